@@ -1,0 +1,46 @@
+# `make` only builds. The other targets first install what they lack, and say so.
+BUILD ?= build
+PREFIX ?= /usr/local
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+MAKEFLAGS += --no-print-directory
+
+.PHONY: all run test test-targets test-dist lint format bench fuzz dist install clean
+
+all:
+	@test -f $(BUILD)/Makefile || cmake -S . -B $(BUILD) -G 'Unix Makefiles'
+	@cmake --build $(BUILD) --target sandgauge -j $(JOBS)
+
+run:
+	@scripts/need build bubblewrap
+	@$(MAKE) all
+	$(BUILD)/sandgauge run --target bwrap
+
+test:
+	@tests/run
+
+test-targets:
+	@tests/targets/run
+
+test-dist:
+	@tests/dist/run
+
+lint:
+	@scripts/lint
+
+format:
+	@scripts/lint --fix
+
+bench:
+	@bench/run
+
+fuzz:
+	@tests/fuzz/run
+
+dist:
+	@scripts/dist
+
+install: all
+	DESTDIR='$(DESTDIR)' cmake --install $(BUILD) --prefix '$(PREFIX)'
+
+clean:
+	rm -rf $(BUILD) dist

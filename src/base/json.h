@@ -1,0 +1,28 @@
+// JSON, through jansson. Values live in the current arena, so nobody counts references.
+#pragma once
+
+#include <jansson.h>
+
+#include "base/msg.h"
+
+// Call once, before any other use of jansson.
+void json_setup(size_t seed);
+
+// Strict JSON. An error names `file`, the line and the column. `flags` are jansson's.
+json_t *json_parse(const char *text, size_t length, const char *file, size_t flags, Error *error);
+
+// A string from any bytes: invalid UTF-8 is repaired, never dropped.
+json_t *json_text(const char *text);
+json_t *json_texts(Strings texts);
+// Each does nothing when the value is NULL.
+void json_put(json_t *object, const char *key, json_t *value);
+void json_put_text(json_t *object, const char *key, const char *text);
+void json_put_int(json_t *object, const char *key, int64_t number);
+
+// NULL, or an empty list, when the key is missing or holds another type.
+const char *json_get_text(const json_t *object, const char *key);
+Strings json_get_texts(const json_t *object, const char *key);
+
+const char *json_pretty(const json_t *value);    // indented by two, with a final newline
+const char *json_compact(const json_t *value);   // one line, keys in their order
+const char *json_canonical(const json_t *value); // one line, keys sorted: for hashing

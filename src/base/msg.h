@@ -1,0 +1,32 @@
+// Messages, from the catalogues in locale/, and errors, which are messages.
+#pragma once
+
+#include "base/str.h"
+
+typedef enum { LANGUAGE_EN, LANGUAGE_KO, LANGUAGE_COUNT } Language;
+
+void msg_set_language(Language language);
+Language msg_language(void);
+const char *language_code(Language language);
+
+// MSG(key, "path", path) is the message with {path} filled in.
+#define MSG(...) msg_text((const char *const[]){__VA_ARGS__, NULL})
+// `key_and_pairs` is a key, then names and values, then NULL. An unknown key stands for itself.
+__attribute__((returns_nonnull)) const char *msg_text(const char *const *key_and_pairs);
+// The text with its placeholders still in it, or NULL if the catalogue lacks the key.
+const char *msg_template(Language language, const char *key);
+const char *msg_fill(const char *template, const char *const *pairs);
+// Every key that starts with `prefix`, sorted.
+Strings msg_keys(const char *prefix);
+
+// One line for the user that names the place, the cause and the cure.
+typedef struct {
+    const char *text;
+} Error;
+
+// `return FAIL(error, key, "path", path);` sets the error and is false.
+#define FAIL(error, ...) error_set((error), MSG(__VA_ARGS__))
+static inline bool error_set(Error *error, const char *text) {
+    error->text = text;
+    return false;
+}

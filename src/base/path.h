@@ -1,0 +1,13 @@
+// Paths as text, with '/' between the names on every system.
+#pragma once
+
+#include "base/str.h"
+
+bool path_is_absolute(const char *path); // "/x", or "C:/x"
+const char *path_join(const char *folder, const char *name);
+const char *path_parent(const char *path); // "." for a bare name
+const char *path_name(const char *path);
+// What follows `folder` in `path`: "" for the folder itself, NULL for a path that isn't in it.
+const char *path_within(const char *path, const char *folder);
+// Without ".", ".." or repeated and trailing slashes. Links are not looked at.
+const char *path_normalize(const char *path);

@@ -1,0 +1,67 @@
+#include "cmd/deliver.h"
+
+#include "io/output.h"
+#include "os/os.h"
+
+enum { FILE_WIDTH = 100, WIDEST = 140 };
+
+static const struct {
+    const char *ending, *format;
+} endings[] = {
+    {".sarif", "sarif"}, {".sarif.json", "sarif"}, {".json", "json"}, {".md", "md"},
+    {".xml", "junit"},   {".junit", "junit"},      {".html", "html"}, {".htm", "html"},
+    {".tsv", "tsv"},     {".txt", "table"},
+};
+
+static Style file_style(const char *format) {
+    return (Style){str_eq(format, "md"), false, FILE_WIDTH};
+}
+
+Style standard_style(const char *format) {
+    Style style = file_style(format);
+    size_t width = (size_t)os_terminal_width(1);
+    if (width > 0) {
+        style.width = width < WIDEST ? width : WIDEST;
+        style.has_colour = str_empty(os_env("NO_COLOR")) && !str_eq(os_env("TERM"), "dumb");
+    }
+    return style;
+}
+
+static const Format *find_format(const Format *formats, const char *name, const Format *otherwise) {
+    for (; formats->name; formats++)
+        if (str_eq(formats->name, name))
+            return formats;
+    return otherwise;
+}
+
+static const char *format_by_ending(const char *path) {
+    EACH_ROW (row, endings)
+        if (str_ends(str_lower(path), row->ending))
+            return row->format;
+    return NULL;
+}
+
+static const char *rendered(const Format *format, Style style, const void *subject) {
+    Buf text = {0};
+    format->render(&text, style, subject);
+    return buf_text(&text);
+}
+
+bool deliver(const Args *args, const Format *formats, const void *subject, Error *error) {
+    const Format *chosen = find_format(formats, args_value(args, "format"), formats);
+    Strings paths = args_values(args, "out");
+    bool file_takes_format = paths.count == 1 && args_has(args, "format");
+    // A file that can't be written must not cost the others, or the report on standard output.
+    bool all_written = true;
+    EACH (path, paths) {
+        const Format *format =
+            file_takes_format ? chosen : find_format(formats, format_by_ending(*path), chosen);
+        all_written &=
+            output_file(*path, rendered(format, file_style(format->name), subject), error);
+    }
+    if (strings_contain(paths, "-") || strings_contain(paths, "/dev/stdout"))
+        return all_written;
+    const Format *shown = file_takes_format ? formats : chosen;
+    return output_standard(rendered(shown, standard_style(shown->name), subject), error) &&
+           all_written;
+}

@@ -1,0 +1,18 @@
+// Writing: files that are whole or untouched, standard output, and remarks on standard error.
+#pragma once
+
+#include "base/msg.h"
+
+// Writes a private file in one step, making its folders. "-", pipes and devices are written to.
+bool output_file(const char *path, const char *text, Error *error);
+// The same, but a file that exists stays: that sets *exists and is no error.
+bool output_new_file(const char *path, const char *text, bool *exists, Error *error);
+// Removes what an output_file that was killed left in this folder.
+void output_sweep(const char *folder);
+
+bool output_standard(const char *text, Error *error);
+// One line on standard error, made safe for a terminal.
+void output_remark(const char *line);
+void output_warning(const char *text);
+// A line that replaces the last one, when standard error is a terminal. NULL erases it.
+void output_progress(const char *line);

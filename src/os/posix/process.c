@@ -1,0 +1,203 @@
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+
+#include "base/path.h"
+#include "os/posix/posix.h"
+
+enum { READ_STEP = 16 * 1024, READS_AT_END = 128, LONGEST_NAP_MS = 200 };
+
+static bool is_program(const char *path) { return access(path, X_OK) == 0 && !os_is_folder(path); }
+
+static const char *made_absolute(const char *path) {
+    const char *here;
+    return path_is_absolute(path) || os_real_path(".", &here) < 0 ? path : path_join(here, path);
+}
+
+const char *os_find_program(const char *name) {
+    if (strchr(name, '/'))
+        return is_program(name) ? made_absolute(name) : NULL;
+    Strings folders = str_fields(str_or(os_env("PATH"), "/usr/local/bin:/usr/bin:/bin"), ":");
+    EACH (folder, folders)
+        if (is_program(path_join(*folder, name)))
+            return made_absolute(path_join(*folder, name));
+    return NULL;
+}
+
+int os_unused_number(int least) {
+    while (fcntl(least, F_GETFD) == 0) // ours all close on exec
+        least++;
+    return least;
+}
+
+static char **null_terminated(Strings list) {
+    char **array = NEW_ARRAY(char *, list.count + 1);
+    return list.count ? memcpy(array, list.items, list.count * sizeof *array) : array;
+}
+
+static bool is_wanted_number(const OsSpawn *spawn, int number) {
+    EACH (inherited, spawn->inherited)
+        if (inherited->number == number)
+            return true;
+    return false;
+}
+
+// A copy that handing down the inherited descriptors won't overwrite.
+static int out_of_the_way(const OsSpawn *spawn, int fd) {
+    while (fd >= 0 && is_wanted_number(spawn, fd))
+        fd = fcntl(fd, F_DUPFD_CLOEXEC, fd + 1);
+    return fd;
+}
+
+static bool hand_down(const OsSpawn *spawn, OsFd pipes[3][2]) {
+    for (int stream = 0; stream < 3; stream++)
+        if (dup2((int)pipes[stream][stream > 0], stream) < 0)
+            return false;
+    EACH (inherited, spawn->inherited)
+        inherited->fd = out_of_the_way(spawn, (int)inherited->fd);
+    EACH (inherited, spawn->inherited)
+        if (dup2((int)inherited->fd, inherited->number) < 0)
+            return false;
+    return true;
+}
+
+static _Noreturn void become(const OsSpawn *spawn, const char *program, OsFd pipes[3][2],
+                             int report) {
+    report = out_of_the_way(spawn, report);
+    signal(SIGPIPE, SIG_DFL);
+    signal(SIGXFSZ, SIG_DFL);
+    unix_die_with_parent();
+    // A session of its own also keeps it from the user's terminal.
+    if (setsid() >= 0 && hand_down(spawn, pipes) && (!spawn->folder || chdir(spawn->folder) == 0))
+        execve(program, null_terminated(spawn->argv), null_terminated(spawn->env));
+    int error = errno;
+    (void)!write(report, &error, sizeof error);
+    _exit(127);
+}
+
+static int start(const OsSpawn *spawn, const char *program, OsFd pipes[3][2], OsChild *child) {
+    OsFd report[2];
+    int result = unix_make_pipe(report), error = 0;
+    if (result < 0)
+        return result;
+    pid_t pid = CHECKED(fork());
+    if (pid == 0)
+        become(spawn, program, pipes, (int)report[1]);
+    os_close(&report[1]);
+    if (pid > 0 && os_read(report[0], &error, sizeof error) > 0)
+        (void)RETRIED(waitpid(pid, NULL, 0));
+    os_close(&report[0]);
+    child->pid = pid > 0 && !error ? pid : 0;
+    return pid < 0 ? pid : -error;
+}
+
+int os_spawn(const OsSpawn *spawn, OsChild *child) {
+    *child = (OsChild){.pipes = {OS_NO_FD, OS_NO_FD, OS_NO_FD}};
+    const char *name = spawn->argv.items[0];
+    const char *program = strchr(name, '/') ? name : os_find_program(name);
+    OsFd pipes[3][2] = {{OS_NO_FD, OS_NO_FD}, {OS_NO_FD, OS_NO_FD}, {OS_NO_FD, OS_NO_FD}};
+    int result = program ? 0 : -ENOENT;
+    unix_wakeup_fd();
+    for (int stream = 0; result == 0 && stream < 3; stream++)
+        result = unix_make_pipe(pipes[stream]);
+    if (result == 0)
+        result = start(spawn, program, pipes, child);
+    for (int stream = 0; stream < 3; stream++) {
+        os_close(&pipes[stream][stream > 0]);
+        child->pipes[stream] = pipes[stream][stream == 0];
+        if (result < 0 || (stream == 0 && !spawn->hold_input))
+            os_close(&child->pipes[stream]);
+        else
+            unix_set_nonblocking(child->pipes[stream]);
+    }
+    return result;
+}
+
+static bool read_some(OsFd *pipe, Buf *text) {
+    char bytes[READ_STEP];
+    ptrdiff_t count = *pipe == OS_NO_FD ? 0 : os_read(*pipe, bytes, sizeof bytes);
+    if (count > 0)
+        buf_add_n(text, bytes, (size_t)count);
+    else if (count != -EAGAIN)
+        os_close(pipe);
+    return count > 0;
+}
+
+// The child stays a zombie until os_end, so that its group's id can't pass to another process.
+static void notice_end(OsChild *child) {
+    siginfo_t info = {0};
+    if (child->has_ended ||
+        waitid(P_PID, (id_t)child->pid, &info, WEXITED | WNOHANG | WNOWAIT) < 0 || info.si_pid == 0)
+        return;
+    child->has_ended = true;
+    *(info.si_code == CLD_EXITED ? &child->exit_code : &child->signal) = info.si_status;
+}
+
+static void update(OsChild *child) {
+    notice_end(child);
+    // Something that it left running may hold the pipes open for ever, so don't wait for their end.
+    for (int reads = child->has_ended ? READS_AT_END : 1; reads > 0; reads--)
+        if (read_some(&child->pipes[1], &child->out) + read_some(&child->pipes[2], &child->err) ==
+            0)
+            break;
+}
+
+int os_pump(OsChild *const *children, size_t count, OsSocket socket, int timeout_ms) {
+    OsWait waits[2 + 2 * count];
+    waits[0] = (OsWait){.socket = socket};
+    waits[1] = (OsWait){.socket = unix_wakeup_fd()};
+    for (size_t i = 0; i < 2 * count; i++)
+        waits[2 + i] = (OsWait){.socket = children[i / 2]->pipes[1 + i % 2]};
+    // SIGCHLD may have come to us blocked, so look again now and then.
+    int ready =
+        os_wait(waits, 2 + 2 * count, timeout_ms < LONGEST_NAP_MS ? timeout_ms : LONGEST_NAP_MS);
+    char drained[64];
+    if (waits[1].is_ready)
+        os_read(waits[1].socket, drained, sizeof drained);
+    for (size_t i = 0; i < count; i++)
+        update(children[i]);
+    return ready < 0 ? ready : waits[0].is_ready;
+}
+
+void os_end(OsChild *child, int grace_ms) {
+    if (child->pid <= 0)
+        return;
+    pid_t pid = (pid_t)child->pid;
+    if (!child->has_ended && grace_ms > 0) {
+        kill(-pid, SIGTERM);
+        for (int64_t deadline = os_clock_ms() + grace_ms;
+             !child->has_ended && os_time_left(deadline) > 0; notice_end(child))
+            os_sleep(2);
+    }
+    // A runner that has changed its user, as sudo does, can't be ended and mustn't be waited for.
+    bool is_ending = kill(-pid, SIGKILL) == 0;
+    (void)RETRIED(waitpid(pid, NULL, is_ending ? 0 : WNOHANG));
+    for (int stream = 0; stream < 3; stream++)
+        os_close(&child->pipes[stream]);
+    child->pid = 0;
+}
+
+void *os_shared_memory(size_t size) {
+    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANON, -1, 0);
+    return memory == MAP_FAILED ? NULL : memory;
+}
+
+OsEnding os_isolate(void (*work)(void *), void *context) {
+    pid_t pid = fork();
+    if (pid == 0) {
+        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+        unix_die_with_parent();
+    }
+    if (pid <= 0)
+        work(context);
+    if (pid == 0)
+        _exit(0);
+    int status = 0;
+    if (pid > 0 && RETRIED(waitpid(pid, &status, 0)) < 0)
+        return OS_CRASHED;
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGSYS)
+        return OS_REFUSED_CALL;
+    return status == 0 ? OS_RETURNED : OS_CRASHED;
+}

@@ -1,0 +1,59 @@
+// Starting, watching and ending our own child processes. See os.h for the conventions.
+#pragma once
+
+#include "os/net.h"
+
+typedef struct {
+    OsFd fd;
+    int number; // as the child sees it
+} OsInherited;
+typedef LIST(OsInherited) OsInheritedList;
+
+typedef struct {
+    Strings argv;       // the first is looked up in our own PATH unless it has a slash
+    Strings env;        // the whole environment, as NAME=value
+    const char *folder; // or NULL for ours
+    OsInheritedList inherited;
+    bool hold_input; // its standard input stays open until it is ended; else it is empty
+} OsSpawn;
+
+typedef struct {
+    int64_t pid;
+    Buf out, err; // all that it has printed so far
+    bool has_ended;
+    int exit_code; // when `signal` is 0
+    int signal;
+    OsFd pipes[3];
+    intptr_t handles[2]; // for the system's own use
+} OsChild;
+
+// Starts it as the leader of a new process group (on Windows, in a job).
+int os_spawn(const OsSpawn *spawn, OsChild *child);
+// Waits until a child prints or ends, `socket` (or OS_NO_FD) can be read, an interrupt comes or
+// the time is up, and updates the children. Each call reads a bounded amount. 1 if the socket is
+// ready.
+int os_pump(OsChild *const *children, size_t count, OsSocket socket, int timeout_ms);
+// Ends its whole group, politely for up to `grace_ms`, and releases it. Call it for every child.
+void os_end(OsChild *child, int grace_ms);
+
+// The absolute path of a program, or NULL.
+const char *os_find_program(const char *name);
+// The first descriptor number from `least` up that our own parent didn't hand down.
+int os_unused_number(int least);
+
+// From now on SIGINT, SIGTERM and SIGHUP only set a flag, so that we can clean up.
+void os_catch_interrupts(void);
+bool os_interrupted(void);
+// Stops catching them; if one came, dies of it.
+void os_release_interrupts(void);
+
+// Zeroed memory that os_isolate's copy of this process shares with it, or NULL.
+void *os_shared_memory(size_t size);
+typedef enum { OS_RETURNED, OS_REFUSED_CALL, OS_CRASHED } OsEnding;
+// Runs `work` in a copy of this process where there can be one, so that its death (by a seccomp
+// filter: OS_REFUSED_CALL) is not ours.
+OsEnding os_isolate(void (*work)(void *), void *context);
+
+// The same on every system (os/common.c): runs it to its end. -ETIMEDOUT, -EINTR, or -EFBIG when it
+// prints more than `output_limit`.
+int os_run(const OsSpawn *spawn, int timeout_ms, size_t output_limit, OsChild *child);

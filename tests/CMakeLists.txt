@@ -1,0 +1,21 @@
+# Each file in unit/ is a test program, and each in launchers/ a small sandbox for the lab.
+find_path(CMOCKA_INCLUDE cmocka.h REQUIRED)
+find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+
+file(GLOB unit_tests CONFIGURE_DEPENDS unit/test_*.c)
+foreach(source IN LISTS unit_tests)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_include_directories(${name} SYSTEM PRIVATE ${CMOCKA_INCLUDE})
+  target_link_libraries(${name} PRIVATE core ${CMOCKA_LIBRARY})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY unit LINKS_SHARED ON)
+endforeach()
+
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT SANDGAUGE_SANITIZE)
+  file(GLOB launchers CONFIGURE_DEPENDS launchers/*.c)
+  foreach(source IN LISTS launchers)
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source})
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY launchers)
+  endforeach()
+endif()
