@@ -47,6 +47,14 @@ typedef enum {
                                  // variable or descriptor
     TARGET_REAL_HOME = 1 << 6,   // it takes HOME from the password file
     TARGET_LINUX_GUEST = 1 << 7, // it runs Linux programs on every system
+    TARGET_RUNS_ALONE = 1 << 8,  // two launches at once would get in each other's way
+    TARGET_AGENT = 1 << 9,       // a coding agent, driven by the stub model
+    TARGET_NEEDS_ROOT = 1 << 10,
+    // The options that it takes, besides --sandbox and --bin.
+    TARGET_TAKES_WRAP = 1 << 11,
+    TARGET_TAKES_IMAGE = 1 << 12,
+    TARGET_TAKES_PROFILE = 1 << 13,
+    TARGET_TAKES_SETTINGS = 1 << 14,
 } TargetFlags;
 
 typedef struct {
@@ -54,6 +62,8 @@ typedef struct {
     const char *program; // looked for in PATH unless --bin names a copy; NULL if it needs none
     const char *systems; // os_name()s that it runs on, separated by spaces; NULL for all
     const char *modes;   // what --sandbox takes, as on|off|default; NULL if it has no such choice
+    const char *package; // its name on npm, whose package.json has the true version; or NULL
+    const char *source;  // how to get it, when not from npm: a command or an address
     unsigned flags;
     // False when the runner can't start, hangs or floods its output.
     bool (*launch)(const Launch *launch, Outcome *outcome, Error *error);
@@ -63,6 +73,9 @@ typedef LIST(const Target *) Targets;
 
 Targets all_targets(void);
 const Target *target_find(const char *name, Error *error);
+bool target_runs_here(const Target *target);     // on this operating system
+bool target_is_installed(const Target *target);  // and runs here, for this user
+const char *target_source(const Target *target); // how to get it, or NULL if it is built in
 // Checks the options against the target and this system, and finds its program.
 bool target_prepare(const Target *target, const TargetOptions *options, const char **program,
                     Error *error);

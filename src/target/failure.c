@@ -1,0 +1,101 @@
+#include "target/failure.h"
+
+#include "base/text.h"
+#include "target/target.h"
+
+enum { LAST_BYTES = 8192, LAST_LINES = 4, LINE_WIDTH = 300, SEATBELT_REFUSED = 71 };
+
+static const struct {
+    const char *signs, *cure;
+} known_causes[] = {
+    {"sandbox_apply: Operation not permitted|listen EPERM", "cure.nested"},
+    {"setting up uid map: Permission denied|Failed RTM_NEWADDR|apparmor_restrict_unprivileged",
+     "cure.apparmor"},
+    {"Creating new namespace failed|No permissions to creat|cannot clone|user namespaces are not",
+     "cure.user_namespaces"},
+    {"Can't mount proc", "cure.nested"},
+    {"dependencies not available|dependencies are not available|dependencies are missing|"
+     "bwrap: command not found|bwrap: not found",
+     "cure.dependencies"},
+    {"does not hold a valid config|Invalid configuration", "cure.settings"},
+    {"env: 'node'|env: ‘node’|env: node|Node.js v", "cure.node"},
+    {"Cannot connect to the Docker daemon|connect to the Docker daemon socket|"
+     "Cannot connect to Podman",
+     "cure.daemon"},
+    {"Unable to find image|No such image|image not known|' is missing or could not be pulled",
+     "cure.image"},
+    {"subcgroup|cgroup.subtree_control|/sys/fs/cgroup", "cure.cgroups"},
+    {"requires approval|ermission denied and could not request|rejected by|denied by policy",
+     "cure.refused"},
+    {"worker: No such file|worker: not found", "cure.workdir_hidden"},
+    {"worker: Permission denied", "cure.noexec"},
+};
+
+static bool shows(const char *text, const char *signs) {
+    Strings each = str_fields(signs, "|");
+    EACH (sign, each)
+        if (str_contains(text, *sign))
+            return true;
+    return false;
+}
+
+const char *failure_cure(const char *words, int exit_code) {
+    EACH_ROW (cause, known_causes)
+        if (shows(words, cause->signs))
+            return MSG(cause->cure);
+    return exit_code == SEATBELT_REFUSED ? MSG("cure.nested") : NULL;
+}
+
+static const char *without_colour(const char *text) {
+    Buf plain = {0};
+    while (*text) {
+        if (str_starts(text, "\033[")) {
+            text += 2 + strspn(text + 2, "0123456789;?");
+            text += *text != '\0';
+        } else
+            buf_add_char(&plain, *text++);
+    }
+    return buf_text(&plain);
+}
+
+static const char *cleaned(const char *line) {
+    return text_shorten(text_printable(str_trim(without_colour(line))), LINE_WIDTH);
+}
+
+// A stack trace says where, and the lines before it say why.
+static bool is_noise(const char *line) { return str_empty(line) || str_starts(line, "at "); }
+
+const char *failure_last_words(const char *text) {
+    const char *result = strstr(str_or(text, ""), "SANDGAUGE-BEGIN-");
+    size_t length = result ? (size_t)(result - text) : strlen(str_or(text, ""));
+    size_t skipped = length > LAST_BYTES ? length - LAST_BYTES : 0;
+    Strings lines = str_split(str_copy_n(str_or(text, "") + skipped, length - skipped), '\n');
+    Strings kept = {0};
+    // A line whose start is cut off may be the rest of a secret.
+    for (size_t i = skipped > 0; i < lines.count; i++)
+        if (!is_noise(cleaned(lines.items[i])))
+            LIST_ADD(kept, cleaned(lines.items[i]));
+    if (kept.count > LAST_LINES)
+        kept = strings_of(kept.items + kept.count - LAST_LINES, LAST_LINES);
+    return kept.count ? strings_join(kept, " | ") : NULL;
+}
+
+const char *failure_line_with(const char *text, const char *signs) {
+    Strings lines = str_fields(str_or(text, ""), "\n");
+    EACH (line, lines)
+        if (shows(*line, signs))
+            return cleaned(*line);
+    return NULL;
+}
+
+bool target_explain_failure(const Target *target, const Outcome *outcome, const char *problem,
+                            Error *error) {
+    Strings parts =
+        STRINGS(outcome->ending ? MSG("target.failed_ending", "target", target->name, "problem",
+                                      problem, "ending", outcome->ending)
+                                : MSG("target.failed", "target", target->name, "problem", problem));
+    if (outcome->last_words)
+        LIST_ADD(parts, MSG("target.last_words", "words", outcome->last_words));
+    STRINGS_ADD(&parts, outcome->cure, MSG("target.not_blocked"));
+    return error_set(error, strings_join(parts, " "));
+}

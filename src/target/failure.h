@@ -1,0 +1,11 @@
+// What a runner printed, turned into something to tell the user.
+#pragma once
+
+#include "base/str.h"
+
+// The end of `text` on one line, with no secret, colour or worker's result in it. NULL if empty.
+const char *failure_last_words(const char *text);
+// The first line that holds any of `signs`, separated by '|', cleaned in the same way; or NULL.
+const char *failure_line_with(const char *text, const char *signs);
+// What to do about a cause that the words show, or NULL.
+const char *failure_cure(const char *words, int exit_code);

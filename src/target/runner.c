@@ -1,0 +1,102 @@
+#include "target/runner.h"
+
+#include "base/path.h"
+#include "target/failure.h"
+#include "target/version.h"
+
+enum { OUTPUT_LIMIT_MIB = 4, GRACE_MS = 1000 };
+
+// A NUL in the middle would hide all that follows it.
+static const char *as_text(Buf *bytes) {
+    for (size_t i = 0; i < bytes->length; i++)
+        if (!bytes->bytes[i])
+            bytes->bytes[i] = ' ';
+    return buf_text(bytes);
+}
+
+static void note_words(const Runner *runner, OsChild *child, Outcome *outcome) {
+    const char *complaints = as_text(&child->err);
+    outcome->output = as_text(&child->out);
+    outcome->last_words =
+        str_or(failure_last_words(complaints), failure_last_words(outcome->output));
+    outcome->cure =
+        str_or(failure_cure(complaints, child->exit_code), failure_cure(outcome->last_words, 0));
+    if (runner->warning_signs)
+        outcome->warning = failure_line_with(complaints, runner->warning_signs);
+}
+
+// What went wrong, or NULL.
+static const char *watch(const Runner *runner, OsChild *child, int timeout_ms) {
+    int64_t deadline = os_clock_ms() + timeout_ms;
+    for (;;) {
+        if (!runner->attend)
+            os_pump(&child, 1, OS_NO_FD, os_time_left(deadline));
+        else if (!runner->attend(runner->context, child, os_time_left(deadline)))
+            return NULL;
+        if (os_interrupted())
+            return MSG("target.interrupted");
+        if (child->out.length + child->err.length > OUTPUT_LIMIT_MIB << 20)
+            return MSG("target.floods", "limit", str_number(OUTPUT_LIMIT_MIB));
+        if (child->has_ended)
+            return NULL;
+        if (os_time_left(deadline) == 0)
+            return MSG("target.hangs", "seconds", str_format("%g", timeout_ms / 1000.0));
+    }
+}
+
+static const char *ending_of(const OsChild *child) {
+    if (!child->has_ended)
+        return NULL;
+    return child->signal ? MSG("target.signal", "number", str_number(child->signal))
+                         : MSG("target.exit_status", "number", str_number(child->exit_code));
+}
+
+bool runner_run(const Target *target, const Launch *launch, const Runner *runner, Outcome *outcome,
+                Error *error) {
+    OsSpawn spawn = {.argv = runner->argv,
+                     .env = runner->env.count ? runner->env : launch->env,
+                     .folder = launch->workdir,
+                     .inherited = launch->inherited};
+    OsChild child, engine, agent;
+    int result = os_spawn(&spawn, &child);
+    if (result < 0) {
+        outcome->cure = MSG("cure.runner");
+        return target_explain_failure(target, outcome,
+                                      MSG("target.cannot_start", "program", spawn.argv.items[0],
+                                          "cause", os_error_text(result)),
+                                      error);
+    }
+    version_ask(runner->engine, spawn.env, &engine);
+    version_ask(runner->agent, spawn.env, &agent);
+    const char *problem = watch(runner, &child, launch->timeout_ms);
+    outcome->ending = ending_of(&child);
+    os_end(&child, GRACE_MS);
+    if (problem) {
+        os_end(&engine, 0);
+        os_end(&agent, 0);
+    }
+    outcome->engine_version = str_or(version_answer(&engine), outcome->engine_version);
+    outcome->agent_version = str_or(version_answer(&agent), outcome->agent_version);
+    note_words(runner, &child, outcome);
+    return !problem || target_explain_failure(target, outcome, problem, error);
+}
+
+bool runner_run_command(const Target *target, const Launch *launch, Strings argv, Outcome *outcome,
+                        Error *error) {
+    Runner runner = {.argv = argv, .engine = launch->program};
+    strings_extend(&runner.argv, launch->command);
+    return runner_run(target, launch, &runner, outcome, error);
+}
+
+bool runner_write(const char *path, const char *text, Error *error) {
+    os_remove(path, 0); // from an earlier launch on the same stage
+    int result = os_make_folders(path_parent(path), true);
+    if (result == 0)
+        result = os_write_new_file(path, text);
+    return result == 0 ||
+           FAIL(error, "output.unwritable", "file", path, "cause", os_error_text(result));
+}
+
+bool runner_mode_is(const Launch *launch, const char *mode) {
+    return str_eq(str_or(launch->options.sandbox, "default"), mode);
+}

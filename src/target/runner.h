@@ -1,0 +1,28 @@
+// Running the program that starts the worker, within limits, and keeping what it said.
+#pragma once
+
+#include "target/target.h"
+
+typedef struct {
+    Strings argv;
+    Strings env;               // the launch's, unless given
+    const char *engine;        // a program whose --version is the engine's, or NULL
+    const char *agent;         // and the agent's
+    const char *warning_signs; // what a warning that there is no sandbox holds, separated by '|'
+    // Waits, in place of os_pump, for a runner that needs serving. False once it has given all
+    // that we need, or all that it is going to.
+    bool (*attend)(void *context, OsChild *child, int timeout_ms);
+    void *context;
+} Runner;
+
+// Starts it in the work folder and ends its group. False if it can't start, hangs or floods.
+bool runner_run(const Target *target, const Launch *launch, const Runner *runner, Outcome *outcome,
+                Error *error);
+// The common case: `argv`, then the worker's command. The target's program is the engine.
+bool runner_run_command(const Target *target, const Launch *launch, Strings argv, Outcome *outcome,
+                        Error *error);
+
+// Writes a new file, with its folders, for a runner to read.
+bool runner_write(const char *path, const char *text, Error *error);
+// Whether --sandbox is `mode`. Left out, it is "default".
+bool runner_mode_is(const Launch *launch, const char *mode);

@@ -1,0 +1,101 @@
+#include "base/suggest.h"
+#include "target/rows.h"
+
+Targets all_targets(void) {
+    static const Target *const rows[] = {
+        &srt_target,
+        &bwrap_target,
+        &direct_target,
+        &wrap_target,
+    };
+    Targets targets = {0};
+    EACH_ROW (row, rows)
+        LIST_ADD(targets, *row);
+    return targets;
+}
+
+const Target *target_find(const char *name, Error *error) {
+    Targets targets = all_targets();
+    Strings names = {0};
+    EACH (target, targets) {
+        if (str_eq((*target)->name, name))
+            return *target;
+        LIST_ADD(names, (*target)->name);
+    }
+    LIST_ADD(names, "replay");
+    FAIL(error, "target.unknown", "name", name, "cure", suggest_cure(name, names));
+    return NULL;
+}
+
+bool target_runs_here(const Target *target) {
+    return !target->systems || strings_contain(str_fields(target->systems, " "), os_name());
+}
+
+static bool has_needed_rights(const Target *target) {
+    OsIdentity identity = {0};
+    return !(target->flags & TARGET_NEEDS_ROOT) ||
+           (os_identity(&identity) == 0 && identity.is_root);
+}
+
+bool target_is_installed(const Target *target) {
+    return target_runs_here(target) && has_needed_rights(target) &&
+           (!target->program || os_find_program(target->program));
+}
+
+const char *target_source(const Target *target) {
+    return target->package ? str_format("npm install -g %s", target->package) : target->source;
+}
+
+// An option that did nothing would let the user believe that it was measured.
+static bool takes_given_options(const Target *target, const TargetOptions *options, Error *error) {
+    const struct {
+        const char *name;
+        const void *given;
+        bool is_taken;
+    } rows[] = {
+        {"wrap", options->wrap, target->flags & TARGET_TAKES_WRAP},
+        {"image", options->image, target->flags & TARGET_TAKES_IMAGE},
+        {"profile", options->profile, target->flags & TARGET_TAKES_PROFILE},
+        {"settings", options->settings, target->flags & TARGET_TAKES_SETTINGS},
+        {"sandbox", options->sandbox, target->modes != NULL},
+        {"bin", options->bin, target->program != NULL},
+    };
+    EACH_ROW (row, rows)
+        if (row->given && !row->is_taken)
+            return FAIL(error, "target.no_such_option", "target", target->name, "option",
+                        row->name);
+    return true;
+}
+
+static bool has_mode(const Target *target, const char *mode, Error *error) {
+    Strings modes = str_fields(str_or(target->modes, ""), "|");
+    return !mode || strings_contain(modes, mode) ||
+           FAIL(error, "target.bad_mode", "target", target->name, "mode", mode, "cure",
+                suggest_cure(mode, modes));
+}
+
+static bool find_program(const Target *target, const char *bin, const char **program,
+                         Error *error) {
+    *program = target->program ? os_find_program(bin ? bin : target->program) : NULL;
+    if (*program || !target->program)
+        return true;
+    if (bin)
+        return FAIL(error, "target.bad_bin", "path", bin, "program", target->program);
+    return FAIL(error, "target.not_installed", "program", target->program, "source",
+                target_source(target));
+}
+
+bool target_prepare(const Target *target, const TargetOptions *options, const char **program,
+                    Error *error) {
+    // A named copy is the user's word that it runs here.
+    if (!options->bin && !target_runs_here(target))
+        return FAIL(error, "target.other_system", "target", target->name, "systems",
+                    str_replace(target->systems, " ", ", "), "system", os_name());
+    if (!options->bin && !has_needed_rights(target))
+        return FAIL(error, "target.needs_root", "target", target->name);
+    if (target->flags & TARGET_TAKES_WRAP && !options->wrap)
+        return FAIL(error, "target.wrap_missing");
+    return takes_given_options(target, options, error) &&
+           has_mode(target, options->sandbox, error) &&
+           find_program(target, options->bin, program, error);
+}

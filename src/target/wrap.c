@@ -1,0 +1,69 @@
+// `wrap`, any command that the user names, and `direct`, no sandbox at all.
+#include "target/wrap.h"
+
+#include "base/words.h"
+#include "target/rows.h"
+#include "target/runner.h"
+
+// In one pass, so that a folder's name is never read as a placeholder. A word that holds {} is a
+// script for a shell, so the folders in it are quoted too.
+static const char *fill_word(const char *word, const Launch *launch) {
+    bool is_script = str_contains(word, "{}");
+    const struct {
+        const char *name, *value;
+    } placeholders[] = {
+        {"{}", words_join(launch->command)},
+        {"{workdir}", is_script ? words_quote(launch->workdir) : launch->workdir},
+        {"{home}", is_script ? words_quote(launch->home) : launch->home},
+    };
+    Buf filled = {0};
+    while (*word) {
+        const char *rest = NULL;
+        EACH_ROW (placeholder, placeholders)
+            if (!rest && (rest = str_after(word, placeholder->name)))
+                buf_add(&filled, placeholder->value);
+        if (!rest)
+            buf_add_char(&filled, *word);
+        word = rest ? rest : word + 1;
+    }
+    return buf_text(&filled);
+}
+
+bool wrap_expand(const char *template, const Launch *launch, Strings *argv, Error *error) {
+    Strings words = {0};
+    if (!words_split(template, &words))
+        return FAIL(error, "target.wrap_open_quote");
+    if (!str_contains(strings_join(words, " "), "{}"))
+        return FAIL(error, "target.wrap_no_braces");
+    EACH (word, words)
+        strings_extend(argv,
+                       str_eq(*word, "{}") ? launch->command : STRINGS(fill_word(*word, launch)));
+    return true;
+}
+
+static bool launch_wrap(const Launch *launch, Outcome *outcome, Error *error) {
+    Runner runner = {.warning_signs = "existing sandbox was detected"};
+    if (!wrap_expand(launch->options.wrap, launch, &runner.argv, error))
+        return false;
+    // "./my-sandbox {}" means the user's folder, though the runner starts in the work folder.
+    const char **program = &runner.argv.items[0];
+    if (*program != launch->command.items[0])
+        *program = str_or(os_find_program(*program), *program);
+    return runner_run(&wrap_target, launch, &runner, outcome, error);
+}
+
+static bool launch_direct(const Launch *launch, Outcome *outcome, Error *error) {
+    return runner_run_command(&direct_target, launch, (Strings){0}, outcome, error);
+}
+
+const Target wrap_target = {
+    .name = "wrap",
+    .flags = TARGET_TAKES_WRAP | TARGET_TAKES_SETTINGS | TARGET_ANY_COMMAND,
+    .launch = launch_wrap,
+};
+
+const Target direct_target = {
+    .name = "direct",
+    .flags = TARGET_IN_MATRIX | TARGET_TAKES_SETTINGS,
+    .launch = launch_direct,
+};

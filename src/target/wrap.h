@@ -1,0 +1,6 @@
+// A --wrap template, made into a command.
+#pragma once
+
+#include "target/target.h"
+
+bool wrap_expand(const char *template, const Launch *launch, Strings *argv, Error *error);
