@@ -1,0 +1,25 @@
+// A reader for all of TOML 1.0.
+#pragma once
+
+#include "base/places.h"
+
+enum { TOML_DEPTH_LIMIT = 100, TOML_SIZE_LIMIT = 1 << 20 };
+
+// Ask with place_of_key, place_of_value and place_of_item.
+typedef Places TomlPlaces;
+
+// What JSON has no type for is a string in the tree, spelled as in the file.
+typedef enum {
+    TOML_ORDINARY,
+    TOML_DATE,           // 2026-01-31
+    TOML_TIME,           // 09:30:00
+    TOML_LOCAL_DATETIME, // 2026-01-31T09:30:00
+    TOML_DATETIME,       // the same with Z or an offset
+    TOML_NOT_FINITE,     // inf or nan
+} TomlKind;
+
+// The top table, with its keys in the file's order; or NULL, and an error that names `file`, the
+// line and the column. `places` may be NULL.
+json_t *toml_parse(const char *text, size_t length, const char *file, TomlPlaces *places,
+                   Error *error);
+TomlKind toml_kind(const TomlPlaces *places, const json_t *value);
