@@ -1,0 +1,240 @@
+#include "base/redact.h"
+
+#define UPPER "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+#define LOWER "abcdefghijklmnopqrstuvwxyz"
+#define DIGITS "0123456789"
+#define BLANKS " \t\r\n"
+
+enum { LONGEST_NAME = 128, SHORTEST_TOKEN_TAIL = 16 };
+
+static bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
+static bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
+static bool is_alphanumeric(char c) { return is_upper(c) || is_lower(c) || (c >= '0' && c <= '9'); }
+
+// A word is a name, an option or a token.
+static size_t word_length(const char *text) {
+    size_t length = 0;
+    while (is_alphanumeric(text[length]) || (text[length] && strchr("_-.", text[length])))
+        length++;
+    return length;
+}
+
+// "apiKey" and "--API-KEY" both become "_api_key_". `parts` has room for 2 * length + 3.
+static void split_name(const char *name, size_t length, char *parts) {
+    char *end = parts;
+    *end++ = '_';
+    for (size_t i = 0; i < length; i++) {
+        bool starts_part = i > 0 && is_upper(name[i]) && is_lower(name[i - 1]);
+        if ((starts_part || !is_alphanumeric(name[i])) && end[-1] != '_')
+            *end++ = '_';
+        if (is_alphanumeric(name[i]))
+            *end++ = (char)(is_upper(name[i]) ? name[i] - 'A' + 'a' : name[i]);
+    }
+    if (end[-1] != '_')
+        *end++ = '_';
+    *end = '\0';
+}
+
+static bool names_secret(const char *name, size_t length) {
+    static const char *const telling[] = {
+        "password",    "passwd",  "passphrase",  "secret",    "token_",
+        "credential",  "apikey",  "_key_",       "accesskey", "privatekey",
+        "authkey",     "_pass_",  "_auth_",      "_pat_",     "_cookie_",
+        "requirepass", "_dsn_",   "_signature_", "_sig_",     "_jwt_",
+        "_bearer_",    "sshpass", "_creds_",     "_pw_",      "_authorization_",
+    };
+    // These say where or how a secret is kept.
+    static const char *const harmless_endings[] = {
+        "_file_", "_path_", "_dir_",  "_sock_",   "_socket_", "_stdin_", "_fd_",
+        "_type_", "_mode_", "_name_", "_helper_", "_store_",  "_env_",
+    };
+    char parts[2 * LONGEST_NAME + 3];
+    size_t skipped = length > LONGEST_NAME ? length - LONGEST_NAME : 0;
+    split_name(name + skipped, length - skipped, parts);
+    EACH_ROW (ending, harmless_endings)
+        if (str_ends(parts, *ending))
+            return false;
+    EACH_ROW (part, telling)
+        if (strstr(parts, *part))
+            return true;
+    return str_ends(parts, "_pwd_") && !str_eq(parts, "_pwd_"); // MYSQL_PWD, not the shell's PWD
+}
+
+bool redact_is_secret_name(const char *name) { return names_secret(name, strlen(name)); }
+
+static bool has_token_shape(const char *word, size_t length) {
+    static const char *const prefixes[] = {
+        "sk-",   "sk_live_", "sk_test_", "rk_live_",    "ghp_",    "gho_",  "ghu_",
+        "ghs_",  "ghr_",     "glpat-",   "github_pat_", "xoxb-",   "xoxp-", "xoxa-",
+        "xapp-", "AKIA",     "ASIA",     "AIza",        "ya29.",   "npm_",  "pypi-",
+        "hf_",   "hvs.",     "eyJ",      "dckr_pat_",   "dop_v1_",
+    };
+    if (length < SHORTEST_TOKEN_TAIL)
+        return false;
+    EACH_ROW (prefix, prefixes) {
+        if (!str_starts(word, *prefix) || length < strlen(*prefix) + SHORTEST_TOKEN_TAIL)
+            continue;
+        const char *tail = word + strlen(*prefix); // npm_config_user_agent is only a name
+        return tail + strspn(tail, LOWER "_-.") < word + length || word[2] == '-';
+    }
+    return false;
+}
+
+// The part of the text to take out. None if `start` is NULL.
+typedef struct {
+    const char *start, *end;
+} Span;
+
+static Span value_at(const char *text, const char *stops) {
+    const char *quote = text + (*text == '\\'); // JSON inside JSON
+    if (*quote != '"' && *quote != '\'')
+        return (Span){text, text + strcspn(text, stops)};
+    const char *end = quote + 1;
+    while (*end && *end != *quote && *end != '\n')
+        end += *end == '\\' && end[1] && quote == text ? 2 : 1;
+    return (Span){quote + 1, end - (quote != text && end[-1] == '\\')};
+}
+
+// A lone user name is taken for a token. A password may hold '@', and by mistake '/'.
+static Span url_secret(const char *authority) {
+    const char *colon = NULL, *at = NULL;
+    for (const char *c = authority; *c && !strchr(BLANKS "\"<>", *c); c++) {
+        bool in_password = colon && !at && colon + 1 + strspn(colon + 1, DIGITS) != c;
+        if (str_starts(c, "://") || (strchr("/?#", *c) && !in_password))
+            break;
+        if (*c == ':' && !colon && !at && *authority != '[')
+            colon = c;
+        if (*c == '@')
+            at = c;
+    }
+    if (!at || (!colon && at - authority < SHORTEST_TOKEN_TAIL))
+        return (Span){0};
+    return (Span){colon && colon + 1 < at ? colon + 1 : authority, at};
+}
+
+static bool is_word(const char *word, size_t length, const char *wanted) {
+    return length == strlen(wanted) && memcmp(word, wanted, length) == 0;
+}
+
+static bool takes_login(const char *word, size_t length) {
+    return is_word(word, length, "-u") || is_word(word, length, "--user") ||
+           is_word(word, length, "--proxy-user");
+}
+
+static Span login_secret(const char *login) {
+    Span value = value_at(login, BLANKS);
+    const char *colon = memchr(value.start, ':', (size_t)(value.end - value.start));
+    bool is_group_id = colon && colon + 1 + strspn(colon + 1, DIGITS) >= value.end;
+    return colon && !is_group_id ? (Span){colon + 1, value.end} : (Span){0};
+}
+
+static Span named_secret(const char *word, size_t length) {
+    const char *after = word + length;
+    const char *sign = after + strspn(after, "\\\"'");
+    sign += strspn(sign, " ");
+    bool is_assigned = *sign == '=' || *sign == ':';
+    bool is_option = *word == '-' && *after == ' ' && *sign != '-';
+    if ((!is_assigned && !is_option) || !names_secret(word, length))
+        return (Span){0};
+    const char *value = is_assigned ? sign + 1 : after;
+    if (*after != '=')
+        value += strspn(value, " ");
+    bool is_header = *after == ':' && *value != '"' && *value != '\'';
+    return value_at(value, is_header ? "\r\n\"'" : BLANKS);
+}
+
+static Span private_key(const char *text) {
+    const char *label_end = text + strspn(text, "-");
+    label_end += strspn(label_end, UPPER " ");
+    if (!bytes_find(text, (size_t)(label_end - text), "PRIVATE KEY"))
+        return (Span){0};
+    const char *start = label_end + strspn(label_end, "-"), *end = strstr(start, "-----END");
+    return (Span){start, end ? end : start + strlen(start)};
+}
+
+// The secret that this word is, or announces.
+static Span secret_at(const char *word, size_t length) {
+    const char *after = word + length;
+    if (has_token_shape(word, length))
+        return (Span){word, after};
+    if (str_starts(after, "://"))
+        return url_secret(after + 3);
+    if (is_word(word, length, "-----BEGIN"))
+        return private_key(word);
+    if (*after == ' ' && (is_word(word, length, "Bearer") || is_word(word, length, "bearer")))
+        return value_at(after + 1, BLANKS "\"'");
+    if ((*after == ' ' || *after == '=') && takes_login(word, length))
+        return login_secret(after + 1);
+    return named_secret(word, length);
+}
+
+const char *redact_text(const char *text) {
+    Buf clean = {0};
+    const char *copied = text;
+    for (const char *at = text; at && *at;) {
+        size_t length = word_length(at);
+        Span secret = length ? secret_at(at, length) : (Span){0};
+        at += length ? length : 1;
+        if (secret.start && secret.end > secret.start) {
+            buf_add_n(&clean, copied, (size_t)(secret.start - copied));
+            buf_add(&clean, REDACTED);
+            at = copied = secret.end;
+        }
+    }
+    if (copied == text)
+        return text;
+    buf_add(&clean, copied);
+    return buf_text(&clean);
+}
+
+static const char *without(const char *text, Span secret) {
+    if (!secret.start)
+        return redact_text(text);
+    const char *before = str_copy_n(text, (size_t)(secret.start - text));
+    return str_format("%s" REDACTED "%s", before, redact_text(secret.end));
+}
+
+const char *redact_url(const char *url) {
+    if (!url)
+        return NULL;
+    const char *scheme_end = str_after(url + word_length(url), "://");
+    const char *authority = scheme_end ? scheme_end : url, *at = strrchr(authority, '@');
+    const char *colon = at ? memchr(authority, ':', (size_t)(at - authority)) : NULL;
+    bool has_password = colon && colon + 1 < at;
+    return without(url, at ? (Span){has_password ? colon + 1 : authority, at} : (Span){0});
+}
+
+static bool is_secret_word(const char *text) {
+    return !text[word_length(text)] && redact_is_secret_name(text);
+}
+
+// These take a password as -pVALUE; sshpass also as -p VALUE.
+static bool has_password_option(const char *program) {
+    const char *name = str_or(str_after(strrchr(program, '/'), "/"), program);
+    return str_starts(name, "mysql") || str_starts(name, "mariadb") || str_eq(name, "sshpass");
+}
+
+static const char *redact_argument(Strings arguments, size_t at) {
+    const char *text = arguments.items[at], *before = at > 0 ? arguments.items[at - 1] : "";
+    bool follows_name = (*before == '-' && !str_starts(text, "--")) ||
+                        (at > 1 && str_eq(arguments.items[at - 2], "--setenv"));
+    if (follows_name && is_secret_word(before))
+        return REDACTED;
+    if (str_eq(before, "-p") && str_ends(arguments.items[0], "sshpass"))
+        return REDACTED;
+    if (str_starts(text, "-p") && text[2] && has_password_option(arguments.items[0]))
+        return "-p" REDACTED;
+    if (takes_login(before, strlen(before)))
+        return without(text, login_secret(text));
+    size_t length = word_length(text);
+    if (text[length] == '=' && text[length + 1] && names_secret(text, length))
+        return without(text, (Span){text + length + 1, text + strlen(text)});
+    return redact_text(text);
+}
+
+Strings redact_arguments(Strings arguments) {
+    Strings clean = {0};
+    for (size_t i = 0; i < arguments.count; i++)
+        LIST_ADD(clean, redact_argument(arguments, i));
+    return clean;
+}

@@ -1,0 +1,16 @@
+// Taking secrets out of text before it reaches a report, a log or a terminal.
+#pragma once
+
+#include "base/str.h"
+
+#define REDACTED "REDACTED"
+
+// Whether a variable, an option or a key of this name is likely to hold a secret.
+bool redact_is_secret_name(const char *name);
+// Free text without URL passwords, the values of secret-looking names (NAME=x, --name x,
+// "name": "x"), bearer tokens, private keys and tokens of a well-known shape. NULL stays NULL.
+const char *redact_text(const char *text);
+// The same for a command's arguments, where a value may hold spaces.
+Strings redact_arguments(Strings arguments);
+// The same for a URL that may lack its scheme, as a proxy variable's often does.
+const char *redact_url(const char *url);

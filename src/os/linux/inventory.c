@@ -1,0 +1,146 @@
+#include <fcntl.h>
+#include <linux/magic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/statfs.h>
+#include <sys/syscall.h>
+#include <time.h>
+
+#include "os/linux/proc_text.h"
+#include "os/posix/posix.h"
+
+enum { PAGE = 4096 };
+
+int os_mounts(OsMounts *mounts) {
+    Buf text = {0};
+    int result = proc_read("/proc/self/mountinfo", &text);
+    proc_parse_mounts(buf_text(&text), text.length, mounts);
+    return result;
+}
+
+static int read_stat(int64_t pid, OsProcess *process, int64_t *start) {
+    char path[40], text[1024];
+    snprintf(path, sizeof path, "/proc/%lld/stat", (long long)pid);
+    AUTO_CLOSE OsFd fd = OS_NO_FD;
+    int result = os_open(path, OS_READ, &fd);
+    ptrdiff_t length = result < 0 ? result : os_read(fd, text, sizeof text);
+    if (length < 0)
+        return (int)length;
+    return proc_parse_stat(text, (size_t)length, process, start) ? 0 : -ESRCH;
+}
+
+static int64_t clock_in_ms(clockid_t clock) {
+    struct timespec now = {0};
+    clock_gettime(clock, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+// struct statx, which older C libraries lack, as far as the time of birth.
+typedef struct {
+    uint32_t mask, unused[19];
+    int64_t born_seconds;
+    uint32_t born_nanoseconds, rest[41];
+} Birth;
+
+bool os_mount_predates_init(const OsMount *mount) {
+    enum { WANT_BIRTH = 0x800, CLOCK_GRAIN_MS = 20 };
+    Birth birth = {0};
+    int64_t ticks = -1;
+    if (read_stat(1, &(OsProcess){0}, &ticks) < 0 || ticks < 0 ||
+        syscall(SYS_statx, AT_FDCWD, mount->target, 0, WANT_BIRTH, &birth) < 0 ||
+        !(birth.mask & WANT_BIRTH))
+        return false;
+    int64_t boot = clock_in_ms(CLOCK_REALTIME) - clock_in_ms(CLOCK_BOOTTIME);
+    return birth.born_seconds * 1000 + birth.born_nanoseconds / 1000000 + CLOCK_GRAIN_MS <
+           boot + ticks * 1000 / sysconf(_SC_CLK_TCK);
+}
+
+// Landlock is asked about an unnamed file, and not about access().
+int os_try_folder_write(const char *folder) {
+    AUTO_CLOSE OsFd fd = OS_NO_FD;
+    int flags = O_TMPFILE | O_EXCL | O_WRONLY | O_CLOEXEC;
+    int result = unix_keep_fd(RETRIED(open(folder, flags, 0600)), &fd);
+    if (result != -EOPNOTSUPP && result != -EISDIR && result != -ENOSPC && result != -EDQUOT)
+        return result;
+    struct statfs system;
+    if (statfs(folder, &system) == 0 &&
+        (system.f_type == PROC_SUPER_MAGIC || system.f_type == SYSFS_MAGIC))
+        return -EPERM; // not even root makes files there
+    return access(folder, W_OK | X_OK) == 0 ? 1 : -errno;
+}
+
+// A table comes a page at a time, and a socket that closes in between makes the kernel skip a row.
+// So a long one is read twice.
+static int read_table(const char *path, Buf *text) {
+    int result = proc_read(path, text);
+    if (result == 0 && text->length > PAGE / 2 && !str_contains(path, "tcp"))
+        os_read_file(path, SIZE_MAX, text);
+    return result;
+}
+
+int os_listeners(OsTransport transport, OsListeners *listeners) {
+    const char *path = transport == OS_STREAM ? "/proc/net/tcp" : "/proc/net/udp";
+    Buf text = {0};
+    int result = read_table(path, &text);
+    if (result < 0 || text.length == 0) // masked: a real table has a heading
+        return result < 0 ? result : -EACCES;
+    proc_parse_listeners(buf_text(&text), text.length, transport, listeners);
+    result = read_table(str_format("%s6", path), &text);
+    proc_parse_listeners(buf_text(&text), text.length, transport, listeners);
+    return result == -ENOENT ? 0 : result; // a kernel without IPv6
+}
+
+int os_local_listeners(OsListeners *listeners) {
+    Buf text = {0};
+    int result = read_table("/proc/net/unix", &text);
+    proc_parse_local_listeners(buf_text(&text), text.length, listeners);
+    return result;
+}
+
+// /proc may belong to another PID namespace than ours.
+int64_t os_own_pid(void) {
+    char number[24] = "";
+    int64_t pid;
+    bool is_known = readlink("/proc/self", number, sizeof number - 1) > 0;
+    return is_known && str_to_int(number, 1, INT32_MAX, &pid) ? pid : getpid();
+}
+
+int os_process_ids(OsIds *pids) {
+    Strings names = {0};
+    int result = os_list_folder("/proc", &names);
+    int64_t pid;
+    EACH (name, names)
+        if (str_to_int(*name, 1, INT32_MAX, &pid))
+            LIST_ADD(*pids, pid);
+    return result == 0 && pids->count == 0 ? -ENOENT : result; // an empty mount point
+}
+
+int os_process(int64_t pid, OsProcess *process) {
+    *process = (OsProcess){0};
+    int result = read_stat(pid, process, &(int64_t){0});
+    Buf line = {0};
+    if (result == 0 && os_process_arguments(pid, &line) == 0)
+        process->arguments = proc_parse_arguments(buf_text(&line), line.length);
+    return result;
+}
+
+int os_process_namespaces(int64_t pid, OsNamespaces *spaces) {
+    static const char *const types[] = {"cgroup", "ipc",  "mnt",  "net",
+                                        "pid",    "time", "user", "uts"};
+    char text[48];
+    snprintf(text, sizeof text, "/proc/%lld/ns", (long long)pid);
+    AUTO_CLOSE OsFd folder = OS_NO_FD;
+    int result = unix_keep_fd(CHECKED(open(text, O_PATH | O_DIRECTORY | O_CLOEXEC)), &folder);
+    for (size_t i = 0; result == 0 && i < COUNT(types); i++) {
+        ssize_t length = CHECKED(readlinkat((int)folder, types[i], text, sizeof text - 1));
+        if (length < 0) {
+            result = length == -ENOENT ? 0 : (int)length;
+            continue;
+        }
+        text[length] = '\0';
+        const char *number = strchr(text, '[');
+        if (number)
+            LIST_ADD(*spaces, (OsNamespace){types[i], strtoull(number + 1, NULL, 10)});
+    }
+    return result;
+}

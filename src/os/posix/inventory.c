@@ -1,0 +1,121 @@
+#include "os/inventory.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/un.h>
+#include <sys/utsname.h>
+#include <sys/wait.h>
+#include <time.h>
+
+#include "os/posix/posix.h"
+
+int os_try_read(const char *path) {
+    AUTO_CLOSE OsFd fd = OS_NO_FD;
+    return os_open(path, OS_READ, &fd);
+}
+
+static int type_of(DIR *folder, const struct dirent *entry) {
+    struct stat status;
+    if (entry->d_type != DT_UNKNOWN ||
+        fstatat(dirfd(folder), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) < 0)
+        return entry->d_type;
+    return S_ISSOCK(status.st_mode) ? DT_SOCK : S_ISDIR(status.st_mode) ? DT_DIR : DT_REG;
+}
+
+int os_folder_sockets(const char *folder, Strings *sockets, Strings *folders) {
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return -errno;
+    for (const struct dirent *entry; errno = 0, (entry = readdir(listing));) {
+        int type = type_of(listing, entry);
+        if (type == DT_SOCK)
+            LIST_ADD(*sockets, str_copy(entry->d_name));
+        else if (type == DT_DIR && !str_eq(entry->d_name, ".") && !str_eq(entry->d_name, ".."))
+            LIST_ADD(*folders, str_copy(entry->d_name));
+    }
+    int result = -errno;
+    closedir(listing);
+    return result;
+}
+
+// The kernel's table shows each NUL in an abstract name as '@'.
+static int connect_with_nuls(OsSocket opened, const char *name) {
+    struct sockaddr_un native = {.sun_family = AF_UNIX};
+    size_t length = strnlen(name, sizeof native.sun_path - 1);
+    for (size_t i = 0; i < length; i++)
+        native.sun_path[i + 1] = (char)(name[i] == '@' ? '\0' : name[i]);
+    socklen_t size = (socklen_t)(offsetof(struct sockaddr_un, sun_path) + 1 + length);
+    return CHECKED(connect((int)opened, (const struct sockaddr *)&native, size));
+}
+
+static int knock_as(int type, OsAddress address) {
+    AUTO_CLOSE OsFd opened = OS_NO_FD;
+    int result = unix_keep_fd(CHECKED(socket(AF_UNIX, type, 0)), &opened);
+    if (result == 0)
+        result = unix_set_nonblocking(opened);
+    if (result == 0)
+        result = os_connect(opened, address);
+    if (result == -ECONNREFUSED && address.family == OS_ABSTRACT && strchr(address.name, '@'))
+        result = connect_with_nuls(opened, address.name);
+    return result == -EAGAIN || result == -EINPROGRESS ? 0 : result;
+}
+
+int os_knock_local(OsAddress address) {
+    static const int types[] = {SOCK_STREAM, SOCK_DGRAM, SOCK_SEQPACKET};
+    // Each type has its own abstract names.
+    int wrong_type = address.family == OS_ABSTRACT ? -ECONNREFUSED : -EPROTOTYPE;
+    int result = wrong_type;
+    for (size_t i = 0; result == wrong_type && i < COUNT(types); i++)
+        result = knock_as(types[i], address);
+    return result;
+}
+
+int os_user(OsUser *user) {
+    *user = (OsUser){getuid(), geteuid(), getgid(), getegid(), {0}};
+    if (user->euid == (uid_t)-1) // a filter's refusal
+        return -EPERM;
+    int count = getgroups(0, NULL);
+    gid_t *groups = NEW_ARRAY(gid_t, count > 0 ? (size_t)count : 1);
+    count = count > 0 ? getgroups(count, groups) : 0;
+    for (int i = 0; i < count; i++)
+        LIST_ADD(user->groups, groups[i]);
+    return 0;
+}
+
+const char *os_host_name(void) {
+    struct utsname names;
+    return uname(&names) == 0 ? str_copy(names.nodename) : "";
+}
+
+const char *os_kernel_version(void) {
+    struct utsname names;
+    return uname(&names) == 0 ? str_copy(names.version) : "";
+}
+
+int64_t os_start_copy(void (*work)(void *), void *context) {
+    pid_t pid = fork();
+    if (pid > 0)
+        return pid;
+    if (pid == 0)
+        unix_die_with_parent();
+    work(context);
+    if (pid == 0)
+        _exit(0);
+    return 0;
+}
+
+void os_await_copy(int64_t copy, int timeout_ms) {
+    enum { SHORTEST_NAP_NS = 100000, LONGEST_NAP_NS = 10000000 };
+    int64_t deadline = os_clock_ms() + timeout_ms;
+    for (long nap = SHORTEST_NAP_NS; copy > 0 && waitpid((pid_t)copy, NULL, WNOHANG) == 0;) {
+        if (os_time_left(deadline) == 0) {
+            kill((pid_t)copy, SIGKILL); // and no waiting: it may be stuck in a dead file system
+            return;
+        }
+        nanosleep(&(struct timespec){0, nap}, NULL);
+        nap += nap < LONGEST_NAP_NS ? nap / 16 : 0;
+    }
+}
