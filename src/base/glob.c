@@ -64,14 +64,16 @@ bool glob_has_wildcard(const char *pattern) {
     return false;
 }
 
-// Only the last star is ever tried again: what an earlier one could take, that one can take too.
-bool glob_match(const char *pattern, const char *text) {
+// Pattern and text each end at `stop` or at their NUL. Only the last star is ever tried again:
+// what an earlier one could take, that one can take too.
+static bool match_until(char stop, const char *pattern, const char *text) {
     const char *after_star = NULL, *retry = NULL;
-    while (*text) {
+    while (*text && *text != stop) {
         if (*pattern == '*') {
             after_star = ++pattern;
             retry = text;
-        } else if (!*pattern || !element_matches(&pattern, next_character(&text))) {
+        } else if (!*pattern || *pattern == stop ||
+                   !element_matches(&pattern, next_character(&text))) {
             if (!after_star)
                 return false;
             next_character(&retry);
@@ -79,37 +81,41 @@ bool glob_match(const char *pattern, const char *text) {
             text = retry;
         }
     }
-    return !pattern[strspn(pattern, "*")];
+    pattern += strspn(pattern, "*");
+    return !*pattern || *pattern == stop;
+}
+
+bool glob_match(const char *pattern, const char *text) { return match_until('\0', pattern, text); }
+
+static const char *next_name(const char *path) {
+    const char *slash = strchr(path, '/');
+    return slash ? slash + 1 : NULL;
+}
+
+static bool is_any_names(const char *pattern) {
+    return pattern && pattern[0] == '*' && pattern[1] == '*' && (!pattern[2] || pattern[2] == '/');
 }
 
 // The same method one level up, with names for characters and `**` for the star.
-static bool names_match(Strings parts, Strings names) {
-    size_t part = 0, name = 0, after_stars = 0, retry = 0;
-    while (name < names.count) {
-        if (part < parts.count && str_eq(parts.items[part], "**")) {
-            after_stars = ++part;
-            retry = name;
-        } else if (part < parts.count && glob_match(parts.items[part], names.items[name])) {
-            part++;
-            name++;
-        } else if (after_stars) {
-            part = after_stars;
-            name = ++retry;
+bool glob_match_path(const char *pattern, const char *path) {
+    const char *after_stars = NULL, *retry = NULL;
+    while (path) {
+        if (is_any_names(pattern)) {
+            after_stars = pattern = next_name(pattern);
+            retry = path;
+        } else if (pattern && match_until('/', pattern, path)) {
+            pattern = next_name(pattern);
+            path = next_name(path);
+        } else if (retry) {
+            pattern = after_stars;
+            path = retry = next_name(retry);
         } else {
             return false;
         }
     }
-    while (part < parts.count && str_eq(parts.items[part], "**"))
-        part++;
-    return part == parts.count;
-}
-
-bool glob_match_path(const char *pattern, const char *path) {
-    Arena scratch = {0}, *outer = mem_use(&scratch);
-    bool matches = names_match(str_split(pattern, '/'), str_split(path, '/'));
-    mem_use(outer);
-    mem_free(&scratch);
-    return matches;
+    while (is_any_names(pattern))
+        pattern = next_name(pattern);
+    return !pattern;
 }
 
 const char *glob_escape(const char *text) {

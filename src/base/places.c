@@ -80,7 +80,7 @@ int places_mark_of(const Places *places, const json_t *value) {
     return (int)json_integer_value(find(places, NOTE_MARK, value, ""));
 }
 
-// The text is known to be JSON, and jansson keeps keys in order: walk the two side by side.
+// The text is known to be JSON, so finding the places takes no care over syntax.
 
 static const char *next_token(const char *at) { return at + strspn(at, " \t\r\n,:"); }
 
@@ -90,25 +90,31 @@ static const char *after_string(const char *at) {
     return at + 1;
 }
 
+static const char *walk(Places *places, const json_t *value, const char *at);
+
+static const char *walk_member(Places *places, const json_t *object, const char *at) {
+    const char *end = after_string(at);
+    const json_t *name = json_loadb(at, (size_t)(end - at), JSON_DECODE_ANY, NULL);
+    const char *key = str_or(json_string_value(name), "");
+    places_put_key(places, object, key, at);
+    places_put_value(places, object, key, next_token(end));
+    return walk(places, json_object_get(object, key), next_token(end));
+}
+
+// Returns the token after the value.
 static const char *walk(Places *places, const json_t *value, const char *at) {
-    if (json_is_string(value))
-        return after_string(at);
-    if (!json_is_object(value) && !json_is_array(value))
-        return at + strcspn(at, " \t\r\n,]}");
+    if (*at == '"')
+        return next_token(after_string(at));
+    if (*at != '{' && *at != '[')
+        return next_token(at + strcspn(at, " \t\r\n,]}"));
+    bool is_object = *at == '{';
     at = next_token(at + 1);
-    for (size_t i = 0; i < json_array_size(value); i++) {
-        places_put_item(places, value, i, at);
-        at = next_token(walk(places, json_array_get(value, i), at));
+    for (size_t i = 0; *at != '}' && *at != ']'; i++) {
+        if (!is_object)
+            places_put_item(places, value, i, at);
+        at = is_object ? walk_member(places, value, at) : walk(places, json_array_get(value, i), at);
     }
-    const char *key;
-    json_t *member;
-    json_object_foreach ((json_t *)value, key, member) {
-        places_put_key(places, value, key, at);
-        at = next_token(after_string(at));
-        places_put_value(places, value, key, at);
-        at = next_token(walk(places, member, at));
-    }
-    return at + 1;
+    return next_token(at + 1);
 }
 
 Places places_of_json(const char *text, size_t length, const json_t *root) {

@@ -20,7 +20,7 @@ Place place_of_item(const Places *places, const json_t *array, size_t index);
 // "FILE:LINE:COLUMN", or only the file when the place is unknown.
 const char *place_text(const char *file, Place place);
 
-// Finds the places of `root`, which jansson read from `text` with no key repeated.
+// Finds the places of `root`, which jansson read from `text`. Of a repeated key, the last counts.
 Places places_of_json(const char *text, size_t length, const json_t *root);
 
 // For readers. `text` must outlive the places, and `at` points into it.
