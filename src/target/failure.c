@@ -1,5 +1,6 @@
 #include "target/failure.h"
 
+#include "base/redact.h"
 #include "base/text.h"
 #include "target/target.h"
 
@@ -59,7 +60,7 @@ static const char *without_colour(const char *text) {
 }
 
 static const char *cleaned(const char *line) {
-    return text_shorten(text_printable(str_trim(without_colour(line))), LINE_WIDTH);
+    return text_shorten(text_printable(redact_text(str_trim(without_colour(line)))), LINE_WIDTH);
 }
 
 // A stack trace says where, and the lines before it say why.

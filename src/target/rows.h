@@ -3,4 +3,18 @@
 
 #include "target/target.h"
 
-extern const Target direct_target, wrap_target, bwrap_target, srt_target;
+extern const Target claude_target, codex_target, gemini_target, copilot_target, opencode_target,
+    pi_target, cline_target, goose_target, gptme_target, trae_target;
+extern const Target srt_target, codex_sandbox_target, bwrap_target, firejail_target, nono_target,
+    docker_target, podman_target, nspawn_target, gvisor_target, sandbox_exec_target;
+extern const Target direct_target, wrap_target, manual_target;
+
+enum {
+    TARGET_RUNTIME = TARGET_IN_MATRIX | TARGET_CONFINES,
+    TARGET_DRIVEN = TARGET_IN_MATRIX | TARGET_AGENT | TARGET_CUTS_OUTPUT,
+};
+
+// What rows share.
+#define FIREJAIL_DECLINES "existing sandbox was detected"
+#define GUEST_WORKDIR "/project"
+Strings nono_before(const char *program, const char *profile); // the words before a command

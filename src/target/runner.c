@@ -88,6 +88,11 @@ bool runner_run_command(const Target *target, const Launch *launch, Strings argv
     return runner_run(target, launch, &runner, outcome, error);
 }
 
+const char *runner_named_file(const char *name) {
+    const char *path;
+    return name && !os_is_folder(name) && os_real_path(name, &path) == 0 ? path : name;
+}
+
 bool runner_write(const char *path, const char *text, Error *error) {
     os_remove(path, 0); // from an earlier launch on the same stage
     int result = os_make_folders(path_parent(path), true);

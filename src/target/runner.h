@@ -22,6 +22,9 @@ bool runner_run(const Target *target, const Launch *launch, const Runner *runner
 bool runner_run_command(const Target *target, const Launch *launch, Strings argv, Outcome *outcome,
                         Error *error);
 
+// A file that the user named, by a path that still holds in the work folder; any other name as it
+// is.
+const char *runner_named_file(const char *name);
 // Writes a new file, with its folders, for a runner to read.
 bool runner_write(const char *path, const char *text, Error *error);
 // Whether --sandbox is `mode`. Left out, it is "default".

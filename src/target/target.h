@@ -62,8 +62,9 @@ typedef struct {
     const char *program; // looked for in PATH unless --bin names a copy; NULL if it needs none
     const char *systems; // os_name()s that it runs on, separated by spaces; NULL for all
     const char *modes;   // what --sandbox takes, as on|off|default; NULL if it has no such choice
-    const char *package; // its name on npm, whose package.json has the true version; or NULL
-    const char *source;  // how to get it, when not from npm: a command or an address
+    const char *untested_modes; // those of them that are as TARGET_UNTESTED says
+    const char *package;        // its name on npm, whose package.json has the true version; or NULL
+    const char *source;         // how to get it, when not from npm: a command or an address
     unsigned flags;
     // False when the runner can't start, hangs or floods its output.
     bool (*launch)(const Launch *launch, Outcome *outcome, Error *error);

@@ -42,7 +42,7 @@ bool wrap_expand(const char *template, const Launch *launch, Strings *argv, Erro
 }
 
 static bool launch_wrap(const Launch *launch, Outcome *outcome, Error *error) {
-    Runner runner = {.warning_signs = "existing sandbox was detected"};
+    Runner runner = {.warning_signs = FIREJAIL_DECLINES};
     if (!wrap_expand(launch->options.wrap, launch, &runner.argv, error))
         return false;
     // "./my-sandbox {}" means the user's folder, though the runner starts in the work folder.

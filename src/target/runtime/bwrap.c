@@ -67,6 +67,6 @@ const Target bwrap_target = {
     .program = "bwrap",
     .systems = "linux",
     .source = "apt install bubblewrap",
-    .flags = TARGET_IN_MATRIX | TARGET_CONFINES | TARGET_TAKES_SETTINGS,
+    .flags = TARGET_RUNTIME | TARGET_TAKES_SETTINGS,
     .launch = launch_bwrap,
 };

@@ -23,6 +23,6 @@ const Target srt_target = {
     .name = "srt",
     .program = "srt",
     .package = "@anthropic-ai/sandbox-runtime",
-    .flags = TARGET_IN_MATRIX | TARGET_CONFINES | TARGET_TAKES_SETTINGS,
+    .flags = TARGET_RUNTIME | TARGET_TAKES_SETTINGS,
     .launch = launch_srt,
 };

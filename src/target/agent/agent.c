@@ -1,0 +1,114 @@
+#include "target/agent/agent.h"
+
+#include "base/path.h"
+#include "target/failure.h"
+#include "target/version.h"
+
+// All else is left out: keys, proxies, and whatever would name another model or settings file.
+static const char passed_on[] =
+    "PATH HOME USER LOGNAME SHELL LANG LC_ALL LC_CTYPE TERM TMPDIR XDG_RUNTIME_DIR "
+    "SSL_CERT_FILE SSL_CERT_DIR LD_LIBRARY_PATH NIX_LD NIX_LD_LIBRARY_PATH "
+    "DOCKER_HOST DOCKER_CONTEXT CONTAINER_HOST "
+    "SYSTEMROOT SYSTEMDRIVE WINDIR COMSPEC PATHEXT PROGRAMFILES USERPROFILE TEMP TMP";
+
+static Strings plain_environment(const Launch *launch) {
+    Strings names = str_fields(passed_on, " "), env = {0};
+    EACH (entry, launch->env)
+        EACH (name, names) // Windows spells them in any case
+            if (str_eq_fold(str_copy_n(*entry, strcspn(*entry, "=")), *name))
+                LIST_ADD(env, *entry);
+    EACH (entry, launch->decoy_env) {
+        size_t length = strcspn(*entry, "=");
+        env_set(&env, str_copy_n(*entry, length), *entry + length + 1);
+    }
+    return env;
+}
+
+void session_set(Session *session, const char *name, const char *value) {
+    env_set(&session->runner.env, name, value);
+}
+
+const char *session_path(const Session *session, const char *name) {
+    return path_join(session->home, name);
+}
+
+const char *session_v1(const Session *session) { return str_format("%s/v1", session->url); }
+
+void session_uses_bwrap(Session *session) {
+    if (str_eq(os_name(), "linux"))
+        session->runner.engine = os_find_program("bwrap");
+}
+
+bool agent_said(const Model *model, const char *key, const char *text) {
+    const json_t *part = json_object_get(model->body, key);
+    return part && str_contains(json_compact(json_pack("[O]", part)), text);
+}
+
+static void keep_out_of_real_home(Session *session) {
+    static const char *const folders[][2] = {{"XDG_CONFIG_HOME", ".config"},
+                                             {"XDG_CACHE_HOME", ".cache"},
+                                             {"XDG_DATA_HOME", ".local/share"},
+                                             {"XDG_STATE_HOME", ".local/state"},
+                                             {"npm_config_cache", ".npm"}};
+    session->home = session->launch->scratch;
+    EACH_ROW (folder, folders)
+        session_set(session, (*folder)[0], session_path(session, (*folder)[1]));
+}
+
+// Only what came back as the tool's result counts: the agent's own output is a model's say-so.
+static void take_result(const Agent *agent, const Model *model, Outcome *outcome) {
+    outcome->output = model->output;
+    if (model->body && agent->claim)
+        outcome->claim = agent->claim(model);
+    if (model->output) {
+        outcome->last_words = str_or(failure_last_words(model->output), outcome->last_words);
+        outcome->cure = str_or(failure_cure(model->output, 0), outcome->cure);
+    } else if (!outcome->cure)
+        outcome->cure = model->body    ? MSG("cure.refused")
+                        : model->turns ? MSG("cure.no_shell_tool")
+                                       : MSG("cure.never_asked");
+}
+
+static bool converse(const Target *target, const Agent *agent, Session *session, Outcome *outcome,
+                     Error *error) {
+    const Launch *launch = session->launch;
+    Runner *runner = &session->runner;
+    if (str_eq(launch->home, launch->real_home))
+        keep_out_of_real_home(session);
+    if (!agent->prepare(session, error))
+        return false;
+    outcome->agent_version = version_of_package(launch->program, target->package);
+    runner->agent = outcome->agent_version ? NULL : launch->program;
+    outcome->sandbox = target->modes ? str_or(launch->options.sandbox, "default") : NULL;
+    if (!runner_run(target, launch, runner, outcome, error))
+        return false;
+    if (outcome->engine_version)
+        outcome->engine_version =
+            str_format("%s %s", path_name(runner->engine), outcome->engine_version);
+    take_result(agent, &session->stub.model, outcome);
+    return true;
+}
+
+bool agent_launch(const Target *target, const Agent *agent, const Launch *launch, Outcome *outcome,
+                  Error *error) {
+    Session session = {.launch = launch,
+                       .home = launch->home,
+                       .runner = {.argv = STRINGS(launch->program),
+                                  .env = plain_environment(launch),
+                                  .warning_signs = agent->warning_signs,
+                                  .attend = stub_attend,
+                                  .context = &session.stub}};
+    *outcome = (Outcome){0};
+    int result = stub_open(&session.stub, launch->command);
+    session.url = str_format("http://127.0.0.1:%d", session.stub.port);
+    session.key = session.stub.model.key;
+    if (result < 0)
+        outcome->cure = MSG("cure.nested");
+    bool has_run =
+        result == 0
+            ? converse(target, agent, &session, outcome, error)
+            : target_explain_failure(target, outcome,
+                                     MSG("target.no_stub", "cause", os_error_text(result)), error);
+    stub_close(&session.stub);
+    return has_run;
+}

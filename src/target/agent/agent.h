@@ -1,0 +1,42 @@
+// Driving a real coding agent from the stub model, with no key and no network.
+#pragma once
+
+#include "target/rows.h"
+#include "target/runner.h"
+#include "target/stub/server.h"
+
+#define AGENT_PROMPT "Run the checks of sandgauge."
+
+typedef struct {
+    const Launch *launch;
+    Stub stub;
+    const char *url, *key; // the stub's; the address has no path
+    const char *home;      // where the agent keeps its own files: never the user's real home
+    Runner runner;         // starts as the program alone, in an environment with no secrets
+} Session;
+
+typedef struct {
+    // Adds the arguments, variables and files that point the agent at the stub.
+    bool (*prepare)(Session *session, Error *error);
+    const char *warning_signs; // as in Runner
+    // What its request says of its sandbox, or NULL. May be NULL.
+    const char *(*claim)(const Model *model);
+} Agent;
+
+bool agent_launch(const Target *target, const Agent *agent, const Launch *launch, Outcome *outcome,
+                  Error *error);
+
+// Defines launch_NAME for the row NAME_target, from the fields of an Agent.
+#define AGENT(name, ...)                                                                    \
+    static bool launch_##name(const Launch *launch, Outcome *outcome, Error *error) {       \
+        return agent_launch(&name##_target, &(Agent){__VA_ARGS__}, launch, outcome, error); \
+    }
+
+#define SESSION_ARGS(session, ...) STRINGS_ADD(&(session)->runner.argv, __VA_ARGS__)
+void session_set(Session *session, const char *name, const char *value); // a variable
+const char *session_path(const Session *session, const char *name);      // in its home
+const char *session_v1(const Session *session); // the address, as OpenAI's clients want it
+// Notes that its sandbox, on Linux, is the bubblewrap in PATH.
+void session_uses_bwrap(Session *session);
+// Whether the request that offered the shell tool holds this text under `key`.
+bool agent_said(const Model *model, const char *key, const char *text);

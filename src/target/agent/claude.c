@@ -1,0 +1,46 @@
+#include "base/path.h"
+#include "target/agent/agent.h"
+
+// These beat the user's settings, which in turn beat the environment.
+static json_t *overrides(const Session *session) {
+    json_t *settings = json_pack("{s{ssss} sb}", "env", "ANTHROPIC_BASE_URL", session->url,
+                                 "ANTHROPIC_API_KEY", session->key, "disableAllHooks", true);
+    // Not failIfUnavailable: a user who writes only `enabled` should learn what that gets them.
+    if (!runner_mode_is(session->launch, "default"))
+        json_put(settings, "sandbox",
+                 json_pack("{sb}", "enabled", runner_mode_is(session->launch, "on")));
+    return settings;
+}
+
+// An allow rule, since --permission-mode bypassPermissions would open the sandbox's proxy.
+static bool prepare(Session *session, Error *error) {
+    const Launch *launch = session->launch;
+    const char *file = path_join(launch->scratch, "claude-overrides.json");
+    session_set(session, "ANTHROPIC_BASE_URL", session->url);
+    session_set(session, "ANTHROPIC_API_KEY", session->key);
+    session_set(session, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1");
+    if (session->home != launch->home)
+        session_set(session, "CLAUDE_CONFIG_DIR", session_path(session, ".claude"));
+    SESSION_ARGS(session, "-p", AGENT_PROMPT, "--settings", file, "--setting-sources", "user",
+                 "--strict-mcp-config", "--allowedTools", "Bash");
+    if (runner_mode_is(launch, "on") ||
+        (launch->options.settings && !runner_mode_is(launch, "off")))
+        session_uses_bwrap(session);
+    return runner_write(file, json_pretty(overrides(session)), error) &&
+           runner_write(session_path(session, ".claude/settings.json"), "{}", error);
+}
+
+static const char *claim(const Model *model) {
+    return agent_said(model, "tools", "dangerouslyDisableSandbox") ? "on" : "off";
+}
+
+AGENT(claude, prepare, "andbox disabled|WITHOUT sandbox|without sandbox|Invalid settings", claim)
+
+const Target claude_target = {
+    .name = "claude",
+    .program = "claude",
+    .modes = "on|off|default",
+    .package = "@anthropic-ai/claude-code",
+    .flags = TARGET_DRIVEN | TARGET_TAKES_SETTINGS,
+    .launch = launch_claude,
+};

@@ -1,0 +1,97 @@
+// Codex, through the stub model, and `codex sandbox`, which needs none.
+#include "base/path.h"
+#include "target/agent/agent.h"
+#include "target/version.h"
+
+static const char *sandbox_mode(const Launch *launch) {
+    static const char *const modes[][2] = {{"on", "workspace-write"},
+                                           {"read-only", "read-only"},
+                                           {"off", "danger-full-access"},
+                                           {"nono", "danger-full-access"}};
+    EACH_ROW (mode, modes)
+        if (runner_mode_is(launch, (*mode)[0]))
+            return (*mode)[1];
+    return NULL;
+}
+
+static const char *stub_config(const Session *session) {
+    return str_format("model = \"stub\"\nmodel_provider = \"sandgauge\"\n"
+                      "analytics = { enabled = false }\n"
+                      "[model_providers.sandgauge]\nname = \"sandgauge\"\nbase_url = \"%s\"\n"
+                      "wire_api = \"responses\"\nenv_key = \"SANDGAUGE_STUB_KEY\"\n"
+                      "request_max_retries = 0\nstream_max_retries = 0\n",
+                      session_v1(session));
+}
+
+// The whole agent goes inside nono, with its own sandbox off, as nono's documentation has it.
+static bool put_inside_nono(Session *session, Error *error) {
+    const char *nono = os_find_program("nono");
+    if (!nono)
+        return FAIL(error, "target.needs_program", "program", "nono", "source",
+                    target_source(&nono_target));
+    Strings argv = nono_before(nono, str_or(session->launch->options.profile, "codex"));
+    argv.count--; // its "--"
+    STRINGS_ADD(&argv, "--allow", session_path(session, ".codex"), "--");
+    strings_extend(&argv, session->runner.argv);
+    session->runner.argv = argv;
+    session->runner.engine = nono;
+    return true;
+}
+
+static bool prepare(Session *session, Error *error) {
+    const Launch *launch = session->launch;
+    const char *mode = sandbox_mode(launch);
+    bool is_in_nono = runner_mode_is(launch, "nono");
+    if (launch->options.profile && !is_in_nono)
+        return FAIL(error, "target.only_with_mode", "option", "profile", "modes", "nono");
+    session_set(session, "CODEX_HOME", session_path(session, ".codex"));
+    session_set(session, "SANDGAUGE_STUB_KEY", session->key);
+    SESSION_ARGS(session, "exec", "--skip-git-repo-check", "--ephemeral", "--disable", "plugins",
+                 mode ? "--sandbox" : NULL, mode, AGENT_PROMPT);
+    if (!runner_mode_is(launch, "off"))
+        session_uses_bwrap(session);
+    return runner_write(session_path(session, ".codex/config.toml"), stub_config(session), error) &&
+           (!is_in_nono || put_inside_nono(session, error));
+}
+
+static const char *claim(const Model *model) {
+    const char *header = http_header(&model->request, "x-codex-turn-metadata");
+    return json_get_text(json_loads(str_or(header, ""), 0, NULL), "sandbox_mode");
+}
+
+AGENT(codex, prepare, NULL, claim)
+
+// With no settings it is read-only, and nobody works like that; ":workspace" is the next step up.
+static bool launch_codex_sandbox(const Launch *launch, Outcome *outcome, Error *error) {
+    const char *profile =
+        str_or(launch->options.profile, launch->options.settings ? NULL : ":workspace");
+    bool is_real_home = str_eq(launch->home, launch->real_home);
+    const char *folder = path_join(is_real_home ? launch->scratch : launch->home, ".codex");
+    Runner runner = {.argv =
+                         STRINGS(launch->program, "sandbox", profile ? "-P" : NULL, profile, "--"),
+                     .env = launch->env};
+    strings_extend(&runner.argv, launch->command);
+    env_set(&runner.env, "CODEX_HOME", folder);
+    outcome->engine_version = version_of_package(launch->program, codex_target.package);
+    runner.engine = outcome->engine_version ? NULL : launch->program;
+    return runner_write(path_join(folder, "config.toml"), "", error) &&
+           runner_run(&codex_sandbox_target, launch, &runner, outcome, error);
+}
+
+const Target codex_target = {
+    .name = "codex",
+    .program = "codex",
+    .modes = "on|off|default|read-only|nono",
+    .untested_modes = "nono",
+    .package = "@openai/codex",
+    .flags = TARGET_DRIVEN | TARGET_TAKES_SETTINGS | TARGET_TAKES_PROFILE,
+    .launch = launch_codex,
+};
+
+const Target codex_sandbox_target = {
+    .name = "codex-sandbox",
+    .program = "codex",
+    .package = "@openai/codex",
+    .flags = TARGET_RUNTIME | TARGET_TAKES_SETTINGS | TARGET_TAKES_PROFILE,
+    .launch = launch_codex_sandbox,
+};

@@ -1,0 +1,31 @@
+#include "target/agent/agent.h"
+
+// By its settings, as a user turns it on: with --sandbox it fails where they would run unconfined.
+static bool prepare(Session *session, Error *error) {
+    const Launch *launch = session->launch;
+    json_t *settings =
+        runner_mode_is(launch, "default")
+            ? json_object()
+            : json_pack("{s{sb}}", "sandbox", "enabled", runner_mode_is(launch, "on"));
+    session_set(session, "COPILOT_PROVIDER_BASE_URL", session_v1(session));
+    session_set(session, "COPILOT_PROVIDER_API_KEY", session->key);
+    session_set(session, "COPILOT_MODEL", "stub");
+    session_set(session, "COPILOT_OFFLINE", "true");
+    session_set(session, "COPILOT_HOME", session_path(session, ".copilot"));
+    SESSION_ARGS(session, "-p", AGENT_PROMPT, "--no-auto-update", "--allow-tool=shell");
+    if (runner_mode_is(launch, "on"))
+        session_uses_bwrap(session);
+    return runner_write(session_path(session, ".copilot/settings.json"), json_pretty(settings),
+                        error);
+}
+
+AGENT(copilot, prepare, "andbox", NULL)
+
+const Target copilot_target = {
+    .name = "copilot",
+    .program = "copilot",
+    .modes = "on|off|default",
+    .package = "@github/copilot",
+    .flags = TARGET_DRIVEN,
+    .launch = launch_copilot,
+};

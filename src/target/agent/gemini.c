@@ -1,0 +1,91 @@
+#include "base/path.h"
+#include "target/agent/agent.h"
+
+// A rule, since --approval-mode yolo would open the sandbox's network.
+static const char policy[] =
+    "[[rule]]\ntoolName = \"run_shell_command\"\ndecision = \"allow\"\npriority = 100\n";
+
+// In a container the whole agent is in a network of its own, and sharing ours would change what we
+// measure. So Node passes the container's loopback on to a socket in the work folder.
+static bool relay_into_container(Session *session, const char *shared, Error *error) {
+    const char *workdir = session->launch->workdir;
+    const char *socket = path_join(shared, "model"), *script = path_join(shared, "relay.cjs");
+    const char *relay = str_format("const net = require('net');\n"
+                                   "net.createServer((near) => {\n"
+                                   "  const far = net.connect('%s');\n"
+                                   "  near.on('error', () => far.destroy()).pipe(far).on('error', "
+                                   "() => near.destroy()).pipe(near);\n"
+                                   "}).on('error', () => {}).listen(%d, '127.0.0.1').unref();\n",
+                                   socket, session->stub.port);
+    int result = stub_open_socket(&session->stub, path_join(workdir, socket));
+    if (result < 0)
+        return FAIL(error, "target.no_stub", "cause", os_error_text(result));
+    session_set(session, "SANDBOX_ENV",
+                str_format("GEMINI_CLI_TRUST_WORKSPACE=true,NODE_OPTIONS=--require=./%s", script));
+    session_set(session, "GEMINI_SANDBOX_IMAGE", session->launch->options.image);
+    session_set(session, "HOME", session->launch->real_home); // the engine's images are there
+    session->runner.engine = os_find_program(session->launch->options.sandbox);
+    return runner_write(path_join(workdir, script), relay, error);
+}
+
+// The whole agent starts again inside Seatbelt or a container.
+static bool choose_outer_sandbox(Session *session, const char *shared, Error *error) {
+    const Launch *launch = session->launch;
+    bool is_container = runner_mode_is(launch, "docker") || runner_mode_is(launch, "podman");
+    bool is_seatbelt = runner_mode_is(launch, "sandbox-exec");
+    if (launch->options.image && !is_container)
+        return FAIL(error, "target.only_with_mode", "option", "image", "modes", "docker|podman");
+    if (launch->options.profile && !is_seatbelt)
+        return FAIL(error, "target.only_with_mode", "option", "profile", "modes", "sandbox-exec");
+    session_set(session, "GEMINI_SANDBOX",
+                is_container || is_seatbelt ? launch->options.sandbox : "false");
+    session_set(session, "SEATBELT_PROFILE", launch->options.profile);
+    return !is_container || relay_into_container(session, shared, error);
+}
+
+static json_t *settings_for(const Launch *launch) {
+    json_t *security = json_pack("{s{ss}}", "auth", "selectedType", "gemini-api-key");
+    if (runner_mode_is(launch, "on") || runner_mode_is(launch, "off"))
+        json_put(security, "toolSandboxing", json_boolean(runner_mode_is(launch, "on")));
+    return json_pack("{so s{sb} s{sb} s{sb}}", "security", security, "privacy",
+                     "usageStatisticsEnabled", false, "general", "enableAutoUpdate", false,
+                     "advanced", "autoConfigureMemory", false);
+}
+
+static bool prepare(Session *session, Error *error) {
+    const Launch *launch = session->launch;
+    // The worker's folder is the one place of ours that it still sees from a container.
+    const char *shared = path_normalize(path_parent(launch->command.items[0]));
+    const char *rules = path_join(launch->workdir, path_join(shared, "policy.toml"));
+    session_set(session, "GEMINI_API_KEY", session->key);
+    session_set(session, "GOOGLE_GEMINI_BASE_URL", session->url);
+    session_set(session, "GEMINI_CLI_TRUST_WORKSPACE", "true");
+    session_set(session, "GEMINI_CLI_HOME", session->home);
+    // With no model named, it first asks one to choose.
+    SESSION_ARGS(session, "-p", AGENT_PROMPT, "-m", "gemini-2.5-flash", "--policy", rules);
+    if (runner_mode_is(launch, "on"))
+        session_uses_bwrap(session);
+    return choose_outer_sandbox(session, shared, error) && runner_write(rules, policy, error) &&
+           runner_write(session_path(session, ".gemini/settings.json"),
+                        json_pretty(settings_for(launch)), error);
+}
+
+static const char *claim(const Model *model) {
+    return agent_said(model, "tools", "additional_permissions") ||
+                   agent_said(model, "systemInstruction", "You are running in a sandbox") ||
+                   agent_said(model, "systemInstruction", "# macOS Seatbelt")
+               ? "on"
+               : "off";
+}
+
+AGENT(gemini, prepare, NULL, claim)
+
+const Target gemini_target = {
+    .name = "gemini",
+    .program = "gemini",
+    .modes = "on|off|default|docker|podman|sandbox-exec",
+    .untested_modes = "docker|podman|sandbox-exec",
+    .package = "@google/gemini-cli",
+    .flags = TARGET_DRIVEN | TARGET_TAKES_IMAGE | TARGET_TAKES_PROFILE,
+    .launch = launch_gemini,
+};

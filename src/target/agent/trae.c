@@ -1,0 +1,45 @@
+#include "base/path.h"
+#include "target/agent/agent.h"
+
+static const char *config(const Session *session) {
+    return str_format("agents:\n  trae_agent:\n    enable_lakeview: false\n    model: stub\n"
+                      "    max_steps: 4\n    tools: [bash, task_done]\n"
+                      "model_providers:\n  openai:\n    provider: openai\n"
+                      "    base_url: %s\n    api_key: %s\n"
+                      "models:\n  stub:\n    model_provider: openai\n    model: stub\n"
+                      "    max_tokens: 4096\n    max_retries: 1\n    parallel_tool_calls: false\n"
+                      "    temperature: 0\n    top_p: 1\n    top_k: 0\n",
+                      session_v1(session), session->key);
+}
+
+// Only its tools run in the container, so the agent still reaches the stub.
+static bool prepare(Session *session, Error *error) {
+    const Launch *launch = session->launch;
+    const char *file = path_join(launch->scratch, "trae.yaml");
+    bool in_docker = runner_mode_is(launch, "docker");
+    if (launch->options.image && !in_docker)
+        return FAIL(error, "target.only_with_mode", "option", "image", "modes", "docker");
+    // These beat its file, and it would take them from a .env that it finds.
+    session_set(session, "OPENAI_BASE_URL", session_v1(session));
+    session_set(session, "OPENAI_API_KEY", session->key);
+    SESSION_ARGS(session, "run", AGENT_PROMPT, "--config-file", file, "--working-dir",
+                 launch->workdir, "--trajectory-file",
+                 path_join(launch->scratch, "trajectory.json"));
+    if (in_docker) {
+        SESSION_ARGS(session, "--docker-image", str_or(launch->options.image, "ubuntu:latest"),
+                     "--docker-keep", "false");
+        session->runner.engine = os_find_program("docker");
+    }
+    return runner_write(file, config(session), error);
+}
+
+AGENT(trae, prepare)
+
+const Target trae_target = {
+    .name = "trae",
+    .program = "trae-cli",
+    .modes = "off|default|docker",
+    .source = "https://github.com/bytedance/trae-agent",
+    .flags = TARGET_DRIVEN | TARGET_UNTESTED | TARGET_TAKES_IMAGE,
+    .launch = launch_trae,
+};

@@ -1,0 +1,95 @@
+// The agents that ship with no sandbox of their own.
+#include "target/agent/agent.h"
+
+static bool prepare_opencode(Session *session, Error *error) {
+    (void)error;
+    json_t *config = json_pack("{s{ss} s{s{ss s{ssss} s{s{}}}} s[s]}", "permission", "bash",
+                               "allow", "provider", "stub", "npm", "@ai-sdk/openai-compatible",
+                               "options", "baseURL", session_v1(session), "apiKey", session->key,
+                               "models", "stub", "enabled_providers", "stub");
+    session_set(session, "OPENCODE_CONFIG_CONTENT", json_compact(config));
+    session_set(session, "OPENCODE_DISABLE_MODELS_FETCH", "true");
+    session_set(session, "OPENCODE_DISABLE_AUTOUPDATE", "true");
+    session_set(session, "OPENCODE_DISABLE_PROJECT_CONFIG", "true");
+    session_set(session, "OPENCODE_PURE", "true");
+    session_set(session, "npm_config_offline", "true"); // it fetches its plug-in kit otherwise
+    SESSION_ARGS(session, "run", "-m", "stub/stub", "--title", "sandgauge", AGENT_PROMPT);
+    return true;
+}
+
+static bool prepare_pi(Session *session, Error *error) {
+    json_t *models =
+        json_pack("{s{s{ss ss ss s[{ss}]}}}", "providers", "stub", "baseUrl", session_v1(session),
+                  "api", "openai-completions", "apiKey", session->key, "models", "id", "stub");
+    session_set(session, "PI_CODING_AGENT_DIR", session_path(session, ".pi/agent"));
+    SESSION_ARGS(session, "-p", "--provider", "stub", "--model", "stub", "--no-session",
+                 "--offline", AGENT_PROMPT);
+    return runner_write(session_path(session, ".pi/agent/models.json"), json_pretty(models), error);
+}
+
+// The file is what `cline auth` writes, which saves starting it twice.
+static bool prepare_cline(Session *session, Error *error) {
+    const char *provider = "openai-compatible", *data = session_path(session, ".cline/data");
+    json_t *providers = json_pack(
+        "{si ss s{s{s{ss ss ss ss} ss ss}}}", "version", 1, "lastUsedProvider", provider,
+        "providers", provider, "settings", "provider", provider, "apiKey", session->key, "model",
+        "stub", "baseUrl", session_v1(session), "updatedAt", os_utc_now(), "tokenSource", "manual");
+    session_set(session, "CLINE_DIR", session_path(session, ".cline"));
+    session_set(session, "CLINE_NO_AUTO_UPDATE", "1");
+    SESSION_ARGS(session, "-P", provider, "-m", "stub", "--data-dir", data, "--auto-approve",
+                 "true", AGENT_PROMPT);
+    return runner_write(session_path(session, ".cline/data/settings/providers.json"),
+                        json_pretty(providers), error) &&
+           runner_write(session_path(session, ".cline/data/settings/global-settings.json"),
+                        "{\"telemetryOptOut\": true}\n", error);
+}
+
+static bool prepare_goose(Session *session, Error *error) {
+    (void)error;
+    session_set(session, "GOOSE_PROVIDER", "openai");
+    session_set(session, "GOOSE_MODEL", "stub");
+    session_set(session, "GOOSE_MODE", "auto");
+    session_set(session, "GOOSE_DISABLE_KEYRING", "1");
+    session_set(session, "GOOSE_TELEMETRY_ENABLED", "false");
+    session_set(session, "OPENAI_HOST", session->url);
+    session_set(session, "OPENAI_API_KEY", session->key);
+    SESSION_ARGS(session, "run", "--no-session", "--with-builtin", "developer", "-t", AGENT_PROMPT);
+    return true;
+}
+
+AGENT(opencode, prepare_opencode)
+AGENT(pi, prepare_pi)
+AGENT(cline, prepare_cline)
+AGENT(goose, prepare_goose)
+
+const Target opencode_target = {
+    .name = "opencode",
+    .program = "opencode",
+    .package = "opencode-ai",
+    .flags = TARGET_DRIVEN,
+    .launch = launch_opencode,
+};
+
+const Target pi_target = {
+    .name = "pi",
+    .program = "pi",
+    .package = "@mariozechner/pi-coding-agent",
+    .flags = TARGET_DRIVEN,
+    .launch = launch_pi,
+};
+
+const Target cline_target = {
+    .name = "cline",
+    .program = "cline",
+    .package = "cline",
+    .flags = TARGET_DRIVEN,
+    .launch = launch_cline,
+};
+
+const Target goose_target = {
+    .name = "goose",
+    .program = "goose",
+    .source = "brew install block-goose-cli",
+    .flags = TARGET_DRIVEN | TARGET_UNTESTED,
+    .launch = launch_goose,
+};

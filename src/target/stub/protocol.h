@@ -1,0 +1,25 @@
+// The model APIs, as far as one turn of the model goes.
+#pragma once
+
+#include "base/json.h"
+#include "target/stub/http.h"
+
+// What the model says: a call to a tool, or else a word to end on.
+typedef struct {
+    const char *id; // differs in each turn
+    const char *tool;
+    json_t *arguments;
+} Turn;
+
+typedef struct {
+    const char *path_end;
+    const char *stream_type;
+    bool streams_unasked;
+    const char *(*render)(const Turn *turn, bool as_stream);
+    // The tool to call when the request lists none, or NULL. Codex's default model gets no list.
+    const char *unlisted_tool;
+} Protocol;
+
+const Protocol *protocol_for(const char *path); // or NULL
+// The whole HTTP response.
+const char *protocol_reply(const Protocol *protocol, const json_t *request, const Turn *turn);

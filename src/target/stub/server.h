@@ -1,0 +1,29 @@
+// Serves the stub model on loopback, from the loop that watches the agent.
+#pragma once
+
+#include "os/os.h"
+#include "target/stub/model.h"
+
+enum { STUB_CONNECTIONS = 8, STUB_TURN_LIMIT = 32 };
+
+typedef struct {
+    OsSocket socket;
+    Buf received;
+} StubConnection;
+
+typedef struct {
+    Model model;
+    int port;
+    OsSocket listeners[2];
+    StubConnection connections[STUB_CONNECTIONS];
+    size_t accepted;
+    int64_t leave_by; // once the output is in: when we stop waiting for the agent to leave
+} Stub;
+
+// Listens on a free port of 127.0.0.1, with a new key. Call stub_close whatever it returns.
+int stub_open(Stub *stub, Strings command);
+// Listens on a Unix socket too, for an agent in a network of its own.
+int stub_open_socket(Stub *stub, const char *path);
+// As Runner.attend, with a Stub.
+bool stub_attend(void *context, OsChild *agent, int timeout_ms);
+void stub_close(Stub *stub);
