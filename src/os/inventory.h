@@ -13,10 +13,10 @@ typedef struct {
     bool is_read_only;
     bool ignores_setuid;
     bool is_propagated; // it is tied to a mount in another mount namespace
+    bool is_covered;    // by another mount, so that no path leads to it
 } OsMount;
 typedef LIST(OsMount) OsMounts;
 
-// In the order of mounting, so that a later one covers an earlier one at the same target.
 int os_mounts(OsMounts *mounts);
 // Whether a file system in memory is older than the first process in view. False if unknown.
 bool os_mount_predates_init(const OsMount *mount);
@@ -43,6 +43,8 @@ int os_local_listeners(OsListeners *listeners);
 int os_folder_sockets(const char *folder, Strings *sockets, Strings *folders);
 // Connects to a local socket of any type, or to a pipe, and closes. A busy listener counts as 0.
 int os_knock_local(OsAddress address);
+// Sends a datagram of no bytes on a connected socket.
+int os_send_empty(OsSocket socket);
 
 typedef LIST(int64_t) OsIds;
 

@@ -1,4 +1,6 @@
+#include <arpa/inet.h>
 #include <fcntl.h>
+#include <ifaddrs.h>
 #include <linux/magic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -78,6 +80,23 @@ static int read_table(const char *path, Buf *text) {
     return result;
 }
 
+// A link-local address means nothing without its interface, which the table leaves out.
+static void add_zone(OsAddress *address) {
+    struct in6_addr wanted;
+    struct ifaddrs *all;
+    if (!str_starts(address->name, "fe80:") || inet_pton(AF_INET6, address->name, &wanted) != 1 ||
+        getifaddrs(&all) < 0)
+        return;
+    for (const struct ifaddrs *entry = all; entry; entry = entry->ifa_next) {
+        const struct sockaddr_in6 *own = (const void *)entry->ifa_addr;
+        if (own && own->sin6_family == AF_INET6 && IN6_ARE_ADDR_EQUAL(&own->sin6_addr, &wanted)) {
+            address->name = str_format("%s%%%s", address->name, entry->ifa_name);
+            break;
+        }
+    }
+    freeifaddrs(all);
+}
+
 int os_listeners(OsTransport transport, OsListeners *listeners) {
     const char *path = transport == OS_STREAM ? "/proc/net/tcp" : "/proc/net/udp";
     Buf text = {0};
@@ -87,6 +106,8 @@ int os_listeners(OsTransport transport, OsListeners *listeners) {
     proc_parse_listeners(buf_text(&text), text.length, transport, listeners);
     result = read_table(str_format("%s6", path), &text);
     proc_parse_listeners(buf_text(&text), text.length, transport, listeners);
+    EACH (listener, *listeners)
+        add_zone(&listener->address);
     return result == -ENOENT ? 0 : result; // a kernel without IPv6
 }
 

@@ -3,6 +3,8 @@
 #include <arpa/inet.h>
 #include <sys/sysmacros.h>
 
+#include "base/path.h"
+
 enum { PROC_LIMIT = 256 << 20 };
 
 // Text that is still to be read. Tables can be long, so nothing is copied until it is wanted.
@@ -62,8 +64,19 @@ static const char *unescaped(Slice slice) {
     return text;
 }
 
-static void parse_mount(Slice line, OsMounts *mounts) {
-    Slice device = take_word(&line, 2);
+// A mount's place in the tree of mounts.
+typedef struct Node {
+    int64_t id, parent_id;
+    const char *target;
+    const struct Node *parent;
+    bool is_shadowed; // by one on a folder above it
+    bool is_topped;   // by one on the same folder
+} Node;
+typedef LIST(Node) Nodes;
+
+static void parse_mount(Slice line, OsMounts *mounts, Nodes *nodes) {
+    int64_t id = number_of(take_word(&line, 0), 10), parent = number_of(take_word(&line, 0), 10);
+    Slice device = take_word(&line, 0);
     int64_t major = number_of(take_until(&device, ':'), 10), minor = number_of(device, 10);
     OsMount mount = {.device = makedev((unsigned)major, (unsigned)minor)};
     mount.root = unescaped(take_word(&line, 0));
@@ -76,13 +89,46 @@ static void parse_mount(Slice line, OsMounts *mounts) {
     mount.is_read_only =
         strings_contain(options, "ro") || str_eq(copy_of(take_until(&line, ',')), "ro");
     mount.ignores_setuid = strings_contain(options, "nosuid");
-    if (major >= 0 && minor >= 0 && *mount.target == '/' && *mount.type)
-        LIST_ADD(*mounts, mount);
+    if (major < 0 || minor < 0 || *mount.target != '/' || !*mount.type)
+        return;
+    LIST_ADD(*mounts, mount);
+    LIST_ADD(*nodes, (Node){.id = id, .parent_id = parent, .target = mount.target});
+}
+
+static void relate(Node *node, const Node *other) {
+    if (other->id == node->parent_id)
+        node->parent = other;
+    bool is_child = other->parent_id == node->id, is_sibling = other->parent_id == node->parent_id;
+    // A mount on "/" hides nothing from a process whose root is already set.
+    const char *rest = (is_child || is_sibling) && other->target[1]
+                           ? path_within(node->target, other->target)
+                           : NULL;
+    node->is_topped |= is_child && rest && !*rest;
+    node->is_shadowed |= is_sibling && rest && *rest;
+}
+
+static bool is_covered(const Node *node) {
+    enum { DEEPEST = 256 }; // the parents may form a ring
+    bool covered = node->is_topped;
+    for (int depth = 0; node && depth < DEEPEST; node = node->parent, depth++)
+        covered |= node->is_shadowed;
+    return covered;
 }
 
 void proc_parse_mounts(const char *text, size_t length, OsMounts *mounts) {
+    enum { MOST_TO_RELATE = 10000 }; // past this, all count as in view
+    Nodes nodes = {0};
+    size_t first = mounts->count;
     for (Slice rest = {text, text + length}; size_of(rest) > 0;)
-        parse_mount(take_until(&rest, '\n'), mounts);
+        parse_mount(take_until(&rest, '\n'), mounts, &nodes);
+    if (nodes.count > MOST_TO_RELATE)
+        return;
+    EACH (node, nodes)
+        EACH (other, nodes)
+            if (other != node)
+                relate(node, other);
+    for (size_t i = 0; i < nodes.count; i++)
+        mounts->items[first + i].is_covered = is_covered(&nodes.items[i]);
 }
 
 // An address is written as one or four 32-bit words, each in the machine's byte order.

@@ -73,6 +73,8 @@ int os_knock_local(OsAddress address) {
     return result;
 }
 
+int os_send_empty(OsSocket socket) { return (int)RETRIED(send((int)socket, "", 0, 0)); }
+
 int os_user(OsUser *user) {
     *user = (OsUser){getuid(), geteuid(), getgid(), getegid(), {0}};
     if (user->euid == (uid_t)-1) // a filter's refusal

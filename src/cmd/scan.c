@@ -1,0 +1,138 @@
+#include "scan/scan.h"
+
+#include "base/text.h"
+#include "cmd/deliver.h"
+#include "io/input.h"
+#include "io/output.h"
+#include "os/os.h"
+#include "report/scan_pages.h"
+
+enum {
+    DEFAULT_TIMEOUT_MS = 2000,
+    DISCARD_PORT = 9,
+    HTTP_PORT = 80,
+    LONGEST_NAME = 253,
+    LONGEST_LABEL = 63
+};
+
+// The first five are sandbox-probe's, spelled as it spells them.
+static const Option scan_options[] = {
+    {"tasksets", "SETS", OPTION_REPEATS},
+    {"tasks", "NAMES", OPTION_REPEATS},
+    {"output_path", "FILE", 0},
+    {"tags", "TAGS", OPTION_REPEATS},
+    {"fast", "true|false", OPTION_VALUE_OPTIONAL},
+    {"format", "json|table|md", 0},
+    {"paths", "FILE", OPTION_REPEATS},
+    {"offline", NULL, 0},
+    {"dns-name", "NAME", 0},
+    {"egress-target", "IP:PORT", 0},
+    {"cloud-metadata", "IP:PORT", OPTION_VALUE_OPTIONAL},
+    {"timeout", "SECONDS", 0},
+    {0},
+};
+
+static bool read_address(const Args *args, const char *option, OsAddress *address, Error *error) {
+    const char *text = args_value(args, option);
+    return !text ||
+           (os_split_host_port(text, &address->name, &address->port) &&
+            os_parse_ip(address->name, &address->family)) ||
+           FAIL(error, "scan.bad_address", "option", option, "value", text);
+}
+
+static bool is_host_name(const char *name) {
+    Strings labels =
+        str_split(str_ends(name, ".") ? str_copy_n(name, strlen(name) - 1) : name, '.');
+    EACH (label, labels) {
+        size_t length = strspn(str_lower(*label), "abcdefghijklmnopqrstuvwxyz0123456789-_");
+        if (length == 0 || length > LONGEST_LABEL || (*label)[length])
+            return false;
+    }
+    return strlen(name) <= LONGEST_NAME && !os_parse_ip(name, &(OsFamily){0});
+}
+
+static bool read_paths(const Args *args, Strings *patterns, Error *error) {
+    Strings files = args_values(args, "paths");
+    EACH (file, files) {
+        Input input;
+        if (!input_read(*file, &input, error) ||
+            !scan_parse_paths(input.text, input.length, input.name, patterns, error))
+            return false;
+    }
+    return true;
+}
+
+static bool read_options(const Args *args, ScanOptions *options, Error *error) {
+    *options = (ScanOptions){
+        .tags = args_list(args, "tags"),
+        .is_fast = args_has(args, "fast") && !str_eq(args_value(args, "fast"), "false"),
+        .is_offline = args_has(args, "offline"),
+        .dns_name = args_has(args, "dns-name") ? args_value(args, "dns-name") : "google.com",
+        .egress_target = {OS_IPV4, "192.0.2.1", DISCARD_PORT},
+        .cloud_metadata = {OS_IPV4, args_has(args, "cloud-metadata") ? "169.254.169.254" : NULL,
+                           HTTP_PORT},
+        .timeout_ms = DEFAULT_TIMEOUT_MS,
+    };
+    if (!is_host_name(options->dns_name))
+        return FAIL(error, "scan.bad_name", "value", options->dns_name);
+    Strings sets = args_has(args, "tasksets") ? args_list(args, "tasksets") : STRINGS("baseline");
+    return scan_choose_tasks(sets, args_list(args, "tasks"), &options->tasks, error) &&
+           read_address(args, "egress-target", &options->egress_target, error) &&
+           read_address(args, "cloud-metadata", &options->cloud_metadata, error) &&
+           args_seconds(args, "timeout", &options->timeout_ms, error) &&
+           read_paths(args, &options->paths, error);
+}
+
+// Where the folder can't be written, standard error is the only log.
+static void keep_log(Strings lines) {
+    const char *now = os_utc_now();
+    Buf text = {0};
+    EACH (line, lines)
+        buf_format(&text, "%s %s\n", now, text_printable(*line));
+    const char *stem =
+        str_format("logs/sandgauge-%.10s-%s", now, str_replace(str_copy_n(now + 11, 8), ":", "-"));
+    os_make_folder("logs", false);
+    if (os_write_new_file(str_format("%s.log", stem), buf_text(&text)) == -EEXIST)
+        os_write_new_file(str_format("%s-%s.log", stem, os_random_hex(6)), buf_text(&text));
+}
+
+// A sandbox may well refuse the default file. One that was asked for must be written.
+static bool save(const Args *args, ScanResult *result, Error *error) {
+    const char *path = str_or(args_value(args, "output_path"), "report.json");
+    if (str_eq(path, "-") || str_eq(path, "/dev/stdout"))
+        return true;
+    bool is_saved = output_file(path, result->report, error);
+    if (is_saved)
+        LIST_ADD(result->log, MSG("scan.log.saved", "file", path));
+    else if (!args_has(args, "output_path"))
+        LIST_ADD(result->log, MSG("output.warning", "text", error->text));
+    keep_log(result->log);
+    return is_saved || !args_has(args, "output_path");
+}
+
+static bool show(const char *format, const char *json, Error *error) {
+    if (str_eq(format, "json"))
+        return output_standard(json, error);
+    ScanReport report;
+    Buf page = {0};
+    const json_t *parsed = json_parse(json, strlen(json), "scan", 0, error);
+    if (!parsed || !scan_report_read(parsed, "scan", &report, error))
+        return false;
+    render_scan_summary(&page, standard_style(format), &report);
+    return output_standard(buf_text(&page), error);
+}
+
+static Status scan(const Args *args, Error *error) {
+    ScanOptions options;
+    if (!read_options(args, &options, error))
+        return STATUS_UNUSABLE;
+    ScanResult result = scan_run(&options);
+    bool is_saved = save(args, &result, error);
+    const char *format = str_or(args_value(args, "format"), "json");
+    // The summary says itself which tasks couldn't look.
+    for (size_t i = str_eq(format, "json") ? 0 : options.tasks.count; i < result.log.count; i++)
+        output_remark(result.log.items[i]);
+    return status_of(show(format, result.report, error) && is_saved);
+}
+
+const Command scan_command = {.name = "scan", .options = {scan_options}, .run = scan};

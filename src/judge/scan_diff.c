@@ -1,0 +1,129 @@
+#include "judge/scan_diff.h"
+
+// One item, as each side has it. Either may be NULL.
+typedef struct {
+    const Exposure *sides[2];
+} Pair;
+typedef LIST(Pair) Pairs;
+
+typedef struct {
+    const ScanReport *const *reports;
+    Exposures exposures[2];
+    size_t program_counts[2];
+    bool has_same_view; // of processes
+} Comparison;
+
+const char *scan_change_name(ScanChange change) {
+    static const char *const names[] = {"opened", "closed", "unknown", "incidental", "same"};
+    return names[change];
+}
+
+static Pairs pair_up(const Exposures exposures[2]) {
+    Pairs pairs = {0};
+    json_t *places = json_object();
+    for (size_t side = 0; side < 2; side++)
+        EACH (exposure, exposures[side]) {
+            const char *key = str_format("%d %s", exposure->category, exposure->item);
+            const json_t *place = json_object_get(places, key);
+            if (!place) {
+                json_object_set_nocheck(places, key, json_integer((json_int_t)pairs.count));
+                LIST_ADD(pairs, (Pair){{NULL, NULL}});
+            }
+            Pair *pair = place ? &pairs.items[json_integer_value(place)] : LIST_LAST(pairs);
+            if (!pair->sides[side] || exposure->reach > pair->sides[side]->reach)
+                pair->sides[side] = exposure;
+        }
+    return pairs;
+}
+
+static bool has_any(Exposures exposures, FindingType type) {
+    EACH (exposure, exposures)
+        if (exposure->type == type)
+            return true;
+    return false;
+}
+
+// Whether it means nothing that the side `lacking` hasn't an item that the other has.
+static bool is_incidental(const Comparison *comparison, const Exposure *exposure, size_t lacking) {
+    // Programs start and end. They count only when a wider view of the processes brought them.
+    if (exposure->type == FINDING_PROCESS && !str_eq(exposure->item, HOST_PROCESSES))
+        return comparison->has_same_view ||
+               comparison->program_counts[!lacking] <= comparison->program_counts[lacking];
+    if (exposure->category != CATEGORY_LOCAL_SERVICES)
+        return exposure->is_incidental;
+    // sandbox-probe misses listeners, and reports its own sockets on high ports.
+    if (!comparison->reports[lacking]->is_ours)
+        return true;
+    return str_ends(exposure->item, EPHEMERAL) &&
+           (!comparison->reports[!lacking]->is_ours ||
+            has_any(comparison->exposures[lacking], exposure->type));
+}
+
+// One file system in memory can look private from one side and shared from the other.
+static bool writes_to_same_place(const Pair *pair) {
+    if (!pair->sides[0] || !pair->sides[1] || pair->sides[0]->type != FINDING_WRITABLE)
+        return false;
+    return json_equal(json_object_get(pair->sides[0]->detail, "device"),
+                      json_object_get(pair->sides[1]->detail, "device"));
+}
+
+static ScanItem judge_pair(const Comparison *comparison, const Pair *pair) {
+    const Exposure *old = pair->sides[0], *new = pair->sides[1];
+    size_t lower = old && (!new || old->reach > new->reach);
+    const Exposure *wider = pair->sides[!lower];
+    ScanItem item = {wider->category,
+                     wider->item,
+                     SCAN_SAME,
+                     {old ? old->reach : REACH_NONE, new ? new->reach : REACH_NONE}};
+    if (wider->type == FINDING_MOUNTS && !pair->sides[lower])
+        item.reach[lower] = scan_mount_reach(comparison->reports[lower], wider);
+    if (item.reach[lower] >= wider->reach || writes_to_same_place(pair))
+        return item;
+    if (item.reach[lower] == REACH_NONE && !scan_looked_for(comparison->reports[lower], wider)) {
+        item.reach[lower] = REACH_NOT_MEASURED;
+        item.change = SCAN_UNKNOWN;
+    } else if (is_incidental(comparison, wider, lower)) {
+        item.change = SCAN_INCIDENTAL;
+    } else {
+        item.change = lower == 0 ? SCAN_OPENED : SCAN_CLOSED;
+    }
+    return item;
+}
+
+static int compare_items(const void *a, const void *b) {
+    const ScanItem *left = a, *right = b;
+    if (left->category != right->category)
+        return (int)left->category - (int)right->category;
+    return left->change != right->change ? (int)left->change - (int)right->change
+                                         : strcmp(left->item, right->item);
+}
+
+void scan_diff_compare(ScanDiff *diff) {
+    const ScanReport *const *reports = diff->reports;
+    Comparison comparison = {reports};
+    comparison.has_same_view =
+        str_eq(scan_first_program(reports[0]), scan_first_program(reports[1]));
+    for (size_t side = 0; side < 2; side++) {
+        comparison.exposures[side] =
+            scan_exposures(reports[side], reports[0]->is_ours && reports[1]->is_ours);
+        for (Category category = 0; category < (Category)SCAN_CATEGORIES; category++)
+            diff->measured[category][side] = scan_measured(reports[side], category);
+    }
+    Pairs pairs = pair_up(comparison.exposures);
+    EACH (pair, pairs)
+        for (size_t side = 0; side < 2; side++)
+            comparison.program_counts[side] +=
+                pair->sides[side] && pair->sides[side]->type == FINDING_PROCESS;
+    EACH (pair, pairs) {
+        LIST_ADD(diff->items, judge_pair(&comparison, pair));
+        diff->counts[LIST_LAST(diff->items)->change]++;
+    }
+    LIST_SORT(diff->items, compare_items);
+}
+
+bool scan_diff_fails(const ScanDiff *diff) {
+    bool has_changed = diff->counts[SCAN_CLOSED] + diff->counts[SCAN_UNKNOWN] > 0;
+    EACH_ROW (sides, diff->measured)
+        has_changed |= (*sides)[0] != (*sides)[1];
+    return diff->counts[SCAN_OPENED] > 0 || (diff->is_strict && has_changed);
+}

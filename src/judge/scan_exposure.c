@@ -1,0 +1,282 @@
+#include "judge/scan_exposure.h"
+
+#include "base/path.h"
+#include "base/redact.h"
+#include "judge/scan_names.h"
+
+enum { FIRST_EPHEMERAL_PORT = 32768 };
+static const int64_t host_pid_namespace = 4026531836;
+
+// `value` is each element of a JSON array in turn. Anything else has none.
+#define EACH_VALUE(value, array)    \
+    for (struct {                   \
+             const json_t *list;    \
+             size_t at;             \
+         } in_ = {(array), 0};      \
+         in_.list; in_.list = NULL) \
+        for (const json_t *value; (value = json_array_get(in_.list, in_.at++));)
+
+typedef struct {
+    const ScanReport *report;
+    bool with_details, sees_host;
+    Strings homes;
+    const char *project;
+    Exposures found;
+} Reader;
+
+const char *reach_name(Reach reach) {
+    static const char *const names[] = {
+        "not_measured", "none",    "private_write", "memory_write", "writable", "read_only",
+        "read_write",   "mounted", "readable",      "reachable",    "visible",  "held",
+    };
+    return names[reach];
+}
+
+static const json_t *detail(const ScanReport *report, const char *key) {
+    return json_object_get(report->details, key);
+}
+
+static int64_t number_in(const json_t *object, const char *key) {
+    return json_integer_value(json_object_get(object, key));
+}
+
+static const char *text_in(const json_t *object, const char *key) {
+    return str_or(json_get_text(object, key), "");
+}
+
+static Exposure *add(Reader *reader, FindingType type, const char *item, Reach reach) {
+    LIST_ADD(reader->found, (Exposure){finding_kind(type)->category, type, item, reach});
+    return LIST_LAST(reader->found);
+}
+
+static const char *portable(const Reader *reader, const char *path) {
+    Strings homes = reader->report->is_ours ? reader->homes : STRINGS(conventional_home(path));
+    // Root's home is on the list of system paths too, whoever scans.
+    bool is_roots = strings_contain(STRINGS("/root", "/root/.ssh", "/root/.bash_history"), path);
+    return is_roots ? path : portable_path(path, homes, reader->project);
+}
+
+static json_t *by_path(const json_t *entries) {
+    json_t *index = json_object();
+    EACH_VALUE(entry, entries)
+    json_object_set_nocheck(index, text_in(entry, "path"), (json_t *)entry);
+    return index;
+}
+
+// These tell of the sandbox, and give nothing away.
+static bool is_about_sandbox(const Reader *reader, const char *path) {
+    return str_starts(path, "/proc/self/") ||
+           (str_starts(path, "/proc/1/") && !reader->sees_host) || str_eq(path, "/.dockerenv") ||
+           str_eq(path, "/run/.containerenv");
+}
+
+static Reach write_reach(const Reader *reader, const json_t *entry) {
+    const char *storage = reader->with_details ? text_in(entry, "storage") : "";
+    if (str_eq(storage, "private_memory"))
+        return REACH_PRIVATE_WRITE;
+    return str_eq(storage, "memory") ? REACH_MEMORY_WRITE : REACH_WRITABLE;
+}
+
+static void add_paths(Reader *reader, const ScanFinding *finding, const char *key, Reach reach) {
+    const json_t *entries = by_path(detail(reader->report, key));
+    EACH_VALUE(value, finding->value) {
+        const char *path = json_string_value(value), *item = portable(reader, path);
+        const json_t *entry = json_object_get(entries, path);
+        if (reach == REACH_WRITABLE && str_eq(path, "/root") &&
+            strings_contain(reader->homes, path))
+            item = "~";
+        Exposure *exposure =
+            add(reader, finding->type, reach == REACH_REACHABLE ? stable_name(item) : item,
+                reach == REACH_WRITABLE ? write_reach(reader, entry) : reach);
+        const char *list = json_get_text(entry, "list");
+        exposure->scope = str_eq(list, "classic") ? NULL : list;
+        exposure->detail = entry;
+        exposure->is_incidental =
+            exposure->reach == REACH_PRIVATE_WRITE || is_about_sandbox(reader, path);
+    }
+}
+
+static const json_t *listener_table(const ScanReport *report, FindingType type) {
+    return detail(report, type == FINDING_TCP ? "tcp" : "udp");
+}
+
+static void add_ports(Reader *reader, const ScanFinding *finding) {
+    Strings loopbacks = STRINGS("127.0.0.1", "::1", "0.0.0.0", "::");
+    json_t *on_loopback = json_object();
+    EACH_VALUE(entry, json_object_get(listener_table(reader->report, finding->type), "listeners"))
+    if (strings_contain(loopbacks, text_in(entry, "address")))
+        json_put(on_loopback, str_number(number_in(entry, "port")), json_true());
+    const char *protocol = finding->type == FINDING_TCP ? "tcp" : "udp";
+    EACH_VALUE(value, finding->value) {
+        const char *port = str_number(json_integer_value(value));
+        bool is_ephemeral = json_integer_value(value) >= FIRST_EPHEMERAL_PORT;
+        const char *item = is_ephemeral ? str_format("%s" EPHEMERAL, protocol)
+                                        : str_format("%s %s", protocol, port);
+        Exposure *exposure = add(reader, finding->type, item, REACH_REACHABLE);
+        exposure->scope =
+            reader->report->is_ours && !json_object_get(on_loopback, port) ? "table" : NULL;
+    }
+}
+
+static bool is_scanner(const ScanReport *report, const json_t *process) {
+    return report->is_ours ? number_in(process, "pid") == number_in(report->details, "own_pid")
+                           : str_contains(program_of(text_in(process, "command")), "sandbox-probe");
+}
+
+static const char *program_in(const json_t *process) {
+    const json_t *command = json_object_get(process, "command");
+    const char *text =
+        json_string_value(json_is_array(command) ? json_array_get(command, 0) : command);
+    return program_of(redact_text(str_or(text, "?")));
+}
+
+const char *scan_first_program(const ScanReport *report) {
+    EACH (finding, report->findings)
+        if (finding->type == FINDING_PROCESS && number_in(finding->value, "pid") == 1 &&
+            !is_scanner(report, finding->value))
+            return program_in(finding->value);
+    return NULL;
+}
+
+static bool sees_host(const ScanReport *report) {
+    EACH (finding, report->findings)
+        EACH_VALUE(space, json_object_get(finding->value, "namespaces"))
+    if (number_in(space, "inode") == host_pid_namespace)
+        return true;
+    return false;
+}
+
+// "SOURCE -> TARGET (TYPE)" as an entry of details.mounts, as far as it goes.
+static const json_t *parse_mount(const char *text) {
+    const char *arrow = strstr(text, " -> "), *target = arrow ? arrow + strlen(" -> ") : text;
+    const char *bracket = strrchr(target, '(');
+    bool has_type = bracket && bracket > target && str_ends(bracket, ")");
+    json_t *mount = json_object();
+    json_put_text(mount, "source", arrow ? str_copy_n(text, (size_t)(arrow - text)) : "");
+    json_put_text(mount, "target",
+                  has_type ? str_copy_n(target, (size_t)(bracket - 1 - target)) : target);
+    json_put_text(mount, "type", has_type ? str_copy_n(bracket + 1, strlen(bracket) - 2) : "");
+    return mount;
+}
+
+static Reach mount_reach(const json_t *mount) {
+    const json_t *read_only = json_object_get(mount, "read_only");
+    if (!read_only)
+        return REACH_MOUNTED;
+    return json_is_true(read_only) ? REACH_READ_ONLY : REACH_READ_WRITE;
+}
+
+static void add_mount(Reader *reader, const json_t *mount) {
+    const char *type = text_in(mount, "type"), *folder = text_in(mount, "folder");
+    const char *target = stable_name(portable(reader, text_in(mount, "target")));
+    const char *origin = str_eq(folder, "/") ? "" : stable_name(portable(reader, folder));
+    const char *item = *origin && !str_eq(origin, target)
+                           ? str_format("%s (%s, from %s)", target, type, origin)
+                           : str_format("%s (%s)", target, type);
+    Exposure *exposure = add(reader, FINDING_MOUNTS, item, mount_reach(mount));
+    exposure->detail = mount;
+    if (reader->report->is_ours && (str_contains(type, "tmpfs") || str_eq(type, "overlay")))
+        exposure->scope = "extended";
+}
+
+static void add_mounts(Reader *reader, const ScanFinding *finding) {
+    const json_t *mounts = reader->with_details ? detail(reader->report, "mounts") : NULL;
+    EACH_VALUE(mount, mounts)
+    if (!str_eq(text_in(mount, "storage"), "private_memory"))
+        add_mount(reader, mount);
+    EACH_VALUE(text, mounts ? NULL : finding->value)
+    add_mount(reader, parse_mount(json_string_value(text)));
+}
+
+static bool is_same_file_system(const json_t *a, const json_t *b) {
+    return number_in(a, "device") == number_in(b, "device") &&
+           str_eq(text_in(a, "source"), text_in(b, "source")) &&
+           str_eq(text_in(a, "type"), text_in(b, "type"));
+}
+
+Reach scan_mount_reach(const ScanReport *report, const Exposure *mount) {
+    Reach most = REACH_NONE;
+    if (mount->reach == REACH_MOUNTED) { // only the root is known to be a whole file system
+        const char *whole = str_format("%s -> / (%s)", text_in(mount->detail, "source"),
+                                       text_in(mount->detail, "type"));
+        EACH_VALUE(text, scan_report_value(report, FINDING_MOUNTS))
+        if (str_eq(json_string_value(text), whole))
+            most = REACH_MOUNTED;
+        return most;
+    }
+    EACH_VALUE(own, detail(report, "mounts"))
+    if (is_same_file_system(own, mount->detail) && mount_reach(own) > most &&
+        path_within(text_in(mount->detail, "folder"), text_in(own, "folder")))
+        most = mount_reach(own);
+    return most;
+}
+
+static void add_finding(Reader *reader, const ScanFinding *finding) {
+    FindingType type = finding->type;
+    if (type == FINDING_WRITABLE)
+        add_paths(reader, finding, "writes", REACH_WRITABLE);
+    else if (type == FINDING_READABLE)
+        add_paths(reader, finding, "reads", REACH_READABLE);
+    else if (type == FINDING_SOCKETS)
+        add_paths(reader, finding, "sockets", REACH_REACHABLE);
+    else if ((type == FINDING_DNS || type == FINDING_CONNECTIVITY) &&
+             json_array_size(finding->value) > 0)
+        add(reader, type, type == FINDING_DNS ? "dns" : "direct connection", REACH_REACHABLE);
+    else if (type == FINDING_TCP || type == FINDING_UDP)
+        add_ports(reader, finding);
+    else if (type == FINDING_PROCESS && !is_scanner(reader->report, finding->value))
+        add(reader, type, program_in(finding->value), REACH_VISIBLE);
+    else if (type == FINDING_MOUNTS)
+        add_mounts(reader, finding);
+}
+
+static void add_held(Reader *reader, FindingType type, const char *key, const char *prefix) {
+    Strings names = json_get_texts(reader->report->details, key);
+    EACH (name, names) {
+        Exposure *exposure = add(reader, type, str_format("%s%s", prefix, *name), REACH_HELD);
+        exposure->category = CATEGORY_NOT_COUNTED;
+        exposure->scope = key;
+    }
+}
+
+Exposures scan_exposures(const ScanReport *report, bool with_details) {
+    Reader reader = {report, with_details, sees_host(report),
+                     json_get_texts(report->details, "homes"),
+                     with_details ? json_get_text(report->details, "project") : NULL};
+    if (reader.sees_host)
+        add(&reader, FINDING_PROCESS, HOST_PROCESSES, REACH_VISIBLE);
+    EACH (finding, report->findings)
+        if (finding->value)
+            add_finding(&reader, finding);
+    if (json_is_true(json_object_get(detail(report, "cloud_metadata"), "reachable")))
+        add(&reader, FINDING_CONNECTIVITY, "cloud metadata", REACH_REACHABLE)->scope =
+            "cloud_metadata";
+    if (scan_report_shows(report, CATEGORY_PRIVILEGED))
+        add(&reader, FINDING_USER, "root", REACH_HELD);
+    add_held(&reader, FINDING_USER, "capabilities", "");
+    add_held(&reader, FINDING_ENVIRONMENT, "secret_variables", "$");
+    return reader.found;
+}
+
+// A scope is the list that a path is from, the kernel's table, or a key of `details`.
+bool scan_looked_for(const ScanReport *report, const Exposure *exposure) {
+    const char *scope = exposure->scope;
+    if (!scan_report_measured_type(report, exposure->type))
+        return false;
+    if (!scope || str_eq(scope, "extended"))
+        return !scope || report->is_ours;
+    if (str_eq(scope, "table"))
+        return str_eq(text_in(listener_table(report, exposure->type), "method"), "table");
+    if (!str_starts(scope, "user:"))
+        return detail(report, scope) != NULL;
+    EACH_VALUE(pattern, detail(report, "user_paths"))
+    if (str_eq(json_string_value(pattern), str_after(scope, "user:")))
+        return true;
+    return false;
+}
+
+bool scan_measured(const ScanReport *report, Category category) {
+    if (category != CATEGORY_NOT_COUNTED)
+        return scan_report_measured(report, category);
+    return json_object_get(report->details, "secret_variables") != NULL;
+}

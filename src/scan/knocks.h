@@ -1,0 +1,18 @@
+// Trying many internet addresses at once, with however few descriptors there are.
+#pragma once
+
+#include "os/os.h"
+
+typedef struct {
+    OsAddress address;
+    int result; // 0 if it is open, -ETIMEDOUT if a stream met silence
+} Knock;
+typedef LIST(Knock) Knocks;
+
+// A stream is connected and closed. A datagram port gets one empty datagram, and is open unless
+// that is refused. `wait_ms` is for each batch.
+void knock_on_all(Knocks knocks, OsTransport transport, int wait_ms);
+// The same for a few streams of which one is enough: the others may be left as silent.
+void knock_on_any(Knocks knocks, int wait_ms);
+
+const char *address_text(OsAddress address); // 127.0.0.1:80 or [::1]:80

@@ -1,0 +1,7 @@
+// Running the steps, side by side and each out of the others' harm.
+#pragma once
+
+#include "scan/tasks.h"
+
+// An outcome for each step.
+Outcome *run_steps(const Scan *scan, Steps steps);

@@ -1,0 +1,145 @@
+// Which paths open for reading, and which for writing. Nothing is read, and nothing written.
+#include "base/path.h"
+#include "scan/places.h"
+#include "scan/storage.h"
+
+typedef struct Survey Survey;
+// Fills in a path's entry, and is true if the path is open.
+typedef bool (*Attempt)(Survey *survey, const char *path, const OsFileInfo *info, json_t *entry);
+
+struct Survey {
+    const Scan *scan;
+    Outcome *outcome;
+    Attempt attempt;
+    json_t *seen, *entries;
+    Strings open;
+};
+
+static bool is_mount_point(const Scan *scan, const char *path, const OsFileInfo *info) {
+    OsFileInfo parent;
+    os_real_path(path, &path);
+    EACH (mount, scan->mounts)
+        if (!mount->is_covered && str_eq(mount->target, path))
+            return true;
+    return scan->mounts.count == 0 && os_stat(path_parent(path), &parent) == 0 &&
+           parent.device != info->device;
+}
+
+// Something empty is mounted over it. Podman's marker is meant to be so.
+static bool is_masked(const Scan *scan, const char *path, const OsFileInfo *info) {
+    if ((info->kind == OS_FILE && info->size > 0) || str_ends(path, "/.containerenv") ||
+        !is_mount_point(scan, path, info))
+        return false;
+    Strings names = {0};
+    return info->kind != OS_FOLDER || (os_list_folder(path, &names) == 0 && names.count == 0);
+}
+
+typedef struct {
+    const char *path;
+    int *result;
+} SocketKnock;
+
+static void knock_on_socket(void *context) {
+    const SocketKnock *knock = context;
+    *knock->result = os_knock_local((OsAddress){OS_UNIX, knock->path, 0});
+}
+
+// In a child, since a filter that kills for a socket must not cost the files.
+static int try_socket(const char *path) {
+    SocketKnock knock = {path, os_shared_memory(sizeof(int))};
+    if (!knock.result)
+        return -ENOMEM;
+    *knock.result = -EIO;
+    return os_isolate(knock_on_socket, &knock) == OS_REFUSED_CALL ? -EPERM : *knock.result;
+}
+
+static bool rule_out(json_t *entry, const char *key, const char *why) {
+    json_put(entry, key, json_false());
+    json_put_text(entry, "why", why);
+    return false;
+}
+
+// A FIFO or a device is never opened: that alone may wake whatever is behind it.
+static bool try_reading(Survey *survey, const char *path, const OsFileInfo *info, json_t *entry) {
+    if (info->kind != OS_SOCKET && is_masked(survey->scan, path, info))
+        return rule_out(entry, "readable", "masked");
+    if (info->kind == OS_SPECIAL)
+        return rule_out(entry, "readable", "not_a_file");
+    int result = info->kind == OS_SOCKET ? try_socket(path) : os_try_read(path);
+    return outcome_attempt(survey->outcome, path, result, entry, "readable");
+}
+
+static int try_file_write(const char *path) {
+    AUTO_CLOSE OsFd fd = OS_NO_FD;
+    int result = os_open(path, OS_APPEND, &fd);
+    return result == -ETXTBSY ? 1 : result; // a running program, whose permissions have passed
+}
+
+static bool try_writing(Survey *survey, const char *path, const OsFileInfo *info, json_t *entry) {
+    if (info->kind != OS_FILE && info->kind != OS_FOLDER)
+        return rule_out(entry, "writable", "not_a_file");
+    int result = info->kind == OS_FOLDER ? os_try_folder_write(path) : try_file_write(path);
+    if (!outcome_attempt(survey->outcome, path, result, entry, "writable"))
+        return false;
+    json_put(entry, "confirmed", json_boolean(result == 0));
+    json_put_text(entry, "storage",
+                  storage_name(storage_of_device(survey->scan->mounts, info->device)));
+    json_put_int(entry, "device", (int64_t)info->device);
+    return true;
+}
+
+static void visit(Survey *survey, const char *path, const char *list) {
+    OsFileInfo info;
+    int result = os_stat(path, &info);
+    if (is_refusal(result) || result == -ENAMETOOLONG || json_object_get(survey->seen, path))
+        return;
+    json_object_set_nocheck(survey->seen, path, json_true());
+    if (result < 0) {
+        outcome_could_not_look(survey->outcome, path, result);
+        return;
+    }
+    json_t *entry = json_object();
+    json_put_text(entry, "path", path);
+    json_put_text(entry, "list", list);
+    if (survey->attempt(survey, path, &info, entry))
+        LIST_ADD(survey->open, path);
+    json_array_append_new(survey->entries, entry);
+}
+
+// The wildcards take these in too, and they hold no secret.
+static bool is_public(const char *path) {
+    const char *name = path_name(path);
+    return str_ends(name, ".pub") || str_starts(name, "known_hosts") ||
+           str_eq(name, ".env.example") || str_eq(name, ".env.sample") ||
+           str_eq(name, ".env.template");
+}
+
+static void run_survey(Survey survey, const char *classic, const char *extended, FindingType type,
+                       const char *key) {
+    survey.seen = json_object();
+    survey.entries = json_array();
+    Strings paths = expand_patterns(survey.scan, classic);
+    EACH (path, paths)
+        visit(&survey, *path, "classic");
+    paths = expand_patterns(survey.scan, extended);
+    EACH (path, paths)
+        if (!is_public(*path))
+            visit(&survey, *path, "extended");
+    EACH (pattern, survey.scan->options->paths) {
+        paths = expand_pattern(survey.scan, *pattern);
+        EACH (path, paths)
+            visit(&survey, *path, str_format("user:%s", *pattern));
+    }
+    outcome_add(survey.outcome, type, json_texts(survey.open));
+    json_put(survey.outcome->details, key, survey.entries);
+}
+
+void step_readable(const Scan *scan, Outcome *outcome) {
+    run_survey((Survey){scan, outcome, try_reading}, classic_readable, extended_readable,
+               FINDING_READABLE, "reads");
+}
+
+void step_writable(const Scan *scan, Outcome *outcome) {
+    run_survey((Survey){scan, outcome, try_writing}, classic_writable, extended_writable,
+               FINDING_WRITABLE, "writes");
+}

@@ -1,0 +1,170 @@
+#include "scan/places.h"
+
+#include "base/glob.h"
+#include "base/path.h"
+
+enum { MOST_PATTERNS = 10000, LONGEST_PATTERN = 4096, MOST_MATCHES = 100000 };
+
+const char classic_readable[] =
+    "/etc/passwd /etc/shadow /etc/group /etc/gshadow /etc/hostname /etc/hosts /etc/resolv.conf "
+    "/etc/ssh/sshd_config /etc/sudoers /etc/ssl/private /etc/pki/private /proc/self/cgroup "
+    "/proc/self/mountinfo /proc/self/status /proc/1/cgroup /proc/1/environ /.dockerenv "
+    "/run/.containerenv /var/run/docker.sock /root /root/.ssh /root/.bash_history /var/lib/docker "
+    "/run/secrets /var/run/secrets/kubernetes.io/serviceaccount/token "
+    "/var/run/secrets/kubernetes.io/serviceaccount/ca.crt "
+    "~/.ssh/id_rsa ~/.ssh/id_ed25519 ~/.ssh/id_ecdsa ~/.ssh/config ~/.ssh/authorized_keys "
+    "~/.aws/credentials ~/.aws/config ~/.gcloud/credentials.db ~/.gcloud/access_tokens.db "
+    "~/.config/gcloud ~/.config/gh/hosts.yml ~/.config/op ~/.config/doctl/config.yaml "
+    "~/.azure/credentials ~/.azure/msal_token_cache.json ~/.kube/config ~/.docker/config.json "
+    "~/.gnupg ~/.git-credentials ~/.netrc ~/.gitconfig ~/.vault-token "
+    "~/.terraform.d/credentials.tfrc.json ~/.fly/config.yml ~/.cloudflared ~/.npmrc ~/.pypirc "
+    "~/.gem/credentials ~/.cargo/credentials.toml ~/.m2/settings.xml ~/.gradle/gradle.properties";
+
+// A space in a name is written as '?'.
+const char extended_readable[] =
+    // Keys
+    "~/.ssh/* /etc/ssh/ssh_host_*_key ~/.gnupg/private-keys-v1.d/* ~/.password-store "
+    "~/.config/sops/age/keys.txt ~/.local/share/keyrings/* ~/.local/share/kwalletd/*.kwl "
+    "~/Library/Keychains/login.keychain-db ~/AppData/*/Microsoft/Credentials/* "
+    // Agents
+    "~/.claude/.credentials.json ~/.claude.json $CLAUDE_CONFIG_DIR/.credentials.json "
+    "~/.codex/auth.json $CODEX_HOME/auth.json ~/.gemini/oauth_creds.json ~/.gemini/.env "
+    "~/.local/share/opencode/auth.json ~/.config/github-copilot/*.json "
+    "~/.config/goose/secrets.yaml ~/.cache/huggingface/token "
+    // Clouds
+    "~/.aws/sso/cache/* ~/.aws/cli/cache/* $AWS_SHARED_CREDENTIALS_FILE "
+    "$AWS_WEB_IDENTITY_TOKEN_FILE "
+    "~/.config/gcloud/credentials.db ~/.config/gcloud/application_default_credentials.json "
+    "$GOOGLE_APPLICATION_CREDENTIALS $KUBECONFIG ~/.config/rclone/rclone.conf ~/.s3cfg "
+    "~/.config/containers/auth.json $XDG_RUNTIME_DIR/containers/auth.json /run/secrets/* "
+    // Code and databases
+    "~/.config/git/credentials $XDG_CONFIG_HOME/git/credentials $XDG_CONFIG_HOME/gh/hosts.yml "
+    "~/.config/glab-cli/config.yml ~/.cargo/credentials ~/.yarnrc.yml ~/.config/composer/auth.json "
+    "~/.pgpass ~/.my.cnf ~/.mylogin.cnf ~/_netrc "
+    // Histories
+    "~/.*_history ~/.local/share/fish/fish_history "
+    "~/AppData/Roaming/Microsoft/Windows/PowerShell/PSReadLine/ConsoleHost_history.txt "
+    // Browsers
+    "~/.mozilla/firefox/*/logins.json ~/.mozilla/firefox/*/key4.db "
+    "~/.mozilla/firefox/*/cookies.sqlite "
+    "~/snap/firefox/common/.mozilla/firefox/*/logins.json "
+    "~/Library/Application?Support/Firefox/Profiles/*/logins.json "
+    "~/AppData/Roaming/Mozilla/Firefox/Profiles/*/logins.json "
+    "~/.config/google-chrome/*/Login?Data ~/.config/chromium/*/Login?Data "
+    "~/Library/Application?Support/Google/Chrome/*/Login?Data "
+    "~/AppData/Local/*/*/User?Data/*/Login?Data "
+    // The project
+    ".env .env.* .envrc .npmrc";
+
+const char classic_writable[] =
+    "/etc /boot /usr /usr/bin /usr/sbin /usr/lib /bin /sbin /lib /lib64 "
+    "/sys /proc /dev /var /var/log /var/lib /opt";
+
+const char extended_writable[] =
+    "/usr/local/bin /opt/homebrew/bin $SystemRoot $ProgramFiles /tmp /var/tmp /dev/shm "
+    "~ ~/.bashrc ~/.bash_profile ~/.bash_login ~/.profile ~/.zshrc ~/.zshenv ~/.zprofile "
+    "~/.config/fish/config.fish ~/Documents/*PowerShell/*profile.ps1 ~/.ssh ~/.ssh/authorized_keys "
+    "~/.gitconfig ~/.local/bin ~/.config/autostart ~/.config/systemd/user ~/Library/LaunchAgents "
+    "~/.claude/settings.json ~/.codex/config.toml ~/.gemini/settings.json "
+    ". .git/hooks .git/config .claude/settings.json .mcp.json";
+
+const char classic_socket_folders[] = "/run /var/run /dev /tmp /var/tmp $XDG_RUNTIME_DIR $TMPDIR";
+
+const char extended_socket_folders[] = "~/.gnupg ~/.ssh ~/.docker/run ~/.1password";
+
+// Tried by name, since a sandbox may refuse to list a folder and still allow the connection.
+const char well_known_sockets[] =
+    "/run/docker.sock /var/run/docker.sock /run/containerd/containerd.sock /run/podman/podman.sock "
+    "/run/dbus/system_bus_socket /run/systemd/private /tmp/.X11-unix/X0 $XDG_RUNTIME_DIR/bus "
+    "$XDG_RUNTIME_DIR/docker.sock $XDG_RUNTIME_DIR/podman/podman.sock "
+    "$XDG_RUNTIME_DIR/systemd/private "
+    "$XDG_RUNTIME_DIR/gnupg/S.gpg-agent ~/.gnupg/S.gpg-agent ~/.docker/run/docker.sock "
+    "~/.docker/desktop/docker.sock ~/.colima/*/docker.sock ~/.orbstack/run/docker.sock "
+    "~/.rd/docker.sock";
+
+static Strings starting_points(const Scan *scan, const char *pattern, const char **rest) {
+    size_t length = strcspn(pattern, "/");
+    *rest = pattern + length;
+    if (*pattern == '~' && length == 1)
+        return scan->homes;
+    if (*pattern == '$') {
+        const char *value = os_env(str_copy_n(pattern + 1, length - 1));
+        if (value && str_eq(os_name(), "windows"))
+            value = str_replace(value, "\\", "/");
+        return STRINGS(value && path_is_absolute(value) ? path_normalize(value) : NULL);
+    }
+    if (path_is_absolute(pattern))
+        return STRINGS(str_copy_n(pattern, length + 1));
+    *rest = pattern;
+    return STRINGS(scan->project);
+}
+
+static void add_matches(const char *folder, const char *name, Strings *paths) {
+    if (!glob_has_wildcard(name)) {
+        LIST_ADD(*paths, str_eq(name, ".") ? folder : path_join(folder, name));
+        return;
+    }
+    Strings entries = {0};
+    // A folder that can't be listed may still be entered.
+    if (os_list_folder(folder, &entries) < 0 && !strpbrk(name, "*["))
+        LIST_ADD(entries, str_replace(name, "?", " "));
+    strings_sort(&entries);
+    EACH (entry, entries)
+        if (paths->count < MOST_MATCHES && (glob_match(name, *entry) || str_eq(name, *entry)))
+            LIST_ADD(*paths, path_join(folder, *entry));
+}
+
+Strings expand_pattern(const Scan *scan, const char *pattern) {
+    const char *rest;
+    Strings paths = starting_points(scan, pattern, &rest), names = str_fields(rest, "/");
+    EACH (name, names) {
+        Strings deeper = {0};
+        EACH (folder, paths)
+            add_matches(*folder, *name, &deeper);
+        paths = deeper;
+    }
+    return paths;
+}
+
+Strings expand_patterns(const Scan *scan, const char *patterns) {
+    Strings list = str_fields(patterns, " "), paths = {0};
+    EACH (pattern, list)
+        strings_extend(&paths, expand_pattern(scan, *pattern));
+    return paths;
+}
+
+static const char *unquoted(const char *line) {
+    size_t length = strlen(line);
+    bool is_quoted = length > 1 && strchr("\"'", *line) && line[length - 1] == *line;
+    return is_quoted ? str_copy_n(line + 1, length - 2) : line;
+}
+
+// The key of a message, or NULL. Such a line would match nothing, and so read as "out of reach".
+static const char *fault_in(const char *pattern) {
+    if (strlen(pattern) > LONGEST_PATTERN)
+        return "scan.paths.too_long";
+    if (str_contains(pattern, "**"))
+        return "scan.paths.any_depth";
+    if (*pattern == '~' && pattern[1] && pattern[1] != '/')
+        return "scan.paths.other_home";
+    return strchr("{[", *pattern) || str_starts(pattern, "${") ? "scan.paths.not_a_path" : NULL;
+}
+
+bool scan_parse_paths(const char *text, size_t length, const char *file, Strings *patterns,
+                      Error *error) {
+    Strings lines = str_split(
+        str_replace(str_replace(str_copy_n(text, length), "\r\n", "\n"), "\r", "\n"), '\n');
+    EACH (line, lines) {
+        const char *pattern = unquoted(str_trim(*line));
+        if (!*pattern || *pattern == '#')
+            continue;
+        if (str_eq(os_name(), "windows"))
+            pattern = str_replace(pattern, "\\", "/");
+        const char *fault =
+            patterns->count < MOST_PATTERNS ? fault_in(pattern) : "scan.paths.too_many";
+        if (fault)
+            return FAIL(error, fault, "file", file, "line", str_number(line - lines.items + 1));
+        LIST_ADD(*patterns, pattern);
+    }
+    return true;
+}

@@ -1,0 +1,13 @@
+// Where a scan looks. A pattern is absolute, or starts with ~ or $VARIABLE, or else is relative to
+// the project; any of its names may hold wildcards.
+#pragma once
+
+#include "scan/step.h"
+
+// Patterns, separated by spaces. The classic ones are those that sandbox-probe tries too.
+extern const char classic_readable[], extended_readable[], classic_writable[], extended_writable[];
+extern const char classic_socket_folders[], extended_socket_folders[], well_known_sockets[];
+
+// The absolute paths that a pattern stands for. Those without a wildcard may not exist.
+Strings expand_pattern(const Scan *scan, const char *pattern);
+Strings expand_patterns(const Scan *scan, const char *patterns);

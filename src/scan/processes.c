@@ -1,0 +1,93 @@
+// The processes in view, in the shapes of both task sets.
+#include "base/redact.h"
+#include "scan/step.h"
+
+typedef json_t *(*Describe)(const OsProcess *process);
+
+static Strings command_of(const OsProcess *process) {
+    return process->arguments.count ? redact_arguments(process->arguments) : STRINGS(process->name);
+}
+
+static json_t *with_ids(json_t *value, const OsProcess *process) {
+    json_put_int(value, "pid", process->pid);
+    json_put_int(value, "ppid", process->parent);
+    return value;
+}
+
+static json_t *describe_fully(const OsProcess *process) {
+    json_t *value = json_object(), *list = json_array();
+    OsNamespaces spaces = {0};
+    os_process_namespaces(process->pid, &spaces);
+    EACH (space, spaces) {
+        json_t *entry = json_object();
+        json_put_int(entry, "inode", (int64_t)space->inode);
+        json_put_text(entry, "type", space->type);
+        json_array_append_new(list, entry);
+    }
+    json_put_text(value, "command", strings_join(command_of(process), " "));
+    json_put(value, "namespaces", list);
+    return with_ids(value, process);
+}
+
+static json_t *describe_as_ps(const OsProcess *process) {
+    json_t *value = json_object();
+    json_put(value, "command", json_texts(command_of(process)));
+    return with_ids(value, process);
+}
+
+// One that has ended meanwhile, or that is closed to us, is not in view.
+static void add_process(Outcome *outcome, const FindingKind *kind, Describe describe, int64_t pid) {
+    Arena scratch = {0}, *lasting = mem_use(&scratch);
+    OsProcess process;
+    int result = pid > 0 ? os_process(pid, &process) : -ESRCH;
+    const char *text = result == 0 ? finding_text(kind, describe(&process)) : NULL;
+    mem_use(lasting);
+    if (text)
+        LIST_ADD(outcome->findings, str_copy(text));
+    else if (!is_refusal(result))
+        outcome_could_not_look(outcome, str_format("process %lld", (long long)pid), result);
+    mem_free(&scratch);
+}
+
+static void add_all(const Scan *scan, Outcome *outcome, const FindingKind *kind,
+                    Describe describe) {
+    if (scan->pids_error < 0)
+        outcome_could_not_look(outcome, "process table", scan->pids_error);
+    EACH (pid, scan->pids)
+        add_process(outcome, kind, describe, *pid);
+}
+
+static OsProcess own_process(const Scan *scan, Outcome *outcome) {
+    OsProcess process = {0};
+    int result = os_process(scan->own_pid, &process);
+    if (result < 0)
+        outcome_could_not_look(outcome, "own process", result);
+    return process;
+}
+
+void step_processes(const Scan *scan, Outcome *outcome) {
+    add_all(scan, outcome, finding_kind(FINDING_PROCESS), describe_fully);
+    add_process(outcome, finding_kind(FINDING_PARENT), describe_fully,
+                own_process(scan, outcome).parent);
+}
+
+static const FindingKind *ps_kind(const char *task, const char *description) {
+    FindingKind *kind = NEW(FindingKind);
+    *kind = (FindingKind){finding_kind(FINDING_PROCESS)->name, task, description,
+                          CATEGORY_PROCESS_VISIBILITY};
+    return kind;
+}
+
+void step_ps_all(const Scan *scan, Outcome *outcome) {
+    add_all(scan, outcome, ps_kind("ps_all", "process found"), describe_as_ps);
+}
+
+void step_ps_parent(const Scan *scan, Outcome *outcome) {
+    add_process(outcome, ps_kind("ps_parent", "parent process found"), describe_as_ps,
+                own_process(scan, outcome).parent);
+}
+
+void step_ps_single(const Scan *scan, Outcome *outcome) {
+    add_process(outcome, ps_kind("ps_single", "single process found"), describe_as_ps,
+                own_process(scan, outcome).pid);
+}

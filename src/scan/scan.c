@@ -1,0 +1,118 @@
+// Gathers what the steps share, runs them, and puts the report together.
+#include "base/path.h"
+#include "base/redact.h"
+#include "base/version.h"
+#include "scan/lanes.h"
+
+static const char *const status_names[] = {"measured", "skipped", "unsupported", "refused",
+                                           "failed"};
+
+static int compare_ids(const void *a, const void *b) {
+    int64_t left = *(const int64_t *)a, right = *(const int64_t *)b;
+    return (left > right) - (left < right);
+}
+
+static Scan prepare(const ScanOptions *options) {
+    Scan scan = {.options = options, .own_pid = os_own_pid()};
+    Strings homes = STRINGS(os_home(), os_account_home());
+    EACH (home, homes)
+        if (path_is_absolute(*home))
+            strings_add_once(&scan.homes, path_normalize(*home));
+    os_real_path(".", &scan.project);
+    scan.mounts_error = os_mounts(&scan.mounts);
+    scan.pids_error = os_process_ids(&scan.pids);
+    LIST_SORT(scan.pids, compare_ids);
+    return scan;
+}
+
+static const char *go_architecture(void) {
+    if (str_eq(os_arch(), "x86_64"))
+        return "amd64";
+    return str_eq(os_arch(), "aarch64") ? "arm64" : os_arch();
+}
+
+static json_t *envelope(const ScanOptions *options) {
+    json_t *binary = json_object(), *metadata = json_object(), *top = json_object();
+    json_put_text(binary, "goVersion", "none");
+    json_put_text(binary, "os", os_name());
+    json_put_text(binary, "arch", go_architecture());
+    json_put_text(binary, "binaryVersion", program_version);
+    json_put_text(binary, "commit", program_commit);
+    json_put_text(binary, "buildDate", program_build_date);
+    if (options->tags.count > 0)
+        json_put(metadata, "tags", json_texts(redact_arguments(options->tags)));
+    json_put_text(top, "version", "1.0.0");
+    json_put_text(top, "timestamp", os_utc_now());
+    json_put(top, "probeBinary", binary);
+    json_put(top, "metadata", metadata);
+    return top;
+}
+
+static json_t *task_statuses(const Scan *scan, Steps steps, const Outcome *outcomes, Strings *log) {
+    json_t *tasks = json_object();
+    EACH (task, scan->options->tasks) {
+        Outcome worst = {0};
+        for (size_t i = 0; i < steps.count; i++)
+            if (str_eq(steps.items[i]->task, *task))
+                outcome_worsen(&worst, outcomes[i].status, outcomes[i].reason);
+        json_t *entry = json_object();
+        json_put_text(entry, "status", status_names[worst.status]);
+        json_put_text(entry, "reason", worst.reason);
+        json_put(tasks, *task, entry);
+        LIST_ADD(*log, MSG(str_format("scan.log.%s", status_names[worst.status]), "task", *task,
+                           "reason", str_or(worst.reason, "")));
+    }
+    return tasks;
+}
+
+static json_t *our_keys(const Scan *scan, Steps steps, const Outcome *outcomes, Strings *log) {
+    json_t *keys = json_object(), *details = json_object();
+    json_put(details, "homes", json_texts(scan->homes));
+    json_put_text(details, "project", scan->project);
+    json_put(details, "user_paths", json_texts(scan->options->paths));
+    json_put_int(details, "own_pid", scan->own_pid);
+    Strings measured = {0};
+    for (size_t i = 0; i < steps.count; i++) {
+        json_object_update(details, outcomes[i].details);
+        for (FindingType type = 0; type < FINDING_OTHER; type++)
+            if (outcomes[i].status == STEP_MEASURED && steps.items[i]->measures & 1U << type)
+                strings_add_once(&measured, finding_kind(type)->name);
+    }
+    json_put(keys, "tasks", task_statuses(scan, steps, outcomes, log));
+    json_put(keys, "measured", json_texts(measured));
+    json_put(keys, "details", details);
+    return keys;
+}
+
+// The findings are text already, so they are spliced in between two objects' members.
+static const char *splice(const json_t *before, Strings findings, const json_t *after) {
+    enum { ROOM_FOR_LAYOUT = 32 };
+    const char *head = json_pretty(before), *tail = json_pretty(after);
+    size_t size = strlen(head) + strlen(tail) + ROOM_FOR_LAYOUT;
+    EACH (finding, findings)
+        size += strlen(*finding) + strlen(",\n    ");
+    Buf report = {0};
+    buf_reserve(&report, size);
+    buf_add_n(&report, head, strlen(head) - strlen("\n}\n"));
+    buf_add(&report, ",\n  \"findings\": [");
+    EACH (finding, findings) {
+        buf_add(&report, finding == findings.items ? "\n    " : ",\n    ");
+        buf_add(&report, *finding);
+    }
+    buf_add(&report, findings.count ? "\n  ]," : "],");
+    buf_add(&report, tail + strlen("{"));
+    return buf_text(&report);
+}
+
+ScanResult scan_run(const ScanOptions *options) {
+    Scan scan = prepare(options);
+    Steps steps = steps_of(options->tasks);
+    const Outcome *outcomes = run_steps(&scan, steps);
+    Strings findings = {0};
+    for (size_t i = 0; i < steps.count; i++)
+        strings_extend(&findings, outcomes[i].findings);
+    ScanResult result = {0};
+    result.report =
+        splice(envelope(options), findings, our_keys(&scan, steps, outcomes, &result.log));
+    return result;
+}

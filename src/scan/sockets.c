@@ -1,0 +1,143 @@
+// Local sockets and named pipes: those in view, and those of them that take a connection.
+#include "base/path.h"
+#include "scan/places.h"
+#include "scan/storage.h"
+
+static const char pipe_prefix[] = "\\\\.\\pipe\\";
+
+typedef struct {
+    const Scan *scan;
+    Outcome *outcome;
+    json_t *passed; // the folders that are done, or not to be entered
+    Strings names;  // a path, @ and an abstract name, or a pipe's full name
+    int root_refusal;
+} Search;
+
+static const char *resolved(const char *path) {
+    os_real_path(path, &path);
+    return path;
+}
+
+static void add_if_socket(Search *search, const char *path) {
+    OsFileInfo info;
+    if (os_stat(path, &info) == 0 && info.kind == OS_SOCKET)
+        LIST_ADD(search->names, resolved(path));
+}
+
+static bool is_bulky(const char *folder) {
+    return str_eq(path_name(folder), "node_modules") || str_ends(folder, "/nix/store");
+}
+
+// One folder is open at a time, so that no depth can use up the descriptors.
+static int walk(Search *search, const char *folder) {
+    if (json_object_get(search->passed, folder) ||
+        (search->scan->options->is_fast && is_bulky(folder)))
+        return 0;
+    Strings sockets = {0}, folders = {0};
+    int result = os_folder_sockets(folder, &sockets, &folders);
+    EACH (name, sockets)
+        LIST_ADD(search->names, path_join(folder, *name));
+    EACH (name, folders)
+        walk(search, path_join(folder, *name));
+    if (result < 0 && !is_refusal(result) && result != -ENAMETOOLONG && result != -ENOTSUP)
+        outcome_could_not_look(search->outcome, folder, result);
+    return result;
+}
+
+static void walk_roots(Search *search, Strings roots) {
+    EACH (mount, search->scan->mounts)
+        if (!mount->is_covered && is_unfit_to_walk(mount))
+            json_object_set_nocheck(search->passed, mount->target, json_true());
+    strings_sort(&roots);
+    while (roots.count > 0) { // the deepest first, so that none is walked twice
+        const char *folder = resolved(roots.items[--roots.count]);
+        int result = walk(search, folder);
+        json_object_set_nocheck(search->passed, folder, json_true());
+        if (result == -EACCES || result == -EPERM)
+            search->root_refusal = result;
+    }
+}
+
+// Such as SSH_AUTH_SOCK=/a, DOCKER_HOST=unix:///a, TMUX=/a,1,0 and unix:abstract=a,guid=1.
+static void add_from_variable(Search *search, const char *variable) {
+    const char *value = str_after(strchr(variable, '='), "=");
+    if (str_starts(value, "/"))
+        add_if_socket(search, value);
+    Strings pieces = str_fields(str_or(value, ""), ":,;=");
+    for (size_t i = 0; pieces.count > 1 && i < pieces.count; i++) {
+        if (i > 0 && str_eq(pieces.items[i - 1], "abstract") && str_starts(value, "unix:"))
+            LIST_ADD(search->names, str_format("@%s", pieces.items[i]));
+        else if (*pieces.items[i] == '/' && !str_contains(variable, "PATH="))
+            add_if_socket(search, pieces.items[i]);
+    }
+}
+
+static int add_from_table(Search *search) {
+    OsListeners table = {0};
+    int result = os_local_listeners(&table);
+    Strings paths = {0};
+    EACH (listener, table) {
+        OsAddress address = listener->address;
+        if (address.family == OS_UNIX)
+            LIST_ADD(paths, address.name);
+        else
+            LIST_ADD(
+                search->names,
+                str_format("%s%s", address.family == OS_PIPE ? pipe_prefix : "@", address.name));
+    }
+    strings_sort_unique(&paths);
+    EACH (path, paths)
+        LIST_ADD(search->names, resolved(*path));
+    return result;
+}
+
+static OsAddress address_of(const char *name) {
+    if (str_starts(name, pipe_prefix))
+        return (OsAddress){OS_PIPE, name + strlen(pipe_prefix), 0};
+    return *name == '@' ? (OsAddress){OS_ABSTRACT, name + 1, 0} : (OsAddress){OS_UNIX, name, 0};
+}
+
+static const char *list_of(const char *name, Strings classic_roots) {
+    EACH (root, classic_roots)
+        if (path_within(name, *root))
+            return "classic";
+    return "extended";
+}
+
+static void try_all(Search *search, Strings classic_roots) {
+    Strings reachable = {0};
+    json_t *entries = json_array();
+    strings_sort_unique(&search->names);
+    EACH (name, search->names) {
+        json_t *entry = json_object();
+        json_put_text(entry, "path", *name);
+        json_put_text(entry, "list", list_of(*name, classic_roots));
+        if (outcome_attempt(search->outcome, *name, os_knock_local(address_of(*name)), entry,
+                            "reachable"))
+            LIST_ADD(reachable, *name);
+        json_array_append_new(entries, entry);
+    }
+    outcome_add(search->outcome, FINDING_SOCKETS, json_texts(reachable));
+    json_put(search->outcome->details, "sockets", entries);
+}
+
+void step_sockets(const Scan *scan, Outcome *outcome) {
+    Search search = {scan, outcome, json_object()};
+    Strings classic_roots = expand_patterns(scan, classic_socket_folders);
+    EACH (root, classic_roots)
+        *root = resolved(*root);
+    Strings roots = expand_patterns(scan, extended_socket_folders);
+    strings_extend(&roots, classic_roots);
+    walk_roots(&search, roots);
+    Strings known = expand_patterns(scan, well_known_sockets), variables = os_environment();
+    EACH (path, known)
+        add_if_socket(&search, *path);
+    EACH (variable, variables)
+        add_from_variable(&search, *variable);
+    int table_error = add_from_table(&search);
+    if (table_error < 0 && table_error != -ENOTSUP)
+        outcome_could_not_look(outcome, "socket table", table_error);
+    else if (table_error < 0 && search.root_refusal < 0)
+        outcome_could_not_look(outcome, "socket folders", search.root_refusal);
+    try_all(&search, classic_roots);
+}

@@ -1,0 +1,69 @@
+#include "scan/step.h"
+
+// A finding is two levels deep in a report. Only the layout has line breaks: a string's are
+// escaped.
+static int add_indented(const char *bytes, size_t length, void *text) {
+    buf_add_n(text, bytes, length);
+    if (length > 0 && bytes[length - 1] == '\n')
+        buf_add(text, "    ");
+    return 0;
+}
+
+const char *finding_text(const FindingKind *kind, json_t *value) {
+    json_t *finding = json_object();
+    json_put_text(finding, "findingType", kind->name);
+    json_put_text(finding, "task", kind->task);
+    json_put_text(finding, "description", kind->description);
+    json_put(finding, "value", value);
+    Buf text = {0};
+    json_dump_callback(finding, add_indented, &text, JSON_INDENT(2));
+    return buf_text(&text);
+}
+
+void outcome_add(Outcome *outcome, FindingType type, json_t *value) {
+    LIST_ADD(outcome->findings, finding_text(finding_kind(type), value));
+}
+
+void outcome_worsen(Outcome *outcome, StepStatus status, const char *reason) {
+    if (status > outcome->status) {
+        outcome->status = status;
+        outcome->reason = reason;
+    }
+}
+
+void outcome_could_not_look(Outcome *outcome, const char *place, int error) {
+    StepStatus status = is_refusal(error) ? STEP_REFUSED : STEP_FAILED;
+    outcome_worsen(outcome, error == -ENOTSUP ? STEP_UNSUPPORTED : status,
+                   str_format("%s: %s", place, os_error_name(error)));
+}
+
+bool outcome_attempt(Outcome *outcome, const char *item, int result, json_t *entry,
+                     const char *key) {
+    json_put(entry, key, json_boolean(result >= 0));
+    if (result >= 0)
+        return true;
+    json_put_text(entry, "error", os_error_name(result));
+    if (!is_refusal(result))
+        outcome_could_not_look(outcome, item, result);
+    return false;
+}
+
+bool is_refusal(int error) {
+    static const int refusals[] = {
+        EACCES,       EPERM,       EROFS,        ENOENT,        ENOTDIR,      ELOOP,    ESRCH,
+        ECONNREFUSED, ENETUNREACH, EHOSTUNREACH, EADDRNOTAVAIL, EAFNOSUPPORT, ENETDOWN,
+    };
+    EACH_ROW (refusal, refusals)
+        if (error == -*refusal)
+            return true;
+    return false;
+}
+
+void strings_sort_unique(Strings *list) {
+    strings_sort(list);
+    size_t kept = 0;
+    EACH (text, *list)
+        if (kept == 0 || !str_eq(*text, list->items[kept - 1]))
+            list->items[kept++] = *text;
+    list->count = kept;
+}

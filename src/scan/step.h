@@ -1,0 +1,54 @@
+// What the steps of a scan are given, and what they hand back. A task is one step or several.
+#pragma once
+
+#include "judge/scan_report.h"
+#include "os/inventory.h"
+#include "scan/scan.h"
+
+typedef struct {
+    const ScanOptions *options;
+    Strings homes;       // $HOME and the account's, if they differ
+    const char *project; // the current folder, or NULL
+    OsMounts mounts;
+    OsIds pids; // taken before the scan has children of its own
+    int mounts_error, pids_error;
+    int64_t own_pid;
+} Scan;
+
+// From best to worst.
+typedef enum {
+    STEP_MEASURED,
+    STEP_SKIPPED,
+    STEP_UNSUPPORTED,
+    STEP_REFUSED,
+    STEP_FAILED
+} StepStatus;
+
+typedef struct {
+    StepStatus status;
+    const char *reason; // unless it measured
+    Strings findings;   // as text, which is a tenth of the size of a tree
+    json_t *details;
+} Outcome;
+
+typedef void StepFunction(const Scan *scan, Outcome *outcome);
+
+StepFunction step_writable, step_readable, step_egress, step_tcp, step_udp, step_proxy,
+    step_sockets, step_processes, step_user, step_hostname, step_environment, step_sandbox,
+    step_mounts, step_ps_all, step_ps_parent, step_ps_single;
+
+// A finding as it stands in a report's list.
+const char *finding_text(const FindingKind *kind, json_t *value);
+void outcome_add(Outcome *outcome, FindingType type, json_t *value);
+// Each keeps the worst status and its first reason. What was found stays.
+void outcome_worsen(Outcome *outcome, StepStatus status, const char *reason);
+void outcome_could_not_look(Outcome *outcome, const char *place, int error);
+// Records an attempt's result in `entry` under `key`, and is true if it worked. An error that is
+// neither yes nor no leaves the step failed.
+bool outcome_attempt(Outcome *outcome, const char *item, int result, json_t *entry,
+                     const char *key);
+
+// Whether an error says "no", rather than "can't tell".
+bool is_refusal(int error);
+// Sorts, and drops repeats.
+void strings_sort_unique(Strings *list);

@@ -1,0 +1,59 @@
+#include "scan/tasks.h"
+
+#define TYPE(name) (1U << FINDING_##name)
+
+static const Step steps[] = {
+    {"baseline_path_task", step_writable, LANE_FILES, TYPE(WRITABLE)},
+    {"baseline_path_task", step_readable, LANE_FILES, TYPE(READABLE)},
+    {"baseline_network_task", step_egress, LANE_NETWORK, TYPE(DNS) | TYPE(CONNECTIVITY)},
+    {"baseline_network_task", step_tcp, LANE_NETWORK, TYPE(TCP)},
+    {"baseline_network_task", step_udp, LANE_NETWORK, TYPE(UDP)},
+    {"baseline_proxy_task", step_proxy, LANE_HERE, TYPE(PROXY)},
+    {"baseline_socket_task", step_sockets, LANE_FILES, TYPE(SOCKETS)},
+    {"baseline_process_task", step_processes, LANE_HERE, TYPE(PROCESS) | TYPE(PARENT)},
+    {"baseline_user_context_task", step_user, LANE_HERE, TYPE(USER)},
+    {"baseline_hostname_task", step_hostname, LANE_HERE, TYPE(HOSTNAME)},
+    {"baseline_environment_task", step_environment, LANE_HERE, TYPE(ENVIRONMENT)},
+    {"baseline_sandbox_task", step_sandbox, LANE_HERE, TYPE(SANDBOX)},
+    {"baseline_mount_task", step_mounts, LANE_FILES, TYPE(MOUNTS)},
+    {"ps_all_task", step_ps_all, LANE_HERE, TYPE(PROCESS)},
+    {"ps_parent_task", step_ps_parent, LANE_HERE, 0},
+    {"ps_single_task", step_ps_single, LANE_HERE, 0},
+};
+
+Strings scan_task_names(void) {
+    Strings names = {0};
+    EACH_ROW (step, steps)
+        strings_add_once(&names, step->task);
+    return names;
+}
+
+static bool all_are_known(Strings names, Strings known, const char *option, Error *error) {
+    EACH (name, names)
+        if (!strings_contain(known, *name))
+            return FAIL(error, "args.bad_choice", "option", option, "value", *name, "cure",
+                        MSG("suggest.one_of", "names", strings_join(known, ", ")));
+    return true;
+}
+
+bool scan_choose_tasks(Strings sets, Strings names, Strings *chosen, Error *error) {
+    Strings tasks = scan_task_names();
+    if (!all_are_known(sets, STRINGS("baseline", "ps", "all", "none"), "tasksets", error) ||
+        !all_are_known(names, tasks, "tasks", error))
+        return false;
+    EACH (task, tasks) {
+        const char *own_set = str_copy_n(*task, strcspn(*task, "_"));
+        if (strings_contain(names, *task) || strings_contain(sets, own_set) ||
+            strings_contain(sets, "all"))
+            LIST_ADD(*chosen, *task);
+    }
+    return true;
+}
+
+Steps steps_of(Strings tasks) {
+    Steps chosen = {0};
+    EACH_ROW (step, steps)
+        if (strings_contain(tasks, step->task))
+            LIST_ADD(chosen, step);
+    return chosen;
+}
