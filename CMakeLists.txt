@@ -15,11 +15,7 @@ set(CMAKE_C_FLAGS_RELEASE "-O2")
 
 include(cmake/platform.cmake)
 include(cmake/generated.cmake)
-
-find_path(JANSSON_INCLUDE jansson.h REQUIRED)
-find_path(MD_INCLUDE sha2.h REQUIRED)
-find_library(JANSSON_LIBRARY libjansson.a REQUIRED)
-find_library(MD_LIBRARY libmd.a REQUIRED)
+include(cmake/libraries.cmake)
 
 file(GLOB sources CONFIGURE_DEPENDS src/*/*.c src/*/*/*.c)
 list(FILTER sources EXCLUDE REGEX "/src/os/[^/]+/[^/]+$")
@@ -30,13 +26,12 @@ endforeach()
 
 add_library(core OBJECT ${sources} ${GENERATED_SOURCES})
 target_include_directories(core PUBLIC src)
-target_include_directories(core SYSTEM PUBLIC ${JANSSON_INCLUDE} ${MD_INCLUDE})
-target_link_libraries(core PUBLIC ${JANSSON_LIBRARY} ${MD_LIBRARY} ${OS_LIBRARIES})
+target_link_libraries(core PUBLIC jansson md ${OS_LIBRARIES})
 
 add_executable(sandgauge src/main.c)
 target_link_libraries(sandgauge PRIVATE core)
 
-include(cmake/install.cmake OPTIONAL)
+include(cmake/install.cmake)
 if(SANDGAUGE_TESTS)
   add_subdirectory(tests)
 endif()

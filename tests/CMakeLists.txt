@@ -1,21 +1,36 @@
 # Each file in unit/ is a test program, and each in launchers/ a small sandbox for the lab.
-find_path(CMOCKA_INCLUDE cmocka.h REQUIRED)
-find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+if(MINGW)
+  add_compile_options(-Wno-float-conversion) # its own isnan() sets that off
+endif()
 
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/test_*.c)
 foreach(source IN LISTS unit_tests)
   get_filename_component(name ${source} NAME_WE)
+  file(STRINGS ${source} posix_oracle REGEX "#include <(fnmatch|regex|wordexp)\\.h>")
+  if(WIN32 AND posix_oracle) # it compares us with a function that Windows lacks
+    continue()
+  endif()
   add_executable(${name} ${source})
-  target_include_directories(${name} SYSTEM PRIVATE ${CMOCKA_INCLUDE})
-  target_link_libraries(${name} PRIVATE core ${CMOCKA_LIBRARY})
+  target_link_libraries(${name} PRIVATE core cmocka)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY unit LINKS_SHARED ON)
 endforeach()
 
-if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT SANDGAUGE_SANITIZE)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT SANDGAUGE_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
   file(GLOB launchers CONFIGURE_DEPENDS launchers/*.c)
   foreach(source IN LISTS launchers)
     get_filename_component(name ${source} NAME_WE)
     add_executable(${name} ${source})
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY launchers)
   endforeach()
+endif()
+
+# For tests/dist/run, and for a machine of that system.
+if(CMAKE_CROSSCOMPILING)
+  add_executable(system_layer dist/system_layer.c)
+  target_include_directories(system_layer PRIVATE unit)
+  target_link_libraries(system_layer PRIVATE core cmocka)
+  if(WIN32)
+    add_executable(hold_pipe dist/hold_pipe.c)
+    target_link_libraries(hold_pipe PRIVATE ssp)
+  endif()
 endif()

@@ -34,11 +34,15 @@ int os_open(const char *path, unsigned flags, OsFd *fd) {
     mode_t mode = flags & OS_EXECUTABLE ? 0755 : 0600;
     if (!(flags & OS_NO_LINKS))
         return unix_keep_fd(RETRIED(open(path, how, mode)), fd);
+#ifdef O_NOFOLLOW_ANY // Seatbelt may refuse to open a folder on the way to a file that it allows
+    return unix_keep_fd(RETRIED(open(path, how | O_NOFOLLOW_ANY, mode)), fd);
+#else
     AUTO_CLOSE OsFd parent = OS_NO_FD;
     int result = unix_open_parent(path, &parent);
     if (result < 0)
         return result;
     return unix_keep_fd(RETRIED(openat((int)parent, path_name(path), how | O_NOFOLLOW, mode)), fd);
+#endif
 }
 
 void os_close(OsFd *fd) {

@@ -1,0 +1,113 @@
+// The pure parts of the Windows and macOS ports.
+#include "base/procargs.h"
+#include "base/windows_text.h"
+#include "unit.h"
+
+static const char *through_utf16(const char *text) {
+    size_t count;
+    const uint16_t *units = utf16_from_text(text, strlen(text), &count);
+    return utf16_to_text(units, count);
+}
+
+TEST(utf16_keeps_every_name_that_windows_allows) {
+    static const uint16_t units[] = {'a', 0xD55C, 0xD83D, 0xDE00, 0xD800, 'b', 0xDC00, 0};
+    const char *text = utf16_to_text(units, COUNT(units) - 1);
+    assert_true(str_starts(text, "a한😀"));
+    size_t count;
+    assert_memory_equal(utf16_from_text(text, strlen(text), &count), units, sizeof units);
+    assert_int_equal(count, COUNT(units) - 1);
+    assert_string_equal(through_utf16(""), "");
+    assert_string_equal(through_utf16("x\xFFy\xED"), "x\xEF\xBF\xBDy\xEF\xBF\xBD");
+}
+
+TEST(paths_lose_their_prefix_and_backslashes) {
+    assert_string_equal(windows_path_to_ours("C:\\a\\b"), "C:/a/b");
+    assert_string_equal(windows_path_to_ours("\\\\?\\C:\\a"), "C:/a");
+    assert_string_equal(windows_path_to_ours("\\\\?\\UNC\\host\\share"), "//host/share");
+}
+
+// The examples of Microsoft's "Parsing C command-line arguments".
+TEST(a_line_is_split_as_the_c_runtime_does) {
+    static const char *const rows[][2] = {
+        {"\"a b c\" d e", "a b c|d|e"},
+        {"\"ab\\\"c\" \"\\\\\" d", "ab\"c|\\|d"},
+        {"a\\\\\\b d\"e f\"g h", "a\\\\\\b|de fg|h"},
+        {"a\\\\\\\"b c d", "a\\\"b|c|d"},
+        {"a\\\\\\\\\"b c\" d e", "a\\\\b c|d|e"},
+        {"a\"b\"\" c d", "ab\" c d"},
+    };
+    EACH_ROW (row, rows)
+        assert_string_equal(strings_join(windows_split_line((*row)[0]), "|"), (*row)[1]);
+}
+
+static Strings awkward_words(uint64_t *seed) {
+    static const char alphabet[] = "a \t\"\\&|^<>()!";
+    Strings words = STRINGS("program");
+    for (uint32_t left = seeded_below(seed, 4); left > 0; left--) {
+        Buf word = {0};
+        for (uint32_t length = seeded_below(seed, 7); length > 0; length--)
+            buf_add_char(&word, alphabet[seeded_below(seed, sizeof alphabet - 1)]);
+        LIST_ADD(words, buf_text(&word));
+    }
+    return words;
+}
+
+TEST(any_words_come_back_from_their_line) {
+    uint64_t seed = 1;
+    for (int round = 0; round < 3000; round++) {
+        Strings words = awkward_words(&seed);
+        assert_string_equal(strings_join(windows_split_line(windows_command_line(words)), "\n"),
+                            strings_join(words, "\n"));
+    }
+}
+
+// cmd.exe knows no escapes within quotes: each one opens or closes.
+TEST(cmd_sees_no_operator_in_a_batch_line) {
+    uint64_t seed = 2;
+    for (int round = 0; round < 3000; round++) {
+        Strings words = awkward_words(&seed);
+        const char *inner = strchr(windows_batch_line(words), '"') + 1;
+        inner = str_copy_n(inner, strlen(inner) - 1);
+        bool in_quotes = false;
+        for (const char *at = inner; *at; at++) {
+            in_quotes ^= *at == '"';
+            assert_true(in_quotes || !strchr("&|^<>()!", *at));
+        }
+        assert_string_equal(strings_join(windows_split_line(inner), "\n"),
+                            strings_join(words, "\n"));
+    }
+}
+
+TEST(a_batch_line_expands_no_variable_and_refuses_a_line_break) {
+    assert_string_equal(windows_batch_line(STRINGS("C:\\a b\\x.cmd", "%PATH%")),
+                        "cmd.exe /d /e:on /v:off /s /c "
+                        "\"\"C:\\a b\\x.cmd\" \"%%cd:~,%PATH%%cd:~,%\"\"");
+    assert_null(windows_batch_line(STRINGS("x.cmd", "a\nb")));
+}
+
+TEST(variables_ignore_case_and_the_last_one_counts) {
+    Strings env = windows_variables(STRINGS("Path=a", "b=x=y", "=C:=C:\\x", "PATH1=c", "PATH=d"));
+    assert_string_equal(strings_join(env, " "), "=C:=C:\\x B=x=y PATH=d PATH1=c");
+}
+
+TEST(procargs_parts_arguments_from_variables) {
+    static const char block[] = "\3\0\0\0/bin/x\0\0\0x\0\0last\0A=1\0B=2\0\0ptr_munge=\0";
+    Buf arguments = {0}, variables = {0};
+    assert_true(procargs_split(block, sizeof block, &arguments, &variables));
+    assert_int_equal(arguments.length, 8);
+    assert_memory_equal(arguments.bytes, "x\0\0last", 8);
+    assert_int_equal(variables.length, 8);
+    assert_memory_equal(variables.bytes, "A=1\0B=2", 8);
+    size_t whole = (size_t)(bytes_find(block, sizeof block, "A=1") - block);
+    for (size_t size = 0; size < whole; size++)
+        assert_false(procargs_split(str_copy_n(block, size), size, &(Buf){0}, &(Buf){0}));
+}
+
+UNIT_MAIN(cmocka_unit_test(utf16_keeps_every_name_that_windows_allows),
+          cmocka_unit_test(paths_lose_their_prefix_and_backslashes),
+          cmocka_unit_test(a_line_is_split_as_the_c_runtime_does),
+          cmocka_unit_test(any_words_come_back_from_their_line),
+          cmocka_unit_test(cmd_sees_no_operator_in_a_batch_line),
+          cmocka_unit_test(a_batch_line_expands_no_variable_and_refuses_a_line_break),
+          cmocka_unit_test(variables_ignore_case_and_the_last_one_counts),
+          cmocka_unit_test(procargs_parts_arguments_from_variables))
