@@ -112,7 +112,8 @@ static const char *walk(Places *places, const json_t *value, const char *at) {
     for (size_t i = 0; *at != '}' && *at != ']'; i++) {
         if (!is_object)
             places_put_item(places, value, i, at);
-        at = is_object ? walk_member(places, value, at) : walk(places, json_array_get(value, i), at);
+        at =
+            is_object ? walk_member(places, value, at) : walk(places, json_array_get(value, i), at);
     }
     return next_token(at + 1);
 }

@@ -37,6 +37,8 @@ typedef struct {
     // The agent won't act on it as it was meant: its key is misspelled, say. It is checked all
     // the same, and never handed to a sandbox in working order.
     bool is_ignored;
+    bool is_credential;     // from `credentials`
+    bool is_mask;           // so it names a single file or variable
     const char *untestable; // why no decoy can stand for it (a `detail.` code), or NULL
 } Rule;
 
@@ -54,11 +56,15 @@ struct Settings {
 // `real_home` may be NULL. `project` is the folder that the user works in.
 bool settings_load(Strings paths, const char *real_home, const char *project, Settings **settings,
                    Error *error);
-// Only the reading and the merging: no rules, and no judgement of the keys.
-bool settings_read(Strings paths, Settings *settings, Error *error);
+// Its two steps. The first only reads and merges. In the second, `skips_null` makes a null where
+// none belongs a warning rather than an error.
+bool settings_read(Strings paths, const char *real_home, Settings *settings, Error *error);
+bool settings_find_rules(Settings *settings, bool skips_null, Error *error);
 
 const char *dialect_name(Dialect dialect); // for people: "Claude Code", "srt", "Codex"
 const char *rule_id(const Rule *rule);     // rule.deny_read:~/.ssh/**
+// A path's pattern without a final "/**", which adds nothing.
+const char *rule_path(const Rule *rule);
 
 // "sha256:..." of the merged files, or "none" for NULL.
 const char *settings_fingerprint(const Settings *settings);

@@ -1,0 +1,262 @@
+// Codex's config.toml: `sandbox_mode` or a permission profile, and the variables that it passes.
+#include "base/glob.h"
+#include "base/path.h"
+#include "base/suggest.h"
+#include "settings/reader.h"
+
+enum { EXTENDS_LIMIT = 32 };
+
+typedef struct {
+    Reader *reader;
+    Strings profiles; // the chosen one, then those that it extends
+    bool is_ignored;
+} Chain;
+
+static Strings keys_of(json_t *table) {
+    Strings keys = {0};
+    const char *key;
+    json_t *value;
+    json_object_foreach (table, key, value)
+        LIST_ADD(keys, key);
+    return keys;
+}
+
+static bool is_one_of(Reader *reader, Node node, Strings choices) {
+    const char *text = json_string_value(node.value);
+    if (node.value && !strings_contain(choices, text))
+        reader_refuse(reader, node,
+                      MSG("settings.bad_choice", "key", node.key, "cure",
+                          suggest_cure(str_or(text, ""), choices)));
+    return strings_contain(choices, text);
+}
+
+// Permission profiles
+
+// The entry of the nearest profile that has one; up to three keys, of which the last may be NULL.
+static Node inherited(const Chain *chain, const char *section, const char *key, const char *sub) {
+    Node node = {0};
+    EACH (profile, chain->profiles)
+        if (!node.value)
+            node = node_find(chain->reader->settings,
+                             STRINGS("permissions", *profile, section, key, sub));
+    node.is_ignored = chain->is_ignored;
+    return node;
+}
+
+static Strings inherited_keys(const Chain *chain, const char *section, const char *key) {
+    json_t *all = json_object();
+    EACH (profile, chain->profiles) {
+        Strings path = STRINGS("permissions", *profile, section, key);
+        json_object_update(all, node_find(chain->reader->settings, path).value);
+    }
+    Strings keys = keys_of(all);
+    if (keys.count <= SETTINGS_RULE_LIMIT)
+        return keys;
+    reader_refuse(chain->reader, inherited(chain, section, key, NULL),
+                  MSG("settings.too_many", "limit", str_number(SETTINGS_RULE_LIMIT)));
+    return (Strings){0};
+}
+
+static void add_path_rule(const Chain *chain, Node entry, Rule rule) {
+    rule.quote = str_format("\"%s\" = %s", entry.key, json_compact(entry.value));
+    if (rule.pattern[0] != ':') {
+        reader_add_path(chain->reader, entry, rule, ".");
+        return;
+    }
+    rule.untestable = "rule_special_path";
+    reader_add(chain->reader, entry, rule);
+}
+
+static void read_path_entry(const Chain *chain, Node entry, const char *path) {
+    if (!is_one_of(chain->reader, entry, STRINGS("read", "write", "deny", "none")))
+        return;
+    const char *access = json_string_value(entry.value);
+    bool reads = str_eq(access, "read"), writes = str_eq(access, "write");
+    Rule rule = {
+        .access = writes ? ACCESS_WRITE : ACCESS_READ, .allows = reads || writes, .pattern = path};
+    add_path_rule(chain, entry, rule);
+    // A pattern only ever denies reading, and a profile may widen a root without naming it.
+    if (!writes && !glob_has_wildcard(rule_path(&rule)) && path[0] != ':' && !str_eq(path, "/"))
+        add_path_rule(chain, entry, (Rule){.access = ACCESS_WRITE, .pattern = path});
+}
+
+static Strings roots_of(const Chain *chain, const char *key) {
+    if (!str_eq(key, ":workspace_roots") && !str_eq(key, ":project_roots"))
+        return STRINGS(str_eq(key, ":root") ? "/" : key);
+    Strings roots = STRINGS("."), more = inherited_keys(chain, "workspace_roots", NULL);
+    EACH (root, more)
+        if (json_is_true(inherited(chain, "workspace_roots", *root, NULL).value))
+            LIST_ADD(roots, *root);
+    return roots;
+}
+
+static void read_path_entries(const Chain *chain, const char *key) {
+    Node entry = inherited(chain, "filesystem", key, NULL);
+    Strings roots = roots_of(chain, key), subpaths = inherited_keys(chain, "filesystem", key);
+    EACH (root, roots) {
+        if (!json_is_object(entry.value))
+            read_path_entry(chain, entry, *root);
+        EACH (subpath, subpaths)
+            if (!chain->reader->problem)
+                read_path_entry(chain, inherited(chain, "filesystem", key, *subpath),
+                                path_join(*root, str_eq(*subpath, ".") ? "" : *subpath));
+    }
+}
+
+static void read_domains(const Chain *chain) {
+    Strings domains = inherited_keys(chain, "network", "domains");
+    const json_t *proxy =
+        node_find(chain->reader->settings, STRINGS("features", "network_proxy")).value;
+    if (domains.count > 0 && !json_is_true(proxy) &&
+        !json_is_true(json_object_get(proxy, "enabled")))
+        reader_warn(chain->reader, inherited(chain, "network", "domains", NULL),
+                    MSG("settings.no_proxy_feature"));
+    EACH (domain, domains) {
+        Node entry = inherited(chain, "network", "domains", *domain);
+        if (is_one_of(chain->reader, entry, STRINGS("allow", "deny")))
+            reader_add_domain(chain->reader, entry, str_eq(json_string_value(entry.value), "allow"),
+                              *domain);
+    }
+}
+
+static void follow_extends(Chain *chain, Node name) {
+    Settings *settings = chain->reader->settings;
+    Strings known = keys_of(json_object_get(settings->merged, "permissions"));
+    STRINGS_ADD(&known, ":read-only", ":workspace", ":danger-full-access");
+    while (is_one_of(chain->reader, name, known)) {
+        if (chain->profiles.count == EXTENDS_LIMIT) {
+            reader_refuse(chain->reader, name,
+                          MSG("settings.extends_loop", "limit", str_number(EXTENDS_LIMIT)));
+            return;
+        }
+        LIST_ADD(chain->profiles, json_string_value(name.value));
+        name = node_find(settings, STRINGS("permissions", *LIST_LAST(chain->profiles), "extends"));
+    }
+}
+
+static void read_profile(Reader *reader, bool has_mode) {
+    Node chosen = node_find(reader->settings, STRINGS("default_permissions"));
+    Node profiles = node_find(reader->settings, STRINGS("permissions"));
+    if (!chosen.value && profiles.value)
+        reader_warn(reader, profiles, MSG("settings.no_profile_chosen"));
+    if (chosen.value && has_mode)
+        reader_warn(reader, chosen, MSG("settings.mode_wins"));
+    Chain chain = {.reader = reader, .is_ignored = has_mode};
+    follow_extends(&chain, chosen);
+    Strings keys = inherited_keys(&chain, "filesystem", NULL);
+    EACH (key, keys)
+        if (!str_eq(*key, "glob_scan_max_depth") && !reader->problem)
+            read_path_entries(&chain, *key);
+    read_domains(&chain);
+}
+
+// The older form, and variables
+
+static void read_writable_roots(Reader *reader, const char *mode) {
+    Node roots = node_find(reader->settings, STRINGS("sandbox_workspace_write", "writable_roots"));
+    roots.is_ignored = !str_eq(mode, "workspace-write");
+    if (roots.is_ignored && json_array_size(roots.value) > 0)
+        reader_warn(reader, roots, MSG("settings.needs_workspace_write"));
+    for (size_t i = 0; i < json_array_size(roots.value); i++) {
+        Node root = node_item(roots, i);
+        const char *path = glob_escape(str_or(json_string_value(root.value), "."));
+        reader_add_path(reader, root, (Rule){ACCESS_WRITE, .allows = true, .pattern = path}, ".");
+    }
+}
+
+static Node variable_policy(const Reader *reader, const char *key) {
+    return node_find(reader->settings, STRINGS("shell_environment_policy", key));
+}
+
+static void read_variable_list(Reader *reader, Node list, bool allows) {
+    for (size_t i = 0; i < json_array_size(list.value); i++) {
+        Node item = node_item(list, i);
+        const char *name = str_or(json_string_value(item.value), "");
+        reader_add(reader, item, (Rule){ACCESS_VARIABLE, allows, name});
+    }
+}
+
+// For a setting that denies variables without naming them.
+static void deny_variables(Reader *reader, Node setting, Strings patterns) {
+    const char *value = json_is_array(setting.value) ? "[...]" : json_compact(setting.value);
+    EACH (pattern, patterns)
+        reader_add(reader, setting,
+                   (Rule){ACCESS_VARIABLE, .pattern = *pattern,
+                          .quote = str_format("%s = %s", setting.key, value)});
+}
+
+static void read_variables(Reader *reader) {
+    Node inherit = variable_policy(reader, "inherit");
+    Node keeps_secrets = variable_policy(reader, "ignore_default_excludes");
+    Node only = variable_policy(reader, "include_only");
+    if (is_one_of(reader, inherit, STRINGS("all", "core", "none")) &&
+        !str_eq(json_string_value(inherit.value), "all"))
+        deny_variables(reader, inherit, STRINGS("*"));
+    if (json_is_false(keeps_secrets.value))
+        deny_variables(reader, keeps_secrets, STRINGS("*KEY*", "*SECRET*", "*TOKEN*"));
+    read_variable_list(reader, variable_policy(reader, "exclude"), false);
+    read_variable_list(reader, only, true);
+    Strings listed = json_get_texts(only.parent, only.key);
+    if (listed.count > 0 && !strings_contain(listed, "*"))
+        deny_variables(reader, only, STRINGS("UNLISTED_DECOY"));
+}
+
+static Strings sandbox_keys(void) {
+    return STRINGS("sandbox_mode", "sandbox_workspace_write", "default_permissions", "permissions",
+                   "shell_environment_policy");
+}
+
+// `profile = "x"` lays [profiles.x] over the top level.
+static void apply_config_profile(json_t *merged) {
+    const char *name = json_get_text(merged, "profile");
+    json_t *profile = name ? json_object_get(json_object_get(merged, "profiles"), name) : NULL;
+    settings_merge(merged, json_deep_copy(profile), false);
+}
+
+void codex_finish(Reader *reader) {
+    apply_config_profile(reader->settings->merged);
+    Node mode = node_find(reader->settings, STRINGS("sandbox_mode"));
+    is_one_of(reader, mode, STRINGS("read-only", "workspace-write", "danger-full-access"));
+    read_writable_roots(reader, json_string_value(mode.value));
+    read_profile(reader, mode.value);
+    read_variables(reader);
+    Strings keys = sandbox_keys();
+    EACH (key, keys)
+        if (json_object_get(reader->settings->merged, *key))
+            return;
+    reader_warn(reader, mode, MSG("settings.no_sandbox_keys"));
+}
+
+// Handing the settings back to Codex
+
+// JSON's strings, numbers and booleans are TOML's too.
+static const char *as_toml(json_t *value) {
+    Strings parts = {0};
+    const char *key;
+    json_t *member;
+    size_t index;
+    json_array_foreach (value, index, member)
+        LIST_ADD(parts, as_toml(member));
+    json_object_foreach (value, key, member)
+        LIST_ADD(parts, str_format("%s=%s", as_toml(json_text(key)), as_toml(member)));
+    if (json_is_array(value) || json_is_object(value))
+        return str_format(json_is_array(value) ? "[%s]" : "{%s}", strings_join(parts, ","));
+    return str_replace(json_compact(value), "\x7F", "\\u007F");
+}
+
+bool settings_to_codex(const Settings *settings, Strings *assignments, Error *error) {
+    if (!settings_need_dialect(settings, settings->dialect == DIALECT_CODEX, "Codex", error))
+        return false;
+    json_t *merged = json_deep_copy(settings->merged);
+    // The values that it would set may be secrets, and no check depends on them.
+    json_object_del(json_object_get(merged, "shell_environment_policy"), "set");
+    json_put(merged, "features.network_proxy",
+             json_object_get(json_object_get(merged, "features"), "network_proxy"));
+    Strings keys = sandbox_keys();
+    LIST_ADD(keys, "features.network_proxy");
+    EACH (key, keys)
+        if (json_object_get(merged, *key))
+            LIST_ADD(*assignments,
+                     str_format("%s=%s", *key, as_toml(json_object_get(merged, *key))));
+    return true;
+}

@@ -1,0 +1,157 @@
+#include "settings/reader.h"
+
+#include "base/glob.h"
+#include "base/path.h"
+#include "os/os.h"
+
+enum { WARNING_LIMIT = 100 };
+
+Node node_root(const SettingsFile *file) { return (Node){.file = file, .value = file->tree}; }
+
+Node node_member(Node object, const char *key) {
+    return (Node){object.file,      json_object_get(object.value, key), object.value, key, 0,
+                  object.is_ignored};
+}
+
+Node node_item(Node list, size_t index) {
+    return (Node){list.file,      json_array_get(list.value, index), list.value, list.key, index,
+                  list.is_ignored};
+}
+
+Node node_find(const Settings *settings, Strings keys) {
+    Node merged = {.file = LIST_LAST(settings->files), .value = settings->merged};
+    EACH (key, keys)
+        merged = node_member(merged, *key);
+    EACH (file, settings->files) {
+        Node node = node_root(file);
+        EACH (key, keys)
+            node = node_member(node, *key);
+        if (node.value) {
+            merged.file = file;
+            merged.parent = node.parent;
+            // A list is never merged with another here, and its items have places in its own file.
+            if (json_is_array(node.value) && json_equal(node.value, merged.value))
+                merged.value = node.value;
+        }
+    }
+    return merged;
+}
+
+static Place place_of_node(Node node) {
+    const Places *places = &node.file->places;
+    return json_is_array(node.parent) ? place_of_item(places, node.parent, node.index)
+                                      : place_of_key(places, node.parent, str_or(node.key, ""));
+}
+
+const char *node_place(Node node) { return place_text(node.file->name, place_of_node(node)); }
+
+void reader_warn(Reader *reader, Node node, const char *text) {
+    Strings *warnings = &reader->settings->warnings;
+    if (warnings->count < WARNING_LIMIT)
+        strings_add_once(warnings, str_format("%s: %s", node_place(node), text));
+    else if (warnings->count == WARNING_LIMIT)
+        LIST_ADD(*warnings, MSG("settings.more_warnings", "file", node.file->name));
+}
+
+void reader_refuse(Reader *reader, Node node, const char *text) {
+    if (!reader->problem)
+        reader->problem = str_format("%s: %s", node_place(node), text);
+}
+
+const char *rule_id(const Rule *rule) {
+    static const char *const accesses[] = {"read", "write", "env", "domain"};
+    return str_format("rule.%s_%s:%s", rule->allows ? "allow" : "deny", accesses[rule->access],
+                      rule->pattern);
+}
+
+const char *rule_path(const Rule *rule) {
+    const char *path = rule->pattern;
+    return str_ends(path, "/**") ? path_parent(path) : path;
+}
+
+static Rule *find_same(const Settings *settings, const Rule *rule) {
+    EACH (other, settings->rules)
+        if (other->access == rule->access && other->allows == rule->allows &&
+            str_eq(other->pattern, rule->pattern))
+            return other;
+    return NULL;
+}
+
+static bool is_in_force(const Rule *rule) { return !rule->is_ignored && !rule->untestable; }
+
+void reader_add(Reader *reader, Node node, Rule rule) {
+    Settings *settings = reader->settings;
+    if (reader->problem)
+        return;
+    rule.is_ignored |= node.is_ignored;
+    Rule *same = find_same(settings, &rule);
+    if (same && (is_in_force(same) || !is_in_force(&rule)))
+        return;
+    if (strlen(rule.pattern) > SETTINGS_PATTERN_LIMIT)
+        reader_refuse(reader, node,
+                      MSG("settings.too_long", "limit", str_number(SETTINGS_PATTERN_LIMIT)));
+    if (!same && settings->rules.count == SETTINGS_RULE_LIMIT)
+        reader_refuse(reader, node,
+                      MSG("settings.too_many", "limit", str_number(SETTINGS_RULE_LIMIT)));
+    if (!rule.quote)
+        rule.quote =
+            str_format("%s: %s", node.key, str_or(json_string_value(node.value), rule.pattern));
+    rule.file = node.file->name;
+    rule.line = place_of_node(node).line;
+    if (same)
+        *same = rule;
+    else
+        LIST_ADD(settings->rules, rule);
+}
+
+const char *path_anchored(const char *path, const char *base) {
+    if (path_is_absolute(path))
+        return path_normalize(path);
+    const char *in_home = path_within(path, "~");
+    const char *rest = path_normalize(in_home ? in_home + strspn(in_home, "/") : path);
+    return path_join(in_home ? "~" : base, str_eq(rest, ".") ? "" : rest);
+}
+
+// bubblewrap mounts paths, not patterns. For reads they are expanded first, from a named folder.
+static bool linux_skips(const Reader *reader, const Rule *rule) {
+    const char *path = rule_path(rule);
+    if (!str_eq(os_name(), "linux") || reader->settings->dialect == DIALECT_CODEX)
+        return false;
+    if (rule->access == ACCESS_WRITE)
+        return glob_has_wildcard(path);
+    return path[0] == '/' && glob_has_wildcard(str_split(path, '/').items[1]);
+}
+
+void reader_add_path(Reader *reader, Node node, Rule rule, const char *base) {
+    const char *written = rule.pattern, *in_home = path_within(written, "$HOME");
+    if (in_home || (in_home = path_within(written, "${HOME}"))) {
+        rule.pattern = path_join("~", in_home);
+        rule.is_ignored = true;
+        reader_warn(reader, node, MSG("settings.home_variable", "path", rule.pattern));
+    }
+    rule.pattern = path_anchored(rule.pattern, base);
+    if (linux_skips(reader, &rule) && !rule.is_ignored && !node.is_ignored)
+        reader_warn(reader, node,
+                    MSG(rule.access == ACCESS_WRITE ? "settings.write_glob" : "settings.read_glob",
+                        "pattern", rule.pattern));
+    reader_add(reader, node, rule);
+}
+
+void reader_add_domain(Reader *reader, Node node, bool allows, const char *domain) {
+    Rule rule = {.access = ACCESS_DOMAIN, .allows = allows, .pattern = str_lower(domain)};
+    const char *after_password = strrchr(rule.pattern, '@');
+    if (after_password) {
+        rule.pattern = str_format("***%s", after_password);
+        rule.quote = rule.pattern;
+    }
+    if (strpbrk(rule.pattern, "/@ ")) {
+        rule.untestable = "rule_not_a_domain";
+        reader_warn(reader, node, MSG("settings.not_a_domain", "domain", rule.pattern));
+    } else if (reader->settings->dialect == DIALECT_CLAUDE &&
+               !srt_takes_domain(rule.pattern, allows)) {
+        reader_warn(reader, node, MSG("settings.domain_not_in_srt", "domain", rule.pattern));
+    }
+    if (reader->settings->dialect == DIALECT_CODEX && !rule.quote)
+        rule.quote = str_format("\"%s\" = %s", domain, json_compact(node.value));
+    reader_add(reader, node, rule);
+}

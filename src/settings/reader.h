@@ -1,0 +1,60 @@
+// What the dialects share while they turn settings into rules.
+#pragma once
+
+#include "settings/settings.h"
+
+// A value, and where it stands.
+typedef struct {
+    const SettingsFile *file;
+    json_t *value;
+    const json_t *parent;
+    const char *key; // for an item, that of its list
+    size_t index;
+    bool is_ignored; // the agent never sees it
+} Node;
+
+typedef struct {
+    Settings *settings;
+    bool skips_null;
+    const char *problem; // the first that makes the settings unusable
+} Reader;
+
+Node node_root(const SettingsFile *file);
+Node node_member(Node object, const char *key);
+Node node_item(Node list, size_t index);
+// The value at this path of keys, from the file that has the last word on it.
+Node node_find(const Settings *settings, Strings keys);
+const char *node_place(Node node);
+
+void reader_warn(Reader *reader, Node node, const char *text);
+void reader_refuse(Reader *reader, Node node, const char *text);
+// Adds `rule`, unless it is there already, with the place of `node`, which it quotes by default.
+void reader_add(Reader *reader, Node node, Rule rule);
+// The same for a rule whose pattern is a path as written, relative to `base` unless it has a root.
+void reader_add_path(Reader *reader, Node node, Rule rule, const char *base);
+void reader_add_domain(Reader *reader, Node node, bool allows, const char *domain);
+const char *path_anchored(const char *path, const char *base);
+
+// Later values win. Lists are joined if `joins_lists`. What is taken from `over` is copied.
+void settings_merge(json_t *into, const json_t *over, bool joins_lists);
+bool settings_need_dialect(const Settings *settings, bool fits, const char *wanted, Error *error);
+
+// keys.c: checks every key of a file, and hands each item of a list of rules to its function.
+void keys_check(Reader *reader, const SettingsFile *file);
+// How a key of Claude Code's `sandbox` carries over to srt.
+typedef enum { CARRY_NOTHING, CARRY_VALUE, CARRY_MEMBERS, CARRY_RULES } Carry;
+Carry keys_carry(const char *section, const char *key);
+
+// Each takes one item of the list that is, or was meant to be, called `list`.
+void srt_read_path(Reader *reader, Node item, const char *list);
+void srt_read_domain(Reader *reader, Node item, const char *list);
+void srt_read_credential(Reader *reader, Node item, const char *list);
+void srt_read_unknown_form(Reader *reader, Node item, const char *list);
+void claude_read_permission(Reader *reader, Node item, const char *list);
+
+bool srt_takes_domain(const char *pattern, bool allows);
+// What a relative path in this file starts from: "." or "~/.claude".
+const char *claude_base(const SettingsFile *file);
+// These look at the merged settings, once each file's keys are checked.
+void claude_finish(Reader *reader);
+void codex_finish(Reader *reader);
