@@ -13,6 +13,9 @@ const char *os_release(void);        // such as "Debian GNU/Linux 12 (bookworm)"
 const char *os_program_suffix(void); // ".exe" or ""
 int os_own_path(const char **path);  // of this binary
 
+// A path as this system's users write it, such as C:\a\b, in our form.
+const char *os_given_path(const char *path);
+
 const char *os_env(const char *name); // or NULL
 Strings os_environment(void);         // NAME=value
 const char *os_account_home(void);    // from the password file or the profile, or NULL

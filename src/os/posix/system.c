@@ -33,6 +33,8 @@ const char *os_kernel_release(void) {
 
 const char *os_program_suffix(void) { return ""; }
 
+const char *os_given_path(const char *path) { return path; }
+
 const char *os_env(const char *name) { return getenv(name); }
 
 Strings os_environment(void) {

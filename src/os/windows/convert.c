@@ -79,6 +79,8 @@ const char *win_text(const wchar_t *wide) { return utf16_to_text(wide, wcslen(wi
 
 const char *win_our_path(const wchar_t *wide) { return windows_path_to_ours(win_text(wide)); }
 
+const char *os_given_path(const char *path) { return path ? windows_path_to_ours(path) : NULL; }
+
 wchar_t *win_path(const char *path) {
     enum { LONGEST_FOLDER = MAX_PATH - 12 };
     wchar_t *wide = win_wide(str_replace(path, "/", "\\"));

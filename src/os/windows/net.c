@@ -1,5 +1,6 @@
 #include <limits.h>
 
+#include "os/inventory.h"
 #include "os/windows/win.h"
 
 #include <afunix.h>
@@ -206,6 +207,8 @@ int os_send(OsSocket socket, const void *bytes, size_t length, int timeout_ms) {
     }
     return 0;
 }
+
+int os_send_empty(OsSocket socket) { return checked(send((SOCKET)socket, "", 0, 0)); }
 
 ptrdiff_t os_receive(OsSocket socket, void *bytes, size_t size, int timeout_ms) {
     int result = await((OsWait){.socket = socket}, timeout_ms);
