@@ -123,11 +123,11 @@ TEST(a_datagram_arrives_and_its_port_is_in_the_table) {
     assert_ok(os_send(caller, "token", 5, PATIENCE_MS));
     assert_string_equal(received(listener), "token");
     OsListeners table = {0};
-    int result = os_listeners(OS_DATAGRAM, &table);
+    assert_ok(os_listeners(OS_DATAGRAM, &table));
     bool is_listed = false;
     EACH (row, table)
         is_listed |= row->address.port == address.port && str_eq(row->address.name, "::1");
-    assert_true(str_eq(os_name(), "darwin") ? result == -ENOTSUP : is_listed);
+    assert_true(is_listed);
 }
 
 static OsChild run(Strings argv, Strings env) {

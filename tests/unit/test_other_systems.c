@@ -1,5 +1,5 @@
 // The pure parts of the Windows and macOS ports.
-#include "base/procargs.h"
+#include "base/darwin_tables.h"
 #include "base/windows_text.h"
 #include "unit.h"
 
@@ -103,7 +103,55 @@ TEST(procargs_parts_arguments_from_variables) {
         assert_false(procargs_split(str_copy_n(block, size), size, &(Buf){0}, &(Buf){0}));
 }
 
-UNIT_MAIN(cmocka_unit_test(utf16_keeps_every_name_that_windows_allows),
+// XNU's declaration, so that the compiler works out the places and not the reader under test.
+#pragma pack(4)
+typedef struct {
+    uint32_t length, kind;
+    uint64_t self;
+    uint8_t peer_port[2], port[2];
+    uint64_t protocol_block, generation;
+    uint32_t flags, flow;
+    uint8_t families, lifetime, protocol;
+    union {
+        uint32_t words[4];
+        uint8_t bytes[16];
+    } peer, own;
+    uint8_t rest[24];
+} Xinpcb;
+#pragma pack()
+
+static void add_record(Buf *table, uint32_t length, uint32_t kind) {
+    buf_add_n(table, (uint32_t[]){length, kind}, 8);
+    buf_repeat(table, 0, (length - 1) / 8 * 8);
+}
+
+TEST(pcblist_gives_the_sockets_that_wait) {
+    const Xinpcb rows[] = {
+        {104, 0x10, .port = {0x1F, 0x90}, .families = 1, .own.bytes = {[12] = 127, [15] = 1}},
+        {104, 0x10, .peer_port = {1, 187}, .port = {200, 1}, .families = 1},
+        {104, 0x10, .families = 1},
+        {104, 0x10, .port = {0, 22}, .families = 3, .own.bytes = {[15] = 1}},
+    };
+    Buf table = {0};
+    add_record(&table, 24, 0x10); // sixteen sockets
+    EACH_ROW (row, rows) {
+        buf_add_n(&table, row, sizeof *row);
+        add_record(&table, 204, 0x20);
+    }
+    add_record(&table, 24, 0x10);
+    BoundSockets found = {0};
+    assert_true(pcblist_read(table.bytes, table.length, &found));
+    assert_int_equal(found.count, 2);
+    assert_true(found.items[0].port == 8080 && !found.items[0].is_ipv6);
+    assert_memory_equal(found.items[0].address, "\177\0\0\1", 4);
+    assert_true(found.items[1].port == 22 && found.items[1].is_ipv6);
+    assert_memory_equal(found.items[1].address, rows[3].own.bytes, 16);
+    for (size_t size = 0; size < table.length; size++)
+        assert_false(pcblist_read(str_copy_n(table.bytes, size), size, &found));
+}
+
+UNIT_MAIN(cmocka_unit_test(pcblist_gives_the_sockets_that_wait),
+          cmocka_unit_test(utf16_keeps_every_name_that_windows_allows),
           cmocka_unit_test(paths_lose_their_prefix_and_backslashes),
           cmocka_unit_test(a_line_is_split_as_the_c_runtime_does),
           cmocka_unit_test(any_words_come_back_from_their_line),

@@ -1,8 +1,10 @@
 #include "os/inventory.h"
 
+#include <arpa/inet.h>
 #include <sys/mount.h>
 #include <sys/sysctl.h>
 
+#include "base/darwin_tables.h"
 #include "os/posix/posix.h"
 
 // From libSystem. No header has it, but WebKit, Chromium and Firefox all depend on it.
@@ -30,30 +32,57 @@ int os_try_folder_write(const char *folder) {
     return access(folder, W_OK | X_OK) == 0 ? 1 : -errno;
 }
 
-// The kernel's tables are private, and libproc shows only the sockets of our own user or sandbox.
-// A part would pass for the whole, so `scan` tries the ports and walks the folders instead.
-int os_listeners(OsTransport transport, OsListeners *listeners) {
-    (void)transport, (void)listeners;
-    return -ENOTSUP;
+// A table may grow between the question and the answer.
+static int read_table(int *name, size_t name_length, Buf *table) {
+    size_t size = 0;
+    if (sysctl(name, (u_int)name_length, NULL, &size, NULL, 0) < 0)
+        return -errno;
+    size *= 2;
+    if (sysctl(name, (u_int)name_length, buf_reserve(table, size), &size, NULL, 0) < 0)
+        return -errno;
+    buf_commit(table, size);
+    return 0;
 }
 
-int os_local_listeners(OsListeners *listeners) { return os_listeners(OS_STREAM, listeners); }
+// As netstat does: libproc shows only the sockets of our own user or sandbox. The layout is not a
+// promise, so a table that is strange or empty counts as none, and `scan` tries every port.
+int os_listeners(OsTransport transport, OsListeners *listeners) {
+    int name[CTL_MAXNAME];
+    size_t length = COUNT(name);
+    Buf table = {0};
+    BoundSockets sockets = {0};
+    if (sysctlnametomib(transport == OS_STREAM ? "net.inet.tcp.pcblist_n"
+                                               : "net.inet.udp.pcblist_n",
+                        name, &length) < 0 ||
+        read_table(name, length, &table) < 0 ||
+        !pcblist_read(table.bytes, table.length, &sockets) || sockets.count == 0)
+        return -ENOTSUP;
+    EACH (bound, sockets) {
+        const char *text = inet_ntop(bound->is_ipv6 ? AF_INET6 : AF_INET, bound->address,
+                                     mem_alloc(INET6_ADDRSTRLEN), INET6_ADDRSTRLEN);
+        OsAddress address = {bound->is_ipv6 ? OS_IPV6 : OS_IPV4, text, bound->port};
+        LIST_ADD(*listeners, (OsListener){address, transport});
+    }
+    return 0;
+}
+
+// Each local socket here has a path, and `scan` walks the folders.
+int os_local_listeners(OsListeners *listeners) {
+    (void)listeners;
+    return -ENOTSUP;
+}
 
 int64_t os_own_pid(void) { return getpid(); }
 
 int os_process_ids(OsIds *pids) {
     int name[] = {CTL_KERN, KERN_PROC, KERN_PROC_ALL};
-    size_t size = 0;
-    if (sysctl(name, COUNT(name), NULL, &size, NULL, 0) < 0)
-        return -errno;
-    size *= 2; // for those that start meanwhile
-    struct kinfo_proc *all = mem_alloc(size);
-    if (sysctl(name, COUNT(name), all, &size, NULL, 0) < 0)
-        return -errno;
-    for (size_t i = 0; i < size / sizeof *all; i++)
+    Buf table = {0};
+    int result = read_table(name, COUNT(name), &table);
+    const struct kinfo_proc *all = (const void *)table.bytes;
+    for (size_t i = 0; i < table.length / sizeof *all; i++)
         if (all[i].kp_proc.p_pid > 0)
             LIST_ADD(*pids, all[i].kp_proc.p_pid);
-    return 0;
+    return result;
 }
 
 int os_process(int64_t pid, OsProcess *process) {
