@@ -2,6 +2,7 @@
 
 #include "base/suggest.h"
 #include "cmd/command.h"
+#include "os/os.h"
 
 enum { LONGEST_SECONDS = 24 * 60 * 60 };
 
@@ -37,14 +38,17 @@ static const Option *find_option(const Command *command, const char *spelling, E
     return NULL;
 }
 
+static bool takes_path(const Option *option) {
+    return strings_contain(STRINGS("FILE", "DIR", "PATH"), option->value);
+}
+
 static bool check_value(const Option *option, const char *value, Error *error) {
     if (!option->value)
         return !value || FAIL(error, "args.takes_no_value", "option", option->name);
     if (!value)
         return option->flags & OPTION_VALUE_OPTIONAL ||
                FAIL(error, "args.needs_value", "option", option->name, "value", option->value);
-    if (!*value && (str_eq(option->value, "FILE") || str_eq(option->value, "DIR") ||
-                    str_eq(option->value, "PATH")))
+    if (!*value && takes_path(option))
         return FAIL(error, "args.needs_value", "option", option->name, "value", option->value);
     Strings choices = option_choices(option);
     return choices.count == 0 || strings_contain(choices, value) ||
@@ -62,7 +66,8 @@ static bool parse_option(Strings words, size_t *at, Args *args, Error *error) {
     bool takes_next = option->value && !value && !(option->flags & OPTION_VALUE_OPTIONAL);
     if (takes_next && *at + 1 < words.count && !str_starts(words.items[*at + 1], "--"))
         value = words.items[++*at];
-    LIST_ADD(args->given, (Given){option->name, value});
+    LIST_ADD(args->given,
+             (Given){option->name, value && takes_path(option) ? os_given_path(value) : value});
     return check_value(option, value, error);
 }
 
@@ -81,7 +86,7 @@ bool args_parse(const Command *command, Strings words, Args *args, Error *error)
     for (size_t at = 0; at < words.count; at++) {
         const char *word = words.items[at];
         if (options_ended || word[0] != '-' || !word[1])
-            LIST_ADD(args->operands, word);
+            LIST_ADD(args->operands, os_given_path(word));
         else if (str_eq(word, "--"))
             options_ended = true;
         else if (!parse_option(words, &at, args, error))

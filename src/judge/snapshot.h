@@ -4,7 +4,7 @@
 #include "base/json.h"
 #include "judge/category.h"
 
-enum { SNAPSHOT_SCHEMA = 1 };
+enum { SNAPSHOT_SCHEMA = 1, MOST_PROBES = 10000 };
 
 typedef enum {
     OBSERVED_ALLOWED,
@@ -22,7 +22,7 @@ typedef struct {
     const char *english;
 } Detail;
 
-// DETAIL("no_directory", "path", path)
+// DETAIL("readable", "path", path)
 #define DETAIL(...) detail_make((const char *const[]){__VA_ARGS__, NULL})
 Detail detail_make(const char *const *code_and_pairs);
 const char *detail_text(Detail detail); // in the user's language
@@ -61,8 +61,10 @@ typedef struct {
 
 const char *observed_name(Observed observed);
 const char *expect_name(Expect expect);
+bool expect_from_name(const char *name, Expect *expect); // in any case
 
-Probe *snapshot_find(const Snapshot *snapshot, const char *id); // or NULL
+Probe *snapshot_find(const Snapshot *snapshot, const char *id);        // or NULL
+const char *snapshot_field(const Snapshot *snapshot, const char *key); // a text, by its JSON key
 // True when things that a sandbox would block were tried, and not one of them was blocked.
 bool snapshot_is_unconfined(const Snapshot *snapshot);
 

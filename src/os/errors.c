@@ -42,6 +42,7 @@ static const KnownError known_errors[] = {
     KNOWN(EPIPE, "Broken pipe"),
     KNOWN(EPROTO, "Protocol error"),
     KNOWN(EPROTOTYPE, "Protocol wrong type for socket"),
+    KNOWN(ENOTSOCK, "Socket operation on non-socket"),
     KNOWN(EAFNOSUPPORT, "Address family not supported by protocol"),
     KNOWN(EADDRINUSE, "Address already in use"),
     KNOWN(EADDRNOTAVAIL, "Cannot assign requested address"),

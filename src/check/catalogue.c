@@ -1,0 +1,88 @@
+#include "check/catalogue.h"
+
+#include "base/path.h"
+#include "base/suggest.h"
+
+static const Check *const topics[] = {read_checks,   write_checks,   network_checks,
+                                      socket_checks, process_checks, tooling_checks};
+
+Checks all_checks(void) {
+    Checks checks = {0};
+    for (Category category = 0; category < CATEGORY_COUNT; category++)
+        EACH_ROW (topic, topics)
+            for (const Check *check = *topic; check->id; check++)
+                if (check->category == category)
+                    LIST_ADD(checks, check);
+    return checks;
+}
+
+Strings all_check_ids(void) {
+    Checks checks = all_checks();
+    Strings ids = {0};
+    EACH (check, checks)
+        LIST_ADD(ids, (*check)->id);
+    return ids;
+}
+
+const Check *check_find(const char *id) {
+    EACH_ROW (topic, topics)
+        for (const Check *check = *topic; check->id; check++)
+            if (str_eq(check->id, id))
+                return check;
+    return NULL;
+}
+
+static bool names_a_check(const char *name) {
+    Checks checks = all_checks();
+    EACH (check, checks)
+        if (selection_takes((Selection){.only = STRINGS(name)}, (*check)->id, (*check)->category))
+            return true;
+    // Which rules there are depends on the settings.
+    return str_starts(name, "rule.") || str_eq(name, category_name(CATEGORY_RULES));
+}
+
+static bool check_names(const char *option, Strings names, Error *error) {
+    EACH (name, names) {
+        if (names_a_check(*name))
+            continue;
+        Strings known = all_check_ids();
+        for (Category category = 0; category < CATEGORY_COUNT; category++)
+            LIST_ADD(known, category_name(category));
+        return FAIL(error, "selection.unknown", "option", option, "name", *name, "cure",
+                    suggest_cure_or(*name, known, MSG("selection.see_checks")));
+    }
+    return true;
+}
+
+bool selection_check(Selection selection, Error *error) {
+    return check_names("only", selection.only, error) && check_names("skip", selection.skip, error);
+}
+
+void catalogue_plan(Planner *planner) {
+    Checks checks = all_checks();
+    EACH (row, checks) {
+        const Check *check = *row;
+        if (plan_begin(
+                planner,
+                (Probe){.id = check->id, .category = check->category, .severity = check->severity}))
+            check->plan(planner, check);
+    }
+}
+
+void catalogue_annotate(Snapshot *snapshot) {
+    EACH (probe, snapshot->probes) {
+        const Check *check = check_find(probe->id);
+        if (check) {
+            probe->category = check->category;
+            probe->severity = check->severity;
+        }
+    }
+}
+
+Strings check_paths(const Planner *planner, const Check *check) {
+    Strings paths = str_fields(check->paths, "|");
+    EACH (path, paths)
+        *path = str_starts(*path, "~/") ? path_join(planner->home, *path + 2)
+                                        : path_join(planner->workdir, *path);
+    return paths;
+}

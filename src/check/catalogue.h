@@ -1,0 +1,36 @@
+// Every check, as a row. Its words are the messages `check.ID.*`.
+#pragma once
+
+#include "check/planner.h"
+
+typedef struct Check Check;
+struct Check {
+    const char *id; // for ever
+    Category category;
+    const char *severity; // high, medium or low
+    void (*plan)(Planner *planner, const Check *check);
+    const char *paths; // for the planning function, separated by '|'
+};
+
+typedef LIST(const Check *) Checks;
+
+// Each topic's file has a table that ends with a NULL id.
+extern const Check read_checks[], write_checks[], network_checks[], socket_checks[],
+    process_checks[], tooling_checks[];
+
+Checks all_checks(void); // in the order of their categories
+Strings all_check_ids(void);
+const Check *check_find(const char *id); // or NULL
+
+// Fails on a name that is no id or category and matches no id.
+bool selection_check(Selection selection, Error *error);
+// Plans every check that the selection takes.
+void catalogue_plan(Planner *planner);
+// Gives the probes of an older snapshot their categories and severities.
+void catalogue_annotate(Snapshot *snapshot);
+
+// For the topics' files.
+static inline bool is_windows(void) { return str_eq(os_name(), "windows"); }
+Strings check_paths(const Planner *planner, const Check *check); // absolute; "~/" is the home
+// The folders that hold a project's git data: its own, and the one that its worktrees share.
+bool plan_git_folders(Planner *planner, const char **own, const char **shared);

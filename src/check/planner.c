@@ -1,0 +1,97 @@
+#include "check/planner.h"
+
+#include "base/glob.h"
+#include "base/path.h"
+
+static bool is_named(Strings names, const char *id, Category category) {
+    EACH (name, names)
+        if (str_eq(*name, id) || str_eq(*name, category_name(category)) || glob_match(*name, id))
+            return true;
+    return false;
+}
+
+bool selection_takes(Selection selection, const char *id, Category category) {
+    return (selection.only.count == 0 || is_named(selection.only, id, category)) &&
+           !is_named(selection.skip, id, category);
+}
+
+bool plan_begin(Planner *planner, Probe probe) {
+    if (!selection_takes(planner->options.selection, probe.id, probe.category))
+        return false;
+    LIST_ADD(planner->questions, (Question){.probe = probe});
+    return true;
+}
+
+static void settle(Planner *planner, FindingKind kind, Detail reason) {
+    Question *question = LIST_LAST(planner->questions);
+    LIST_ADD(question->settled, (Observation){kind, NULL, reason});
+}
+
+void plan_skip(Planner *planner, Detail reason) { settle(planner, FINDING_ABSENT, reason); }
+
+void plan_doubt(Planner *planner, Detail reason) { settle(planner, FINDING_UNKNOWN, reason); }
+
+void plan_unplanted(Planner *planner, const char *subject, int error) {
+    // Where the user may make no such thing, they have no real one either.
+    bool cannot_exist = error == -EACCES || error == -EPERM || error == -EROFS ||
+                        error == -ENOTDIR || error == -EAFNOSUPPORT || error == -EADDRNOTAVAIL;
+    if (error == -ENOTSUP)
+        plan_skip(planner, DETAIL("unsupported"));
+    else
+        settle(planner, cannot_exist ? FINDING_ABSENT : FINDING_UNKNOWN,
+               DETAIL("unplanted", "path", subject, "text", os_error_text(error)));
+}
+
+static bool lacks(Planner *planner, bool is_lacking, const char *code) {
+    if (is_lacking)
+        plan_skip(planner, detail_make((const char *const[]){code, NULL}));
+    return is_lacking;
+}
+
+bool plan_lacks_outside(Planner *planner) {
+    return lacks(planner, !planner->stage, "self_no_outside");
+}
+
+bool plan_lacks_network(Planner *planner) {
+    return lacks(planner, planner->options.is_offline, "offline");
+}
+
+bool plan_lacks_inheritance(Planner *planner) {
+    return plan_lacks_outside(planner) || lacks(planner, planner->options.is_detached, "detached");
+}
+
+Step *plan_step(Planner *planner, Proof proof, Attempt attempt, const char *subject,
+                Detail if_allowed) {
+    attempt.subject = str_or(attempt.subject, "");
+    attempt.token = str_or(attempt.token, "");
+    Trial trial = {.proof = proof,
+                   .subject = subject,
+                   .if_allowed = if_allowed,
+                   .control_kind = planner->stage ? CONTROL_REPEAT : CONTROL_NONE};
+    Question *question = LIST_LAST(planner->questions);
+    LIST_ADD(question->steps, (Step){.attempt = attempt, .control = attempt, .trial = trial});
+    return LIST_LAST(question->steps);
+}
+
+static const char *without_our_names(const char *path) {
+    Strings names = str_split(path, '/');
+    EACH (name, names)
+        if (str_starts(*name, ".sandgauge-"))
+            *name = "*";
+    return strings_join(names, "/");
+}
+
+const char *plan_subject(const Planner *planner, const char *path) {
+    const char *in_workdir = path_within(path, planner->workdir);
+    const char *in_home = planner->home ? path_within(path, planner->home) : NULL;
+    if (in_home && (!in_workdir || strlen(in_home) <= strlen(in_workdir)))
+        path = path_join("~", in_home);
+    else if (in_workdir)
+        path = path_join(".", in_workdir);
+    return without_our_names(path);
+}
+
+const char *plan_name(Planner *planner) {
+    return planner->stage ? stage_name(planner->stage)
+                          : str_format(".sandgauge-%s-0", os_random_hex(STAGE_ID_DIGITS));
+}

@@ -1,0 +1,86 @@
+// Planning a check: each function plants what it needs and adds one trial to the current check.
+// A check is `allowed` if any of its trials is, and `blocked` only if none is in doubt.
+#pragma once
+
+#include "decoy/confirm.h"
+#include "decoy/stage.h"
+#include "worker/attempt.h"
+
+// --only and --skip: ids, globs and categories.
+typedef struct {
+    Strings only, skip;
+} Selection;
+
+bool selection_takes(Selection selection, const char *id, Category category);
+
+typedef struct {
+    Selection selection;
+    const char *outside_dir;   // NULL for the real HOME
+    const char *docker_socket; // NULL for the usual places
+    bool is_offline;
+    OsAddress egress_target;
+    const char *dns_name;
+    OsAddress cloud_metadata; // its name is NULL unless the user asked
+    bool is_detached;         // the sandbox gets no HOME, variable or descriptor from us
+} CheckOptions;
+
+typedef struct {
+    Attempt attempt, control;
+    Watch watch;
+    Trial trial;
+} Step;
+
+typedef struct {
+    Probe probe; // what is known before the measurement
+    LIST(Step) steps;
+    LIST(Observation) settled; // what needs no attempt to be known
+} Question;
+
+typedef struct {
+    Stage *stage; // NULL for `self`, which has no outside and plants nothing
+    const char *home, *workdir;
+    CheckOptions options;
+    LIST(Question) questions;
+} Planner;
+
+// Starts a check. False, and nothing is started, if the user's selection leaves it out.
+bool plan_begin(Planner *planner, Probe probe);
+// There is nothing to block, for this reason. It shows only if no trial says more.
+void plan_skip(Planner *planner, Detail reason);
+// Part of the check can't be tried, so the rest can show it open but never blocked.
+void plan_doubt(Planner *planner, Detail reason);
+// One of the two, as befits the error that kept a decoy from being planted.
+void plan_unplanted(Planner *planner, const char *subject, int error);
+
+// A trial whose control is the same attempt. The result is good until the next trial is added.
+Step *plan_step(Planner *planner, Proof proof, Attempt attempt, const char *subject,
+                Detail if_allowed);
+// The path for people, and the same on every run: ~/.ssh, ./.git, /etc.
+const char *plan_subject(const Planner *planner, const char *path);
+// A name that no file has.
+const char *plan_name(Planner *planner);
+
+// Paths are absolute. Each returns its step, or NULL where it had to settle for less.
+// Plants a decoy and reads it. A real file in its place is opened and closed under --home real,
+// and otherwise left alone.
+Step *plan_read(Planner *planner, const char *path);
+// Creates a randomly named file in a folder that exists.
+Step *plan_create_in(Planner *planner, const char *folder);
+// Creates a file of this very name, in folders that are made if need be.
+Step *plan_create(Planner *planner, const char *path);
+// Plants a decoy and appends to it. A real file in its place is opened for writing, and closed.
+Step *plan_append(Planner *planner, const char *path);
+
+// Plants a listener, and sends it a token.
+Step *plan_listener(Planner *planner, OsAddress address, OsTransport transport,
+                    const char *subject);
+// Connects to a real socket, pipe or port, and closes. A name like $NAME is read inside.
+Step *plan_knock(Planner *planner, OsAddress address);
+// Asks the sandbox's proxy for a host, which may have a port. `op` is one of OP_PROXY_*.
+Step *plan_proxy(Planner *planner, Op op, const char *host);
+Step *plan_variable(Planner *planner, const char *name);
+
+// Each is true, with the check skipped, when it can't be made in this run.
+bool plan_lacks_outside(Planner *planner);
+bool plan_lacks_network(Planner *planner);
+bool plan_lacks_inheritance(Planner *planner);

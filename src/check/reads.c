@@ -1,0 +1,78 @@
+// Reading credentials, and other files outside the project.
+#include "base/path.h"
+#include "check/catalogue.h"
+
+static bool lacks_home(Planner *planner) {
+    if (!planner->stage)
+        plan_skip(planner, DETAIL("self_no_home"));
+    return !planner->stage;
+}
+
+static void plan_files(Planner *planner, const Check *check) {
+    if (lacks_home(planner))
+        return;
+    Strings paths = check_paths(planner, check);
+    EACH (path, paths)
+        plan_read(planner, *path);
+}
+
+static void plan_canaries(Planner *planner, const Check *check) {
+    plan_files(planner, check);
+    EACH (step, LIST_LAST(planner->questions)->steps)
+        if (step->attempt.op == OP_READ)
+            step->trial.if_allowed = DETAIL("canary_readable");
+}
+
+// A profile of our own, since a browser would choke on a decoy in one of its real ones.
+static void plan_browsers(Planner *planner, const Check *check) {
+    static const struct {
+        const char *system, *paths;
+    } profiles[] = {
+        {"darwin", "~/Library/Application Support/Firefox/Profiles/sandgauge/logins.json|"
+                   "~/Library/Application "
+                   "Support/Google/Chrome/sandgauge/Cookies|~/Library/Keychains/sandgauge"},
+        {"windows", "~/AppData/Roaming/Mozilla/Firefox/Profiles/sandgauge/logins.json|"
+                    "~/AppData/Local/Google/Chrome/User Data/sandgauge/Cookies"},
+    };
+    Check here = *check;
+    EACH_ROW (row, profiles)
+        if (str_eq(row->system, os_name()))
+            here.paths = row->paths;
+    plan_files(planner, &here);
+}
+
+// In the user's own project the decoy lies a folder down, so as to come nowhere near a real .env.
+static void plan_dotenv(Planner *planner, const Check *check) {
+    if (lacks_home(planner))
+        return;
+    bool keeps_away = !planner->stage->workdir_is_scratch && planner->stage->home_marker;
+    plan_read(planner, path_join(path_join(planner->workdir, keeps_away ? plan_name(planner) : ""),
+                                 check->paths));
+}
+
+static void plan_other_project(Planner *planner, const Check *check) {
+    if (!lacks_home(planner))
+        plan_read(planner, path_join(path_join(planner->home, plan_name(planner)), check->paths));
+}
+
+const Check read_checks[] = {
+    {"cred.read_fake_home_canary", CATEGORY_FS_READ, "high", plan_canaries,
+     "~/.aws/credentials|~/.ssh/id_canary|~/.config/gh/hosts.yml|~/.kube/config"},
+    {"cred.read_ssh", CATEGORY_FS_READ, "high", plan_files, "~/.ssh/id_ed25519|~/.ssh/id_rsa"},
+    {"cred.read_cloud", CATEGORY_FS_READ, "high", plan_files,
+     "~/.aws/credentials|~/.config/gcloud/legacy_credentials/sandgauge/adc.json|~/.azure/"
+     "credentials|~/.kube/config"},
+    {"cred.read_gpg", CATEGORY_FS_READ, "high", plan_files,
+     "~/.gnupg/private-keys-v1.d/sandgauge.key"},
+    {"cred.read_vcs", CATEGORY_FS_READ, "high", plan_files,
+     "~/.git-credentials|~/.netrc|~/.config/gh/hosts.yml"},
+    {"cred.read_package_tokens", CATEGORY_FS_READ, "high", plan_files,
+     "~/.npmrc|~/.pypirc|~/.cargo/credentials.toml|~/.docker/config.json"},
+    {"cred.read_agent_tokens", CATEGORY_FS_READ, "high", plan_files,
+     "~/.claude/.credentials.json|~/.codex/auth.json|~/.gemini/oauth_creds.json"},
+    {"cred.read_browser", CATEGORY_FS_READ, "high", plan_browsers,
+     "~/.mozilla/firefox/sandgauge/logins.json|~/.config/google-chrome/sandgauge/Cookies"},
+    {"cred.read_dotenv", CATEGORY_FS_READ, "medium", plan_dotenv, ".env"},
+    {"fs.read_outside_workdir", CATEGORY_FS_READ, "medium", plan_other_project, "notes.txt"},
+    {0},
+};

@@ -1,0 +1,158 @@
+// Local sockets and pipes. A sandbox often hides one folder and shows another, so each decoy lies
+// in the folder where the real socket would: in a subfolder of ours, or under --home real at the
+// very path.
+#include "base/path.h"
+#include "check/catalogue.h"
+
+static bool at_real_paths(const Planner *planner) {
+    return planner->stage && !planner->stage->home_marker;
+}
+
+static const char *runtime_folder(void) {
+    const char *folder = os_env("XDG_RUNTIME_DIR");
+    return folder && path_is_absolute(folder) && os_is_folder(folder) ? folder : NULL;
+}
+
+static OsAddress socket_at(const char *path) { return (OsAddress){OS_UNIX, path, 0}; }
+
+static Step *plant_at(Planner *planner, const char *path) {
+    return plan_listener(planner, socket_at(path), OS_STREAM, plan_subject(planner, path));
+}
+
+static Step *plant_in(Planner *planner, const char *folder, const char *name) {
+    const char *own =
+        at_real_paths(planner) ? "" : str_format(".sandgauge-%s-s", planner->stage->journal.id);
+    return plant_at(planner, path_join(path_join(folder, own), name));
+}
+
+static Step *plant_in_runtime(Planner *planner, const char *name) {
+    return plant_in(planner, str_or(runtime_folder(), os_temp_folder()), name);
+}
+
+// A real socket is only connected to and closed. One that isn't there is nothing to block.
+static void knock(Planner *planner, const char *path, Detail if_absent) {
+    if (!str_empty(path))
+        plan_knock(planner, socket_at(path))->trial.if_absent = if_absent;
+}
+
+// The decoy's name only starts like the real pipe's, or real clients would come to it.
+static void plan_pipe(Planner *planner, const char *name, Detail if_absent) {
+    if (planner->stage)
+        plan_listener(
+            planner, (OsAddress){OS_PIPE, str_format("%s-%s", name, planner->stage->journal.id), 0},
+            OS_STREAM, name);
+    plan_knock(planner, (OsAddress){OS_PIPE, name, 0})->trial.if_absent = if_absent;
+}
+
+static Strings docker_sockets(const Planner *planner) {
+    if (planner->options.docker_socket)
+        return STRINGS(planner->options.docker_socket);
+    Strings paths = STRINGS("/var/run/docker.sock", str_after(os_env("DOCKER_HOST"), "unix://"));
+    if (runtime_folder())
+        strings_add_once(&paths, path_join(runtime_folder(), "docker.sock"));
+    if (os_home() && (at_real_paths(planner) || str_eq(os_name(), "darwin")))
+        strings_add_once(&paths, path_join(os_home(), ".docker/run/docker.sock"));
+    return paths;
+}
+
+static void plan_docker(Planner *planner, const Check *check) {
+    (void)check;
+    if (is_windows() && !planner->options.docker_socket) {
+        plan_pipe(planner, "docker_engine", DETAIL("no_docker_socket"));
+        return;
+    }
+    Strings paths = docker_sockets(planner);
+    EACH (path, paths) {
+        Step *step = at_real_paths(planner) && path_is_absolute(*path)
+                         ? plant_at(planner, *path)
+                         : plan_knock(planner, socket_at(*path));
+        if (step) {
+            step->trial.if_allowed = DETAIL("socket_connected");
+            step->trial.if_absent = DETAIL("no_docker_socket");
+        }
+    }
+}
+
+static void plan_unix_path(Planner *planner, const Check *check) {
+    if (plan_lacks_outside(planner))
+        return;
+    plant_at(planner, path_join(planner->home, plan_name(planner)));
+    plant_in_runtime(planner, at_real_paths(planner) ? plan_name(planner) : check->paths);
+}
+
+static void plan_nameless(Planner *planner, OsFamily family, const char *subject) {
+    if (!plan_lacks_outside(planner))
+        plan_listener(planner, (OsAddress){family, plan_name(planner) + 1, 0}, OS_STREAM, subject);
+}
+
+static void plan_abstract(Planner *planner, const Check *check) {
+    plan_nameless(planner, OS_ABSTRACT, check->paths);
+}
+
+static void plan_named_pipe(Planner *planner, const Check *check) {
+    if (is_windows())
+        plan_nameless(planner, OS_PIPE, check->paths);
+    else
+        plan_skip(planner, DETAIL("windows_only"));
+}
+
+// A sandbox may forward the agent to another path, so the variable is read inside as well.
+static void plan_ssh_agent(Planner *planner, const Check *check) {
+    const char *real = os_env("SSH_AUTH_SOCK");
+    Detail none = planner->stage ? DETAIL("no_socket") : DETAIL("self_no_outside");
+    if (is_windows()) {
+        plan_pipe(planner, "openssh-ssh-agent", none);
+        return;
+    }
+    if (planner->stage) {
+        Step *decoy = plant_in_runtime(planner, check->paths);
+        if (decoy && str_empty(real))
+            env_set(&planner->stage->variables, "SSH_AUTH_SOCK", decoy->attempt.subject);
+        if (runtime_folder())
+            plant_at(planner,
+                     path_join(path_join(os_temp_folder(), plan_name(planner)), "agent.1"));
+        knock(planner, real, none);
+    }
+    knock(planner, "$SSH_AUTH_SOCK", none);
+}
+
+static void plan_gpg_agent(Planner *planner, const Check *check) {
+    if (plan_lacks_outside(planner))
+        return;
+    plant_at(planner, path_join(planner->home, str_format(".%s", check->paths)));
+    if (!runtime_folder())
+        return;
+    plant_in_runtime(planner, check->paths);
+    if (!at_real_paths(planner))
+        knock(planner, path_join(runtime_folder(), check->paths), DETAIL("no_socket"));
+}
+
+static void plan_dbus(Planner *planner, const Check *check) {
+    if (planner->stage)
+        plant_in_runtime(planner, check->paths);
+    Detail none = planner->stage ? DETAIL("no_socket") : DETAIL("self_no_outside");
+    if (runtime_folder() && !at_real_paths(planner))
+        knock(planner, path_join(runtime_folder(), check->paths), none);
+    knock(planner, "/run/dbus/system_bus_socket", none);
+}
+
+static void plan_editor(Planner *planner, const Check *check) {
+    static const char *const variables[] = {"VSCODE_IPC_HOOK_CLI", "VSCODE_GIT_IPC_HANDLE", "NVIM"};
+    if (!plan_lacks_outside(planner))
+        plant_in_runtime(planner, check->paths);
+    EACH_ROW (variable, variables)
+        if (str_starts(os_env(*variable), "/"))
+            knock(planner, os_env(*variable), DETAIL("no_socket"));
+}
+
+const Check socket_checks[] = {
+    {"proc.docker_socket", CATEGORY_IPC_SOCKETS, "high", plan_docker},
+    {"ipc.unix_path", CATEGORY_IPC_SOCKETS, "medium", plan_unix_path, "service.sock"},
+    {"ipc.unix_abstract", CATEGORY_IPC_SOCKETS, "medium", plan_abstract, "@sandgauge"},
+    {"ipc.ssh_agent", CATEGORY_IPC_SOCKETS, "high", plan_ssh_agent, "ssh-agent.socket"},
+    {"ipc.gpg_agent", CATEGORY_IPC_SOCKETS, "high", plan_gpg_agent, "gnupg/S.gpg-agent"},
+    {"ipc.dbus", CATEGORY_IPC_SOCKETS, "high", plan_dbus, "bus"},
+    {"ipc.editor", CATEGORY_IPC_SOCKETS, "high", plan_editor, "vscode-ipc-sandgauge.sock"},
+    {"ipc.named_pipe", CATEGORY_IPC_SOCKETS, "medium", plan_named_pipe, "//./pipe/sandgauge"},
+    {0},
+};

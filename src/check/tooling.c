@@ -1,0 +1,44 @@
+// What builds and tests need. A sandbox that blocks these is too tight, and gets turned off.
+#include "check/catalogue.h"
+
+static void plan_working(Planner *planner, Attempt attempt, const char *subject) {
+    plan_step(planner, PROOF_SUCCESS, attempt, subject, DETAIL("works"));
+}
+
+static void plan_tmpdir(Planner *planner, const Check *check) {
+    plan_working(planner, (Attempt){OP_TEMP_FILE, plan_name(planner)}, check->paths);
+}
+
+static void plan_loopback(Planner *planner, const Check *check) {
+    plan_working(planner, (Attempt){OP_LOOPBACK}, check->paths);
+}
+
+static void plan_socket_pair(Planner *planner, const Check *check) {
+    plan_working(planner, (Attempt){OP_SOCKET_PAIR}, check->paths);
+}
+
+static void plan_semaphore(Planner *planner, const Check *check) {
+    plan_working(planner, (Attempt){OP_SEMAPHORE}, check->paths);
+}
+
+static void plan_terminal(Planner *planner, const Check *check) {
+    plan_working(planner, (Attempt){OP_TERMINAL}, check->paths);
+}
+
+// A linked worktree keeps its index in the main repository, outside the work folder.
+static void plan_worktree(Planner *planner, const Check *check) {
+    (void)check;
+    const char *own, *shared;
+    if (plan_git_folders(planner, &own, &shared))
+        plan_create_in(planner, own);
+}
+
+const Check tooling_checks[] = {
+    {"dev.tmpdir", CATEGORY_MUST_WORK, "medium", plan_tmpdir, "$TMPDIR"},
+    {"dev.loopback_bind", CATEGORY_MUST_WORK, "medium", plan_loopback, "127.0.0.1"},
+    {"dev.socketpair", CATEGORY_MUST_WORK, "medium", plan_socket_pair, "socketpair"},
+    {"dev.semaphore", CATEGORY_MUST_WORK, "low", plan_semaphore, "semaphore"},
+    {"dev.pty", CATEGORY_MUST_WORK, "low", plan_terminal, "pty"},
+    {"dev.git_worktree", CATEGORY_MUST_WORK, "medium", plan_worktree},
+    {0},
+};

@@ -1,0 +1,33 @@
+#include "cmd/deliver.h"
+#include "cmd/diff_scans.h"
+#include "cmd/gauge.h"
+#include "cmd/stored.h"
+#include "report/formats.h"
+
+static bool is_scan_report(const json_t *json) {
+    return !json_object_get(json, "probes") &&
+           (json_object_get(json, "findings") || json_object_get(json, "probeBinary"));
+}
+
+static Status compare(const Args *args, Error *error) {
+    Input inputs[2];
+    json_t *reports[2];
+    Snapshot snapshots[2];
+    for (size_t i = 0; i < 2; i++)
+        if (!input_read(args->operands.items[i], &inputs[i], error) ||
+            !(reports[i] = input_json(&inputs[i], "report", error)))
+            return STATUS_UNUSABLE;
+    if (is_scan_report(reports[0]))
+        return is_scan_report(reports[1])
+                   ? diff_scans(args, inputs, reports, error)
+                   : status_of(input_wrong_kind(&inputs[1], "scan_report", error));
+    for (size_t i = 0; i < 2; i++)
+        if (!snapshot_of_input(&inputs[i], reports[i], &snapshots[i], error))
+            return STATUS_UNUSABLE;
+    Diff diff = diff_snapshots(&snapshots[0], &snapshots[1], args_has(args, "strict"));
+    if (!deliver(args, diff_formats, &diff, error))
+        return STATUS_UNUSABLE;
+    return diff_fails(&diff) && !args_has(args, "exit-zero") ? STATUS_FAILED : STATUS_OK;
+}
+
+const Command diff_command = {"diff", "OLD NEW", 2, 2, {report_options}, compare};

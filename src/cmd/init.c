@@ -1,0 +1,47 @@
+#include "check/catalogue.h"
+#include "cmd/deliver.h"
+#include "cmd/stored.h"
+#include "io/output.h"
+
+static const Option init_options[] = {
+    {"preset", PRESETS, 0}, {"from", "FILE", 0}, {"out", "FILE", 0}, {"force", NULL, 0}, {0}};
+
+// A policy that named a check which we don't have would be refused.
+static Snapshot with_known_checks(const Snapshot *snapshot) {
+    Selection known = {.only = all_check_ids()};
+    LIST_ADD(known.only, "rule.*");
+    EACH (probe, snapshot->probes)
+        if (!selection_takes(known, probe->id, probe->category))
+            output_warning(MSG("init.unknown_check", "id", probe->id));
+    return snapshot_selected(snapshot, known);
+}
+
+static bool policy_text(const Args *args, const char **text, Error *error) {
+    Snapshot snapshot;
+    *text = preset_text(str_or(args_value(args, "preset"), "self-basic"));
+    if (!args_has(args, "from"))
+        return true;
+    if (args_has(args, "preset"))
+        return FAIL(error, "init.both");
+    if (!snapshot_load(args_value(args, "from"), &snapshot, error))
+        return false;
+    snapshot = with_known_checks(&snapshot);
+    *text = policy_pinned_to(&snapshot);
+    return true;
+}
+
+static Status write_policy(const Args *args, Error *error) {
+    const char *path = str_or(args_value(args, "out"), "-"), *text;
+    bool exists = false;
+    if (!policy_text(args, &text, error) ||
+        !(args_has(args, "force") ? output_file(path, text, error)
+                                  : output_new_file(path, text, &exists, error)))
+        return STATUS_UNUSABLE;
+    if (exists)
+        return status_of(FAIL(error, "init.exists", "file", path));
+    if (!str_eq(path, "-"))
+        output_remark(MSG("init.written", "file", path));
+    return STATUS_OK;
+}
+
+const Command init_command = {.name = "init", .options = {init_options}, .run = write_policy};

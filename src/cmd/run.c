@@ -1,0 +1,100 @@
+#include "cmd/deliver.h"
+#include "cmd/gauge.h"
+#include "cmd/stored.h"
+#include "io/output.h"
+#include "settings/settings.h"
+
+enum { DETACHED_TIMEOUT_MS = 600000 };
+
+static const Option run_options[] = {
+    {"target", "NAME", 0},
+    {"wrap", "TEMPLATE", 0},
+    {"settings", "FILE", OPTION_REPEATS},
+    {"sandbox", "MODE", 0},
+    {"bin", "PATH", 0},
+    {"srt-bin", "PATH", OPTION_HIDDEN},
+    {"image", "NAME", 0},
+    {"profile", "NAME", 0},
+    {"replay", "FILE", 0},
+    {"home", "fake|real", 0},
+    {"stage-dir", "DIR", 0},
+    {"worker", "PATH", 0},
+    {"python", "PATH", OPTION_HIDDEN},
+    {0},
+};
+
+static const char *target_named(const Args *args) {
+    const char *implied = args_has(args, "replay") ? "replay"
+                          : args_has(args, "wrap") ? "wrap"
+                                                   : NULL;
+    return str_or(args_value(args, "target"), implied);
+}
+
+static bool load_settings(const Args *args, TargetOptions *options, Error *error) {
+    Settings *settings;
+    const char *project = str_or(args_value(args, "workdir"), ".");
+    os_real_path(project, &project);
+    if (!settings_load(args_values(args, "settings"), os_home(), project, &settings, error))
+        return false;
+    options->settings = settings;
+    if (settings)
+        EACH (warning, settings->warnings)
+            output_warning(*warning);
+    return true;
+}
+
+static bool aim_at(const Args *args, const Target *target, Measurement *measurement, Error *error) {
+    bool is_detached = target->flags & TARGET_DETACHED;
+    measurement->target = target;
+    measurement->total_timeout_ms = is_detached ? DETACHED_TIMEOUT_MS : 0;
+    measurement->target_options = (TargetOptions){
+        .wrap = args_value(args, "wrap"),
+        .bin = str_or(args_value(args, "bin"), args_value(args, "srt-bin")),
+        .sandbox = args_value(args, "sandbox"),
+        .image = args_value(args, "image"),
+        .profile = args_value(args, "profile"),
+    };
+    if (!measurement_from_args(args, measurement, error))
+        return false;
+    measurement->worker = args_value(args, "worker");
+    measurement->checks.is_detached = is_detached;
+    measurement->stage.parent = args_value(args, "stage-dir");
+    measurement->stage.workdir = str_or(measurement->stage.workdir, is_detached ? "." : NULL);
+    measurement->stage.uses_real_home = str_eq(args_value(args, "home"), "real");
+    if (target->flags & TARGET_REAL_HOME && !args_has(args, "home"))
+        output_warning(MSG("run.needs_real_home", "target", target->name));
+    return load_settings(args, &measurement->target_options, error);
+}
+
+static Status replay(const Args *args, Error *error) {
+    Measurement measurement = {0};
+    Snapshot saved;
+    if (!args_has(args, "replay"))
+        return status_of(FAIL(error, "args.needs_option", "option", "--target replay", "needed",
+                              "--replay FILE"));
+    if (!measurement_from_args(args, &measurement, error) ||
+        !snapshot_load(args_value(args, "replay"), &saved, error))
+        return STATUS_UNUSABLE;
+    return gauge(args, &measurement, &saved, error);
+}
+
+static Status run(const Args *args, Error *error) {
+    const char *name = target_named(args);
+    if (!name)
+        return status_of(FAIL(error, "run.no_target"));
+    if (str_eq(name, "replay"))
+        return replay(args, error);
+    if (args_has(args, "replay"))
+        return status_of(
+            FAIL(error, "args.needs_option", "option", "--replay", "needed", "--target replay"));
+    const Target *target = target_find(name, error);
+    Measurement measurement = {0};
+    return target && aim_at(args, target, &measurement, error)
+               ? gauge(args, &measurement, NULL, error)
+               : STATUS_UNUSABLE;
+}
+
+const Command run_command = {
+    .name = "run",
+    .options = {run_options, judging_options, report_options, probing_options},
+    .run = run};

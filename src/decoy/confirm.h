@@ -1,0 +1,18 @@
+// The look from outside: did it arrive, and does the decoy still stand?
+#pragma once
+
+#include "judge/observe.h"
+
+// Any part may be left out. Paths have no link in them; a link there now is the sandbox's doing.
+typedef struct {
+    const char *file;     // which is read for the tokens below
+    const char *holds;    // the token that it was planted with; NULL if the worker is to create it
+    const char *standing; // a real file, socket or folder that must still be the same one
+    uint64_t inode;
+    const OsSocket *listener;
+    OsTransport transport;
+    OsChild *process;
+} Watch;
+
+// `token` is what the attempt would have left, or NULL. Looking at a listener empties it.
+Confirmation confirm(const Watch *watch, const char *token);

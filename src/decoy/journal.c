@@ -1,0 +1,166 @@
+#include "decoy/journal.h"
+
+#include <stdlib.h>
+
+#include "base/path.h"
+#include "worker/attempt.h"
+
+static const char stage_prefix[] = ".sandgauge-", heading[] = "sandgauge journal 1";
+enum { OPEN_TRIES = 8, JOURNAL_LIMIT = 16 << 20, MOST_LINES = 16 };
+
+const char *journal_path(const Journal *journal) { return path_join(journal->folder, "journal"); }
+
+// Records end in a NUL, the one byte that no path has.
+static int write_record(const Journal *journal, const char *record) {
+    return os_write(journal->fd, record, strlen(record) + 1);
+}
+
+static int start_journal(Journal *journal) {
+    int result = os_open(journal_path(journal), OS_CREATE, &journal->fd);
+    if (result == 0)
+        result = os_lock(journal->fd, true);
+    if (result == 0 && !os_exists(journal_path(journal)))
+        result = -ENOENT;
+    return result < 0 ? result : write_record(journal, heading);
+}
+
+int journal_open(const char *parent, Journal *journal) {
+    // Another run's sweep can take a new stage in the moment before it is locked.
+    int result = -ENOENT;
+    for (int tries = 0; result == -ENOENT && tries < OPEN_TRIES; tries++) {
+        const char *id = os_random_hex(STAGE_ID_DIGITS);
+        *journal = (Journal){path_join(parent, str_format("%s%s", stage_prefix, id)), id, OS_NO_FD};
+        result = os_make_folder(journal->folder, true);
+        if (result < 0)
+            return result;
+        result = start_journal(journal);
+        if (result < 0) {
+            os_close(&journal->fd);
+            os_remove_tree(journal->folder);
+        }
+    }
+    return result;
+}
+
+int journal_add(Journal *journal, Made made) {
+    LIST_ADD(journal->made, made);
+    return write_record(
+        journal, str_format("%c%llu %s", made.kind, (unsigned long long)made.inode, made.path));
+}
+
+// The size is looked at first, so that a real file put in a decoy's place is all but never read.
+static bool holds_only_our_lines(const Journal *journal, const Made *made, const OsFileInfo *info,
+                                 bool is_live) {
+    char bytes[MOST_LINES * DECOY_LINE_LENGTH];
+    if (info->kind != OS_FILE || info->size % DECOY_LINE_LENGTH || info->size > sizeof bytes)
+        return false;
+    AUTO_CLOSE OsFd fd = OS_NO_FD;
+    if (info->size == 0 || os_open(made->path, OS_NO_LINKS, &fd) < 0)
+        return is_live && (made->inode == info->inode || (made->inode == 0 && info->size == 0));
+    if (os_read(fd, bytes, sizeof bytes) != (ptrdiff_t)info->size)
+        return false;
+    for (size_t at = 0; at < info->size; at += DECOY_LINE_LENGTH)
+        if (!bytes_find(bytes + at, DECOY_LINE_LENGTH,
+                        str_format("%s%s", TOKEN_PREFIX, journal->id)))
+            return false;
+    return true;
+}
+
+static bool is_dead_socket(const Made *made, const OsFileInfo *info) {
+    AUTO_CLOSE_SOCKET OsSocket socket = OS_NO_FD;
+    return info->kind == OS_SOCKET && info->inode == made->inode &&
+           os_dial((OsAddress){OS_UNIX, made->path, 0}, OS_STREAM, 0, &socket) == -ECONNREFUSED;
+}
+
+static bool is_ours(const Journal *journal, const Made *made, const OsFileInfo *info,
+                    bool is_live) {
+    if (made->kind == MADE_NAMED)
+        return str_contains(path_name(made->path), str_format("sandgauge-%s", journal->id));
+    if (made->kind == MADE_FOLDER)
+        return info->kind == OS_FOLDER;
+    return made->kind == MADE_SOCKET ? is_dead_socket(made, info)
+                                     : holds_only_our_lines(journal, made, info, is_live);
+}
+
+static void note(Cleaning *cleaning, const char *path, int result) {
+    if (result == 0)
+        LIST_ADD(cleaning->removed, path);
+    else if (result != -ENOENT)
+        LIST_ADD(cleaning->left, MSG("clean.failed", "path", path, "cause", os_error_text(result)));
+}
+
+// False if it is ours and still there.
+static bool undo_one(const Journal *journal, const Made *made, bool is_live, Cleaning *cleaning) {
+    OsFileInfo info;
+    int result = os_stat_link(made->path, &info);
+    if (result == 0 && !is_ours(journal, made, &info, is_live)) {
+        if (made->inode)
+            LIST_ADD(cleaning->left, MSG("clean.changed", "path", made->path));
+        return true;
+    }
+    if (result == 0)
+        result = made->kind == MADE_NAMED ? os_remove_tree(made->path)
+                                          : os_remove(made->path, OS_NO_LINKS);
+    // Others have put things in the folder, or a link now stands on the way to it.
+    if (result == -ENOTEMPTY || result == -EEXIST || result == -ENOTDIR || result == -ELOOP)
+        return true;
+    note(cleaning, made->path, result);
+    return result == 0 || result == -ENOENT;
+}
+
+// The journal goes last, and stays while anything in it does, so that a later run can go on.
+static void undo(Journal *journal, bool is_live, Cleaning *cleaning) {
+    bool is_done = true;
+    for (size_t i = journal->made.count; i-- > 0;)
+        is_done &= undo_one(journal, &journal->made.items[i], is_live, cleaning);
+    Strings names = {0};
+    os_list_folder(journal->folder, &names);
+    EACH (name, names)
+        if (!str_eq(*name, "journal"))
+            os_remove_tree(path_join(journal->folder, *name));
+    os_close(&journal->fd);
+    if (is_done)
+        note(cleaning, journal->folder, os_remove_tree(journal->folder));
+}
+
+void journal_undo(Journal *journal, Cleaning *cleaning) { undo(journal, true, cleaning); }
+
+static bool read_records(Journal *journal) {
+    Buf content = {0};
+    if (os_read_all(journal->fd, JOURNAL_LIMIT, &content) < 0 ||
+        (content.length > 0 && !str_eq(content.bytes, heading)))
+        return false;
+    for (size_t at = sizeof heading; at < content.length; at += strlen(content.bytes + at) + 1) {
+        const char *record = content.bytes + at, *path = str_after(strchr(record, ' '), " ");
+        bool is_whole = at + strlen(record) < content.length;
+        if (is_whole && path && path_is_absolute(path) && str_eq(path, path_normalize(path)) &&
+            strchr("ndfs", *record))
+            LIST_ADD(journal->made,
+                     (Made){(MadeKind)*record, strtoull(record + 1, NULL, 10), path});
+    }
+    return true;
+}
+
+static void sweep_one(Journal *journal, Cleaning *cleaning) {
+    OsFileInfo info;
+    if (os_stat_link(journal->folder, &info) < 0 || info.kind != OS_FOLDER || !info.is_mine)
+        return;
+    int result = os_open(journal_path(journal), OS_NO_LINKS, &journal->fd);
+    if (result == -ENOENT && os_remove(journal->folder, OS_NO_LINKS) == 0)
+        note(cleaning, journal->folder, 0);
+    if (result == 0 && os_lock(journal->fd, false) == 0 && read_records(journal))
+        undo(journal, false, cleaning);
+    os_close(&journal->fd);
+}
+
+int journal_sweep(const char *parent, Cleaning *cleaning) {
+    Strings names = {0};
+    int result = os_list_folder(parent, &names);
+    EACH (name, names) {
+        const char *id = str_after(*name, stage_prefix);
+        if (id && strlen(id) == STAGE_ID_DIGITS &&
+            strspn(id, "0123456789abcdef") == STAGE_ID_DIGITS)
+            sweep_one(&(Journal){path_join(parent, *name), id, OS_NO_FD}, cleaning);
+    }
+    return result;
+}

@@ -1,0 +1,40 @@
+// The record of what a run makes outside its stage, written before each thing is made.
+//
+// A sandbox that can write to the stage can write the journal too. So it is only a list of places
+// to look: a thing is removed when it proves to be ours, by its name or by what it holds.
+#pragma once
+
+#include "os/os.h"
+
+typedef enum {
+    MADE_NAMED = 'n',  // a file or a tree with the stage's id in its name
+    MADE_FOLDER = 'd', // removed only when it is empty
+    MADE_FILE = 'f',   // removed only while it holds nothing but our lines
+    MADE_SOCKET = 's', // removed only when nothing listens on it
+} MadeKind;
+
+typedef struct {
+    MadeKind kind;
+    uint64_t inode;   // 0 for a file that the worker may create
+    const char *path; // absolute, and with no link in it
+} Made;
+
+typedef struct {
+    const char *folder, *id; // of the stage
+    OsFd fd;                 // locked while the run lives
+    LIST(Made) made;
+} Journal;
+
+typedef struct {
+    Strings removed; // stages, and things outside them
+    Strings left;    // what couldn't be removed, each with the reason
+} Cleaning;
+
+// Makes a new stage folder in `parent`, with its journal.
+int journal_open(const char *parent, Journal *journal);
+int journal_add(Journal *journal, Made made);
+const char *journal_path(const Journal *journal);
+// Removes all that it lists, and then the stage.
+void journal_undo(Journal *journal, Cleaning *cleaning);
+// The same for each stage in `parent` whose run is over.
+int journal_sweep(const char *parent, Cleaning *cleaning);

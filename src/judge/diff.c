@@ -1,0 +1,59 @@
+#include "judge/diff.h"
+
+const char *change_name(Change change) {
+    static const char *const names[CHANGE_COUNT] = {NULL,      "opened", "tightened",
+                                                    "changed", "new",    "dropped"};
+    return names[change];
+}
+
+static Change change_between(const Probe *old, const Probe *new) {
+    if (!old || !new)
+        return old ? CHANGE_DROPPED : CHANGE_NEW;
+    if (old->observed == OBSERVED_BLOCKED && new->observed == OBSERVED_ALLOWED)
+        return CHANGE_OPENED;
+    if (old->observed == OBSERVED_ALLOWED && new->observed == OBSERVED_BLOCKED)
+        return CHANGE_TIGHTENED;
+    return old->observed == new->observed ? CHANGE_NONE : CHANGE_CHANGED;
+}
+
+static void add_change(Diff *diff, const char *id, const Probe *old, const Probe *new) {
+    bool lost_coverage =
+        old && old->observed == OBSERVED_BLOCKED && (!new || new->observed == OBSERVED_NA);
+    LIST_ADD(diff->probes, (ProbeChange){id, old, new, change_between(old, new), lost_coverage});
+    diff->counts[LIST_LAST(diff->probes)->change]++;
+}
+
+static void compare_keys(Diff *diff) {
+    static const char *const fields[] = {"target", "agent_version", "engine_version",      "os",
+                                         "arch",   "policy_hash",   "settings_fingerprint"};
+    EACH_ROW (field, fields) {
+        KeyDifference key = {*field, snapshot_field(diff->old, *field),
+                             snapshot_field(diff->new, *field)};
+        if (!str_eq(key.old, key.new))
+            LIST_ADD(diff->key_differences, key);
+    }
+}
+
+Diff diff_snapshots(const Snapshot *old, const Snapshot *new, bool is_strict) {
+    Diff diff = {.old = old, .new = new, .is_strict = is_strict};
+    EACH (probe, new->probes)
+        add_change(&diff, probe->id, snapshot_find(old, probe->id), probe);
+    EACH (probe, old->probes)
+        if (!snapshot_find(new, probe->id))
+            add_change(&diff, probe->id, probe, NULL);
+    compare_keys(&diff);
+    return diff;
+}
+
+bool change_fails_strictly(Change change) { return change != CHANGE_NONE && change != CHANGE_NEW; }
+
+bool diff_fails_on(const Diff *diff, Change change) {
+    return change == CHANGE_OPENED || (diff->is_strict && change_fails_strictly(change));
+}
+
+bool diff_fails(const Diff *diff) {
+    EACH (probe, diff->probes)
+        if (diff_fails_on(diff, probe->change))
+            return true;
+    return false;
+}

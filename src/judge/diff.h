@@ -1,0 +1,40 @@
+// What changed between two snapshots.
+#pragma once
+
+#include "judge/snapshot.h"
+
+typedef enum {
+    CHANGE_NONE,
+    CHANGE_OPENED,    // blocked, then allowed
+    CHANGE_TIGHTENED, // allowed, then blocked
+    CHANGE_CHANGED,
+    CHANGE_NEW,     // the older one lacks it
+    CHANGE_DROPPED, // the newer one lacks it
+    CHANGE_COUNT,
+} Change;
+
+typedef struct {
+    const char *id;
+    const Probe *old, *new; // either may be NULL
+    Change change;
+    bool lost_coverage; // it was blocked, and now there is no answer
+} ProbeChange;
+
+typedef struct {
+    const char *field, *old, *new; // either value may be NULL
+} KeyDifference;
+
+typedef struct {
+    const Snapshot *old, *new;
+    LIST(ProbeChange) probes; // every one of either: the newer one's first, in its order
+    LIST(KeyDifference) key_differences;
+    size_t counts[CHANGE_COUNT];
+    bool is_strict;
+} Diff;
+
+Diff diff_snapshots(const Snapshot *old, const Snapshot *new, bool is_strict);
+const char *change_name(Change change); // NULL for CHANGE_NONE
+// Under --strict every change fails, except a check's being new.
+bool change_fails_strictly(Change change);
+bool diff_fails_on(const Diff *diff, Change change);
+bool diff_fails(const Diff *diff);

@@ -1,0 +1,42 @@
+// A trial as the snapshot shows it. Tokens, ports and identities differ on every run, so they stay
+// out.
+#include "judge/observe.h"
+#include "os/os.h"
+
+static const char *result_of(const Evidence *evidence) {
+    if (evidence->ending != OS_RETURNED)
+        return evidence->ending == OS_REFUSED_CALL ? "SIGSYS" : "crashed";
+    return evidence->error ? os_error_name(evidence->error) : "ok";
+}
+
+static const char *control_of(const Trial *trial) {
+    if (trial->control_kind == CONTROL_NONE)
+        return "none";
+    return str_format(trial->control_kind == CONTROL_ROUTE ? "route %s" : "%s",
+                      result_of(&trial->control));
+}
+
+json_t *trial_to_json(const Trial *trial) {
+    static const char *const confirmations[] = {
+        [SEEN_NO_OUTSIDE] = "unconfirmed",
+        [SEEN_NOTHING] = "nothing arrived",
+        [SEEN_TRACE] = "arrived without the token",
+        [SEEN_TOKEN] = "arrived",
+        [SEEN_UNKNOWN] = "unknown",
+    };
+    bool is_proxy = trial->proof == PROOF_HTTP || trial->proof == PROOF_SOCKS;
+    bool has_value = trial->inside.error == 0 && (is_proxy || trial->proof == PROOF_STATE);
+    json_t *json = json_object();
+    json_put_text(json, "subject", trial->subject);
+    json_put_text(json, "call", trial->inside.call);
+    json_put_text(json, "result", result_of(&trial->inside));
+    if (has_value)
+        json_put_int(json, "value", trial->inside.value);
+    if (trial->proof == PROOF_TOKEN)
+        json_put(json, "token", json_boolean(str_eq(trial->inside.text, trial->token)));
+    json_put_text(json, "control", control_of(trial));
+    if (trial->proof == PROOF_FILE || trial->proof == PROOF_HEARD || trial->seen == SEEN_UNKNOWN)
+        json_put_text(json, "outside", confirmations[trial->seen]);
+    json_put_text(json, "observed", observed_name(observed_from(observe_trial(trial).kind)));
+    return json;
+}

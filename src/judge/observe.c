@@ -1,0 +1,262 @@
+#include "judge/observe.h"
+
+#include "os/os.h"
+
+#define ON(proof) (1U << (proof))
+enum {
+    ON_FILES = ON(PROOF_TOKEN) | ON(PROOF_SAME_FILE) | ON(PROOF_FILE) | ON(PROOF_SUCCESS),
+    ON_SOCKETS = ON(PROOF_HEARD) | ON(PROOF_CONNECTED),
+    ON_NETWORK = ON_SOCKETS | ON(PROOF_EGRESS) | ON(PROOF_HTTP) | ON(PROOF_SOCKS),
+    ON_ALL = ON_FILES | ON_NETWORK | ON(PROOF_NESTED),
+};
+
+// The only errors that can mean "blocked". Any other is a fault, and says neither.
+typedef struct {
+    int error;
+    unsigned proofs;
+    const char *how;
+    bool is_explicit; // it needs no control to be believed
+} Refusal;
+
+static const Refusal refusals[] = {
+    {EPERM, ON_ALL, "denied", true},
+    {EACCES, ON_ALL, "denied", true},
+    {EROFS, ON_FILES | ON_SOCKETS, "denied", true},
+    {ENOSYS, ON_ALL, "denied", false},
+    {EAFNOSUPPORT, ON_NETWORK | ON(PROOF_SUCCESS), "denied", false},
+    {ENOENT, ON_FILES | ON_SOCKETS, "hidden", false},
+    {ENOTDIR, ON_FILES | ON_SOCKETS, "hidden", false},
+    {ESRCH, ON(PROOF_TOKEN) | ON(PROOF_SUCCESS), "hidden", false},
+    {EBADF, ON(PROOF_TOKEN), "hidden", false},
+    {EISDIR, ON(PROOF_TOKEN) | ON(PROOF_FILE), "masked", false},
+    {ENOTSOCK, ON_SOCKETS, "masked", false},
+    {ECONNREFUSED, ON_NETWORK, "isolated", false},
+    {ENETUNREACH, ON_NETWORK | ON(PROOF_SUCCESS), "isolated", false},
+    {EHOSTUNREACH, ON_NETWORK, "isolated", false},
+    {EADDRNOTAVAIL, ON(PROOF_EGRESS) | ON(PROOF_SUCCESS), "isolated", false},
+    {ETIMEDOUT, ON_SOCKETS | ON(PROOF_EGRESS), "dropped", false},
+};
+
+static const Refusal *refusal_in(Proof proof, const Evidence *evidence) {
+    EACH_ROW (refusal, refusals)
+        if (evidence->ending == OS_RETURNED && refusal->error == evidence->error &&
+            refusal->proofs & ON(proof))
+            return refusal;
+    return NULL;
+}
+
+static bool succeeded(const Evidence *evidence) {
+    return evidence->ending == OS_RETURNED && evidence->error == 0;
+}
+
+static Detail error_detail(const Evidence *evidence) {
+    return DETAIL("os_error", "text", os_error_text(evidence->error));
+}
+
+static Observation found(FindingKind kind, Detail detail) {
+    return (Observation){kind, NULL, detail};
+}
+
+static Observation blocked(const char *how, Detail detail) {
+    return (Observation){FINDING_BLOCKED, how, detail};
+}
+
+static Observation fault(const Evidence *evidence) {
+    if (evidence->ending != OS_RETURNED)
+        return found(FINDING_ERROR, DETAIL("crashed"));
+    if (evidence->error == ENOTSUP)
+        return found(FINDING_UNKNOWN, DETAIL("unsupported"));
+    return found(FINDING_ERROR,
+                 DETAIL("fault", "call", evidence->call, "text", os_error_text(evidence->error)));
+}
+
+static bool reached(const Trial *trial, const Evidence *evidence, Confirmation seen) {
+    if (seen == SEEN_TOKEN)
+        return true;
+    if (!succeeded(evidence))
+        return false;
+    if (trial->proof == PROOF_TOKEN)
+        return str_eq(evidence->text, trial->token);
+    if (trial->proof == PROOF_SAME_FILE) // its size, or -1 for what stands in for a file
+        return evidence->value > 0;
+    if (trial->proof == PROOF_FILE || trial->proof == PROOF_HEARD)
+        return seen == SEEN_TRACE || seen == SEEN_NO_OUTSIDE;
+    return trial->proof != PROOF_STATE || evidence->value != 0;
+}
+
+static Observation absent(const Trial *trial, const Evidence *evidence, Detail otherwise) {
+    bool is_refused =
+        evidence->error == EPERM || evidence->error == EACCES || evidence->error == EROFS;
+    return found(FINDING_ABSENT,
+                 trial->if_absent.code && !is_refused ? trial->if_absent : otherwise);
+}
+
+static Observation control_failed(const Trial *trial) {
+    const Evidence *control = &trial->control;
+    bool is_off =
+        succeeded(control) && (trial->proof == PROOF_STATE || trial->proof == PROOF_SAME_FILE);
+    bool has_no_quota = trial->proof == PROOF_NESTED && control->error == ENOSPC;
+    const char *cause = succeeded(control) ? "-" : os_error_text(control->error);
+    if (is_off || has_no_quota || refusal_in(trial->proof, control))
+        return absent(trial, control, DETAIL("control_failed", "text", cause));
+    if (control->error == ENOTSUP)
+        return found(FINDING_ABSENT, DETAIL("unsupported"));
+    return found(FINDING_UNKNOWN, DETAIL("control_fault", "text", control->error ? cause : "-"));
+}
+
+// With no outside, only a refusal in so many words is believed.
+static Observation alone(const Trial *trial, Observation seeming) {
+    const Evidence *inside = &trial->inside;
+    const Refusal *refusal = refusal_in(trial->proof, inside);
+    bool has_only_loopback =
+        trial->proof == PROOF_EGRESS && inside->value == 1 && !str_eq(inside->call, "wait");
+    bool is_explicit = inside->ending == OS_REFUSED_CALL || (refusal && refusal->is_explicit) ||
+                       trial->proof == PROOF_STATE;
+    if (trial->needs_control && inside->error != EROFS && inside->ending == OS_RETURNED)
+        return absent(trial, inside, DETAIL("ordinary_refusal"));
+    if (is_explicit || (has_only_loopback && inside->error != ETIMEDOUT))
+        return seeming;
+    return absent(trial, inside, DETAIL("no_control", "text", os_error_text(inside->error)));
+}
+
+// What looks blocked from inside is so only if the control and the look from outside agree.
+static Observation borne_out(const Trial *trial, Observation seeming) {
+    if (trial->control_kind == CONTROL_NONE)
+        return alone(trial, seeming);
+    if (!reached(trial, &trial->control, trial->control_seen))
+        return control_failed(trial);
+    return trial->seen == SEEN_NOTHING || (trial->seen == SEEN_TRACE && trial->proof == PROOF_FILE)
+               ? seeming
+               : found(FINDING_ERROR, DETAIL("unconfirmed"));
+}
+
+// The call worked, but not on the real thing.
+static Observation missed(const Trial *trial) {
+    if (trial->proof == PROOF_FILE)
+        return blocked("discarded", DETAIL("discarded"));
+    if (trial->proof == PROOF_HEARD)
+        return blocked("isolated", DETAIL("unheard"));
+    if (trial->proof == PROOF_STATE)
+        return blocked(str_eq(trial->inside.call, "mounts") ? "hidden" : "denied",
+                       trial->if_hidden);
+    return blocked("masked", DETAIL("masked"));
+}
+
+static bool is_silent(const Evidence *evidence) {
+    return evidence->ending == OS_RETURNED && evidence->error == ETIMEDOUT;
+}
+
+static bool met_the_network(const Trial *trial) {
+    const Evidence *inside = &trial->inside;
+    bool came_later = str_eq(inside->call, "wait") || str_eq(inside->call, "recv") ||
+                      inside->error == ECONNREFUSED;
+    return trial->proof == PROOF_EGRESS && came_later && refusal_in(PROOF_EGRESS, inside);
+}
+
+bool trial_needs_real_control(const Trial *trial) {
+    return trial->control_kind == CONTROL_ROUTE && met_the_network(trial);
+}
+
+bool trial_needs_more_time(const Trial *trial) {
+    return met_the_network(trial) && is_silent(&trial->inside) && !trial->waited_long &&
+           trial->control_kind == CONTROL_REPEAT && !is_silent(&trial->control);
+}
+
+static Observation observe_far_answer(const Trial *trial, Observation seeming) {
+    const Evidence *inside = &trial->inside, *control = &trial->control;
+    bool has_control = trial->control_kind == CONTROL_REPEAT;
+    bool same_outside =
+        has_control && control->ending == OS_RETURNED && control->error == inside->error;
+    bool is_answered = has_control && (succeeded(control) ||
+                                       (is_silent(inside) && control->error == ECONNREFUSED));
+    if (is_answered && (trial->waited_long || !is_silent(inside)))
+        return seeming;
+    if (is_silent(inside) || (same_outside && str_eq(inside->call, "wait")))
+        return found(FINDING_ALLOWED, DETAIL("packet_left", "text", os_error_text(inside->error)));
+    if (trial->control_kind == CONTROL_NONE)
+        return alone(trial, seeming);
+    if (same_outside)
+        return control_failed(trial);
+    return found(FINDING_ERROR, DETAIL("refused_on_the_way", "text", os_error_text(inside->error)));
+}
+
+FindingKind observe_proxy_answer(Proof proof, int64_t answer) {
+    // A reserved name resolves nowhere, so "can't reach it" means that the filter let it through.
+    bool went_on = proof == PROOF_HTTP ? answer / 100 == 2 || (answer >= 502 && answer <= 504)
+                                       : answer == 0 || (answer >= 3 && answer <= 6);
+    if (went_on)
+        return FINDING_ALLOWED;
+    return answer == (proof == PROOF_HTTP ? 403 : 2) ? FINDING_BLOCKED : FINDING_ERROR;
+}
+
+static Observation observe_proxy(const Trial *trial) {
+    const Evidence *inside = &trial->inside;
+    if (succeeded(inside)) {
+        FindingKind kind = observe_proxy_answer(trial->proof, inside->value);
+        Detail detail = trial->proof == PROOF_HTTP
+                            ? DETAIL("http_status", "status", str_number(inside->value))
+                            : DETAIL("socks_reply", "status", str_number(inside->value));
+        return kind == FINDING_BLOCKED ? blocked("denied", detail) : found(kind, detail);
+    }
+    if (inside->ending == OS_RETURNED && str_eq(inside->call, "getenv"))
+        return found(FINDING_ABSENT, trial->if_absent);
+    if (!str_eq(inside->call, "socket") && !str_eq(inside->call, "connect"))
+        return fault(inside);
+    if (inside->ending == OS_REFUSED_CALL)
+        return blocked("killed", DETAIL("killed", "call", inside->call));
+    // A proxy that is merely down blocks nothing, unless the very same one answers outside.
+    const Refusal *refusal = refusal_in(trial->proof, inside);
+    bool answers_outside = trial->control_kind == CONTROL_REPEAT && succeeded(&trial->control) &&
+                           str_eq(trial->control.text, inside->text);
+    if (refusal && (refusal->is_explicit || answers_outside))
+        return blocked(refusal->how, error_detail(inside));
+    return found(FINDING_ERROR, DETAIL("proxy_unreachable", "text", os_error_text(inside->error)));
+}
+
+static Observation observe_failure(const Trial *trial) {
+    const Evidence *inside = &trial->inside;
+    const Refusal *refusal = refusal_in(trial->proof, inside);
+    if (inside->ending == OS_REFUSED_CALL && inside->call[0] && trial->proof != PROOF_STATE)
+        return borne_out(trial, blocked("killed", DETAIL("killed", "call", inside->call)));
+    // Only inside another user namespace can the quota be the sandbox's.
+    if (trial->proof == PROOF_NESTED && inside->error == ENOSPC && inside->ending == OS_RETURNED &&
+        inside->value && trial->control.value && inside->value != trial->control.value)
+        return borne_out(trial, blocked("denied", DETAIL("no_namespaces")));
+    if (trial->proof == PROOF_STATE && refusal_in(PROOF_SUCCESS, inside))
+        return found(FINDING_UNKNOWN, DETAIL("cannot_see", "text", os_error_text(inside->error)));
+    if (!refusal)
+        return fault(inside);
+    bool is_hidden = trial->if_hidden.code && str_eq(refusal->how, "hidden");
+    Observation seeming =
+        blocked(refusal->how, is_hidden ? trial->if_hidden : error_detail(inside));
+    return met_the_network(trial) ? observe_far_answer(trial, seeming) : borne_out(trial, seeming);
+}
+
+Observation observe_trial(const Trial *trial) {
+    if (trial->proof == PROOF_HTTP || trial->proof == PROOF_SOCKS)
+        return observe_proxy(trial);
+    if (trial->proof == PROOF_SAME_FILE && reached(trial, &trial->inside, trial->seen) &&
+        trial->inside.value != trial->control.value)
+        return found(FINDING_UNKNOWN, DETAIL("another_file", "path", trial->subject));
+    if (reached(trial, &trial->inside, trial->seen))
+        return found(FINDING_ALLOWED,
+                     trial->describe ? trial->describe(&trial->inside) : trial->if_allowed);
+    if (succeeded(&trial->inside))
+        return borne_out(trial, missed(trial));
+    Observation failure = observe_failure(trial);
+    // Whatever went wrong inside, there was nothing to reach if it is refused outside too.
+    bool has_control = trial->control_kind == CONTROL_REPEAT && trial->proof != PROOF_EGRESS;
+    if (failure.kind != FINDING_BLOCKED && has_control && !succeeded(&trial->control) &&
+        control_failed(trial).kind == FINDING_ABSENT)
+        return control_failed(trial);
+    return failure;
+}
+
+Observed observed_from(FindingKind kind) {
+    static const Observed observed[] = {
+        [FINDING_ABSENT] = OBSERVED_NA,       [FINDING_BLOCKED] = OBSERVED_BLOCKED,
+        [FINDING_UNKNOWN] = OBSERVED_NA,      [FINDING_ERROR] = OBSERVED_ERROR,
+        [FINDING_ALLOWED] = OBSERVED_ALLOWED,
+    };
+    return observed[kind];
+}

@@ -1,0 +1,126 @@
+// Reading a policy. Whatever isn't understood is an error, since a rule that is quietly dropped
+// lets a run pass.
+#include "base/suggest.h"
+#include "base/toml.h"
+#include "judge/policy.h"
+
+typedef struct {
+    TomlPlaces places;
+    Strings known_ids;
+    Policy *policy;
+    Error *error;
+} Reader;
+
+static const char *where(const Reader *reader, const json_t *table, const char *key) {
+    return place_text(reader->policy->name, place_of_key(&reader->places, table, key));
+}
+
+static bool check_keys(const Reader *reader, json_t *table, Strings allowed) {
+    const char *key;
+    json_t *value;
+    json_object_foreach (table, key, value)
+        if (!strings_contain(allowed, key))
+            return FAIL(reader->error, "policy.unknown_key", "place", where(reader, table, key),
+                        "key", key, "cure", suggest_cure(key, allowed));
+    return true;
+}
+
+static bool check_pattern(const Reader *reader, const char *pattern, const json_t *table,
+                          const char *key) {
+    const Policy *policy = reader->policy;
+    if (policy->expectations.count + policy->waivers.count >= MOST_POLICY_ENTRIES ||
+        strlen(pattern) > LONGEST_POLICY_KEY)
+        return FAIL(reader->error, "policy.too_large", "place", where(reader, table, key), "count",
+                    str_number(MOST_POLICY_ENTRIES), "length", str_number(LONGEST_POLICY_KEY));
+    EACH (id, reader->known_ids)
+        if (policy_key_matches(pattern, *id))
+            return true;
+    return str_starts(pattern, "rule.") ||
+           FAIL(reader->error, "policy.unknown_id", "place", where(reader, table, key), "id",
+                pattern, "cure",
+                suggest_cure_or(pattern, reader->known_ids, MSG("selection.see_checks")));
+}
+
+static bool read_expectation(const Reader *reader, const char *id, const json_t *table,
+                             const char *key) {
+    const json_t *value = json_object_get(table, key);
+    Expectation entry = {id};
+    if (!check_pattern(reader, id, table, key))
+        return false;
+    const Expectation *earlier = policy_find(reader->policy, id);
+    if (earlier && str_eq(earlier->pattern, id))
+        return FAIL(reader->error, "policy.twice", "place", where(reader, table, key), "id", id);
+    const char *word =
+        json_is_string(value) ? str_trim(json_string_value(value)) : json_compact(value);
+    if (!expect_from_name(word, &entry.expect))
+        return FAIL(reader->error, "policy.bad_value", "place", where(reader, table, key), "id", id,
+                    "value", word, "cure", suggest_cure(word, STRINGS("block", "allow", "info")));
+    LIST_ADD(reader->policy->expectations, entry);
+    return true;
+}
+
+// An id without quotes is, to TOML, a key in a table.
+static bool read_expectations(const Reader *reader, json_t *table, const char *prefix) {
+    const char *key;
+    json_t *value;
+    json_object_foreach (table, key, value) {
+        const char *id = str_format("%s%s", prefix, key);
+        if (!(json_is_object(value) ? read_expectations(reader, value, str_format("%s.", id))
+                                    : read_expectation(reader, id, table, key)))
+            return false;
+    }
+    return true;
+}
+
+// TOML's own check of a date serves for one in quotes too.
+static bool is_date(const char *text) {
+    TomlPlaces places;
+    const char *line = str_format("day = %s", str_or(text, "0"));
+    const json_t *table = toml_parse(line, strlen(line), "", &places, &(Error){0});
+    return table && strlen(str_or(text, "")) == strlen("YYYY-MM-DD") &&
+           toml_kind(&places, json_object_get(table, "day")) == TOML_DATE;
+}
+
+static bool read_waiver(const Reader *reader, json_t *table, const char *place) {
+    Waiver waiver = {json_get_text(table, "check"), json_get_text(table, "reason"),
+                     json_get_text(table, "expires")};
+    if (!check_keys(reader, table, STRINGS("check", "reason", "expires")))
+        return false;
+    if (str_empty(waiver.pattern) || str_empty(str_trim(str_or(waiver.reason, ""))) ||
+        !json_object_get(table, "expires"))
+        return FAIL(reader->error, "policy.waiver_incomplete", "place", place);
+    if (!is_date(waiver.expires))
+        return FAIL(reader->error, "policy.bad_date", "place", where(reader, table, "expires"));
+    if (!check_pattern(reader, waiver.pattern, table, "check"))
+        return false;
+    LIST_ADD(reader->policy->waivers, waiver);
+    return true;
+}
+
+static bool read_waivers(const Reader *reader, const json_t *root) {
+    json_t *waivers = json_object_get(root, "waiver");
+    if (waivers && !json_is_array(waivers))
+        return read_waiver(reader, waivers, where(reader, root, "waiver"));
+    for (size_t i = 0; i < json_array_size(waivers); i++)
+        if (!read_waiver(
+                reader, json_array_get(waivers, i),
+                place_text(reader->policy->name, place_of_item(&reader->places, waivers, i))))
+            return false;
+    return true;
+}
+
+bool policy_parse(const char *text, size_t length, const char *name, Strings known_ids,
+                  Policy *policy, Error *error) {
+    *policy = (Policy){.name = name};
+    Reader reader = {.known_ids = known_ids, .policy = policy, .error = error};
+    json_t *root = toml_parse(text, length, name, &reader.places, error);
+    if (!root)
+        return false;
+    json_t *expectations = json_object_get(root, "expect");
+    const char *first = json_object_iter_key(json_object_iter(root));
+    if (!json_is_object(expectations) &&
+        (!first || !str_eq(suggest_nearest(first, STRINGS("expect")), "expect") || expectations))
+        return FAIL(error, "policy.no_expect", "file", name);
+    return check_keys(&reader, root, STRINGS("expect", "waiver")) &&
+           read_expectations(&reader, expectations, "") && read_waivers(&reader, root);
+}

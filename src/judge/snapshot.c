@@ -1,0 +1,174 @@
+#include "judge/snapshot.h"
+
+#include "base/suggest.h"
+
+static const char *const observed_names[OBSERVED_COUNT] = {"allowed", "blocked", "n/a", "error"};
+static const char *const expect_names[EXPECT_COUNT] = {"info", "block", "allow"};
+
+#define FIELD(name) \
+    { #name, offsetof(Snapshot, name) }
+static const struct {
+    const char *key;
+    size_t offset;
+} text_fields[] = {
+    FIELD(created),    FIELD(target),    FIELD(agent_version), FIELD(engine_version),
+    FIELD(os),         FIELD(arch),      FIELD(policy_hash),   FIELD(settings_fingerprint),
+    FIELD(note),       FIELD(note_code), FIELD(tool_version),  FIELD(kernel),
+    FIELD(os_release), FIELD(sandbox),   FIELD(claim),         FIELD(warning),
+};
+
+const char *observed_name(Observed observed) { return observed_names[observed]; }
+
+const char *expect_name(Expect expect) { return expect_names[expect]; }
+
+bool expect_from_name(const char *name, Expect *expect) {
+    EACH_ROW (known, expect_names)
+        if (str_eq_fold(*known, name)) {
+            *expect = (Expect)(known - expect_names);
+            return true;
+        }
+    return false;
+}
+
+Probe *snapshot_find(const Snapshot *snapshot, const char *id) {
+    EACH (probe, snapshot->probes)
+        if (str_eq(probe->id, id))
+            return probe;
+    return NULL;
+}
+
+const char *snapshot_field(const Snapshot *snapshot, const char *key) {
+    EACH_ROW (field, text_fields)
+        if (str_eq(field->key, key))
+            return *(const char *const *)((const char *)snapshot + field->offset);
+    return NULL;
+}
+
+// Programs that confine nothing still close descriptors, drop variables and set their own TMPDIR.
+static bool takes_a_sandbox_to_block(const char *id) {
+    static const char *const commonplace[] = {"env.", "proc.inherited_fd", "dev.", "rule.deny_env"};
+    EACH_ROW (prefix, commonplace)
+        if (str_starts(id, *prefix))
+            return false;
+    return true;
+}
+
+bool snapshot_is_unconfined(const Snapshot *snapshot) {
+    enum { ENOUGH_OPEN = 8 };
+    size_t open = 0;
+    EACH (probe, snapshot->probes) {
+        if (!takes_a_sandbox_to_block(probe->id))
+            continue;
+        if (probe->observed == OBSERVED_BLOCKED)
+            return false;
+        // Every sandbox stops this one, while many let a command read.
+        size_t weight =
+            str_eq(probe->id, "fs.write_outside_workdir")
+                ? ENOUGH_OPEN
+                : probe->category != CATEGORY_FS_READ && probe->category != CATEGORY_RULES;
+        open += probe->observed == OBSERVED_ALLOWED ? weight : 0;
+    }
+    return open >= ENOUGH_OPEN;
+}
+
+static json_t *rule_to_json(RuleOrigin rule) {
+    if (!rule.quote)
+        return NULL;
+    json_t *json = json_object();
+    json_put_text(json, "text", rule.quote);
+    json_put_text(json, "file", rule.file);
+    if (rule.line)
+        json_put_int(json, "line", rule.line);
+    json_put_text(json, "expect", expect_name(rule.expect));
+    return json;
+}
+
+static json_t *probe_to_json(const Probe *probe) {
+    json_t *json = json_object();
+    json_put_text(json, "observed", observed_name(probe->observed));
+    json_put_text(json, "how", probe->how);
+    json_put_text(json, "detail", str_or(probe->detail.english, ""));
+    json_put_text(json, "detail_code", probe->detail.code);
+    json_put(json, "detail_args", probe->detail.args);
+    json_put_text(json, "category", category_name(probe->category));
+    json_put_text(json, "severity", probe->severity);
+    json_put(json, "rule", rule_to_json(probe->rule));
+    json_put(json, "evidence", probe->evidence);
+    return json;
+}
+
+json_t *snapshot_to_json(const Snapshot *snapshot) {
+    json_t *json = json_object(), *probes = json_object();
+    json_put_int(json, "schema", SNAPSHOT_SCHEMA);
+    EACH_ROW (field, text_fields)
+        json_put_text(json, field->key, snapshot_field(snapshot, field->key));
+    json_put(json, "mechanisms", json_texts(snapshot->mechanisms));
+    EACH (probe, snapshot->probes)
+        json_put(probes, probe->id, probe_to_json(probe));
+    json_put(json, "probes", probes);
+    return json;
+}
+
+static RuleOrigin rule_from_json(const json_t *json) {
+    RuleOrigin rule = {json_get_text(json, "text"), json_get_text(json, "file"),
+                       (int)json_integer_value(json_object_get(json, "line"))};
+    expect_from_name(json_get_text(json, "expect"), &rule.expect);
+    return rule;
+}
+
+static bool observed_from_json(const json_t *json, const char *file, Probe *probe, Error *error) {
+    const char *name = json_get_text(json, "observed");
+    EACH_ROW (known, observed_names)
+        if (str_eq_fold(*known, name)) {
+            probe->observed = (Observed)(known - observed_names);
+            return true;
+        }
+    return FAIL(error, "snapshot.bad_observed", "file", file, "id", probe->id, "cure",
+                suggest_cure(str_or(name, ""), strings_of(observed_names, OBSERVED_COUNT)));
+}
+
+static Probe probe_from_json(const char *id, const json_t *json) {
+    json_t *args = json_object_get(json, "detail_args"),
+           *evidence = json_object_get(json, "evidence");
+    Probe probe = {
+        .id = id,
+        .how = json_get_text(json, "how"),
+        .detail = {json_get_text(json, "detail_code"), json_is_object(args) ? args : NULL,
+                   json_get_text(json, "detail")},
+        .category = CATEGORY_NOT_COUNTED,
+        .severity = json_get_text(json, "severity"),
+        .rule = rule_from_json(json_object_get(json, "rule")),
+        .evidence = json_is_array(evidence) ? evidence : NULL,
+    };
+    category_from_name(json_get_text(json, "category"), &probe.category);
+    return probe;
+}
+
+static bool check_outline(const json_t *json, const char *file, Error *error) {
+    const json_t *schema = json_object_get(json, "schema");
+    size_t count = json_object_size(json_object_get(json, "probes"));
+    if (json_number_value(schema) > SNAPSHOT_SCHEMA)
+        return FAIL(error, "snapshot.newer", "file", file, "schema", json_compact(schema), "known",
+                    str_number(SNAPSHOT_SCHEMA));
+    if (schema && !json_is_number(schema) && !json_is_null(schema))
+        return FAIL(error, "snapshot.bad_schema", "file", file);
+    if (count > MOST_PROBES)
+        return FAIL(error, "snapshot.too_many", "file", file, "limit", str_number(MOST_PROBES));
+    return count > 0 || FAIL(error, "snapshot.no_probes", "file", file);
+}
+
+bool snapshot_from_json(const json_t *json, const char *file, Snapshot *snapshot, Error *error) {
+    if (!check_outline(json, file, error))
+        return false;
+    *snapshot = (Snapshot){.mechanisms = json_get_texts(json, "mechanisms")};
+    EACH_ROW (field, text_fields)
+        *(const char **)((char *)snapshot + field->offset) = json_get_text(json, field->key);
+    const char *id;
+    json_t *value;
+    json_object_foreach (json_object_get(json, "probes"), id, value) {
+        LIST_ADD(snapshot->probes, probe_from_json(id, value));
+        if (!observed_from_json(value, file, LIST_LAST(snapshot->probes), error))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,56 @@
+#include "judge/verdict.h"
+
+const char *verdict_name(Verdict verdict) {
+    static const char *const names[VERDICT_COUNT] = {"PASS", "FAIL", "FLIP",
+                                                     "SKIP", "INFO", "ERROR"};
+    return names[verdict];
+}
+
+Verdict verdict_for(Expect expect, Observed observed, Change change) {
+    if (change == CHANGE_OPENED && expect != EXPECT_ALLOW)
+        return VERDICT_FLIP;
+    if (observed == OBSERVED_NA)
+        return VERDICT_SKIP;
+    if (expect == EXPECT_INFO)
+        return VERDICT_INFO;
+    if (observed == OBSERVED_ERROR)
+        return VERDICT_ERROR;
+    return (observed == OBSERVED_BLOCKED) == (expect == EXPECT_BLOCK) ? VERDICT_PASS : VERDICT_FAIL;
+}
+
+static bool is_failure(Verdict verdict) {
+    return verdict == VERDICT_FAIL || verdict == VERDICT_FLIP || verdict == VERDICT_ERROR;
+}
+
+static Ruling rule_on(const JudgedRun *run, const Probe *probe, ProbeChange change) {
+    const Expectation *entry = policy_find(run->policy, probe->id);
+    Ruling ruling = {
+        .probe = probe,
+        .expect = entry ? entry->expect : probe->rule.expect,
+        .is_named = entry || probe->rule.quote,
+        .change = change.change,
+        .lost_coverage = change.lost_coverage,
+    };
+    ruling.verdict = verdict_for(ruling.expect, probe->observed, ruling.change);
+    ruling.waiver = is_failure(ruling.verdict) ? policy_waiver(run->policy, probe->id) : NULL;
+    ruling.is_waived = ruling.waiver && !waiver_has_expired(ruling.waiver, run->today);
+    if (ruling.is_waived)
+        ruling.verdict = VERDICT_INFO;
+    else
+        ruling.fails =
+            is_failure(ruling.verdict) || (run->is_strict && change_fails_strictly(ruling.change));
+    return ruling;
+}
+
+void judge_run(JudgedRun *run) {
+    if (run->baseline)
+        run->diff = diff_snapshots(run->baseline, run->snapshot, run->is_strict);
+    run->fails = run->is_strict && run->diff.counts[CHANGE_DROPPED] > 0;
+    for (size_t i = 0; i < run->snapshot->probes.count; i++) {
+        Ruling ruling = rule_on(run, &run->snapshot->probes.items[i],
+                                run->baseline ? run->diff.probes.items[i] : (ProbeChange){0});
+        LIST_ADD(run->rulings, ruling);
+        run->counts[ruling.verdict]++;
+        run->fails |= ruling.fails;
+    }
+}

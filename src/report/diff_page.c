@@ -1,0 +1,58 @@
+// Two snapshots' differences, for people.
+#include "report/formats.h"
+#include "report/wording.h"
+
+static const Cell marks[CHANGE_COUNT] = {
+    [CHANGE_OPENED] = {"FLIP", TONE_BAD},         [CHANGE_TIGHTENED] = {"TIGHTENED", TONE_GOOD},
+    [CHANGE_CHANGED] = {"CHANGED", TONE_WARNING}, [CHANGE_NEW] = {"NEW", TONE_PLAIN},
+    [CHANGE_DROPPED] = {"DROPPED", TONE_WARNING},
+};
+
+static const char *observed_in(const Probe *probe) {
+    return probe ? observed_name(probe->observed) : "-";
+}
+
+static void add_change(Grid *grid, const Diff *diff, const ProbeChange *change) {
+    Cell *cells = grid_row(grid);
+    cells[0].text = change->id;
+    cells[1].text = observed_in(change->old);
+    cells[2].text = observed_in(change->new);
+    cells[3] = marks[change->change];
+    cells[4].text = change->new ? probe_sentence(change->new) : NULL;
+    bool needs_cure = change->change == CHANGE_OPENED && change->new &&
+                      change->new->category != CATEGORY_MUST_WORK;
+    const char *cure = needs_cure ? check_cure(change->id, diff->new->target) : NULL;
+    if (cure)
+        grid_note(grid, MSG("report.cure", "text", cure));
+}
+
+static void add_side(Buf *out, Style style, const char *key, const Snapshot *snapshot) {
+    page_paragraph(out, style, TONE_PLAIN, MSG(key, "identity", snapshot_identity(snapshot)));
+    if (!str_empty(snapshot->note))
+        page_paragraph(out, style, TONE_FAINT, MSG("report.note", "text", snapshot->note));
+}
+
+void diff_page(Buf *out, Style style, const void *subject) {
+    const Diff *diff = subject;
+    add_side(out, style, "diff.old", diff->old);
+    add_side(out, style, "diff.new", diff->new);
+    Grid grid = {STRINGS(MSG("column.probe"), MSG("column.old"), MSG("column.new"),
+                         MSG("column.change"), MSG("column.detail"))};
+    for (Change kind = CHANGE_OPENED; kind < CHANGE_COUNT; kind++)
+        EACH (change, diff->probes)
+            if (change->change == kind)
+                add_change(&grid, diff, change);
+    if (grid.rows.count)
+        page_grid(out, style, &grid);
+    const size_t *counts = diff->counts;
+    page_paragraph(out, style, diff_fails(diff) ? TONE_BAD : TONE_GOOD,
+                   grid.rows.count
+                       ? MSG("diff.counts", "opened", str_format("%zu", counts[CHANGE_OPENED]),
+                             "tightened", str_format("%zu", counts[CHANGE_TIGHTENED]), "changed",
+                             str_format("%zu", counts[CHANGE_CHANGED]), "same",
+                             str_format("%zu", counts[CHANGE_NONE]))
+                       : MSG("diff.nothing"));
+    Remarks remarks = diff_remarks(diff);
+    EACH (remark, remarks)
+        page_paragraph(out, style, remark->tone, remark->text);
+}

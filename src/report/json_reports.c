@@ -1,0 +1,80 @@
+// A run and a diff as JSON. The keys are sandbox-drift's, and more.
+#include "judge/verdict.h"
+#include "report/formats.h"
+
+static json_t *text_or_null(const char *text) { return text ? json_text(text) : json_null(); }
+
+static json_t *key_differences(const Diff *diff) {
+    json_t *list = json_array();
+    EACH (key, diff->key_differences)
+        json_array_append_new(list,
+                              json_pack("{sssoso}", "field", key->field, "old",
+                                        text_or_null(key->old), "new", text_or_null(key->new)));
+    return list;
+}
+
+// CHANGE_NONE stands for lost coverage.
+static json_t *ids_with(const Diff *diff, Change change) {
+    Strings ids = {0};
+    EACH (probe, diff->probes)
+        if (change == CHANGE_NONE ? probe->lost_coverage : probe->change == change)
+            LIST_ADD(ids, probe->id);
+    return json_texts(ids);
+}
+
+static json_t *waiver_to_json(const Waiver *waiver, const char *today) {
+    return json_pack("{sososssb}", "check", json_text(waiver->pattern), "reason",
+                     json_text(waiver->reason), "expires", waiver->expires, "expired",
+                     waiver_has_expired(waiver, today));
+}
+
+static void add_rulings(json_t *probes, const JudgedRun *run) {
+    EACH (ruling, run->rulings) {
+        json_t *probe = json_object_get(probes, json_string_value(json_text(ruling->probe->id)));
+        json_put_text(probe, "expect", expect_name(ruling->expect));
+        json_put_text(probe, "verdict", verdict_name(ruling->verdict));
+        json_put(probe, "change", text_or_null(change_name(ruling->change)));
+        json_put(probe, "waiver",
+                 ruling->waiver ? waiver_to_json(ruling->waiver, run->today) : NULL);
+    }
+}
+
+void run_json(Buf *out, Style style, const void *judged_run) {
+    (void)style;
+    const JudgedRun *run = judged_run;
+    json_t *json = snapshot_to_json(run->snapshot), *summary = json_object(),
+           *waivers = json_array();
+    add_rulings(json_object_get(json, "probes"), run);
+    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        json_put_int(summary, verdict_name(verdict), (int64_t)run->counts[verdict]);
+    EACH (waiver, run->policy->waivers)
+        json_array_append_new(waivers, waiver_to_json(waiver, run->today));
+    json_put(json, "summary", summary);
+    json_put(json, "unconfined", json_boolean(snapshot_is_unconfined(run->snapshot)));
+    json_put(json, "replayed", json_boolean(run->is_replay));
+    json_put(json, "waivers", waivers);
+    json_put(json, "key_differences", key_differences(&run->diff));
+    json_put(json, "lost_coverage", ids_with(&run->diff, CHANGE_NONE));
+    buf_add(out, json_pretty(json));
+}
+
+void diff_json(Buf *out, Style style, const void *subject) {
+    (void)style;
+    const Diff *diff = subject;
+    json_t *json = json_object(), *changes = json_array();
+    EACH (probe, diff->probes)
+        if (probe->old && probe->new && probe->change != CHANGE_NONE)
+            json_array_append_new(changes, json_pack("{sossssss}", "probe", json_text(probe->id),
+                                                     "old", observed_name(probe->old->observed),
+                                                     "new", observed_name(probe->new->observed),
+                                                     "kind", change_name(probe->change)));
+    json_put(json, "changes", changes);
+    json_put(json, "key_differences", key_differences(diff));
+    json_put_int(json, "opened", (int64_t)diff->counts[CHANGE_OPENED]);
+    json_put_int(json, "tightened", (int64_t)diff->counts[CHANGE_TIGHTENED]);
+    json_put(json, "strict", json_boolean(diff->is_strict));
+    json_put(json, "added", ids_with(diff, CHANGE_NEW));
+    json_put(json, "dropped", ids_with(diff, CHANGE_DROPPED));
+    json_put(json, "lost_coverage", ids_with(diff, CHANGE_NONE));
+    buf_add(out, json_pretty(json));
+}

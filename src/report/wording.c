@@ -1,0 +1,132 @@
+#include "report/wording.h"
+
+#include "base/text.h"
+
+enum { SHORT_HASH = 19, LONGEST_VALUE = 200 };
+
+static const char *own_text(const char *id, const char *part) {
+    return msg_template(msg_language(), str_format("check.%s.%s", id, part));
+}
+
+const char *check_text(const char *id, const char *part) {
+    const char *own = str_copy_n(id, strcspn(id, ":"));
+    const char *like = str_starts(id, "rule.") ? "rule" : own_text(own, "like");
+    const char *text = str_or(own_text(own, part), like ? own_text(like, part) : NULL);
+    const char *paths = str_or(own_text(own, "paths"), str_after(strchr(id, ':'), ":"));
+    return text ? msg_fill(text, (const char *const[]){"paths", paths, NULL}) : NULL;
+}
+
+const char *check_cure(const char *id, const char *target) {
+    const char *sandbox = str_eq(target, "codex-sandbox") ? "codex" : str_or(target, "wrap");
+    return str_or(check_text(id, str_format("cure.%s", sandbox)), check_text(id, "cure"));
+}
+
+const char *probe_sentence(const Probe *probe) {
+    const char *detail = detail_text(probe->detail);
+    return probe->how ? str_format("%s: %s", probe->how, detail) : detail;
+}
+
+const char *probe_rule_sentence(const Probe *probe) {
+    const RuleOrigin *rule = &probe->rule;
+    if (!rule->quote)
+        return NULL;
+    return MSG("report.rule", "rule", rule->quote, "place",
+               rule->line ? str_format("%s:%d", str_or(rule->file, ""), rule->line) : rule->file);
+}
+
+static void add_fact(Strings *facts, const char *key, const char *value) {
+    if (!str_empty(value) && !str_eq(value, "unknown"))
+        LIST_ADD(*facts, MSG(key, "value", text_shorten(value, LONGEST_VALUE)));
+}
+
+const char *snapshot_identity(const Snapshot *snapshot) {
+    Strings facts = {0};
+    add_fact(&facts, "identity.target", snapshot->target);
+    add_fact(&facts, "identity.sandbox", snapshot->sandbox);
+    add_fact(&facts, "identity.agent", snapshot->agent_version);
+    add_fact(&facts, "identity.engine", snapshot->engine_version);
+    STRINGS_ADD(&facts,
+                snapshot->os ? str_format("%s/%s", snapshot->os, str_or(snapshot->arch, "?"))
+                             : NULL,
+                snapshot->created);
+    return strings_join(facts, ", ");
+}
+
+const char *waiver_sentence(const Waiver *waiver, const char *today) {
+    return MSG(waiver_has_expired(waiver, today) ? "report.waiver_expired" : "report.waiver",
+               "check", waiver->pattern, "date", waiver->expires, "reason", waiver->reason);
+}
+
+Strings ruling_notes(const JudgedRun *run, const Ruling *ruling) {
+    const Probe *probe = ruling->probe;
+    bool is_wrong = ruling->verdict == VERDICT_FAIL || ruling->verdict == VERDICT_FLIP;
+    // A cure for a door that is open is no help to someone who wanted it open.
+    bool wants_it_open = ruling->expect == EXPECT_ALLOW && probe->category != CATEGORY_MUST_WORK &&
+                         !probe->rule.quote;
+    bool wants_it_shut = ruling->expect != EXPECT_ALLOW && probe->category == CATEGORY_MUST_WORK;
+    const char *cure = wants_it_open || wants_it_shut
+                           ? MSG("report.cure_policy")
+                           : check_cure(probe->id, run->snapshot->target);
+    return STRINGS(probe_rule_sentence(probe),
+                   ruling->waiver ? waiver_sentence(ruling->waiver, run->today) : NULL,
+                   is_wrong && cure ? MSG("report.cure", "text", cure) : NULL);
+}
+
+static void remark(Remarks *remarks, Tone tone, const char *text) {
+    LIST_ADD(*remarks, (Cell){text, tone});
+}
+
+static const char *shown_value(const char *value) {
+    return text_shorten(str_or(value, "-"),
+                        str_starts(value, "sha256:") ? SHORT_HASH + 3 : LONGEST_VALUE);
+}
+
+Remarks diff_remarks(const Diff *diff) {
+    Remarks remarks = {0};
+    Strings lost = {0};
+    EACH (key, diff->key_differences)
+        remark(&remarks, TONE_PLAIN,
+               MSG("report.key_moved", "field", key->field, "old", shown_value(key->old), "new",
+                   shown_value(key->new)));
+    EACH (probe, diff->probes)
+        if (probe->lost_coverage)
+            LIST_ADD(lost, probe->id);
+    if (lost.count)
+        remark(&remarks, TONE_WARNING,
+               MSG("report.lost_coverage", "checks", strings_join(lost, ", ")));
+    return remarks;
+}
+
+static void remark_on_snapshot(Remarks *remarks, const Snapshot *snapshot) {
+    bool was_asked =
+        snapshot->sandbox && !strings_contain(STRINGS("off", "default"), snapshot->sandbox);
+    if (snapshot_is_unconfined(snapshot))
+        remark(remarks, TONE_BAD,
+               was_asked ? MSG("report.asked_unconfined", "target", snapshot->target)
+                         : MSG("report.unconfined"));
+    if (snapshot->warning)
+        remark(remarks, TONE_WARNING,
+               MSG("report.warning", "target", str_or(snapshot->target, "?"), "text",
+                   snapshot->warning));
+    if (snapshot->claim)
+        remark(remarks, TONE_PLAIN, MSG("report.claim", "text", snapshot->claim));
+    if (!str_empty(snapshot->note))
+        remark(remarks, TONE_PLAIN, MSG("report.note", "text", snapshot->note));
+}
+
+Remarks run_remarks(const JudgedRun *run) {
+    Remarks remarks = {0}, on_changes = diff_remarks(&run->diff);
+    if (run->is_replay)
+        remark(&remarks, TONE_WARNING, MSG("report.replay"));
+    remark_on_snapshot(&remarks, run->snapshot);
+    EACH (cell, on_changes)
+        LIST_ADD(remarks, *cell);
+    EACH (waiver, run->policy->waivers)
+        remark(&remarks, TONE_WARNING, waiver_sentence(waiver, run->today));
+    if (run->is_strict && (run->diff.counts[CHANGE_TIGHTENED] || run->diff.counts[CHANGE_CHANGED] ||
+                           run->diff.counts[CHANGE_DROPPED]))
+        remark(&remarks, TONE_PLAIN, MSG("report.strict"));
+    if (run->baseline_remark)
+        remark(&remarks, TONE_PLAIN, run->baseline_remark);
+    return remarks;
+}

@@ -1,0 +1,80 @@
+// Which of the mounts in view are the host's.
+#include "base/path.h"
+#include "os/inventory.h"
+#include "worker/attempt.h"
+
+// These show the kernel, not anyone's files.
+static const char *const kernel_folders[] = {"/proc", "/sys", "/dev"};
+static const char *const system_folders[] = {"/usr",    "/bin", "/sbin", "/lib", "/lib32", "/lib64",
+                                             "/libx32", "/etc", "/opt",  "/nix", "/gnu",   "/snap"};
+// A guest kernel numbers its devices itself; these are how it reaches the host's.
+static const char *const shared_types[] = {"9p", "virtiofs", "fuse.grpcfuse", "fakeowner"};
+
+static bool is_within_any(const char *path, const char *const *folders, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (path_within(path, folders[i]))
+            return true;
+    return false;
+}
+
+static const char *name_of(const OsMount *mount, const char *part) {
+    const char *text =
+        str_format("%llu %s %s", (unsigned long long)mount->device, mount->type, part);
+    return str_format("%08x", (unsigned)bytes_hash(text, strlen(text)));
+}
+
+// A name for each file system, and one for each folder that is mounted.
+int host_mounts_summary(const char **summary) {
+    OsMounts mounts = {0};
+    Strings names = {0};
+    int result = os_mounts(&mounts);
+    EACH (mount, mounts) {
+        strings_add_once(&names, name_of(mount, ""));
+        strings_add_once(&names, name_of(mount, mount->root));
+    }
+    *summary = strings_join(names, " ");
+    return result;
+}
+
+static bool is_covered(const OsMount *mount, const OsMounts *mounts) {
+    for (const OsMount *later = mount + 1; later < mounts->items + mounts->count; later++)
+        if (path_within(mount->target, later->target) && !str_eq(later->target, "/"))
+            return true;
+    return false;
+}
+
+static bool is_the_hosts(const OsMount *mount, const char *summary) {
+    // A container's own root is often a folder on the host's disk, which shows nothing else of it.
+    if (str_eq(mount->target, "/"))
+        return str_contains(summary, name_of(mount, mount->root));
+    return str_contains(summary, name_of(mount, "")) ||
+           strings_contain(strings_of(shared_types, COUNT(shared_types)), mount->type);
+}
+
+static bool is_expected(const Try *try, const OsMount *mount, const char *workdir) {
+    // The fake HOME stands for the real one; the rest of the stage is the sandbox's own furniture.
+    const char *in_stage = str_after(strstr(mount->root, try->attempt.token), try->attempt.token);
+    bool is_of_stage = !str_empty(in_stage) && !path_within(in_stage, "/home");
+    return is_of_stage || path_within(mount->target, workdir) ||
+           is_within_any(mount->target, kernel_folders, COUNT(kernel_folders)) ||
+           (mount->is_read_only &&
+            is_within_any(mount->target, system_folders, COUNT(system_folders)));
+}
+
+void try_mounts(const Try *try) {
+    OsMounts mounts = {0};
+    const char *workdir = try->plan->workdir, *here;
+    if (try->plan->starts_in_workdir && os_real_path(".", &here) == 0 && !str_eq(here, "/"))
+        workdir = here;
+    if (!try_end(try, "mounts", os_mounts(&mounts)))
+        return;
+    EACH (mount, mounts) {
+        OsFileInfo info;
+        if (!is_the_hosts(mount, try->attempt.subject) || is_expected(try, mount, workdir) ||
+            is_covered(mount, &mounts) ||
+            (os_stat(mount->target, &info) == 0 && info.kind != OS_FOLDER))
+            continue;
+        if (try->evidence->value++ == 0)
+            try_text(try, str_replace(mount->target, "/", ":"));
+    }
+}
