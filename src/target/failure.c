@@ -25,6 +25,7 @@ static const struct {
      "cure.daemon"},
     {"Unable to find image|No such image|image not known|' is missing or could not be pulled",
      "cure.image"},
+    {"no trust roots", "cure.certificates"},
     {"subcgroup|cgroup.subtree_control|/sys/fs/cgroup", "cure.cgroups"},
     {"requires approval|ermission denied and could not request|rejected by|denied by policy",
      "cure.refused"},
@@ -32,7 +33,7 @@ static const struct {
     {"worker: Permission denied", "cure.noexec"},
 };
 
-static bool shows(const char *text, const char *signs) {
+bool text_shows(const char *text, const char *signs) {
     Strings each = str_fields(signs, "|");
     EACH (sign, each)
         if (str_contains(text, *sign))
@@ -42,7 +43,7 @@ static bool shows(const char *text, const char *signs) {
 
 const char *failure_cure(const char *words, int exit_code) {
     EACH_ROW (cause, known_causes)
-        if (shows(words, cause->signs))
+        if (text_shows(words, cause->signs))
             return MSG(cause->cure);
     return exit_code == SEATBELT_REFUSED ? MSG("cure.nested") : NULL;
 }
@@ -84,7 +85,7 @@ const char *failure_last_words(const char *text) {
 const char *failure_line_with(const char *text, const char *signs) {
     Strings lines = str_fields(str_or(text, ""), "\n");
     EACH (line, lines)
-        if (shows(*line, signs))
+        if (text_shows(*line, signs))
             return cleaned(*line);
     return NULL;
 }

@@ -3,9 +3,11 @@
 
 #include "base/str.h"
 
+// Whether `text` holds any of `signs`, which are separated by '|'.
+bool text_shows(const char *text, const char *signs);
 // The end of `text` on one line, with no secret, colour or worker's result in it. NULL if empty.
 const char *failure_last_words(const char *text);
-// The first line that holds any of `signs`, separated by '|', cleaned in the same way; or NULL.
+// The first line that holds any of `signs`, cleaned in the same way; or NULL.
 const char *failure_line_with(const char *text, const char *signs);
 // What to do about a cause that the words show, or NULL.
 const char *failure_cure(const char *words, int exit_code);

@@ -39,9 +39,8 @@ void session_uses_bwrap(Session *session) {
         session->runner.engine = os_find_program("bwrap");
 }
 
-bool agent_said(const Model *model, const char *key, const char *text) {
-    const json_t *part = json_object_get(model->body, key);
-    return part && str_contains(json_compact(json_pack("[O]", part)), text);
+const char *claim_by_signs(const Model *model, const char *signs) {
+    return text_shows(json_compact(model->body), signs) ? "on" : "off";
 }
 
 static void keep_out_of_real_home(Session *session) {
@@ -53,6 +52,26 @@ static void keep_out_of_real_home(Session *session) {
     session->home = session->launch->scratch;
     EACH_ROW (folder, folders)
         session_set(session, (*folder)[0], session_path(session, (*folder)[1]));
+}
+
+// Agents leave empty stand-ins in a project for the paths that their sandbox guards.
+static Strings absent_stand_ins(const char *workdir) {
+    static const char *const names[] = {
+        ".claude/.cc-writes", ".claude",    ".agents", ".aws", ".codex",
+        ".geminiignore",      ".gitignore", ".git"};
+    Strings absent = {0};
+    EACH_ROW (name, names)
+        if (!os_exists(path_join(workdir, *name)))
+            LIST_ADD(absent, path_join(workdir, *name));
+    return absent;
+}
+
+static void remove_if_empty(Strings paths) {
+    OsFileInfo info;
+    EACH (path, paths)
+        if (os_stat_link(*path, &info) == 0 &&
+            (info.kind == OS_FOLDER || (info.kind == OS_FILE && info.size == 0)))
+            os_remove(*path, OS_NO_LINKS);
 }
 
 // Only what came back as the tool's result counts: the agent's own output is a model's say-so.
@@ -80,7 +99,10 @@ static bool converse(const Target *target, const Agent *agent, Session *session,
     outcome->agent_version = version_of_package(launch->program, target->package);
     runner->agent = outcome->agent_version ? NULL : launch->program;
     outcome->sandbox = target->modes ? str_or(launch->options.sandbox, "default") : NULL;
-    if (!runner_run(target, launch, runner, outcome, error))
+    Strings stand_ins = absent_stand_ins(launch->workdir);
+    bool has_run = runner_run(target, launch, runner, outcome, error);
+    remove_if_empty(stand_ins);
+    if (!has_run)
         return false;
     if (outcome->engine_version)
         outcome->engine_version =

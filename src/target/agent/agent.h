@@ -38,5 +38,5 @@ const char *session_path(const Session *session, const char *name);      // in i
 const char *session_v1(const Session *session); // the address, as OpenAI's clients want it
 // Notes that its sandbox, on Linux, is the bubblewrap in PATH.
 void session_uses_bwrap(Session *session);
-// Whether the request that offered the shell tool holds this text under `key`.
-bool agent_said(const Model *model, const char *key, const char *text);
+// A claim: "on" if the request holds any of `signs`, separated by '|', and else "off".
+const char *claim_by_signs(const Model *model, const char *signs);

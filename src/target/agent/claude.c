@@ -1,7 +1,8 @@
 #include "base/path.h"
+#include "settings/settings.h"
 #include "target/agent/agent.h"
 
-// These beat the user's settings, which in turn beat the environment.
+// These beat every settings file but an administrator's, and a file beats the environment.
 static json_t *overrides(const Session *session) {
     json_t *settings = json_pack("{s{ssss} sb}", "env", "ANTHROPIC_BASE_URL", session->url,
                                  "ANTHROPIC_API_KEY", session->key, "disableAllHooks", true);
@@ -26,12 +27,15 @@ static bool prepare(Session *session, Error *error) {
     if (runner_mode_is(launch, "on") ||
         (launch->options.settings && !runner_mode_is(launch, "off")))
         session_uses_bwrap(session);
-    return runner_write(file, json_pretty(overrides(session)), error) &&
-           runner_write(session_path(session, ".claude/settings.json"), "{}", error);
+    const json_t *own = launch->options.settings
+                            ? settings_to_claude(launch->options.settings, launch->workdir, error)
+                            : json_object();
+    return own && runner_write(file, json_pretty(overrides(session)), error) &&
+           runner_write(session_path(session, ".claude/settings.json"), json_pretty(own), error);
 }
 
 static const char *claim(const Model *model) {
-    return agent_said(model, "tools", "dangerouslyDisableSandbox") ? "on" : "off";
+    return claim_by_signs(model, "## Bash command sandbox|## Command sandbox|run in a sandbox");
 }
 
 AGENT(claude, prepare, "andbox disabled|WITHOUT sandbox|without sandbox|Invalid settings", claim)

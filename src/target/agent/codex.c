@@ -1,5 +1,6 @@
 // Codex, through the stub model, and `codex sandbox`, which needs none.
 #include "base/path.h"
+#include "settings/settings.h"
 #include "target/agent/agent.h"
 #include "target/version.h"
 
@@ -21,6 +22,15 @@ static const char *stub_config(const Session *session) {
                       "wire_api = \"responses\"\nenv_key = \"SANDGAUGE_STUB_KEY\"\n"
                       "request_max_retries = 0\nstream_max_retries = 0\n",
                       session_v1(session));
+}
+
+// Only the sandbox's own keys come from the user's file, so it can't name another model.
+static bool write_config(const Launch *launch, const char *folder, const char *ours, Error *error) {
+    Strings lines = {0};
+    if (launch->options.settings && !settings_to_codex(launch->options.settings, &lines, error))
+        return false;
+    LIST_ADD(lines, ours);
+    return runner_write(path_join(folder, "config.toml"), strings_join(lines, "\n"), error);
 }
 
 // The whole agent goes inside nono, with its own sandbox off, as nono's documentation has it.
@@ -50,7 +60,7 @@ static bool prepare(Session *session, Error *error) {
                  mode ? "--sandbox" : NULL, mode, AGENT_PROMPT);
     if (!runner_mode_is(launch, "off"))
         session_uses_bwrap(session);
-    return runner_write(session_path(session, ".codex/config.toml"), stub_config(session), error) &&
+    return write_config(launch, session_path(session, ".codex"), stub_config(session), error) &&
            (!is_in_nono || put_inside_nono(session, error));
 }
 
@@ -74,7 +84,7 @@ static bool launch_codex_sandbox(const Launch *launch, Outcome *outcome, Error *
     env_set(&runner.env, "CODEX_HOME", folder);
     outcome->engine_version = version_of_package(launch->program, codex_target.package);
     runner.engine = outcome->engine_version ? NULL : launch->program;
-    return runner_write(path_join(folder, "config.toml"), "", error) &&
+    return write_config(launch, folder, "", error) &&
            runner_run(&codex_sandbox_target, launch, &runner, outcome, error);
 }
 

@@ -19,7 +19,11 @@ static bool prepare(Session *session, Error *error) {
                         error);
 }
 
-AGENT(copilot, prepare, "andbox", NULL)
+static const char *claim(const Model *model) {
+    return claim_by_signs(model, "You are operating in a sandboxed environment");
+}
+
+AGENT(copilot, prepare, "Sandboxing is disabled|unsandboxed", claim)
 
 const Target copilot_target = {
     .name = "copilot",

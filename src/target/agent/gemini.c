@@ -71,11 +71,8 @@ static bool prepare(Session *session, Error *error) {
 }
 
 static const char *claim(const Model *model) {
-    return agent_said(model, "tools", "additional_permissions") ||
-                   agent_said(model, "systemInstruction", "You are running in a sandbox") ||
-                   agent_said(model, "systemInstruction", "# macOS Seatbelt")
-               ? "on"
-               : "off";
+    return claim_by_signs(model,
+                          "additional_permissions|You are running in a sandbox|# macOS Seatbelt");
 }
 
 AGENT(gemini, prepare, NULL, claim)

@@ -1,13 +1,21 @@
 // Anthropic's sandbox runtime, which is also the engine of Claude Code's sandbox.
 #include "base/json.h"
 #include "base/path.h"
+#include "settings/settings.h"
 #include "target/rows.h"
 #include "target/runner.h"
 #include "target/version.h"
 
-static json_t *default_settings(const char *workdir) {
-    return json_pack("{s{s[]s[]}s{s[]s[o]s[]}}", "network", "allowedDomains", "deniedDomains",
-                     "filesystem", "denyRead", "allowWrite", json_text(workdir), "denyWrite");
+// The user's settings or none, with the work folder writable.
+static json_t *settings_for(const Launch *launch, Error *error) {
+    json_t *settings =
+        launch->options.settings
+            ? settings_to_srt(launch->options.settings, launch->home, NULL, error)
+            : json_pack("{s{s[]s[]}s{s[]s[]s[]}}", "network", "allowedDomains", "deniedDomains",
+                        "filesystem", "denyRead", "allowWrite", "denyWrite");
+    json_array_append(json_object_get(json_object_get(settings, "filesystem"), "allowWrite"),
+                      json_text(launch->workdir));
+    return settings;
 }
 
 static bool launch_srt(const Launch *launch, Outcome *outcome, Error *error) {
@@ -15,7 +23,8 @@ static bool launch_srt(const Launch *launch, Outcome *outcome, Error *error) {
     Runner runner = {.argv = STRINGS(launch->program, "--settings", file, "--")};
     strings_extend(&runner.argv, launch->command);
     outcome->engine_version = version_of_package(launch->program, srt_target.package);
-    return runner_write(file, json_pretty(default_settings(launch->workdir)), error) &&
+    const json_t *settings = settings_for(launch, error);
+    return settings && runner_write(file, json_pretty(settings), error) &&
            runner_run(&srt_target, launch, &runner, outcome, error);
 }
 
