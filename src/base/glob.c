@@ -64,11 +64,11 @@ bool glob_has_wildcard(const char *pattern) {
     return false;
 }
 
-// Pattern and text each end at `stop` or at their NUL. Only the last star is ever tried again:
-// what an earlier one could take, that one can take too.
+// The pattern ends at `stop` or at its NUL, and so does the text if `stop` is a slash. Only the
+// last star is ever tried again: what an earlier one could take, that one can take too.
 static bool match_until(char stop, const char *pattern, const char *text) {
     const char *after_star = NULL, *retry = NULL;
-    while (*text && *text != stop) {
+    while (*text && (*text != '/' || stop != '/')) {
         if (*pattern == '*') {
             after_star = ++pattern;
             retry = text;
@@ -86,6 +86,16 @@ static bool match_until(char stop, const char *pattern, const char *text) {
 }
 
 bool glob_match(const char *pattern, const char *text) { return match_until('\0', pattern, text); }
+
+bool glob_match_any(const char *patterns, const char *text) {
+    while (!match_until('|', patterns, text)) {
+        patterns = strchr(patterns, '|');
+        if (!patterns)
+            return false;
+        patterns++;
+    }
+    return true;
+}
 
 static const char *next_name(const char *path) {
     const char *slash = strchr(path, '/');

@@ -8,6 +8,7 @@
 bool glob_has_wildcard(const char *pattern);
 // For ids and names: `*` matches anything, slashes too.
 bool glob_match(const char *pattern, const char *text);
+bool glob_match_any(const char *patterns, const char *text); // separated by '|'
 // For paths: wildcards stay within one name, and a name that is `**` stands for any number of them.
 bool glob_match_path(const char *pattern, const char *path);
 // The pattern that matches only `text`.

@@ -1,0 +1,105 @@
+// Which paths a rule covers, and which of two rules has the last word.
+#include "base/glob.h"
+#include "base/path.h"
+#include "check/rules_paths.h"
+
+static const char *absolute_pattern(const char *pattern, const char *home, const char *workdir) {
+    if (path_is_absolute(pattern))
+        return pattern;
+    const char *root = glob_escape(pattern[0] == '~' ? home : workdir);
+    return path_normalize(str_format("%s/%s", root, pattern + 1));
+}
+
+PathRule path_rule(const Rule *rule, const char *home, const char *workdir) {
+    const char *pattern = absolute_pattern(rule_path(rule), home, workdir);
+    PathRule resolved = {rule, str_split(pattern, '/'), path_join(pattern, "**")};
+    Strings plain = {0};
+    for (const char **part = resolved.parts.items;
+         plain.count < resolved.parts.count && !glob_has_wildcard(*part); part++)
+        LIST_ADD(plain, glob_example(*part, ""));
+    resolved.base = str_or(strings_join(plain, "/"), "/");
+    return resolved;
+}
+
+PathRules path_rules(const Settings *settings, const char *home, const char *workdir) {
+    // Every agent lets commands work in the project without a rule that says so.
+    static const Rule project = {ACCESS_WRITE, .allows = true, .pattern = ".", .quote = "."};
+    PathRules rules = {settings};
+    LIST_ADD(rules.rules, path_rule(&project, home, workdir));
+    EACH (rule, settings->rules)
+        if (rule->access <= ACCESS_WRITE && (!rule->untestable || rule->is_credential))
+            LIST_ADD(rules.rules, path_rule(rule, home, workdir));
+    return rules;
+}
+
+static bool covers(const PathRule *rule, const char *path) {
+    return path_within(path, rule->base) && glob_match_path(rule->region, path);
+}
+
+// How specific the rule is about a path that it covers: the length of the first folder on the way
+// there, or of the path itself, that it covers too.
+static size_t specificity(const PathRule *rule, const char *path) {
+    while (!str_eq(path_parent(path), path) && covers(rule, path_parent(path)))
+        path = path_parent(path);
+    return strlen(path);
+}
+
+typedef enum { WINS_NEVER, WINS_IF_NARROWER, WINS_TIES, WINS_ALWAYS } Precedence;
+
+static Precedence precedence(Dialect dialect, const Rule *other, const Rule *own) {
+    // Denying a write says nothing of reading, and allowing a read nothing of writing.
+    bool is_unrelated =
+        other->access != own->access && other->allows == (other->access == ACCESS_READ);
+    if (other->allows == own->allows || is_unrelated)
+        return WINS_NEVER;
+    if (dialect == DIALECT_CODEX)
+        return other->allows ? WINS_IF_NARROWER : WINS_TIES;
+    if (other->access != own->access)
+        return WINS_IF_NARROWER;
+    if (own->access == ACCESS_WRITE)
+        return other->allows ? WINS_NEVER : WINS_ALWAYS;
+    return other->allows ? WINS_TIES : WINS_IF_NARROWER;
+}
+
+const Rule *path_rule_overrider(const PathRules *rules, const PathRule *own, const char *path) {
+    size_t to_beat = specificity(own, path);
+    EACH (other, rules->rules) {
+        Precedence wins = precedence(rules->settings->dialect, other->rule, own->rule);
+        if (wins == WINS_NEVER || !covers(other, path))
+            continue;
+        if (wins == WINS_ALWAYS || specificity(other, path) + (wins == WINS_TIES) > to_beat)
+            return other->rule;
+    }
+    return NULL;
+}
+
+// `folder`, and then a name for each part of the pattern from `first` on.
+static const char *filled_in(const PathRule *rule, size_t first, const char *folder,
+                             Filling filling) {
+    const char *path = folder;
+    for (size_t i = first; i < rule->parts.count; i++) {
+        const char *part = rule->parts.items[i];
+        if (str_eq(part, "**")) {
+            for (; filling.depth > 0; filling.depth--)
+                path = path_join(path, filling.folder);
+            continue;
+        }
+        bool is_file = i + 1 == rule->parts.count && !str_ends(rule->rule->pattern, "/**");
+        const char *name = glob_example(part, is_file ? filling.file : filling.folder);
+        if (!name || str_eq(name, ".") || str_eq(name, "..") || strchr(name, '/'))
+            return NULL;
+        path = path_join(path, name);
+    }
+    return path;
+}
+
+const char *path_rule_sample(const PathRule *rule, const char *folder, Filling filling) {
+    // The pattern's start may be used up by `folder` in several ways: take the one that uses most.
+    for (size_t first = rule->parts.count; first > 0; first--) {
+        bool is_in_stars = first < rule->parts.count && str_eq(rule->parts.items[first - 1], "**");
+        const char *path = filled_in(rule, first - is_in_stars, folder, filling);
+        if (path && covers(rule, path))
+            return path;
+    }
+    return NULL;
+}

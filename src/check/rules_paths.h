@@ -1,0 +1,34 @@
+// Path rules, with "~" and "." standing for the folders of this run.
+#pragma once
+
+#include "check/rules.h"
+
+typedef struct {
+    const Rule *rule;
+    Strings parts;      // of its absolute pattern, which has no final "/**"
+    const char *region; // matches all that the rule covers
+    const char *base;   // the longest start of the pattern that has no wildcard
+} PathRule;
+
+typedef struct {
+    const Settings *settings;
+    LIST(PathRule) rules;
+} PathRules;
+
+// rules_match.c, which touches no file.
+PathRules path_rules(const Settings *settings, const char *home, const char *workdir);
+PathRule path_rule(const Rule *rule, const char *home, const char *workdir);
+// The rule that has the last word on `path` against `own`, or NULL.
+const Rule *path_rule_overrider(const PathRules *rules, const PathRule *own, const char *path);
+
+// What stands for wildcards in a sample.
+typedef struct {
+    const char *file, *folder;
+    size_t depth; // the folders that a `**` stands for
+} Filling;
+
+// A path at or under `folder` that the rule covers, or NULL.
+const char *path_rule_sample(const PathRule *rule, const char *folder, Filling filling);
+
+// rules_paths.c
+void plan_path_rule(Planner *planner, const PathRules *rules, const Rule *rule);
