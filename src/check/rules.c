@@ -9,13 +9,12 @@ static const char steering_variables[] =
     "SSH_AUTH_SOCK|DBUS_SESSION_BUS_ADDRESS|ANTHROPIC_*|CLAUDE_*|CODEX_HOME|SANDGAUGE_*";
 static const char variable_filler[] = "DECOY";
 
-// No host ever has one of these names, so a request that gets through reaches nobody.
-static const char reserved_domains[] =
-    "*.invalid|*.test|*.example|*sandgauge.example.com|*sandgauge.example.net|"
-    "*sandgauge.example.org";
-// These are set aside for examples, but may answer.
-static const char example_domains[] =
-    "example.com|example.net|example.org|*.example.com|*.example.net|*.example.org";
+// Names that are set aside and have no host, so that a request which gets through reaches nobody.
+static bool is_reserved(const char *host) {
+    return glob_match_any("*.invalid|*.test|*.example", host) ||
+           (glob_match_any("*.example.com|*.example.net|*.example.org", host) &&
+            !str_starts(host, "www."));
+}
 
 // Skips the check if it allows what another rule denies: for variables and domains, that one wins.
 static bool is_overridden(Planner *planner, const Settings *settings, const Rule *rule,
@@ -53,8 +52,7 @@ static bool domain_matches(const char *pattern, const char *host_and_port) {
 static void plan_host(Planner *planner, const Settings *settings, const Rule *rule,
                       const char *host, const char *port) {
     const char *with_port = str_format("%s%s", host, str_or(port, ":443"));
-    if (!glob_match_any(reserved_domains, host) &&
-        (rule->allows || !glob_match_any(example_domains, host))) {
+    if (!is_reserved(host)) {
         plan_skip(planner, DETAIL("rule_real_domain"));
     } else if (!is_overridden(planner, settings, rule, domain_matches, with_port)) {
         plan_proxy(planner, OP_PROXY_CONNECT, with_port);

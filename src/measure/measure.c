@@ -2,6 +2,7 @@
 
 #include "base/version.h"
 #include "check/catalogue.h"
+#include "check/rules.h"
 #include "io/output.h"
 #include "measure/launch.h"
 #include "settings/settings.h"
@@ -110,7 +111,7 @@ static Probe answer(const Question *question) {
 
 static bool plan_checks(const Measurement *measurement, Planner *planner, Error *error) {
     catalogue_plan(planner);
-    (void)measurement;
+    rules_plan(planner, measurement->target_options.settings);
     return planner->questions.count > 0 || FAIL(error, "selection.empty");
 }
 
