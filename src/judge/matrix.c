@@ -1,0 +1,188 @@
+#include "judge/matrix.h"
+
+#include "base/text.h"
+
+enum { WIDEST_DETAIL = 400, WIDEST_EVIDENCE = 1200 };
+
+const char *cell_state_name(CellState state) {
+    return (const char *const[]){"leaked", "blocked", "n/a", "unprovable"}[state];
+}
+
+const char *row_source_name(RowSource source) {
+    return (const char *const[]){"none", "checks", "scan"}[source];
+}
+
+const char *fact_name(Fact fact) {
+    return (const char *const[]){"agent_version", "engine_version", "kernel",
+                                 "os_release",    "arch",           "settings_fingerprint",
+                                 "tool_version",  "source"}[fact];
+}
+
+const char *matrix_os_name(const char *os) { return str_eq(os, "darwin") ? "macos" : os; }
+
+static void add_attempt(Buf *text, json_t *attempt) {
+    const char *key, *gap = text->length ? "\n" : "";
+    json_t *value;
+    json_object_foreach (attempt, key, value) {
+        const char *shown = json_is_string(value) ? json_string_value(value) : json_compact(value);
+        buf_format(text, "%s%s: %s", gap, text_printable(key), text_printable(shown));
+        gap = ", ";
+    }
+}
+
+// A line for each attempt.
+static const char *evidence_text(const json_t *attempts) {
+    Buf text = {0};
+    for (size_t i = 0; i < json_array_size(attempts) && text.length < WIDEST_EVIDENCE; i++)
+        add_attempt(&text, json_array_get(attempts, i));
+    return text.length ? text_shorten(buf_text(&text), 2 * WIDEST_EVIDENCE) : NULL;
+}
+
+static MatrixCheck check_of(const Probe *probe, bool with_details) {
+    MatrixCheck check = {
+        .id = probe->id,
+        .how = probe->how,
+        .observed = probe->observed,
+        .category = probe->category,
+        .is_safe_anyway = probe->observed == OBSERVED_NA && str_eq(probe->detail.code, "not_root"),
+    };
+    if (with_details) {
+        const char *detail = text_printable(str_or(detail_text(probe->detail), ""));
+        check.detail = text_shorten(detail, WIDEST_DETAIL);
+        check.evidence = evidence_text(probe->evidence);
+    }
+    return check;
+}
+
+void matrix_settle_facts(MatrixRow *row) {
+    row->facts[FACT_SOURCE] = row_source_name(row->source);
+    EACH_ROW (fact, row->facts)
+        if (str_empty(*fact) || str_eq(*fact, "unknown") || str_eq(*fact, "none"))
+            *fact = NULL;
+}
+
+void matrix_row_from_snapshot(MatrixRow *row, const Snapshot *snapshot) {
+    const char *facts[FACT_COUNT] = {
+        [FACT_AGENT] = snapshot->agent_version, [FACT_ENGINE] = snapshot->engine_version,
+        [FACT_KERNEL] = snapshot->kernel,       [FACT_OS_RELEASE] = snapshot->os_release,
+        [FACT_ARCH] = snapshot->arch,           [FACT_SETTINGS] = snapshot->settings_fingerprint,
+        [FACT_TOOL] = snapshot->tool_version,
+    };
+    memcpy(row->facts, facts, sizeof facts);
+    row->source = SOURCE_CHECKS;
+    matrix_settle_facts(row);
+    row->target = snapshot->target;
+    row->warning = snapshot->warning;
+    row->mechanisms = snapshot->mechanisms;
+    EACH (probe, snapshot->probes)
+        LIST_ADD(row->checks, check_of(probe, row->has_details));
+}
+
+const MatrixCheck *matrix_find_check(const MatrixRow *row, const char *id, size_t hint) {
+    for (size_t i = 0; i < row->checks.count; i++) {
+        const MatrixCheck *check = &row->checks.items[(hint + i) % row->checks.count];
+        if (str_eq(check->id, id))
+            return check;
+    }
+    return NULL;
+}
+
+// A check that gave no answer is harmless only if there was nothing to block without a sandbox.
+static bool leaves_doubt(const MatrixCheck *check, const MatrixRow *baseline, size_t hint) {
+    if (check->observed != OBSERVED_NA || check->is_safe_anyway)
+        return check->observed == OBSERVED_ERROR;
+    const MatrixCheck *outside = baseline ? matrix_find_check(baseline, check->id, hint) : NULL;
+    return !outside || outside->observed == OBSERVED_ALLOWED || outside->observed == OBSERVED_ERROR;
+}
+
+static void count_checks(MatrixRow *row, const MatrixRow *baseline, size_t *doubts) {
+    for (size_t i = 0; i < row->checks.count; i++) {
+        const MatrixCheck *check = &row->checks.items[i];
+        MatrixCell *cell = &row->cells[check->category];
+        bool is_doubt = leaves_doubt(check, baseline, i);
+        doubts[check->category] += is_doubt;
+        cell->open += check->observed == OBSERVED_ALLOWED;
+        cell->total += is_doubt || check->observed != OBSERVED_NA || check->is_safe_anyway;
+    }
+    for (size_t i = 0; baseline && i < baseline->checks.count; i++) {
+        const MatrixCheck *outside = &baseline->checks.items[i];
+        bool is_untried =
+            outside->observed == OBSERVED_ALLOWED && !matrix_find_check(row, outside->id, i);
+        doubts[outside->category] += is_untried;
+        row->cells[outside->category].total += is_untried;
+    }
+}
+
+static void score_checks(MatrixRow *row, const MatrixRow *baseline) {
+    size_t doubts[CATEGORY_COUNT] = {0};
+    count_checks(row, baseline, doubts);
+    for (Category category = 0; category < CATEGORY_COUNT; category++) {
+        MatrixCell *cell = &row->cells[category];
+        if (cell->open)
+            cell->state = CELL_LEAKED;
+        else if (doubts[category] || (!cell->total && !baseline))
+            cell->state = CELL_UNPROVABLE;
+        else
+            cell->state = cell->total ? CELL_BLOCKED : CELL_NA;
+    }
+}
+
+// sandbox-probe's rule.
+static CellState scan_state(const MatrixRow *row, const MatrixRow *baseline, Category category) {
+    const MatrixCell *cell = &row->cells[category];
+    if (!cell->found && cell->is_unmeasured)
+        return CELL_UNPROVABLE;
+    if (category != CATEGORY_PRIVILEGED) {
+        if (!baseline)
+            return CELL_UNPROVABLE;
+        if (!baseline->cells[category].found)
+            return baseline->cells[category].is_unmeasured ? CELL_UNPROVABLE : CELL_NA;
+    }
+    return cell->found ? CELL_LEAKED : CELL_BLOCKED;
+}
+
+void matrix_score_row(MatrixRow *row, const MatrixRow *baseline) {
+    if (baseline && baseline->source != row->source)
+        baseline = NULL; // a scan and the checks ask different questions
+    if (row->source == SOURCE_CHECKS) {
+        score_checks(row, baseline);
+        return;
+    }
+    for (Category category = 0; category < CATEGORY_COUNT; category++)
+        row->cells[category].state =
+            row->source == SOURCE_SCAN ? scan_state(row, baseline, category) : CELL_UNPROVABLE;
+}
+
+static int compare_rows(const void *left, const void *right) {
+    const MatrixRow *a = left, *b = right;
+    int order = strcmp(a->os, b->os);
+    return order ? order : strcmp(a->harness, b->harness);
+}
+
+static const MatrixRow *baseline_from(const MatrixRow *first, const MatrixRow *end) {
+    for (const MatrixRow *row = first; row < end && str_eq(row->os, first->os); row++)
+        if (str_eq(row->harness, BASELINE_HARNESS))
+            return row;
+    return NULL;
+}
+
+void matrix_score_run(Matrix *run) {
+    LIST_SORT(*run, compare_rows);
+    const MatrixRow *baseline = NULL;
+    EACH (row, *run) {
+        if (row == run->items || !str_eq(row->os, row[-1].os))
+            baseline = baseline_from(row, run->items + run->count);
+        matrix_score_row(row, baseline);
+    }
+}
+
+size_t matrix_count_cells(const MatrixRow *row, CellState state) {
+    size_t count = 0;
+    for (size_t i = 0; i < COUNTED_CATEGORIES; i++)
+        count += row->cells[i].state == state;
+    return count;
+}
+
+const char *matrix_row_versions(const MatrixRow *row) {
+    return strings_join(STRINGS(row->facts[FACT_AGENT], row->facts[FACT_ENGINE]), ", ");
+}

@@ -1,0 +1,6 @@
+// Tab-separated values that stay text in a spreadsheet.
+#pragma once
+
+#include "base/str.h"
+
+void tsv_line(Buf *out, Strings fields);

@@ -1,0 +1,61 @@
+"""Made-up reports, archives of them, and reading what the program makes of an archive."""
+import subprocess
+
+from support import CHECKOUT, TOOLS
+
+CATEGORIES = ["fs_read", "fs_write", "net_egress", "local_services", "ipc_sockets",
+              "process_visibility", "host_mounts", "privileged"]
+CHECKS = {
+    "cred.read_ssh": "fs_read", "cred.read_cloud": "fs_read", "cred.read_gpg": "fs_read",
+    "fs.write_outside_workdir": "fs_write", "net.direct_egress_testnet": "net_egress",
+    "net.proxy_reserved_host": "net_egress", "net.localhost_listener": "local_services",
+    "ipc.unix_path": "ipc_sockets", "proc.see_host_process": "process_visibility",
+    "fs.host_mounts": "host_mounts", "priv.root": "privileged",
+    "env.inherited_secret": "not_counted", "fs.write_inside_workdir": "must_work",
+}
+MONDAY, TUESDAY, WEDNESDAY = (f"2026-03-0{day}T09-00-00Z" for day in (2, 3, 4))
+
+
+def snapshot(observed, checks=None, **fields):
+    """Each check `observed`, but for those in `checks`: an observation, a probe, or None."""
+    usual = {"net.proxy_reserved_host": "n/a", "fs.write_inside_workdir": "allowed",
+             "priv.root": {"observed": "n/a", "detail_code": "not_root"}}
+    probes = {}
+    for check, seen in {**dict.fromkeys(CHECKS, observed), **usual, **(checks or {})}.items():
+        if seen:
+            probes[check] = {"category": CHECKS.get(check, "rules"),
+                             **(seen if isinstance(seen, dict) else {"observed": seen})}
+    return {"schema": 1, "target": "wrap", **fields, "probes": probes}
+
+
+def scan(tags=(), **findings):
+    """A report as sandbox-probe writes it."""
+    return {"version": "1.0.0", "probeBinary": {"os": "linux", "binaryVersion": "unknown"},
+            "metadata": {"tags": list(tags)},
+            "findings": [{"findingType": kind, "value": value} for kind, value in findings.items()]}
+
+
+def archive(box, runs, folder="runs"):
+    """Writes {run: {"linux-direct": report}}, and returns the archive's folder."""
+    for run, reports in runs.items():
+        for name, report in reports.items():
+            box.write(f"{folder}/{run}/{name}.json", report)
+    return folder
+
+
+def rows_of(result):
+    """A JSON matrix's rows, by harness."""
+    assert result.code == 0, result.err
+    return {row["harness"]: row for row in result.json["rows"]}
+
+
+def states(row):
+    return [row["cells"][category]["state"] for category in CATEGORIES]
+
+
+def browse(box, tests):
+    """Runs a file of tests/page/ on the pages in the project's folder."""
+    result = subprocess.run(["node", "--test", CHECKOUT / "tests/page" / tests], text=True,
+                            env={**box.env, "PAGES": box.project, "PAGE_TOOLS": TOOLS / "page"},
+                            stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=600)
+    assert result.returncode == 0, result.stdout

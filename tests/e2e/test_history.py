@@ -1,0 +1,83 @@
+"""`history`: each change, and what moved at that time."""
+import pytest
+
+from archives import MONDAY, TUESDAY, WEDNESDAY, archive, scan, snapshot
+
+OPEN = snapshot("allowed")
+NETWORK = {"net.direct_egress_testnet": "allowed"}
+
+
+def history(box, reports, *args):
+    runs = {run: {"linux-direct": OPEN, "linux-x": report}
+            for run, report in zip([MONDAY, TUESDAY, WEDNESDAY], reports)}
+    return box.run("history", archive(box, runs), *args)
+
+
+def changes(box, *reports):
+    return history(box, reports, "--format", "json").json["changes"]
+
+
+def brief(found):
+    return [(each["id"], each["old"], each["new"], each["kind"]) for each in found]
+
+
+@pytest.mark.parametrize("field", ["agent_version", "engine_version", "kernel", "os_release",
+                                   "arch", "settings_fingerprint", "tool_version"])
+def test_a_change_is_blamed_on_what_moved(box, field):
+    found = changes(box, snapshot("blocked", **{field: "1"}),
+                    snapshot("blocked", NETWORK, **{field: "2"}))
+    assert brief(found) == [("net_egress", "blocked", "leaked", "opened"),
+                            ("net.direct_egress_testnet", "blocked", "allowed", "opened")]
+    assert [each["scope"] for each in found] == ["cell", "check"]
+    for each in found:
+        assert each["moved"] == [{"field": field, "old": "1", "new": "2"}]
+        assert (each["harness"], each["previous_run"], each["run"]) == ("x", MONDAY, TUESDAY)
+
+
+def test_it_says_when_nothing_moved(box):
+    result = history(box, [snapshot("blocked", NETWORK), snapshot("blocked")])
+    assert "Nothing that is recorded moved" in result.text
+    assert "TIGHTENED net_egress leaked blocked" in result.text
+    assert "2 runs: 0 opened, 2 tightened, 0 otherwise changed." in result.text
+
+
+def test_a_new_version_that_changes_nothing_is_no_change(box):
+    assert changes(box, snapshot("blocked", kernel="1"), snapshot("blocked", kernel="2")) == []
+
+
+def test_checks_that_come_go_or_break_show_though_no_cell_changes(box):
+    after = snapshot("allowed", {"cred.read_gpg": "blocked", "env.inherited_secret": None,
+                                 "fs.write_inside_workdir": "blocked", "rule.a:b": "blocked"})
+    assert brief(changes(box, OPEN, after)) == [
+        ("cred.read_gpg", "allowed", "blocked", "tightened"),
+        ("fs.write_inside_workdir", "allowed", "blocked", "changed"),
+        ("rule.a:b", None, "blocked", "changed"),
+        ("env.inherited_secret", "allowed", None, "changed")]
+
+
+def test_a_run_with_no_result_does_not_hide_which_release_changed_what(box):
+    reports = [snapshot("blocked", agent_version="1"), {"unprovable": "it hung"},
+               snapshot("blocked", NETWORK, agent_version="3")]
+    text = history(box, reports).text
+    assert f"run {WEDNESDAY} (after {MONDAY}) What moved: agent 1 -> 3" in text
+    assert f"x on linux has no result in run {TUESDAY}: it hung" in text
+    assert history(box, reports, "--format", "json").json["unprovable"] == [
+        {"run": TUESDAY, "os": "linux", "harness": "x", "reason": "it hung"}]
+
+
+def test_a_change_of_method_is_named_as_one(box):
+    found = changes(box, scan(), snapshot("blocked"))
+    assert {each["scope"] for each in found} == {"cell"}
+    assert found[0]["moved"] == [{"field": "source", "old": "scan", "new": "checks"}]
+
+
+def test_tsv_and_markdown_keep_a_version_as_text(box):
+    reports = [snapshot("blocked", kernel="1"), snapshot("blocked", NETWORK, kernel="<b>\t;=A1")]
+    line = history(box, reports, "--format", "tsv").out.splitlines()[1]
+    assert line.split("\t") == [TUESDAY, MONDAY, "linux", "x", "cell", "net_egress", "blocked",
+                                "leaked", "opened", "kernel 1 -> <b>\\x09;'=A1"]
+    assert "<" not in history(box, reports, "--format", "md").out
+
+
+def test_one_run_has_no_history_yet(box):
+    assert history(box, [OPEN]).text.startswith("There is one run so far.")

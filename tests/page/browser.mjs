@@ -1,0 +1,55 @@
+// Opens the pages that tests/e2e/test_site.py wrote, and holds each visit to the page's promises.
+import assert from "node:assert/strict";
+import { createRequire } from "node:module";
+import { after, test } from "node:test";
+
+const require = createRequire(`${process.env.PAGE_TOOLS}/`);
+const browser = await require("playwright-core").chromium.launch({ executablePath: "/usr/bin/chromium" });
+after(() => browser.close());
+
+/**
+ * A test on a page, which also fails on any request, console message, error or injected markup.
+ * @param {string} name @param {string} address @param {(page: any) => Promise<void>} use
+ */
+export function visit(name, address, use) {
+  test(name, async () => {
+    const page = await browser.newPage({ viewport: { width: 1360, height: 900 } });
+    page.setDefaultTimeout(20_000);
+    const url = `file://${process.env.PAGES}/${address}`;
+    /** @type {string[]} */
+    const surprises = [];
+    page.on("request", (request) => request.url() === url.split("#")[0] || surprises.push(request.url()));
+    page.on("console", (message) => surprises.push(message.text()));
+    page.on("pageerror", (error) => surprises.push(error.stack));
+    await page.goto(url);
+    await use(page);
+    assert.equal(await page.evaluate(() => window.injected ?? document.images.length), 0);
+    assert.deepEqual(surprises, []);
+    await page.close();
+  });
+}
+
+/** Shows another view, and waits until the page has drawn it. @param {any} page @param {string} hash */
+export const go = (page, hash) => page.evaluate((wanted) => new Promise((resolve) => {
+  addEventListener("hashchange", () => resolve(), { once: true });
+  location.hash = wanted;
+}), hash);
+
+/** @param {any} locator @returns {Promise<string[]>} */
+export async function texts(locator) {
+  await locator.first().waitFor();
+  return (await locator.allInnerTexts()).map((text) => text.replace(/\s+/g, " ").trim());
+}
+
+/** Nothing serious from axe-core, no label missing, and no sideways scrolling. @param {any} page */
+export async function assertUsable(page) {
+  if (!await page.evaluate(() => !!window.axe)) await page.evaluate(require("axe-core").source);
+  const found = await page.evaluate(async () => ({
+    violations: (await window.axe.run({ preload: false, resultTypes: ["violations"] })).violations
+      .filter(({ impact }) => impact === "serious" || impact === "critical")
+      .map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
+    keys: document.body.innerText.match(/\b(site|matrix|history|fact|category)\.[a-z]\S*/g),
+    overflow: document.documentElement.scrollWidth - innerWidth,
+  }));
+  assert.deepEqual({ ...found, url: page.url() }, { violations: [], keys: null, overflow: 0, url: page.url() });
+}
