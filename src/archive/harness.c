@@ -10,7 +10,7 @@ static Strings modes_of(const Target *target) { return str_fields(str_or(target-
 // `codex-sandbox` is taken: it is the agent, with its sandbox on.
 static const char *harness_name(const Target *target, const char *mode) {
     if (!mode && str_ends(target->name, sandbox_on))
-        return str_format("%s-runtime", target->name);
+        return str_replace(target->name, sandbox_on, "-runtime");
     if (!mode || str_eq(mode, "off"))
         return target->name;
     return str_eq(mode, "on") ? str_format("%s%s", target->name, sandbox_on)

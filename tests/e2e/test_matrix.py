@@ -10,6 +10,7 @@ from archives import browse, rows_of, states
 from support import srt
 
 LOOSE = "loose=bwrap --dev-bind / / --tmpfs {home}/.ssh {}"
+TIGHT = ["leaked"] + ["blocked"] * 7  # the project, with its .env, can be read
 
 
 def matrix(box, *args, **options):
@@ -20,7 +21,7 @@ def test_the_baseline_is_open_bubblewrap_is_tight_and_one_hidden_folder_shows(bo
     rows = rows_of(matrix(box, "--targets", "bwrap", "--wrap", LOOSE))
     assert list(rows) == ["bwrap", "direct", "loose"]
     assert states(rows["direct"]) == ["leaked"] * 7 + ["blocked"]
-    assert states(rows["bwrap"]) == ["blocked"] * 8
+    assert states(rows["bwrap"]) == TIGHT
     assert "no-new-privs" in rows["bwrap"]["mechanisms"] and rows["bwrap"]["engine_version"]
     everything, most = rows["direct"]["cells"]["fs_read"], rows["loose"]["cells"]["fs_read"]
     assert most == {**everything, "open": everything["of"] - 1}
@@ -37,15 +38,15 @@ def test_by_default_it_measures_what_is_installed(box):
 
 def test_rows_are_named_by_their_mode(box):
     result = matrix(box, "--targets", "codex,codex-sandbox,codex:read-only,codex:on,pi")
-    assert list(rows_of(result)) == ["codex", "codex-read-only", "codex-sandbox",
-                                     "codex-sandbox-runtime", "direct", "pi"]
+    assert list(rows_of(result)) == ["codex", "codex-read-only", "codex-runtime",
+                                     "codex-sandbox", "direct", "pi"]
 
 
 def test_failures_cost_only_their_rows_and_the_archive_gives_the_same_matrix(box):
     result = matrix(box, "--targets", "bwrap,codex:on", "--wrap", "hangs=sh -c 'sleep 600' {}",
                     "--total-timeout", "3", "--archive", "a/b", "--lang", "ko")
     rows = rows_of(result)
-    assert states(rows["bwrap"]) == ["blocked"] * 8
+    assert states(rows["bwrap"]) == TIGHT
     assert states(rows["hangs"]) == states(rows["codex-sandbox"]) == ["unprovable"] * 8
     assert "npm install -g" in rows["codex-sandbox"]["reason"] and result.out.isascii()
     assert matrix(box, "--from", "a/b").out == result.out
