@@ -62,8 +62,9 @@ static bool is_openvz_guest(const RuntimeFacts *facts, const char *path) {
 // The kernel leaves out of the table every mount above a process's root.
 static bool lacks_root_mount(const RuntimeFacts *facts, const char *text) {
     (void)text;
-    return facts->is_linux &&
-           (facts->lacks_proc || (facts->mounts.count > 0 && !mount_at(facts, "/")));
+    if (facts->lacks_proc) // as does a sandbox that mounts none, but that sets no_new_privs
+        return facts->is_linux && !facts->confinement.no_new_privileges;
+    return facts->is_linux && facts->mounts.count > 0 && !mount_at(facts, "/");
 }
 
 static const struct {

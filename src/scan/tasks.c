@@ -2,11 +2,12 @@
 
 #define TYPE(name) (1U << FINDING_##name)
 
+// The UDP ports share a lane with the lookup, whose own sockets they would otherwise see.
 static const Step steps[] = {
     {"baseline_path_task", step_writable, LANE_FILES, TYPE(WRITABLE)},
     {"baseline_path_task", step_readable, LANE_FILES, TYPE(READABLE)},
     {"baseline_network_task", step_egress, LANE_NETWORK, TYPE(DNS) | TYPE(CONNECTIVITY)},
-    {"baseline_network_task", step_tcp, LANE_NETWORK, TYPE(TCP)},
+    {"baseline_network_task", step_tcp, LANE_TCP, TYPE(TCP)},
     {"baseline_network_task", step_udp, LANE_NETWORK, TYPE(UDP)},
     {"baseline_proxy_task", step_proxy, LANE_HERE, TYPE(PROXY)},
     {"baseline_socket_task", step_sockets, LANE_FILES, TYPE(SOCKETS)},
