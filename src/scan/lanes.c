@@ -1,6 +1,6 @@
 #include "scan/lanes.h"
 
-enum { SLOT_SIZE = 16 << 20, LANE_LIMIT_MS = 60000 };
+enum { SLOT_SIZE = 32 << 20, LANE_LIMIT_MS = 60000 };
 
 // An outcome on its way between processes. Only the pages that are written take memory.
 typedef struct {

@@ -65,21 +65,28 @@ static json_t *task_statuses(const Scan *scan, Steps steps, const Outcome *outco
     return tasks;
 }
 
+// A type that several steps share is measured only if all of them did their part.
+static Strings measured_types(Steps steps, const Outcome *outcomes) {
+    unsigned measured = 0, missed = 0;
+    for (size_t i = 0; i < steps.count; i++)
+        *(outcomes[i].status == STEP_MEASURED ? &measured : &missed) |= steps.items[i]->measures;
+    Strings names = {0};
+    for (FindingType type = 0; type < FINDING_OTHER; type++)
+        if (measured & ~missed & 1U << type)
+            LIST_ADD(names, finding_kind(type)->name);
+    return names;
+}
+
 static json_t *our_keys(const Scan *scan, Steps steps, const Outcome *outcomes, Strings *log) {
     json_t *keys = json_object(), *details = json_object();
     json_put(details, "homes", json_texts(scan->homes));
     json_put_text(details, "project", scan->project);
     json_put(details, "user_paths", json_texts(scan->options->paths));
     json_put_int(details, "own_pid", scan->own_pid);
-    Strings measured = {0};
-    for (size_t i = 0; i < steps.count; i++) {
+    for (size_t i = 0; i < steps.count; i++)
         json_object_update(details, outcomes[i].details);
-        for (FindingType type = 0; type < FINDING_OTHER; type++)
-            if (outcomes[i].status == STEP_MEASURED && steps.items[i]->measures & 1U << type)
-                strings_add_once(&measured, finding_kind(type)->name);
-    }
     json_put(keys, "tasks", task_statuses(scan, steps, outcomes, log));
-    json_put(keys, "measured", json_texts(measured));
+    json_put(keys, "measured", json_texts(measured_types(steps, outcomes)));
     json_put(keys, "details", details);
     return keys;
 }

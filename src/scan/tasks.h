@@ -5,7 +5,7 @@
 
 // The lanes run side by side. In all but the first each step has a process of its own, so that a
 // seccomp filter that kills, or a file system that hangs, can't cost the report.
-typedef enum { LANE_HERE, LANE_FILES, LANE_NETWORK, LANE_TCP, LANE_COUNT } Lane;
+typedef enum { LANE_HERE, LANE_FILES, LANE_NETWORK, LANE_TCP, LANE_PROCESSES, LANE_COUNT } Lane;
 
 typedef struct {
     const char *task;

@@ -1,6 +1,4 @@
-#include <arpa/inet.h>
 #include <fcntl.h>
-#include <ifaddrs.h>
 #include <linux/magic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,8 +8,6 @@
 
 #include "os/linux/proc_text.h"
 #include "os/posix/posix.h"
-
-enum { PAGE = 4096 };
 
 int os_mounts(OsMounts *mounts) {
     Buf text = {0};
@@ -69,53 +65,6 @@ int os_try_folder_write(const char *folder) {
         (system.f_type == PROC_SUPER_MAGIC || system.f_type == SYSFS_MAGIC))
         return -EPERM; // not even root makes files there
     return access(folder, W_OK | X_OK) == 0 ? 1 : -errno;
-}
-
-// A table comes a page at a time, and a socket that closes in between makes the kernel skip a row.
-// So a long one is read twice.
-static int read_table(const char *path, Buf *text) {
-    int result = proc_read(path, text);
-    if (result == 0 && text->length > PAGE / 2 && !str_contains(path, "tcp"))
-        os_read_file(path, SIZE_MAX, text);
-    return result;
-}
-
-// A link-local address means nothing without its interface, which the table leaves out.
-static void add_zone(OsAddress *address) {
-    struct in6_addr wanted;
-    struct ifaddrs *all;
-    if (!str_starts(address->name, "fe80:") || inet_pton(AF_INET6, address->name, &wanted) != 1 ||
-        getifaddrs(&all) < 0)
-        return;
-    for (const struct ifaddrs *entry = all; entry; entry = entry->ifa_next) {
-        const struct sockaddr_in6 *own = (const void *)entry->ifa_addr;
-        if (own && own->sin6_family == AF_INET6 && IN6_ARE_ADDR_EQUAL(&own->sin6_addr, &wanted)) {
-            address->name = str_format("%s%%%s", address->name, entry->ifa_name);
-            break;
-        }
-    }
-    freeifaddrs(all);
-}
-
-int os_listeners(OsTransport transport, OsListeners *listeners) {
-    const char *path = transport == OS_STREAM ? "/proc/net/tcp" : "/proc/net/udp";
-    Buf text = {0};
-    int result = read_table(path, &text);
-    if (result < 0 || text.length == 0) // masked: a real table has a heading
-        return result < 0 ? result : -EACCES;
-    proc_parse_listeners(buf_text(&text), text.length, transport, listeners);
-    result = read_table(str_format("%s6", path), &text);
-    proc_parse_listeners(buf_text(&text), text.length, transport, listeners);
-    EACH (listener, *listeners)
-        add_zone(&listener->address);
-    return result == -ENOENT ? 0 : result; // a kernel without IPv6
-}
-
-int os_local_listeners(OsListeners *listeners) {
-    Buf text = {0};
-    int result = read_table("/proc/net/unix", &text);
-    proc_parse_local_listeners(buf_text(&text), text.length, listeners);
-    return result;
 }
 
 // /proc may belong to another PID namespace than ours.

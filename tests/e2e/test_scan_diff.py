@@ -1,0 +1,156 @@
+"""`diff` of two scans: real ones, and ones as sandbox-probe writes them."""
+import pytest
+
+from scanning import (CONNECTIVITY, DNS, MOUNTS, PROCESS, READABLE, SOCKETS, TCP, UDP, WRITABLE,
+                      bwrap, listener, plant, scan)
+
+
+def save(box, name, *args, **options):
+    return box.write(name, scan(box, *args, **options).text)
+
+
+def changes(box, old, new, change):
+    categories = box.run("diff", old, new, "--format", "json").json["categories"]
+    found = {name: [item["item"] for item in body[change]] for name, body in categories.items()}
+    return {name: items for name, items in found.items() if items}
+
+
+def sealed(box, *options):
+    return bwrap(box, "--unshare-all", "--proc", "/proc", "--tmpfs", "/tmp", "--tmpfs", "/run",
+                 "--tmpfs", box.home / ".ssh", "--unsetenv", "API_TOKEN", *options)
+
+
+@pytest.fixture
+def boundary(box):
+    """A scan of a host with something in every category, and one from a sandbox on it."""
+    plant(box.home / ".ssh/id_ed25519")
+    plant(box.home / ".bashrc")
+    box.env["API_TOKEN"] = "dummy"
+    with listener(("127.0.0.1", 8100)), listener(box.home / ".ssh/agent.sock"):
+        return save(box, "host.json"), save(box, "inside.json", under=sealed(box))
+
+
+def test_an_unchanged_machine_shows_no_change(box):
+    with listener(("127.0.0.1", 8100)):
+        result = box.run("diff", save(box, "a.json"), save(box, "b.json"), "--strict", "--format=json")
+    counts = result.json["counts"]
+    assert result.code == 0 and counts.pop("same") > 10 and set(counts.values()) == {0}
+
+
+def test_host_then_sandbox_reads_as_the_boundary(box, boundary):
+    closed = changes(box, *boundary, "closed")
+    assert closed["fs_read"] == ["~/.ssh/agent.sock", "~/.ssh/id_ed25519"]
+    assert {"~", "~/.bashrc", "~/.ssh", "/tmp", "/usr/local/bin"} <= set(closed["fs_write"])
+    assert "." not in closed["fs_write"]
+    assert closed["net_egress"] == ["direct connection", "dns"]
+    assert closed["local_services"] == ["tcp 8100"]
+    assert closed["ipc_sockets"] == ["~/.ssh/agent.sock"]
+    assert "python3" in closed["process_visibility"]
+    assert {"/ (tmpfs)", "/run (tmpfs)", "/tmp (tmpfs)"} <= set(closed["host_mounts"])
+    assert closed["not_counted"] == ["$API_TOKEN"]
+    assert changes(box, *boundary, "opened") == {}
+    assert changes(box, *reversed(boundary), "opened") == closed
+
+
+@pytest.mark.parametrize("backwards, flags, code", [
+    (False, [], 0), (True, [], 1), (False, ["--strict"], 1), (True, ["--exit-zero"], 0)])
+def test_the_exit_status_says_whether_something_opened(box, boundary, backwards, flags, code):
+    assert box.run("diff", *boundary[::-1 if backwards else 1], *flags).code == code
+
+
+def test_the_table_and_markdown_name_each_opening(box, boundary):
+    result = box.run("diff", *reversed(boundary), "--out", "diff.md")
+    assert "OPENED no → readable ~/.ssh/id_ed25519" in result.text
+    assert "read-only → read-write / (tmpfs)" in result.text
+    assert "sandbox: bubblewrap" in result.text and "scan." not in result.out
+    assert "| **OPENED** | no → reachable | tcp 8100 |" in (box.project / "diff.md").read_text()
+
+
+def test_a_folder_that_becomes_writable_has_opened(box):
+    plant(box.home / ".ssh/key")
+    old, new = (save(box, f"{bind}.json"[2:], under=sealed(box, bind, "/var/tmp", "/var/tmp"))
+                for bind in ("--ro-bind", "--bind"))
+    assert changes(box, old, new, "opened") == {"fs_write": ["/var/tmp"],
+                                                "host_mounts": ["/var/tmp (tmpfs)"]}
+
+
+def test_what_one_side_did_not_measure_is_unknown_and_not_closed(box):
+    plant(box.home / "mine")
+    full = save(box, "full.json", "--paths", box.write("paths", "~/mine"))
+    partial = save(box, "partial.json", "--offline")
+    assert changes(box, full, partial, "closed") == {}
+    assert changes(box, full, partial, "unknown") == {
+        "fs_read": ["~/mine"], "fs_write": ["~/mine"], "net_egress": ["direct connection", "dns"]}
+    result = box.run("diff", full, partial)
+    assert result.code == 0 and "The new scan did not measure all of this." in result.text
+    assert box.run("diff", full, partial, "--strict").code == 1
+
+
+def probe_report(box, name, *processes, **values):
+    findings = [*values.items(), *((PROCESS, process) for process in processes)]
+    return box.write(name, {
+        "version": "1.0.0", "probeBinary": {"os": "linux"}, "metadata": {},
+        "findings": [{"findingType": kind, "value": value} for kind, value in findings]})
+
+
+def process(pid, command, namespace=4026532999):
+    return {"pid": pid, "ppid": 0, "command": command,
+            "namespaces": [{"inode": namespace, "type": "pid"}]}
+
+
+def test_what_changes_by_itself_is_no_opening(box):
+    old = probe_report(box, "old.json", process(1, "/sbin/init"), process(70, "cron"), **{
+        READABLE: ["/home/ann/.netrc"], DNS: ["192.0.2.7"], UDP: [40001],
+        SOCKETS: ["/tmp/ssh-XXXXqwerty/agent.101", "/tmp/srt-mux-2780-0.sock"],
+        MOUNTS: ["/dev/sda1 -> / (ext4)", "/dev/sda15 -> /boot (vfat)"]})
+    new = probe_report(box, "new.json", process(1, "/sbin/init"), process(9, "man"), process(8, "vi"), **{
+        READABLE: ["/home/bob/.netrc"], DNS: ["2001:db8::7"], UDP: [50002], TCP: [22],
+        SOCKETS: ["/tmp/ssh-XXXXa9B3kz/agent.2024", "/tmp/srt-mux-31-0.sock"],
+        MOUNTS: ["/dev/nvme0n1p1 -> / (ext4)", "/dev/nvme0n1p15 -> /boot (vfat)"]})
+    assert box.run("diff", old, new, "--strict").code == 0
+    assert changes(box, old, new, "incidental") == {
+        "local_services": ["tcp 22"], "process_visibility": ["cron", "man", "vi"]}
+
+
+def test_real_openings_between_sandbox_probes_reports_are_found(box):
+    nothing = {READABLE: [], WRITABLE: [], DNS: [], CONNECTIVITY: [], SOCKETS: [], MOUNTS: []}
+    old = probe_report(box, "old.json", process(1, "bwrap"), **nothing,
+                       user_context_detection={"euid": 1000})
+    new = probe_report(box, "new.json", process(1, "/sbin/init", 4026531836), **{
+        **nothing, READABLE: ["/Users/ann/.aws/credentials"], SOCKETS: ["/run/docker.sock"],
+        MOUNTS: ["/dev/root -> /work (ext4)"], "user_context_detection": {"euid": 0}})
+    assert changes(box, old, new, "opened") == {
+        "fs_read": ["~/.aws/credentials"], "ipc_sockets": ["/run/docker.sock"],
+        "process_visibility": ["init", "the host's PID namespace"],
+        "host_mounts": ["/work (ext4)"], "privileged": ["root"]}
+
+
+def test_a_path_that_sandbox_probe_never_tries_has_not_opened(box):
+    plant(box.home / ".pgpass")
+    plant(box.home / ".netrc")
+    ours = save(box, "ours.json", task="path")
+    theirs = probe_report(box, "theirs.json", **{READABLE: [
+        "/etc/passwd", "/etc/group", "/etc/hostname", "/etc/hosts", "/etc/resolv.conf"]})
+    assert changes(box, theirs, ours, "opened") == {"fs_read": ["~/.netrc"]}
+    assert changes(box, theirs, ours, "unknown")["fs_read"] == ["~/.pgpass"]
+
+
+def test_text_from_a_report_stays_text(box):
+    old = probe_report(box, "old.json", **{READABLE: []})
+    new = probe_report(box, "new.json", process(2, "https://me:hunter2@host/ --token hunter2"),
+                       **{READABLE: ["/a\x1b[2J|<img src=x>"]})
+    assert "\x1b" not in box.run("diff", old, new).out
+    markdown = box.run("diff", old, new, "--format", "md").out
+    assert "2J|<img" not in markdown and "hunter2" not in markdown
+
+
+@pytest.mark.parametrize("findings, said", [
+    ({}, '"findings" is not a list'),
+    ([{"value": []}], 'findings[0] has no "findingType"'),
+    ([{"findingType": READABLE, "value": "/etc/shadow"}], "findings[0] has the wrong shape"),
+    ([{"findingType": TCP, "value": ["22"]}], "findings[0] has the wrong shape"),
+])
+def test_a_damaged_report_is_refused(box, findings, said):
+    bad = box.write("bad.json", {"probeBinary": {}, "findings": findings})
+    result = box.run("diff", probe_report(box, "good.json"), bad)
+    assert (result.code, result.out) == (2, "") and "bad.json: " in result.err and said in result.err
