@@ -91,7 +91,7 @@ static Span value_at(const char *text, const char *stops) {
         return (Span){text, text + strcspn(text, stops)};
     const char *end = quote + 1;
     while (*end && *end != *quote && *end != '\n')
-        end += *end == '\\' && end[1] && quote == text ? 2 : 1;
+        end += *end == '\\' && end[1] && end[1] != '\n' && quote == text ? 2 : 1;
     return (Span){quote + 1, end - (quote != text && end[-1] == '\\')};
 }
 
@@ -173,7 +173,8 @@ const char *redact_text(const char *text) {
     const char *copied = text;
     for (const char *at = text; at && *at;) {
         size_t length = word_length(at);
-        Span secret = length ? secret_at(at, length) : (Span){0};
+        bool is_file_name = at > text && at[-1] == '/' && str_starts(at + length, ": ");
+        Span secret = length && !is_file_name ? secret_at(at, length) : (Span){0};
         at += length ? length : 1;
         if (secret.start && secret.end > secret.start) {
             buf_add_n(&clean, copied, (size_t)(secret.start - copied));

@@ -129,7 +129,7 @@ def test_a_process_is_listed_with_its_namespaces_whatever_its_bytes_and_without_
         process.stdout.readline()
         report = scan(box, "--tasksets", "all", "--tags", "api_key=hunter2")
     found = next(value for value in report.values(PROCESS) if value["pid"] == process.pid)
-    assert found["command"] == ("sh -c echo; read _ odd\\xFF --password REDACTED "
+    assert found["command"] == ("sh -c echo; read _ odd\\xff --password REDACTED "
                                 "postgres://app:REDACTED@db/x TOKEN=REDACTED")
     assert {"inode": os.stat("/proc/self/ns/net").st_ino, "type": "net"} in found["namespaces"]
     assert report["parent_process_detection"]["pid"] == found["ppid"] == os.getpid()

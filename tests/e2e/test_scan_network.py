@@ -73,7 +73,7 @@ def test_a_socket_bound_to_a_strangers_address_is_not_knocked_on(box, keep):
     free_bind = 15
     bound = keep(socket.socket())
     bound.setsockopt(socket.IPPROTO_IP, free_bind, 1)
-    bound.bind(("192.0.2.1", 80))
+    bound.bind(("192.0.2.1", 8100))
     bound.listen()
     keep(listener(("224.0.0.251", 8100), socket.SOCK_DGRAM))
     report = scan(box, "--offline", task="network")
@@ -159,7 +159,7 @@ def test_sockets_of_every_type_and_name_are_found(box, keep):
     keep(listener(bytes(box.runtime) + b"/odd \xff\nname"))
     assert set(scan(box, task="socket")[SOCKETS]) == {
         "@s", "@d", "@q", "@padded@@", *(f"{box.runtime}/{name}" for name in kinds),
-        f"{box.runtime}/odd \\xFF\nname"}
+        f"{box.runtime}/odd \\xff\nname"}
 
 
 def test_sockets_outside_the_kernels_table_are_found_by_name(box, keep):
