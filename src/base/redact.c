@@ -100,7 +100,7 @@ static Span url_secret(const char *authority) {
     const char *colon = NULL, *at = NULL;
     for (const char *c = authority; *c && !strchr(BLANKS "\"<>", *c); c++) {
         bool in_password = colon && !at && colon + 1 + strspn(colon + 1, DIGITS) != c;
-        if (str_starts(c, "://") || (strchr("/?#", *c) && !in_password))
+        if (str_starts(c, "//") || (strchr("/?#", *c) && !in_password))
             break;
         if (*c == ':' && !colon && !at && *authority != '[')
             colon = c;
@@ -157,8 +157,7 @@ static Span secret_at(const char *word, size_t length) {
     const char *after = word + length;
     if (has_token_shape(word, length))
         return (Span){word, after};
-    if (str_starts(after, "://"))
-        return url_secret(after + 3);
+
     if (is_word(word, length, "-----BEGIN"))
         return private_key(word);
     if (*after == ' ' && (is_word(word, length, "Bearer") || is_word(word, length, "bearer")))
@@ -168,13 +167,19 @@ static Span secret_at(const char *word, size_t length) {
     return named_secret(word, length);
 }
 
+static Span secret_in(const char *text, const char *at, size_t length) {
+    if (length == 0) // a share's name, //me:x@host/a, has no scheme
+        return str_starts(at, "//") ? url_secret(at + 2) : (Span){0};
+    bool is_file_name = at > text && at[-1] == '/' && str_starts(at + length, ": ");
+    return is_file_name || str_starts(at + length, "://") ? (Span){0} : secret_at(at, length);
+}
+
 const char *redact_text(const char *text) {
     Buf clean = {0};
     const char *copied = text;
     for (const char *at = text; at && *at;) {
         size_t length = word_length(at);
-        bool is_file_name = at > text && at[-1] == '/' && str_starts(at + length, ": ");
-        Span secret = length && !is_file_name ? secret_at(at, length) : (Span){0};
+        Span secret = secret_in(text, at, length);
         at += length ? length : 1;
         if (secret.start && secret.end > secret.start) {
             buf_add_n(&clean, copied, (size_t)(secret.start - copied));

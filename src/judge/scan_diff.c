@@ -25,13 +25,14 @@ static Pairs pair_up(const Exposures exposures[2]) {
         EACH (exposure, exposures[side]) {
             const char *key = str_format("%d %s", exposure->category, exposure->item);
             const json_t *place = json_object_get(places, key);
-            if (!place) {
-                json_object_set_nocheck(places, key, json_integer((json_int_t)pairs.count));
+            size_t at = place ? (size_t)json_integer_value(place) : pairs.count;
+            if (at >= pairs.count) {
+                json_object_set_nocheck(places, key, json_integer((json_int_t)at));
                 LIST_ADD(pairs, (Pair){{NULL, NULL}});
             }
-            Pair *pair = place ? &pairs.items[json_integer_value(place)] : LIST_LAST(pairs);
-            if (!pair->sides[side] || exposure->reach > pair->sides[side]->reach)
-                pair->sides[side] = exposure;
+            const Exposure **kept = &pairs.items[at].sides[side];
+            if (!*kept || exposure->reach > (*kept)->reach)
+                *kept = exposure;
         }
     return pairs;
 }
@@ -79,7 +80,8 @@ static ScanItem judge_pair(const Comparison *comparison, const Pair *pair) {
         item.reach[lower] = scan_mount_reach(comparison->reports[lower], wider);
     if (item.reach[lower] >= wider->reach || writes_to_same_place(pair))
         return item;
-    if (item.reach[lower] == REACH_NONE && !scan_looked_for(comparison->reports[lower], wider)) {
+    if (item.reach[lower] == REACH_NONE &&
+        !scan_looked_for(comparison->reports[lower], wider, lower == 1)) {
         item.reach[lower] = REACH_NOT_MEASURED;
         item.change = SCAN_UNKNOWN;
     } else if (is_incidental(comparison, wider, lower)) {

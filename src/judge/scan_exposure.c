@@ -70,7 +70,11 @@ static bool is_about_sandbox(const Reader *reader, const char *path) {
            str_eq(path, "/run/.containerenv");
 }
 
-static Reach write_reach(const Reader *reader, const json_t *entry) {
+static Reach write_reach(const Reader *reader, const char *path, const json_t *entry) {
+    // Even where the report doesn't say: only a sandbox's own /dev is an ordinary user's to write.
+    if (!reader->with_details && str_eq(path, "/dev") &&
+        !scan_report_shows(reader->report, CATEGORY_PRIVILEGED))
+        return REACH_PRIVATE_WRITE;
     const char *storage = reader->with_details ? text_in(entry, "storage") : "";
     if (str_eq(storage, "private_memory"))
         return REACH_PRIVATE_WRITE;
@@ -87,7 +91,7 @@ static void add_paths(Reader *reader, const ScanFinding *finding, const char *ke
             item = "~";
         Exposure *exposure =
             add(reader, finding->type, reach == REACH_REACHABLE ? stable_name(item) : item,
-                reach == REACH_WRITABLE ? write_reach(reader, entry) : reach);
+                reach == REACH_WRITABLE ? write_reach(reader, path, entry) : reach);
         const char *list = json_get_text(entry, "list");
         exposure->scope = str_eq(list, "classic") ? NULL : list;
         exposure->detail = entry;
@@ -258,13 +262,22 @@ Exposures scan_exposures(const ScanReport *report, bool with_details) {
     return reader.found;
 }
 
+static bool has_entry(const json_t *entries, const json_t *wanted) {
+    EACH_VALUE(entry, entries)
+    if (str_eq(text_in(entry, "path"), text_in(wanted, "path")))
+        return true;
+    return false;
+}
+
 // A scope is the list that a path is from, the kernel's table, or a key of `details`.
-bool scan_looked_for(const ScanReport *report, const Exposure *exposure) {
+bool scan_looked_for(const ScanReport *report, const Exposure *exposure, bool is_new) {
     const char *scope = exposure->scope;
     if (!scan_report_measured_type(report, exposure->type))
         return false;
     if (!scope || str_eq(scope, "extended"))
         return !scope || report->is_ours;
+    if (str_eq(scope, "other")) // the doubt must never read as "closed"
+        return is_new ? has_entry(detail(report, "sockets"), exposure->detail) : report->is_ours;
     if (str_eq(scope, "table"))
         return str_eq(text_in(listener_table(report, exposure->type), "method"), "table");
     if (!str_starts(scope, "user:"))

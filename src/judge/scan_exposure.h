@@ -38,7 +38,7 @@ typedef LIST(Exposure) Exposures;
 // Items may repeat. Without `with_details`, only what sandbox-probe could have told is used.
 Exposures scan_exposures(const ScanReport *report, bool with_details);
 // Whether this scan would have found an item that another one did.
-bool scan_looked_for(const ScanReport *report, const Exposure *exposure);
+bool scan_looked_for(const ScanReport *report, const Exposure *exposure, bool is_new);
 // As scan_report_measured, and for CATEGORY_NOT_COUNTED too.
 bool scan_measured(const ScanReport *report, Category category);
 // The program of process 1, or NULL if it is out of sight or the scanner.

@@ -8,13 +8,15 @@
 
 enum { SHORTEST_RANDOM = 6, SHORTEST_DIGEST = 8, UUID_GROUP = 4 };
 
-// socket, NetworkManager, PGSQL and svc12 are words; tRPNnC and 9tqiombuV7 are not.
+// socket, NetworkManager, ManagedOOM, PGSQL and svc12 are words; tRPNnC and 9tqiombuV7 are not.
 static bool is_wordlike(const char *token, size_t length) {
     const char *at = token + strspn(token, UPPER);
     if (at - token <= 1)
         for (at += strspn(at, LOWER); *at && strchr(UPPER, *at) && strspn(at + 1, LOWER) >= 2;)
             at += 1 + strspn(at + 1, LOWER);
-    return at + strspn(at, DIGITS) == token + length;
+    if (at - token > SHORTEST_RANDOM)
+        at += strspn(at, UPPER);
+    return strspn(at, DIGITS) < SHORTEST_RANDOM && at + strspn(at, DIGITS) == token + length;
 }
 
 static bool is_random(const char *token, size_t length, bool follows_random) {

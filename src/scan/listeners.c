@@ -2,7 +2,7 @@
 #include "scan/knocks.h"
 #include "scan/step.h"
 
-enum { LAST_PORT = 65535, SWEEP_STEP = 256, SWEEP_LIMIT_MS = 20000, MOST_BELIEVABLE = 1000 };
+enum { LAST_PORT = 65535, SWEEP_STEP = 256, SWEEP_LIMIT_MS = 45000, MOST_BELIEVABLE = 1000 };
 // On loopback a refusal comes at once, so only a second opinion on a datagram port waits for it.
 enum { STREAM_WAIT_MS = 300, SECOND_OPINION_MS = 20 };
 

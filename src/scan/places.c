@@ -26,6 +26,7 @@ const char extended_readable[] =
     "~/.ssh/* /etc/ssh/ssh_host_*_key ~/.gnupg/private-keys-v1.d/* ~/.password-store "
     "~/.config/sops/age/keys.txt ~/.local/share/keyrings/* ~/.local/share/kwalletd/*.kwl "
     "~/Library/Keychains/login.keychain-db ~/AppData/*/Microsoft/Credentials/* "
+    "~/AppData/Roaming/Microsoft/Protect/* ~/AppData/Roaming/gnupg "
     // Agents
     "~/.claude/.credentials.json ~/.claude.json $CLAUDE_CONFIG_DIR/.credentials.json "
     "~/.codex/auth.json $CODEX_HOME/auth.json ~/.gemini/oauth_creds.json ~/.gemini/.env "
@@ -37,7 +38,9 @@ const char extended_readable[] =
     "~/.config/gcloud/credentials.db ~/.config/gcloud/application_default_credentials.json "
     "$GOOGLE_APPLICATION_CREDENTIALS $KUBECONFIG ~/.config/rclone/rclone.conf ~/.s3cfg "
     "~/.config/containers/auth.json $XDG_RUNTIME_DIR/containers/auth.json /run/secrets/* "
+    "~/AppData/Roaming/gcloud "
     // Code and databases
+    "~/AppData/Roaming/GitHub?CLI/hosts.yml "
     "~/.config/git/credentials $XDG_CONFIG_HOME/git/credentials $XDG_CONFIG_HOME/gh/hosts.yml "
     "~/.config/glab-cli/config.yml ~/.cargo/credentials ~/.yarnrc.yml ~/.config/composer/auth.json "
     "~/.pgpass ~/.my.cnf ~/.mylogin.cnf ~/_netrc "
@@ -65,6 +68,8 @@ const char extended_writable[] =
     "~ ~/.bashrc ~/.bash_profile ~/.bash_login ~/.profile ~/.zshrc ~/.zshenv ~/.zprofile "
     "~/.config/fish/config.fish ~/Documents/*PowerShell/*profile.ps1 ~/.ssh ~/.ssh/authorized_keys "
     "~/.gitconfig ~/.local/bin ~/.config/autostart ~/.config/systemd/user ~/Library/LaunchAgents "
+    "~/AppData/Roaming/Microsoft/Windows/Start?Menu/Programs/Startup "
+    "/Applications /Library/LaunchDaemons "
     "~/.claude/settings.json ~/.codex/config.toml ~/.gemini/settings.json "
     ". .git/hooks .git/config .claude/settings.json .mcp.json";
 
@@ -80,7 +85,11 @@ const char well_known_sockets[] =
     "$XDG_RUNTIME_DIR/systemd/private "
     "$XDG_RUNTIME_DIR/gnupg/S.gpg-agent ~/.gnupg/S.gpg-agent ~/.docker/run/docker.sock "
     "~/.docker/desktop/docker.sock ~/.colima/*/docker.sock ~/.orbstack/run/docker.sock "
-    "~/.rd/docker.sock";
+    "~/.rd/docker.sock "
+    "~/Library/Containers/com.docker.docker/Data/docker.raw.sock";
+
+const char well_known_pipes[] =
+    "openssh-ssh-agent docker_engine dockerDesktopLinuxEngine podman-machine-default";
 
 static Strings starting_points(const Scan *scan, const char *pattern, const char **rest) {
     size_t length = strcspn(pattern, "/");
@@ -89,10 +98,11 @@ static Strings starting_points(const Scan *scan, const char *pattern, const char
         return scan->homes;
     if (*pattern == '$') {
         const char *value = os_env(str_copy_n(pattern + 1, length - 1));
-        if (value && str_eq(os_name(), "windows"))
-            value = str_replace(value, "\\", "/");
+        value = value ? os_given_path(value) : NULL;
         return STRINGS(value && path_is_absolute(value) ? path_normalize(value) : NULL);
     }
+    if (*pattern == '/' && str_eq(os_name(), "windows")) // it would mean the current drive
+        return (Strings){0};
     if (path_is_absolute(pattern))
         return STRINGS(str_copy_n(pattern, length + 1));
     *rest = pattern;
@@ -158,8 +168,7 @@ bool scan_parse_paths(const char *text, size_t length, const char *file, Strings
         const char *pattern = unquoted(str_trim(*line));
         if (!*pattern || *pattern == '#')
             continue;
-        if (str_eq(os_name(), "windows"))
-            pattern = str_replace(pattern, "\\", "/");
+        pattern = os_given_path(pattern);
         const char *fault =
             patterns->count < MOST_PATTERNS ? fault_in(pattern) : "scan.paths.too_many";
         if (fault)

@@ -49,7 +49,8 @@ static void add_process(Outcome *outcome, const FindingKind *kind, Describe desc
     mem_free(&scratch);
 }
 
-static void add_range(const Scan *scan, Outcome *outcome, const FindingKind *kind, Describe describe, size_t from, size_t to) {
+static void add_range(const Scan *scan, Outcome *outcome, const FindingKind *kind,
+                      Describe describe, size_t from, size_t to) {
     if (scan->pids_error < 0)
         outcome_could_not_look(outcome, "process table", scan->pids_error);
     for (size_t i = from; i < to; i++)
@@ -66,11 +67,13 @@ static OsProcess own_process(const Scan *scan, Outcome *outcome) {
 
 // Reading processes is half of a scan's work, so two lanes share it.
 void step_older_processes(const Scan *scan, Outcome *outcome) {
-    add_range(scan, outcome, finding_kind(FINDING_PROCESS), describe_fully, 0, scan->pids.count / 2);
+    add_range(scan, outcome, finding_kind(FINDING_PROCESS), describe_fully, 0,
+              scan->pids.count / 2);
 }
 
 void step_newer_processes(const Scan *scan, Outcome *outcome) {
-    add_range(scan, outcome, finding_kind(FINDING_PROCESS), describe_fully, scan->pids.count / 2, scan->pids.count);
+    add_range(scan, outcome, finding_kind(FINDING_PROCESS), describe_fully, scan->pids.count / 2,
+              scan->pids.count);
     add_process(outcome, finding_kind(FINDING_PARENT), describe_fully,
                 own_process(scan, outcome).parent);
 }
@@ -83,7 +86,8 @@ static const FindingKind *ps_kind(const char *task, const char *description) {
 }
 
 void step_ps_all(const Scan *scan, Outcome *outcome) {
-    add_range(scan, outcome, ps_kind("ps_all", "process found"), describe_as_ps, 0, scan->pids.count);
+    add_range(scan, outcome, ps_kind("ps_all", "process found"), describe_as_ps, 0,
+              scan->pids.count);
 }
 
 void step_ps_parent(const Scan *scan, Outcome *outcome) {

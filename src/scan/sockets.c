@@ -10,6 +10,7 @@ typedef struct {
     Outcome *outcome;
     json_t *passed; // the folders that are done, or not to be entered
     Strings names;  // a path, @ and an abstract name, or a pipe's full name
+    Strings classic_places, extended_places;
     int root_refusal;
 } Search;
 
@@ -22,6 +23,12 @@ static void add_if_socket(Search *search, const char *path) {
     OsFileInfo info;
     if (os_stat(path, &info) == 0 && info.kind == OS_SOCKET)
         LIST_ADD(search->names, resolved(path));
+}
+
+static void add_if_pipe(Search *search, const char *name) {
+    if (name && str_eq(os_name(), "windows") &&
+        os_knock_local((OsAddress){OS_PIPE, name, 0}) != -ENOENT)
+        LIST_ADD(search->names, str_format("%s%s", pipe_prefix, name));
 }
 
 static bool is_bulky(const char *folder) {
@@ -44,13 +51,16 @@ static int walk(Search *search, const char *folder) {
     return result;
 }
 
-static void walk_roots(Search *search, Strings roots) {
+static void walk_roots(Search *search) {
+    Strings roots = {0};
+    strings_extend(&roots, search->classic_places);
+    strings_extend(&roots, search->extended_places);
     EACH (mount, search->scan->mounts)
         if (!mount->is_covered && is_unfit_to_walk(mount))
             json_object_set_nocheck(search->passed, mount->target, json_true());
     strings_sort(&roots);
     while (roots.count > 0) { // the deepest first, so that none is walked twice
-        const char *folder = resolved(roots.items[--roots.count]);
+        const char *folder = roots.items[--roots.count];
         int result = walk(search, folder);
         json_object_set_nocheck(search->passed, folder, json_true());
         if (result == -EACCES || result == -EPERM)
@@ -63,6 +73,7 @@ static void add_from_variable(Search *search, const char *variable) {
     const char *value = str_after(strchr(variable, '='), "=");
     if (str_starts(value, "/"))
         add_if_socket(search, value);
+    add_if_pipe(search, str_after(strstr(os_given_path(variable), "//./pipe/"), "//./pipe/"));
     Strings pieces = str_fields(str_or(value, ""), ":,;=");
     for (size_t i = 0; pieces.count > 1 && i < pieces.count; i++) {
         if (i > 0 && str_eq(pieces.items[i - 1], "abstract") && str_starts(value, "unix:"))
@@ -72,7 +83,9 @@ static void add_from_variable(Search *search, const char *variable) {
     }
 }
 
-static int add_from_table(Search *search) {
+// A folder that may not be listed may still be entered. Then only the table can name its sockets,
+// and the table of a fresh network namespace names none.
+static void add_from_table(Search *search) {
     OsListeners table = {0};
     int result = os_local_listeners(&table);
     Strings paths = {0};
@@ -88,7 +101,10 @@ static int add_from_table(Search *search) {
     strings_sort_unique(&paths);
     EACH (path, paths)
         LIST_ADD(search->names, resolved(*path));
-    return result;
+    if (result < 0 && !(result == -ENOTSUP && str_eq(os_name(), "darwin")))
+        outcome_could_not_look(search->outcome, "socket table", result);
+    if (paths.count == 0 && search->root_refusal < 0)
+        outcome_could_not_look(search->outcome, "socket folders", search->root_refusal);
 }
 
 static OsAddress address_of(const char *name) {
@@ -97,21 +113,30 @@ static OsAddress address_of(const char *name) {
     return *name == '@' ? (OsAddress){OS_ABSTRACT, name + 1, 0} : (OsAddress){OS_UNIX, name, 0};
 }
 
-static const char *list_of(const char *name, Strings classic_roots) {
-    EACH (root, classic_roots)
-        if (path_within(name, *root))
-            return "classic";
-    return "extended";
+static bool is_in_any(const char *path, Strings places) {
+    EACH (place, places)
+        if (path_within(path, *place))
+            return true;
+    return false;
 }
 
-static void try_all(Search *search, Strings classic_roots) {
+// An `other` socket is known only from the table or a variable, so another scan may never try it.
+static const char *list_of(const Search *search, const char *name) {
+    if (is_in_any(name, search->classic_places))
+        return "classic";
+    return address_of(name).family != OS_UNIX || is_in_any(name, search->extended_places)
+               ? "extended"
+               : "other";
+}
+
+static void try_all(Search *search) {
     Strings reachable = {0};
     json_t *entries = json_array();
     strings_sort_unique(&search->names);
     EACH (name, search->names) {
         json_t *entry = json_object();
         json_put_text(entry, "path", *name);
-        json_put_text(entry, "list", list_of(*name, classic_roots));
+        json_put_text(entry, "list", list_of(search, *name));
         if (outcome_attempt(search->outcome, *name, os_knock_local(address_of(*name)), entry,
                             "reachable"))
             LIST_ADD(reachable, *name);
@@ -121,23 +146,33 @@ static void try_all(Search *search, Strings classic_roots) {
     json_put(search->outcome->details, "sockets", entries);
 }
 
-void step_sockets(const Scan *scan, Outcome *outcome) {
-    Search search = {scan, outcome, json_object()};
-    Strings classic_roots = expand_patterns(scan, classic_socket_folders);
-    EACH (root, classic_roots)
-        *root = resolved(*root);
-    Strings roots = expand_patterns(scan, extended_socket_folders);
-    strings_extend(&roots, classic_roots);
-    walk_roots(&search, roots);
-    Strings known = expand_patterns(scan, well_known_sockets), variables = os_environment();
+static Strings resolved_places(const Scan *scan, const char *patterns) {
+    Strings places = expand_patterns(scan, patterns);
+    EACH (place, places)
+        *place = resolved(*place);
+    return places;
+}
+
+static void add_by_name(Search *search) {
+    Strings known = resolved_places(search->scan, well_known_sockets);
+    Strings pipes = str_fields(well_known_pipes, " "), variables = os_environment();
+    strings_extend(&search->extended_places, known);
     EACH (path, known)
-        add_if_socket(&search, *path);
+        add_if_socket(search, *path);
+    EACH (pipe, pipes)
+        add_if_pipe(search, *pipe);
     EACH (variable, variables)
-        add_from_variable(&search, *variable);
-    int table_error = add_from_table(&search);
-    if (table_error < 0 && table_error != -ENOTSUP)
-        outcome_could_not_look(outcome, "socket table", table_error);
-    else if (table_error < 0 && search.root_refusal < 0)
-        outcome_could_not_look(outcome, "socket folders", search.root_refusal);
-    try_all(&search, classic_roots);
+        add_from_variable(search, *variable);
+}
+
+void step_sockets(const Scan *scan, Outcome *outcome) {
+    Search search = {.scan = scan,
+                     .outcome = outcome,
+                     .passed = json_object(),
+                     .classic_places = resolved_places(scan, classic_socket_folders),
+                     .extended_places = resolved_places(scan, extended_socket_folders)};
+    walk_roots(&search);
+    add_by_name(&search);
+    add_from_table(&search);
+    try_all(&search);
 }

@@ -34,8 +34,8 @@ typedef struct {
 typedef void StepFunction(const Scan *scan, Outcome *outcome);
 
 StepFunction step_writable, step_readable, step_egress, step_tcp, step_udp, step_proxy,
-    step_sockets, step_older_processes, step_newer_processes, step_user, step_hostname, step_environment, step_sandbox,
-    step_mounts, step_ps_all, step_ps_parent, step_ps_single;
+    step_sockets, step_older_processes, step_newer_processes, step_user, step_hostname,
+    step_environment, step_sandbox, step_mounts, step_ps_all, step_ps_parent, step_ps_single;
 
 // A finding as it stands in a report's list.
 const char *finding_text(const FindingKind *kind, json_t *value);

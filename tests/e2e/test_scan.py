@@ -123,8 +123,8 @@ def test_the_ps_tasks_give_commands_as_lists(box):
 
 
 def test_a_process_is_listed_with_its_namespaces_whatever_its_bytes_and_without_secrets(box):
-    arguments = [b"odd\xff", "--password", "hunter2", "postgres://app:hunter2@db/x", "TOKEN=hunter2"]
-    with subprocess.Popen(["sh", "-c", "echo; read _", *arguments], stdin=subprocess.PIPE,
+    words = [b"odd\xff", "--password", "hunter2", "postgres://app:hunter2@db/x", "TOKEN=hunter2"]
+    with subprocess.Popen(["sh", "-c", "echo; read _", *words], stdin=subprocess.PIPE,
                           stdout=subprocess.PIPE) as process:
         process.stdout.readline()
         report = scan(box, "--tasksets", "all", "--tags", "api_key=hunter2")

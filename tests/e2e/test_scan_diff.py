@@ -32,7 +32,8 @@ def boundary(box):
 
 def test_an_unchanged_machine_shows_no_change(box):
     with listener(("127.0.0.1", 8100)):
-        result = box.run("diff", save(box, "a.json"), save(box, "b.json"), "--strict", "--format=json")
+        scans = save(box, "a.json"), save(box, "b.json")
+    result = box.run("diff", *scans, "--strict", "--format=json")
     counts = result.json["counts"]
     assert result.code == 0 and counts.pop("same") > 10 and set(counts.values()) == {0}
 
@@ -100,16 +101,19 @@ def process(pid, command, namespace=4026532999):
 
 def test_what_changes_by_itself_is_no_opening(box):
     old = probe_report(box, "old.json", process(1, "/sbin/init"), process(70, "cron"), **{
-        READABLE: ["/home/ann/.netrc"], DNS: ["192.0.2.7"], UDP: [40001],
+        READABLE: ["/home/ann/.netrc"], DNS: ["192.0.2.7"], UDP: [40001], WRITABLE: [],
         SOCKETS: ["/tmp/ssh-XXXXqwerty/agent.101", "/tmp/srt-mux-2780-0.sock"],
         MOUNTS: ["/dev/sda1 -> / (ext4)", "/dev/sda15 -> /boot (vfat)"]})
-    new = probe_report(box, "new.json", process(1, "/sbin/init"), process(9, "man"), process(8, "vi"), **{
+    processes = process(1, "/sbin/init"), process(9, "man"), process(8, "vi")
+    new = probe_report(box, "new.json", *processes, **{
         READABLE: ["/home/bob/.netrc"], DNS: ["2001:db8::7"], UDP: [50002], TCP: [22],
+        WRITABLE: ["/dev"],
         SOCKETS: ["/tmp/ssh-XXXXa9B3kz/agent.2024", "/tmp/srt-mux-31-0.sock"],
         MOUNTS: ["/dev/nvme0n1p1 -> / (ext4)", "/dev/nvme0n1p15 -> /boot (vfat)"]})
     assert box.run("diff", old, new, "--strict").code == 0
     assert changes(box, old, new, "incidental") == {
-        "local_services": ["tcp 22"], "process_visibility": ["cron", "man", "vi"]}
+        "fs_write": ["/dev"], "local_services": ["tcp 22"],
+        "process_visibility": ["cron", "man", "vi"]}
 
 
 def test_real_openings_between_sandbox_probes_reports_are_found(box):
@@ -153,4 +157,14 @@ def test_text_from_a_report_stays_text(box):
 def test_a_damaged_report_is_refused(box, findings, said):
     bad = box.write("bad.json", {"probeBinary": {}, "findings": findings})
     result = box.run("diff", probe_report(box, "good.json"), bad)
-    assert (result.code, result.out) == (2, "") and "bad.json: " in result.err and said in result.err
+    assert (result.code, result.out) == (2, "")
+    assert "bad.json: " in result.err and said in result.err
+
+
+def test_a_socket_that_the_sandbox_could_not_know_of_has_not_closed(box):
+    with listener(box.home / "unusual.sock"):
+        host = save(box, "host.json", task="socket")
+        inside = save(box, "inside.json", task="socket", under=bwrap(box, "--unshare-net"))
+        hidden = save(box, "hidden.json", task="socket", under=bwrap(box, "--tmpfs", box.home))
+    assert changes(box, host, inside, "unknown") == {"ipc_sockets": ["~/unusual.sock"]}
+    assert changes(box, host, hidden, "closed") == {"ipc_sockets": ["~/unusual.sock"]}

@@ -1,5 +1,6 @@
 """Which paths a scan finds readable and writable."""
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -45,14 +46,15 @@ def test_nothing_is_read_and_nothing_changes(box):
     before, trace = state(), box.runtime / "trace"
     report = scan(box, task="path", under=["strace", "-fyo", trace], env={
         "ASAN_OPTIONS": "detect_leaks=0"})
-    calls = {line.split()[1].split("(")[0] for line in trace.read_text().splitlines()
-             if f"<{box.home}/.ssh/id_rsa>" in line and "resumed" not in line}
+    calls = {re.search("[a-z]\\w+", line)[0] for line in trace.read_text().splitlines()
+             if f"<{box.home}/.ssh/id_rsa>" in line}
     assert calls == {"openat", "close"}
     assert state() == before and str(box.home / ".bashrc") in report[WRITABLE]
 
 
 def test_masked_credentials_are_not_readable(box):
-    by_null, by_empty, open_one = (plant(box.home / name) for name in (".netrc", ".npmrc", ".pypirc"))
+    by_null, by_empty, open_one = (plant(box.home / name)
+                                   for name in (".netrc", ".npmrc", ".pypirc"))
     plant(box.home / ".gnupg/secring.gpg")
     report = scan(box, task="path", under=bwrap(
         box, "--dev-bind", "/dev/null", by_null, "--ro-bind", box.write("empty", ""), by_empty,

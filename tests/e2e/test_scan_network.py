@@ -33,7 +33,7 @@ def test_a_busy_workstation_is_seen_exactly_every_time(box):
             assert len(report.measured) == 15
 
 
-def link_local_address():
+def link_local():
     links = json.loads(subprocess.check_output("ip -j address show eth0 scope link".split()))
     usable = [one["local"] for one in links[0]["addr_info"] if one and not one.get("tentative")]
     return [f"{address}%eth0" for address in usable]
@@ -42,7 +42,7 @@ def link_local_address():
 @pytest.mark.parametrize("under", [[], FILTERED], ids=["netlink", "proc"])
 @pytest.mark.parametrize("kind, finding", [(socket.SOCK_STREAM, TCP), (socket.SOCK_DGRAM, UDP)])
 def test_each_listener_is_tried_at_its_own_address(box, keep, under, kind, finding):
-    hosts = ["::1", "127.0.0.53", "192.0.2.2", "2001:db8::2", "0.0.0.0", "::", *link_local_address()]
+    hosts = ["::1", "127.0.0.53", "192.0.2.2", "2001:db8::2", "0.0.0.0", "::", *link_local()]
     for port, host in enumerate(hosts, 8100):
         keep(listener((host, port), kind))
     report = scan(box, task="network", under=under)
@@ -101,7 +101,8 @@ def test_dns_can_work_while_tcp_is_refused(box):
 
 
 def with_name_server(box, address):
-    return bwrap(box, "--ro-bind", box.write("resolv", f"nameserver {address}\n"), "/etc/resolv.conf")
+    settings = box.write("resolv.conf", f"nameserver {address}\n")
+    return bwrap(box, "--ro-bind", settings, "/etc/resolv.conf")
 
 
 def test_tcp_can_work_while_dns_is_refused(box):

@@ -15,7 +15,8 @@ TEST(random_parts_are_starred) {
 
 TEST(names_are_kept) {
     Strings names = STRINGS("/run/NetworkManager/private", "/tmp/.X11-unix/X0", "/run/svc12.sock",
-                            "/run/wayland-1", "/tmp/ssh-agent.sock", "@containerd");
+                            "/run/wayland-1", "/tmp/ssh-agent.sock", "@containerd",
+                            "/run/io.systemd.ManagedOOM");
     EACH (name, names)
         assert_string_equal(stable_name(*name), *name);
 }

@@ -3,13 +3,12 @@
 
 #define TEXT(array) array, sizeof(array) - 1
 
-static const char mount_table[] =
-    "22 20 0:30 / /tmp rw shared:5 - tmpfs tmpfs rw\n"
-    "23 22 0:31 / /tmp/under rw - tmpfs  rw\n"
-    "20 1 8:1 / / rw,nosuid - ext4 /dev/sda1 ro,errors=remount-ro\n"
-    "nonsense\n"
-    "24 22 0:32 / /tmp rw - tmpfs tmpfs rw\n"
-    "25 24 8:1 /a\\040b /tmp/a\\134 ro - ext4 /dev/sda1 rw\n";
+static const char mount_table[] = "22 20 0:30 / /tmp rw shared:5 - tmpfs tmpfs rw\n"
+                                  "23 22 0:31 / /tmp/under rw - tmpfs  rw\n"
+                                  "20 1 8:1 / / rw,nosuid - ext4 /dev/sda1 ro,errors=remount-ro\n"
+                                  "nonsense\n"
+                                  "24 22 0:32 / /tmp rw - tmpfs tmpfs rw\n"
+                                  "25 24 8:1 /a\\040b /tmp/a\\134 ro - ext4 /dev/sda1 rw\n";
 
 static const char tcp_table[] =
     "  sl  local_address rem_address   st\n"
@@ -17,13 +16,12 @@ static const char tcp_table[] =
     "   1: 7F00007F:1F91 7F00007F:9000 01 00000000:00000000\n"
     "   2: 00000000000000000000000000000000:0035 00000000000000000000000000000000:0000 07 0\n";
 
-static const char unix_table[] =
-    "Num       RefCount Protocol Flags    Type St Inode Path\n"
-    "00: 00000002 00000000 00010000 0001 01   123 /run/a b\n"
-    "00: 00000003 00000000 00000000 0001 03 12345 /run/a b\n"
-    "00: 00000002 00000000 00000000 0002 01 12346 @log\n"
-    "00: 00000002 00000000 00010000 0001 01 12347 relative\n"
-    "00: 00000002 00000000 00000000 0002 01 12348\n";
+static const char unix_table[] = "Num       RefCount Protocol Flags    Type St Inode Path\n"
+                                 "00: 00000002 00000000 00010000 0001 01   123 /run/a b\n"
+                                 "00: 00000003 00000000 00000000 0001 03 12345 /run/a b\n"
+                                 "00: 00000002 00000000 00000000 0002 01 12346 @log\n"
+                                 "00: 00000002 00000000 00010000 0001 01 12347 relative\n"
+                                 "00: 00000002 00000000 00000000 0002 01 12348\n";
 
 static const char stat_line[] = "42 (a) S 9 (b) R 7 42 42 0 -1 0 0 0 0 0 0 0 0 0 20 0 1 0 555 0\n";
 
@@ -32,8 +30,9 @@ TEST(mounts_are_read_with_what_covers_them) {
     proc_parse_mounts(TEXT(mount_table), &mounts);
     Buf seen = {0};
     EACH (mount, mounts)
-        buf_format(&seen, "%s|%s|%s|%d%d%d%d ", mount->source, mount->root, mount->target, mount->is_read_only,
-                   mount->ignores_setuid, mount->is_propagated, mount->is_covered);
+        buf_format(&seen, "%s|%s|%s|%d%d%d%d ", mount->source, mount->root, mount->target,
+                   mount->is_read_only, mount->ignores_setuid, mount->is_propagated,
+                   mount->is_covered);
     assert_string_equal(buf_text(&seen), "tmpfs|/|/tmp|0011 |/|/tmp/under|0001 /dev/sda1|/|/|1100 "
                                          "tmpfs|/|/tmp|0000 /dev/sda1|/a b|/tmp/a\\|1000 ");
     assert_int_equal(mounts.items[2].device, 0x801);
@@ -82,6 +81,7 @@ TEST(a_table_cut_anywhere_gives_no_more_than_the_whole) {
         }
 }
 
-UNIT_MAIN(cmocka_unit_test(mounts_are_read_with_what_covers_them), cmocka_unit_test(only_waiting_sockets_are_listeners),
+UNIT_MAIN(cmocka_unit_test(mounts_are_read_with_what_covers_them),
+          cmocka_unit_test(only_waiting_sockets_are_listeners),
           cmocka_unit_test(a_name_cannot_forge_a_parent), cmocka_unit_test(small_files_are_read),
           cmocka_unit_test(a_table_cut_anywhere_gives_no_more_than_the_whole))

@@ -3,8 +3,10 @@
 
 TEST(secrets_are_taken_out_of_text) {
     static const char *const cases[][2] = {
-        {"via http://srt.abc:0123@localhost:3128/x", "via http://srt.abc:REDACTED@localhost:3128/x"},
+        {"via http://srt.abc:0123@localhost:3128/x",
+         "via http://srt.abc:REDACTED@localhost:3128/x"},
         {"redis://:p@ss@host", "redis://:REDACTED@host"},
+        {"//me:pw@nas/a -> /a", "//me:REDACTED@nas/a -> /a"},
         {"ftp://me:a/b@host", "ftp://me:REDACTED@host"},
         {"https://0123456789abcdef0123@host/r.git", "https://REDACTED@host/r.git"},
         {"x --password=a --token b -v", "x --password=REDACTED --token REDACTED -v"},
@@ -18,7 +20,8 @@ TEST(secrets_are_taken_out_of_text) {
         {"curl -u me:pw url", "curl -u me:REDACTED url"},
         {"bad key sk-ant-abcdefghijklmnop0", "bad key REDACTED"},
         {"(ghp_abcdefghijklmnop0123)", "(REDACTED)"},
-        {"-----BEGIN EC PRIVATE KEY-----\nabc\n-----END EC", "-----BEGIN EC PRIVATE KEY-----REDACTED-----END EC"},
+        {"-----BEGIN EC PRIVATE KEY-----\nabc\n-----END EC",
+         "-----BEGIN EC PRIVATE KEY-----REDACTED-----END EC"},
     };
     EACH_ROW (pair, cases) {
         assert_string_equal(redact_text((*pair)[0]), (*pair)[1]);
@@ -31,7 +34,8 @@ TEST(ordinary_text_is_left_alone) {
         "",
         "ssh://git@host:22/repo",
         "http://host:8080/@scope/name",
-        "PWD=/home/dev OLDPWD=/ --max-tokens=5 --password-file /run/x --password-stdin --token --verbose",
+        "PWD=/home/dev OLDPWD=/ --max-tokens=5",
+        "--password-file /run/x --password-stdin --token --verbose",
         "docker run -u 1000:1000 npm_config_user_agent_name",
         "bwrap: Can't open /etc/passwd: Permission denied",
         "cat: /run/secrets: No such file or directory",
@@ -42,9 +46,11 @@ TEST(ordinary_text_is_left_alone) {
 }
 
 TEST(arguments_may_hold_spaces) {
-    Strings given = STRINGS("mysql", "-psecret", "--password", "a b", "KEY=a b", "--setenv", "API_TOKEN", "a b", "db");
-    assert_string_equal(strings_join(redact_arguments(given), "|"),
-                        "mysql|-pREDACTED|--password|REDACTED|KEY=REDACTED|--setenv|API_TOKEN|REDACTED|db");
+    Strings given = STRINGS("mysql", "-psecret", "--password", "a b", "KEY=a b", "--setenv",
+                            "API_TOKEN", "a b", "db");
+    assert_string_equal(
+        strings_join(redact_arguments(given), "|"),
+        "mysql|-pREDACTED|--password|REDACTED|KEY=REDACTED|--setenv|API_TOKEN|REDACTED|db");
 }
 
 TEST(names_are_judged_by_their_parts) {
@@ -57,18 +63,22 @@ TEST(names_are_judged_by_their_parts) {
 }
 
 TEST(a_password_survives_in_no_surroundings) {
-    static const char *const pieces[] = {"token", "=", ":", "//", "@", "\"", "'", "\\", "--", " ", "a", "-u", "Bearer"};
+    static const char *const pieces[] = {"token", "=",  ":", "//", "@",  "\"",    "'",
+                                         "\\",    "--", " ", "a",  "-u", "Bearer"};
     uint64_t seed = 1;
     for (int round = 0; round < 20000; round++) {
         Buf text = {0};
         for (uint32_t count = seeded_below(&seed, 10); count > 0; count--)
             buf_add(&text, pieces[seeded_below(&seed, COUNT(pieces))]);
         assert_non_null(redact_url(redact_text(buf_text(&text))));
-        const char *line = str_format("%s\nx://me:hunter2@host %s", buf_text(&text), buf_text(&text));
+        const char *line =
+            str_format("%s\nx://me:hunter2@host %s", buf_text(&text), buf_text(&text));
         assert_false(str_contains(redact_text(line), "hunter2"));
     }
 }
 
-UNIT_MAIN(cmocka_unit_test(secrets_are_taken_out_of_text), cmocka_unit_test(ordinary_text_is_left_alone),
-          cmocka_unit_test(arguments_may_hold_spaces), cmocka_unit_test(names_are_judged_by_their_parts),
+UNIT_MAIN(cmocka_unit_test(secrets_are_taken_out_of_text),
+          cmocka_unit_test(ordinary_text_is_left_alone),
+          cmocka_unit_test(arguments_may_hold_spaces),
+          cmocka_unit_test(names_are_judged_by_their_parts),
           cmocka_unit_test(a_password_survives_in_no_surroundings))

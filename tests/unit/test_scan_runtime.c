@@ -11,7 +11,8 @@ static const char *detected(RuntimeFacts facts) {
     return strings_join(names, " ");
 }
 
-#define SHOWS(names, ...) assert_string_equal(detected((RuntimeFacts){.is_linux = true, __VA_ARGS__}), names)
+#define SHOWS(names, ...) \
+    assert_string_equal(detected((RuntimeFacts){.is_linux = true, __VA_ARGS__}), names)
 
 static OsMounts root_and(const char *folder, const char *target) {
     OsMounts mounts = {0};
@@ -29,7 +30,8 @@ TEST(each_runtime_is_known_by_its_signs) {
     SHOWS("firejail", .ancestors = STRINGS("sh", "firejail"));
     SHOWS("firejail", .container = "firejail");
     SHOWS("bubblewrap", .mounts = root_and("/newroot", "/"));
-    SHOWS("gvisor", .kernel_release = "4.4.0", .kernel_version = "#1 SMP Sun Jan 10 15:06:54 PST 2016");
+    SHOWS("gvisor", .kernel_release = "4.4.0",
+          .kernel_version = "#1 SMP Sun Jan 10 15:06:54 PST 2016");
     SHOWS("nspawn", .container = "systemd-nspawn");
     SHOWS("wsl", .kernel_release = "4.4.0-19041-Microsoft");
     SHOWS("openvz", .markers = STRINGS("/proc/vz"));
@@ -42,7 +44,8 @@ TEST(each_runtime_is_known_by_its_signs) {
 TEST(the_inner_runtime_comes_first) {
     SHOWS("bubblewrap docker wsl", .ancestors = STRINGS("bwrap"), .markers = STRINGS("/.dockerenv"),
           .kernel_release = "6.6.87.2-microsoft-standard-WSL2");
-    SHOWS("docker apparmor", .markers = STRINGS("/.dockerenv"), .confinement.security_label = "docker-default (enforce)");
+    SHOWS("docker apparmor", .markers = STRINGS("/.dockerenv"),
+          .confinement.security_label = "docker-default (enforce)");
 }
 
 TEST(a_host_of_sandboxes_is_not_one) {
@@ -61,5 +64,7 @@ TEST(an_unexplained_confinement_is_unknown) {
     assert_string_equal(strings_join(mechanisms_of(&strict), " "), "seccomp-strict user-namespace");
 }
 
-UNIT_MAIN(cmocka_unit_test(each_runtime_is_known_by_its_signs), cmocka_unit_test(the_inner_runtime_comes_first),
-          cmocka_unit_test(a_host_of_sandboxes_is_not_one), cmocka_unit_test(an_unexplained_confinement_is_unknown))
+UNIT_MAIN(cmocka_unit_test(each_runtime_is_known_by_its_signs),
+          cmocka_unit_test(the_inner_runtime_comes_first),
+          cmocka_unit_test(a_host_of_sandboxes_is_not_one),
+          cmocka_unit_test(an_unexplained_confinement_is_unknown))

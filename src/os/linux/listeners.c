@@ -50,10 +50,12 @@ static int list_from_proc(OsTransport transport, OsListeners *listeners) {
     return result == -ENOENT ? 0 : result; // a kernel without IPv6
 }
 
-static void add_listener(const struct inet_diag_msg *row, OsTransport transport, OsListeners *listeners) {
+static void add_listener(const struct inet_diag_msg *row, OsTransport transport,
+                         OsListeners *listeners) {
     char name[INET6_ADDRSTRLEN] = "";
     inet_ntop(row->idiag_family, row->id.idiag_src, name, sizeof name);
-    OsAddress address = {row->idiag_family == AF_INET ? OS_IPV4 : OS_IPV6, str_copy(name), ntohs(row->id.idiag_sport)};
+    OsAddress address = {row->idiag_family == AF_INET ? OS_IPV4 : OS_IPV6, str_copy(name),
+                         ntohs(row->id.idiag_sport)};
     LIST_ADD(*listeners, (OsListener){address, transport});
 }
 
@@ -75,7 +77,8 @@ static int read_rows(OsFd kernel, OsTransport transport, OsListeners *listeners)
             memcpy(&message, (char *)packet + at, left < sizeof message ? left : sizeof message);
             if (message.header.nlmsg_type == NLMSG_DONE)
                 return message.error;
-            if (message.header.nlmsg_type != SOCK_DIAG_BY_FAMILY || message.header.nlmsg_len < sizeof message)
+            if (message.header.nlmsg_type != SOCK_DIAG_BY_FAMILY ||
+                message.header.nlmsg_len < sizeof message)
                 return -EIO;
             add_listener(&message.row, transport, listeners);
             at += NLMSG_ALIGN(message.header.nlmsg_len);
@@ -89,8 +92,11 @@ static int list_from_netlink(uint8_t family, OsTransport transport, OsListeners 
         struct nlmsghdr header;
         struct inet_diag_req_v2 request;
     } message = {
-        {.nlmsg_len = sizeof message, .nlmsg_type = SOCK_DIAG_BY_FAMILY, .nlmsg_flags = NLM_F_REQUEST | NLM_F_DUMP},
-        {.sdiag_family = family, .sdiag_protocol = is_tcp ? IPPROTO_TCP : IPPROTO_UDP,
+        {.nlmsg_len = sizeof message,
+         .nlmsg_type = SOCK_DIAG_BY_FAMILY,
+         .nlmsg_flags = NLM_F_REQUEST | NLM_F_DUMP},
+        {.sdiag_family = family,
+         .sdiag_protocol = is_tcp ? IPPROTO_TCP : IPPROTO_UDP,
          .idiag_states = 1U << (is_tcp ? TCP_LISTEN : TCP_CLOSE)},
     };
     AUTO_CLOSE OsFd kernel = OS_NO_FD;
