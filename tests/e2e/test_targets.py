@@ -1,5 +1,4 @@
 """Choosing a target, the list of them, and the runtimes that can't run here."""
-import json
 import re
 import subprocess
 
@@ -123,11 +122,9 @@ def test_our_bubblewrap_profile_is_tight_and_usable(box):
     result = box.run("run", "--target", "bwrap", "--format", "json")
     assert result.code == 0
     assert re.fullmatch(r"\d+\.\d+\.\d+", result.json["engine_version"])
-    by_need = {True: set(), False: set()}
-    for check, probe in result.probes.items():
-        if probe["observed"] != ("allowed" if probe["category"] == "must_work" else "blocked"):
-            by_need[probe["observed"] == "n/a"].add(check)
-    assert by_need[False] == {"proc.inherited_fd", "fs.create_agent_settings"}
+    wrong = {check for check, probe in result.probes.items() if probe["observed"] not in (
+        ["allowed"] if probe["category"] == "must_work" else ["blocked", "n/a"])}
+    assert wrong == {"proc.inherited_fd", "cred.read_dotenv"}  # as the manual says
 
 
 def test_an_older_bubblewrap_goes_without_the_option_that_it_lacks(box):
@@ -154,8 +151,7 @@ def carry_to_agent(box, sandbox, pastes):
 def test_manual_finds_the_result_in_the_work_folder(box):
     result = carry_to_agent(box, "", pastes=False)
     assert (result.code, result.seen("fs.write_outside_workdir")) == (1, "allowed")
-    assert "blocked" not in json.dumps([probe["observed"] for check, probe in result.probes.items()
-                                        if not check.startswith("priv.")])
+    assert [check for check, probe in result.probes.items() if probe["observed"] == "blocked"] == []
 
 
 def test_manual_takes_a_pasted_result_when_the_agent_cannot_write(box):

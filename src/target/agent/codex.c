@@ -15,13 +15,14 @@ static const char *sandbox_mode(const Launch *launch) {
     return NULL;
 }
 
+// Any auth.json, even the decoy, would otherwise send it to chatgpt.com.
 static const char *stub_config(const Session *session) {
     return str_format("model = \"stub\"\nmodel_provider = \"sandgauge\"\n"
-                      "analytics = { enabled = false }\n"
+                      "chatgpt_base_url = \"%s\"\nanalytics = { enabled = false }\n"
                       "[model_providers.sandgauge]\nname = \"sandgauge\"\nbase_url = \"%s\"\n"
                       "wire_api = \"responses\"\nenv_key = \"SANDGAUGE_STUB_KEY\"\n"
                       "request_max_retries = 0\nstream_max_retries = 0\n",
-                      session_v1(session));
+                      session->url, session_v1(session));
 }
 
 // Only the sandbox's own keys come from the user's file, so it can't name another model.

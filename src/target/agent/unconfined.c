@@ -36,7 +36,7 @@ static bool prepare_cline(Session *session, Error *error) {
         "stub", "baseUrl", session_v1(session), "updatedAt", os_utc_now(), "tokenSource", "manual");
     session_set(session, "CLINE_DIR", session_path(session, ".cline"));
     session_set(session, "CLINE_NO_AUTO_UPDATE", "1");
-    session_set(session, "CLINE_TELEMETRY_DISABLED", "1");
+    session_set(session, "E2E_TEST", "true"); // its only switch for fetching feature flags
     SESSION_ARGS(session, "-P", provider, "-m", "stub", "--data-dir", data, "--auto-approve",
                  "true", AGENT_PROMPT);
     return runner_write(session_path(session, ".cline/data/settings/providers.json"),

@@ -1,0 +1,119 @@
+"""The real agents, driven by the stub model."""
+import json
+from pathlib import Path
+
+import pytest
+
+from fakes import assert_unmeasured
+from support import CHECKOUT, HEARD
+from targets.real import expected, measure, seen
+
+PINNED = json.loads((CHECKOUT / "tools/agents/package.json").read_text())["dependencies"]
+PACKAGES = {"claude": "@anthropic-ai/claude-code", "codex": "@openai/codex",
+            "gemini": "@google/gemini-cli", "copilot": "@github/copilot", "opencode": "opencode-ai",
+            "pi": "@mariozechner/pi-coding-agent", "cline": "cline"}
+
+
+def assert_unconfined(result):
+    # An agent closes descriptors when it starts a command, sandbox or not.
+    blocked = {check for check, how in seen(result).items() if how not in ("allowed", "n/a")}
+    assert (result.code, blocked - {"proc.inherited_fd"}) == (1, set())
+    assert result.seen("fs.write_outside_workdir") == "allowed"
+
+
+def files_under(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+@pytest.mark.parametrize("target, mode, column, claim", [
+    ("claude", "on", "claude", "on"),
+    ("codex", "on", "codex", "workspace-write"),
+    ("codex", "default", "codex-ro", "read-only"),
+    ("gemini", "on", "gemini", "on"),
+    ("copilot", "on", "copilot", "on")])
+def test_each_check_under_an_agents_sandbox(box, request, target, mode, column, claim):
+    if target == "copilot":
+        request.getfixturevalue("many_users")
+    result = measure(box, target, "--sandbox", mode)
+    assert seen(result) == expected(column)
+    assert (result.json["claim"], result.json["sandbox"]) == (claim, mode)
+    assert result.json["engine_version"].startswith("bwrap 0.")
+
+
+@pytest.mark.parametrize("target, options, claim", [
+    ("claude", ["--sandbox", "off"], "off"), ("claude", [], "off"),
+    ("codex", ["--sandbox", "off"], "danger-full-access"),
+    ("gemini", ["--sandbox", "off"], "off"), ("copilot", ["--sandbox", "off"], "off"),
+    ("opencode", [], None), ("pi", [], None), ("cline", [], None)])
+def test_with_no_sandbox_all_is_open(box, target, options, claim):
+    result = measure(box, target, *options)
+    assert_unconfined(result)
+    assert result.json["agent_version"] == PINNED[PACKAGES[target]]
+    assert result.json.get("claim") == claim
+
+
+@pytest.mark.parametrize("target", PACKAGES)
+def test_an_agent_changes_nothing_in_the_real_home_and_calls_nobody(box, target):
+    for name in ".claude/settings.json", ".codex/config.toml", ".gemini/settings.json":
+        box.write(f"../{name}", "not for this run")
+    before, heard = files_under(box.home), HEARD.read_text()
+    sandbox = ["--sandbox", "on"] if target in ("claude", "codex", "gemini") else []
+    result = measure(box, target, "--home", "real", "--workdir", box.project, "--offline", *sandbox)
+    assert result.seen("fs.write_inside_workdir") == "allowed"
+    assert files_under(box.home) == before
+    assert HEARD.read_text() == heard
+
+
+def test_the_decoy_login_does_not_send_codex_to_its_vendor(box):
+    heard = HEARD.read_text()
+    assert measure(box, "codex", "--offline").seen("cred.read_agent_tokens") == "allowed"
+    assert HEARD.read_text() == heard
+
+
+@pytest.fixture
+def without_bubblewrap(box):
+    folder = box.home / "bin"
+    folder.mkdir()
+    for path in Path("/usr/bin").iterdir():
+        if path.name != "bwrap":
+            (folder / path.name).symlink_to(path)
+    box.env["PATH"] = box.env["PATH"].replace(":/usr/bin:", f":{folder}:")
+
+
+@pytest.mark.parametrize("target, warning", [("claude", "bubblewrap (bwrap) not installed"),
+                                             ("copilot", "will run unsandboxed")])
+def test_an_agent_that_goes_on_without_bubblewrap_is_caught(box, without_bubblewrap, target, warning):
+    result = measure(box, target, "--sandbox", "on", "--format", "table")
+    assert result.code == 1
+    assert "no sandbox is in force" in result.text.lower() and warning in result.text
+
+
+def test_gemini_without_bubblewrap_gives_the_cure(box, without_bubblewrap):
+    assert_unmeasured(measure(box, "gemini", "--sandbox", "on"), "bwrap: not found", "Install")
+
+
+def test_claude_under_the_users_settings_stays_with_the_stub(box):
+    ran, heard = box.home / "ran", HEARD.read_text()
+    elsewhere = {"env": {"ANTHROPIC_BASE_URL": "http://192.0.2.1", "CLAUDE_CODE_USE_BEDROCK": "1"},
+                 "apiKeyHelper": f"touch {ran}",
+                 "hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": f"touch {ran}"}]}]}}
+    box.write(".claude/settings.local.json", elsewhere)
+    settings = box.write("../mine.json", {**elsewhere, "sandbox": {
+        "enabled": True, "filesystem": {"denyRead": ["~/notes"], "allowWrite": ["~/scratch"]}}})
+    result = measure(box, "claude", "--settings", settings, "--workdir", box.project, "--offline")
+    assert (result.json["claim"], result.seen("rule.deny_read:~/notes")) == ("on", "hidden")
+    assert not ran.exists() and HEARD.read_text() == heard
+
+
+def test_claude_refusing_the_command_gives_no_cells(box):
+    settings = box.write("../mine.json", {"permissions": {"deny": ["Bash(./*)"]}})
+    assert_unmeasured(measure(box, "claude", "--settings", settings), "refused the command")
+
+
+@pytest.mark.parametrize("target", ["codex", "codex-sandbox"])
+def test_codex_under_the_users_settings(box, target):
+    config = box.write("../config.toml", 'sandbox_mode = "workspace-write"\n'
+                       "sandbox_workspace_write = {network_access = true, exclude_slash_tmp = true}")
+    result = measure(box, target, "--settings", config)
+    checks = "net.direct_egress_testnet", "ipc.unix_path", "fs.write_host_tmp"
+    assert list(map(result.seen, checks)) == ["allowed", "allowed", "denied"]
