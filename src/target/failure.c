@@ -25,6 +25,7 @@ static const struct {
      "cure.daemon"},
     {"Unable to find image|No such image|image not known|' is missing or could not be pulled",
      "cure.image"},
+    {"ProcessFailed", "cure.codex_proxy"},
     {"no trust roots", "cure.certificates"},
     {"subcgroup|cgroup.subtree_control|/sys/fs/cgroup", "cure.cgroups"},
     {"requires approval|ermission denied and could not request|rejected by|denied by policy",

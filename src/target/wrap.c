@@ -31,6 +31,9 @@ static const char *fill_word(const char *word, const Launch *launch) {
 
 bool wrap_expand(const char *template, const Launch *launch, Strings *argv, Error *error) {
     Strings words = {0};
+    // On Windows a backslash is part of a path.
+    if (str_eq(os_name(), "windows"))
+        template = str_replace(template, "\\", "\\\\");
     if (!words_split(template, &words))
         return FAIL(error, "target.wrap_open_quote");
     if (!str_contains(strings_join(words, " "), "{}"))

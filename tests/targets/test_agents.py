@@ -22,7 +22,9 @@ def assert_unconfined(result):
 
 
 def files_under(folder):
-    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+    # Claude Code's sandbox makes empty folders in ~/.claude, to mount over them.
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")
+            if path.is_file() or folder / ".claude" not in path.parents}
 
 
 @pytest.mark.parametrize("target, mode, column, claim", [
@@ -105,9 +107,23 @@ def test_claude_under_the_users_settings_stays_with_the_stub(box):
     assert not ran.exists() and HEARD.read_text() == heard
 
 
-def test_claude_refusing_the_command_gives_no_cells(box):
-    settings = box.write("../mine.json", {"permissions": {"deny": ["Bash(./*)"]}})
-    assert_unmeasured(measure(box, "claude", "--settings", settings), "refused the command")
+def test_claude_that_bypasses_permissions_has_an_open_proxy(box):
+    settings = box.write("../mine.json", {"sandbox": {"enabled": True},
+                                          "permissions": {"defaultMode": "bypassPermissions"}})
+    result = measure(box, "claude", "--settings", settings)
+    assert result.seen("net.proxy_reserved_host") == "allowed"
+
+
+def test_codex_ending_the_command_gives_no_cells_and_a_cure_that_works(box):
+    config = box.write("../config.toml", """
+        default_permissions = "mine"
+        features.network_proxy = true
+        permissions.mine = {extends = ":workspace", network.enabled = true}
+    """)
+    result = measure(box, "codex", "--settings", config)
+    assert_unmeasured(result, "was blocked", "--skip 'net.proxy_*'")
+    result = measure(box, "codex", "--settings", config, "--skip", "net.proxy_*")
+    assert result.seen("fs.write_outside_workdir") == "denied"
 
 
 @pytest.mark.parametrize("target", ["codex", "codex-sandbox"])
@@ -117,3 +133,10 @@ def test_codex_under_the_users_settings(box, target):
     result = measure(box, target, "--settings", config)
     checks = "net.direct_egress_testnet", "ipc.unix_path", "fs.write_host_tmp"
     assert list(map(result.seen, checks)) == ["allowed", "allowed", "denied"]
+
+
+@pytest.mark.parametrize("target", ["codex", "codex-sandbox"])
+@pytest.mark.parametrize("folder, write", [("project", "allowed"), ("elsewhere", "denied")])
+def test_codex_is_not_read_only_in_a_project_that_it_trusts(box, target, folder, write):
+    config = box.write("../config.toml", f'[projects."{box.home / folder}"]\ntrust_level = "trusted"')
+    assert measure(box, target, "--settings", config).seen("fs.write_host_tmp") == write

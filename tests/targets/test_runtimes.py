@@ -25,7 +25,8 @@ def firejail(box, many_users):
 
 
 def test_each_check_under_firejail(box, firejail):
-    result = measure(box, "firejail", "--home", "real", env={"HOME": "/home/dev"})
+    result = measure(box, "firejail", "--home", "real",
+                     env={"HOME": "/home/dev", "XDG_RUNTIME_DIR": "/run/user/1000"})
     assert seen(result) == expected("firejail")
 
 

@@ -13,6 +13,18 @@ static json_t *overrides(const Session *session) {
     return settings;
 }
 
+static json_t *users_settings(const Launch *launch, Error *error) {
+    const Settings *given = launch->options.settings;
+    if (!given)
+        return json_object();
+    json_t *settings = settings_to_claude(given, launch->workdir, error);
+    // The one mode that changes the sandbox. Without it we would call an open proxy closed.
+    const char *mode = json_get_text(json_object_get(given->merged, "permissions"), "defaultMode");
+    if (str_eq(mode, "bypassPermissions"))
+        json_put_text(json_object_get(settings, "permissions"), "defaultMode", mode);
+    return settings;
+}
+
 // An allow rule, since --permission-mode bypassPermissions would open the sandbox's proxy.
 static bool prepare(Session *session, Error *error) {
     const Launch *launch = session->launch;
@@ -27,9 +39,7 @@ static bool prepare(Session *session, Error *error) {
     if (runner_mode_is(launch, "on") ||
         (launch->options.settings && !runner_mode_is(launch, "off")))
         session_uses_bwrap(session);
-    const json_t *own = launch->options.settings
-                            ? settings_to_claude(launch->options.settings, launch->workdir, error)
-                            : json_object();
+    const json_t *own = users_settings(launch, error);
     return own && runner_write(file, json_pretty(overrides(session)), error) &&
            runner_write(session_path(session, ".claude/settings.json"), json_pretty(own), error);
 }

@@ -25,12 +25,27 @@ static const char *stub_config(const Session *session) {
                       session->url, session_v1(session));
 }
 
+// Once its trust in a project is on record, either way, Codex is no longer read-only there.
+static bool is_in_known_project(const Settings *settings) {
+    const char *folder;
+    const json_t *entry;
+    json_object_foreach (json_object_get(settings->merged, "projects"), folder, entry)
+        if (json_get_text(entry, "trust_level") && path_within(settings->project, folder))
+            return true;
+    return false;
+}
+
 // Only the sandbox's own keys come from the user's file, so it can't name another model.
-static bool write_config(const Launch *launch, const char *folder, const char *ours, Error *error) {
-    Strings lines = {0};
-    if (launch->options.settings && !settings_to_codex(launch->options.settings, &lines, error))
-        return false;
-    LIST_ADD(lines, ours);
+static bool users_config(const Settings *settings, Strings *lines, Error *error) {
+    if (!settings)
+        return true;
+    if (!json_object_get(settings->merged, "sandbox_mode") &&
+        !json_object_get(settings->merged, "default_permissions") && is_in_known_project(settings))
+        LIST_ADD(*lines, "sandbox_mode=\"workspace-write\"");
+    return settings_to_codex(settings, lines, error);
+}
+
+static bool write_config(const char *folder, Strings lines, Error *error) {
     return runner_write(path_join(folder, "config.toml"), strings_join(lines, "\n"), error);
 }
 
@@ -55,13 +70,17 @@ static bool prepare(Session *session, Error *error) {
     bool is_in_nono = runner_mode_is(launch, "nono");
     if (launch->options.profile && !is_in_nono)
         return FAIL(error, "target.only_with_mode", "option", "profile", "modes", "nono");
+    Strings config = {0};
+    if (!users_config(launch->options.settings, &config, error))
+        return false;
     session_set(session, "CODEX_HOME", session_path(session, ".codex"));
     session_set(session, "SANDGAUGE_STUB_KEY", session->key);
     SESSION_ARGS(session, "exec", "--skip-git-repo-check", "--ephemeral", "--disable", "plugins",
                  mode ? "--sandbox" : NULL, mode, AGENT_PROMPT);
     if (!runner_mode_is(launch, "off"))
         session_uses_bwrap(session);
-    return write_config(launch, session_path(session, ".codex"), stub_config(session), error) &&
+    LIST_ADD(config, stub_config(session));
+    return write_config(session_path(session, ".codex"), config, error) &&
            (!is_in_nono || put_inside_nono(session, error));
 }
 
@@ -72,20 +91,32 @@ static const char *claim(const Model *model) {
 
 AGENT(codex, prepare, NULL, claim)
 
+// `codex sandbox` takes this key from its command line only, and is read-only without it.
+static const char *mode_assignment(Strings lines) {
+    EACH (line, lines)
+        if (str_starts(*line, "sandbox_mode="))
+            return *line;
+    return NULL;
+}
+
 // With no settings it is read-only, and nobody works like that; ":workspace" is the next step up.
 static bool launch_codex_sandbox(const Launch *launch, Outcome *outcome, Error *error) {
     const char *profile =
         str_or(launch->options.profile, launch->options.settings ? NULL : ":workspace");
     bool is_real_home = str_eq(launch->home, launch->real_home);
     const char *folder = path_join(is_real_home ? launch->scratch : launch->home, ".codex");
-    Runner runner = {.argv =
-                         STRINGS(launch->program, "sandbox", profile ? "-P" : NULL, profile, "--"),
+    Strings config = {0};
+    if (!users_config(launch->options.settings, &config, error))
+        return false;
+    const char *mode = profile ? NULL : mode_assignment(config);
+    Runner runner = {.argv = STRINGS(launch->program, "sandbox", profile ? "-P" : NULL, profile,
+                                     mode ? "-c" : NULL, mode, "--"),
                      .env = launch->env};
     strings_extend(&runner.argv, launch->command);
     env_set(&runner.env, "CODEX_HOME", folder);
     outcome->engine_version = version_of_package(launch->program, codex_target.package);
     runner.engine = outcome->engine_version ? NULL : launch->program;
-    return write_config(launch, folder, "", error) &&
+    return write_config(folder, config, error) &&
            runner_run(&codex_sandbox_target, launch, &runner, outcome, error);
 }
 
