@@ -1,8 +1,10 @@
 #include "cmd/deliver.h"
 #include "cmd/diff_scans.h"
-#include "cmd/gauge.h"
 #include "cmd/stored.h"
 #include "report/formats.h"
+
+static const Option options[] = {
+    {"format", DIFF_FORMATS}, {"out", "FILE", OPTION_REPEATS}, {"strict"}, {"exit-zero"}, {0}};
 
 static bool is_scan_report(const json_t *json) {
     return !json_object_get(json, "probes") &&
@@ -30,4 +32,4 @@ static Status compare(const Args *args, Error *error) {
     return diff_fails(&diff) && !args_has(args, "exit-zero") ? STATUS_FAILED : STATUS_OK;
 }
 
-const Command diff_command = {"diff", "OLD NEW", 2, 2, {report_options}, compare};
+const Command diff_command = {"diff", "OLD NEW", 2, 2, {options}, compare};

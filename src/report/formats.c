@@ -1,5 +1,36 @@
 #include "report/formats.h"
 
-const Format run_formats[] = {{"table", run_page}, {"md", run_page}, {"json", run_json}, {0}};
+#include "report/findings.h"
+#include "report/site.h"
 
-const Format diff_formats[] = {{"table", diff_page}, {"md", diff_page}, {"json", diff_json}, {0}};
+// Defines a Render that writes the findings of its subject, in English.
+#define FROM_FINDINGS(name, findings_of, write)             \
+    void name(Buf *out, Style style, const void *subject) { \
+        (void)style;                                        \
+        Language language = msg_language();                 \
+        msg_set_language(LANGUAGE_EN);                      \
+        write(out, findings_of(subject));                   \
+        msg_set_language(language);                         \
+    }
+
+FROM_FINDINGS(run_sarif, findings_of_run, write_sarif)
+FROM_FINDINGS(run_junit, findings_of_run, write_junit)
+FROM_FINDINGS(diff_sarif, findings_of_diff, write_sarif)
+FROM_FINDINGS(diff_junit, findings_of_diff, write_junit)
+FROM_FINDINGS(scan_diff_sarif, findings_of_scans, write_sarif)
+FROM_FINDINGS(scan_diff_junit, findings_of_scans, write_junit)
+
+const Format run_formats[] = {
+    {"table", run_page},
+    {"md", run_page},
+    {"json", run_json},
+    {"sarif", run_sarif},
+    {"junit", run_junit},
+    {"html", run_html},
+    {0},
+};
+
+const Format diff_formats[] = {
+    {"table", diff_page},  {"md", diff_page},     {"json", diff_json},
+    {"sarif", diff_sarif}, {"junit", diff_junit}, {0},
+};

@@ -3,7 +3,8 @@
 
 #include "report/page.h"
 
-#define REPORT_FORMATS "table|md|json"
+#define DIFF_FORMATS "table|md|json|sarif|junit"
+#define REPORT_FORMATS DIFF_FORMATS "|html"
 
 extern const Format run_formats[], diff_formats[];
 
@@ -11,3 +12,10 @@ void run_page(Buf *out, Style style, const void *judged_run); // table and Markd
 void run_json(Buf *out, Style style, const void *judged_run);
 void diff_page(Buf *out, Style style, const void *diff);
 void diff_json(Buf *out, Style style, const void *diff);
+
+void run_sarif(Buf *out, Style style, const void *judged_run);
+void run_junit(Buf *out, Style style, const void *judged_run);
+void diff_sarif(Buf *out, Style style, const void *diff);
+void diff_junit(Buf *out, Style style, const void *diff);
+void scan_diff_sarif(Buf *out, Style style, const void *scan_diff);
+void scan_diff_junit(Buf *out, Style style, const void *scan_diff);

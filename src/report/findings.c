@@ -1,0 +1,156 @@
+#include "report/findings.h"
+
+#include "base/embedded.h"
+#include "report/scan_pages.h"
+#include "report/wording.h"
+
+static const char *subject_of(const Snapshot *snapshot) {
+    return strings_join(
+        STRINGS(snapshot->os, str_or(snapshot->target, "unknown"), snapshot->sandbox), "-");
+}
+
+static void add_remarks(Findings *findings, Remarks remarks) {
+    EACH (remark, remarks)
+        LIST_ADD(findings->remarks, remark->text);
+}
+
+// A snapshot may hold a check that this version doesn't know.
+static FindingRow row_for(const Probe *probe, const char *target) {
+    const char *id = probe->id, *title = str_or(check_text(id, "title"), id),
+               *cure = check_cure(id, target), *about = str_or(check_text(id, "why"), title);
+    Strings help =
+        STRINGS(check_text(id, "tries"), about, cure ? MSG("report.cure", "text", cure) : NULL);
+    return (FindingRow){.id = id,
+                        .category = probe->category,
+                        .severity = str_or(probe->severity, "medium"),
+                        .title = title,
+                        .about = about,
+                        .help = strings_join(help, "\n\n"),
+                        .file = probe->rule.file,
+                        .line = probe->rule.line};
+}
+
+static const char *observed_in(const Probe *probe) {
+    return probe ? observed_name(probe->observed) : "not measured";
+}
+
+static const char *change_sentence(const ProbeChange *change) {
+    return MSG("findings.change", "old", observed_in(change->old), "new", observed_in(change->new));
+}
+
+static FindingRow row_for_change(const Diff *diff, const ProbeChange *change) {
+    const Probe *probe = change->new ? change->new : change->old;
+    FindingRow row = row_for(probe, diff->new->target);
+    bool has_opened = change->change == CHANGE_OPENED,
+         has_answer = change->new && probe->observed <= OBSERVED_BLOCKED;
+    row.standing = diff_fails_on(diff, change->change) ? STANDING_FAILED
+                   : has_answer                        ? STANDING_PASSED
+                                                       : STANDING_SKIPPED;
+    row.mark = has_opened ? "FLIP" : str_or(change_name(change->change), "same");
+    row.message = change_sentence(change);
+    const char *cure = has_opened && probe->category != CATEGORY_MUST_WORK
+                           ? check_cure(row.id, diff->new->target)
+                           : NULL;
+    row.notes =
+        STRINGS(change->new ? probe_sentence(probe) : NULL, probe_rule_sentence(probe),
+                cure ? MSG("report.cure", "text", cure) : NULL,
+                row.standing == STANDING_FAILED && !has_opened ? MSG("report.strict") : NULL);
+    return row;
+}
+
+Findings findings_of_diff(const Diff *diff) {
+    Findings findings = {subject_of(diff->new), diff->new->created,
+                         STRINGS(MSG("diff.old", "identity", snapshot_identity(diff->old)),
+                                 MSG("diff.new", "identity", snapshot_identity(diff->new)))};
+    add_remarks(&findings, diff_remarks(diff));
+    EACH (change, diff->probes)
+        LIST_ADD(findings.rows, row_for_change(diff, change));
+    return findings;
+}
+
+static Standing standing_of(const Ruling *ruling) {
+    if (ruling->fails)
+        return ruling->verdict == VERDICT_ERROR ? STANDING_BROKEN : STANDING_FAILED;
+    if (ruling->is_waived)
+        return STANDING_WAIVED;
+    return ruling->verdict == VERDICT_PASS ? STANDING_PASSED : STANDING_SKIPPED;
+}
+
+static FindingRow row_for_ruling(const JudgedRun *run, const Ruling *ruling) {
+    const Probe *probe = ruling->probe;
+    FindingRow row = row_for(probe, run->snapshot->target);
+    row.standing = standing_of(ruling);
+    row.mark = verdict_name(ruling->verdict);
+    row.message = MSG("findings.ruling", "expect", expect_name(ruling->expect), "observed",
+                      observed_name(probe->observed), "detail", probe_sentence(probe));
+    row.waiver = ruling->waiver;
+    if (change_fails_strictly(ruling->change))
+        LIST_ADD(row.notes, change_sentence(&run->diff.probes.items[ruling - run->rulings.items]));
+    if (ruling->fails && ruling->verdict != VERDICT_FAIL && ruling->verdict != VERDICT_FLIP &&
+        ruling->verdict != VERDICT_ERROR) {
+        row.mark = change_name(ruling->change);
+        LIST_ADD(row.notes, MSG("report.strict"));
+    }
+    strings_extend(&row.notes, ruling_notes(run, ruling));
+    return row;
+}
+
+Findings findings_of_run(const JudgedRun *run) {
+    JudgedRun untranslated = *run;
+    untranslated.baseline_remark = NULL; // it is in the user's language already
+    Findings findings = {subject_of(run->snapshot), run->snapshot->created,
+                         STRINGS(snapshot_identity(run->snapshot))};
+    add_remarks(&findings, run_remarks(&untranslated));
+    EACH (ruling, run->rulings)
+        LIST_ADD(findings.rows, row_for_ruling(run, ruling));
+    EACH (change, run->diff.probes)
+        if (change->change == CHANGE_DROPPED)
+            LIST_ADD(findings.rows, row_for_change(&run->diff, change));
+    bool is_preset = embedded_text(str_format("examples/policies/%s.toml", run->policy->name));
+    EACH (row, findings.rows)
+        if (!row->file && !is_preset)
+            row->file = run->policy->name;
+    return findings;
+}
+
+static FindingRow row_for_category(const ScanDiff *diff, Category category) {
+    const bool *measured = diff->measured[category];
+    const char *side = measured[0] ? "new" : measured[1] ? "old" : "both";
+    FindingRow row = {.id = str_format("scan.%s", category_name(category)),
+                      .category = category,
+                      .severity = "medium",
+                      .title = category_title(category),
+                      .about = MSG("findings.scan_about"),
+                      .help = MSG("findings.scan_help"),
+                      .mark = "measured",
+                      .message = MSG("findings.scan_measured"),
+                      .file = diff->files[1]};
+    if (!measured[0] || !measured[1]) {
+        bool fails = diff->is_strict && measured[0] != measured[1];
+        row.standing = fails ? STANDING_FAILED : STANDING_SKIPPED;
+        row.mark = scan_change_name(SCAN_UNKNOWN);
+        row.message = MSG(str_format("scan.diff.unmeasured.%s", side));
+    }
+    return row;
+}
+
+Findings findings_of_scans(const ScanDiff *diff) {
+    Findings findings = {"scan", diff->reports[1]->timestamp};
+    for (Category category = 0; category < (Category)SCAN_CATEGORIES; category++) {
+        FindingRow row = row_for_category(diff, category);
+        LIST_ADD(findings.rows, row);
+        EACH (item, diff->items) {
+            if (item->category != category || item->change > SCAN_UNKNOWN)
+                continue;
+            row.item = item->item;
+            row.standing = item->change == SCAN_OPENED || diff->is_strict ? STANDING_FAILED
+                           : item->change == SCAN_CLOSED                  ? STANDING_PASSED
+                                                                          : STANDING_SKIPPED;
+            row.mark = scan_change_name(item->change);
+            row.message = MSG("findings.change", "old", reach_text(item->reach[0]), "new",
+                              reach_text(item->reach[1]));
+            LIST_ADD(findings.rows, row);
+        }
+    }
+    return findings;
+}

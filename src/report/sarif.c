@@ -1,0 +1,130 @@
+// SARIF 2.1.0, as GitHub's code scanning takes it: only what fails or is waived is a result, since
+// every result becomes an alert.
+#include <ctype.h>
+
+#include "base/digest.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "base/version.h"
+#include "report/findings.h"
+
+enum { LONGEST_ID = 255, ID_START = 60 };
+
+typedef struct {
+    const char *severity, *level, *score;
+} Level;
+
+static const Level levels[] = {
+    {"medium", "warning", "5.5"}, {"high", "error", "8.0"}, {"low", "note", "3.0"}};
+
+static const Level *level_of(const FindingRow *row) {
+    EACH_ROW (level, levels)
+        if (str_eq(level->severity, row->severity))
+            return level;
+    return levels;
+}
+
+// In a message, braces are placeholders and [a](b) is a link.
+static json_t *message(const char *text) {
+    Strings lines = str_split(text, '\n');
+    EACH (line, lines)
+        *line = text_printable(*line);
+    text = str_replace(str_replace(strings_join(lines, "\n"), "{", "{{"), "}", "}}");
+    if (str_contains(text, "]("))
+        text = str_replace(str_replace(str_replace(text, "\\", "\\\\"), "[", "\\["), "]", "\\]");
+    return json_pack("{so}", "text", json_text(text));
+}
+
+static const char *hash_of(const char *text) { return str_after(digest_sha256(text), "sha256:"); }
+
+static const char *id_of(const FindingRow *row) {
+    const char *id = text_printable(row->id);
+    return strlen(id) <= LONGEST_ID
+               ? id
+               : str_format("%s%s", text_repair(str_copy_n(id, ID_START)), hash_of(id));
+}
+
+static const char *uri_of(const char *path) {
+    Buf uri = {0};
+    bool is_absolute = path_is_absolute(path);
+    if (is_absolute)
+        buf_add(&uri, *path == '/' ? "file://" : "file:///");
+    for (const char *at = path_normalize(path); *at; at++) {
+        unsigned char c = (unsigned char)*at;
+        bool is_plain = (c < 0x80 && isalnum(c)) || strchr(is_absolute ? "/-._~:" : "/-._~", c);
+        buf_format(&uri, is_plain ? "%c" : "%%%02X", c);
+    }
+    return buf_text(&uri);
+}
+
+static json_t *rule_of(const FindingRow *row) {
+    bool is_security = row->category != CATEGORY_MUST_WORK;
+    json_t *properties = json_object();
+    json_put(properties, "tags",
+             json_texts(STRINGS(is_security ? "security" : NULL, category_name(row->category))));
+    json_put_text(properties, "security-severity", is_security ? level_of(row)->score : NULL);
+    return json_pack(
+        "{so so so so s{ss} so}", "id", json_text(id_of(row)), "shortDescription",
+        message(text_shorten(text_printable(row->title), LONGEST_ID)), "fullDescription",
+        message(text_shorten(text_printable(row->about), LONGEST_ID)), "help", message(row->help),
+        "defaultConfiguration", "level", level_of(row)->level, "properties", properties);
+}
+
+// Code scanning refuses a result with no file, so the subject stands in for one.
+static json_t *location_of(const FindingRow *row, const char *subject) {
+    const char *file = str_or(row->file, str_format("sandgauge/%s", subject));
+    return json_pack("{s{s{ss} s{si}}}", "physicalLocation", "artifactLocation", "uri",
+                     uri_of(file), "region", "startLine", row->line > 0 ? row->line : 1);
+}
+
+static json_t *result_of(const FindingRow *row, const char *subject, json_int_t rule_index) {
+    bool is_waived = row->standing == STANDING_WAIVED;
+    const char *name = str_or(row->item, row->id);
+    Strings lines = STRINGS(str_format("%s: %s. %s", name, row->mark, row->message));
+    strings_extend(&lines, row->notes);
+    EACH (line, lines)
+        *line = text_printable(*line);
+    const char *identity = json_compact(json_texts(STRINGS(subject, row->id, row->item)));
+    json_t *result =
+        json_pack("{so sI ss so s[o] s{ss}}", "ruleId", json_text(id_of(row)), "ruleIndex",
+                  rule_index, "level", is_waived ? "note" : level_of(row)->level, "message",
+                  message(strings_join(lines, "\n")), "locations", location_of(row, subject),
+                  "partialFingerprints", "primaryLocationLineHash", hash_of(identity));
+    json_t *suppressions = json_array();
+    if (is_waived)
+        json_array_append_new(suppressions,
+                              json_pack("{ss ss so s{ss}}", "kind", "external", "status",
+                                        "accepted", "justification", json_text(row->waiver->reason),
+                                        "properties", "expires", row->waiver->expires));
+    json_put(result, "suppressions", suppressions);
+    return result;
+}
+
+static json_t *invocation_of(Strings remarks) {
+    json_t *notifications = json_array();
+    EACH (remark, remarks)
+        json_array_append_new(notifications, json_pack("{ss so}", "level", "note", "message",
+                                                       message(text_printable(*remark))));
+    return json_pack("{sb so}", "executionSuccessful", true, "toolExecutionNotifications",
+                     notifications);
+}
+
+void write_sarif(Buf *out, Findings findings) {
+    json_t *rules = json_array(), *results = json_array();
+    const char *last_id = NULL; // the rows of one id stand together
+    EACH (row, findings.rows) {
+        if (!str_eq(row->id, last_id))
+            json_array_append_new(rules, rule_of(row));
+        last_id = row->id;
+        if (row->standing >= STANDING_WAIVED)
+            json_array_append_new(
+                results, result_of(row, findings.subject, (json_int_t)json_array_size(rules) - 1));
+    }
+    json_t *run = json_pack("{s{s{ss ss so}} s{so} s[o] so}", "tool", "driver", "name", "sandgauge",
+                            "semanticVersion", program_version, "rules", rules, "automationDetails",
+                            "id", json_text(str_format("sandgauge/%s/", findings.subject)),
+                            "invocations", invocation_of(findings.remarks), "results", results);
+    buf_add(out, json_pretty(json_pack("{ss ss s[o]}", "$schema",
+                                       "https://json.schemastore.org/sarif-2.1.0.json", "version",
+                                       "2.1.0", "runs", run)));
+}
