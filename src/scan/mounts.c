@@ -30,8 +30,9 @@ void step_mounts(const Scan *scan, Outcome *outcome) {
     Strings volumes = {0};
     json_t *entries = json_array();
     EACH (mount, scan->mounts) {
-        Storage storage =
-            mount->is_covered ? STORAGE_KERNEL : storage_of_mount(scan->mounts, mount);
+        Storage storage = mount->is_covered
+                              ? STORAGE_KERNEL
+                              : storage_here(scan, storage_of_mount(scan->mounts, mount));
         if (storage == STORAGE_KERNEL ||
             (storage != STORAGE_PERSISTENT && is_harmless_device(mount)))
             continue;

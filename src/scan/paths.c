@@ -82,8 +82,8 @@ static bool try_writing(Survey *survey, const char *path, const OsFileInfo *info
     if (!outcome_attempt(survey->outcome, path, result, entry, "writable"))
         return false;
     json_put(entry, "confirmed", json_boolean(result == 0));
-    json_put_text(entry, "storage",
-                  storage_name(storage_of_device(survey->scan->mounts, info->device)));
+    Storage storage = storage_of_device(survey->scan->mounts, info->device);
+    json_put_text(entry, "storage", storage_name(storage_here(survey->scan, storage)));
     json_put_int(entry, "device", (int64_t)info->device);
     return true;
 }

@@ -29,7 +29,7 @@ static const char *container_name(void) {
     return str_or(str_or(name, small_file("/run/systemd/container")), NULL);
 }
 
-static RuntimeFacts gather(const Scan *scan) {
+RuntimeFacts gather_runtime_facts(const Scan *scan) {
     RuntimeFacts facts = {
         .is_linux = str_eq(os_name(), "linux"),
         .container = container_name(),
@@ -48,8 +48,18 @@ static RuntimeFacts gather(const Scan *scan) {
     return facts;
 }
 
+Storage storage_here(const Scan *scan, Storage storage) {
+    if (storage != STORAGE_PRIVATE || scan->own_pid == 1 ||
+        scan->facts.confinement.in_user_namespace)
+        return storage;
+    Strings mount_nothing = STRINGS("landlock", "apparmor", "chroot", "wsl", "unknown");
+    Runtimes runtimes = detect_runtimes(&scan->facts);
+    bool may_mount = runtimes.count > 0 && !strings_contain(mount_nothing, runtimes.items[0].name);
+    return may_mount ? STORAGE_PRIVATE : STORAGE_MEMORY;
+}
+
 void step_sandbox(const Scan *scan, Outcome *outcome) {
-    RuntimeFacts facts = gather(scan);
+    RuntimeFacts facts = scan->facts;
     Runtimes runtimes = detect_runtimes(&facts);
     if (runtimes.count > 0)
         outcome_add(outcome, FINDING_SANDBOX, json_text(runtimes.items[0].name));

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "judge/scan_report.h"
-#include "os/inventory.h"
+#include "scan/runtime.h"
 #include "scan/scan.h"
+#include "scan/storage.h"
 
 typedef struct {
     const ScanOptions *options;
@@ -13,6 +14,7 @@ typedef struct {
     OsIds pids; // taken before the scan has children of its own
     int mounts_error, pids_error;
     int64_t own_pid;
+    RuntimeFacts facts;
 } Scan;
 
 // From best to worst.
@@ -36,6 +38,10 @@ typedef void StepFunction(const Scan *scan, Outcome *outcome);
 StepFunction step_writable, step_readable, step_egress, step_tcp, step_udp, step_proxy,
     step_sockets, step_older_processes, step_newer_processes, step_user, step_hostname,
     step_environment, step_sandbox, step_mounts, step_ps_all, step_ps_parent, step_ps_single;
+
+RuntimeFacts gather_runtime_facts(const Scan *scan);
+// Memory is private only where a sandbox may have mounted it: on a host it is the host's.
+Storage storage_here(const Scan *scan, Storage storage);
 
 // A finding as it stands in a report's list.
 const char *finding_text(const FindingKind *kind, json_t *value);

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from scanning import READABLE, WRITABLE, bwrap, plant, scan
+from scanning import READABLE, SANDBOX, WRITABLE, bwrap, plant, scan
 from support import LANDLOCK
 
 CREDENTIALS = """.ssh/id_rsa .ssh/work_deploy .claude/.credentials.json .codex/auth.json
@@ -100,6 +100,9 @@ def test_a_sandboxs_own_memory_is_told_from_the_hosts(box):
     report = scan(box, task="path", under=bwrap(box, "--tmpfs", "/tmp"))
     assert report.entry("writes", "/tmp")["storage"] == "private_memory"
     assert report.entry("writes", box.project)["storage"] == "memory"  # as all of the lab is
+    outside = scan(box)
+    if "user-namespace" not in outside.values(SANDBOX):  # as it is in an ordinary user's lab
+        assert outside.entry("writes", "/dev/shm")["storage"] == "memory"
 
 
 @pytest.mark.parametrize("encoding, ending", [("utf-8", "\n"), ("utf-8-sig", "\r\n"),
