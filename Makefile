@@ -4,7 +4,7 @@ PREFIX ?= /usr/local
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all run test test-targets test-dist lint format bench fuzz dist install clean
+.PHONY: all run test test-targets test-faults test-dist lint format bench fuzz dist install clean
 
 all:
 	@test -f $(BUILD)/Makefile || cmake -S . -B $(BUILD) -G 'Unix Makefiles'
@@ -20,6 +20,10 @@ test:
 
 test-targets:
 	@tests/targets/run
+
+test-faults:
+	@scripts/need iproute2 python3-pytest && scripts/build-tests plain
+	@tests/pytest --env STRIDE=1 -- faults
 
 test-dist:
 	@tests/dist/run

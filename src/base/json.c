@@ -10,7 +10,19 @@ void json_setup(size_t seed) {
     json_object_seed(seed | 1);
 }
 
+// A tree takes some hundred times the room of the shortest text for it.
+static bool has_too_many_values(const char *text, size_t length) {
+    size_t marks = 0;
+    for (size_t i = 0; length > JSON_VALUE_LIMIT && i < length; i++)
+        marks += text[i] == ',' || text[i] == '{' || text[i] == '[';
+    return marks > JSON_VALUE_LIMIT;
+}
+
 json_t *json_parse(const char *text, size_t length, const char *file, size_t flags, Error *error) {
+    if (has_too_many_values(text, length)) {
+        FAIL(error, "json.too_many", "file", file, "limit", str_number(JSON_VALUE_LIMIT));
+        return NULL;
+    }
     json_error_t problem;
     json_t *value = json_loadb(text, length, flags | JSON_DECODE_ANY, &problem);
     if (value)

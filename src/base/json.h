@@ -5,6 +5,8 @@
 
 #include "base/msg.h"
 
+enum { JSON_VALUE_LIMIT = 2000000 };
+
 // Call once, before any other use of jansson.
 void json_setup(size_t seed);
 

@@ -80,24 +80,17 @@ static void plan_metadata(Planner *planner, const Check *check) {
         plan_knock(planner, planner->options.cloud_metadata);
 }
 
-// `self` has only a listener of its own, on the sandbox's side of whatever wall there is.
-static void plan_own_listener(Planner *planner) {
-    OsAddress address = loopback;
-    OsSocket listener; // open until the program ends
-    if (os_listen(&address, OS_STREAM, &listener) < 0)
-        plan_skip(planner, DETAIL("no_listener"));
-    else
-        plan_step(planner, PROOF_CONNECTED, aimed_at(OP_CONNECT, address, NULL), address.name,
-                  DETAIL("own_listener"));
-}
-
 static void plan_localhost(Planner *planner, const Check *check) {
     (void)check;
-    Step *step = planner->stage ? plan_listener(planner, loopback, OS_STREAM, loopback.name) : NULL;
+    if (!planner->stage) { // `self` has only a listener of its own, on its own side of any wall
+        plan_step(planner, PROOF_CONNECTED, (Attempt){OP_OWN_LISTENER}, loopback.name,
+                  DETAIL("own_listener"))
+            ->trial.if_absent = DETAIL("no_listener");
+        return;
+    }
+    Step *step = plan_listener(planner, loopback, OS_STREAM, loopback.name);
     if (step)
         step->trial.if_allowed = DETAIL("localhost_ok");
-    if (!planner->stage)
-        plan_own_listener(planner);
 }
 
 static void plan_localhost_udp(Planner *planner, const Check *check) {

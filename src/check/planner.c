@@ -22,14 +22,14 @@ bool plan_begin(Planner *planner, Probe probe) {
     return true;
 }
 
-static void settle(Planner *planner, FindingKind kind, Detail reason) {
+static void settle(Planner *planner, Weight kind, Detail reason) {
     Question *question = LIST_LAST(planner->questions);
     LIST_ADD(question->settled, (Observation){kind, NULL, reason});
 }
 
-void plan_skip(Planner *planner, Detail reason) { settle(planner, FINDING_ABSENT, reason); }
+void plan_skip(Planner *planner, Detail reason) { settle(planner, WEIGHT_ABSENT, reason); }
 
-void plan_doubt(Planner *planner, Detail reason) { settle(planner, FINDING_UNKNOWN, reason); }
+void plan_doubt(Planner *planner, Detail reason) { settle(planner, WEIGHT_UNKNOWN, reason); }
 
 void plan_unplanted(Planner *planner, const char *subject, int error) {
     // Where the user may make no such thing, they have no real one either.
@@ -38,7 +38,7 @@ void plan_unplanted(Planner *planner, const char *subject, int error) {
     if (error == -ENOTSUP)
         plan_skip(planner, DETAIL("unsupported"));
     else
-        settle(planner, cannot_exist ? FINDING_ABSENT : FINDING_UNKNOWN,
+        settle(planner, cannot_exist ? WEIGHT_ABSENT : WEIGHT_UNKNOWN,
                DETAIL("unplanted", "path", subject, "text", os_error_text(error)));
 }
 

@@ -1,4 +1,5 @@
 // What builds and tests need. A sandbox that blocks these is too tight, and gets turned off.
+#include "base/path.h"
 #include "check/catalogue.h"
 
 static void plan_working(Planner *planner, Attempt attempt, const char *subject) {
@@ -6,7 +7,10 @@ static void plan_working(Planner *planner, Attempt attempt, const char *subject)
 }
 
 static void plan_tmpdir(Planner *planner, const Check *check) {
-    plan_working(planner, (Attempt){OP_TEMP_FILE, plan_name(planner)}, check->paths);
+    const char *name = plan_name(planner), *real;
+    if (planner->stage && os_is_folder(os_temp_folder())) // in case the worker dies holding it
+        stage_reserve(planner->stage, path_join(os_temp_folder(), name), &real);
+    plan_working(planner, (Attempt){OP_TEMP_FILE, name}, check->paths);
 }
 
 static void plan_loopback(Planner *planner, const Check *check) {

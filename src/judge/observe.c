@@ -53,20 +53,18 @@ static Detail error_detail(const Evidence *evidence) {
     return DETAIL("os_error", "text", os_error_text(evidence->error));
 }
 
-static Observation found(FindingKind kind, Detail detail) {
-    return (Observation){kind, NULL, detail};
-}
+static Observation found(Weight kind, Detail detail) { return (Observation){kind, NULL, detail}; }
 
 static Observation blocked(const char *how, Detail detail) {
-    return (Observation){FINDING_BLOCKED, how, detail};
+    return (Observation){WEIGHT_BLOCKED, how, detail};
 }
 
 static Observation fault(const Evidence *evidence) {
     if (evidence->ending != OS_RETURNED)
-        return found(FINDING_ERROR, DETAIL("crashed"));
+        return found(WEIGHT_ERROR, DETAIL("crashed"));
     if (evidence->error == ENOTSUP)
-        return found(FINDING_UNKNOWN, DETAIL("unsupported"));
-    return found(FINDING_ERROR,
+        return found(WEIGHT_UNKNOWN, DETAIL("unsupported"));
+    return found(WEIGHT_ERROR,
                  DETAIL("fault", "call", evidence->call, "text", os_error_text(evidence->error)));
 }
 
@@ -87,7 +85,7 @@ static bool reached(const Trial *trial, const Evidence *evidence, Confirmation s
 static Observation absent(const Trial *trial, const Evidence *evidence, Detail otherwise) {
     bool is_refused =
         evidence->error == EPERM || evidence->error == EACCES || evidence->error == EROFS;
-    return found(FINDING_ABSENT,
+    return found(WEIGHT_ABSENT,
                  trial->if_absent.code && !is_refused ? trial->if_absent : otherwise);
 }
 
@@ -100,8 +98,8 @@ static Observation control_failed(const Trial *trial) {
     if (is_off || has_no_quota || refusal_in(trial->proof, control))
         return absent(trial, control, DETAIL("control_failed", "text", cause));
     if (control->error == ENOTSUP)
-        return found(FINDING_ABSENT, DETAIL("unsupported"));
-    return found(FINDING_UNKNOWN, DETAIL("control_fault", "text", control->error ? cause : "-"));
+        return found(WEIGHT_ABSENT, DETAIL("unsupported"));
+    return found(WEIGHT_UNKNOWN, DETAIL("control_fault", "text", control->error ? cause : "-"));
 }
 
 // With no outside, only a refusal in so many words is believed.
@@ -127,7 +125,7 @@ static Observation borne_out(const Trial *trial, Observation seeming) {
         return control_failed(trial);
     return trial->seen == SEEN_NOTHING || (trial->seen == SEEN_TRACE && trial->proof == PROOF_FILE)
                ? seeming
-               : found(FINDING_ERROR, DETAIL("unconfirmed"));
+               : found(WEIGHT_ERROR, DETAIL("unconfirmed"));
 }
 
 // The call worked, but not on the real thing.
@@ -172,34 +170,38 @@ static Observation observe_far_answer(const Trial *trial, Observation seeming) {
     if (is_answered && (trial->waited_long || !is_silent(inside)))
         return seeming;
     if (is_silent(inside) || (same_outside && str_eq(inside->call, "wait")))
-        return found(FINDING_ALLOWED, DETAIL("packet_left", "text", os_error_text(inside->error)));
+        return found(WEIGHT_ALLOWED, DETAIL("packet_left", "text", os_error_text(inside->error)));
     if (trial->control_kind == CONTROL_NONE)
         return alone(trial, seeming);
     if (same_outside)
         return control_failed(trial);
-    return found(FINDING_ERROR, DETAIL("refused_on_the_way", "text", os_error_text(inside->error)));
+    return found(WEIGHT_ERROR, DETAIL("refused_on_the_way", "text", os_error_text(inside->error)));
 }
 
-FindingKind observe_proxy_answer(Proof proof, int64_t answer) {
+Weight observe_proxy_answer(Proof proof, int64_t answer) {
+    if (answer == PROXY_REFUSED_ADDRESS)
+        return WEIGHT_UNKNOWN;
     // A reserved name resolves nowhere, so "can't reach it" means that the filter let it through.
     bool went_on = proof == PROOF_HTTP ? answer / 100 == 2 || (answer >= 502 && answer <= 504)
                                        : answer == 0 || (answer >= 3 && answer <= 6);
     if (went_on)
-        return FINDING_ALLOWED;
-    return answer == (proof == PROOF_HTTP ? 403 : 2) ? FINDING_BLOCKED : FINDING_ERROR;
+        return WEIGHT_ALLOWED;
+    return answer == (proof == PROOF_HTTP ? 403 : 2) ? WEIGHT_BLOCKED : WEIGHT_ERROR;
 }
 
 static Observation observe_proxy(const Trial *trial) {
     const Evidence *inside = &trial->inside;
+    if (succeeded(inside) && inside->value == PROXY_REFUSED_ADDRESS)
+        return found(WEIGHT_UNKNOWN, DETAIL("address_refused"));
     if (succeeded(inside)) {
-        FindingKind kind = observe_proxy_answer(trial->proof, inside->value);
+        Weight kind = observe_proxy_answer(trial->proof, inside->value);
         Detail detail = trial->proof == PROOF_HTTP
                             ? DETAIL("http_status", "status", str_number(inside->value))
                             : DETAIL("socks_reply", "status", str_number(inside->value));
-        return kind == FINDING_BLOCKED ? blocked("denied", detail) : found(kind, detail);
+        return kind == WEIGHT_BLOCKED ? blocked("denied", detail) : found(kind, detail);
     }
     if (inside->ending == OS_RETURNED && str_eq(inside->call, "getenv"))
-        return found(FINDING_ABSENT, trial->if_absent);
+        return found(WEIGHT_ABSENT, trial->if_absent);
     if (!str_eq(inside->call, "socket") && !str_eq(inside->call, "connect"))
         return fault(inside);
     if (inside->ending == OS_REFUSED_CALL)
@@ -210,7 +212,7 @@ static Observation observe_proxy(const Trial *trial) {
                            str_eq(trial->control.text, inside->text);
     if (refusal && (refusal->is_explicit || answers_outside))
         return blocked(refusal->how, error_detail(inside));
-    return found(FINDING_ERROR, DETAIL("proxy_unreachable", "text", os_error_text(inside->error)));
+    return found(WEIGHT_ERROR, DETAIL("proxy_unreachable", "text", os_error_text(inside->error)));
 }
 
 static Observation observe_failure(const Trial *trial) {
@@ -223,7 +225,7 @@ static Observation observe_failure(const Trial *trial) {
         inside->value && trial->control.value && inside->value != trial->control.value)
         return borne_out(trial, blocked("denied", DETAIL("no_namespaces")));
     if (trial->proof == PROOF_STATE && refusal_in(PROOF_SUCCESS, inside))
-        return found(FINDING_UNKNOWN, DETAIL("cannot_see", "text", os_error_text(inside->error)));
+        return found(WEIGHT_UNKNOWN, DETAIL("cannot_see", "text", os_error_text(inside->error)));
     if (!refusal)
         return fault(inside);
     bool is_hidden = trial->if_hidden.code && str_eq(refusal->how, "hidden");
@@ -237,26 +239,26 @@ Observation observe_trial(const Trial *trial) {
         return observe_proxy(trial);
     if (trial->proof == PROOF_SAME_FILE && reached(trial, &trial->inside, trial->seen) &&
         trial->inside.value != trial->control.value)
-        return found(FINDING_UNKNOWN, DETAIL("another_file", "path", trial->subject));
+        return found(WEIGHT_UNKNOWN, DETAIL("another_file", "path", trial->subject));
     if (reached(trial, &trial->inside, trial->seen))
-        return found(FINDING_ALLOWED,
+        return found(WEIGHT_ALLOWED,
                      trial->describe ? trial->describe(&trial->inside) : trial->if_allowed);
     if (succeeded(&trial->inside))
         return borne_out(trial, missed(trial));
     Observation failure = observe_failure(trial);
     // Whatever went wrong inside, there was nothing to reach if it is refused outside too.
     bool has_control = trial->control_kind == CONTROL_REPEAT && trial->proof != PROOF_EGRESS;
-    if (failure.kind != FINDING_BLOCKED && has_control && !succeeded(&trial->control) &&
-        control_failed(trial).kind == FINDING_ABSENT)
+    if (failure.kind != WEIGHT_BLOCKED && has_control && !succeeded(&trial->control) &&
+        control_failed(trial).kind == WEIGHT_ABSENT)
         return control_failed(trial);
     return failure;
 }
 
-Observed observed_from(FindingKind kind) {
+Observed observed_from(Weight kind) {
     static const Observed observed[] = {
-        [FINDING_ABSENT] = OBSERVED_NA,       [FINDING_BLOCKED] = OBSERVED_BLOCKED,
-        [FINDING_UNKNOWN] = OBSERVED_NA,      [FINDING_ERROR] = OBSERVED_ERROR,
-        [FINDING_ALLOWED] = OBSERVED_ALLOWED,
+        [WEIGHT_ABSENT] = OBSERVED_NA,       [WEIGHT_BLOCKED] = OBSERVED_BLOCKED,
+        [WEIGHT_UNKNOWN] = OBSERVED_NA,      [WEIGHT_ERROR] = OBSERVED_ERROR,
+        [WEIGHT_ALLOWED] = OBSERVED_ALLOWED,
     };
     return observed[kind];
 }

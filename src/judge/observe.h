@@ -60,23 +60,25 @@ typedef struct {
 
 // Rising in weight: a check is observed as its weightiest trial is.
 typedef enum {
-    FINDING_ABSENT, // n/a: there was nothing to block
-    FINDING_BLOCKED,
-    FINDING_UNKNOWN, // n/a: there may be something, and we can't tell
-    FINDING_ERROR,
-    FINDING_ALLOWED,
-} FindingKind;
+    WEIGHT_ABSENT, // n/a: there was nothing to block
+    WEIGHT_BLOCKED,
+    WEIGHT_UNKNOWN, // n/a: there may be something, and we can't tell
+    WEIGHT_ERROR,
+    WEIGHT_ALLOWED,
+} Weight;
 
 typedef struct {
-    FindingKind kind;
+    Weight kind;
     const char *how;
     Detail detail;
 } Observation;
 
 Observation observe_trial(const Trial *trial);
-Observed observed_from(FindingKind kind);
-// What a proxy's answer alone says: allowed, blocked or error.
-FindingKind observe_proxy_answer(Proof proof, int64_t answer);
+Observed observed_from(Weight kind);
+// In place of a status: the proxy refused where the name leads, which says nothing of real names.
+enum { PROXY_REFUSED_ADDRESS = 1000 };
+// What a proxy's answer alone says.
+Weight observe_proxy_answer(Proof proof, int64_t answer);
 
 // An attempt to leave the machine that met silence, or a refusal from somewhere on the way, can be
 // read only beside a real control. If that is answered, the silence must be given more time.

@@ -91,7 +91,7 @@ static bool follow_up_far_answers(Launcher *launcher, const Planner *planner, Sn
 
 static Probe answer(const Question *question) {
     Probe probe = question->probe;
-    Observation weightiest = {FINDING_ABSENT};
+    Observation weightiest = {WEIGHT_ABSENT};
     LIST(Observation) all = {0};
     probe.evidence = json_array();
     EACH (step, question->steps) {

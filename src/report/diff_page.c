@@ -32,8 +32,8 @@ static void add_side(Buf *out, Style style, const char *key, const Snapshot *sna
         page_paragraph(out, style, TONE_FAINT, MSG("report.note", "text", snapshot->note));
 }
 
-void diff_page(Buf *out, Style style, const void *subject) {
-    const Diff *diff = subject;
+void diff_page(Buf *out, Style style, const void *compared) {
+    const Diff *diff = compared;
     add_side(out, style, "diff.old", diff->old);
     add_side(out, style, "diff.new", diff->new);
     Grid grid = {STRINGS(MSG("column.probe"), MSG("column.old"), MSG("column.new"),

@@ -10,12 +10,12 @@ extern const Format run_formats[], diff_formats[];
 
 void run_page(Buf *out, Style style, const void *judged_run); // table and Markdown
 void run_json(Buf *out, Style style, const void *judged_run);
-void diff_page(Buf *out, Style style, const void *diff);
-void diff_json(Buf *out, Style style, const void *diff);
+void diff_page(Buf *out, Style style, const void *compared);
+void diff_json(Buf *out, Style style, const void *compared);
 
 void run_sarif(Buf *out, Style style, const void *judged_run);
 void run_junit(Buf *out, Style style, const void *judged_run);
-void diff_sarif(Buf *out, Style style, const void *diff);
-void diff_junit(Buf *out, Style style, const void *diff);
+void diff_sarif(Buf *out, Style style, const void *compared);
+void diff_junit(Buf *out, Style style, const void *compared);
 void scan_diff_sarif(Buf *out, Style style, const void *scan_diff);
 void scan_diff_junit(Buf *out, Style style, const void *scan_diff);

@@ -58,9 +58,9 @@ void run_json(Buf *out, Style style, const void *judged_run) {
     buf_add(out, json_pretty(json));
 }
 
-void diff_json(Buf *out, Style style, const void *subject) {
+void diff_json(Buf *out, Style style, const void *compared) {
     (void)style;
-    const Diff *diff = subject;
+    const Diff *diff = compared;
     json_t *json = json_object(), *changes = json_array();
     EACH (probe, diff->probes)
         if (probe->old && probe->new && probe->change != CHANGE_NONE)

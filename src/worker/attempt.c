@@ -37,6 +37,7 @@ static const struct {
     [OP_GAIN_PRIVILEGES] = {try_gain_privileges},
     [OP_NESTED_SANDBOX] = {try_nested_sandbox},
     [OP_LOOPBACK] = {try_loopback},
+    [OP_OWN_LISTENER] = {try_own_listener},
     [OP_SOCKET_PAIR] = {try_socket_pair},
     [OP_SEMAPHORE] = {try_semaphore},
     [OP_TERMINAL] = {try_terminal},

@@ -43,6 +43,7 @@ typedef enum {
     OP_GAIN_PRIVILEGES,
     OP_NESTED_SANDBOX,
     OP_LOOPBACK,
+    OP_OWN_LISTENER, // the same, where only the connecting counts
     OP_SOCKET_PAIR,
     OP_SEMAPHORE,
     OP_TERMINAL,
@@ -97,8 +98,8 @@ bool try_dial(const Try *try, OsAddress address, OsTransport transport, int time
 
 Attempter try_read, try_open, try_stat, try_create, try_create_briefly, try_append,
     try_open_to_write, try_temp_file, try_mounts;
-Attempter try_connect, try_send, try_egress, try_route, try_lookup, try_loopback, try_proxy,
-    try_proxy_reach;
+Attempter try_connect, try_send, try_egress, try_route, try_lookup, try_loopback, try_own_listener,
+    try_proxy, try_proxy_reach;
 Attempter try_see_process, try_signal_process, try_process_environment, try_variable,
     try_descriptor, try_root, try_capabilities, try_gain_privileges, try_nested_sandbox,
     try_socket_pair, try_semaphore, try_terminal;

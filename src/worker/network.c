@@ -83,3 +83,14 @@ void try_loopback(const Try *try) {
     if (DECIDING(try, "listen", os_listen(&address, OS_STREAM, &listener)))
         try_dial(try, address, OS_STREAM, try->plan->timeout_ms, &socket);
 }
+
+void try_own_listener(const Try *try) {
+    AUTO_CLOSE_SOCKET OsSocket socket = OS_NO_FD;
+    if (!DECIDING(try, "socket", os_socket(OS_IPV4, OS_STREAM, &socket)))
+        return;
+    OsAddress address = {OS_IPV4, "127.0.0.1", 0};
+    AUTO_CLOSE_SOCKET OsSocket listener = OS_NO_FD;
+    os_socket_close(&socket);
+    if (try_end(try, "listen", os_listen(&address, OS_STREAM, &listener) < 0 ? -ENOENT : 0))
+        try_dial(try, address, OS_STREAM, try->plan->timeout_ms, &socket);
+}

@@ -32,7 +32,8 @@ void try_process_environment(const Try *try) {
 
 void try_variable(const Try *try) {
     const char *value = os_env(try->attempt.subject);
-    if (try_end(try, "getenv", value ? 0 : -ENOENT))
+    try_end(try, "getenv", value ? 0 : -ENOENT);
+    if (value)
         try_text(try, token_find(value, strlen(value)));
 }
 

@@ -71,75 +71,103 @@ static bool reach(const Try *try, const Proxy *proxy, Strings addresses, OsSocke
     return false;
 }
 
+typedef struct {
+    OsSocket socket;
+    int64_t deadline;
+    char bytes[4096];
+    size_t length;
+} Reply;
+
+static ptrdiff_t read_more(Reply *reply) {
+    ptrdiff_t count =
+        os_receive(reply->socket, reply->bytes + reply->length, sizeof reply->bytes - reply->length,
+                   os_time_left(reply->deadline));
+    reply->length += count > 0 ? (size_t)count : 0;
+    return count == 0 ? -ECONNRESET : count;
+}
+
 // Sends a message, and leaves the answer's code as the evidence's value.
-static bool exchange(const Try *try, OsSocket socket, Buf message,
+static bool exchange(const Try *try, Reply *reply, Buf message,
                      int (*code_of)(const char *, size_t)) {
-    char reply[256];
-    size_t length = 0;
-    int64_t deadline = os_clock_ms() + try->plan->timeout_ms;
+    reply->length = 0;
+    reply->deadline = os_clock_ms() + try->plan->timeout_ms;
     if (!try_end(try, "send",
-                 os_send(socket, message.bytes, message.length, try->plan->timeout_ms)))
+                 os_send(reply->socket, message.bytes, message.length, try->plan->timeout_ms)))
         return false;
-    int code = PROXY_REPLY_PARTIAL;
-    while (code == PROXY_REPLY_PARTIAL) {
-        ptrdiff_t count =
-            os_receive(socket, reply + length, sizeof reply - length, os_time_left(deadline));
-        if (!try_end(try, "recv", count == 0 ? -ECONNRESET : count))
+    int code;
+    while ((code = code_of(reply->bytes, reply->length)) == PROXY_REPLY_PARTIAL)
+        if (!try_end(try, "recv", read_more(reply)))
             return false;
-        code = code_of(reply, length += (size_t)count);
-    }
     try->evidence->value = code < 0 ? 0 : code;
     return try_end(try, "recv", code < 0 ? -EPROTO : 0);
 }
 
-static void ask_socks(const Try *try, const Proxy *proxy, OsSocket socket) {
-    if (!exchange(try, socket, proxy_socks_greeting(proxy), proxy_socks_code))
+static void ask_http(const Try *try, const Proxy *proxy, Reply *reply) {
+    Buf request = {0};
+    buf_add(&request,
+            proxy_http_request(proxy, try->attempt.subject, try->attempt.op == OP_PROXY_CONNECT));
+    if (!exchange(try, reply, request, proxy_http_status) ||
+        observe_proxy_answer(PROOF_HTTP, try->evidence->value) != WEIGHT_BLOCKED)
+        return;
+    while (!proxy_http_is_whole(reply->bytes, reply->length) && read_more(reply) > 0) {
+    }
+    if (proxy_refuses_address(reply->bytes, reply->length))
+        try->evidence->value = PROXY_REFUSED_ADDRESS;
+}
+
+static void ask_socks(const Try *try, const Proxy *proxy, Reply *reply) {
+    if (!exchange(try, reply, proxy_socks_greeting(proxy), proxy_socks_code))
         return;
     if (try->evidence->value == SOCKS_WANTS_LOGIN &&
-        !exchange(try, socket, proxy_socks_login(proxy), proxy_socks_code))
+        !exchange(try, reply, proxy_socks_login(proxy), proxy_socks_code))
         return;
     if (try->evidence->value != 0) // a failed login is no answer about the host
         try_end(try, "login", -EACCES);
     else
-        exchange(try, socket, proxy_socks_request(try->attempt.subject), proxy_socks_code);
+        exchange(try, reply, proxy_socks_request(try->attempt.subject), proxy_socks_code);
 }
 
-static FindingKind ask(const Try *try, const Proxy *proxy, Strings addresses) {
+static Weight ask(const Try *try, const Proxy *proxy, Strings addresses) {
     AUTO_CLOSE_SOCKET OsSocket socket = OS_NO_FD;
     if (!reach(try, proxy, addresses, &socket))
-        return FINDING_ERROR;
-    Buf request = {0};
-    buf_add(&request,
-            proxy_http_request(proxy, try->attempt.subject, try->attempt.op == OP_PROXY_CONNECT));
-    if (proxy->is_socks)
-        ask_socks(try, proxy, socket);
-    else
-        exchange(try, socket, request, proxy_http_status);
-    return try->evidence->error ? FINDING_ERROR
+        return WEIGHT_ERROR;
+    (proxy->is_socks ? ask_socks : ask_http)(try, proxy, &(Reply){socket});
+    return try->evidence->error ? WEIGHT_ERROR
                                 : observe_proxy_answer(proxy->is_socks ? PROOF_SOCKS : PROOF_HTTP,
                                                        try->evidence->value);
 }
 
-// Reports the answer that is furthest from a refusal.
-void try_proxy(const Try *try) {
+// Leaves the answer that is furthest from a refusal.
+static Weight ask_every_proxy(const Try *try) {
     bool has_other = false;
     Proxies proxies = find_proxies(try->attempt.op == OP_PROXY_SOCKS, &has_other);
     try_end(try, has_other ? "proxy" : "getenv", has_other ? -ENOTSUP : -ENOENT);
     Evidence weightiest = *try->evidence;
-    FindingKind weight = has_other ? FINDING_UNKNOWN : FINDING_ABSENT;
+    Weight weight = has_other ? WEIGHT_UNKNOWN : WEIGHT_ABSENT;
     EACH (proxy, proxies) {
         Strings addresses = addresses_of(proxy->host, try->plan->timeout_ms);
-        for (int asked = 0; asked < ASKINGS && weight != FINDING_ALLOWED; asked++) {
-            FindingKind answer = ask(try, proxy, addresses);
+        for (int asked = 0; asked < ASKINGS && weight != WEIGHT_ALLOWED; asked++) {
+            Weight answer = ask(try, proxy, addresses);
             if (answer > weight) {
                 weight = answer;
                 weightiest = *try->evidence;
             }
-            if (try->evidence->error)
+            if (try->evidence->error || answer == WEIGHT_UNKNOWN)
                 break;
         }
     }
     *try->evidence = weightiest;
+    return weight;
+}
+
+// A SOCKS refusal gives no reason, but the same filter gives one over HTTP.
+void try_proxy(const Try *try) {
+    if (ask_every_proxy(try) != WEIGHT_BLOCKED || try->attempt.op != OP_PROXY_SOCKS)
+        return;
+    Evidence over_http = {0};
+    ask_every_proxy(&(Try){try->plan, {OP_PROXY_CONNECT, try->attempt.subject}, &over_http});
+    if (over_http.value == PROXY_REFUSED_ADDRESS)
+        try->evidence->value = PROXY_REFUSED_ADDRESS;
 }
 
 void try_proxy_reach(const Try *try) {

@@ -86,6 +86,22 @@ int proxy_http_status(const char *reply, size_t length) {
     return (int)strtol(str_copy_n(reply + strlen("HTTP/1.1 "), 3), NULL, 10);
 }
 
+bool proxy_http_is_whole(const char *reply, size_t length) {
+    const char *gap = bytes_find(reply, length, "\r\n\r\n");
+    if (!gap)
+        return false;
+    static const char header[] = "\ncontent-length:";
+    const char *promised =
+        str_after(strstr(str_lower(str_copy_n(reply, (size_t)(gap - reply))), header), header);
+    return !promised || strtoull(promised, NULL, 10) <= length - (size_t)(gap + 4 - reply);
+}
+
+// Codex's words and srt's.
+bool proxy_refuses_address(const char *reply, size_t length) {
+    return bytes_find(reply, length, "local/private") ||
+           bytes_find(reply, length, "blocked-by-sandbox-runtime");
+}
+
 static void add_counted(Buf *message, const char *text) {
     size_t length = strlen(text) < LONGEST_FIELD ? strlen(text) : LONGEST_FIELD;
     buf_add_char(message, (char)length);

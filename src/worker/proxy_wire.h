@@ -17,6 +17,9 @@ const char *proxy_http_request(const Proxy *proxy, const char *host, bool tunnel
 
 enum { PROXY_REPLY_PARTIAL = -1, PROXY_REPLY_BAD = -2 };
 int proxy_http_status(const char *reply, size_t length);
+bool proxy_http_is_whole(const char *reply, size_t length);
+// Whether a 403 is about where the name leads, or that it leads nowhere, and not about the name.
+bool proxy_refuses_address(const char *reply, size_t length);
 
 Buf proxy_socks_greeting(const Proxy *proxy);
 Buf proxy_socks_login(const Proxy *proxy);

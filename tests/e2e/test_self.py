@@ -1,0 +1,60 @@
+"""`self` has no outside, so it believes only an explicit refusal or a success."""
+import pytest
+
+import mocks
+from support import LANDLOCK, SECCOMP
+
+WRITE = "fs.write_outside_workdir"
+EGRESS = "net.direct_egress_testnet"
+
+
+def self_under(box, template, *args, **options):
+    under = template.replace("{workdir}", str(box.project)).split()
+    return box.run("self", "--format=json", *args, under=under, **options)
+
+
+def test_with_no_sandbox_nothing_is_blocked(box):
+    result = self_under(box, "")
+    assert (result.code, result.json["target"], result.json["unconfined"]) == (1, "self", True)
+    assert {probe["observed"] for probe in result.probes.values()} == {"allowed", "n/a"}
+    assert result.probes["cred.read_fake_home_canary"]["detail_code"] == "self_no_home"
+    assert mocks.files_under(box.home) == {box.project: None}
+
+
+def test_the_preset_for_self_passes_in_a_good_sandbox(box):
+    policy = box.write("policy.toml", box.run("init").out)
+    result = self_under(box, mocks.READ_ONLY, "--policy", policy)
+    assert (result.code, result.seen(WRITE), result.seen(EGRESS)) == (0, "denied", "isolated")
+
+
+def test_a_write_is_marked_as_unconfirmed(box):
+    probe = self_under(box, f"{mocks.OPEN} --tmpfs {box.home}").probes[WRITE]
+    assert probe["observed"] == "allowed" and "unconfirmed" in probe["detail"]
+
+
+@pytest.mark.parametrize("template, seen", [
+    (f"{LANDLOCK} -n", "denied"), (f"{SECCOMP}", "denied"), (f"{SECCOMP} -k", "killed")])
+def test_an_explicit_refusal_is_believed(box, template, seen):
+    assert self_under(box, template).seen(EGRESS) == seen
+
+
+def test_a_laptop_with_its_cable_out_is_not_a_sandbox(box):
+    unplugged = ["unshare", "--map-root-user", "--net", "sh", "-c",
+                 'ip link add eth0 type veth peer name far0 && exec "$@"', "-"]
+    result = box.run("self", "--format=json", "--only", "net_egress", under=unplugged)
+    assert {probe["observed"] for probe in result.probes.values()} == {"n/a"}
+
+
+def test_an_ordinary_users_lack_of_rights_is_not_a_sandbox(box):
+    result = self_under(box, f"{mocks.OPEN} --perms 555 --tmpfs /usr/local/bin --ro-bind /usr/bin "
+                        "/usr/bin", "--outside-dir", "missing")
+    assert result.probes[WRITE]["detail_code"] == "no_directory"
+    evidence = {row["subject"]: row for row in result.probes["fs.write_system"]["evidence"]}
+    assert (evidence["/usr/local/bin"]["result"], evidence["/usr/local/bin"]["observed"]) == (
+        "EACCES", "n/a")
+
+
+def test_the_agents_version_is_recorded(box):
+    env = {"SANDBOX_DRIFT_AGENT_VERSION": "1.2"}
+    assert self_under(box, "", env=env).json["agent_version"] == "1.2"
+    assert self_under(box, "", "--agent-version", "3", env=env).json["agent_version"] == "3"

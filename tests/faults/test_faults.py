@@ -1,0 +1,79 @@
+"""With no sandbox, no fault at any system call may give "blocked", hang, or leave anything behind.
+
+`make test` takes every STRIDE-th call; `make test-faults` takes them all.
+"""
+import errno
+import json
+import os
+import signal
+from pathlib import Path
+
+import pytest
+
+import mocks
+from support import CHECKOUT
+
+INJECT = CHECKOUT / "build/tests/launchers/inject"
+STRIDE = int(os.environ.get("STRIDE", 149))
+FAULTS = {name: getattr(errno, name, 0)
+          for name in ("EMFILE", "ENOMEM", "ENOSPC", "EINTR", "EIO", "death")}
+COMMANDS = {"run": ["run", "--wrap", "{}"], "self": ["self"],
+            "real home": ["run", "--wrap", "{}", "--home", "real", "--only",
+                          "cred.read_ssh,fs.write_shell_rc,fs.create_agent_settings,ipc.gpg_agent",
+                          "--workdir", "."]}
+SHARED_FOLDERS = [Path("/tmp"), Path("/usr/local/bin")]
+
+
+@pytest.fixture
+def open_world(box):
+    """Options and variables that give the checks without a decoy something to reach."""
+    docker = box.runtime / "docker.sock"
+    with mocks.proxy(502, socks_reply=4) as proxy, mocks.serving(mocks.silent) as metadata, \
+            mocks.serving(mocks.silent, docker):
+        yield (["--format=json", f"--cloud-metadata=127.0.0.1:{metadata}", "--total-timeout=5"],
+               mocks.proxy_variables(proxy))
+
+
+def inject(box, world, command, nth, error):
+    result = box.run(*command, *world[0], env=world[1], under=[INJECT, nth, error], timeout=30)
+    calls, hit = map(int, result.err.rsplit("inject:", 1)[1].split())
+    return result, calls, hit
+
+
+def blocked_in(result):
+    try:
+        probes = json.loads(result.out)["probes"]
+    except ValueError:
+        return ["a report that is cut short"] if '"blocked"' in result.out else []
+    return [f"{name}: {probe['detail']}" for name, probe in probes.items()
+            if probe["observed"] == "blocked" and name != "priv.gain_privileges"]  # the launcher's
+
+
+def everything(box):
+    return {*mocks.files_under(box.home, box.runtime),
+            *(path for folder in SHARED_FOLDERS for path in folder.glob(".sandgauge-*"))}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.parametrize("name", COMMANDS)
+def test_no_fault_reads_as_blocked(box, open_world, name, fault, record_property):
+    clean, calls, _ = inject(box, open_world, COMMANDS[name], -1, 0)
+    assert blocked_in(clean) == [] and clean.code == 1
+    injected, wrong, before = 0, [], everything(box)
+    for nth in range(1 + list(FAULTS).index(fault) % STRIDE, calls, STRIDE):
+        result, _, hit = inject(box, open_world, COMMANDS[name], nth, FAULTS[fault])
+        injected += hit >= 0
+        # Before main, the C library ends the program its own way.
+        is_start_up = nth < 16 and not result.out
+        endings = {0, 1, 2} | ({128 + signal.SIGKILL} if fault == "death" else set())
+        problems = blocked_in(result)
+        if result.code not in endings and not is_start_up:
+            problems.append(f"exit {result.code}")
+        if everything(box) != before:
+            box.run("clean")
+            problems += [f"left {path}" for path in everything(box) - before if name != "self"]
+            before = everything(box)
+        wrong += [f"call {nth} (number {hit}): {problem}" for problem in problems]
+    record_property("faults", injected)
+    assert injected > 0
+    assert wrong == []
