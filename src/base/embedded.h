@@ -2,8 +2,9 @@
 #pragma once
 
 typedef struct {
-    const char *name; // the path from the project's root
-    const char *text;
+    const char *name;  // the path from the project's root
+    const char *bytes; // for embedded_text alone: they may be deflated
+    char *room;        // for the text, if they are
 } EmbeddedFile;
 
 extern const EmbeddedFile embedded_files[]; // ends with a NULL name

@@ -47,7 +47,7 @@ static Catalogue *catalogue_for(Language language) {
     if (!catalogue->indexed)
         for (const EmbeddedFile *file = embedded_files; file->name; file++)
             if (str_starts(str_after(file->name, "locale/"), language_code(language)))
-                index_file(catalogue, file->text);
+                index_file(catalogue, embedded_text(file->name));
     catalogue->indexed = true;
     return catalogue;
 }
