@@ -7,7 +7,9 @@ file(GLOB unit_tests CONFIGURE_DEPENDS unit/test_*.c)
 foreach(source IN LISTS unit_tests)
   get_filename_component(name ${source} NAME_WE)
   file(STRINGS ${source} posix_oracle REGEX "#include <(fnmatch|regex|wordexp)\\.h>")
-  if(WIN32 AND posix_oracle) # it compares us with a function that Windows lacks
+  file(STRINGS ${source} linux_part REGEX "#include \"os/linux/")
+  # One compares us with a function that Windows lacks; the other tests what only Linux has.
+  if((WIN32 AND posix_oracle) OR (linux_part AND NOT CMAKE_SYSTEM_NAME STREQUAL Linux))
     continue()
   endif()
   add_executable(${name} ${source})

@@ -157,7 +157,7 @@ TEST(a_shim_passes_operators_on_as_text) {
     assert_ok(os_write_new_file(in_folder("shim.cmd"), "@\"%SHIMMED%\" echo %*\r\n"));
     Strings env = os_environment();
     env_set(&env, "SHIMMED", str_replace(self, "/", "\\"));
-    OsChild child = run(STRINGS(in_folder("shim"), "a b", "x&echo>made", "{\"k\":1}"), env);
+    OsChild child = run(STRINGS("./shim", "a b", "x&echo>made", "{\"k\":1}"), env);
     assert_string_equal(buf_text(&child.out), "a b|x&echo>made|{\"k\":1}");
     assert_false(os_exists(in_folder("made")));
 }

@@ -61,11 +61,11 @@ OsLookup os_lookup(const char *name, Strings servers, int timeout_ms) {
     int result = os_dial(daemon_socket, OS_STREAM, timeout_ms, &knock);
     if (result < 0)
         return (OsLookup){.call = "connect", .error = result};
-    OsLookup lookup = {.call = "DNSServiceGetAddrInfo", .error = -ETIMEDOUT};
+    OsLookup lookup = {.call = "recv", .error = -ETIMEDOUT};
     void *request;
     if (DNSServiceGetAddrInfo(&request, NEGATIVE_ANSWERS_TOO, 0, IPV4_AND_IPV6, name, note_reply,
                               &lookup) != 0)
-        return (OsLookup){.call = lookup.call, .error = -EIO};
+        return (OsLookup){.call = "query", .error = -EIO};
     read_replies(request, &lookup, timeout_ms);
     DNSServiceRefDeallocate(request);
     return lookup;

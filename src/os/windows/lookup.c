@@ -72,6 +72,8 @@ static void take_addresses(DNS_RECORDW *records, Strings *addresses) {
 
 // The call has no time limit, so a thread makes it; one that is late keeps its question.
 OsLookup os_lookup(const char *name, Strings servers, int timeout_ms) {
+    static const OsLookup silence = {.call = "recv",
+                                     .error = -ETIMEDOUT}; // the query may have left
     (void)servers;
     OsLookup lookup = {.call = "DnsQuery", .error = -EINVAL};
     Question *question = strlen(name) <= DNS_MAX_NAME_LENGTH ? calloc(1, sizeof *question) : NULL;
@@ -83,11 +85,13 @@ OsLookup os_lookup(const char *name, Strings servers, int timeout_ms) {
     if (win_keep(CreateThread(NULL, 0, ask, question, 0, NULL), &thread) < 0)
         lookup.error = -EAGAIN;
     else if (WaitForSingleObject(win_handle(thread), (DWORD)timeout_ms) != WAIT_OBJECT_0)
-        return (OsLookup){.call = lookup.call, .error = -ETIMEDOUT};
+        return silence;
     else if (GetExitCodeThread(win_handle(thread), &status))
         lookup.error = error_of(status);
     EACH_ROW (records, question->records)
         take_addresses(*records, &lookup.addresses);
     free(question);
+    if (lookup.error == -ETIMEDOUT)
+        lookup.call = silence.call;
     return lookup;
 }

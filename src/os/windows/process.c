@@ -39,12 +39,22 @@ const char *os_find_program(const char *name) {
 
 int os_unused_number(int least) { return least; }
 
-static int command_for(Strings argv, wchar_t **program, wchar_t **line) {
-    const char *path = os_find_program(argv.items[0]);
+// As on POSIX, a relative path starts from the child's folder.
+static const char *program_for(const OsSpawn *spawn) {
+    const char *name = windows_path_to_ours(spawn->argv.items[0]);
+    bool is_relative = strchr(name, '/') && !path_is_absolute(name);
+    return os_find_program(is_relative && spawn->folder ? path_join(spawn->folder, name) : name);
+}
+
+static int command_for(const OsSpawn *spawn, wchar_t **program, wchar_t **line) {
+    const char *path = program_for(spawn);
     if (!path)
         return -ENOENT;
-    Strings words = strings_of(argv.items, argv.count);
-    words.items[0] = str_replace(path, "/", "\\");
+    Strings words = strings_of(spawn->argv.items, spawn->argv.count);
+    words.items[0] = path;
+    EACH (word, words) // cmd.exe takes a slash in a program's path for the start of an option
+        if (word == words.items || (str_starts(*word, "./") && str_ends(*word, ".exe")))
+            *word = str_replace(*word, "/", "\\");
     const char *text =
         is_batch_file(path) ? windows_batch_line(words) : windows_command_line(words);
     if (!text)
@@ -98,7 +108,7 @@ static int start_in_job(const OsSpawn *spawn, HANDLE streams[3], OsChild *child)
     wchar_t *program, *line;
     STARTUPINFOEXW start;
     PROCESS_INFORMATION started;
-    int result = command_for(spawn->argv, &program, &line);
+    int result = command_for(spawn, &program, &line);
     if (result < 0 || (result = describe_start(streams, &start)) < 0)
         return result;
     DWORD flags = CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP | CREATE_UNICODE_ENVIRONMENT |

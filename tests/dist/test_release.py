@@ -1,0 +1,75 @@
+"""The files in dist/, and the Linux builds that they come from."""
+import hashlib
+import json
+import platform
+import struct
+import subprocess
+
+import pytest
+
+from support import CHECKOUT
+
+DIST = CHECKOUT / "dist"
+UNIT_TESTS = sorted(source.stem for source in CHECKOUT.glob("tests/unit/test_*.c"))
+MACHINES = {"x86_64": "x86_64", "arm64": "aarch64"}
+OWN = next(name for name, machine in MACHINES.items() if machine == platform.machine())
+
+
+def run(*argv, code=0):
+    done = subprocess.run(argv, capture_output=True, errors="replace", cwd=CHECKOUT, timeout=600)
+    assert done.returncode == code, done.stdout + done.stderr
+    return done
+
+
+def emulator(name):
+    return [] if name == OWN else [f"qemu-{MACHINES[name]}"]
+
+
+def test_the_checksums_cover_every_file():
+    listed = dict(line.split()[::-1] for line in (DIST / "SHA256SUMS").read_text().splitlines())
+    assert listed == {path.name: hashlib.sha256(path.read_bytes()).hexdigest()
+                      for path in DIST.iterdir() if path.name != "SHA256SUMS"}
+
+
+@pytest.mark.parametrize("name, cpu", [("x86_64", 0x01000007), ("arm64", 0x0100000C)])
+def test_a_macos_binary_is_for_its_processor_and_needs_only_the_system(name, cpu):
+    load_library, code_signature = 0xC, 0x1D
+    content = (DIST / f"sandgauge-macos-{name}").read_bytes()
+    magic, found_cpu, _, _, count = struct.unpack_from("<5I", content)
+    assert (magic, found_cpu) == (0xFEEDFACF, cpu)
+    commands, at = [], 32
+    for _ in range(count):
+        kind, size = struct.unpack_from("<2I", content, at)
+        commands.append((kind, content[at + 24:at + size].rstrip(b"\0")))
+        at += size
+    assert [text for kind, text in commands if kind == load_library] == [
+        b"/usr/lib/libSystem.B.dylib"]
+    assert name == "x86_64" or code_signature in dict(commands)  # or Apple silicon refuses it
+
+
+@pytest.mark.parametrize("name", MACHINES)
+def test_a_linux_binary_is_under_700_kb_and_runs(name):
+    binary = DIST / f"sandgauge-linux-{name}"
+    assert binary.stat().st_size < 700_000
+    assert "git commit unknown" not in run(*emulator(name), binary, "version").stdout
+
+
+def test_it_measures_in_a_root_that_holds_nothing_else(box):
+    root = box.project / "root"
+    box.write("root/sandgauge", (DIST / f"sandgauge-linux-{OWN}").read_bytes()).chmod(0o755)
+    alone = ["unshare", "--map-root-user", "env", "-i", "/usr/sbin/chroot", root, "/sandgauge"]
+    assert '"sandbox_detection"' in run(*alone, "scan", "--offline", "--output_path", "-").stdout
+    probes = json.loads(run(*alone, "self", "--format", "json", code=1).stdout)["probes"]
+    assert probes["net.direct_egress_testnet"]["observed"] == "allowed"
+    assert [path.name for path in root.iterdir()] == ["sandgauge"]
+
+
+@pytest.mark.parametrize("name", MACHINES)
+@pytest.mark.parametrize("test", UNIT_TESTS)
+def test_unit_program(name, test):
+    program = CHECKOUT / f"build/cross/linux-{name}/tests/unit/{test}"
+    assert "PASSED" in run(*emulator(name), program).stderr
+
+
+def test_the_system_layer_with_musl():
+    assert "PASSED" in run(CHECKOUT / f"build/cross/linux-{OWN}/tests/system_layer").stderr
