@@ -44,9 +44,16 @@ static void read_path_permission(Reader *reader, Node item, Rule rule) {
     } else if (from_source(path)) {
         rule.pattern = from_source(path);
         base = claude_base(item.file);
-    } else if (!strchr(path, '/') && !strings_contain(STRINGS("~", ".", "..", "**"), path)) {
-        rule.pattern = path_join("**", path);
     }
+    reader_add_path(reader, item, rule, base);
+    if (rule.allows || strchr(path, '/') || strings_contain(STRINGS("~", ".", "..", "**"), path))
+        return;
+    // The manual has a bare name match at any depth, but the sandbox takes it as ./NAME.
+    rule.pattern = path_join("**", path);
+    rule.is_ignored = true;
+    reader_warn(reader, item,
+                MSG(rule.access == ACCESS_READ ? "settings.bare_read" : "settings.bare_write",
+                    "name", path));
     reader_add_path(reader, item, rule, base);
 }
 
