@@ -80,7 +80,7 @@ void claude_read_permission(Reader *reader, Node item, const char *list) {
     if (str_eq(tool, "WebFetch")) {
         const char *domain = str_after(permission.argument, "domain:");
         if (domain)
-            reader_add_domain(reader, item, allows, domain);
+            reader_add_domain(reader, item, (Rule){.allows = allows, .pattern = domain});
         else
             reader_warn(reader, item, MSG("settings.fetch_needs_domain"));
     } else if (tool) {

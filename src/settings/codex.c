@@ -9,7 +9,6 @@ enum { EXTENDS_LIMIT = 32 };
 typedef struct {
     Reader *reader;
     Strings profiles; // the chosen one, then those that it extends
-    bool is_ignored;
 } Chain;
 
 static Strings keys_of(json_t *table) {
@@ -39,7 +38,6 @@ static Node inherited(const Chain *chain, const char *section, const char *key, 
         if (!node.value)
             node = node_find(chain->reader->settings,
                              STRINGS("permissions", *profile, section, key, sub));
-    node.is_ignored = chain->is_ignored;
     return node;
 }
 
@@ -57,8 +55,12 @@ static Strings inherited_keys(const Chain *chain, const char *section, const cha
     return (Strings){0};
 }
 
+static const char *quote_of(Node entry) {
+    return str_format("\"%s\" = %s", entry.key, json_compact(entry.value));
+}
+
 static void add_path_rule(const Chain *chain, Node entry, Rule rule) {
-    rule.quote = str_format("\"%s\" = %s", entry.key, json_compact(entry.value));
+    rule.quote = quote_of(entry);
     if (rule.pattern[0] != ':') {
         reader_add_path(chain->reader, entry, rule, ".");
         return;
@@ -111,11 +113,18 @@ static void read_domains(const Chain *chain) {
         !json_is_true(json_object_get(proxy, "enabled")))
         reader_warn(chain->reader, inherited(chain, "network", "domains", NULL),
                     MSG("settings.no_proxy_feature"));
+    // Otherwise its proxy refuses every name that doesn't resolve, whatever the rules say.
+    bool takes_reserved_names =
+        json_is_true(inherited(chain, "network", "allow_local_binding", NULL).value);
     EACH (domain, domains) {
         Node entry = inherited(chain, "network", "domains", *domain);
-        if (is_one_of(chain->reader, entry, STRINGS("allow", "deny")))
-            reader_add_domain(chain->reader, entry, str_eq(json_string_value(entry.value), "allow"),
-                              *domain);
+        Rule rule = {.allows = str_eq(json_string_value(entry.value), "allow"),
+                     .pattern = *domain,
+                     .untestable = takes_reserved_names ? NULL : "rule_needs_resolving"};
+        if (is_one_of(chain->reader, entry, STRINGS("allow", "deny"))) {
+            rule.quote = quote_of(entry);
+            reader_add_domain(chain->reader, entry, rule);
+        }
     }
 }
 
@@ -141,7 +150,7 @@ static void read_profile(Reader *reader, bool has_mode) {
         reader_warn(reader, profiles, MSG("settings.no_profile_chosen"));
     if (chosen.value && has_mode)
         reader_warn(reader, chosen, MSG("settings.mode_wins"));
-    Chain chain = {.reader = reader, .is_ignored = has_mode};
+    Chain chain = {.reader = reader};
     follow_extends(&chain, chosen);
     Strings keys = inherited_keys(&chain, "filesystem", NULL);
     EACH (key, keys)

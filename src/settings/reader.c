@@ -137,8 +137,9 @@ void reader_add_path(Reader *reader, Node node, Rule rule, const char *base) {
     reader_add(reader, node, rule);
 }
 
-void reader_add_domain(Reader *reader, Node node, bool allows, const char *domain) {
-    Rule rule = {.access = ACCESS_DOMAIN, .allows = allows, .pattern = str_lower(domain)};
+void reader_add_domain(Reader *reader, Node node, Rule rule) {
+    rule.access = ACCESS_DOMAIN;
+    rule.pattern = str_lower(rule.pattern);
     const char *after_password = strrchr(rule.pattern, '@');
     if (after_password) {
         rule.pattern = str_format("***%s", after_password);
@@ -148,10 +149,8 @@ void reader_add_domain(Reader *reader, Node node, bool allows, const char *domai
         rule.untestable = "rule_not_a_domain";
         reader_warn(reader, node, MSG("settings.not_a_domain", "domain", rule.pattern));
     } else if (reader->settings->dialect == DIALECT_CLAUDE &&
-               !srt_takes_domain(rule.pattern, allows)) {
+               !srt_takes_domain(rule.pattern, rule.allows)) {
         reader_warn(reader, node, MSG("settings.domain_not_in_srt", "domain", rule.pattern));
     }
-    if (reader->settings->dialect == DIALECT_CODEX && !rule.quote)
-        rule.quote = str_format("\"%s\" = %s", domain, json_compact(node.value));
     reader_add(reader, node, rule);
 }

@@ -32,7 +32,7 @@ void reader_refuse(Reader *reader, Node node, const char *text);
 void reader_add(Reader *reader, Node node, Rule rule);
 // The same for a rule whose pattern is a path as written, relative to `base` unless it has a root.
 void reader_add_path(Reader *reader, Node node, Rule rule, const char *base);
-void reader_add_domain(Reader *reader, Node node, bool allows, const char *domain);
+void reader_add_domain(Reader *reader, Node node, Rule rule);
 const char *path_anchored(const char *path, const char *base);
 
 // Later values win. Lists are joined if `joins_lists`. What is taken from `over` is copied.

@@ -21,7 +21,7 @@ void srt_read_path(Reader *reader, Node item, const char *list) {
 }
 
 void srt_read_domain(Reader *reader, Node item, const char *list) {
-    reader_add_domain(reader, item, is_allow_list(list), json_string_value(item.value));
+    reader_add_domain(reader, item, (Rule){.allows = is_allow_list(list), .pattern = json_string_value(item.value)});
 }
 
 void srt_read_credential(Reader *reader, Node item, const char *list) {
