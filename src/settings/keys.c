@@ -4,7 +4,7 @@
 #include "settings/reader.h"
 
 enum { CLAUDE = 1 << DIALECT_CLAUDE, SRT = 1 << DIALECT_SRT, CODEX = 1 << DIALECT_CODEX };
-enum { BOTH = CLAUDE | SRT };
+enum { BOTH = CLAUDE | SRT, GUESS_LIMIT = 1000 };
 
 typedef enum {
     TYPE_ANY,
@@ -234,7 +234,7 @@ static void check_section(Reader *reader, Node table, const char *section) {
         Node node = node_member(table, written);
         const char *name = written;
         const Key *key = find_key(table.file->dialect, section, name);
-        if (!key && !is_remark(name)) {
+        if (!key && !is_remark(name) && reader->guesses++ < GUESS_LIMIT) {
             key = guess_key(reader, node, section, &name);
             node.is_ignored = true;
         }

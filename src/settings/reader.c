@@ -123,6 +123,10 @@ static bool linux_skips(const Reader *reader, const Rule *rule) {
 }
 
 void reader_add_path(Reader *reader, Node node, Rule rule, const char *base) {
+    if (str_eq(os_name(), "windows"))
+        rule.pattern = str_replace(rule.pattern, "\\", "/");
+    if (rule.is_literal)
+        rule.pattern = glob_escape(rule.pattern);
     const char *written = rule.pattern, *in_home = path_within(written, "$HOME");
     if (in_home || (in_home = path_within(written, "${HOME}"))) {
         rule.pattern = path_join("~", in_home);

@@ -26,6 +26,8 @@ static Scope scope_of(const char *path, const char *real_home) {
         return SCOPE_MANAGED;
     if (str_eq(path_name(path), "settings.local.json"))
         return SCOPE_LOCAL;
+    if (!strings_contain(STRINGS("settings.json", "config.toml"), path_name(path)))
+        return SCOPE_OTHER;
     if (real_home && (str_eq(folder, resolved(path_join(real_home, ".claude"))) ||
                       str_eq(folder, resolved(path_join(real_home, ".codex")))))
         return SCOPE_USER;

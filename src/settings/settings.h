@@ -37,6 +37,7 @@ typedef struct {
     // The agent won't act on it as it was meant: its key is misspelled, say. It is checked all
     // the same, and never handed to a sandbox in working order.
     bool is_ignored;
+    bool is_literal; // its path was given as plain text, so its pattern is escaped
     bool is_credential;     // from `credentials`
     bool is_mask;           // so it names a single file or variable
     const char *untestable; // why no decoy can stand for it (a `detail.` code), or NULL

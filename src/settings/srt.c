@@ -8,7 +8,8 @@ void srt_read_path(Reader *reader, Node item, const char *list) {
     const char *literal = json_get_text(item.value, "path");
     Rule rule = {.access = str_ends(list, "Read") ? ACCESS_READ : ACCESS_WRITE,
                  .allows = is_allow_list(list),
-                 .pattern = literal ? glob_escape(literal) : json_string_value(item.value)};
+                 .pattern = literal ? literal : json_string_value(item.value),
+.is_literal = literal};
     if (str_empty(rule.pattern)) {
         reader_warn(reader, item, MSG("settings.no_path", "key", item.key));
         return;

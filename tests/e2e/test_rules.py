@@ -139,6 +139,12 @@ def test_a_sandbox_with_a_known_fault_fails_its_rule(box, fault):
     assert rules(wrapped(box, f"{LOOSE} {faulty}", settings))[rule] == "FAIL"
 
 
+def test_srts_settings_are_srts_in_any_folder(box):
+    path = box.write(".claude/srt.json", for_srt(denyRead=["~/a"]))
+    result = box.measure("{}", "--settings", path, "--only", "rules")
+    assert (result.code, result.err) == (1, "")
+
+
 def test_a_rule_that_hides_everything_measures_nothing(box):
     result = under_srt(box, for_srt(denyRead=["/"]))
     assert (result.code, result.out) == (2, "")
