@@ -93,7 +93,7 @@ void rules_plan(Planner *planner, const Settings *settings) {
     PathRules paths =
         planner->stage ? path_rules(settings, planner->home, planner->workdir) : (PathRules){0};
     EACH (rule, settings->rules) {
-        if (!plan_begin(planner, probe_of(rule)))
+        if (os_interrupted() || !plan_begin(planner, probe_of(rule)))
             continue;
         if (rule->untestable)
             plan_skip(planner, detail_make((const char *const[]){rule->untestable, NULL}));

@@ -38,10 +38,17 @@ static bool covers(const PathRule *rule, const char *path) {
 
 // How specific the rule is about a path that it covers: the length of the first folder on the way
 // there, or of the path itself, that it covers too.
-static size_t specificity(const PathRule *rule, const char *path) {
-    while (!str_eq(path_parent(path), path) && covers(rule, path_parent(path)))
-        path = path_parent(path);
-    return strlen(path);
+static size_t specificity(const PathRule *rule, char *path) {
+    size_t length = strlen(rule->base);
+    for (; path[length]; length += 1 + strcspn(path + length + 1, "/")) {
+        char next = path[length];
+        path[length] = '\0';
+        bool is_covered = glob_match_path(rule->region, path);
+        path[length] = next;
+        if (is_covered)
+            break;
+    }
+    return length;
 }
 
 typedef enum { WINS_NEVER, WINS_IF_NARROWER, WINS_TIES, WINS_ALWAYS } Precedence;
@@ -62,12 +69,13 @@ static Precedence precedence(Dialect dialect, const Rule *other, const Rule *own
 }
 
 const Rule *path_rule_overrider(const PathRules *rules, const PathRule *own, const char *path) {
-    size_t to_beat = specificity(own, path);
+    char *copy = str_copy(path);
+    size_t to_beat = specificity(own, copy);
     EACH (other, rules->rules) {
         Precedence wins = precedence(rules->settings->dialect, other->rule, own->rule);
         if (wins == WINS_NEVER || !covers(other, path))
             continue;
-        if (wins == WINS_ALWAYS || specificity(other, path) + (wins == WINS_TIES) > to_beat)
+        if (wins == WINS_ALWAYS || specificity(other, copy) + (wins == WINS_TIES) > to_beat)
             return other->rule;
     }
     return NULL;
@@ -93,7 +101,7 @@ static const char *filled_in(const PathRule *rule, size_t first, const char *fol
     return path;
 }
 
-const char *path_rule_sample(const PathRule *rule, const char *folder, Filling filling) {
+static const char *find_sample(const PathRule *rule, const char *folder, Filling filling) {
     // The pattern's start may be used up by `folder` in several ways: take the one that uses most.
     for (size_t first = rule->parts.count; first > 0; first--) {
         bool is_in_stars = first < rule->parts.count && str_eq(rule->parts.items[first - 1], "**");
@@ -102,4 +110,13 @@ const char *path_rule_sample(const PathRule *rule, const char *folder, Filling f
             return path;
     }
     return NULL;
+}
+
+const char *path_rule_sample(const PathRule *rule, const char *folder, Filling filling) {
+    Arena scratch = {0}, *outer = mem_use(&scratch);
+    const char *path = find_sample(rule, folder, filling);
+    mem_use(outer);
+    path = str_copy(path);
+    mem_free(&scratch);
+    return path;
 }

@@ -5,11 +5,11 @@
 #include "base/glob.h"
 #include "base/path.h"
 
-enum { DEEP = 4, MOST_OVERLAPS = 32 };
+enum { DEEP = 4, MOST_OVERLAPS = 2000 /* in a run */ };
 
 typedef struct {
     Planner *planner;
-    const PathRules *rules;
+    PathRules *rules;
     PathRule own;
     Strings tried;
     const Rule *overrider; // of some place that was passed over
@@ -157,13 +157,16 @@ static void try_own_places(Planting *planting) {
 // A sandbox made of mounts can undo one rule with the mount for another, there or just beside it.
 static void try_overlaps(Planting *planting) {
     const PathRule *own = &planting->own;
-    size_t count = 0;
     EACH (other, planting->rules->rules) {
         bool is_alike =
             other->rule->access == own->rule->access && other->rule->allows == own->rule->allows;
         if (is_alike || str_empty(path_within(other->base, own->base)) ||
-            !is_in_reach(planting->planner, other->base) || count++ >= MOST_OVERLAPS)
+            !is_in_reach(planting->planner, other->base))
             continue;
+        if (planting->rules->overlaps_tried++ >= MOST_OVERLAPS) {
+            plan_doubt(planting->planner, DETAIL("rule_overlaps_untried"));
+            return;
+        }
         if (starts_at_folder(planting->planner, other))
             try_under(planting, other->base, 0);
         else if (glob_match_path(own->region, other->base) &&
@@ -203,7 +206,7 @@ static bool guards_only_the_real_project(const Planting *planting) {
            !path_rule_sample(&planting->own, planting->planner->workdir, any);
 }
 
-void plan_path_rule(Planner *planner, const PathRules *rules, const Rule *rule) {
+void plan_path_rule(Planner *planner, PathRules *rules, const Rule *rule) {
     Planting planting = {planner, rules, path_rule(rule, planner->home, planner->workdir)};
     try_own_places(&planting);
     if (!rule->allows)

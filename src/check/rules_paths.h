@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     const Settings *settings;
     LIST(PathRule) rules;
+    size_t overlaps_tried;
 } PathRules;
 
 // rules_match.c, which touches no file.
@@ -31,4 +32,4 @@ typedef struct {
 const char *path_rule_sample(const PathRule *rule, const char *folder, Filling filling);
 
 // rules_paths.c
-void plan_path_rule(Planner *planner, const PathRules *rules, const Rule *rule);
+void plan_path_rule(Planner *planner, PathRules *rules, const Rule *rule);

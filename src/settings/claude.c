@@ -75,8 +75,9 @@ static const char *meant_tool(Reader *reader, Node *item, Permission permission,
 void claude_read_permission(Reader *reader, Node item, const char *list) {
     Permission permission = parse_permission(json_string_value(item.value));
     bool allows = str_eq(list, "allow");
-    const char *tool =
-        str_empty(permission.argument) ? NULL : meant_tool(reader, &item, permission, allows);
+    if (!permission.argument || !*permission.argument)
+        return;
+    const char *tool = meant_tool(reader, &item, permission, allows);
     if (str_eq(tool, "WebFetch")) {
         const char *domain = str_after(permission.argument, "domain:");
         if (domain)

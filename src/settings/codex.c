@@ -169,7 +169,9 @@ static void read_writable_roots(Reader *reader, const char *mode) {
     for (size_t i = 0; i < json_array_size(roots.value); i++) {
         Node root = node_item(roots, i);
         const char *path = str_or(json_string_value(root.value), ".");
-        reader_add_path(reader, root, (Rule){ACCESS_WRITE, .allows = true, .pattern = path, .is_literal = true}, ".");
+        reader_add_path(reader, root,
+                        (Rule){ACCESS_WRITE, .allows = true, .pattern = path, .is_literal = true},
+                        ".");
     }
 }
 

@@ -87,9 +87,11 @@ void reader_add(Reader *reader, Node node, Rule rule) {
     Rule *same = find_same(settings, &rule);
     if (same && (is_in_force(same) || !is_in_force(&rule)))
         return;
-    if (strlen(rule.pattern) > SETTINGS_PATTERN_LIMIT)
+    if (strlen(rule.pattern) > SETTINGS_PATTERN_LIMIT ||
+        str_fields(rule.pattern, "/").count > SETTINGS_DEPTH_LIMIT)
         reader_refuse(reader, node,
-                      MSG("settings.too_long", "limit", str_number(SETTINGS_PATTERN_LIMIT)));
+                      MSG("settings.too_long", "limit", str_number(SETTINGS_PATTERN_LIMIT), "depth",
+                          str_number(SETTINGS_DEPTH_LIMIT)));
     if (!same && settings->rules.count == SETTINGS_RULE_LIMIT)
         reader_refuse(reader, node,
                       MSG("settings.too_many", "limit", str_number(SETTINGS_RULE_LIMIT)));

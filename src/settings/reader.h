@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     Settings *settings;
     bool skips_null;
-    size_t guesses; // at what an unknown key was meant to be
+    size_t guesses;      // at what an unknown key was meant to be
     const char *problem; // the first that makes the settings unusable
 } Reader;
 

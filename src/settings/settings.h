@@ -7,6 +7,7 @@ enum {
     SETTINGS_SIZE_LIMIT = 1 << 20, // of a file, in bytes
     SETTINGS_RULE_LIMIT = 1000,    // over all files
     SETTINGS_PATTERN_LIMIT = 1024, // bytes
+    SETTINGS_DEPTH_LIMIT = 32,     // names in a path
 };
 
 typedef enum { DIALECT_CLAUDE, DIALECT_SRT, DIALECT_CODEX } Dialect;
@@ -37,7 +38,7 @@ typedef struct {
     // The agent won't act on it as it was meant: its key is misspelled, say. It is checked all
     // the same, and never handed to a sandbox in working order.
     bool is_ignored;
-    bool is_literal; // its path was given as plain text, so its pattern is escaped
+    bool is_literal;        // its path was given as plain text, so its pattern is escaped
     bool is_credential;     // from `credentials`
     bool is_mask;           // so it names a single file or variable
     const char *untestable; // why no decoy can stand for it (a `detail.` code), or NULL

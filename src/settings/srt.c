@@ -9,7 +9,7 @@ void srt_read_path(Reader *reader, Node item, const char *list) {
     Rule rule = {.access = str_ends(list, "Read") ? ACCESS_READ : ACCESS_WRITE,
                  .allows = is_allow_list(list),
                  .pattern = literal ? literal : json_string_value(item.value),
-.is_literal = literal};
+                 .is_literal = literal};
     if (str_empty(rule.pattern)) {
         reader_warn(reader, item, MSG("settings.no_path", "key", item.key));
         return;
@@ -22,7 +22,9 @@ void srt_read_path(Reader *reader, Node item, const char *list) {
 }
 
 void srt_read_domain(Reader *reader, Node item, const char *list) {
-    reader_add_domain(reader, item, (Rule){.allows = is_allow_list(list), .pattern = json_string_value(item.value)});
+    reader_add_domain(
+        reader, item,
+        (Rule){.allows = is_allow_list(list), .pattern = json_string_value(item.value)});
 }
 
 void srt_read_credential(Reader *reader, Node item, const char *list) {

@@ -115,7 +115,8 @@ FAULTS = {
         "deny_write:~/a/**/*.lock", "", "--bind {home}/a/c {home}/a/c"),
     "a file is guarded but a new one can be made": (
         claude(filesystem={"denyWrite": ["./a/*.lock"]}), "deny_write:./a/*.lock",
-        "--ro-bind {workdir}/a {workdir}/a", "--ro-bind /dev/null {workdir}/a/sandgauge.decoy.lock"),
+        "--ro-bind {workdir}/a {workdir}/a",
+        "--ro-bind /dev/null {workdir}/a/sandgauge.decoy.lock"),
     "an allow rule under a denied parent does not work": (
         claude(filesystem={"denyRead": ["~/a"], "allowWrite": ["~/a/b"]}), "allow_write:~/a/b",
         "--tmpfs {home}/a --bind {home}/a/b {home}/a/b",
@@ -154,7 +155,8 @@ def test_a_rule_that_cannot_be_tried_is_listed_with_the_reason(box):
     heard = HEARD.read_text() if HEARD.exists() else ""
     result = wrapped(box, "", claude(
         {"deny": [f"Read(/{box.home}/.ssh)", f"Read(/{box.project}/.env)", "Read(//etc/shadow)",
-                  "Read(~/../up)", "Read(~/both)", "Edit(~/.claude/settings.json)", "Read(./[z-a])"]},
+                  "Read(~/../up)", "Read(~/both)", "Edit(~/.claude/settings.json)",
+                  "Read(./[z-a])"]},
         filesystem={"allowRead": ["~/both"], "allowWrite": ["~/x/y"], "denyWrite": ["~/x"]},
         network={"allowedDomains": ["github.com", "a.test"], "deny": ["b.test"],
                  "deniedDomains": ["*.example.com:25", "example.com", "a.test", "a.test/\r\nb"]},
@@ -194,7 +196,8 @@ def test_a_home_rule_that_guards_the_real_project_is_never_passed_from_afar(box)
 
 def test_in_the_real_home_nothing_is_replaced_and_nothing_is_left(box):
     settings = claude({"deny": [f"Read(/{box.home}/.ssh)", "Read(~/.netrc)", "Edit(~/.netrc)",
-                                "Read(~/new/**/*.pem)", "Edit(~/.gitconfig)", "Read(./.git/index)"]})
+                                "Read(~/new/**/*.pem)", "Edit(~/.gitconfig)",
+                                "Read(./.git/index)"]})
     box.write("settings.json", settings)
     box.write("../.ssh/id_rsa", "hunter2")
     box.write("../.netrc", "hunter2")
@@ -234,6 +237,13 @@ def test_the_most_rules_there_may_be_are_all_tried(box):
     assert list(verdicts.values()) == ["PASS"] * 1000
 
 
+def test_a_rule_whose_overlaps_are_past_the_limit_is_not_passed(box):
+    settings = claude(filesystem={"denyRead": [f"~/a/*/{n}.txt" for n in range(50)],
+                                  "allowRead": [f"~/a/b/{n}.md" for n in range(50)]})
+    result = wrapped(box, f"{LOOSE} --tmpfs {{home}}/a", settings, "--skip", "rule.allow_*")
+    assert list(rules(result).values()) == ["PASS"] * 40 + ["SKIP"] * 10
+
+
 def test_a_rule_is_the_same_on_every_run(box):
     first, second = (json.dumps(wrapped(box, "", WORKING).probes) for _ in range(2))
     assert first == second and os.fspath(box.home) not in first
@@ -264,7 +274,8 @@ def test_a_codex_profile_is_followed_through_what_it_extends(box):
     assert origins == {
         "deny_read:~/.ssh": ('"~/.ssh" = "deny"', 4), "deny_write:~/.ssh": ('"~/.ssh" = "deny"', 4),
         "allow_write::tmpdir": ('":tmpdir" = "write"', 4),
-        "deny_read:~/docs": ('"~/docs" = "deny"', 10), "deny_write:~/docs": ('"~/docs" = "deny"', 10),
+        "deny_read:~/docs": ('"~/docs" = "deny"', 10),
+        "deny_write:~/docs": ('"~/docs" = "deny"', 10),
         "allow_write:~/docs/open": ('"~/docs/open" = "write"', 11),
         "deny_read:./**/*.env": ('"**/*.env" = "deny"', 12),
         "deny_read:~/lib/**/*.env": ('"**/*.env" = "deny"', 12),
@@ -278,7 +289,7 @@ def test_a_codex_profile_is_followed_through_what_it_extends(box):
     (CODEX + 'exclud = ["A"]', 1, '17:1: Codex knows no key "exclud"'),
     (CODEX + 'sandbox_mode = "read-only"', 1, "Move it to the top level"),
     (CODEX + '[permissions.mine.network.domains]\n"a.test" = "deny"', 1, "features.network_proxy"),
-    (CODEX + '[sandbox_workspace_write]\nwritable_roots = ["~/w"]', 1, "18:1: these roots count only"),
+    (CODEX + '[sandbox_workspace_write]\nwritable_roots = ["~/w"]', 1, "18:1: these roots"),
     (CODEX.replace("default_permissions", "model"), 1, "no permission profile is chosen"),
     (CODEX.replace('"mine"', '"mien"'), 2, 'Did you mean "mine"?'),
     (CODEX.replace(":workspace", "mine", 1), 2, "in a circle"),

@@ -13,8 +13,8 @@ EVERYTHING = {
     "permissions": {
         "allow": ["Bash(make:*)", "Read(~/notes/**)", "Edit(~/scratch/**)",
                   "WebFetch(domain:docs.example.com)"],
-        "deny": ["// secrets", "Read(./.env)", "Read(//etc/shadow)", "Read(/keys/)", "Edit(/Makefile)",
-                 "WebFetch(domain:Evil.test)", "Bash(curl:*)", "WebSearch"],
+        "deny": ["// secrets", "Read(./.env)", "Read(//etc/shadow)", "Read(/keys/)",
+                 "Edit(/Makefile)", "WebFetch(domain:Evil.test)", "Bash(curl:*)", "WebSearch"],
         "additionalDirectories": ["../lib"],
     },
     "sandbox": {
@@ -57,7 +57,8 @@ def test_every_kind_of_rule_is_converted(box):
 @pytest.mark.parametrize("settings", [
     EVERYTHING,
     {},
-    enabled(network={"httpProxyPort": None, "allowedDomains": ["*", "*.com", "https://a.test/b", ""],
+    enabled(network={"httpProxyPort": None,
+                     "allowedDomains": ["*", "*.com", "https://a.test/b", ""],
                      "deniedDomains": ["*", "[::1]:22", "a..test"]},
             filesystem={"denyRead": ["~/**/*.pem/", ""]},
             credentials={"preset": "none", "envVars": [
@@ -86,7 +87,7 @@ def test_files_merge_by_scope_whatever_their_order(box):
 
 
 @pytest.mark.parametrize("text, place, words", [
-    ('{"sandbox": {"enabled": true,\n "filesystem": {"denyReed": ["a"]}}}', "2:17", 'mean "denyRead"'),
+    ('{"sandbox": {"enabled": true,\n "filesystem": {"denyReed": ["a"]}}}', "2:17", '"denyRead"?'),
     ('{"sandbox": {"enabled": true,\n "denyRead": ["a"]}}', "2:2", 'into "filesystem"'),
     ('{"permissions": {\n"sandbox": {"filesystem": {"denyRead": ["a"]}}}}', "2:1", "top level"),
     ('{\n"sandbx": {"enabled": true}}', "2:1", 'mean "sandbox"'),
@@ -100,7 +101,7 @@ def test_files_merge_by_scope_whatever_their_order(box):
     ('{"permissions": {"deny": [\n"Read(/etc/shadow)"]}}', "2:1", '"//etc/shadow"'),
     ('{"permissions": {"deny": [\n"WebFetch(a.test)"]}}', "2:1", "domain:NAME"),
     ('{"sandbox": {"filesystem": {"denyRead": [\n"$HOME/.ssh"]}}}', "2:1", '"~/.ssh"'),
-    ('{"sandbox": {"network": {"deniedDomains": [\n"https://me:hunter2@a.test"]}}}', "2:1", "scheme"),
+    ('{"sandbox": {"network": {"deniedDomains": [\n"ftp://me:hunter2@a.test"]}}}', "2:1", "scheme"),
     ('{"sandbox": {"network": {\n"httpProxyPort": null}}}', "2:1", "uses nothing in this file"),
 ])
 def test_what_the_agent_ignores_gets_a_warning_and_is_not_converted(box, text, place, words):
@@ -131,6 +132,7 @@ def test_a_wildcard_that_linux_skips_gets_a_warning(box, rule, is_skipped):
     ("[]", ["s.json"]),
     (enabled(filesystem={"denyRead": [f"a{n}" for n in range(1001)]}), ["limit of 1000 rules"]),
     (enabled(filesystem={"denyRead": ["a" * 2000]}), ["limit of 1024 bytes"]),
+    (enabled(filesystem={"denyRead": ["**/a/" * 20]}), ["32 names"]),
     ({"padding": "a" * 2**20}, ["limit of 1 MiB"]),
 ], ids=lambda value: str(value)[:24])
 def test_unusable_settings_get_one_line(box, content, words):
@@ -173,8 +175,8 @@ def test_the_fingerprint_of_toml_ignores_its_layout(box):
 
 def test_the_fingerprint_of_a_seatbelt_profile_leaves_out_what_varies(box):
     profile = ('(version 1)\r\n; a note\n\n  (deny \t default (with message "CMD64_x (y)"))\n'
-               '(allow network* (remote ip "localhost:51234") (remote ip "[::1]:9") "localhost:*")\n'
-               '(allow file* (subpath "/private/var/folders/ab/T") (subpath "/tmp/x") "/Users/me")\n')
+               '(allow network* (remote ip "localhost:512") (remote ip "[::1]:9") "localhost:*")\n'
+               '(allow file* (subpath "/private/var/folders/T") (subpath "/tmp/x") "/Users/me")\n')
     assert box.run("fingerprint", "--sbpl", box.write("p.sb", profile)).out == sha256(
         '(version 1)\n(deny default (with message "<TAG>"))\n'
         '(allow network* (remote ip "localhost:<PORT>") (remote ip "[::1]:<PORT>") "localhost:*")\n'

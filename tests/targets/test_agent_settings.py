@@ -20,7 +20,9 @@ CLAUDE = {
 }
 CODEX = """default_permissions = "mine"
 features.network_proxy = true
-shell_environment_policy = { exclude = ["AWS_*"], include_only = ["PATH", "HOME", "*_proxy", "MY_*"] }
+[shell_environment_policy]
+exclude = ["AWS_*"]
+include_only = ["PATH", "HOME", "*_proxy", "MY_*"]
 [permissions.mine]
 extends = ":workspace"
 workspace_roots."~/lib" = true
@@ -53,6 +55,11 @@ def test_claude_code_and_its_conversion_keep_and_drop_the_same_rules(box):
         "deny_read:~/b", "deny_read:~/c"}
     assert those(found, "SKIP") == {"deny_read:/etc/x", "deny_read:~/both"}
     assert len(those(found, "PASS")) == 12
+
+
+def test_claude_code_keeps_no_rule_unless_its_sandbox_is_enabled(box):
+    settings = box.write("s.json", {"permissions": {"deny": ["Read(~/.ssh/**)"]}})
+    assert verdicts(box, settings, "claude") == {"deny_read:~/.ssh/**": "FAIL"}
 
 
 @pytest.mark.parametrize("more, is_used", [
