@@ -232,6 +232,7 @@ void codex_finish(Reader *reader) {
     read_profile(reader, mode.value);
     read_variables(reader);
     Strings keys = sandbox_keys();
+    LIST_ADD(keys, "projects"); // a trusted one gets another default mode
     EACH (key, keys)
         if (json_object_get(reader->settings->merged, *key))
             return;
