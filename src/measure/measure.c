@@ -89,6 +89,13 @@ static bool follow_up_far_answers(Launcher *launcher, const Planner *planner, Sn
     return steps.count == 0 || run_attempts(launcher, steps, snapshot, error);
 }
 
+// One open door is enough to be open. But what the user has allowed must work wherever it says.
+static int weight_in(const Probe *probe, const Observation *observation) {
+    bool breaks_a_promise =
+        probe->rule.expect == EXPECT_ALLOW && observation->kind == WEIGHT_BLOCKED;
+    return breaks_a_promise ? WEIGHT_ALLOWED + 1 : (int)observation->kind;
+}
+
 static Probe answer(const Question *question) {
     Probe probe = question->probe;
     Observation weightiest = {WEIGHT_ABSENT};
@@ -101,7 +108,8 @@ static Probe answer(const Question *question) {
     EACH (settled, question->settled)
         LIST_ADD(all, *settled);
     EACH (observation, all)
-        if (observation == all.items || observation->kind > weightiest.kind)
+        if (observation == all.items ||
+            weight_in(&probe, observation) > weight_in(&probe, &weightiest))
             weightiest = *observation;
     probe.observed = observed_from(weightiest.kind);
     probe.how = weightiest.how;

@@ -1,0 +1,167 @@
+// A libFuzzer harness for each parser that we wrote. PARSER in the environment picks one.
+#include <stdlib.h>
+
+#include "base/darwin_tables.h"
+#include "base/digest.h"
+#include "base/glob.h"
+#include "base/json_quick.h"
+#include "base/redact.h"
+#include "base/text.h"
+#include "base/toml.h"
+#include "base/windows_text.h"
+#include "base/words.h"
+#include "judge/policy.h"
+#include "os/linux/proc_text.h"
+#include "settings/settings.h"
+#include "target/stub/model.h"
+#include "target/wrap.h"
+#include "worker/proxy_wire.h"
+#include "worker/wire.h"
+
+static void require(bool holds) {
+    if (!holds)
+        abort();
+}
+
+static bool are_same(Strings a, Strings b) {
+    return a.count == b.count && str_eq(words_join(a), words_join(b));
+}
+
+static void fuzz_toml(const char *text, size_t length) {
+    Error error = {0};
+    require(toml_parse(text, length, "file", &(TomlPlaces){0}, &error) || error.text);
+    Policy policy;
+    if (policy_parse(text, length, "file", STRINGS("fs.a", "net.b"), &policy, &error))
+        policy_hash(&policy);
+}
+
+static void fuzz_templates(const char *text, size_t length) {
+    (void)length;
+    Launch launch = {.workdir = "/w {home}", .home = "/h'", .command = STRINGS("./worker", "a b")};
+    Strings words = {0}, again = {0}, argv = {0};
+    require(!wrap_expand(text, &launch, &argv, &(Error){0}) || argv.count > 0);
+    if (words_split(text, &words))
+        require(words_split(words_join(words), &again) && are_same(words, again));
+    LIST_ADD(words, "x");
+    words.items[0] = "program";
+    require(are_same(words, windows_split_line(windows_command_line(words))));
+}
+
+// The first line is the pattern, and the rest the text.
+static void fuzz_globs(const char *text, size_t length) {
+    (void)length;
+    const char *pattern = str_copy_n(text, strcspn(text, "\n")), *subject = text + strlen(pattern);
+    glob_match(pattern, subject);
+    glob_match_path(pattern, subject);
+    require(glob_match(glob_escape(pattern), pattern));
+    const char *example = glob_example(pattern, "x");
+    require(!example || glob_match(pattern, example));
+}
+
+// Both as it comes and with a true checksum, which no fuzzer would find.
+static void fuzz_result(const char *text, size_t length) {
+    Results results;
+    const char *body = strings_join(str_fields(text, " \t\n\v\f\r"), "");
+    const char *sum = str_after(digest_sha256(str_format("n%s", body)), "sha256:");
+    result_decode(text, "n", 2, &results);
+    if (result_decode(str_format("%s%sSANDGAUGE-END-%.16s", result_marker("n"), body, sum), "n", 2,
+                      &results) == RESULT_WHOLE)
+        for (Proof proof = 0; proof <= PROOF_SOCKS; proof++)
+            trial_to_json(&(Trial){proof, "it", "", .control_kind = CONTROL_REPEAT,
+                                   .control = results.evidence[0], .inside = results.evidence[1]});
+    plan_decode(text, length, &(Plan){0});
+}
+
+static void fuzz_http(const char *text, size_t length) {
+    HttpRequest request;
+    Model model = {.key = "KEY", .command = STRINGS("./worker")};
+    for (int turn = 0; turn < 2 && http_parse(text, length, &request) == HTTP_WHOLE; turn++)
+        require(str_starts(model_answer(&model, &request), "HTTP/1.1 "));
+    // And as the body of each protocol's request, whose length no fuzzer would keep right.
+    static const char *const paths[] = {"/v1/messages", "/v1/responses", "/v1/chat/completions",
+                                        "/v1beta/models/m:streamGenerateContent", "/api/chat"};
+    EACH_ROW (path, paths) {
+        model = (Model){.key = "KEY", .command = model.command};
+        request = (HttpRequest){"POST", *path, "key=KEY", STRINGS("x-api-key: KEY"), text, length};
+        model_answer(&model, &request);
+        model_answer(&model, &request);
+    }
+}
+
+static void fuzz_proxy(const char *text, size_t length) {
+    Proxy proxy;
+    require(proxy_http_status(text, length) < PROXY_REFUSED_ADDRESS);
+    proxy_http_is_whole(text, length);
+    proxy_refuses_address(text, length);
+    proxy_socks_code(text, length);
+    if (proxy_parse_url(text, &proxy)) {
+        require(str_fields(proxy_http_request(&proxy, "a.invalid", true), "\r\n").count <= 4);
+        proxy_socks_login(&proxy);
+    }
+}
+
+static void fuzz_proc(const char *text, size_t length) {
+    int64_t start;
+    proc_parse_mounts(text, length, &(OsMounts){0});
+    proc_parse_listeners(text, length, OS_STREAM, &(OsListeners){0});
+    proc_parse_listeners(text, length, OS_DATAGRAM, &(OsListeners){0});
+    proc_parse_local_listeners(text, length, &(OsListeners){0});
+    proc_parse_stat(text, length, &(OsProcess){0}, &start);
+    proc_parse_status(text, length, "Seccomp");
+    proc_parse_is_mapped(text, length);
+    redact_arguments(proc_parse_arguments(text, length));
+    // What macOS has in their place.
+    procargs_split(text, length, &(Buf){0}, &(Buf){0});
+    pcblist_read(text, length, &(BoundSockets){0});
+}
+
+static void fuzz_seatbelt(const char *text, size_t length) {
+    (void)length;
+    require(str_eq(seatbelt_fingerprint(text),
+                   seatbelt_fingerprint(str_format("; a comment\n%s\n\n", text))));
+}
+
+static void fuzz_json(const char *text, size_t length) {
+    json_t *quick = json_quick_object(text, length),
+           *json = json_parse(text, length, "file", JSON_REJECT_DUPLICATES, &(Error){0});
+    require(!quick || json_equal(quick, json));
+    Snapshot snapshot;
+    if (json)
+        places_of_json(text, length, json);
+    if (json && snapshot_from_json(json, "file", &snapshot, &(Error){0}))
+        snapshot_to_json(&snapshot);
+}
+
+static void fuzz_text(const char *text, size_t length) {
+    const char *printable = text_printable(redact_text(text));
+    require(!strpbrk(printable, "\033\r\n") && str_eq(text_repair(printable), printable));
+    text_wrap(printable, 1 + length % 20);
+    redact_url(text);
+}
+
+static const struct {
+    const char *name;
+    void (*fuzz)(const char *text, size_t length);
+} parsers[] = {
+    {"toml", fuzz_toml},     {"templates", fuzz_templates}, {"globs", fuzz_globs},
+    {"result", fuzz_result}, {"http", fuzz_http},           {"proxy", fuzz_proxy},
+    {"proc", fuzz_proc},     {"seatbelt", fuzz_seatbelt},   {"json", fuzz_json},
+    {"text", fuzz_text},
+};
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
+
+    json_setup(1);
+    Arena scratch = {0}, *outer = mem_use(&scratch);
+    bool is_known = false;
+    EACH_ROW (parser, parsers)
+        if (str_eq(parser->name, os_env("PARSER"))) {
+            parser->fuzz(str_copy_n((const char *)bytes, length), length);
+            is_known = true;
+        }
+    require(is_known);
+    mem_use(outer);
+    mem_free(&scratch);
+    return 0;
+}
