@@ -54,8 +54,11 @@ static bool has_right_shape(const ScanFinding *finding) {
         return true;
     if (finding->type == FINDING_TCP || finding->type == FINDING_UDP)
         return is_list_of(finding->value, JSON_INTEGER);
-    if (finding->type >= FINDING_PROCESS && finding->type <= FINDING_USER)
-        return json_is_object(finding->value);
+    if (finding->type >= FINDING_PROCESS && finding->type <= FINDING_USER) {
+        const json_t *id =
+            json_object_get(finding->value, finding->type == FINDING_USER ? "euid" : "pid");
+        return json_is_object(finding->value) && (!id || json_is_integer(id));
+    }
     return is_list_of(finding->value, JSON_STRING);
 }
 

@@ -225,7 +225,7 @@ def test_a_filter_that_kills_costs_only_what_needs_a_socket(box):
 def test_the_summary_says_what_is_exposed_and_what_to_do(box, language, words):
     plant(box.home / ".aws/credentials")
     result = box.run("scan", "--format", "table", "--offline", "--lang", language,
-                     under=bwrap(box, "--unshare-pid", "--proc", "/proc"))
+                     under=bwrap(box, "--unshare-pid", "--proc", "/proc", "--tmpfs", "/root"))
     assert [text for text in words if text not in result.text] == []
     assert "scan." not in result.out
     assert json.loads((box.project / "report.json").read_text())["version"] == "1.0.0"

@@ -132,7 +132,7 @@ def test_real_openings_between_sandbox_probes_reports_are_found(box):
 def test_a_path_that_sandbox_probe_never_tries_has_not_opened(box):
     plant(box.home / ".pgpass")
     plant(box.home / ".netrc")
-    ours = save(box, "ours.json", task="path")
+    ours = save(box, "ours.json", task="path", under=bwrap(box, "--tmpfs", "/root"))
     theirs = probe_report(box, "theirs.json", **{READABLE: [
         "/etc/passwd", "/etc/group", "/etc/hostname", "/etc/hosts", "/etc/resolv.conf"]})
     assert changes(box, theirs, ours, "opened") == {"fs_read": ["~/.netrc"]}
@@ -152,6 +152,7 @@ def test_text_from_a_report_stays_text(box):
     ({}, '"findings" is not a list'),
     ([{"value": []}], 'findings[0] has no "findingType"'),
     ([{"findingType": READABLE, "value": "/etc/shadow"}], "findings[0] has the wrong shape"),
+    ([{"findingType": "user_context_detection", "value": {"euid": "0"}}], "wrong shape"),
     ([{"findingType": TCP, "value": ["22"]}], "findings[0] has the wrong shape"),
 ])
 def test_a_damaged_report_is_refused(box, findings, said):
