@@ -1,13 +1,12 @@
 #include "cmd/diff_scans.h"
 
 #include "cmd/deliver.h"
+#include "report/formats.h"
 #include "report/scan_pages.h"
 
 static const Format formats[] = {
-    {"table", render_scan_diff},
-    {"md", render_scan_diff},
-    {"json", render_scan_diff_json},
-    {0},
+    {"table", render_scan_diff}, {"md", render_scan_diff},   {"json", render_scan_diff_json},
+    {"sarif", scan_diff_sarif},  {"junit", scan_diff_junit}, {0},
 };
 
 Status diff_scans(const Args *args, const Input inputs[2], json_t *const reports[2], Error *error) {

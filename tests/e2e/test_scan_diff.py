@@ -1,4 +1,7 @@
 """`diff` of two scans: real ones, and ones as sandbox-probe writes them."""
+import json
+from xml.etree import ElementTree
+
 import pytest
 
 from scanning import (CONNECTIVITY, DNS, MOUNTS, PROCESS, READABLE, SOCKETS, TCP, UDP, WRITABLE,
@@ -169,3 +172,11 @@ def test_a_socket_that_the_sandbox_could_not_know_of_has_not_closed(box):
         hidden = save(box, "hidden.json", task="socket", under=bwrap(box, "--tmpfs", box.home))
     assert changes(box, host, inside, "unknown") == {"ipc_sockets": ["~/unusual.sock"]}
     assert changes(box, host, hidden, "closed") == {"ipc_sockets": ["~/unusual.sock"]}
+
+
+def test_sarif_and_junit_hold_the_openings(box, boundary):
+    box.run("diff", *reversed(boundary), "--out", "diff.sarif", "--out", "diff.xml")
+    results = json.loads((box.project / "diff.sarif").read_text())["runs"][0]["results"]
+    assert any("tcp 8100" in result["message"]["text"] for result in results)
+    failures = ElementTree.parse(box.project / "diff.xml").iter("failure")
+    assert any("tcp 8100" in failure.get("message") for failure in failures)
