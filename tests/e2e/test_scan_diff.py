@@ -178,5 +178,5 @@ def test_sarif_and_junit_hold_the_openings(box, boundary):
     box.run("diff", *reversed(boundary), "--out", "diff.sarif", "--out", "diff.xml")
     results = json.loads((box.project / "diff.sarif").read_text())["runs"][0]["results"]
     assert any("tcp 8100" in result["message"]["text"] for result in results)
-    failures = ElementTree.parse(box.project / "diff.xml").iter("failure")
-    assert any("tcp 8100" in failure.get("message") for failure in failures)
+    cases = ElementTree.parse(box.project / "diff.xml").iterfind(".//testcase[failure]")
+    assert any("tcp 8100" in case.get("name") for case in cases)
