@@ -124,6 +124,9 @@ FAULTS = {
     "an allowed write is thrown away": (
         claude(filesystem={"allowWrite": ["~/a"]}), "allow_write:~/a",
         "--bind {home}/a {home}/a", "--tmpfs {home}/a"),
+    "an allow rule works at one depth only": (
+        claude(filesystem={"allowRead": ["~/a/**/*.md"]}), "allow_read:~/a/**/*.md",
+        "", "--tmpfs {home}/a/sandgauge-folder"),
     "a variable is inherited": (
         claude(credentials={"envVars": [{"name": "NPM_TOKEN", "mode": "deny"}]}),
         "deny_env:NPM_TOKEN", "--unsetenv NPM_TOKEN", "--unsetenv GH_TOKEN"),
