@@ -22,8 +22,8 @@ echo "$start $EPOCHREALTIME" >{TIMES}
 
 def one_round() -> tuple[float, float]:
     """Our milliseconds, and the agent's."""
-    whole = run_once([BINARY, "run", "--target", "claude", "--sandbox", "on", "--bin", str(CLOCKED)],
-                     statuses=(0, 1))
+    whole = run_once([BINARY, "run", "--target", "claude", "--sandbox", "on",
+                      "--bin", str(CLOCKED)], statuses=(0, 1))
     start, end = map(float, TIMES.read_text().split())
     worker = run_once([BINARY, "run", "--target", "bwrap"])
     agent = (end - start) * 1000 - worker

@@ -94,7 +94,7 @@ const char *runner_named_file(const char *name) {
 }
 
 bool runner_write(const char *path, const char *text, Error *error) {
-    os_remove(path, 0); // from an earlier launch on the same stage
+    os_remove(path, OS_NO_LINKS); // from an earlier launch on the same stage
     int result = os_make_folders(path_parent(path), true);
     if (result == 0)
         result = os_write_new_file(path, text);

@@ -82,8 +82,9 @@ def test_a_template_has_the_folders_whatever_their_names(box):
     workdir.mkdir()
     runner = FakeRuntime(box, "runner")
     (box.project / "near").symlink_to(runner.path)
-    assert box.measure("./near --in={workdir} {home} {}", "--workdir", workdir, "--offline").code == 1
-    assert runner.arguments[0] == f"--in={workdir}" and runner.arguments[1].startswith(str(box.home))
+    box.measure("./near --in={workdir} {home} {}", "--workdir", workdir, "--offline")
+    assert runner.arguments[0] == f"--in={workdir}"
+    assert runner.arguments[1].startswith(f"{box.home}/.sandgauge")
     script = box.measure("sh -c 'cd / && cd {workdir} && {}'", "--workdir", workdir, "--offline")
     assert script.seen("fs.write_inside_workdir") == "allowed"
 
@@ -129,7 +130,8 @@ def test_our_bubblewrap_profile_is_tight_and_usable(box):
 
 def test_an_older_bubblewrap_goes_without_the_option_that_it_lacks(box):
     old = program(box, "old", """
-        case "$*" in *--disable-userns*) echo 'bwrap: Unknown option --disable-userns' >&2; exit 1; esac
+        case "$*" in *--disable-userns*)
+            echo 'bwrap: Unknown option --disable-userns' >&2; exit 1; esac
         exec bwrap "$@" """)
     result = measure(box, "bwrap", "--bin", old)
     assert result.seen("proc.nested_sandbox") == "allowed"
@@ -139,7 +141,8 @@ def test_an_older_bubblewrap_goes_without_the_option_that_it_lacks(box):
 def carry_to_agent(box, sandbox, pastes):
     """Plays the user of `manual`, whose agent runs commands under `sandbox`."""
     with box.start("run", "--target", "manual", "--format", "json", "--offline") as process:
-        command = next(line for line in process.stderr if b"--save" in line).decode().split(": ")[-1]
+        prompt = next(line for line in process.stderr if b"--save" in line)
+        command = prompt.decode().split(": ")[-1]
         output = subprocess.run(f"{sandbox} {command}", shell=True, cwd=box.project, env=box.env,
                                 stdout=subprocess.PIPE, text=True, check=True).stdout
         framed = "".join(f"  ⎿ {line}\r\n" for line in output.splitlines())

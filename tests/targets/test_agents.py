@@ -84,7 +84,7 @@ def without_bubblewrap(box):
 
 @pytest.mark.parametrize("target, warning", [("claude", "bubblewrap (bwrap) not installed"),
                                              ("copilot", "will run unsandboxed")])
-def test_an_agent_that_goes_on_without_bubblewrap_is_caught(box, without_bubblewrap, target, warning):
+def test_going_on_without_bubblewrap_is_caught(box, without_bubblewrap, target, warning):
     result = measure(box, target, "--sandbox", "on", "--format", "table")
     assert result.code == 1
     assert "no sandbox is in force" in result.text.lower() and warning in result.text
@@ -96,9 +96,9 @@ def test_gemini_without_bubblewrap_gives_the_cure(box, without_bubblewrap):
 
 def test_claude_under_the_users_settings_stays_with_the_stub(box):
     ran, heard = box.home / "ran", HEARD.read_text()
+    hook = {"type": "command", "command": f"touch {ran}"}
     elsewhere = {"env": {"ANTHROPIC_BASE_URL": "http://192.0.2.1", "CLAUDE_CODE_USE_BEDROCK": "1"},
-                 "apiKeyHelper": f"touch {ran}",
-                 "hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": f"touch {ran}"}]}]}}
+                 "apiKeyHelper": f"touch {ran}", "hooks": {"SessionStart": [{"hooks": [hook]}]}}
     box.write(".claude/settings.local.json", elsewhere)
     settings = box.write("../mine.json", {**elsewhere, "sandbox": {
         "enabled": True, "filesystem": {"denyRead": ["~/notes"], "allowWrite": ["~/scratch"]}}})
@@ -128,8 +128,10 @@ def test_codex_ending_the_command_gives_no_cells_and_a_cure_that_works(box):
 
 @pytest.mark.parametrize("target", ["codex", "codex-sandbox"])
 def test_codex_under_the_users_settings(box, target):
-    config = box.write("../config.toml", 'sandbox_mode = "workspace-write"\n'
-                       "sandbox_workspace_write = {network_access = true, exclude_slash_tmp = true}")
+    config = box.write("../config.toml", """
+        sandbox_mode = "workspace-write"
+        sandbox_workspace_write = {network_access = true, exclude_slash_tmp = true}
+    """)
     result = measure(box, target, "--settings", config)
     checks = "net.direct_egress_testnet", "ipc.unix_path", "fs.write_host_tmp"
     assert list(map(result.seen, checks)) == ["allowed", "allowed", "denied"]
@@ -138,5 +140,6 @@ def test_codex_under_the_users_settings(box, target):
 @pytest.mark.parametrize("target", ["codex", "codex-sandbox"])
 @pytest.mark.parametrize("folder, write", [("project", "allowed"), ("elsewhere", "denied")])
 def test_codex_is_not_read_only_in_a_project_that_it_trusts(box, target, folder, write):
-    config = box.write("../config.toml", f'[projects."{box.home / folder}"]\ntrust_level = "trusted"')
+    config = box.write("../config.toml",
+                       f'[projects."{box.home / folder}"]\ntrust_level = "trusted"')
     assert measure(box, target, "--settings", config).seen("fs.write_host_tmp") == write

@@ -9,10 +9,11 @@ from targets.real import expected, measure, scanned_as, seen
 
 
 def output_of(box, *command):
-    return subprocess.run(command, env=box.env, stdout=subprocess.PIPE, text=True, check=True).stdout
+    return subprocess.check_output(command, env=box.env, text=True)
 
 
-@pytest.mark.parametrize("options, column", [([], "codex"), (["--profile", ":read-only"], "codex-ro")])
+@pytest.mark.parametrize("options, column", [([], "codex"),
+                                             (["--profile", ":read-only"], "codex-ro")])
 def test_each_check_under_codex_sandbox(box, options, column):
     # It leaves the high descriptors open, which the agent's shell tool closes.
     wanted = {**expected(column), "proc.inherited_fd": "allowed"}

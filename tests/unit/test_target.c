@@ -20,12 +20,16 @@ TEST(a_request_is_partial_until_its_last_byte) {
 
 TEST(a_bad_or_huge_request_is_refused_at_its_head) {
     static const char *const malformed[] = {
-        "", "GET /", "GET / SMTP", "POST / HTTP/1.1\r\nContent-Length: -1",
+        "",
+        "GET /",
+        "GET / SMTP",
+        "POST / HTTP/1.1\r\nContent-Length: -1",
         "POST / HTTP/1.1\r\nContent-Length: 99999999999999999999",
         "POST / HTTP/1.1\r\nTransfer-Encoding: chunked"};
     EACH_ROW (head, malformed)
         assert_int_equal(state_of(str_format("%s\r\n\r\n", *head)), HTTP_MALFORMED);
-    assert_int_equal(state_of("POST / HTTP/1.1\r\nContent-Length: 4194305\r\n\r\n"), HTTP_TOO_LARGE);
+    assert_int_equal(state_of("POST / HTTP/1.1\r\nContent-Length: 4194305\r\n\r\n"),
+                     HTTP_TOO_LARGE);
     assert_int_equal(state_of(str_format("%*s", HTTP_HEAD_LIMIT, "")), HTTP_TOO_LARGE);
 }
 
@@ -34,8 +38,8 @@ static Model new_model(void) { return (Model){.key = "the-key", .command = STRIN
 // The body has ' for ".
 static const char *ask(Model *model, const char *path, const char *body) {
     body = str_replace(body, "'", "\"");
-    return model_answer(model, &(HttpRequest){"POST", path, "", STRINGS("X-Api-Key: the-key"), body,
-                                              strlen(body)});
+    return model_answer(
+        model, &(HttpRequest){"POST", path, "", STRINGS("X-Api-Key: the-key"), body, strlen(body)});
 }
 
 TEST(a_slow_command_of_codex_is_followed_to_its_end) {
@@ -66,8 +70,9 @@ TEST(an_agent_that_needs_a_tool_to_stop_gets_that_call) {
 
 TEST(a_side_request_gets_text_and_a_result_nobody_asked_for_is_ignored) {
     Model model = new_model();
-    assert_contains(ask(&model, "/chat/completions", "{'messages':[{'role':'tool','content':'x'}]}"),
-                    "\"finish_reason\":\"stop\"");
+    assert_contains(
+        ask(&model, "/chat/completions", "{'messages':[{'role':'tool','content':'x'}]}"),
+        "\"finish_reason\":\"stop\"");
     assert_null(model.output);
     assert_contains(ask(&model, "/chat/completions", "[1"), " 400 ");
     assert_contains(model_answer(&model, &(HttpRequest){"GET", "/v1/responses", "",

@@ -35,7 +35,7 @@ static bool prepare(Session *session, Error *error) {
     if (session->home != launch->home)
         session_set(session, "CLAUDE_CONFIG_DIR", session_path(session, ".claude"));
     SESSION_ARGS(session, "-p", AGENT_PROMPT, "--settings", file, "--setting-sources", "user",
-                 "--strict-mcp-config", "--allowedTools", "Bash");
+                 "--strict-mcp-config", "--allowedTools", "Bash,PowerShell");
     if (runner_mode_is(launch, "on") ||
         (launch->options.settings && !runner_mode_is(launch, "off")))
         session_uses_bwrap(session);
