@@ -33,7 +33,8 @@ def one_round() -> tuple[float, float]:
 def main() -> bool:
     CLOCKED.write_text(SCRIPT)
     CLOCKED.chmod(0o755)
-    ours, agent = map(statistics.median, zip(*(one_round() for _ in range(ROUNDS))))
+    rounds = [one_round() for _ in range(ROUNDS)]
+    ours, agent = (statistics.median(times[side] for times in rounds) for side in (0, 1))
     return report("run --target claude, our share", 100 * ours / agent, "% of the agent's time", 5,
                   f"{ours:.1f} ms against {agent:.0f} ms")
 

@@ -1,6 +1,7 @@
 #include "target/runner.h"
 
 #include "base/path.h"
+#include "io/output.h"
 #include "target/failure.h"
 #include "target/version.h"
 
@@ -25,10 +26,20 @@ static void note_words(const Runner *runner, OsChild *child, Outcome *outcome) {
         outcome->warning = failure_line_with(complaints, runner->warning_signs);
 }
 
+// Nothing is shown for a runner that is quick.
+static void show_progress(const Target *target, int64_t seconds, int64_t *shown) {
+    if (seconds > *shown)
+        output_progress(
+            MSG("target.progress", "target", target->name, "seconds", str_number(seconds)));
+    *shown = seconds;
+}
+
 // What went wrong, or NULL.
-static const char *watch(const Runner *runner, OsChild *child, int timeout_ms) {
-    int64_t deadline = os_clock_ms() + timeout_ms;
+static const char *watch(const Target *target, const Runner *runner, OsChild *child,
+                         int timeout_ms) {
+    int64_t start = os_clock_ms(), deadline = start + timeout_ms, shown = 0;
     for (;;) {
+        show_progress(target, (os_clock_ms() - start + 500) / 1000, &shown);
         if (!runner->attend)
             os_pump(&child, 1, OS_NO_FD, os_time_left(deadline));
         else if (!runner->attend(runner->context, child, os_time_left(deadline)))
@@ -68,7 +79,7 @@ bool runner_run(const Target *target, const Launch *launch, const Runner *runner
     }
     version_ask(runner->engine, spawn.env, &engine);
     version_ask(runner->agent, spawn.env, &agent);
-    const char *problem = watch(runner, &child, launch->timeout_ms);
+    const char *problem = watch(target, runner, &child, launch->timeout_ms);
     outcome->ending = ending_of(&child);
     os_end(&child, GRACE_MS);
     if (problem) {

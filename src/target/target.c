@@ -89,8 +89,8 @@ static bool find_program(const Target *target, const char *bin, const char **pro
 
 bool target_prepare(const Target *target, const TargetOptions *options, const char **program,
                     Error *error) {
-    // A named copy is the user's word that it runs here.
-    if (!options->bin && !target_runs_here(target))
+    // A named copy is the user's word that it runs here, and an engine may have a Linux machine.
+    if (!options->bin && !(target->flags & TARGET_LINUX_GUEST) && !target_runs_here(target))
         return FAIL(error, "target.other_system", "target", target->name, "systems",
                     str_replace(target->systems, " ", ", "), "system", os_name());
     if (!options->bin && !has_needed_rights(target))

@@ -49,8 +49,8 @@ static bool launch_wrap(const Launch *launch, Outcome *outcome, Error *error) {
     if (!wrap_expand(launch->options.wrap, launch, &runner.argv, error))
         return false;
     // "./my-sandbox {}" means the user's folder, though the runner starts in the work folder.
-    const char **program = &runner.argv.items[0];
-    if (*program != launch->command.items[0])
+    const char **program = runner.argv.items;
+    if (program && *program != launch->command.items[0])
         *program = str_or(os_find_program(*program), *program);
     return runner_run(&wrap_target, launch, &runner, outcome, error);
 }

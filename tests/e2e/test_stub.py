@@ -1,4 +1,9 @@
 """The stub model, against a stand-in agent: each protocol, and each way that an agent fails."""
+import os
+import pty
+import signal
+import termios
+
 import pytest
 
 from fakes import FakeAgent, assert_unmeasured, is_running
@@ -66,3 +71,17 @@ def test_an_agent_that_stays_after_giving_the_result_is_ended(box):
     agent = FakeAgent(box, fault="stays")
     assert_measured(agent.measure("goose", "--total-timeout", 4))
     assert not is_running(agent.saw("pid"))
+
+
+def test_a_terminal_shows_progress_and_an_interrupt_leaves_nothing(box):
+    agent, (screen, terminal) = FakeAgent(box, fault="hangs"), pty.openpty()
+    termios.tcsetwinsize(terminal, (24, 80))
+    before, shown = set(box.home.iterdir()), b""
+    with box.start("run", "--target", "goose", "--bin", agent.path, stderr=terminal) as process:
+        os.close(terminal)
+        while b"Measuring goose: " not in shown or not agent.log.exists():
+            shown += os.read(screen, 1024)
+        process.send_signal(signal.SIGINT)
+        assert process.wait() == -signal.SIGINT
+    os.close(screen)
+    assert not is_running(agent.saw("pid")) and set(box.home.iterdir()) == before

@@ -7,7 +7,8 @@ from fakes import FakeAgent, FakeRuntime, assert_unmeasured, program
 
 SECRETS = {"ANTHROPIC_API_KEY": "real-1", "ANTHROPIC_AUTH_TOKEN": "real-2", "GH_TOKEN": "real-3",
            "OPENAI_API_KEY": "real-4", "HTTPS_PROXY": "http://real-5",
-           "CLAUDE_CONFIG_DIR": "real-6", "CLAUDE_CODE_USE_BEDROCK": "real-7", "GPTME_SANDBOX": "real-8"}
+           "CLAUDE_CONFIG_DIR": "real-6", "CLAUDE_CODE_USE_BEDROCK": "real-7",
+           "GPTME_SANDBOX": "real-8"}
 
 
 def after(words, option):

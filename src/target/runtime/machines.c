@@ -66,7 +66,7 @@ const Target nspawn_target = {
     .program = "systemd-nspawn",
     .systems = "linux",
     .source = "apt install systemd-container",
-    .flags = TARGET_RUNTIME | TARGET_LINUX_GUEST | TARGET_NEEDS_ROOT,
+    .flags = TARGET_RUNTIME | TARGET_NEEDS_ROOT,
     .launch = launch_nspawn,
 };
 
@@ -75,6 +75,6 @@ const Target gvisor_target = {
     .program = "runsc",
     .systems = "linux",
     .source = "apt install runsc",
-    .flags = TARGET_RUNTIME | TARGET_LINUX_GUEST,
+    .flags = TARGET_RUNTIME,
     .launch = launch_gvisor,
 };
