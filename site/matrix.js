@@ -46,7 +46,7 @@ function matrixRow(row, hasChecks) {
       row.source === "scan" && h("span.tag", { title: t("site.scan_note") }, t("site.scan")),
       row.warning && h("span.tag.doubt", { title: row.warning }, t("site.warning")),
       h("small", {}, versions(row)),
-      h("small", {}, row.mechanisms.join(" · "))),
+      h("small", { title: row.mechanisms.join(", ") }, row.mechanisms.join(" · "))),
     h("td.exposure", {}, gauge(row)),
     row.problem
       ? h("td.problem", { colspan: COUNTED + (hasChecks ? 2 : 0) },

@@ -90,7 +90,8 @@ export function checkItem([id, observed, how, detail, evidence, [title, tries, w
       pair(t("site.check"), h("code", {}, id)),
       pair(t("site.tries"), tries),
       pair(t("site.why"), why),
-      pair(t("site.evidence"), evidence.length > 0 && h("pre", {}, evidence.join("\n"))),
+      pair(t("site.evidence"), evidence.length > 0 &&
+        h("div.evidence", {}, evidence.map((line, at) => h(at % 2 ? "small" : "code", {}, line)))),
       pair(t("site.policy"), extra.policy),
       pair(t("site.cure"), needsCure && cure.length > 0 && h("p.cure", {}, cure.join("\n")))));
 }

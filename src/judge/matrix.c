@@ -21,16 +21,21 @@ const char *fact_name(Fact fact) {
 const char *matrix_os_name(const char *os) { return str_eq(os, "darwin") ? "macos" : os; }
 
 static void add_attempt(Buf *text, json_t *attempt) {
-    const char *key, *gap = text->length ? "\n" : "";
+    const char *key, *gap = "\n";
     json_t *value;
+    buf_add(text, text->length ? "\n" : "");
+    buf_add(text, text_printable(str_or(json_get_text(attempt, "subject"), "-")));
     json_object_foreach (attempt, key, value) {
+        if (str_eq(key, "subject"))
+            continue;
         const char *shown = json_is_string(value) ? json_string_value(value) : json_compact(value);
         buf_format(text, "%s%s: %s", gap, text_printable(key), text_printable(shown));
         gap = ", ";
     }
+    buf_add(text, *gap == '\n' ? gap : "");
 }
 
-// A line for each attempt.
+// Two lines for each attempt: its subject, and then all the rest.
 static const char *evidence_text(const json_t *attempts) {
     Buf text = {0};
     for (size_t i = 0; i < json_array_size(attempts) && text.length < WIDEST_EVIDENCE; i++)

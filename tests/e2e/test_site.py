@@ -64,3 +64,11 @@ def test_a_long_archive_keeps_every_result_and_the_newest_evidence(box):
         return {"linux-direct": scan(sensitive_readable_paths=paths, writeable_paths=paths)}
     page = box.run("site", archive(box, {f"build-{n}": run(n) for n in range(300)})).out
     assert '"/run299/0' in page and '"/run0/0' not in page and '"build-0"' in page
+
+
+def test_the_page_of_a_run_shows_its_waivers(box):
+    box.write("policy.toml", '[expect]\n"cred.read_ssh" = "block"\n[[waiver]]\nexpires = 2999-01-31\n'
+              'check = "cred.read_ssh"\nreason = "until the agent has keys of its own"\n')
+    result = box.run("run", "--wrap", "{}", "--policy", "policy.toml", "--format", "html")
+    assert result.code == 0 and "until the agent has keys of its own" in result.out
+    assert '"doubt"' in result.out.split('"module">')[0], "such a pass is not shown as a clean one"

@@ -39,7 +39,7 @@ visit("a cell opens its evidence and cure, by keyboard too", "site.html", async 
   await cell(page, "tight, Writing outside").focus();
   for (const key of ["ArrowDown", "ArrowLeft", "Enter"]) await page.keyboard.press(key);
   const [shown] = await texts(page.getByRole("dialog"));
-  assert.ok(shown.includes(`subject: ~/.ssh/${IMAGE}, result: ok`), shown);
+  assert.ok(shown.includes(`Evidence ~/.ssh/${IMAGE} result: ok`), shown);
   assert.ok(shown.includes("read </script><script>"), shown);
   assert.match((await texts(page.locator("details[open] .cure"))).join(), /denyRead|Read\(/);
   await page.keyboard.press("Escape");
