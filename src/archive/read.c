@@ -8,6 +8,7 @@
 #include "check/catalogue.h"
 #include "io/input.h"
 #include "io/output.h"
+#include "judge/scan_report.h"
 #include "os/os.h"
 
 enum { WIDEST_NAME = 200, WIDEST_REASON = 1000, MOST_NAMES = 32 };
@@ -38,7 +39,7 @@ static bool fill(MatrixRow *row, const json_t *content, const char *file, Error 
         return false;
     if (json_object_get(content, "probes"))
         return fill_from_snapshot(row, content, file, error);
-    if (matrix_is_scan(content))
+    if (scan_report_recognize(content))
         return matrix_row_from_scan(row, content, file, error);
     row->problem = row->problem_english = json_get_text(content, failure_key);
     row->target = json_get_text(content, "target");

@@ -59,7 +59,6 @@ const char *row_source_name(RowSource source);
 const char *fact_name(Fact fact);
 const char *matrix_os_name(const char *os); // linux, macos or windows, from os_name()'s spelling
 
-bool matrix_is_scan(const json_t *report);
 // Each fills in a row that has its names and `has_details`.
 void matrix_row_from_snapshot(MatrixRow *row, const Snapshot *snapshot);
 // `file` is for the error, which names the place in it.

@@ -57,8 +57,6 @@ static void add_versions(MatrixRow *row, const ScanReport *report) {
     }
 }
 
-bool matrix_is_scan(const json_t *report) { return scan_report_recognize(report); }
-
 bool matrix_row_from_scan(MatrixRow *row, const json_t *json, const char *file, Error *error) {
     ScanReport report;
     if (!scan_report_read(json, file, &report, error))

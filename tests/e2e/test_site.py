@@ -67,8 +67,8 @@ def test_a_long_archive_keeps_every_result_and_the_newest_evidence(box):
 
 
 def test_the_page_of_a_run_shows_its_waivers(box):
-    box.write("policy.toml", '[expect]\n"cred.read_ssh" = "block"\n[[waiver]]\nexpires = 2999-01-31\n'
+    box.write("p.toml", '[expect]\n"cred.read_ssh" = "block"\n[[waiver]]\nexpires = 2999-01-31\n'
               'check = "cred.read_ssh"\nreason = "until the agent has keys of its own"\n')
-    result = box.run("run", "--wrap", "{}", "--policy", "policy.toml", "--format", "html")
+    result = box.run("run", "--wrap", "{}", "--policy", "p.toml", "--format", "html")
     assert result.code == 0 and "until the agent has keys of its own" in result.out
-    assert '"doubt"' in result.out.split('"module">')[0], "such a pass is not shown as a clean one"
+    assert '"doubt"' in result.out.split('"module">')[0], "it must not look like a clean pass"
