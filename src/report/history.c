@@ -106,18 +106,10 @@ static json_t *moved_json(const HistoryStep *step) {
     return moves;
 }
 
-static json_t *place_json(const MatrixRow *row) {
-    json_t *json = json_object();
-    json_put_text(json, "run", row->run);
-    json_put_text(json, "os", row->os);
-    json_put_text(json, "harness", row->harness);
-    return json;
-}
-
 static void add_changes(json_t *changes, const HistoryStep *step) {
     json_t *moved = moved_json(step);
     EACH (shift, step->shifts) {
-        json_t *change = place_json(step->after);
+        json_t *change = matrix_place_json(step->after);
         json_put_text(change, "previous_run", step->before->run);
         json_put_text(change, "scope", scope_of(shift));
         json_put_text(change, "id", subject_of(shift));
@@ -137,7 +129,7 @@ void history_json(Buf *out, Style style, const void *history) {
     EACH (row, *all->matrix) {
         if (!row->problem)
             continue;
-        json_t *gap = place_json(row);
+        json_t *gap = matrix_place_json(row);
         json_put_text(gap, "reason", row->problem_english);
         json_array_append_new(gaps, gap);
     }

@@ -53,11 +53,16 @@ static json_t *checks_json(const MatrixRow *row) {
     return checks;
 }
 
-static json_t *row_json(const MatrixRow *row) {
+json_t *matrix_place_json(const MatrixRow *row) {
     json_t *json = json_object();
     json_put_text(json, "run", row->run);
     json_put_text(json, "os", row->os);
     json_put_text(json, "harness", row->harness);
+    return json;
+}
+
+static json_t *row_json(const MatrixRow *row) {
+    json_t *json = matrix_place_json(row);
     json_put_text(json, "source", row_source_name(row->source));
     json_put_text(json, "reason", row->problem_english);
     for (Fact fact = 0; fact < FACT_COUNT; fact++)
