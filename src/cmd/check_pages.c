@@ -78,9 +78,9 @@ static void add_facts(Buf *out, Style style, const Check *check) {
                  cure_in(check, sandbox->key));
 }
 
-void explanation_page(Buf *out, Style style, const void *subject) {
-    const Check *check = subject;
-    page_title(out, style, str_format("%s: %s", check->id, check_text(check->id, "title")));
+void explanation_page(Buf *out, Style style, const void *check) {
+    const char *id = ((const Check *)check)->id;
+    page_title(out, style, strings_join(STRINGS(id, check_text(id, "title")), ": "));
     add_facts(out, style, check);
 }
 
