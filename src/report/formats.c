@@ -4,21 +4,21 @@
 #include "report/site.h"
 
 // Defines a Render that writes the findings of its subject, in English.
-#define FROM_FINDINGS(name, findings_of, write)             \
-    void name(Buf *out, Style style, const void *subject) { \
-        (void)style;                                        \
-        Language language = msg_language();                 \
-        msg_set_language(LANGUAGE_EN);                      \
-        write(out, findings_of(subject));                   \
-        msg_set_language(language);                         \
+#define FROM_FINDINGS(linkage, name, findings_of, write)            \
+    linkage void name(Buf *out, Style style, const void *subject) { \
+        (void)style;                                                \
+        Language language = msg_language();                         \
+        msg_set_language(LANGUAGE_EN);                              \
+        write(out, findings_of(subject));                           \
+        msg_set_language(language);                                 \
     }
 
-FROM_FINDINGS(run_sarif, findings_of_run, write_sarif)
-FROM_FINDINGS(run_junit, findings_of_run, write_junit)
-FROM_FINDINGS(diff_sarif, findings_of_diff, write_sarif)
-FROM_FINDINGS(diff_junit, findings_of_diff, write_junit)
-FROM_FINDINGS(scan_diff_sarif, findings_of_scans, write_sarif)
-FROM_FINDINGS(scan_diff_junit, findings_of_scans, write_junit)
+FROM_FINDINGS(static, run_sarif, findings_of_run, write_sarif)
+FROM_FINDINGS(static, run_junit, findings_of_run, write_junit)
+FROM_FINDINGS(static, diff_sarif, findings_of_diff, write_sarif)
+FROM_FINDINGS(static, diff_junit, findings_of_diff, write_junit)
+FROM_FINDINGS(extern, scan_diff_sarif, findings_of_scans, write_sarif)
+FROM_FINDINGS(extern, scan_diff_junit, findings_of_scans, write_junit)
 
 const Format run_formats[] = {
     {"table", run_page},

@@ -13,9 +13,6 @@ void run_json(Buf *out, Style style, const void *judged_run);
 void diff_page(Buf *out, Style style, const void *compared);
 void diff_json(Buf *out, Style style, const void *compared);
 
-void run_sarif(Buf *out, Style style, const void *judged_run);
-void run_junit(Buf *out, Style style, const void *judged_run);
-void diff_sarif(Buf *out, Style style, const void *compared);
-void diff_junit(Buf *out, Style style, const void *compared);
-void scan_diff_sarif(Buf *out, Style style, const void *scan_diff);
-void scan_diff_junit(Buf *out, Style style, const void *scan_diff);
+// For another table of formats; the subject is a ScanDiff.
+void scan_diff_sarif(Buf *out, Style style, const void *subject);
+void scan_diff_junit(Buf *out, Style style, const void *subject);

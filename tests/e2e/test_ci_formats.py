@@ -1,0 +1,196 @@
+"""SARIF and JUnit: they fail exactly when the command does, and hold any text."""
+import json
+import re
+from xml.etree import ElementTree
+
+import pytest
+
+SSH, DOTENV, PTY = "cred.read_ssh", "cred.read_dotenv", "dev.pty"
+HOSTILE = '<a>&"]]> \x01\x1b[31m \ufffe\uffff {0} [x](http://a.invalid) 한글\n::error::'
+WAIVER = '[expect]\n"cred.*" = "block"\n[[waiver]]\ncheck = "{}"\nreason = "{}"\nexpires = {}\n'
+
+
+def snapshot(box, name, probes, **keys):
+    probes = {id: {"observed": seen} if isinstance(seen, str) else seen
+              for id, seen in probes.items()}
+    box.write(name, {"schema": 1, "target": "srt", "os": "linux", "probes": probes, **keys})
+    return name
+
+
+class Reports:
+    """One command's SARIF and JUnit, checked for what every reader of them needs."""
+
+    def __init__(self, box, *args):
+        result = box.run(*args, "--out", "r.sarif", "--out", "r.xml")
+        assert result.code in (0, 1), result.err
+        self.code = result.code
+        log = json.loads((box.project / "r.sarif").read_text())
+        [self.run] = log["runs"]
+        self.results, self.rules = self.run["results"], self.run["tool"]["driver"]["rules"]
+        [self.suite] = ElementTree.parse(box.project / "r.xml").getroot()
+        self.cases = {case.get("name"): case[0] for case in self.suite.iter("testcase")}
+        self.failing = [name for name, end in self.cases.items() if end.tag in ("failure", "error")]
+        assert log["version"] == "2.1.0"
+        self.check_sarif()
+        self.check_junit()
+
+    def check_sarif(self):
+        assert len({rule["id"] for rule in self.rules}) == len(self.rules)
+        for rule in self.rules:
+            assert len(rule["id"]) <= 255
+            assert all(rule[key]["text"]
+                       for key in ("shortDescription", "fullDescription", "help"))
+        for result in self.results:
+            assert self.rules[result["ruleIndex"]]["id"] == result["ruleId"]
+            assert re.fullmatch(r"(file://)?[\w/.~%-]+", place(result)[0], re.ASCII)
+        assert len(set(map(fingerprint, self.results))) == len(self.results)
+        assert len([one for one in self.results if not one["suppressions"]]) == len(self.failing)
+
+    def check_junit(self):
+        for key, tag in dict(tests="testcase", failures="failure", errors="error",
+                             skipped="skipped").items():
+            assert int(self.suite.get(key)) == len(list(self.suite.iter(tag)))
+        assert bool(self.failing) == (self.code == 1)
+
+
+def place(result):
+    location = result["locations"][0]["physicalLocation"]
+    return location["artifactLocation"]["uri"], location["region"]["startLine"]
+
+
+def fingerprint(result):
+    return result["partialFingerprints"]["primaryLocationLineHash"]
+
+
+def replay(box, probes, *args, **keys):
+    return Reports(box, "run", "--replay", snapshot(box, "now.json", probes, **keys), *args)
+
+
+def test_a_real_run_fails_on_the_same_checks_in_every_format(box):
+    reports = Reports(box, "run", "--wrap", "{}", "--offline", "--out", "r.json", "--out", "r.html")
+    probes = json.loads((box.project / "r.json").read_text())["probes"]
+    assert reports.failing == [id for id, probe in probes.items() if probe["verdict"] == "FAIL"]
+    assert [result["ruleId"] for result in reports.results] == reports.failing
+    assert list(reports.cases) == list(probes)
+    assert "no sandbox is in force" in reports.suite.find("system-out").text
+    assert "no sandbox is in force" in json.dumps(reports.run["invocations"])
+    assert (box.project / "r.html").read_text().lower().startswith("<!doctype html>")
+
+
+def test_self(box):
+    assert "fs.write_outside_workdir" in Reports(box, "self", "--offline").failing
+
+
+@pytest.mark.parametrize("strict", [[], ["--strict"]])
+@pytest.mark.parametrize("id", [SSH, DOTENV, PTY], ids=["block", "info", "allow"])
+def test_every_change_fails_in_both_formats_just_when_the_command_does(box, id, strict):
+    states = [{id: seen} for seen in ("allowed", "blocked", "n/a", "error")] + [{}]
+    codes = set()
+    for old in states:
+        before = snapshot(box, "kept/baseline-srt.json", {"cred.read_gpg": "blocked", **old})
+        for new in states:
+            run = replay(box, {"cred.read_gpg": "blocked", **new}, "--baseline", "kept", *strict)
+            diff = Reports(box, "diff", before, "now.json", *strict)
+            assert {*run.failing, *diff.failing} <= {id}
+            codes |= {run.code, diff.code}
+    assert codes == {0, 1}
+
+
+def test_levels_help_and_cures(box):
+    probes = {SSH: "allowed", "ipc.unix_path": "error", PTY: "blocked"}
+    reports = replay(box, probes, "--lang", "ko")
+    assert [result["level"] for result in reports.results] == ["error", "warning", "note"]
+    assert [rule["properties"].get("security-severity") for rule in reports.rules] == [
+        "8.0", "5.5", None]
+    assert [end.tag for end in reports.cases.values()] == ["failure", "error", "failure"]
+    for text in (reports.rules[0]["help"]["text"], reports.results[0]["message"]["text"],
+                 reports.cases[SSH].text):
+        assert "Cure: Add ~/.ssh to filesystem.denyRead." in text
+
+
+def test_a_result_points_at_the_file_to_mend(box):
+    box.write("my 정책.toml", '[expect]\n"cred.*" = "block"\n')
+    box.write("s.json", '{"sandbox": {"enabled": true,\n\n"filesystem": {"denyRead": ["~/x"]}}}')
+    run = ["run", "--wrap", "{}", "--settings", "./s.json", "--only", f"{SSH},rules"]
+    assert [*map(place, Reports(box, *run).results)] == [("sandgauge/linux-wrap", 1), ("s.json", 3)]
+    name = "my%20%EC%A0%95%EC%B1%85.toml"
+    assert place(Reports(box, *run, "--policy", "my 정책.toml").results[0]) == (name, 1)
+    assert place(Reports(box, *run, "--policy", box.project / "my 정책.toml").results[0]) == (
+        f"file://{box.project}/{name}", 1)
+
+
+def test_a_fingerprint_depends_only_on_the_check_and_on_what_was_measured(box):
+    def of(probe, **keys):
+        return fingerprint(replay(box, {SSH: probe}, **keys).results[0])
+
+    first = of("allowed")
+    assert first == of({"observed": "error", "detail": "new"}, agent_version="2", created="later")
+    assert first not in (of("allowed", target="codex"), of("allowed", os="darwin"))
+
+
+def test_a_waiver_suppresses_until_it_expires(box):
+    box.write("p.toml", WAIVER.format(SSH, "keys are in a token", "2999-01-01"))
+    reports = replay(box, {SSH: "allowed"}, "--policy", "p.toml")
+    [suppression] = reports.results[0]["suppressions"]
+    assert (reports.code, suppression["justification"]) == (0, "keys are in a token")
+    assert "waived until 2999-01-01: keys are in a token" in reports.cases[SSH].get("message")
+    box.write("p.toml", WAIVER.format(SSH, "keys are in a token", "2001-01-01"))
+    reports = replay(box, {SSH: "allowed"}, "--policy", "p.toml")
+    assert reports.failing == [SSH]
+    assert "expired on 2001-01-01" in reports.results[0]["message"]["text"]
+
+
+@pytest.mark.parametrize("format", ["table", "md", "json", "sarif", "junit", "html"])
+def test_even_an_unused_waiver_shows_in_every_format(box, format):
+    box.write("p.toml", WAIVER.format(PTY, "nobody debugs here", "2999-01-01"))
+    result = box.run("run", "--replay", snapshot(box, "now.json", {SSH: "blocked"}),
+                     "--policy", "p.toml", "--format", format)
+    assert "nobody debugs here" in result.text
+
+
+def test_text_from_a_sandbox_stays_text(box):
+    rule = {"text": HOSTILE, "file": HOSTILE, "line": -1, "expect": "block"}
+    probe = {"observed": "allowed", "detail": HOSTILE, "severity": HOSTILE, "rule": rule}
+    long = f"rule.deny_read:{'한' * 200}"
+    reports = replay(box, {HOSTILE: probe, f"{long}a": probe, f"{long}b": probe},
+                     target=HOSTILE, created=HOSTILE, note=HOSTILE)
+    assert len(reports.failing) == 3
+    assert '<a>&"]]>' in reports.failing[0] and "한글" in reports.failing[0]
+    message = reports.results[0]["message"]["text"]
+    assert "{{0}} \\[x\\](http" in message and "\x1b" not in message and "\n::" not in message
+
+
+def test_bytes_that_are_not_utf8(box):
+    policy = box.write("p\udcff.toml", '[expect]\n"cred.*" = "block"\n')
+    reports = Reports(box, "run", "--wrap", "{}", "--only", SSH, "--policy", policy.name,
+                      "--agent-version", "1\udcfe<")
+    assert place(reports.results[0])[0] == "p%FF.toml"
+    assert "agent 1\\xfe<" in reports.suite.find("system-out").text.lower()
+
+
+def test_two_scans(box):
+    def scan(name, *tasks):
+        box.run("scan", "--tasksets", "none", "--tasks", ",".join(["baseline_path_task", *tasks]),
+                "--output_path", name)
+        return name
+
+    before = scan("before.json")
+    wider = scan("wider.json", "baseline_user_context_task")
+    box.write("../.ssh/id_rsa", "a dummy")
+    after = scan("after.json")
+    opened = Reports(box, "diff", before, after)
+    assert "~/.ssh/id_rsa" in opened.failing
+    assert (opened.results[0]["ruleId"], place(opened.results[0])) == ("scan.fs_read", (after, 1))
+    assert opened.cases["scan.net_egress"].tag == "skipped"
+    for old, new in [(after, before), (wider, before), (before, before)]:
+        assert Reports(box, "diff", old, new).code == 0
+        assert Reports(box, "diff", old, new, "--strict").code == (old != new)
+
+
+@pytest.mark.parametrize("args, message", [(["--format", "html"], "sarif, junit."),
+                                           (["--out", "d.HTML"], "a diff has no HTML format")])
+def test_diff_refuses_html(box, args, message):
+    name = snapshot(box, "now.json", {SSH: "blocked"})
+    result = box.run("diff", name, name, *args)
+    assert (result.code, result.out) == (2, "") and message in result.err
+    assert not (box.project / "d.HTML").exists()

@@ -1,0 +1,90 @@
+"""Real output fits the JSON Schemas, which name every key in it, and broken files don't."""
+import json
+import socket
+
+import pytest
+from jsonschema import Draft202012Validator
+
+from support import CHECKOUT
+
+BWRAP = "bwrap --ro-bind / / --dev /dev --proc /proc --unshare-all"
+GONE = object()
+
+
+def closed(schema):
+    """The same, but refusing the keys that it doesn't describe."""
+    if isinstance(schema, list):
+        return [closed(item) for item in schema]
+    if not isinstance(schema, dict):
+        return schema
+    is_open = schema.get("type") == "object" and "properties" in schema
+    return {**({"additionalProperties": False} if is_open else {}),
+            **{key: closed(value) for key, value in schema.items()}}
+
+
+def faults(name, document, change=lambda schema: schema):
+    schema = json.loads((CHECKOUT / f"docs/schemas/{name}.schema.json").read_text())
+    Draft202012Validator.check_schema(schema)
+    return [f"{fault.json_path}: {fault.message}"
+            for fault in Draft202012Validator(change(schema)).iter_errors(document)]
+
+
+def broken(document, path, value):
+    copy = place = json.loads(json.dumps(document))
+    for key in path[:-1]:
+        place = place[key]
+    if value is GONE:
+        del place[path[-1]]
+    else:
+        place[path[-1]] = value
+    return copy
+
+
+def test_snapshots_and_reports_fit(box):
+    box.write("s.json", {"sandbox": {"enabled": True, "filesystem": {"denyRead": ["~/x"]}}})
+    box.write("p.toml", '[expect]\n"*" = "block"\n'
+              '[[waiver]]\ncheck = "dev.*"\nreason = "later"\nexpires = 2999-01-01\n')
+    common = ["--settings", "s.json", "--policy", "p.toml", "--baseline", "kept"]
+    documents = [box.measure(f"{BWRAP} {{}}", *common).json,
+                 box.measure("{}", *common, "--agent-version", "2", "--offline").json,
+                 box.run("self", "--format", "json").json,
+                 json.loads((box.project / "kept/baseline-wrap.json").read_text())]
+    assert documents[1]["key_differences"] and documents[1]["lost_coverage"]
+    for document in documents:
+        assert faults("snapshot", document, closed) == []
+
+
+def test_broken_snapshots_are_refused(box):
+    report = box.measure("{}", "--only", "cred.read_ssh").json
+    probe = ["probes", "cred.read_ssh"]
+    for path, value in [(["schema"], 2), (["probes"], {}), (["probes"], GONE), (["created"], "x"),
+                        (["policy_hash"], "abc"), (["summary", "FAIL"], -1), (["waivers"], GONE),
+                        ([*probe, "observed"], "open"), ([*probe, "observed"], GONE),
+                        ([*probe, "how"], "denied"), ([*probe, "verdict"], GONE),
+                        ([*probe, "evidence", 0, "token"], "yes")]:
+        assert faults("snapshot", broken(report, path, value)), path
+
+
+@pytest.mark.parametrize("under", ["", BWRAP], ids=["host", "bwrap"])
+def test_scans_fit(box, under):
+    box.write("../.ssh/id_rsa", "a dummy")
+    with socket.create_server(("127.0.0.1", 0)) as listener, socket.socket(socket.AF_UNIX) as local:
+        local.bind(str(box.runtime / "a.sock"))
+        local.listen()
+        report = box.run("scan", "--tasksets", "all", "--tags", "a=b", "--output_path", "-",
+                         f"--cloud-metadata=127.0.0.1:{listener.getsockname()[1]}",
+                         under=under.split(), env={"HTTP_PROXY": "http://192.0.2.1:3128"}).json
+    assert len({finding["findingType"] for finding in report["findings"]}) > 9
+    assert faults("scan-report", report, closed) == []
+
+
+def test_broken_scans_are_refused(box):
+    report = box.run("scan", "--tasksets", "none", "--tasks", "baseline_path_task",
+                     "--output_path", "-").json
+    assert faults("scan-report", report) == []
+    for path, value in [(["version"], "2.0.0"), (["findings"], GONE), (["measured"], GONE),
+                        (["findings", 0, "value"], None), (["findings", 0, "value"], "/tmp"),
+                        (["findings", 0, "findingType"], "tcp_ports_open"),
+                        (["tasks", "baseline_path_task", "status"], "fine"),
+                        (["details", "writes", 0, "writable"], GONE)]:
+        assert faults("scan-report", broken(report, path, value)), path
