@@ -1,0 +1,40 @@
+# Runs make in Debian, which the project's scripts install from, and keeps what it built.
+name: make
+on:
+  workflow_call:
+    inputs:
+      goals:
+        type: string
+        required: true
+permissions:
+  contents: read
+
+jobs:
+  make:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 90
+    container:
+      image: node:20-bookworm
+      options: --privileged # the test lab makes namespaces and mounts
+    steps:
+      - run: cp /usr/local/bin/node /usr/bin/ # the lab has a /usr/local of its own
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      - run: git config --global --add safe.directory '*'
+      - run: echo "$GOALS" | xargs make
+        env:
+          GOALS: ${{ inputs.goals }}
+          CI: "true"
+      - if: contains(inputs.goals, 'dist')
+        uses: actions/upload-artifact@v4
+        with:
+          name: built
+          if-no-files-found: error
+          path: |
+            dist/
+            build/cross/*/tests/unit/test_*
+            build/cross/*/tests/system_layer*

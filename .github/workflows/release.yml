@@ -1,0 +1,29 @@
+name: release
+on:
+  push:
+    tags: ["v*"]
+permissions:
+  contents: read
+
+jobs:
+  dist:
+    uses: ./.github/workflows/make.yml
+    with:
+      goals: test dist
+
+  publish:
+    needs: dist
+    runs-on: ubuntu-24.04
+    timeout-minutes: 10
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/download-artifact@v4
+        with:
+          name: built
+      - run: scripts/ci/release "$GITHUB_REF_NAME"
+        env:
+          GH_TOKEN: ${{ github.token }}
