@@ -6,17 +6,13 @@ from pathlib import Path
 
 import pytest
 
+from cures import cures
 from support import srt
 
 LOOSE = "bwrap --dev-bind / /"
 READ_ONLY = "bwrap --ro-bind / /"
 PROJECT = "--bind {workdir} {workdir}"
 OPTIONS = re.compile(r"--[a-z-]+(?: (?:/\S*|~|\d+|ALL|TMPDIR))?")
-
-
-def cures(box, sandbox, only):
-    rows = box.run("checks", "--format", "json", "--only", only).json["checks"]
-    return {row["id"]: row["cures"][sandbox] for row in rows}
 
 
 def observed(result, ids):

@@ -3,13 +3,10 @@ import re
 
 import pytest
 
+from cures import cures
+
 PROFILE = 'default_permissions = "NAME"\npermissions.NAME.extends = ":workspace"\n'
 WORKSPACE = 'sandbox_mode = "workspace-write"\n'
-
-
-def cures(box, sandbox, only):
-    rows = box.run("checks", "--format", "json", "--only", only).json["checks"]
-    return {row["id"]: row["cures"][sandbox] for row in rows}
 
 
 def observed(box, target, name, settings, ids):
