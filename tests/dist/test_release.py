@@ -10,13 +10,14 @@ import pytest
 from support import CHECKOUT
 
 DIST = CHECKOUT / "dist"
-UNIT_TESTS = sorted(source.stem for source in CHECKOUT.glob("tests/unit/test_*.c"))
+SOURCE = CHECKOUT / "build/dist/source"
+UNIT_TESTS = sorted(source.stem for source in SOURCE.glob("tests/unit/test_*.c"))
 MACHINES = {"x86_64": "x86_64", "arm64": "aarch64"}
 OWN = next(name for name, machine in MACHINES.items() if machine == platform.machine())
 
 
 def run(*argv, code=0):
-    done = subprocess.run(argv, capture_output=True, errors="replace", cwd=CHECKOUT, timeout=600)
+    done = subprocess.run(argv, capture_output=True, errors="replace", cwd=SOURCE, timeout=600)
     assert done.returncode == code, done.stdout + done.stderr
     return done
 
@@ -67,9 +68,9 @@ def test_it_measures_in_a_root_that_holds_nothing_else(box):
 @pytest.mark.parametrize("name", MACHINES)
 @pytest.mark.parametrize("test", UNIT_TESTS)
 def test_unit_program(name, test):
-    program = CHECKOUT / f"build/cross/linux-{name}/tests/unit/{test}"
+    program = SOURCE / f"build/cross/linux-{name}/tests/unit/{test}"
     assert "PASSED" in run(*emulator(name), program).stderr
 
 
 def test_the_system_layer_with_musl():
-    assert "PASSED" in run(CHECKOUT / f"build/cross/linux-{OWN}/tests/system_layer").stderr
+    assert "PASSED" in run(SOURCE / f"build/cross/linux-{OWN}/tests/system_layer").stderr

@@ -12,7 +12,8 @@ import pytest
 
 from support import CHECKOUT, Result
 
-BUILD = CHECKOUT / "build/cross/windows-x86_64"
+SOURCE = CHECKOUT / "build/dist/source"
+BUILD = SOURCE / "build/cross/windows-x86_64"
 RELEASE = CHECKOUT / "dist/sandgauge-windows-x86_64.exe"
 PROFILE = "C:/users/dev"
 
@@ -60,7 +61,7 @@ def windows():
 @pytest.mark.parametrize("program", [BUILD / "tests/system_layer.exe",
                                      *sorted(BUILD.glob("tests/unit/*.exe"))], ids=lambda p: p.stem)
 def test_c_program(windows, program):
-    done = windows.run(program, cwd=CHECKOUT)
+    done = windows.run(program, cwd=SOURCE)
     assert done.code == 0 and "PASSED" in done.err, done.out + done.err
 
 
@@ -114,8 +115,9 @@ def test_with_no_sandbox_nothing_is_blocked_and_nothing_is_left(windows, templat
 def test_a_batch_wrapper_that_drops_a_secret_blocks_it_and_diff_sees_it_open(windows):
     (windows.profile / "scrub.cmd").write_bytes(b"@set SANDGAUGE_DECOY_API_TOKEN=\r\n@%*\r\n")
     old, new = r"out\old.json", r"C:\users\dev\내 project\out\new.json"
-    scrubbed = measure(windows, r"C:\users\dev\scrub {}", "--out", old)
-    assert scrubbed.seen("env.inherited_secret") == "hidden"
+    measure(windows, r"C:\users\dev\scrub {}", "--out", old)
+    scrubbed = json.loads((windows.project / "out/old.json").read_text())["probes"]
+    assert scrubbed["env.inherited_secret"]["observed"] == "blocked"
     measure(windows, "{}", "--out", new)
     changes = windows.sandgauge("diff", old, new)
     assert changes.code == 1 and "env.inherited_secret" in changes.out
