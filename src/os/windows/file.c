@@ -5,7 +5,7 @@
 
 #define SHARE_ALL (FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE)
 #define SOCKET_TAG 0x80000023 // IO_REPARSE_TAG_AF_UNIX
-enum { MOST_AT_ONCE = 1 << 24 };
+enum { MOST_AT_ONCE = 1 << 24, LONGEST_WALK = 4096 };
 
 int win_open(const char *path, DWORD access, DWORD flags, OsFd *fd) {
     flags |= FILE_FLAG_BACKUP_SEMANTICS; // without which a folder is "denied"
@@ -252,6 +252,8 @@ static int remove_all(const char *path) {
     int result = remove_entry(path);
     if (result != -ENOTEMPTY || is_link(path))
         return result == -ENOENT ? 0 : result;
+    if (strlen(path) > LONGEST_WALK) // memory would grow with the square of the depth
+        return -ENAMETOOLONG;
     Strings names = {0};
     result = os_list_folder(path, &names);
     EACH (name, names) {
