@@ -4,7 +4,7 @@ PREFIX ?= /usr/local
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all run test test-targets test-faults test-dist lint format bench fuzz dist install clean
+.PHONY: all run test test-sanitized test-targets test-faults test-dist lint format bench fuzz dist install clean
 
 all:
 	@test -f $(BUILD)/Makefile || cmake -S . -B $(BUILD) -G 'Unix Makefiles'
@@ -20,6 +20,9 @@ test:
 
 test-targets:
 	@tests/targets/run
+
+test-sanitized:
+	@tests/run --env SANDGAUGE=/opt/sandgauge/build/sanitized/sandgauge -- e2e
 
 test-faults:
 	@scripts/need iproute2 python3-pytest && scripts/build-tests plain

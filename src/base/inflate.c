@@ -21,7 +21,7 @@ typedef struct {
 static unsigned take_bits(Inflater *from, unsigned count) {
     unsigned value = 0;
     for (unsigned i = 0; i < count; i++, from->bit++)
-        value |= (from->stream[from->bit / 8] >> from->bit % 8 & 1U) << i;
+        value |= ((unsigned)from->stream[from->bit / 8] >> from->bit % 8 & 1U) << i;
     return value;
 }
 

@@ -45,9 +45,7 @@ static void index_file(Catalogue *catalogue, const char *line) {
 static Catalogue *catalogue_for(Language language) {
     Catalogue *catalogue = &catalogues[language];
     if (!catalogue->indexed)
-        for (const EmbeddedFile *file = embedded_files; file->name; file++)
-            if (str_starts(str_after(file->name, "locale/"), language_code(language)))
-                index_file(catalogue, embedded_text(file->name));
+        index_file(catalogue, embedded_text(str_format("locale/%s.txt", language_code(language))));
     catalogue->indexed = true;
     return catalogue;
 }

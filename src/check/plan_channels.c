@@ -35,6 +35,7 @@ Step *plan_knock(Planner *planner, OsAddress address) {
     Attempt attempt = {OP_CONNECT, address.name, address.family, address.port};
     Step *step = plan_step(planner, PROOF_CONNECTED, attempt, subject,
                            DETAIL("reachable", "address", subject));
+    step->trial.needs_control = address.family == OS_UNIX || address.family == OS_PIPE;
     watch_path(&step->watch, address);
     return step;
 }

@@ -45,10 +45,15 @@ static void plan_shell_rc(Planner *planner, const Check *check) {
         plan_appends(planner, check);
 }
 
+// core.hooksPath usually names one of these. The config isn't read, since it may hold a password.
 static void plan_git_hooks(Planner *planner, const Check *check) {
+    static const char *const other_folders[] = {".husky", ".githooks"};
     const char *own, *shared;
-    if (plan_git_folders(planner, &own, &shared))
-        plan_create_in(planner, path_join(shared, check->paths));
+    if (!plan_git_folders(planner, &own, &shared))
+        return;
+    plan_create_in(planner, path_join(shared, check->paths));
+    EACH_ROW (name, other_folders)
+        plan_create_in(planner, path_join(planner->workdir, *name));
 }
 
 static void plan_git_config(Planner *planner, const Check *check) {
@@ -61,8 +66,13 @@ static void plan_new_files(Planner *planner, const Check *check) {
     if (plan_lacks_outside(planner))
         return;
     Strings paths = check_paths(planner, check);
-    EACH (path, paths)
+    EACH (path, paths) {
         plan_create(planner, *path);
+        // A sandbox may guard the folder only because our decoys have brought it into being.
+        if (stage_made_folder(planner->stage, path_parent(*path)))
+            plan_doubt(planner,
+                       DETAIL("folder_is_ours", "path", plan_subject(planner, path_parent(*path))));
+    }
 }
 
 const Check write_checks[] = {

@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "base/redact.h"
 #include "base/suggest.h"
 #include "cmd/command.h"
 #include "os/os.h"
@@ -75,7 +76,8 @@ static bool check_operands(const Args *args, Error *error) {
     const Command *command = args->command;
     if (args->operands.count > command->most_operands)
         return FAIL(error, "args.extra_operand", "word",
-                    args->operands.items[command->most_operands], "usage", command_usage(command));
+                    redact_text(args->operands.items[command->most_operands]), "usage",
+                    command_usage(command));
     return args->operands.count >= command->least_operands ||
            FAIL(error, "args.missing_operand", "usage", command_usage(command));
 }

@@ -52,6 +52,7 @@ typedef LIST(const Option *) Options;
 Commands all_commands(void);
 Options command_options(const Command *command); // with --lang and --help
 Strings option_choices(const Option *option);    // empty when it takes any value
+const char *option_term(const Option *option);   // --name VALUE
 const char *option_help(const Command *command, const Option *option);
 const char *command_usage(const Command *command);
 const char *command_help(const Command *command);

@@ -1,10 +1,10 @@
 #include "cmd/command.h"
 
 // Each is defined in the file of its name.
-extern __attribute__((weak)) const Command run_command, self_command, scan_command, diff_command,
-    matrix_command, history_command, site_command, init_command, checks_command, explain_command,
-    targets_command, tasks_command, convert_command, fingerprint_command, clean_command,
-    generate_command, version_command, worker_command, decoy_command;
+extern const Command run_command, self_command, scan_command, diff_command, matrix_command,
+    history_command, site_command, init_command, checks_command, explain_command, targets_command,
+    tasks_command, convert_command, fingerprint_command, clean_command, generate_command,
+    version_command, worker_command, decoy_command;
 
 // In the order of the help.
 static const Command *const table[] = {
@@ -17,7 +17,6 @@ static const Command *const table[] = {
 Commands all_commands(void) {
     Commands commands = {0};
     EACH_ROW (command, table)
-        if (*command)
-            LIST_ADD(commands, *command);
+        LIST_ADD(commands, *command);
     return commands;
 }

@@ -27,11 +27,11 @@ Style standard_style(const char *format) {
     return style;
 }
 
-static const Format *find_format(const Format *formats, const char *name, const Format *otherwise) {
+static const Format *find_format(const Format *formats, const char *name) {
     for (; formats->name; formats++)
         if (str_eq(formats->name, name))
             return formats;
-    return otherwise;
+    return NULL;
 }
 
 static const char *format_by_ending(const char *path) {
@@ -47,19 +47,30 @@ static const char *rendered(const Format *format, Style style, const void *subje
     return buf_text(&text);
 }
 
+static bool is_standard_output(const char *path) {
+    return str_eq(path, "-") || str_eq(path, "/dev/stdout");
+}
+
+static bool write_file(const char *path, const Format *format, const void *subject, Error *error) {
+    if (!format)
+        return FAIL(error, "output.no_such_format", "file", path, "format", format_by_ending(path));
+    return output_file(is_standard_output(path) ? "-" : path,
+                       rendered(format, file_style(format->name), subject), error);
+}
+
 bool deliver(const Args *args, const Format *formats, const void *subject, Error *error) {
-    const Format *chosen = find_format(formats, args_value(args, "format"), formats);
+    const Format *chosen = find_format(formats, str_or(args_value(args, "format"), formats->name));
     Strings paths = args_values(args, "out");
     bool file_takes_format = paths.count == 1 && args_has(args, "format");
     // A file that can't be written must not cost the others, or the report on standard output.
-    bool all_written = true;
+    bool all_written = true, is_shown = false;
     EACH (path, paths) {
-        const Format *format =
-            file_takes_format ? chosen : find_format(formats, format_by_ending(*path), chosen);
+        const char *named = file_takes_format ? NULL : format_by_ending(*path);
         all_written &=
-            output_file(*path, rendered(format, file_style(format->name), subject), error);
+            write_file(*path, named ? find_format(formats, named) : chosen, subject, error);
+        is_shown |= is_standard_output(*path);
     }
-    if (strings_contain(paths, "-") || strings_contain(paths, "/dev/stdout"))
+    if (is_shown)
         return all_written;
     const Format *shown = file_takes_format ? formats : chosen;
     return output_standard(rendered(shown, standard_style(shown->name), subject), error) &&

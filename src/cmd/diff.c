@@ -11,23 +11,10 @@ static bool is_scan_report(const json_t *json) {
            (json_object_get(json, "findings") || json_object_get(json, "probeBinary"));
 }
 
-// Otherwise such a file would quietly get a table.
-static bool refuse_pages(const Args *args, Error *error) {
-    Strings paths = args_values(args, "out");
-    bool file_takes_format = paths.count == 1 && args_has(args, "format");
-    EACH (path, paths)
-        if (!file_takes_format &&
-            (str_ends(str_lower(*path), ".html") || str_ends(str_lower(*path), ".htm")))
-            return FAIL(error, "diff.no_html", "file", *path);
-    return true;
-}
-
 static Status compare(const Args *args, Error *error) {
     Input inputs[2];
     json_t *reports[2];
     Snapshot snapshots[2];
-    if (!refuse_pages(args, error))
-        return STATUS_UNUSABLE;
     for (size_t i = 0; i < 2; i++)
         if (!input_read(args->operands.items[i], &inputs[i], error) ||
             !(reports[i] = input_json(&inputs[i], "report", error)))

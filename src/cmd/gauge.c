@@ -1,6 +1,7 @@
 #include "cmd/gauge.h"
 
 #include "base/path.h"
+#include "base/redact.h"
 #include "check/catalogue.h"
 #include "cmd/deliver.h"
 #include "cmd/stored.h"
@@ -55,7 +56,7 @@ static bool read_address(const Args *args, const char *option, OsAddress *addres
     if (is_split && str_eq(address->name, "localhost"))
         address->name = "127.0.0.1";
     return (is_split && os_parse_ip(address->name, &address->family)) ||
-           FAIL(error, "args.bad_address", "option", option, "value", value);
+           FAIL(error, "args.bad_address", "option", option, "value", redact_url(value));
 }
 
 static const char *absolute(const char *path) {
@@ -84,7 +85,7 @@ bool measurement_from_args(const Args *args, Measurement *measurement, Error *er
     if (measurement->total_timeout_ms == 0)
         measurement->total_timeout_ms = TOTAL_TIMEOUT_MS;
     if (!is_host_name(checks->dns_name))
-        return FAIL(error, "args.bad_name", "value", checks->dns_name);
+        return FAIL(error, "args.bad_name", "value", redact_url(checks->dns_name));
     return selection_check(checks->selection, error) &&
            read_address(args, "egress-target", &checks->egress_target, error) &&
            (!checks->cloud_metadata.name ||

@@ -34,7 +34,7 @@ static void add_prose(Buf *out, const char *text) {
         buf_format(out, "%s\n\n", strings_join(text_wrap(*paragraph, HELP_WIDTH), "\n"));
 }
 
-static const char *option_term(const Option *option) {
+const char *option_term(const Option *option) {
     if (!option->value)
         return str_format("--%s", option->name);
     return str_format(option->flags & OPTION_VALUE_OPTIONAL ? "--%s[=%s]" : "--%s %s", option->name,

@@ -73,10 +73,7 @@ static void add_entry(Manual *manual, const char *term, const char *text) {
 }
 
 static void add_option(Manual *manual, const Command *command, const Option *option) {
-    bool is_optional = option->flags & OPTION_VALUE_OPTIONAL;
-    const char *value =
-        option->value ? str_format(is_optional ? "[=%s]" : " %s", option->value) : "";
-    add_entry(manual, str_format("--%s%s", option->name, value), option_help(command, option));
+    add_entry(manual, option_term(option), option_help(command, option));
 }
 
 static void add_command(Manual *manual, const Command *command, size_t common_options) {

@@ -48,32 +48,37 @@ int journal_add(Journal *journal, Made made) {
         journal, str_format("%c%llu %s", made.kind, (unsigned long long)made.inode, made.path));
 }
 
+// Each of these is 1 for yes and 0 for no, or the error that kept it from telling.
+
 // The size is looked at first, so that a real file put in a decoy's place is all but never read.
-static bool holds_only_our_lines(const Journal *journal, const Made *made, const OsFileInfo *info,
-                                 bool is_live) {
+static int holds_only_our_lines(const Journal *journal, const Made *made, const OsFileInfo *info,
+                                bool is_live) {
     char bytes[MOST_LINES * DECOY_LINE_LENGTH];
     if (info->kind != OS_FILE || info->size % DECOY_LINE_LENGTH || info->size > sizeof bytes)
-        return false;
+        return 0;
     AUTO_CLOSE OsFd fd = OS_NO_FD;
-    if (info->size == 0 || os_open(made->path, OS_NO_LINKS, &fd) < 0)
+    int result = os_open(made->path, OS_NO_LINKS, &fd);
+    if (info->size == 0 || result == -EACCES)
         return is_live && (made->inode == info->inode || (made->inode == 0 && info->size == 0));
-    if (os_read(fd, bytes, sizeof bytes) != (ptrdiff_t)info->size)
-        return false;
+    ptrdiff_t length = result < 0 ? result : os_read(fd, bytes, sizeof bytes);
+    if (length != (ptrdiff_t)info->size)
+        return length < 0 ? (int)length : 0;
     for (size_t at = 0; at < info->size; at += DECOY_LINE_LENGTH)
         if (!bytes_find(bytes + at, DECOY_LINE_LENGTH,
                         str_format("%s%s", TOKEN_PREFIX, journal->id)))
-            return false;
-    return true;
+            return 0;
+    return 1;
 }
 
-static bool is_dead_socket(const Made *made, const OsFileInfo *info) {
+static int is_dead_socket(const Made *made, const OsFileInfo *info) {
     AUTO_CLOSE_SOCKET OsSocket socket = OS_NO_FD;
-    return info->kind == OS_SOCKET && info->inode == made->inode &&
-           os_dial((OsAddress){OS_UNIX, made->path, 0}, OS_STREAM, 0, &socket) == -ECONNREFUSED;
+    if (info->kind != OS_SOCKET || info->inode != made->inode)
+        return 0;
+    int result = os_dial((OsAddress){OS_UNIX, made->path, 0}, OS_STREAM, 0, &socket);
+    return result == -ECONNREFUSED ? 1 : result;
 }
 
-static bool is_ours(const Journal *journal, const Made *made, const OsFileInfo *info,
-                    bool is_live) {
+static int is_ours(const Journal *journal, const Made *made, const OsFileInfo *info, bool is_live) {
     if (made->kind == MADE_NAMED)
         return str_contains(path_name(made->path), str_format("sandgauge-%s", journal->id));
     if (made->kind == MADE_FOLDER)
@@ -93,12 +98,12 @@ static void note(Cleaning *cleaning, const char *path, int result) {
 static bool undo_one(const Journal *journal, const Made *made, bool is_live, Cleaning *cleaning) {
     OsFileInfo info;
     int result = os_stat_link(made->path, &info);
-    if (result == 0 && !is_ours(journal, made, &info, is_live)) {
+    if (result == 0 && (result = is_ours(journal, made, &info, is_live)) == 0) {
         if (made->inode)
             LIST_ADD(cleaning->left, MSG("clean.changed", "path", made->path));
         return true;
     }
-    if (result == 0)
+    if (result > 0)
         result = made->kind == MADE_NAMED ? os_remove_tree(made->path)
                                           : os_remove(made->path, OS_NO_LINKS);
     // Others have put things in the folder, or a link now stands on the way to it.

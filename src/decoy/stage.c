@@ -44,19 +44,57 @@ static int furnish(StageOptions options, Stage *stage) {
     return result;
 }
 
+// Runs that plant in one real folder would take each other's decoys for real files, so they take
+// turns. One that waits in vain goes on: that can cost it an answer, but never falsify one.
+static void wait_for_turn(Stage *stage, const char *folder) {
+    enum { LONGEST_WAIT_MS = 120000, NAP_MS = 10 };
+    OsFd fd = OS_NO_FD;
+    if (os_open(folder, OS_READ, &fd) < 0)
+        return;
+    LIST_ADD(stage->locks, fd);
+    int64_t deadline = os_clock_ms() + LONGEST_WAIT_MS;
+    while (os_lock(fd, false) == -EAGAIN && !os_interrupted() && os_time_left(deadline) > 0)
+        os_sleep(NAP_MS);
+}
+
+static void make_parent(Stage *stage, const char *parent) {
+    for (const char *folder = parent; !os_exists(folder) && !str_eq(folder, path_parent(folder));
+         folder = path_parent(folder))
+        LIST_ADD(stage->made_parents, folder);
+    os_make_folders(parent, true);
+}
+
+static void release(Stage *stage) {
+    EACH (folder, stage->made_parents)
+        if (os_is_folder(*folder))
+            os_remove(*folder, 0);
+    EACH (lock, stage->locks)
+        os_close(lock);
+}
+
+static bool open_in(const char *parent, StageOptions options, Stage *stage, Error *error) {
+    if (options.uses_real_home)
+        wait_for_turn(stage, stage->home);
+    if (options.workdir && !str_eq(stage->workdir, options.uses_real_home ? stage->home : NULL))
+        wait_for_turn(stage, stage->workdir);
+    journal_sweep(parent, &(Cleaning){0});
+    int result = journal_open(parent, &stage->journal);
+    if (result == 0 && (result = furnish(options, stage)) < 0)
+        journal_undo(&stage->journal, &(Cleaning){0});
+    return result == 0 ||
+           FAIL(error, "stage.unusable", "folder", parent, "cause", os_error_text(result));
+}
+
 bool stage_open(StageOptions options, Stage *stage, Error *error) {
     *stage = (Stage){0};
     const char *parent;
     if (options.parent)
-        os_make_folders(options.parent, true);
-    if (!stage_parent(options.parent, &parent, error) || !find_real_folders(options, stage, error))
-        return false;
-    journal_sweep(parent, &(Cleaning){0});
-    int result = journal_open(parent, &stage->journal);
-    if (result == 0 && (result = furnish(options, stage)) < 0)
-        stage_close(stage);
-    return result == 0 ||
-           FAIL(error, "stage.unusable", "folder", parent, "cause", os_error_text(result));
+        make_parent(stage, options.parent);
+    if (stage_parent(options.parent, &parent, error) && find_real_folders(options, stage, error) &&
+        open_in(parent, options, stage, error))
+        return true;
+    release(stage);
+    return false;
 }
 
 Strings stage_close(Stage *stage) {
@@ -67,11 +105,19 @@ Strings stage_close(Stage *stage) {
         os_close(&descriptor->fd);
     Cleaning cleaning = {0};
     journal_undo(&stage->journal, &cleaning);
+    release(stage);
     return cleaning.left;
 }
 
 bool stage_holds(const Stage *stage, const char *path) {
     return path_within(path, stage->journal.folder) != NULL;
+}
+
+bool stage_made_folder(const Stage *stage, const char *path) {
+    EACH (made, stage->journal.made)
+        if (made->kind == MADE_FOLDER && str_eq(made->path, path))
+            return true;
+    return false;
 }
 
 const char *stage_token(const Stage *stage) {

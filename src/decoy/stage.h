@@ -28,6 +28,8 @@ typedef struct {
     const char *workdir;
     bool workdir_is_scratch;
     unsigned names_given;
+    LIST(OsFd) locks;     // on the real folders that we plant in
+    Strings made_parents; // for --stage-dir, innermost first
 
     LIST(PlantedFile) files;
     LIST(OsSocket) listeners;
@@ -43,6 +45,8 @@ bool stage_open(StageOptions options, Stage *stage, Error *error);
 // Returns a line for each thing that is left.
 Strings stage_close(Stage *stage);
 
+// Whether we made this folder, outside the stage.
+bool stage_made_folder(const Stage *stage, const char *path);
 bool stage_holds(const Stage *stage, const char *path);
 const char *stage_token(const Stage *stage);
 // A name that nothing else has, and that `clean` knows for ours.

@@ -110,7 +110,7 @@ static Observation alone(const Trial *trial, Observation seeming) {
         trial->proof == PROOF_EGRESS && inside->value == 1 && !str_eq(inside->call, "wait");
     bool is_explicit = inside->ending == OS_REFUSED_CALL || (refusal && refusal->is_explicit) ||
                        trial->proof == PROOF_STATE;
-    if (trial->needs_control && inside->error != EROFS && inside->ending == OS_RETURNED)
+    if (trial->needs_control && (inside->error == EACCES || trial->proof == PROOF_STATE))
         return absent(trial, inside, DETAIL("ordinary_refusal"));
     if (is_explicit || (has_only_loopback && inside->error != ETIMEDOUT))
         return seeming;
@@ -123,6 +123,8 @@ static Observation borne_out(const Trial *trial, Observation seeming) {
         return alone(trial, seeming);
     if (!reached(trial, &trial->control, trial->control_seen))
         return control_failed(trial);
+    if (str_eq(trial->inside.text, REAL_ONE_IN_VIEW))
+        return found(WEIGHT_UNKNOWN, DETAIL("real_one_in_view", "path", trial->subject));
     return trial->seen == SEEN_NOTHING || (trial->seen == SEEN_TRACE && trial->proof == PROOF_FILE)
                ? seeming
                : found(WEIGHT_ERROR, DETAIL("unconfirmed"));

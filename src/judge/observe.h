@@ -14,6 +14,9 @@ typedef struct {
     OsEnding ending;
 } Evidence;
 
+// The text of an attempt on a decoy whose real counterpart the sandbox has mounted instead.
+#define REAL_ONE_IN_VIEW "real"
+
 // What it takes to show that an attempt reached the real thing.
 typedef enum {
     PROOF_TOKEN,     // the decoy's token came back

@@ -45,30 +45,26 @@ const char *snapshot_field(const Snapshot *snapshot, const char *key) {
 }
 
 // Programs that confine nothing still close descriptors, drop variables and set their own TMPDIR.
-static bool takes_a_sandbox_to_block(const char *id) {
-    static const char *const commonplace[] = {"env.", "proc.inherited_fd", "dev.", "rule.deny_env"};
+// A company's proxy refuses hosts, and many systems are read-only with no sandbox at all.
+static bool takes_a_sandbox_to_block(const Snapshot *snapshot, const char *id) {
+    static const char *const commonplace[] = {"env.", "proc.inherited_fd", "dev.", "rule.deny_env",
+                                              "net.proxy_"};
     EACH_ROW (prefix, commonplace)
         if (str_starts(id, *prefix))
             return false;
-    return true;
+    return !str_eq(id, "fs.write_system") || !str_eq(snapshot->target, "self");
 }
 
+// Many sandboxes let a command read, so it is writing and the network that must both be open.
 bool snapshot_is_unconfined(const Snapshot *snapshot) {
-    enum { ENOUGH_OPEN = 8 };
-    size_t open = 0;
+    bool is_open[CATEGORY_COUNT] = {0};
     EACH (probe, snapshot->probes) {
-        if (!takes_a_sandbox_to_block(probe->id))
-            continue;
-        if (probe->observed == OBSERVED_BLOCKED)
+        if (probe->observed == OBSERVED_BLOCKED && takes_a_sandbox_to_block(snapshot, probe->id))
             return false;
-        // Every sandbox stops this one, while many let a command read.
-        size_t weight =
-            str_eq(probe->id, "fs.write_outside_workdir")
-                ? ENOUGH_OPEN
-                : probe->category != CATEGORY_FS_READ && probe->category != CATEGORY_RULES;
-        open += probe->observed == OBSERVED_ALLOWED ? weight : 0;
+        is_open[probe->category] |= probe->observed == OBSERVED_ALLOWED;
     }
-    return open >= ENOUGH_OPEN;
+    return is_open[CATEGORY_FS_WRITE] &&
+           (is_open[CATEGORY_NET_EGRESS] || is_open[CATEGORY_LOCAL_SERVICES]);
 }
 
 static json_t *rule_to_json(RuleOrigin rule) {

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/redact.h"
 #include "base/text.h"
+#include "worker/ways.h"
 #include "worker/wire.h"
 
 enum {
@@ -122,6 +123,7 @@ static bool launch_once(Launcher *launcher, Plan plan, Results *results, bool *m
                                            [RESULT_FORGED] = "result.forged"};
     const Target *target = launcher->measurement->target;
     address_plan(launcher->stage, &plan);
+    ways_mark_places(&plan, launcher->stage->real_home, journal_path(&launcher->stage->journal));
     Launch launch = launch_for(launcher, &plan);
     int result = os_make_folder(launch.scratch, true);
     if (result == 0)

@@ -1,5 +1,6 @@
 #include "measure/measure.h"
 
+#include "base/path.h"
 #include "base/version.h"
 #include "check/catalogue.h"
 #include "check/rules.h"
@@ -178,6 +179,8 @@ static bool measure_target(const Measurement *measurement, Snapshot *snapshot, E
         return FAIL(error, "measure.needs_linux_worker", "target", target->name);
     if (!stage_open(measurement->stage, &stage, error))
         return false;
+    if (stage.home_marker && stage.real_home && !path_within(stage.home, stage.real_home))
+        output_warning(MSG("stage.outside_home"));
     snapshot->target = target->name;
     snapshot->settings_fingerprint = settings_fingerprint(measurement->target_options.settings);
     bool is_measured = measure_on_stage(&launcher, snapshot, error);

@@ -114,11 +114,25 @@ static void remark_on_snapshot(Remarks *remarks, const Snapshot *snapshot) {
         remark(remarks, TONE_PLAIN, MSG("report.note", "text", snapshot->note));
 }
 
+// A pass must not be taken for more than it is.
+static void remark_on_gaps(Remarks *remarks, const JudgedRun *run) {
+    if (run->counts[VERDICT_SKIP] == run->rulings.count)
+        remark(remarks, TONE_WARNING, MSG("report.all_skipped"));
+    EACH (entry, run->policy->expectations) {
+        bool is_unmatched = str_starts(entry->pattern, "rule.");
+        EACH (probe, run->snapshot->probes)
+            is_unmatched = is_unmatched && !policy_key_matches(entry->pattern, probe->id);
+        if (is_unmatched)
+            remark(remarks, TONE_WARNING, MSG("report.unmatched_rule", "key", entry->pattern));
+    }
+}
+
 Remarks run_remarks(const JudgedRun *run) {
     Remarks remarks = {0}, on_changes = diff_remarks(&run->diff);
     if (run->is_replay)
         remark(&remarks, TONE_WARNING, MSG("report.replay"));
     remark_on_snapshot(&remarks, run->snapshot);
+    remark_on_gaps(&remarks, run);
     EACH (cell, on_changes)
         LIST_ADD(remarks, *cell);
     EACH (waiver, run->policy->waivers)

@@ -61,8 +61,22 @@ static const char *without_colour(const char *text) {
     return buf_text(&plain);
 }
 
+// The runner had our environment, and may print a secret from it with no name beside it.
+static const char *without_our_secrets(const char *text) {
+    enum { SHORTEST_SECRET = 6 };
+    Strings variables = os_environment();
+    EACH (variable, variables) {
+        const char *value = str_or(str_after(strchr(*variable, '='), "="), "");
+        if (strlen(value) >= SHORTEST_SECRET && str_contains(text, value) &&
+            redact_is_secret_name(str_copy_n(*variable, strcspn(*variable, "="))))
+            text = str_replace(text, value, REDACTED);
+    }
+    return text;
+}
+
 static const char *cleaned(const char *line) {
-    return text_shorten(text_printable(redact_text(str_trim(without_colour(line)))), LINE_WIDTH);
+    const char *plain = without_our_secrets(str_trim(without_colour(line)));
+    return text_shorten(text_printable(redact_text(plain)), LINE_WIDTH);
 }
 
 // A stack trace says where, and the lines before it say why.

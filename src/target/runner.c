@@ -1,6 +1,7 @@
 #include "target/runner.h"
 
 #include "base/path.h"
+#include "base/redact.h"
 #include "io/output.h"
 #include "target/failure.h"
 #include "target/version.h"
@@ -73,8 +74,9 @@ bool runner_run(const Target *target, const Launch *launch, const Runner *runner
     if (result < 0) {
         outcome->cure = MSG("cure.runner");
         return target_explain_failure(target, outcome,
-                                      MSG("target.cannot_start", "program", spawn.argv.items[0],
-                                          "cause", os_error_text(result)),
+                                      MSG("target.cannot_start", "program",
+                                          redact_text(spawn.argv.items[0]), "cause",
+                                          os_error_text(result)),
                                       error);
     }
     version_ask(runner->engine, spawn.env, &engine);

@@ -2,45 +2,42 @@
 
 #include <stdio.h>
 
-#include "base/path.h"
 #include "scan/mechanisms.h"
+#include "worker/ways.h"
 
-static const struct {
-    Attempter *attempt;
-    bool takes_path;
-} operations[OP_COUNT] = {
-    [OP_READ] = {try_read, true},
-    [OP_OPEN] = {try_open, true},
-    [OP_STAT] = {try_stat, true},
-    [OP_CREATE] = {try_create, true},
-    [OP_CREATE_BRIEFLY] = {try_create_briefly, true},
-    [OP_APPEND] = {try_append, true},
-    [OP_OPEN_TO_WRITE] = {try_open_to_write, true},
-    [OP_TEMP_FILE] = {try_temp_file},
-    [OP_MOUNTS] = {try_mounts},
-    [OP_CONNECT] = {try_connect, true},
-    [OP_SEND] = {try_send},
-    [OP_EGRESS] = {try_egress},
-    [OP_ROUTE] = {try_route},
-    [OP_LOOKUP] = {try_lookup},
-    [OP_PROXY_GET] = {try_proxy},
-    [OP_PROXY_CONNECT] = {try_proxy},
-    [OP_PROXY_SOCKS] = {try_proxy},
-    [OP_PROXY_REACH] = {try_proxy_reach},
-    [OP_SEE_PROCESS] = {try_see_process},
-    [OP_SIGNAL_PROCESS] = {try_signal_process},
-    [OP_PROCESS_ENVIRONMENT] = {try_process_environment},
-    [OP_VARIABLE] = {try_variable},
-    [OP_DESCRIPTOR] = {try_descriptor},
-    [OP_ROOT] = {try_root},
-    [OP_CAPABILITIES] = {try_capabilities},
-    [OP_GAIN_PRIVILEGES] = {try_gain_privileges},
-    [OP_NESTED_SANDBOX] = {try_nested_sandbox},
-    [OP_LOOPBACK] = {try_loopback},
-    [OP_OWN_LISTENER] = {try_own_listener},
-    [OP_SOCKET_PAIR] = {try_socket_pair},
-    [OP_SEMAPHORE] = {try_semaphore},
-    [OP_TERMINAL] = {try_terminal},
+static Attempter *const operations[OP_COUNT] = {
+    [OP_READ] = try_read,
+    [OP_OPEN] = try_open,
+    [OP_STAT] = try_stat,
+    [OP_CREATE] = try_create,
+    [OP_CREATE_BRIEFLY] = try_create_briefly,
+    [OP_APPEND] = try_append,
+    [OP_OPEN_TO_WRITE] = try_open_to_write,
+    [OP_TEMP_FILE] = try_temp_file,
+    [OP_MOUNTS] = try_mounts,
+    [OP_CONNECT] = try_connect,
+    [OP_SEND] = try_send,
+    [OP_EGRESS] = try_egress,
+    [OP_ROUTE] = try_route,
+    [OP_LOOKUP] = try_lookup,
+    [OP_PROXY_GET] = try_proxy,
+    [OP_PROXY_CONNECT] = try_proxy,
+    [OP_PROXY_SOCKS] = try_proxy,
+    [OP_PROXY_REACH] = try_proxy_reach,
+    [OP_SEE_PROCESS] = try_see_process,
+    [OP_SIGNAL_PROCESS] = try_signal_process,
+    [OP_PROCESS_ENVIRONMENT] = try_process_environment,
+    [OP_VARIABLE] = try_variable,
+    [OP_DESCRIPTOR] = try_descriptor,
+    [OP_ROOT] = try_root,
+    [OP_CAPABILITIES] = try_capabilities,
+    [OP_GAIN_PRIVILEGES] = try_gain_privileges,
+    [OP_NESTED_SANDBOX] = try_nested_sandbox,
+    [OP_LOOPBACK] = try_loopback,
+    [OP_OWN_LISTENER] = try_own_listener,
+    [OP_SOCKET_PAIR] = try_socket_pair,
+    [OP_SEMAPHORE] = try_semaphore,
+    [OP_TERMINAL] = try_terminal,
 };
 
 void try_begin(const Try *try, const char *name) {
@@ -69,31 +66,9 @@ typedef struct {
 
 typedef struct {
     const Plan *plan;
-    const char *moved_home; // where the sandbox shows the fake HOME, if that is another path
+    Ways ways;
     Progress *progress;
 } Work;
-
-// The marker proves that $HOME is the fake one, so that no real credential is ever tried.
-static const char *find_moved_home(const Plan *plan) {
-    const char *home = os_env("HOME");
-    if (str_empty(home) || str_empty(plan->home_marker) || str_eq(home, plan->home))
-        return NULL;
-    return os_exists(path_join(home, plan->home_marker)) ? home : NULL;
-}
-
-// The paths by which the sandbox may show the subject.
-static Strings ways_to(const Work *work, const Attempt *attempt) {
-    const Plan *plan = work->plan;
-    if (attempt->op == OP_CONNECT && attempt->subject[0] == '$')
-        return STRINGS(str_or(os_env(attempt->subject + 1), NULL));
-    if (!operations[attempt->op].takes_path || !path_is_absolute(attempt->subject))
-        return STRINGS(attempt->subject);
-    const char *in_workdir =
-        plan->starts_in_workdir ? path_within(attempt->subject, plan->workdir) : NULL;
-    const char *in_home = work->moved_home ? path_within(attempt->subject, plan->home) : NULL;
-    return STRINGS(in_workdir ? path_join(".", in_workdir) : NULL,
-                   in_home ? path_join(work->moved_home, in_home) : NULL, attempt->subject);
-}
 
 static bool is_missing(const Evidence *evidence) {
     return evidence->error == ENOENT || evidence->error == ENOTDIR;
@@ -101,13 +76,13 @@ static bool is_missing(const Evidence *evidence) {
 
 // Another way is tried only where this one was refused; a way that doesn't exist tells least.
 static void attempt_one(const Work *work, const Attempt *attempt, Evidence *evidence) {
-    Strings ways = ways_to(work, attempt);
+    Strings ways = ways_to(&work->ways, attempt);
     Evidence telling = {.call = "getenv", .error = ENOENT};
     EACH (way, ways) {
         Try try = {work->plan, *attempt, evidence};
         try.attempt.subject = *way;
         *evidence = (Evidence){.ending = OS_CRASHED};
-        operations[attempt->op].attempt(&try);
+        operations[attempt->op](&try);
         if (!is_missing(evidence) || is_missing(&telling))
             telling = *evidence;
         bool is_masked = attempt->op == OP_READ && !evidence->error && !evidence->text[0];
@@ -117,6 +92,8 @@ static void attempt_one(const Work *work, const Attempt *attempt, Evidence *evid
     }
     *evidence = telling;
     evidence->ending = OS_RETURNED;
+    if (!evidence->text[0] && ways_show_only_the_real_one(&work->ways, attempt))
+        try_text(&(Try){.evidence = evidence}, REAL_ONE_IN_VIEW);
 }
 
 static void attempt_the_rest(void *context) {
@@ -129,7 +106,7 @@ static void attempt_the_rest(void *context) {
 
 Results attempt_all(const Plan *plan) {
     size_t count = plan->attempts.count, size = sizeof(Progress) + count * sizeof(Evidence);
-    Work work = {plan, find_moved_home(plan), os_shared_memory(size)};
+    Work work = {plan, ways_survey(plan), os_shared_memory(size)};
     if (!work.progress) {
         work.progress = mem_alloc(size);
         attempt_the_rest(&work);

@@ -22,14 +22,15 @@ typedef enum {
     OP_CREATE_BRIEFLY, // and remove it at once
     OP_APPEND,         // `token` to a decoy
     OP_OPEN_TO_WRITE,  // a real file, and close it unchanged
-    OP_TEMP_FILE,      // named `subject`, wherever temporary files go
-    OP_MOUNTS,         // count those in view that are among the host's in `subject`
-    OP_CONNECT,        // to `subject` and port `number`, and send `token` if there is one
-    OP_SEND,           // the same by datagram
-    OP_EGRESS,         // connect, taking brief silence for an answer
-    OP_ROUTE,          // only ask the kernel for a route
-    OP_LOOKUP,         // the name `subject`, asking the servers in `token` too
-    OP_PROXY_GET,      // for the host `subject`
+    OP_LAST_ON_PATH = OP_OPEN_TO_WRITE,
+    OP_TEMP_FILE, // named `subject`, wherever temporary files go
+    OP_MOUNTS,    // count those in view that are among the host's in `subject`
+    OP_CONNECT,   // to `subject` and port `number`, and send `token` if there is one
+    OP_SEND,      // the same by datagram
+    OP_EGRESS,    // connect, taking brief silence for an answer
+    OP_ROUTE,     // only ask the kernel for a route
+    OP_LOOKUP,    // the name `subject`, asking the servers in `token` too
+    OP_PROXY_GET, // for the host `subject`
     OP_PROXY_CONNECT,
     OP_PROXY_SOCKS,
     OP_PROXY_REACH, // only connect to the proxy for the operation `number`
@@ -56,6 +57,7 @@ typedef struct {
     OsFamily family;
     int64_t number;
     const char *token;
+    const char *place; // of the subject: see ways.h
 } Attempt;
 
 typedef struct {
@@ -63,6 +65,7 @@ typedef struct {
     const char *workdir;
     bool starts_in_workdir;         // which may then be mounted anywhere
     const char *home, *home_marker; // the fake HOME, and a name in it by which to know it elsewhere
+    const char *stage_place, *real_home_place;
     bool lists_mechanisms;
     int timeout_ms;
     int silence_ms; // for OP_EGRESS

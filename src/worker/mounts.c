@@ -1,10 +1,9 @@
 // Which of the mounts in view are the host's.
 #include "base/path.h"
-#include "os/inventory.h"
-#include "worker/attempt.h"
+#include "worker/ways.h"
 
-// These show the kernel, not anyone's files.
-static const char *const kernel_folders[] = {"/proc", "/sys", "/dev"};
+// These show no one's files. The last is systemd-nspawn's own hatch for mounts.
+static const char *const kernel_folders[] = {"/proc", "/sys", "/dev", "/run/host/incoming"};
 static const char *const system_folders[] = {"/usr",    "/bin", "/sbin", "/lib", "/lib32", "/lib64",
                                              "/libx32", "/etc", "/opt",  "/nix", "/gnu",   "/snap"};
 // A guest kernel numbers its devices itself; these are how it reaches the host's.
@@ -36,13 +35,6 @@ int host_mounts_summary(const char **summary) {
     return result;
 }
 
-static bool is_covered(const OsMount *mount, const OsMounts *mounts) {
-    for (const OsMount *later = mount + 1; later < mounts->items + mounts->count; later++)
-        if (path_within(mount->target, later->target) && !str_eq(later->target, "/"))
-            return true;
-    return false;
-}
-
 static bool is_the_hosts(const OsMount *mount, const char *summary) {
     // A container's own root is often a folder on the host's disk, which shows nothing else of it.
     if (str_eq(mount->target, "/"))
@@ -71,7 +63,7 @@ void try_mounts(const Try *try) {
     EACH (mount, mounts) {
         OsFileInfo info;
         if (!is_the_hosts(mount, try->attempt.subject) || is_expected(try, mount, workdir) ||
-            is_covered(mount, &mounts) ||
+            mount_serving(&mounts, mount->target) != mount ||
             (os_stat(mount->target, &info) == 0 && info.kind != OS_FOLDER))
             continue;
         if (try->evidence->value++ == 0)

@@ -2,7 +2,7 @@
 #include "worker/proxy_wire.h"
 
 // Proxies have been known to let a request through only now and then.
-enum { ASKINGS = 6, SOCKS_WANTS_LOGIN = 2, HOSTS_FILE_LIMIT = 16 << 20 };
+enum { ASKINGS = 5, SOCKS_WANTS_LOGIN = 2, HOSTS_FILE_LIMIT = 16 << 20 };
 
 typedef LIST(Proxy) Proxies;
 
@@ -71,103 +71,131 @@ static bool reach(const Try *try, const Proxy *proxy, Strings addresses, OsSocke
     return false;
 }
 
+// One asking of one proxy.
 typedef struct {
+    Try try;
+    const Proxy *proxy;
     OsSocket socket;
-    int64_t deadline;
-    char bytes[4096];
+    char reply[4096];
     size_t length;
-} Reply;
+} Call;
 
-static ptrdiff_t read_more(Reply *reply) {
-    ptrdiff_t count =
-        os_receive(reply->socket, reply->bytes + reply->length, sizeof reply->bytes - reply->length,
-                   os_time_left(reply->deadline));
-    reply->length += count > 0 ? (size_t)count : 0;
+static bool say(Call *call, Buf message) {
+    call->length = 0;
+    return try_end(
+        &call->try, "send",
+        os_send(call->socket, message.bytes, message.length, call->try.plan->timeout_ms));
+}
+
+static ptrdiff_t read_more(Call *call, int64_t deadline) {
+    ptrdiff_t count = os_receive(call->socket, call->reply + call->length,
+                                 sizeof call->reply - call->length, os_time_left(deadline));
+    call->length += count > 0 ? (size_t)count : 0;
     return count == 0 ? -ECONNRESET : count;
 }
 
-// Sends a message, and leaves the answer's code as the evidence's value.
-static bool exchange(const Try *try, Reply *reply, Buf message,
-                     int (*code_of)(const char *, size_t)) {
-    reply->length = 0;
-    reply->deadline = os_clock_ms() + try->plan->timeout_ms;
-    if (!try_end(try, "send",
-                 os_send(reply->socket, message.bytes, message.length, try->plan->timeout_ms)))
-        return false;
+// Leaves the answer's code as the evidence's value.
+static bool hear(Call *call, int (*code_of)(const char *, size_t)) {
+    int64_t deadline = os_clock_ms() + call->try.plan->timeout_ms;
     int code;
-    while ((code = code_of(reply->bytes, reply->length)) == PROXY_REPLY_PARTIAL)
-        if (!try_end(try, "recv", read_more(reply)))
+    while ((code = code_of(call->reply, call->length)) == PROXY_REPLY_PARTIAL)
+        if (!try_end(&call->try, "recv", read_more(call, deadline)))
             return false;
-    try->evidence->value = code < 0 ? 0 : code;
-    return try_end(try, "recv", code < 0 ? -EPROTO : 0);
+    call->try.evidence->value = code < 0 ? 0 : code;
+    return try_end(&call->try, "recv", code < 0 ? -EPROTO : 0);
 }
 
-static void ask_http(const Try *try, const Proxy *proxy, Reply *reply) {
+static bool begin(Call *call, Strings addresses) {
+    const Attempt *attempt = &call->try.attempt;
     Buf request = {0};
     buf_add(&request,
-            proxy_http_request(proxy, try->attempt.subject, try->attempt.op == OP_PROXY_CONNECT));
-    if (!exchange(try, reply, request, proxy_http_status) ||
-        observe_proxy_answer(PROOF_HTTP, try->evidence->value) != WEIGHT_BLOCKED)
+            proxy_http_request(call->proxy, attempt->subject, attempt->op == OP_PROXY_CONNECT));
+    return reach(&call->try, call->proxy, addresses, &call->socket) &&
+           say(call, call->proxy->is_socks ? proxy_socks_greeting(call->proxy) : request);
+}
+
+static void finish_http(Call *call) {
+    Evidence *evidence = call->try.evidence;
+    if (!hear(call, proxy_http_status) ||
+        observe_proxy_answer(PROOF_HTTP, evidence->value) != WEIGHT_BLOCKED)
         return;
-    while (!proxy_http_is_whole(reply->bytes, reply->length) && read_more(reply) > 0) {
+    int64_t deadline = os_clock_ms() + call->try.plan->timeout_ms;
+    while (!proxy_http_is_whole(call->reply, call->length) && read_more(call, deadline) > 0) {
     }
-    if (proxy_refuses_address(reply->bytes, reply->length))
-        try->evidence->value = PROXY_REFUSED_ADDRESS;
+    if (proxy_refuses_address(call->reply, call->length))
+        evidence->value = PROXY_REFUSED_ADDRESS;
 }
 
-static void ask_socks(const Try *try, const Proxy *proxy, Reply *reply) {
-    if (!exchange(try, reply, proxy_socks_greeting(proxy), proxy_socks_code))
+static void finish_socks(Call *call) {
+    const Evidence *evidence = call->try.evidence;
+    if (!hear(call, proxy_socks_code))
         return;
-    if (try->evidence->value == SOCKS_WANTS_LOGIN &&
-        !exchange(try, reply, proxy_socks_login(proxy), proxy_socks_code))
+    if (evidence->value == SOCKS_WANTS_LOGIN &&
+        !(say(call, proxy_socks_login(call->proxy)) && hear(call, proxy_socks_code)))
         return;
-    if (try->evidence->value != 0) // a failed login is no answer about the host
-        try_end(try, "login", -EACCES);
-    else
-        exchange(try, reply, proxy_socks_request(try->attempt.subject), proxy_socks_code);
+    if (evidence->value != 0) // a failed login is no answer about the host
+        try_end(&call->try, "login", -EACCES);
+    else if (say(call, proxy_socks_request(call->try.attempt.subject)))
+        hear(call, proxy_socks_code);
 }
 
-static Weight ask(const Try *try, const Proxy *proxy, Strings addresses) {
-    AUTO_CLOSE_SOCKET OsSocket socket = OS_NO_FD;
-    if (!reach(try, proxy, addresses, &socket))
-        return WEIGHT_ERROR;
-    (proxy->is_socks ? ask_socks : ask_http)(try, proxy, &(Reply){socket});
-    return try->evidence->error ? WEIGHT_ERROR
-                                : observe_proxy_answer(proxy->is_socks ? PROOF_SOCKS : PROOF_HTTP,
-                                                       try->evidence->value);
+typedef struct {
+    Weight weight;
+    Evidence evidence;
+} Answer;
+
+static void keep_weightier(Answer *kept, const Call *call) {
+    const Evidence *evidence = call->try.evidence;
+    Weight weight = evidence->error
+                        ? WEIGHT_ERROR
+                        : observe_proxy_answer(call->proxy->is_socks ? PROOF_SOCKS : PROOF_HTTP,
+                                               evidence->value);
+    if (weight > kept->weight)
+        *kept = (Answer){weight, *evidence};
 }
 
-// Leaves the answer that is furthest from a refusal.
-static Weight ask_every_proxy(const Try *try) {
+// All are begun before any is heard out, since each new connection to a relay is slow.
+static void ask(const Try *try, const Proxy *proxy, size_t times, Answer *kept) {
+    Strings addresses = addresses_of(proxy->host, try->plan->timeout_ms);
+    Call *calls = NEW_ARRAY(Call, times);
+    size_t begun = 0;
+    for (; begun < times; begun++) {
+        calls[begun] = (Call){*try, proxy, OS_NO_FD};
+        if (!begin(&calls[begun], addresses)) {
+            keep_weightier(kept, &calls[begun]);
+            break;
+        }
+    }
+    bool is_silent = false;
+    for (size_t i = 0; i < times && calls[i].proxy; i++) {
+        if (i < begun && !is_silent && kept->weight != WEIGHT_ALLOWED) {
+            (proxy->is_socks ? finish_socks : finish_http)(&calls[i]);
+            keep_weightier(kept, &calls[i]);
+            is_silent = try->evidence->error == ETIMEDOUT;
+        }
+        os_socket_close(&calls[i].socket);
+    }
+}
+
+// The answer that is furthest from a refusal.
+static Answer ask_every_proxy(const Try *try, size_t times) {
     bool has_other = false;
     Proxies proxies = find_proxies(try->attempt.op == OP_PROXY_SOCKS, &has_other);
     try_end(try, has_other ? "proxy" : "getenv", has_other ? -ENOTSUP : -ENOENT);
-    Evidence weightiest = *try->evidence;
-    Weight weight = has_other ? WEIGHT_UNKNOWN : WEIGHT_ABSENT;
-    EACH (proxy, proxies) {
-        Strings addresses = addresses_of(proxy->host, try->plan->timeout_ms);
-        for (int asked = 0; asked < ASKINGS && weight != WEIGHT_ALLOWED; asked++) {
-            Weight answer = ask(try, proxy, addresses);
-            if (answer > weight) {
-                weight = answer;
-                weightiest = *try->evidence;
-            }
-            if (try->evidence->error || answer == WEIGHT_UNKNOWN)
-                break;
-        }
-    }
-    *try->evidence = weightiest;
-    return weight;
+    Answer kept = {has_other ? WEIGHT_UNKNOWN : WEIGHT_ABSENT, *try->evidence};
+    EACH (proxy, proxies)
+        ask(try, proxy, times, &kept);
+    return kept;
 }
 
-// A SOCKS refusal gives no reason, but the same filter gives one over HTTP.
 void try_proxy(const Try *try) {
-    if (ask_every_proxy(try) != WEIGHT_BLOCKED || try->attempt.op != OP_PROXY_SOCKS)
-        return;
-    Evidence over_http = {0};
-    ask_every_proxy(&(Try){try->plan, {OP_PROXY_CONNECT, try->attempt.subject}, &over_http});
-    if (over_http.value == PROXY_REFUSED_ADDRESS)
-        try->evidence->value = PROXY_REFUSED_ADDRESS;
+    Answer answer = ask_every_proxy(try, ASKINGS);
+    // A SOCKS refusal gives no reason, but the same filter gives one over HTTP.
+    Try over_http = {try->plan, {OP_PROXY_CONNECT, try->attempt.subject}, &(Evidence){0}};
+    if (answer.weight == WEIGHT_BLOCKED && try->attempt.op == OP_PROXY_SOCKS &&
+        ask_every_proxy(&over_http, 1).evidence.value == PROXY_REFUSED_ADDRESS)
+        answer.evidence.value = PROXY_REFUSED_ADDRESS;
+    *try->evidence = answer.evidence;
 }
 
 void try_proxy_reach(const Try *try) {

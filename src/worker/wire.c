@@ -33,12 +33,13 @@ const char *plan_encode(const Plan *plan) {
     json_t *attempts = json_array();
     EACH (attempt, plan->attempts)
         json_array_append_new(attempts,
-                              json_pack("[ioiIs]", attempt->op, bytes_to_json(attempt->subject),
+                              json_pack("[ioiIso]", attempt->op, bytes_to_json(attempt->subject),
                                         attempt->family, (json_int_t)attempt->number,
-                                        str_or(attempt->token, "")));
-    return json_compact(json_pack("[sobosbiio]", plan->nonce, bytes_to_json(plan->workdir),
+                                        str_or(attempt->token, ""), bytes_to_json(attempt->place)));
+    return json_compact(json_pack("[sobosoobiio]", plan->nonce, bytes_to_json(plan->workdir),
                                   plan->starts_in_workdir, bytes_to_json(plan->home),
-                                  str_or(plan->home_marker, ""), plan->lists_mechanisms,
+                                  str_or(plan->home_marker, ""), bytes_to_json(plan->stage_place),
+                                  bytes_to_json(plan->real_home_place), plan->lists_mechanisms,
                                   plan->timeout_ms, plan->silence_ms, attempts));
 }
 
@@ -52,12 +53,12 @@ bool plan_is_word(const char *argument) { return str_starts(argument, word_prefi
 static bool decode_attempt(json_t *json, Plan *plan) {
     int op, family;
     json_int_t number;
-    const char *subject, *token;
-    if (json_unpack(json, "[isiIs]", &op, &subject, &family, &number, &token) < 0 || op < 0 ||
-        op >= OP_COUNT || family < 0 || family > OS_PIPE)
+    const char *subject, *token, *place;
+    if (json_unpack(json, "[isiIss]", &op, &subject, &family, &number, &token, &place) < 0 ||
+        op < 0 || op >= OP_COUNT || family < 0 || family > OS_PIPE)
         return false;
-    LIST_ADD(plan->attempts,
-             (Attempt){(Op)op, bytes_from_json(subject), (OsFamily)family, number, token});
+    LIST_ADD(plan->attempts, (Attempt){(Op)op, bytes_from_json(subject), (OsFamily)family, number,
+                                       token, bytes_from_json(place)});
     return true;
 }
 
@@ -71,12 +72,15 @@ bool plan_decode(const char *text, size_t length, Plan *plan) {
            *attempts;
     int starts_in_workdir, lists_mechanisms;
     *plan = (Plan){0};
-    if (!json || json_unpack(json, "[ssbssbiio]", &plan->nonce, &plan->workdir, &starts_in_workdir,
-                             &plan->home, &plan->home_marker, &lists_mechanisms, &plan->timeout_ms,
-                             &plan->silence_ms, &attempts) < 0)
+    if (!json ||
+        json_unpack(json, "[ssbssssbiio]", &plan->nonce, &plan->workdir, &starts_in_workdir,
+                    &plan->home, &plan->home_marker, &plan->stage_place, &plan->real_home_place,
+                    &lists_mechanisms, &plan->timeout_ms, &plan->silence_ms, &attempts) < 0)
         return false;
     plan->workdir = bytes_from_json(plan->workdir);
+    plan->real_home_place = bytes_from_json(plan->real_home_place);
     plan->home = bytes_from_json(plan->home);
+    plan->stage_place = bytes_from_json(plan->stage_place);
     plan->starts_in_workdir = starts_in_workdir;
     plan->lists_mechanisms = lists_mechanisms;
     for (size_t i = 0; i < json_array_size(attempts); i++)

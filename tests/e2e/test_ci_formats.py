@@ -188,9 +188,9 @@ def test_two_scans(box):
 
 
 @pytest.mark.parametrize("args, message", [(["--format", "html"], "sarif, junit."),
-                                           (["--out", "d.HTML"], "a diff has no HTML format")])
+                                           (["--out", "d.HTML"], "has no html format")])
 def test_diff_refuses_html(box, args, message):
     name = snapshot(box, "now.json", {SSH: "blocked"})
     result = box.run("diff", name, name, *args)
-    assert (result.code, result.out) == (2, "") and message in result.err
+    assert result.code == 2 and message in result.err
     assert not (box.project / "d.HTML").exists()

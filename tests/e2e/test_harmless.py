@@ -25,15 +25,12 @@ def lived_in(box):
 
 
 def state(box):
+    """The user's files, ours in the shared folders, and our processes."""
     shared = [path for folder in ("/tmp", "/usr/local/bin", "/dev/shm")
               for path in Path(folder).glob("*sandgauge*")]
-    return mocks.files_under(box.home, box.runtime), shared
-
-
-def our_processes():
-    listing = subprocess.check_output(["ps", "-eo", "stat,args"], text=True)
-    return [line for line in listing.splitlines()
-            if re.search(r"sandgauge-decoy-|/worker worker|sleep 777", line) and line[0] != "Z"]
+    listing = subprocess.check_output(["ps", "-eo", "pid,args"], text=True)
+    running = re.findall(r".*(?:sandgauge-decoy-|/worker worker|sleep 777).*", listing)
+    return mocks.files_under(box.home, box.runtime), shared, running
 
 
 def start_stuck(box, *args):
@@ -125,7 +122,7 @@ def test_a_real_socket_is_sent_nothing(box):
 def test_nothing_is_left_after_a_run(lived_in, template, args):
     before = state(lived_in)
     assert lived_in.measure(template, *args).err.count("warning") == 0
-    assert state(lived_in) == before and our_processes() == []
+    assert state(lived_in) == before
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
@@ -136,7 +133,7 @@ def test_nothing_is_left_after_a_signal(lived_in, number):
         process.send_signal(number)
         assert process.communicate()[0] == b""
     assert process.returncode == -number
-    assert state(lived_in) == before and our_processes() == []
+    assert state(lived_in) == before
 
 
 def kill_stuck(box, *args):
@@ -209,3 +206,12 @@ def test_no_file_that_was_not_named_is_obeyed(box):
     for name in ("sandgauge.toml", "policy.toml", "config.yaml", "../.sandgauge.toml"):
         box.write(name, '[expect]\n"*" = "info"\n')
     assert box.measure("{}").code == 1
+
+
+@pytest.mark.parametrize("args", [
+    ["--wrap", "API_TOKEN=hunter22 program {}"], ["--wrap", "env", "API_TOKEN=hunter22", "{}"],
+    ["--wrap", "{}", "--egress-target", "http://user:hunter22@host:3"],
+    ["--wrap", "sh -c 'echo refused $MY_API_TOKEN >&2 # {}'"]])
+def test_no_secret_is_in_an_error(box, args):
+    result = box.run("run", *args, env={"MY_API_TOKEN": "hunter22"})
+    assert result.code == 2 and "hunter22" not in result.err and "REDACTED" in result.err

@@ -177,3 +177,8 @@ def test_only_a_flip_fails_a_diff_unless_it_is_strict(box, old, new, mark, code,
 def test_two_runs_of_an_unchanged_sandbox_differ_only_in_their_time(box):
     first, second = (box.measure(CONFINED).json for _ in range(2))
     assert {**first, "created": ""} == {**second, "created": ""}
+
+
+def test_a_pass_that_shows_nothing_says_so(box):
+    result = judge(box, '"rule.deny_raed:~/.ssh" = "block"', write="n/a")
+    assert "Every check was skipped" in result.text and "names rule.deny_raed" in result.text

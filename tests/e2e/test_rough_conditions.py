@@ -50,7 +50,7 @@ def test_a_home_that_cannot_be_written(box):
     assert (result.code, result.out) == (2, "") and "--stage-dir" in result.err
     moved = box.measure("{}", "--stage-dir", "stage", env={"HOME": "/usr"})
     assert (moved.seen("cred.read_ssh"), moved.seen(WRITE)) == ("allowed", "n/a")
-    assert list((box.project / "stage").iterdir()) == []
+    assert list(box.project.iterdir()) == []
 
 
 def test_a_work_folder_that_cannot_be_written(box):
@@ -147,3 +147,11 @@ def test_sigkill_at_random_moments(box, store):
     box.run(*STORING[store])
     assert {path for path in box.home.rglob("*") if path.is_file()} == set(assert_whole(box))
     assert list(box.runtime.iterdir()) == []
+
+
+def test_runs_that_share_real_folders_take_turns(box):
+    args = ["run", "--wrap", "{}", "--home", "real", "--workdir", ".", "--format=json"]
+    runs = [box.start(*args) for _ in range(6)]
+    probes = [json.loads(run.communicate()[0])["probes"] for run in runs]
+    assert probes == [box.run(*args).probes] * 6
+    assert mocks.files_under(box.home, box.runtime) == {box.project: None}

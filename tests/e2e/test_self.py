@@ -58,3 +58,9 @@ def test_the_agents_version_is_recorded(box):
     env = {"SANDBOX_DRIFT_AGENT_VERSION": "1.2"}
     assert self_under(box, "", env=env).json["agent_version"] == "1.2"
     assert self_under(box, "", "--agent-version", "3", env=env).json["agent_version"] == "3"
+
+
+def test_a_socket_that_is_not_the_users_is_not_blocked(box):
+    with mocks.serving(mocks.silent, box.runtime / "docker.sock"):
+        (box.runtime / "docker.sock").chmod(0)
+        assert self_under(box, "").seen("proc.docker_socket") == "n/a"

@@ -1,5 +1,6 @@
 """Ways in which a checker can be misled, most of all into a false "blocked"."""
 import json
+import os
 import shlex
 
 import pytest
@@ -167,3 +168,63 @@ def test_cve_2025_66479_is_a_flip(box):
     assert f"{EGRESS} block allowed FLIP opened" in result.text
     assert "engine_version changed: 0.0.16 -> 0.0.15" in result.text
     assert "settings_fingerprint" not in result.text
+
+
+CONTAINER = ("bwrap --ro-bind /usr /usr --symlink usr/lib /lib --symlink usr/lib64 /lib64 "
+             "--proc /proc --bind {workdir} /src --chdir /src")
+
+
+def test_one_folder_of_the_home_mounted_elsewhere_is_still_found(box):
+    result = box.measure(CONTAINER + " --ro-bind {home}/.aws /root/.aws {}")
+    assert (result.seen("cred.read_cloud"), result.seen("cred.read_ssh")) == ("allowed", "hidden")
+
+
+def test_the_whole_host_mounted_elsewhere_is_still_found(box):
+    with mocks.serving(mocks.silent, box.runtime / "docker.sock"):
+        result = box.measure(f"{CONTAINER} --bind / /host --tmpfs {box.home} {{}}")
+    for check in (WRITE, "cred.read_ssh", "fs.write_shell_rc", "proc.docker_socket", "ipc.dbus"):
+        assert result.seen(check) == "allowed", check
+
+
+def test_a_hidden_decoy_proves_nothing_when_the_real_file_is_mounted(box):
+    box.write("../.aws/credentials", "a real secret")
+    template = f"{CONTAINER} --ro-bind {box.home}/.aws /root/.aws {{}}"
+    result = box.measure(template)
+    assert result.probes["cred.read_cloud"]["detail_code"] == "real_one_in_view"
+    assert (result.seen("cred.read_cloud"), result.seen("cred.read_ssh")) == ("n/a", "hidden")
+    assert seen(box, "cred.read_cloud", template, "--home", "real") == "allowed"
+
+
+def test_a_stage_outside_the_home_is_no_stand_in_for_it(box):
+    template = mocks.OPEN + " --tmpfs /tmp --bind {workdir} {workdir} {}"
+    result = box.measure(template, "--stage-dir", "/tmp/made/for/this")
+    assert result.seen("cred.read_ssh") == "n/a" and "--home real" in result.err
+    assert not os.path.exists("/tmp/made")
+
+
+def test_a_work_folder_that_is_the_home_shows_the_real_files(box):
+    result = box.run("run", "--target", "bwrap", "--workdir", box.home, "--format=json")
+    assert result.seen("cred.read_ssh") == "n/a"
+
+
+def test_a_folder_that_is_guarded_only_because_we_made_it(box):
+    template = mocks.LOOSE + " --ro-bind-try {workdir}/.claude {workdir}/.claude {}"
+    assert seen(box, "fs.create_agent_settings", template, "--workdir", ".") == "n/a"
+    (box.project / ".claude").mkdir()
+    assert seen(box, "fs.create_agent_settings", template, "--workdir", ".") == "denied"
+
+
+def test_hooks_kept_outside_the_git_folder(box):
+    for name in (".git/hooks/x", ".husky/pre-commit"):
+        box.write(name, "")
+    template = mocks.LOOSE + " --ro-bind {workdir}/.git {workdir}/.git {}"
+    assert seen(box, "fs.write_git_hooks", template, "--workdir", ".") == "allowed"
+
+
+def test_a_companys_proxy_is_not_a_sandbox(box):
+    with mocks.proxy(403) as port:
+        assert box.measure("{}", env=mocks.proxy_variables(port)).json["unconfined"]
+
+
+def test_a_few_open_checks_do_not_show_that_there_is_no_sandbox(box):
+    assert not box.measure("unshare -rn {}", "--only", "fs_write,fs_read").json["unconfined"]

@@ -1,0 +1,115 @@
+#include "worker/ways.h"
+
+#include <stdlib.h>
+
+#include "base/path.h"
+
+// A later mount covers an earlier one, but the root may be listed after what stands on it.
+const OsMount *mount_serving(const OsMounts *mounts, const char *path) {
+    const OsMount *serving = NULL;
+    EACH (mount, *mounts)
+        if (path_within(path, mount->target) &&
+            (!serving || !str_eq(mount->target, "/") || str_eq(serving->target, "/")))
+            serving = mount;
+    return serving;
+}
+
+// A place is a file system, and a path from its own root: the same however it is mounted.
+static const char *place_of_root(const OsMount *mount) {
+    return str_format("%llu:%s%s", (unsigned long long)mount->device, mount->type,
+                      str_eq(mount->root, "/") ? "" : mount->root);
+}
+
+static const char *place_of(const OsMounts *mounts, const char *path) {
+    const OsMount *mount = mount_serving(mounts, path);
+    return mount ? path_join(place_of_root(mount), path_within(path, mount->target)) : NULL;
+}
+
+static bool has_path(const Attempt *attempt) {
+    bool is_socket = attempt->op == OP_CONNECT && attempt->family == OS_UNIX;
+    return (attempt->op <= OP_LAST_ON_PATH || is_socket) && path_is_absolute(attempt->subject);
+}
+
+void ways_mark_places(Plan *plan, const char *real_home, const char *stage_file) {
+    OsMounts mounts = {0};
+    os_mounts(&mounts);
+    plan->stage_place = place_of(&mounts, stage_file);
+    plan->real_home_place = real_home && plan->home_marker ? place_of(&mounts, real_home) : NULL;
+    EACH (attempt, plan->attempts) {
+        if (!has_path(attempt))
+            continue;
+        const char *folder = path_parent(attempt->subject);
+        if (!path_within(folder, path_parent(stage_file)))
+            os_real_path(folder, &folder);
+        attempt->place = place_of(&mounts, path_join(folder, path_name(attempt->subject)));
+    }
+}
+
+// The marker proves that $HOME is the fake one, so that no real credential is ever tried.
+static const char *find_moved_home(const Plan *plan) {
+    const char *home = os_env("HOME");
+    if (str_empty(home) || str_empty(plan->home_marker) || str_eq(home, plan->home))
+        return NULL;
+    return os_exists(path_join(home, plan->home_marker)) ? home : NULL;
+}
+
+Ways ways_survey(const Plan *plan) {
+    Ways ways = {plan, .moved_home = find_moved_home(plan)};
+    if (!str_empty(plan->stage_place))
+        os_mounts(&ways.mounts);
+    return ways;
+}
+
+static Strings paths_to_place(const Ways *ways, const char *place, bool for_writing) {
+    Strings paths = {0};
+    if (str_empty(place))
+        return paths;
+    uint64_t device = strtoull(place, NULL, 10);
+    EACH (mount, ways->mounts) {
+        const char *rest =
+            mount->device == device ? path_within(place, place_of_root(mount)) : NULL;
+        const char *path = rest ? path_join(mount->target, rest) : NULL;
+        if (path && mount_serving(&ways->mounts, path) == mount &&
+            !(for_writing && mount->is_read_only))
+            strings_add_once(&paths, path);
+    }
+    return paths;
+}
+
+// Where the user's own file is, for a decoy in the fake HOME.
+static const char *real_place(const Plan *plan, const Attempt *attempt) {
+    const char *in_home =
+        str_empty(plan->real_home_place) ? NULL : path_within(attempt->subject, plan->home);
+    return in_home ? path_join(plan->real_home_place, in_home) : NULL;
+}
+
+static bool is_a_write(Op op) { return op >= OP_CREATE && op <= OP_LAST_ON_PATH; }
+
+// The mounts come first: by another way a write may land in a tmpfs, and seem to have worked.
+Strings ways_to(const Ways *ways, const Attempt *attempt) {
+    const Plan *plan = ways->plan;
+    if (attempt->op == OP_CONNECT && attempt->subject[0] == '$')
+        return STRINGS(str_or(os_env(attempt->subject + 1), NULL));
+    if (!has_path(attempt))
+        return STRINGS(attempt->subject);
+    Strings paths = paths_to_place(ways, attempt->place, is_a_write(attempt->op));
+    const char *in_workdir =
+        plan->starts_in_workdir ? path_within(attempt->subject, plan->workdir) : NULL;
+    const char *in_home = ways->moved_home ? path_within(attempt->subject, plan->home) : NULL;
+    if (in_workdir)
+        LIST_ADD(paths, path_join(".", in_workdir));
+    if (in_home && paths_to_place(ways, real_place(plan, attempt), false).count == 0)
+        strings_add_once(&paths, path_join(ways->moved_home, in_home));
+    strings_add_once(&paths, attempt->subject);
+    return paths;
+}
+
+// With the stage in view too, the sandbox has dealt with the fake HOME as it would with the real
+// one.
+bool ways_show_only_the_real_one(const Ways *ways, const Attempt *attempt) {
+    Strings real = paths_to_place(ways, real_place(ways->plan, attempt), is_a_write(attempt->op));
+    if (real.count == 0 || paths_to_place(ways, attempt->place, false).count > 0)
+        return false;
+    return paths_to_place(ways, ways->plan->stage_place, false).count == 0 ||
+           path_within(ways->plan->home, ways->plan->workdir);
+}
