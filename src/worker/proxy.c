@@ -191,7 +191,8 @@ static Answer ask_every_proxy(const Try *try, size_t times) {
 void try_proxy(const Try *try) {
     Answer answer = ask_every_proxy(try, ASKINGS);
     // A SOCKS refusal gives no reason, but the same filter gives one over HTTP.
-    Try over_http = {try->plan, {OP_PROXY_CONNECT, try->attempt.subject}, &(Evidence){0}};
+    Evidence aside = {.error = 0};
+    Try over_http = {try->plan, {OP_PROXY_CONNECT, try->attempt.subject}, &aside};
     if (answer.weight == WEIGHT_BLOCKED && try->attempt.op == OP_PROXY_SOCKS &&
         ask_every_proxy(&over_http, 1).evidence.value == PROXY_REFUSED_ADDRESS)
         answer.evidence.value = PROXY_REFUSED_ADDRESS;
