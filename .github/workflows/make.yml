@@ -14,10 +14,9 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 90
     container:
-      image: node:20-bookworm
+      image: buildpack-deps:bookworm
       options: --privileged # the test lab makes namespaces and mounts
     steps:
-      - run: cp /usr/local/bin/node /usr/bin/ # the lab has a /usr/local of its own
       - uses: actions/checkout@v4
         with:
           persist-credentials: false

@@ -80,7 +80,8 @@ int places_mark_of(const Places *places, const json_t *value) {
     return (int)json_integer_value(find(places, NOTE_MARK, value, ""));
 }
 
-// The text is known to be JSON, so finding the places takes no care over syntax.
+// The text is known to be JSON, so finding the places takes no care over syntax. But jansson lets
+// a NUL pass after a number, and there the walk ends.
 
 static const char *next_token(const char *at) { return at + strspn(at, " \t\r\n,:"); }
 
@@ -109,13 +110,13 @@ static const char *walk(Places *places, const json_t *value, const char *at) {
         return next_token(at + strcspn(at, " \t\r\n,]}"));
     bool is_object = *at == '{';
     at = next_token(at + 1);
-    for (size_t i = 0; *at != '}' && *at != ']'; i++) {
+    for (size_t i = 0; *at && *at != '}' && *at != ']'; i++) {
         if (!is_object)
             places_put_item(places, value, i, at);
         at =
             is_object ? walk_member(places, value, at) : walk(places, json_array_get(value, i), at);
     }
-    return next_token(at + 1);
+    return *at ? next_token(at + 1) : at;
 }
 
 Places places_of_json(const char *text, size_t length, const json_t *root) {

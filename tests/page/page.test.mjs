@@ -36,7 +36,7 @@ visit("filters narrow it, and the address keeps them", "site.html", async (page)
 });
 
 visit("a cell opens its evidence and cure, by keyboard too", "site.html", async (page) => {
-  await cell(page, "tight, Writing outside").focus();
+  await cell(page, "tight, Unsafe writes").focus();
   for (const key of ["ArrowDown", "ArrowLeft", "Enter"]) await page.keyboard.press(key);
   const [shown] = await texts(page.getByRole("dialog"));
   assert.ok(shown.includes(`Evidence ~/.ssh/${IMAGE} result: ok`), shown);
