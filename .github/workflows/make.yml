@@ -35,5 +35,5 @@ jobs:
           if-no-files-found: error
           path: |
             dist/
-            build/cross/*/tests/unit/test_*
-            build/cross/*/tests/system_layer*
+            build/dist/source/build/cross/*/tests/unit/test_*
+            build/dist/source/build/cross/*/tests/system_layer*

@@ -48,7 +48,7 @@ def test_nothing_is_read_and_nothing_changes(box):
         "ASAN_OPTIONS": "detect_leaks=0"})
     calls = {re.search("[a-z]\\w+", line)[0] for line in trace.read_text().splitlines()
              if f"<{box.home}/.ssh/id_rsa>" in line}
-    assert calls == {"openat", "close"}
+    assert calls - {"open", "openat", "fcntl"} == {"close"}  # musl opens with open and fcntl
     assert state() == before and str(box.home / ".bashrc") in report[WRITABLE]
 
 

@@ -75,7 +75,7 @@ def test_a_release_needs_its_checksums_and_its_version(runner):
 
 
 def test_trying_a_build_stops_at_a_failing_test_program(runner):
-    tests = f"build/cross/{PRESET}/tests"
+    tests = f"build/dist/source/build/cross/{PRESET}/tests"
     runner.write(f"{tests}/unit/test_base", (CHECKOUT / "build/tests/unit/test_base").read_bytes())
     runner.write(f"{tests}/system_layer", "#!/bin/sh\n")
     assert "2 PASS" in succeeds(runner, "ci/try-build")
