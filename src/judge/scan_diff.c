@@ -18,6 +18,24 @@ const char *scan_change_name(ScanChange change) {
     return names[change];
 }
 
+static int widest_first(const void *a, const void *b) {
+    return (int)((const Exposure *)b)->reach - (int)((const Exposure *)a)->reach;
+}
+
+// Ports, sockets and the files of two homes can share a name, and one must not hide another.
+// Programs and a client's UDP ports multiply by themselves.
+static void number_namesakes(Exposures exposures) {
+    json_t *counts = json_object();
+    LIST_SORT(exposures, widest_first);
+    EACH (exposure, exposures) {
+        const char *key = str_format("%d %s", exposure->category, exposure->item);
+        json_int_t count = json_integer_value(json_object_get(counts, key)) + 1;
+        json_object_set_nocheck(counts, key, json_integer(count));
+        if (count > 1 && exposure->type != FINDING_PROCESS && exposure->type != FINDING_UDP)
+            exposure->item = str_format("%s #%s", exposure->item, str_number(count));
+    }
+}
+
 static Pairs pair_up(const Exposures exposures[2]) {
     Pairs pairs = {0};
     json_t *places = json_object();
@@ -57,7 +75,8 @@ static bool is_incidental(const Comparison *comparison, const Exposure *exposure
         return true;
     return str_ends(exposure->item, EPHEMERAL) &&
            (!comparison->reports[!lacking]->is_ours ||
-            has_any(comparison->exposures[lacking], exposure->type));
+            (exposure->type == FINDING_UDP &&
+             has_any(comparison->exposures[lacking], FINDING_UDP)));
 }
 
 // One file system in memory can look private from one side and shared from the other.
@@ -106,8 +125,10 @@ void scan_diff_compare(ScanDiff *diff) {
     comparison.has_same_view =
         str_eq(scan_first_program(reports[0]), scan_first_program(reports[1]));
     for (size_t side = 0; side < 2; side++) {
-        comparison.exposures[side] =
-            scan_exposures(reports[side], reports[0]->is_ours && reports[1]->is_ours);
+        bool both_are_ours = reports[0]->is_ours && reports[1]->is_ours;
+        comparison.exposures[side] = scan_exposures(reports[side], both_are_ours);
+        if (both_are_ours)
+            number_namesakes(comparison.exposures[side]);
         for (Category category = 0; category < (Category)SCAN_CATEGORIES; category++)
             diff->measured[category][side] = scan_measured(reports[side], category);
     }

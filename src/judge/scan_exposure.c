@@ -36,6 +36,15 @@ static const json_t *detail(const ScanReport *report, const char *key) {
     return json_object_get(report->details, key);
 }
 
+// What was tried for a type of finding, item by item, or NULL.
+static const json_t *attempts(const ScanReport *report, FindingType type) {
+    static const char *const keys[FINDING_OTHER] = {
+        [FINDING_WRITABLE] = "writes", [FINDING_READABLE] = "reads",  [FINDING_TCP] = "tcp",
+        [FINDING_UDP] = "udp",         [FINDING_SOCKETS] = "sockets",
+    };
+    return keys[type] ? detail(report, keys[type]) : NULL;
+}
+
 static int64_t number_in(const json_t *object, const char *key) {
     return json_integer_value(json_object_get(object, key));
 }
@@ -81,8 +90,8 @@ static Reach write_reach(const Reader *reader, const char *path, const json_t *e
     return str_eq(storage, "memory") ? REACH_MEMORY_WRITE : REACH_WRITABLE;
 }
 
-static void add_paths(Reader *reader, const ScanFinding *finding, const char *key, Reach reach) {
-    const json_t *entries = by_path(detail(reader->report, key));
+static void add_paths(Reader *reader, const ScanFinding *finding, Reach reach) {
+    const json_t *entries = by_path(attempts(reader->report, finding->type));
     EACH_VALUE(value, finding->value) {
         const char *path = json_string_value(value), *item = portable(reader, path);
         const json_t *entry = json_object_get(entries, path);
@@ -100,14 +109,10 @@ static void add_paths(Reader *reader, const ScanFinding *finding, const char *ke
     }
 }
 
-static const json_t *listener_table(const ScanReport *report, FindingType type) {
-    return detail(report, type == FINDING_TCP ? "tcp" : "udp");
-}
-
 static void add_ports(Reader *reader, const ScanFinding *finding) {
     Strings loopbacks = STRINGS("127.0.0.1", "::1", "0.0.0.0", "::");
     json_t *on_loopback = json_object();
-    EACH_VALUE(entry, json_object_get(listener_table(reader->report, finding->type), "listeners"))
+    EACH_VALUE(entry, json_object_get(attempts(reader->report, finding->type), "listeners"))
     if (strings_contain(loopbacks, text_in(entry, "address")))
         json_put(on_loopback, str_number(number_in(entry, "port")), json_true());
     const char *protocol = finding->type == FINDING_TCP ? "tcp" : "udp";
@@ -218,11 +223,11 @@ Reach scan_mount_reach(const ScanReport *report, const Exposure *mount) {
 static void add_finding(Reader *reader, const ScanFinding *finding) {
     FindingType type = finding->type;
     if (type == FINDING_WRITABLE)
-        add_paths(reader, finding, "writes", REACH_WRITABLE);
+        add_paths(reader, finding, REACH_WRITABLE);
     else if (type == FINDING_READABLE)
-        add_paths(reader, finding, "reads", REACH_READABLE);
+        add_paths(reader, finding, REACH_READABLE);
     else if (type == FINDING_SOCKETS)
-        add_paths(reader, finding, "sockets", REACH_REACHABLE);
+        add_paths(reader, finding, REACH_REACHABLE);
     else if ((type == FINDING_DNS || type == FINDING_CONNECTIVITY) &&
              json_array_size(finding->value) > 0)
         add(reader, type, type == FINDING_DNS ? "dns" : "direct connection", REACH_REACHABLE);
@@ -272,14 +277,16 @@ static bool has_entry(const json_t *entries, const json_t *wanted) {
 // A scope is the list that a path is from, the kernel's table, or a key of `details`.
 bool scan_looked_for(const ScanReport *report, const Exposure *exposure, bool is_new) {
     const char *scope = exposure->scope;
-    if (!scan_report_measured_type(report, exposure->type))
+    // One item that gave the old scan no answer must not excuse every opening of its kind.
+    bool has_tried = !is_new && attempts(report, exposure->type);
+    if (!has_tried && !scan_report_measured_type(report, exposure->type))
         return false;
     if (!scope || str_eq(scope, "extended"))
         return !scope || report->is_ours;
     if (str_eq(scope, "other")) // the doubt must never read as "closed"
         return is_new ? has_entry(detail(report, "sockets"), exposure->detail) : report->is_ours;
     if (str_eq(scope, "table"))
-        return str_eq(text_in(listener_table(report, exposure->type), "method"), "table");
+        return str_eq(text_in(attempts(report, exposure->type), "method"), "table");
     if (!str_starts(scope, "user:"))
         return detail(report, scope) != NULL;
     EACH_VALUE(pattern, detail(report, "user_paths"))

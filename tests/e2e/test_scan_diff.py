@@ -90,6 +90,44 @@ def test_what_one_side_did_not_measure_is_unknown_and_not_closed(box):
     assert box.run("diff", full, partial, "--strict").code == 1
 
 
+@pytest.mark.parametrize("first, second, item", [
+    (("127.0.0.1", 8100), ("127.0.0.1", 0), "tcp ephemeral"),
+    (("127.0.0.1", 0), ("127.0.0.1", 0), "tcp ephemeral #2"),
+    (b"\0db.5432", b"\0db.5433", "@db.* #2"),
+])
+def test_one_more_listener_has_opened_and_one_that_moved_has_not(box, first, second, item):
+    with listener(first):
+        old = save(box, "old.json")
+        with listener(second):
+            new = save(box, "new.json")
+    assert list(changes(box, old, new, "opened").values()) == [[item]]
+    assert box.run("diff", old, new).code == 1
+    if item.endswith("#2"):
+        with listener(second):
+            assert box.run("diff", old, save(box, "moved.json"), "--strict").code == 0
+
+
+def test_a_file_in_a_stand_in_home_does_not_hide_the_real_one(box):
+    plant(box.home / ".netrc")
+    old = save(box, "old.json", task="path")
+    report = json.loads((box.project / "old.json").read_text())
+    report["details"]["homes"].append("/home/real")
+    next(f for f in report["findings"] if f["findingType"] == READABLE)["value"].append(
+        "/home/real/.netrc")
+    assert changes(box, old, box.write("new.json", report), "opened") == {
+        "fs_read": ["~/.netrc #2"]}
+
+
+def test_one_item_without_an_answer_excuses_no_opening_and_proves_no_closing(box):
+    report = scan(box).json
+    report["measured"].remove(TCP)
+    partial = box.write("partial.json", report)
+    with listener(("127.0.0.1", 8100)):
+        full = save(box, "full.json")
+    assert changes(box, partial, full, "opened") == {"local_services": ["tcp 8100"]}
+    assert changes(box, full, partial, "unknown") == {"local_services": ["tcp 8100"]}
+
+
 def probe_report(box, name, *processes, **values):
     findings = [*values.items(), *((PROCESS, process) for process in processes)]
     return box.write(name, {
