@@ -152,6 +152,39 @@ static Span private_key(const char *text) {
     return (Span){start, end ? end : start + strlen(start)};
 }
 
+// me:x@host, as a proxy or a database is given without a scheme. An image's digest is no host.
+static Span bare_login(const char *after_user) {
+    if (*after_user != ':')
+        return (Span){0};
+    const char *end = after_user + 1 + strcspn(after_user + 1, BLANKS "@:/\\\"'");
+    return *end == '@' && !str_starts(end, "@sha256:") ? (Span){after_user + 1, end} : (Span){0};
+}
+
+// These are followed by a name, a blank and a value.
+static Span setting_secret(const char *text) {
+    const char *name =
+        str_or(str_after(text, "--setenv "),
+               str_or(str_after(text, "config set "), str_after(text, "configure set ")));
+    size_t length = name ? word_length(name) : 0;
+    bool is_secret = length && name[length] == ' ' && names_secret(name, length);
+    return is_secret ? value_at(name + length + 1, BLANKS) : (Span){0};
+}
+
+// The short option by which a command takes a password: -pVALUE, or with the blank also -p VALUE.
+static const char *password_option(const char *word, size_t length) {
+    if (str_starts(word, "mysql") || str_starts(word, "mariadb"))
+        return "-p";
+    if (is_word(word, length, "sshpass") || is_word(word, length, "login"))
+        return "-p ";
+    return is_word(word, length, "redis-cli") ? "-a " : NULL;
+}
+
+static Span option_secret(const char *word, const char *option) {
+    if (!option || strncmp(word, option, 2) != 0)
+        return (Span){0};
+    return value_at(str_or(str_after(word, option), word + 2), BLANKS);
+}
+
 // The secret that this word is, or announces.
 static Span secret_at(const char *word, size_t length) {
     const char *after = word + length;
@@ -164,7 +197,11 @@ static Span secret_at(const char *word, size_t length) {
         return value_at(after + 1, BLANKS "\"'");
     if ((*after == ' ' || *after == '=') && takes_login(word, length))
         return login_secret(after + 1);
-    return named_secret(word, length);
+    if (*after == ':' && str_starts(word, "-u"))
+        return login_secret(word);
+    Span secret = setting_secret(word);
+    secret = secret.start ? secret : named_secret(word, length);
+    return secret.start ? secret : bare_login(after);
 }
 
 static Span secret_in(const char *text, const char *at, size_t length) {
@@ -176,10 +213,15 @@ static Span secret_in(const char *text, const char *at, size_t length) {
 
 const char *redact_text(const char *text) {
     Buf clean = {0};
-    const char *copied = text;
+    const char *copied = text, *option = NULL;
     for (const char *at = text; at && *at;) {
         size_t length = word_length(at);
-        Span secret = secret_in(text, at, length);
+        Span secret = option_secret(at, option);
+        if (secret.start || *at == '\n')
+            option = NULL;
+        else if (!option && at[length] == ' ')
+            option = password_option(at, length);
+        secret = secret.start ? secret : secret_in(text, at, length);
         at += length ? length : 1;
         if (secret.start && secret.end > secret.start) {
             buf_add_n(&clean, copied, (size_t)(secret.start - copied));
@@ -214,22 +256,17 @@ static bool is_secret_word(const char *text) {
     return !text[word_length(text)] && redact_is_secret_name(text);
 }
 
-// These take a password as -pVALUE; sshpass also as -p VALUE.
-static bool has_password_option(const char *program) {
-    const char *name = str_or(str_after(strrchr(program, '/'), "/"), program);
-    return str_starts(name, "mysql") || str_starts(name, "mariadb") || str_eq(name, "sshpass");
-}
-
-static const char *redact_argument(Strings arguments, size_t at) {
+static const char *redact_argument(Strings arguments, size_t at, const char *option) {
     const char *text = arguments.items[at], *before = at > 0 ? arguments.items[at - 1] : "";
     bool follows_name = (*before == '-' && !str_starts(text, "--")) ||
-                        (at > 1 && str_eq(arguments.items[at - 2], "--setenv"));
+                        (at > 1 && (str_eq(arguments.items[at - 2], "--setenv") ||
+                                    str_eq(arguments.items[at - 2], "set")));
     if (follows_name && is_secret_word(before))
         return REDACTED;
-    if (str_eq(before, "-p") && str_ends(arguments.items[0], "sshpass"))
+    if (option && str_eq(str_after(option, before), " "))
         return REDACTED;
-    if (str_starts(text, "-p") && text[2] && has_password_option(arguments.items[0]))
-        return "-p" REDACTED;
+    if (option && strncmp(text, option, 2) == 0 && text[2])
+        return str_format("%.2s" REDACTED, option);
     if (takes_login(before, strlen(before)))
         return without(text, login_secret(text));
     size_t length = word_length(text);
@@ -240,7 +277,12 @@ static const char *redact_argument(Strings arguments, size_t at) {
 
 Strings redact_arguments(Strings arguments) {
     Strings clean = {0};
-    for (size_t i = 0; i < arguments.count; i++)
-        LIST_ADD(clean, redact_argument(arguments, i));
+    const char *option = NULL; // its command may follow sudo or env
+    for (size_t i = 0; i < arguments.count; i++) {
+        LIST_ADD(clean, redact_argument(arguments, i, option));
+        const char *name =
+            str_or(str_after(strrchr(arguments.items[i], '/'), "/"), arguments.items[i]);
+        option = str_or(option, password_option(name, strlen(name)));
+    }
     return clean;
 }

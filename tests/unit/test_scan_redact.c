@@ -17,6 +17,15 @@ TEST(secrets_are_taken_out_of_text) {
         {"-H 'Authorization: Basic YTpi' url", "-H 'Authorization: REDACTED' url"},
         {"sent Bearer abc.def.", "sent Bearer REDACTED"},
         {"https://host/?a=1&access_token=abc", "https://host/?a=1&access_token=REDACTED"},
+        {"bwrap --setenv API_KEY 'a b' --setenv A b",
+         "bwrap --setenv API_KEY 'REDACTED' --setenv A b"},
+        {"aws configure set aws_session_token a", "aws configure set aws_session_token REDACTED"},
+        {"sudo mysql -uroot -pa db", "sudo mysql -uroot -pREDACTED db"},
+        {"/bin/sshpass -p a ssh -p 22", "/bin/sshpass -p REDACTED ssh -p 22"},
+        {"docker login -u me -p a", "docker login -u me -p REDACTED"},
+        {"redis-cli -a a", "redis-cli -a REDACTED"},
+        {"curl -ume:pw -x me:pw@proxy:3128", "curl -ume:REDACTED -x me:REDACTED@proxy:3128"},
+        {"root:pw@tcp(db:3306)/a", "root:REDACTED@tcp(db:3306)/a"},
         {"curl -u me:pw url", "curl -u me:REDACTED url"},
         {"bad key sk-ant-abcdefghijklmnop0", "bad key REDACTED"},
         {"(ghp_abcdefghijklmnop0123)", "(REDACTED)"},
@@ -33,6 +42,9 @@ TEST(ordinary_text_is_left_alone) {
     static const char *const texts[] = {
         "",
         "ssh://git@host:22/repo",
+        "debian:12@sha256:0a PATH=/bin:/opt/node@22/bin",
+        "set API_KEY to go on",
+        "mysql -p db\nmkdir -p a",
         "http://host:8080/@scope/name",
         "PWD=/home/dev OLDPWD=/ --max-tokens=5",
         "--password-file /run/x --password-stdin --token --verbose",
@@ -51,6 +63,9 @@ TEST(arguments_may_hold_spaces) {
     assert_string_equal(
         strings_join(redact_arguments(given), "|"),
         "mysql|-pREDACTED|--password|REDACTED|KEY=REDACTED|--setenv|API_TOKEN|REDACTED|db");
+    given = STRINGS("sudo", "/bin/redis-cli", "-a", "a b", "config", "set", "requirepass", "a");
+    assert_string_equal(strings_join(redact_arguments(given), "|"),
+                        "sudo|/bin/redis-cli|-a|REDACTED|config|set|requirepass|REDACTED");
 }
 
 TEST(names_are_judged_by_their_parts) {
