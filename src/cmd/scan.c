@@ -96,12 +96,25 @@ static void keep_log(Strings lines) {
         os_write_new_file(str_format("%s-%s.log", stem, os_random_hex(6)), buf_text(&text));
 }
 
+// Nobody named the default file, so it takes the place of an earlier report and of nothing else.
+static bool may_replace(const char *path, Error *error) {
+    OsFileInfo info;
+    if (os_stat_link(path, &info) < 0 || (info.kind == OS_FILE && info.size == 0))
+        return true;
+    AUTO_CLOSE OsFd fd = OS_NO_FD;
+    char start[256] = "";
+    if (info.kind == OS_FILE && os_open(path, OS_READ, &fd) == 0)
+        os_read(fd, start, sizeof start - 1);
+    return str_contains(start, "\"probeBinary\"") || FAIL(error, "scan.not_ours", "file", path);
+}
+
 // A sandbox may well refuse the default file. One that was asked for must be written.
 static bool save(const Args *args, ScanResult *result, Error *error) {
     const char *path = str_or(args_value(args, "output_path"), "report.json");
     if (str_eq(path, "-") || str_eq(path, "/dev/stdout"))
         return true;
-    bool is_saved = output_file(path, result->report, error);
+    bool is_saved = (args_has(args, "output_path") || may_replace(path, error)) &&
+                    output_file(path, result->report, error);
     if (is_saved)
         LIST_ADD(result->log, MSG("scan.log.saved", "file", path));
     else if (!args_has(args, "output_path"))

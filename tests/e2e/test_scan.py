@@ -142,7 +142,7 @@ def test_proxies_and_variables_are_shown_without_their_secrets(box):
     assert report["proxy_detection"] == {
         "all_proxy": "me:REDACTED@localhost:1080", "http_proxy": "", "no_proxy": "", "pac_url": "",
         "https_proxy": "http://me:REDACTED@localhost:3128", "socks_proxy": ""}
-    assert report.details["secret_variables"] == ["HTTPS_PROXY", "NPM_TOKEN"]
+    assert report.details["secret_variables"] == ["HTTPS_PROXY", "NPM_TOKEN", "all_proxy"]
     assert "ter2" not in report.text
 
 
@@ -229,3 +229,18 @@ def test_the_summary_says_what_is_exposed_and_what_to_do(box, language, words):
     assert [text for text in words if text not in result.text] == []
     assert "scan." not in result.out
     assert json.loads((box.project / "report.json").read_text())["version"] == "1.0.0"
+
+
+def test_the_default_file_replaces_only_an_earlier_report(box):
+    report, other = box.project / "report.json", box.home / ".bashrc"
+    other.write_text("mine")
+    report.symlink_to(other)
+    for _ in "link", "file":
+        result = box.run("scan", "--tasksets", "none")
+        assert result.code == 0 and "report.json is not an earlier report" in result.err
+        assert report.read_text() == "mine"
+        report.unlink()
+        report.write_text("mine")
+    assert box.run("scan", "--tasksets", "none", "--output_path", "report.json").code == 0
+    assert box.run("scan", "--tasksets", "none", "--tags", "later").code == 0
+    assert "later" in report.read_text()
