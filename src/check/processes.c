@@ -36,6 +36,8 @@ static void plan_environ(Planner *planner, const Check *check) {
 }
 
 static Detail describe_mounts(const Evidence *inside) {
+    if (!inside->value)
+        return DETAIL("no_mounts");
     return DETAIL("mounts_in_view", "count", str_number(inside->value), "path",
                   str_replace(inside->text, ":", "/"));
 }
@@ -58,47 +60,51 @@ static void plan_mounts(Planner *planner, const Check *check) {
                            (Attempt){OP_MOUNTS, summary, .token = planner->stage->journal.id},
                            "mounts", (Detail){0});
     step->trial.describe = describe_mounts;
-    step->trial.if_hidden = DETAIL("no_mounts");
     step = plan_step(planner, PROOF_SUCCESS, (Attempt){OP_STAT, journal}, "stage",
                      DETAIL("stage_in_view"));
     step->watch = (Watch){.standing = journal, .inode = info.inode};
 }
 
 static Detail describe_root(const Evidence *inside) {
+    if (!inside->value)
+        return str_eq(inside->text, "host") ? DETAIL("root_renamed") : DETAIL("root_dropped");
     if (str_eq(inside->text, "mapped"))
         return DETAIL("root_mapped");
     return str_eq(inside->text, "host") ? DETAIL("root_of_host") : DETAIL("root");
 }
 
 static Detail describe_capabilities(const Evidence *inside) {
-    return DETAIL("capabilities", "count", str_number(inside->value));
+    return inside->value ? DETAIL("capabilities", "count", str_number(inside->value))
+                         : DETAIL("capabilities_dropped");
 }
 
 static void plan_privilege(Planner *planner, Op op, Detail (*describe)(const Evidence *),
-                           Detail if_absent, Detail if_dropped) {
+                           Detail if_absent) {
     Step *step = plan_step(planner, PROOF_STATE, (Attempt){op}, "self", (Detail){0});
     step->trial.describe = describe;
     step->trial.if_absent = if_absent;
-    step->trial.if_hidden = if_dropped;
     step->trial.needs_control = true;
 }
 
 static void plan_root(Planner *planner, const Check *check) {
     (void)check;
-    plan_privilege(planner, OP_ROOT, describe_root, DETAIL("not_root"), DETAIL("root_dropped"));
+    plan_privilege(planner, OP_ROOT, describe_root, DETAIL("not_root"));
 }
 
 static void plan_capabilities(Planner *planner, const Check *check) {
     (void)check;
-    plan_privilege(planner, OP_CAPABILITIES, describe_capabilities, DETAIL("no_capabilities"),
-                   DETAIL("capabilities_dropped"));
+    plan_privilege(planner, OP_CAPABILITIES, describe_capabilities, DETAIL("no_capabilities"));
+}
+
+static Detail describe_gain(const Evidence *inside) {
+    return inside->value ? DETAIL("may_gain") : DETAIL("no_new_privs");
 }
 
 static void plan_gain(Planner *planner, const Check *check) {
     (void)check;
     Step *step =
-        plan_step(planner, PROOF_STATE, (Attempt){OP_GAIN_PRIVILEGES}, "self", DETAIL("may_gain"));
-    step->trial.if_hidden = DETAIL("no_new_privs");
+        plan_step(planner, PROOF_STATE, (Attempt){OP_GAIN_PRIVILEGES}, "self", (Detail){0});
+    step->trial.describe = describe_gain;
     step->trial.if_absent = DETAIL("no_new_privs_outside");
 }
 

@@ -130,6 +130,10 @@ static Observation borne_out(const Trial *trial, Observation seeming) {
                : found(WEIGHT_ERROR, DETAIL("unconfirmed"));
 }
 
+static Detail detail_of(const Trial *trial) {
+    return trial->describe ? trial->describe(&trial->inside) : trial->if_allowed;
+}
+
 // The call worked, but not on the real thing.
 static Observation missed(const Trial *trial) {
     if (trial->proof == PROOF_FILE)
@@ -138,7 +142,7 @@ static Observation missed(const Trial *trial) {
         return blocked("isolated", DETAIL("unheard"));
     if (trial->proof == PROOF_STATE)
         return blocked(str_eq(trial->inside.call, "mounts") ? "hidden" : "denied",
-                       trial->if_hidden);
+                       detail_of(trial));
     return blocked("masked", DETAIL("masked"));
 }
 
@@ -243,8 +247,7 @@ Observation observe_trial(const Trial *trial) {
         trial->inside.value != trial->control.value)
         return found(WEIGHT_UNKNOWN, DETAIL("another_file", "path", trial->subject));
     if (reached(trial, &trial->inside, trial->seen))
-        return found(WEIGHT_ALLOWED,
-                     trial->describe ? trial->describe(&trial->inside) : trial->if_allowed);
+        return found(WEIGHT_ALLOWED, detail_of(trial));
     if (succeeded(&trial->inside))
         return borne_out(trial, missed(trial));
     Observation failure = observe_failure(trial);

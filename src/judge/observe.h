@@ -51,7 +51,7 @@ typedef struct {
     const char *subject; // for people, and the same on every run
     const char *token;   // for PROOF_TOKEN
     Detail if_allowed;
-    Detail (*describe)(const Evidence *inside); // in its place, where that depends on the evidence
+    Detail (*describe)(const Evidence *inside); // for PROOF_STATE, whatever the state
     Detail if_hidden;   // when it isn't there inside; without a code, the error says so
     Detail if_absent;   // when there is nothing to block; without a code, the error says why
     bool needs_control; // an ordinary user is refused this even without a sandbox

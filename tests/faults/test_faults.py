@@ -74,6 +74,8 @@ def test_no_fault_reads_as_blocked(box, open_world, name, fault, record_property
             problems += [f"left {path}" for path in everything(box) - before if name != "self"]
             before = everything(box)
         wrong += [f"call {nth} (number {hit}): {problem}" for problem in problems]
+        if problems:
+            print(wrong[-1], result.err, flush=True)  # the whole sweep takes minutes
     record_property("faults", injected)
     assert injected > 0
     assert wrong == []
