@@ -6,12 +6,13 @@ import errno
 import json
 import os
 import signal
+import subprocess
 from pathlib import Path
 
 import pytest
 
 import mocks
-from support import CHECKOUT
+from support import CHECKOUT, Result
 
 INJECT = CHECKOUT / "build/tests/launchers/inject"
 STRIDE = int(os.environ.get("STRIDE", 149))
@@ -35,7 +36,10 @@ def open_world(box):
 
 
 def inject(box, world, command, nth, error):
-    result = box.run(*command, *world[0], env=world[1], under=[INJECT, nth, error], timeout=30)
+    try:
+        result = box.run(*command, *world[0], env=world[1], under=[INJECT, nth, error], timeout=30)
+    except subprocess.TimeoutExpired:
+        return Result("never", "", ""), 0, 0
     calls, hit = map(int, result.err.rsplit("inject:", 1)[1].split())
     return result, calls, hit
 

@@ -102,6 +102,8 @@ int os_spawn(const OsSpawn *spawn, OsChild *child) {
     unix_wakeup_fd();
     for (int stream = 0; result == 0 && stream < 3; stream++)
         result = unix_make_pipe(pipes[stream]);
+    for (int stream = 1; result == 0 && stream < 3; stream++)
+        result = unix_set_nonblocking(pipes[stream][0]);
     if (result == 0)
         result = start(spawn, program, pipes, child);
     for (int stream = 0; stream < 3; stream++) {
@@ -109,8 +111,6 @@ int os_spawn(const OsSpawn *spawn, OsChild *child) {
         child->pipes[stream] = pipes[stream][stream == 0];
         if (result < 0 || (stream == 0 && !spawn->hold_input))
             os_close(&child->pipes[stream]);
-        else
-            unix_set_nonblocking(child->pipes[stream]);
     }
     return result;
 }

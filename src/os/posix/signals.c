@@ -11,11 +11,14 @@ int unix_make_pipe(OsFd ends[2]) {
     int fds[2];
     if (pipe(fds) < 0)
         return -errno;
+    int result = 0;
     for (int i = 0; i < 2; i++) {
-        fcntl(fds[i], F_SETFD, FD_CLOEXEC);
         ends[i] = fds[i];
+        result = result < 0 ? result : CHECKED(fcntl(fds[i], F_SETFD, FD_CLOEXEC));
     }
-    return 0;
+    for (int i = 0; result < 0 && i < 2; i++)
+        os_close(&ends[i]);
+    return result;
 }
 
 static void note_signal(int number) {
