@@ -6,6 +6,10 @@ import { after, test } from "node:test";
 const require = createRequire(`${process.env.PAGE_TOOLS}/`);
 const browser = await require("playwright-core").chromium.launch({ executablePath: "/usr/bin/chromium" });
 after(() => browser.close());
+// Starting a tab costs more than most tests, so they share one.
+const page = await browser.newPage();
+page.setDefaultTimeout(20_000);
+let visits = 0;
 
 /**
  * A test on a page, which also fails on any request, console message, error or injected markup.
@@ -13,9 +17,11 @@ after(() => browser.close());
  */
 export function visit(name, address, use) {
   test(name, async () => {
-    const page = await browser.newPage({ viewport: { width: 1360, height: 900 } });
-    page.setDefaultTimeout(20_000);
-    const url = `file://${process.env.PAGES}/${address}`;
+    page.removeAllListeners();
+    await page.setViewportSize({ width: 1360, height: 900 });
+    await page.emulateMedia({ colorScheme: "light" });
+    // The query makes each visit load the page afresh.
+    const url = `file://${process.env.PAGES}/${address.replace(".html", `.html?${++visits}`)}`;
     /** @type {string[]} */
     const surprises = [];
     page.on("request", (request) => request.url() === url.split("#")[0] || surprises.push(request.url()));
@@ -25,7 +31,6 @@ export function visit(name, address, use) {
     await use(page);
     assert.equal(await page.evaluate(() => window.injected ?? document.images.length), 0);
     assert.deepEqual(surprises, []);
-    await page.close();
   });
 }
 
