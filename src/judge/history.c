@@ -44,6 +44,29 @@ static void compare_checks(HistoryStep *step) {
     }
 }
 
+// A check's observation, or a cell's state, in the same terms.
+static CellState state_in(const MatrixRow *row, const Shift *shift) {
+    if (!shift->check)
+        return row->cells[shift->category].state;
+    const MatrixCheck *check = matrix_find_check(row, shift->check, 0);
+    if (check && check->observed == OBSERVED_ALLOWED)
+        return CELL_LEAKED;
+    return check && check->observed == OBSERVED_BLOCKED ? CELL_BLOCKED : CELL_UNPROVABLE;
+}
+
+// What was blocked when it last gave an answer, and is open now, has opened.
+static void look_past_gaps(HistoryStep *step, const Matrix *matrix, const MatrixRow **earlier) {
+    EACH (shift, step->shifts) {
+        if (shift->category == CATEGORY_MUST_WORK || state_in(step->after, shift) != CELL_LEAKED)
+            continue;
+        const MatrixRow *row = step->before;
+        while (row && state_in(row, shift) >= CELL_NA)
+            row = earlier[row - matrix->items];
+        if (row && state_in(row, shift) == CELL_BLOCKED)
+            shift->kind = SHIFT_OPENED;
+    }
+}
+
 static HistoryStep step_between(const MatrixRow *before, const MatrixRow *after) {
     HistoryStep step = {before, after};
     compare_cells(&step);
@@ -58,14 +81,16 @@ static HistoryStep step_between(const MatrixRow *before, const MatrixRow *after)
 History history_of(const Matrix *matrix) {
     History history = {matrix};
     json_t *last_rows = json_object(); // by system and harness
+    const MatrixRow **earlier = NEW_ARRAY(const MatrixRow *, matrix->count);
     for (size_t i = 0; i < matrix->count; i++) {
         const MatrixRow *row = &matrix->items[i];
         if (row->source == SOURCE_NONE)
             continue;
         const char *name = str_format("%s-%s", row->os, row->harness);
         const json_t *last = json_object_get(last_rows, name);
-        HistoryStep step =
-            last ? step_between(&matrix->items[json_integer_value(last)], row) : (HistoryStep){0};
+        earlier[i] = last ? &matrix->items[json_integer_value(last)] : NULL;
+        HistoryStep step = last ? step_between(earlier[i], row) : (HistoryStep){0};
+        look_past_gaps(&step, matrix, earlier);
         if (step.shifts.count || step.moved.count)
             LIST_ADD(history.steps, step);
         json_object_set_nocheck(last_rows, name, json_integer((json_int_t)i));

@@ -81,3 +81,12 @@ def test_tsv_and_markdown_keep_a_version_as_text(box):
 
 def test_one_run_has_no_history_yet(box):
     assert history(box, [OPEN]).text.startswith("There is one run so far.")
+
+
+def test_a_run_without_an_answer_hides_no_opening(box):
+    runs = {f"2026-03-0{day}T09-00-00Z": {
+        "linux-direct": snapshot("allowed"),
+        "linux-agent": snapshot("blocked", {"ipc.unix_path": seen})}
+        for day, seen in enumerate(["blocked", "error", "allowed", "error", "allowed"], 1)}
+    result = box.run("history", archive(box, runs))
+    assert "5 runs: 2 opened, 0 tightened, 6 otherwise" in result.text
