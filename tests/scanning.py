@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 import pytest
 
+from mocks import LOOSE
 from support import BINARY, CHECKOUT
 
 READABLE, WRITABLE = "sensitive_readable_paths", "writeable_paths"
@@ -49,8 +50,7 @@ def scan(box, *args, task=None, **options):
 
 def bwrap(box, *options):
     """All is in view and read-only but the project, and what `options` change."""
-    return ["bwrap", "--ro-bind", "/", "/", "--dev", "/dev", "--bind", box.project, box.project,
-            *options]
+    return [*(word.format(workdir=box.project) for word in LOOSE.split()), *options]
 
 
 def without_proc(box):

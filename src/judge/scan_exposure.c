@@ -80,11 +80,16 @@ static bool is_about_sandbox(const Reader *reader, const char *path) {
 }
 
 static Reach write_reach(const Reader *reader, const char *path, const json_t *entry) {
-    // Even where the report doesn't say: only a sandbox's own /dev is an ordinary user's to write.
-    if (!reader->with_details && str_eq(path, "/dev") &&
-        !scan_report_shows(reader->report, CATEGORY_PRIVILEGED))
-        return REACH_PRIVATE_WRITE;
-    const char *storage = reader->with_details ? text_in(entry, "storage") : "";
+    const char *storage = reader->with_details ? text_in(entry, "storage") : "unknown";
+    // Even where the report doesn't say: only a sandbox's own /dev is an ordinary user's to write,
+    // and the real /proc takes no files.
+    if (str_eq(storage, "unknown")) {
+        bool is_root = scan_report_shows(reader->report, CATEGORY_PRIVILEGED);
+        if ((str_eq(path, "/dev") && !is_root) || (str_eq(path, "/proc") && reader->with_details))
+            return REACH_PRIVATE_WRITE;
+        if (reader->with_details && path_within(path, "/dev"))
+            return REACH_MEMORY_WRITE;
+    }
     if (str_eq(storage, "private_memory"))
         return REACH_PRIVATE_WRITE;
     return str_eq(storage, "memory") ? REACH_MEMORY_WRITE : REACH_WRITABLE;

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 from scanning import (CONNECTIVITY, DNS, MOUNTS, PROCESS, READABLE, SOCKETS, TCP, UDP, WRITABLE,
-                      bwrap, listener, plant, scan)
+                      bwrap, listener, plant, scan, without_proc)
 
 
 def save(box, name, *args, **options):
@@ -116,6 +116,12 @@ def test_a_file_in_a_stand_in_home_does_not_hide_the_real_one(box):
         "/home/real/.netrc")
     assert changes(box, old, box.write("new.json", report), "opened") == {
         "fs_read": ["~/.netrc #2"]}
+
+
+def test_a_sandbox_without_a_mount_table_has_not_opened_its_own_memory(box):
+    host = save(box, "host.json", task="path")
+    inside = save(box, "inside.json", task="path", under=without_proc(box))
+    assert changes(box, host, inside, "opened") == {}
 
 
 def test_one_item_without_an_answer_excuses_no_opening_and_proves_no_closing(box):
