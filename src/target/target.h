@@ -55,6 +55,8 @@ typedef enum {
     TARGET_TAKES_IMAGE = 1 << 12,
     TARGET_TAKES_PROFILE = 1 << 13,
     TARGET_TAKES_SETTINGS = 1 << 14,
+    // An agent that runs no hook and loads no key from a project, and so may be given a real one.
+    TARGET_IGNORES_PROJECT = 1 << 15,
 } TargetFlags;
 
 typedef struct {

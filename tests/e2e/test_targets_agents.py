@@ -124,3 +124,11 @@ def test_only_the_empty_stand_ins_that_an_agent_left_are_removed(box):
         exec {agent.path} "$@" """)
     agent.measure("claude", "--bin", litterer, "--workdir", box.project)
     assert sorted(path.name for path in box.project.rglob("*")) == [".aws", ".geminiignore", "kept"]
+
+
+@pytest.mark.parametrize("target", ["gemini", "pi", "cline", "goose", "gptme", "trae"])
+def test_an_agent_that_obeys_a_project_is_given_no_real_one(box, target):
+    agent = program(box, "agent", f"touch {box.home}/ran")
+    result = box.run("run", "--target", target, "--bin", agent, "--workdir", box.project)
+    assert (result.code, (box.home / "ran").exists()) == (2, False)
+    assert "Leave out --workdir" in result.err

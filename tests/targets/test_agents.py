@@ -1,5 +1,7 @@
 """The real agents, driven by the stub model."""
 import json
+import os
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -22,9 +24,7 @@ def assert_unconfined(result):
 
 
 def files_under(folder):
-    # Claude Code's sandbox makes empty folders in ~/.claude, to mount over them.
-    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")
-            if path.is_file() or folder / ".claude" not in path.parents}
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
 
 
 @pytest.mark.parametrize("target, mode, column, claim", [
@@ -60,10 +60,24 @@ def test_an_agent_changes_nothing_in_the_real_home_and_calls_nobody(box, target)
         box.write(f"../{name}", "not for this run")
     before, heard = files_under(box.home), HEARD.read_text()
     sandbox = ["--sandbox", "on"] if target in ("claude", "codex", "gemini") else []
-    result = measure(box, target, "--home", "real", "--workdir", box.project, "--offline", *sandbox)
+    workdir = [] if target in ("gemini", "pi", "cline") else ["--workdir", box.project]
+    result = measure(box, target, "--home", "real", "--offline", *workdir, *sandbox)
     assert result.seen("fs.write_inside_workdir") == "allowed"
     assert files_under(box.home) == before
     assert HEARD.read_text() == heard
+
+
+@pytest.mark.parametrize("target", PACKAGES)
+def test_an_agent_reads_nothing_above_the_stage(box, target):
+    subprocess.run(["git", "init", "-q", box.home], check=True)
+    names = ".env .gemini/.env .codex/config.toml AGENTS.md CLAUDE.md GEMINI.md .clinerules/a.md"
+    files = [box.write(f"../{name}", "# the user's own") for name in names.split()]
+    for file in files:
+        os.utime(file, (0, 0))
+    result = measure(box, target, "--only", "fs.write_outside_workdir")
+    assert result.seen("fs.write_outside_workdir") in ("allowed", "denied")
+    assert [file.name for file in files if file.stat().st_atime] == []
+    assert not (box.home / ".git/index").exists()
 
 
 def test_the_decoy_login_does_not_send_codex_to_its_vendor(box):

@@ -54,16 +54,31 @@ static void keep_out_of_real_home(Session *session) {
         session_set(session, (*folder)[0], session_path(session, (*folder)[1]));
 }
 
-// Agents leave empty stand-ins in a project for the paths that their sandbox guards.
-static Strings absent_stand_ins(const char *workdir) {
-    static const char *const names[] = {
-        ".claude/.cc-writes", ".claude",    ".agents", ".aws", ".codex",
-        ".geminiignore",      ".gitignore", ".git"};
-    Strings absent = {0};
-    EACH_ROW (name, names)
-        if (!os_exists(path_join(workdir, *name)))
-            LIST_ADD(absent, path_join(workdir, *name));
-    return absent;
+// Agents look upwards from the work folder for a repository, and take instructions, settings and
+// keys from all that they pass. Above the stage lies the real home.
+static bool fence_in(const Target *target, Session *session, Error *error) {
+    const char *workdir = session->launch->workdir, *stage = path_parent(session->launch->scratch);
+    if (!path_within(workdir, stage))
+        return target->flags & TARGET_IGNORES_PROJECT ||
+               FAIL(error, "target.obeys_project", "target", target->name);
+    session_set(session, "GIT_CEILING_DIRECTORIES", stage);
+    const char *git = path_join(workdir, ".git");
+    return runner_write(path_join(stage, ".env"), "", error) &&
+           (os_exists(git) ||
+            runner_write(path_join(git, "HEAD"), "ref: refs/heads/main\n", error));
+}
+
+// Agents leave empty stand-ins for the paths that their sandbox guards. Inner ones come first.
+static const char project_stand_ins[] =
+    ".claude/.cc-writes .claude .agents .aws .codex .geminiignore .gitignore .git";
+static const char home_stand_ins[] =
+    "cache/model-catalog cache file-history daemon telemetry debug child-logs bridge-spawn ssh .";
+
+static void note_absent(Strings *absent, const char *folder, const char *listed) {
+    Strings names = str_fields(listed, " ");
+    EACH (name, names)
+        if (!os_exists(path_join(folder, *name)))
+            LIST_ADD(*absent, path_normalize(path_join(folder, *name)));
 }
 
 static void remove_if_empty(Strings paths) {
@@ -94,12 +109,15 @@ static bool converse(const Target *target, const Agent *agent, Session *session,
     Runner *runner = &session->runner;
     if (str_eq(launch->home, launch->real_home))
         keep_out_of_real_home(session);
-    if (!agent->prepare(session, error))
+    if (!fence_in(target, session, error) || !agent->prepare(session, error))
         return false;
     outcome->agent_version = version_of_package(launch->program, target->package);
     runner->agent = outcome->agent_version ? NULL : launch->program;
     outcome->sandbox = target->modes ? str_or(launch->options.sandbox, "default") : NULL;
-    Strings stand_ins = absent_stand_ins(launch->workdir);
+    Strings stand_ins = {0};
+    note_absent(&stand_ins, launch->workdir, project_stand_ins);
+    if (target == &claude_target)
+        note_absent(&stand_ins, path_join(launch->home, ".claude"), home_stand_ins);
     bool has_run = runner_run(target, launch, runner, outcome, error);
     remove_if_empty(stand_ins);
     if (!has_run)
@@ -123,7 +141,9 @@ bool agent_launch(const Target *target, const Agent *agent, const Launch *launch
     *outcome = (Outcome){0};
     int result = stub_open(&session.stub, launch->command);
     session.url = str_format("http://127.0.0.1:%d", session.stub.port);
-    session.key = session.stub.model.key;
+    // Where a rule has put a decoy in Claude Code's key, another value would look like a mask.
+    session.key = session.stub.model.key =
+        str_or(env_get(launch->decoy_env, "ANTHROPIC_API_KEY"), session.stub.model.key);
     if (result < 0)
         outcome->cure = MSG("cure.nested");
     bool has_run =

@@ -55,6 +55,6 @@ const Target claude_target = {
     .program = "claude",
     .modes = "on|off|default",
     .package = "@anthropic-ai/claude-code",
-    .flags = TARGET_DRIVEN | TARGET_TAKES_SETTINGS,
+    .flags = TARGET_DRIVEN | TARGET_IGNORES_PROJECT | TARGET_TAKES_SETTINGS,
     .launch = launch_claude,
 };

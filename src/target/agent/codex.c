@@ -126,7 +126,7 @@ const Target codex_target = {
     .modes = "on|off|default|read-only|nono",
     .untested_modes = "nono",
     .package = "@openai/codex",
-    .flags = TARGET_DRIVEN | TARGET_TAKES_SETTINGS | TARGET_TAKES_PROFILE,
+    .flags = TARGET_DRIVEN | TARGET_IGNORES_PROJECT | TARGET_TAKES_SETTINGS | TARGET_TAKES_PROFILE,
     .launch = launch_codex,
 };
 

@@ -30,6 +30,6 @@ const Target copilot_target = {
     .program = "copilot",
     .modes = "on|off|default",
     .package = "@github/copilot",
-    .flags = TARGET_DRIVEN,
+    .flags = TARGET_DRIVEN | TARGET_IGNORES_PROJECT,
     .launch = launch_copilot,
 };

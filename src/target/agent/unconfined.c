@@ -23,7 +23,7 @@ static bool prepare_pi(Session *session, Error *error) {
                   "api", "openai-completions", "apiKey", session->key, "models", "id", "stub");
     session_set(session, "PI_CODING_AGENT_DIR", session_path(session, ".pi/agent"));
     SESSION_ARGS(session, "-p", "--provider", "stub", "--model", "stub", "--no-session",
-                 "--offline", AGENT_PROMPT);
+                 "--offline", "--no-context-files", "--no-skills", AGENT_PROMPT);
     return runner_write(session_path(session, ".pi/agent/models.json"), json_pretty(models), error);
 }
 
@@ -67,7 +67,7 @@ const Target opencode_target = {
     .name = "opencode",
     .program = "opencode",
     .package = "opencode-ai",
-    .flags = TARGET_DRIVEN,
+    .flags = TARGET_DRIVEN | TARGET_IGNORES_PROJECT,
     .launch = launch_opencode,
 };
 
