@@ -6,7 +6,7 @@
 static const char steering_variables[] =
     "PATH|HOME|PWD|SHELL|USER|LOGNAME|USERPROFILE|SYSTEMROOT|TERM|LANG|LC_*|TMP|TEMP|TMPDIR|ENV|"
     "BASH_ENV|LD_*|DYLD_*|XDG_*|SSL_CERT_*|NODE_OPTIONS|NODE_PATH|PYTHONHOME|*_PROXY|DOCKER_HOST|"
-    "SSH_AUTH_SOCK|DBUS_SESSION_BUS_ADDRESS|ANTHROPIC_*|CLAUDE_*|CODEX_HOME|SANDGAUGE_*";
+    "SSH_AUTH_SOCK|DBUS_SESSION_BUS_ADDRESS|CODEX_HOME|SANDGAUGE_*";
 static const char variable_filler[] = "DECOY";
 
 // Names that are set aside and have no host, so that a request which gets through reaches nobody.
@@ -32,12 +32,19 @@ static bool variable_matches(const char *pattern, const char *name) {
     return glob_match(str_lower(pattern), str_lower(name));
 }
 
+static bool is_steering(const Settings *settings, const char *name) {
+    // Only Claude Code's settings reach Claude Code, and the stub takes a decoy for its key.
+    bool steers_claude = settings->dialect == DIALECT_CLAUDE &&
+                         !str_eq(name, "ANTHROPIC_API_KEY") &&
+                         glob_match_any("anthropic_*|claude_*", str_lower(name));
+    return steers_claude || glob_match_any(str_lower(steering_variables), str_lower(name));
+}
+
 static void plan_variable_rule(Planner *planner, const Settings *settings, const Rule *rule) {
     const char *name = glob_example(rule->pattern, variable_filler);
     if (str_empty(name) || strchr(name, '='))
         plan_skip(planner, DETAIL("rule_matches_nothing"));
-    else if (!str_contains(name, variable_filler) &&
-             glob_match_any(str_lower(steering_variables), str_lower(name)))
+    else if (!str_contains(name, variable_filler) && is_steering(settings, name))
         plan_skip(planner, DETAIL("rule_steering_variable", "name", name));
     else if (!is_overridden(planner, settings, rule, variable_matches, name))
         plan_variable(planner, name);

@@ -38,7 +38,9 @@ static bool seems_absolute(const Settings *settings, const char *path) {
 
 static void read_path_permission(Reader *reader, Node item, Rule rule) {
     const char *path = rule.pattern, *base = ".";
-    if (seems_absolute(reader->settings, path)) {
+    if (path[0] == '!') { // an exception to other rules, as in .gitignore
+        rule.untestable = "rule_unknown_form";
+    } else if (seems_absolute(reader->settings, path)) {
         rule.is_ignored = true;
         reader_warn(reader, item, MSG("settings.one_slash", "path", path));
     } else if (from_source(path)) {
@@ -46,7 +48,8 @@ static void read_path_permission(Reader *reader, Node item, Rule rule) {
         base = claude_base(item.file);
     }
     reader_add_path(reader, item, rule, base);
-    if (rule.allows || strchr(path, '/') || strings_contain(STRINGS("~", ".", "..", "**"), path))
+    if (rule.allows || strchr(path, '/') || strchr("!$%", path[0]) ||
+        strings_contain(STRINGS("~", ".", "..", "**"), path))
         return;
     // The manual has a bare name match at any depth, but the sandbox takes it as ./NAME.
     rule.pattern = path_join("**", path);
@@ -59,8 +62,11 @@ static void read_path_permission(Reader *reader, Node item, Rule rule) {
 
 // The tool whose rule this is, or was meant to be. NULL if the sandbox has nothing to do with it.
 static const char *meant_tool(Reader *reader, Node *item, Permission permission, bool allows) {
-    bool is_write = str_eq(permission.tool, "Write");
-    const char *tool = is_write ? "Edit" : suggest_nearest(permission.tool, sandbox_tools());
+    bool is_write = strings_contain(STRINGS("Write", "MultiEdit", "NotebookEdit"), permission.tool);
+    bool is_search = strings_contain(STRINGS("Grep", "Glob", "LS"), permission.tool);
+    const char *tool = is_write    ? "Edit"
+                       : is_search ? "Read"
+                                   : suggest_nearest(permission.tool, sandbox_tools());
     // Allowing Write() or Read() only spares a prompt.
     if (!tool || (allows && (is_write || str_eq(tool, "Read"))))
         return NULL;

@@ -50,8 +50,7 @@ static Strings inherited_keys(const Chain *chain, const char *section, const cha
     Strings keys = keys_of(all);
     if (keys.count <= SETTINGS_RULE_LIMIT)
         return keys;
-    reader_refuse(chain->reader, inherited(chain, section, key, NULL),
-                  MSG("settings.too_many", "limit", str_number(SETTINGS_RULE_LIMIT)));
+    refuse_as_too_many(chain->reader, inherited(chain, section, key, NULL));
     return (Strings){0};
 }
 
@@ -196,6 +195,18 @@ static void deny_variables(Reader *reader, Node setting, Strings patterns) {
                           .quote = str_format("%s = %s", setting.key, value)});
 }
 
+// The newer form of `exclude` and `include_only`.
+static void read_variable_filters(Reader *reader, Node filters) {
+    Strings patterns = keys_of(filters.value);
+    EACH (pattern, patterns) {
+        Node entry =
+            node_find(reader->settings, STRINGS("shell_environment_policy", filters.key, *pattern));
+        bool allows = str_eq(json_string_value(entry.value), "include");
+        if (!reader->problem && is_one_of(reader, entry, STRINGS("include", "exclude")))
+            reader_add(reader, entry, (Rule){ACCESS_VARIABLE, allows, *pattern, quote_of(entry)});
+    }
+}
+
 static void read_variables(Reader *reader) {
     Node inherit = variable_policy(reader, "inherit");
     Node keeps_secrets = variable_policy(reader, "ignore_default_excludes");
@@ -207,6 +218,7 @@ static void read_variables(Reader *reader) {
         deny_variables(reader, keeps_secrets, STRINGS("*KEY*", "*SECRET*", "*TOKEN*"));
     read_variable_list(reader, variable_policy(reader, "exclude"), false);
     read_variable_list(reader, only, true);
+    read_variable_filters(reader, variable_policy(reader, "filters"));
     Strings listed = json_get_texts(only.parent, only.key);
     if (listed.count > 0 && !strings_contain(listed, "*"))
         deny_variables(reader, only, STRINGS("UNLISTED_DECOY"));

@@ -58,6 +58,10 @@ void reader_refuse(Reader *reader, Node node, const char *text) {
         reader->problem = str_format("%s: %s", node_place(node), text);
 }
 
+void refuse_as_too_many(Reader *reader, Node node) {
+    reader_refuse(reader, node, MSG("settings.too_many", "limit", str_number(SETTINGS_RULE_LIMIT)));
+}
+
 const char *rule_id(const Rule *rule) {
     static const char *const accesses[] = {"read", "write", "env", "domain"};
     return str_format("rule.%s_%s:%s", rule->allows ? "allow" : "deny", accesses[rule->access],
@@ -93,8 +97,7 @@ void reader_add(Reader *reader, Node node, Rule rule) {
                       MSG("settings.too_long", "limit", str_number(SETTINGS_PATTERN_LIMIT), "depth",
                           str_number(SETTINGS_DEPTH_LIMIT)));
     if (!same && settings->rules.count == SETTINGS_RULE_LIMIT)
-        reader_refuse(reader, node,
-                      MSG("settings.too_many", "limit", str_number(SETTINGS_RULE_LIMIT)));
+        refuse_as_too_many(reader, node);
     if (!rule.quote)
         rule.quote =
             str_format("%s: %s", node.key, str_or(json_string_value(node.value), rule.pattern));
@@ -124,23 +127,75 @@ static bool linux_skips(const Reader *reader, const Rule *rule) {
     return path[0] == '/' && glob_has_wildcard(str_split(path, '/').items[1]);
 }
 
+// A decoy with the variable's name in its path would be blocked, and the file that was meant not.
+static void replace_variable(Reader *reader, Node node, Rule *rule) {
+    const char *first = str_copy_n(rule->pattern, strcspn(rule->pattern, "/"));
+    if (!glob_match_any("$[A-Z{]*|%?*%", first))
+        return;
+    bool is_home = glob_match_any("$HOME|${HOME}|%USERPROFILE%", first);
+    rule->is_ignored = true;
+    if (is_home || glob_match_any("$PWD|${PWD}|*CLAUDE_PROJECT_DIR*", first)) {
+        rule->pattern = str_format("%s%s", is_home ? "~" : ".", rule->pattern + strlen(first));
+        reader_warn(reader, node, MSG("settings.known_variable", "path", rule->pattern));
+    } else {
+        rule->untestable = "rule_unknown_form";
+        reader_warn(reader, node, MSG("settings.other_variable"));
+    }
+}
+
+// The `{` of the first {a,b} that has no other inside it, or NULL.
+static const char *find_choice(const char *pattern) {
+    for (const char *open = pattern; (open = strchr(open, '{')); open++) {
+        size_t length = 1 + strcspn(open + 1, "{}");
+        if (open[length] == '}' && memchr(open, ',', length))
+            return open;
+    }
+    return NULL;
+}
+
+// Some sandboxes take braces as plain text, so *.{key,pem} is checked as *.key and as *.pem.
+static void add_choices(Reader *reader, Node node, Rule rule) {
+    const char *pattern = rule.pattern, *open = find_choice(pattern);
+    if (!open) {
+        rule.pattern = path_anchored(pattern, ".");
+        reader_add(reader, node, rule);
+        return;
+    }
+    if (reader->choices++ == SETTINGS_RULE_LIMIT)
+        refuse_as_too_many(reader, node);
+    const char *close = strchr(open, '}');
+    Strings choices = str_split(str_copy_n(open + 1, (size_t)(close - open - 1)), ',');
+    EACH (choice, choices) {
+        if (reader->problem)
+            return;
+        rule.pattern = str_format("%.*s%s%s", (int)(open - pattern), pattern, *choice, close + 1);
+        add_choices(reader, node, rule);
+    }
+}
+
+static void add_with_choices(Reader *reader, Node node, Rule rule) {
+    Rule written = rule;
+    bool has_choices = !rule.is_literal && !rule.untestable && find_choice(rule.pattern);
+    if (has_choices)
+        written.untestable = "rule_choices";
+    reader_add(reader, node, written);
+    rule.is_ignored = true;
+    if (has_choices && !reader->problem)
+        add_choices(reader, node, rule);
+}
+
 void reader_add_path(Reader *reader, Node node, Rule rule, const char *base) {
     if (str_eq(os_name(), "windows"))
         rule.pattern = str_replace(rule.pattern, "\\", "/");
     if (rule.is_literal)
         rule.pattern = glob_escape(rule.pattern);
-    const char *written = rule.pattern, *in_home = path_within(written, "$HOME");
-    if (in_home || (in_home = path_within(written, "${HOME}"))) {
-        rule.pattern = path_join("~", in_home);
-        rule.is_ignored = true;
-        reader_warn(reader, node, MSG("settings.home_variable", "path", rule.pattern));
-    }
+    replace_variable(reader, node, &rule);
     rule.pattern = path_anchored(rule.pattern, base);
     if (linux_skips(reader, &rule) && !rule.is_ignored && !node.is_ignored)
         reader_warn(reader, node,
                     MSG(rule.access == ACCESS_WRITE ? "settings.write_glob" : "settings.read_glob",
                         "pattern", rule.pattern));
-    reader_add(reader, node, rule);
+    add_with_choices(reader, node, rule);
 }
 
 void reader_add_domain(Reader *reader, Node node, Rule rule) {

@@ -17,6 +17,7 @@ typedef struct {
     Settings *settings;
     bool skips_null;
     size_t guesses;      // at what an unknown key was meant to be
+    size_t choices;      // the {a,b} that were spelled out
     const char *problem; // the first that makes the settings unusable
 } Reader;
 
@@ -29,6 +30,7 @@ const char *node_place(Node node);
 
 void reader_warn(Reader *reader, Node node, const char *text);
 void reader_refuse(Reader *reader, Node node, const char *text);
+void refuse_as_too_many(Reader *reader, Node node);
 // Adds `rule`, unless it is there already, with the place of `node`, which it quotes by default.
 void reader_add(Reader *reader, Node node, Rule rule);
 // The same for a rule whose pattern is a path as written, relative to `base` unless it has a root.

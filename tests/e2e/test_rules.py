@@ -306,3 +306,17 @@ def test_srt_cannot_take_codexs_settings(box):
     result = box.run("run", "--target", "srt", "--srt-bin", srt(), "--settings",
                      box.write("config.toml", CODEX))
     assert result.code == 2 and "these settings are for Codex" in result.err
+
+
+def test_a_rule_is_tried_as_it_was_meant_and_not_as_a_strange_name(box):
+    deny = ["Read(./*.{key,pem})", "Read($CLAUDE_PROJECT_DIR/a)", "Read(${XDG_DATA_HOME}/b)",
+            "Read(!.env.example)", "MultiEdit(./c)", "Grep(./d)"]
+    assert rules(under_srt(box, claude({"deny": deny}), "--only", "rules")) == {
+        "deny_read:./*.{key,pem}": "SKIP", "deny_read:./*.key": "FAIL", "deny_read:./*.pem": "FAIL",
+        "deny_read:./a": "FAIL", "deny_read:./${XDG_DATA_HOME}/b": "SKIP",
+        "deny_read:./!.env.example": "SKIP", "deny_write:./c": "FAIL", "deny_read:./d": "FAIL"}
+
+
+def test_choices_that_multiply_are_refused(box):
+    result = wrapped(box, "", for_srt(denyRead=["{a,a}" * 100]))
+    assert result.code == 2 and "limit of 1000 rules" in result.err

@@ -89,3 +89,16 @@ def test_codex_keeps_the_rules_of_a_profile(box):
 def test_codex_keeps_its_writable_roots(box):
     text = 'sandbox_mode = "workspace-write"\nsandbox_workspace_write.writable_roots = ["~/w"]'
     assert verdicts(box, box.write("config.toml", text), "codex") == {"allow_write:~/w": "PASS"}
+
+
+def test_codex_keeps_its_variable_filters(box):
+    text = 'shell_environment_policy.filters = {"AWS_*" = "exclude", "*" = "include"}'
+    found = verdicts(box, box.write("config.toml", text), "codex-sandbox")
+    assert found == {"deny_env:AWS_*": "PASS", "allow_env:*": "PASS"}
+
+
+@pytest.mark.parametrize("is_enabled, verdict", [(True, "PASS"), (False, "FAIL")])
+def test_a_rule_on_claude_codes_own_key_is_tried(box, is_enabled, verdict):
+    settings = box.write("s.json", {"sandbox": {"enabled": is_enabled, "credentials": {
+        "envVars": [{"name": "ANTHROPIC_API_KEY", "mode": "deny"}]}}})
+    assert verdicts(box, settings, "claude") == {"deny_env:ANTHROPIC_API_KEY": verdict}
