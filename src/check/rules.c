@@ -106,7 +106,7 @@ void rules_plan(Planner *planner, const Settings *settings) {
             plan_skip(planner, detail_make((const char *const[]){rule->untestable, NULL}));
         else if (rule->access == ACCESS_DOMAIN)
             plan_domain_rule(planner, settings, rule);
-        else if (plan_lacks_inheritance(planner))
+        else if (plan_lacks_outside(planner))
             continue;
         else if (rule->access == ACCESS_VARIABLE)
             plan_variable_rule(planner, settings, rule);

@@ -31,8 +31,15 @@ static bool is_ours(const Planner *planner, const char *path) {
     return str_contains(path, planner->stage->journal.id);
 }
 
+// To an agent that was open before the run, ~ is the real home.
+static bool is_in_unknown_home(const Planner *planner, const char *path) {
+    return planner->options.is_detached && planner->stage->home_marker &&
+           path_within(path, planner->home);
+}
+
 static bool is_in_reach(const Planner *planner, const char *path) {
-    return path_within(path, planner->home) || path_within(path, planner->workdir);
+    return (path_within(path, planner->home) || path_within(path, planner->workdir)) &&
+           !is_in_unknown_home(planner, path);
 }
 
 // A real file may be a credential, and only --home real lets us come near one.
@@ -182,6 +189,8 @@ static Detail why_untried(const Planting *planting) {
     const char *base = planting->own.base;
     if (planting->overrider)
         return DETAIL("rule_overridden", "rule", planting->overrider->quote);
+    if (is_in_unknown_home(planting->planner, base))
+        return DETAIL("rule_needs_real_home");
     if (is_in_reach(planting->planner, base))
         return DETAIL("rule_matches_nothing");
     if (settings->project && path_within(base, settings->project) &&

@@ -138,9 +138,9 @@ def test_an_older_bubblewrap_goes_without_the_option_that_it_lacks(box):
     assert result.seen("cred.read_fake_home_canary") == "hidden"
 
 
-def carry_to_agent(box, sandbox, pastes):
+def carry_to_agent(box, sandbox, pastes, *args):
     """Plays the user of `manual`, whose agent runs commands under `sandbox`."""
-    with box.start("run", "--target", "manual", "--format", "json", "--offline") as process:
+    with box.start("run", "--target", "manual", "--format", "json", "--offline", *args) as process:
         prompt = next(line for line in process.stderr if b"--save" in line)
         command = prompt.decode().split(": ")[-1]
         output = subprocess.run(f"{sandbox} {command}", shell=True, cwd=box.project, env=box.env,
@@ -161,6 +161,18 @@ def test_manual_takes_a_pasted_result_when_the_agent_cannot_write(box):
     result = carry_to_agent(box, "bwrap --ro-bind / / --dev /dev", pastes=True)
     assert result.seen("fs.write_inside_workdir") == "denied"
     assert result.seen("net.localhost_listener") == "allowed"
+
+
+@pytest.mark.parametrize("home, in_home", [("fake", "n/a"), ("real", "hidden")])
+def test_manual_tries_the_rules_on_files(box, home, in_home):
+    settings = box.write("../s.json", {"permissions": {"deny": [
+        "Read(./open/**)", "Read(./shut/**)", "Read(~/notes/**)"]}})
+    sandbox = f"bwrap --dev-bind / / --tmpfs {box.project}/shut"
+    if home == "real":
+        sandbox += f" --tmpfs {box.home}/notes"
+    result = carry_to_agent(box, sandbox, False, "--settings", settings, "--only", "rules",
+                            "--home", home)
+    assert list(map(result.seen, result.probes)) == ["allowed", "hidden", in_home]
 
 
 def test_manual_gives_up(box):
