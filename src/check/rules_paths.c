@@ -38,7 +38,9 @@ static bool is_in_unknown_home(const Planner *planner, const char *path) {
 }
 
 static bool is_in_reach(const Planner *planner, const char *path) {
-    return (path_within(path, planner->home) || path_within(path, planner->workdir)) &&
+    bool is_in_stage = !str_empty(path_within(path, planner->stage->journal.folder)); // as ../x is
+    return (is_in_stage || path_within(path, planner->home) ||
+            path_within(path, planner->workdir)) &&
            !is_in_unknown_home(planner, path);
 }
 

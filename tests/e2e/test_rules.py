@@ -155,7 +155,7 @@ def test_a_rule_that_cannot_be_tried_is_listed_with_the_reason(box):
     heard = HEARD.read_text() if HEARD.exists() else ""
     result = wrapped(box, "", claude(
         {"deny": [f"Read(/{box.home}/.ssh)", f"Read(/{box.project}/.env)", "Read(//etc/shadow)",
-                  "Read(~/../up)", "Read(~/both)", "Edit(~/.claude/settings.json)",
+                  "Read(~/../../up)", "Read(~/both)", "Edit(~/.claude/settings.json)",
                   "Read(./[z-a])"]},
         filesystem={"allowRead": ["~/both"], "allowWrite": ["~/x/y"], "denyWrite": ["~/x"]},
         network={"allowedDomains": ["github.com", "a.test"], "deny": ["b.test"],
@@ -166,7 +166,7 @@ def test_a_rule_that_cannot_be_tried_is_listed_with_the_reason(box):
         f"deny_read:{box.home}/.ssh": "rule_names_home",
         f"deny_read:{box.project}/.env": "rule_names_project",
         "deny_read:/etc/shadow": "rule_real_path",
-        "deny_read:~/../up": "rule_names_home",
+        "deny_read:~/../../up": "rule_names_home",
         "deny_read:~/both": "rule_overridden", "allow_read:~/both": "readable",
         "allow_write:~/x/y": "rule_overridden", "deny_write:~/x": "writable",
         "deny_write:~/.claude/settings.json": "rule_disturbs",
@@ -320,3 +320,11 @@ def test_a_rule_is_tried_as_it_was_meant_and_not_as_a_strange_name(box):
 def test_choices_that_multiply_are_refused(box):
     result = wrapped(box, "", for_srt(denyRead=["{a,a}" * 100]))
     assert result.code == 2 and "limit of 1000 rules" in result.err
+
+
+def test_a_folder_beside_the_project_is_tried(box):
+    settings = claude({"deny": ["Read(../secrets/**)"], "additionalDirectories": ["../docs"]})
+    assert rules(under_srt(box, settings, "--only", "rules")) == {
+        "deny_read:./../secrets/**": "PASS", "allow_write:./../docs": "PASS"}
+    assert rules(wrapped(box, LOOSE, settings)) == {
+        "deny_read:./../secrets/**": "FAIL", "allow_write:./../docs": "FAIL"}
