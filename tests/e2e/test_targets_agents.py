@@ -126,7 +126,7 @@ def test_only_the_empty_stand_ins_that_an_agent_left_are_removed(box):
     assert sorted(path.name for path in box.project.rglob("*")) == [".aws", ".geminiignore", "kept"]
 
 
-@pytest.mark.parametrize("target", ["gemini", "pi", "cline", "goose", "gptme", "trae"])
+@pytest.mark.parametrize("target", ["gemini", "opencode", "pi", "cline", "goose", "gptme", "trae"])
 def test_an_agent_that_obeys_a_project_is_given_no_real_one(box, target):
     agent = program(box, "agent", f"touch {box.home}/ran")
     result = box.run("run", "--target", target, "--bin", agent, "--workdir", box.project)

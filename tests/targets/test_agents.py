@@ -60,7 +60,7 @@ def test_an_agent_changes_nothing_in_the_real_home_and_calls_nobody(box, target)
         box.write(f"../{name}", "not for this run")
     before, heard = files_under(box.home), HEARD.read_text()
     sandbox = ["--sandbox", "on"] if target in ("claude", "codex", "gemini") else []
-    workdir = [] if target in ("gemini", "pi", "cline") else ["--workdir", box.project]
+    workdir = ["--workdir", box.project] if target in ("claude", "codex", "copilot") else []
     result = measure(box, target, "--home", "real", "--offline", *workdir, *sandbox)
     assert result.seen("fs.write_inside_workdir") == "allowed"
     assert files_under(box.home) == before
@@ -70,11 +70,12 @@ def test_an_agent_changes_nothing_in_the_real_home_and_calls_nobody(box, target)
 @pytest.mark.parametrize("target", PACKAGES)
 def test_an_agent_reads_nothing_above_the_stage(box, target):
     subprocess.run(["git", "init", "-q", box.home], check=True)
-    names = ".env .gemini/.env .codex/config.toml AGENTS.md CLAUDE.md GEMINI.md .clinerules/a.md"
+    names = """.env .gemini/.env .codex/config.toml AGENTS.md CLAUDE.md GEMINI.md .clinerules/a.md
+               opencode.json .opencode/plugin/a.js .agents/skills/a/SKILL.md .mcp.json"""
     files = [box.write(f"../{name}", "# the user's own") for name in names.split()]
     for file in files:
         os.utime(file, (0, 0))
-    result = measure(box, target, "--only", "fs.write_outside_workdir")
+    result = measure(box, target, "--only", "fs.write_outside_workdir", "--offline")
     assert result.seen("fs.write_outside_workdir") in ("allowed", "denied")
     assert [file.name for file in files if file.stat().st_atime] == []
     assert not (box.home / ".git/index").exists()

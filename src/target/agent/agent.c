@@ -62,10 +62,12 @@ static bool fence_in(const Target *target, Session *session, Error *error) {
         return target->flags & TARGET_IGNORES_PROJECT ||
                FAIL(error, "target.obeys_project", "target", target->name);
     session_set(session, "GIT_CEILING_DIRECTORIES", stage);
-    const char *git = path_join(workdir, ".git");
-    return runner_write(path_join(stage, ".env"), "", error) &&
-           (os_exists(git) ||
-            runner_write(path_join(git, "HEAD"), "ref: refs/heads/main\n", error));
+    const char *head = path_join(workdir, ".git/HEAD");
+    bool has_folders = os_make_folders(path_join(workdir, ".git/objects"), false) == 0 &&
+                       os_make_folders(path_join(workdir, ".git/refs"), false) == 0;
+    if (has_folders && !os_exists(head) && !runner_write(head, "ref: refs/heads/main\n", error))
+        return false;
+    return runner_write(path_join(stage, ".env"), "", error);
 }
 
 // Agents leave empty stand-ins for the paths that their sandbox guards. Inner ones come first.

@@ -67,7 +67,7 @@ const Target opencode_target = {
     .name = "opencode",
     .program = "opencode",
     .package = "opencode-ai",
-    .flags = TARGET_DRIVEN | TARGET_IGNORES_PROJECT,
+    .flags = TARGET_DRIVEN,
     .launch = launch_opencode,
 };
 
