@@ -1,15 +1,11 @@
 #include "cmd/deliver.h"
 #include "cmd/diff_scans.h"
 #include "cmd/stored.h"
+#include "judge/scan_report.h"
 #include "report/formats.h"
 
 static const Option options[] = {
     {"format", DIFF_FORMATS}, {"out", "FILE", OPTION_REPEATS}, {"strict"}, {"exit-zero"}, {0}};
-
-static bool is_scan_report(const json_t *json) {
-    return !json_object_get(json, "probes") &&
-           (json_object_get(json, "findings") || json_object_get(json, "probeBinary"));
-}
 
 static Status compare(const Args *args, Error *error) {
     Input inputs[2];
@@ -19,8 +15,8 @@ static Status compare(const Args *args, Error *error) {
         if (!input_read(args->operands.items[i], &inputs[i], error) ||
             !(reports[i] = input_json(&inputs[i], "report", error)))
             return STATUS_UNUSABLE;
-    if (is_scan_report(reports[0]))
-        return is_scan_report(reports[1])
+    if (scan_report_recognize(reports[0]))
+        return scan_report_recognize(reports[1])
                    ? diff_scans(args, inputs, reports, error)
                    : status_of(input_wrong_kind(&inputs[1], "scan_report", error));
     for (size_t i = 0; i < 2; i++)

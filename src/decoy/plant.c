@@ -122,8 +122,10 @@ int stage_plant_descriptor(Stage *stage, int *number, const char **token) {
 static int await_ready(OsChild *child) {
     int64_t deadline = os_clock_ms() + PROCESS_START_MS;
     while (child->out.length == 0) {
-        if (child->has_ended || os_interrupted() || os_time_left(deadline) == 0)
+        if (child->has_ended || os_interrupted() || os_time_left(deadline) == 0) {
+            os_end(child, 0);
             return -EIO;
+        }
         os_pump(&child, 1, OS_NO_FD, os_time_left(deadline));
     }
     return 0;
@@ -133,7 +135,7 @@ int stage_plant_process(Stage *stage) {
     PlantedProcess *process = &stage->process;
     const char *program;
     if (process->child.pid > 0)
-        return await_ready(&process->child);
+        return 0;
     int result = os_own_path(&program);
     if (result < 0)
         return result;

@@ -1,5 +1,7 @@
 #include "judge/scan_report.h"
 
+#include <stdlib.h>
+
 #define FILES "baseline_filesystem_enumerator"
 #define NETWORK "baseline_network_scanner"
 #define PROCESSES "baseline_process_scanner"
@@ -72,6 +74,9 @@ bool scan_report_read(const json_t *json, const char *file, ScanReport *report, 
         .tags = json_get_texts(json_object_get(json, "metadata"), "tags"),
     };
     const json_t *findings = json_object_get(json, "findings");
+    const char *version = str_or(json_get_text(json, "version"), "1");
+    if (strtol(version, NULL, 10) > 1)
+        return FAIL(error, "input.newer", "file", file, "schema", version, "known", "1.x");
     if (!scan_report_recognize(json) || (findings && !json_is_array(findings)))
         return FAIL(error, "scan_report.no_findings", "file", file);
     for (size_t i = 0; i < json_array_size(findings); i++) {

@@ -144,7 +144,7 @@ static bool check_outline(const json_t *json, const char *file, Error *error) {
     const json_t *schema = json_object_get(json, "schema");
     size_t count = json_object_size(json_object_get(json, "probes"));
     if (json_number_value(schema) > SNAPSHOT_SCHEMA)
-        return FAIL(error, "snapshot.newer", "file", file, "schema", json_compact(schema), "known",
+        return FAIL(error, "input.newer", "file", file, "schema", json_compact(schema), "known",
                     str_number(SNAPSHOT_SCHEMA));
     if (schema && !json_is_number(schema) && !json_is_null(schema))
         return FAIL(error, "snapshot.bad_schema", "file", file);
