@@ -40,7 +40,8 @@ def test_a_scan_report(box, release):
     for finding in report["findings"]:
         if isinstance(finding["value"], list):
             finding["value"] = []
-    result = box.run("diff", box.write("empty.json", report), release / "scan.json", "--format=json")
+    emptied = box.write("emptied.json", report)
+    result = box.run("diff", emptied, release / "scan.json", "--format=json")
     assert result.code == 1
     assert [item for item in ("id_ed25519", "8000", "service.sock") if item not in result.out] == []
 
