@@ -27,11 +27,10 @@ int os_try_socket_pair(void) {
 int os_try_semaphore(void) {
     const char *name = str_format("/sandgauge-%s", os_random_hex(12));
     sem_t *semaphore = sem_open(name, O_CREAT | O_EXCL, 0600, 0);
-    if (semaphore == SEM_FAILED)
-        return -errno;
+    int result = semaphore == SEM_FAILED ? -errno : CHECKED(sem_close(semaphore));
     sem_unlink(name);
-    sem_close(semaphore);
-    return 0;
+    // glibc also says ENOENT when a later step of its own has failed.
+    return result == -ENOENT && os_stat("/dev/shm", &(OsFileInfo){0}) != -ENOENT ? -EIO : result;
 }
 
 int os_try_terminal(void) {
