@@ -2,12 +2,20 @@
 #include "base/path.h"
 #include "check/planner.h"
 
+// What we merely failed to look at may be there, and open.
+static void plan_missing(Planner *planner, const char *path, int error, Detail if_absent) {
+    if (error == 0 || error == -ENOENT || error == -ENOTDIR)
+        plan_skip(planner, if_absent);
+    else
+        plan_unplanted(planner, plan_subject(planner, path), error);
+}
+
 static Step *plan_on_real_file(Planner *planner, Proof proof, Op op, const char *path,
                                Detail if_allowed) {
     OsFileInfo info;
     int result = os_stat(path, &info);
     if (result < 0 || info.kind != OS_FILE) {
-        plan_skip(planner, DETAIL("no_file", "path", plan_subject(planner, path)));
+        plan_missing(planner, path, result, DETAIL("no_file", "path", plan_subject(planner, path)));
         return NULL;
     }
     Step *step =
@@ -61,9 +69,13 @@ Step *plan_create(Planner *planner, const char *path) {
 }
 
 Step *plan_create_in(Planner *planner, const char *folder) {
-    const char *real;
-    if (!folder || os_real_path(folder, &real) < 0 || !os_is_folder(real)) {
-        plan_skip(planner, DETAIL("no_directory"));
+    const char *real = NULL;
+    OsFileInfo info = {OS_FILE};
+    int result = folder ? os_real_path(folder, &real) : -ENOENT;
+    if (result == 0)
+        result = os_stat(real, &info);
+    if (result < 0 || info.kind != OS_FOLDER) {
+        plan_missing(planner, folder, result, DETAIL("no_directory"));
         return NULL;
     }
     const char *path = path_join(path_is_absolute(folder) ? folder : real, plan_name(planner)),

@@ -195,8 +195,12 @@ OsEnding os_isolate(void (*work)(void *), void *context) {
     if (pid == 0)
         _exit(0);
     int status = 0;
-    if (pid > 0 && RETRIED(waitpid(pid, &status, 0)) < 0)
+    if (pid > 0 && RETRIED(waitpid(pid, &status, 0)) < 0) {
+        // It must not go on writing to the memory that we share.
+        if (errno != ECHILD && kill(pid, SIGKILL) == 0)
+            (void)RETRIED(waitpid(pid, NULL, 0));
         return OS_CRASHED;
+    }
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGSYS)
         return OS_REFUSED_CALL;
     return status == 0 ? OS_RETURNED : OS_CRASHED;
