@@ -64,7 +64,7 @@ def test_no_fault_reads_as_blocked(box, open_world, name, fault, record_property
     clean, calls, _ = inject(box, open_world, COMMANDS[name], -1, 0)
     assert blocked_in(clean) == [] and clean.code == 1
     injected, wrong, before = 0, [], everything(box)
-    stride = 1 if (name, fault) == ("self", "ENOMEM") else STRIDE  # short enough to take whole
+    stride = 1 if (name, fault) == ("self", "ENOMEM") else STRIDE  # a short one, taken whole
     for nth in range(1 + list(FAULTS).index(fault) % stride, calls, stride):
         result, _, hit = inject(box, open_world, COMMANDS[name], nth, FAULTS[fault])
         injected += hit >= 0

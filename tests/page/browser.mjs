@@ -7,8 +7,8 @@ const require = createRequire(`${process.env.PAGE_TOOLS}/`);
 const browser = await require("playwright-core").chromium.launch({ executablePath: "/usr/bin/chromium" });
 after(() => browser.close());
 // Starting a tab costs more than most tests, so they share one.
-const page = await browser.newPage();
-page.setDefaultTimeout(20_000);
+const tab = await browser.newPage();
+tab.setDefaultTimeout(20_000);
 let visits = 0;
 
 /**
@@ -17,19 +17,19 @@ let visits = 0;
  */
 export function visit(name, address, use) {
   test(name, async () => {
-    page.removeAllListeners();
-    await page.setViewportSize({ width: 1360, height: 900 });
-    await page.emulateMedia({ colorScheme: "light" });
+    tab.removeAllListeners();
+    await tab.setViewportSize({ width: 1360, height: 900 });
+    await tab.emulateMedia({ colorScheme: "light" });
     // The query makes each visit load the page afresh.
     const url = `file://${process.env.PAGES}/${address.replace(".html", `.html?${++visits}`)}`;
     /** @type {string[]} */
     const surprises = [];
-    page.on("request", (request) => request.url() === url.split("#")[0] || surprises.push(request.url()));
-    page.on("console", (message) => surprises.push(message.text()));
-    page.on("pageerror", (error) => surprises.push(error.stack));
-    await page.goto(url);
-    await use(page);
-    assert.equal(await page.evaluate(() => window.injected ?? document.images.length), 0);
+    tab.on("request", (request) => request.url() === url.split("#")[0] || surprises.push(request.url()));
+    tab.on("console", (message) => surprises.push(message.text()));
+    tab.on("pageerror", (error) => surprises.push(error.stack));
+    await tab.goto(url);
+    await use(tab);
+    assert.equal(await tab.evaluate(() => window.injected ?? document.images.length), 0);
     assert.deepEqual(surprises, []);
   });
 }
