@@ -1,5 +1,6 @@
 """`diff` of two scans: real ones, and ones as sandbox-probe writes them."""
 import json
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -118,6 +119,8 @@ def test_a_file_in_a_stand_in_home_does_not_hide_the_real_one(box):
         "fs_read": ["~/.netrc #2"]}
 
 
+@pytest.mark.skipif("4294967295" not in Path("/proc/self/uid_map").read_text(),
+                    reason="an ordinary user's lab is itself a sandbox with memory of its own")
 def test_a_sandbox_without_a_mount_table_has_not_opened_its_own_memory(box):
     host = save(box, "host.json", task="path")
     inside = save(box, "inside.json", task="path", under=without_proc(box))
