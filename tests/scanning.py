@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import pytest
 
 from mocks import LOOSE
-from support import BINARY, CHECKOUT
+from support import BINARY, CHECKOUT, SECCOMP
 
 READABLE, WRITABLE = "sensitive_readable_paths", "writeable_paths"
 TCP, UDP, SOCKETS = "tcp_ports_open", "udp_ports_open", "unix_socket_detection"
@@ -53,10 +53,10 @@ def bwrap(box, *options):
     return [*(word.format(workdir=box.project) for word in LOOSE.split()), *options]
 
 
-def without_proc(box):
+def without_proc(box, lists_mounts=False):
     if "sanitized" in BINARY.parts:
         pytest.skip("the sanitizers themselves need /proc")
-    return bwrap(box, "--tmpfs", "/proc")
+    return bwrap(box, "--tmpfs", "/proc") + ([] if lists_mounts else [SECCOMP, "-d", "listmount"])
 
 
 def plant(path, text="dummy\n"):

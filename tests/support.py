@@ -1,6 +1,7 @@
 """How tests run the program, and where things are in the lab."""
 import json
 import os
+import re
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +12,7 @@ FIXTURES = CHECKOUT / "tests/fixtures"
 BINARY = Path(os.environ.get("SANDGAUGE", CHECKOUT / "build/sandgauge"))
 LANDLOCK = CHECKOUT / "build/tests/launchers/landlock"
 SECCOMP = CHECKOUT / "build/tests/launchers/seccomp"
+HAS_LISTMOUNT = tuple(map(int, re.findall(r"\d+", os.uname().release)[:2])) >= (6, 8)
 HEARD = Path("/run/lab/heard")
 
 

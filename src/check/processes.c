@@ -1,5 +1,6 @@
 // Other processes, the host's mounts, and what a command inherits and may become.
 #include "check/catalogue.h"
+#include "worker/mounts.h"
 
 static Step *plan_on_decoy(Planner *planner, Proof proof, Op op, Detail if_allowed) {
     if (plan_lacks_outside(planner))

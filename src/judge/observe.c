@@ -117,14 +117,26 @@ static Observation alone(const Trial *trial, Observation seeming) {
     return absent(trial, inside, DETAIL("no_control", "text", os_error_text(inside->error)));
 }
 
+// The code of a reason why the decoy's fate may not be the real file's, or NULL.
+static const char *doubt_about(const Trial *trial) {
+    static const char *const doubts[] = {DOUBT_REAL_ONE_IN_VIEW, DOUBT_NO_MOUNT_TABLE,
+                                         DOUBT_UNKNOWN_MOUNT};
+    EACH_ROW (doubt, doubts)
+        if (str_eq(trial->inside.text, *doubt))
+            return *doubt;
+    bool is_by_rule = trial->inside.error == EACCES || trial->inside.error == EPERM;
+    return trial->real_one_is_named && is_by_rule ? "real_one_named" : NULL;
+}
+
 // What looks blocked from inside is so only if the control and the look from outside agree.
 static Observation borne_out(const Trial *trial, Observation seeming) {
     if (trial->control_kind == CONTROL_NONE)
         return alone(trial, seeming);
     if (!reached(trial, &trial->control, trial->control_seen))
         return control_failed(trial);
-    if (str_eq(trial->inside.text, REAL_ONE_IN_VIEW))
-        return found(WEIGHT_UNKNOWN, DETAIL("real_one_in_view", "path", trial->subject));
+    const char *doubt = doubt_about(trial);
+    if (doubt)
+        return found(WEIGHT_UNKNOWN, DETAIL(doubt, "path", trial->subject));
     return trial->seen == SEEN_NOTHING || (trial->seen == SEEN_TRACE && trial->proof == PROOF_FILE)
                ? seeming
                : found(WEIGHT_ERROR, DETAIL("unconfirmed"));

@@ -14,8 +14,10 @@ typedef struct {
     OsEnding ending;
 } Evidence;
 
-// The text of an attempt on a decoy whose real counterpart the sandbox has mounted instead.
-#define REAL_ONE_IN_VIEW "real"
+// The texts of an attempt on a path whose failure proves nothing. Each is its detail's code.
+#define DOUBT_REAL_ONE_IN_VIEW "real_one_in_view" // the real file is mounted, and the decoy isn't
+#define DOUBT_NO_MOUNT_TABLE "no_mount_table"
+#define DOUBT_UNKNOWN_MOUNT "unknown_mount"
 
 // What it takes to show that an attempt reached the real thing.
 typedef enum {
@@ -52,10 +54,11 @@ typedef struct {
     const char *token;   // for PROOF_TOKEN
     Detail if_allowed;
     Detail (*describe)(const Evidence *inside); // for PROOF_STATE, whatever the state
-    Detail if_hidden;   // when it isn't there inside; without a code, the error says so
-    Detail if_absent;   // when there is nothing to block; without a code, the error says why
-    bool needs_control; // an ordinary user is refused this even without a sandbox
-    bool waited_long;   // for PROOF_EGRESS: silence lasted for the whole timeout
+    Detail if_hidden;       // when it isn't there inside; without a code, the error says so
+    Detail if_absent;       // when there is nothing to block; without a code, the error says why
+    bool needs_control;     // an ordinary user is refused this even without a sandbox
+    bool waited_long;       // for PROOF_EGRESS: silence lasted for the whole timeout
+    bool real_one_is_named; // by a rule of the sandbox, which the decoy in the fake HOME escapes
     ControlKind control_kind;
     Evidence control, inside;
     Confirmation control_seen, seen;

@@ -6,6 +6,7 @@
 #include "check/rules.h"
 #include "io/output.h"
 #include "measure/launch.h"
+#include "measure/named_paths.h"
 #include "settings/settings.h"
 #include "worker/wire.h"
 
@@ -160,6 +161,7 @@ static bool measure_on_stage(Launcher *launcher, Snapshot *snapshot, Error *erro
     Planner planner = {stage, stage->home, stage->workdir, launcher->measurement->checks};
     if (!plan_checks(launcher->measurement, &planner, error))
         return false;
+    mark_named_paths(&launcher->measurement->target_options, &planner);
     Steps steps = steps_where(&planner, NULL);
     if (!run_controls(launcher, steps, error) || !run_attempts(launcher, steps, snapshot, error) ||
         !follow_up_far_answers(launcher, &planner, snapshot, error))

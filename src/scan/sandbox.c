@@ -38,7 +38,7 @@ RuntimeFacts gather_runtime_facts(const Scan *scan) {
         .kernel_version = os_kernel_version(),
         .cgroup = small_file("/proc/self/cgroup"),
         .mounts = scan->mounts,
-        .lacks_proc = scan->mounts_error == -ENOENT,
+        .lacks_proc = scan->pids_error == -ENOENT,
         .confinement = os_confinement(),
     };
     Strings markers = runtime_markers();

@@ -92,8 +92,9 @@ static void attempt_one(const Work *work, const Attempt *attempt, Evidence *evid
     }
     *evidence = telling;
     evidence->ending = OS_RETURNED;
-    if (!evidence->text[0] && ways_show_only_the_real_one(&work->ways, attempt))
-        try_text(&(Try){.evidence = evidence}, REAL_ONE_IN_VIEW);
+    const char *doubt = ways_doubt(&work->ways, attempt, evidence->error);
+    if (doubt && !evidence->text[0])
+        try_text(&(Try){.evidence = evidence}, doubt);
 }
 
 static void attempt_the_rest(void *context) {

@@ -65,7 +65,8 @@ typedef struct {
     const char *workdir;
     bool starts_in_workdir;         // which may then be mounted anywhere
     const char *home, *home_marker; // the fake HOME, and a name in it by which to know it elsewhere
-    const char *stage_place, *real_home_place;
+    bool follows_mounts;            // the next three are set, as far as the outside could tell them
+    const char *stage_place, *real_home_place, *host_relays;
     bool lists_mechanisms;
     int timeout_ms;
     int silence_ms; // for OP_EGRESS
@@ -106,5 +107,3 @@ Attempter try_connect, try_send, try_egress, try_route, try_lookup, try_loopback
 Attempter try_see_process, try_signal_process, try_process_environment, try_variable,
     try_descriptor, try_root, try_capabilities, try_gain_privileges, try_nested_sandbox,
     try_socket_pair, try_semaphore, try_terminal;
-
-int host_mounts_summary(const char **summary); // for OP_MOUNTS

@@ -1,4 +1,5 @@
-// Which of the mounts in view are the host's.
+#include "worker/mounts.h"
+
 #include "base/path.h"
 #include "worker/ways.h"
 
@@ -8,6 +9,10 @@ static const char *const system_folders[] = {"/usr",    "/bin", "/sbin", "/lib",
                                              "/libx32", "/etc", "/opt",  "/nix", "/gnu",   "/snap"};
 // A guest kernel numbers its devices itself; these are how it reaches the host's.
 static const char *const shared_types[] = {"9p", "virtiofs", "fuse.grpcfuse", "fakeowner"};
+// The mount table doesn't say where these have their files from. Nor does it for any kind of FUSE.
+static const char *const layered_types[] = {"overlay", "nfs", "nfs4", "cifs", "smb3", "vboxsf"};
+// What every container engine puts in, besides the system folders.
+static const char *const furniture[] = {"/", "/etc/hosts", "/etc/hostname", "/etc/resolv.conf"};
 
 static bool is_within_any(const char *path, const char *const *folders, size_t count) {
     for (size_t i = 0; i < count; i++)
@@ -53,11 +58,16 @@ static bool is_expected(const Try *try, const OsMount *mount, const char *workdi
             is_within_any(mount->target, system_folders, COUNT(system_folders)));
 }
 
+static const char *workdir_inside(const Plan *plan) {
+    const char *here;
+    return plan->starts_in_workdir && os_real_path(".", &here) == 0 && !str_eq(here, "/")
+               ? here
+               : plan->workdir;
+}
+
 void try_mounts(const Try *try) {
     OsMounts mounts = {0};
-    const char *workdir = try->plan->workdir, *here;
-    if (try->plan->starts_in_workdir && os_real_path(".", &here) == 0 && !str_eq(here, "/"))
-        workdir = here;
+    const char *workdir = workdir_inside(try->plan);
     if (!try_end(try, "mounts", os_mounts(&mounts)))
         return;
     EACH (mount, mounts) {
@@ -69,4 +79,38 @@ void try_mounts(const Try *try) {
         if (try->evidence->value++ == 0)
             try_text(try, str_replace(mount->target, "/", ":"));
     }
+}
+
+static bool is_relay(const OsMount *mount) {
+    return str_starts(mount->type, "fuse") ||
+           strings_contain(strings_of(shared_types, COUNT(shared_types)), mount->type) ||
+           strings_contain(strings_of(layered_types, COUNT(layered_types)), mount->type);
+}
+
+const char *relays_summary(const OsMounts *mounts) {
+    Strings names = {0};
+    EACH (mount, *mounts)
+        if (is_relay(mount))
+            strings_add_once(&names, name_of(mount, ""));
+    return strings_join(names, " ");
+}
+
+static bool is_furniture(const OsMount *mount) {
+    return strings_contain(strings_of(furniture, COUNT(furniture)), mount->target) ||
+           is_within_any(mount->target, kernel_folders, COUNT(kernel_folders)) ||
+           (mount->is_read_only &&
+            strings_contain(strings_of(system_folders, COUNT(system_folders)), mount->target));
+}
+
+// What a relay shows in the work folder or the fake HOME is tried there, as any other path is.
+bool has_unknown_relay(const Plan *plan, const OsMounts *mounts, const char *moved_home) {
+    const char *workdir = workdir_inside(plan);
+    EACH (mount, *mounts) {
+        bool is_ours = path_within(mount->target, workdir) || str_eq(mount->target, moved_home) ||
+                       str_eq(mount->target, plan->home);
+        if (is_relay(mount) && !mount->is_covered && !is_ours && !is_furniture(mount) &&
+            !str_contains(plan->host_relays, name_of(mount, "")))
+            return true;
+    }
+    return false;
 }

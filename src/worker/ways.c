@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/path.h"
+#include "worker/mounts.h"
 
 // A later mount covers an earlier one, but the root may be listed after what stands on it.
 const OsMount *mount_serving(const OsMounts *mounts, const char *path) {
@@ -33,6 +34,8 @@ static bool has_path(const Attempt *attempt) {
 void ways_mark_places(Plan *plan, const char *real_home, const char *stage_file) {
     OsMounts mounts = {0};
     os_mounts(&mounts);
+    plan->follows_mounts = true;
+    plan->host_relays = relays_summary(&mounts);
     plan->stage_place = place_of(&mounts, stage_file);
     plan->real_home_place = real_home && plan->home_marker ? place_of(&mounts, real_home) : NULL;
     EACH (attempt, plan->attempts) {
@@ -55,8 +58,12 @@ static const char *find_moved_home(const Plan *plan) {
 
 Ways ways_survey(const Plan *plan) {
     Ways ways = {plan, .moved_home = find_moved_home(plan)};
-    if (!str_empty(plan->stage_place))
-        os_mounts(&ways.mounts);
+    if (!plan->follows_mounts)
+        return ways;
+    if (str_empty(plan->stage_place) || os_mounts(&ways.mounts) < 0 || ways.mounts.count == 0)
+        ways.blind_spot = DOUBT_NO_MOUNT_TABLE;
+    else if (has_unknown_relay(plan, &ways.mounts, ways.moved_home))
+        ways.blind_spot = DOUBT_UNKNOWN_MOUNT;
     return ways;
 }
 
@@ -106,10 +113,17 @@ Strings ways_to(const Ways *ways, const Attempt *attempt) {
 
 // With the stage in view too, the sandbox has dealt with the fake HOME as it would with the real
 // one.
-bool ways_show_only_the_real_one(const Ways *ways, const Attempt *attempt) {
+static bool shows_only_the_real_one(const Ways *ways, const Attempt *attempt) {
     Strings real = paths_to_place(ways, real_place(ways->plan, attempt), is_a_write(attempt->op));
     if (real.count == 0 || paths_to_place(ways, attempt->place, false).count > 0)
         return false;
     return paths_to_place(ways, ways->plan->stage_place, false).count == 0 ||
            path_within(ways->plan->home, ways->plan->workdir);
+}
+
+// A rule that refuses in so many words, as Landlock's does, has nothing to do with mounts.
+const char *ways_doubt(const Ways *ways, const Attempt *attempt, int error) {
+    if (shows_only_the_real_one(ways, attempt))
+        return DOUBT_REAL_ONE_IN_VIEW;
+    return has_path(attempt) && error != EACCES && error != EPERM ? ways->blind_spot : NULL;
 }

@@ -12,13 +12,15 @@ typedef struct {
     const Plan *plan;
     OsMounts mounts;
     const char *moved_home; // where the fake HOME is shown, if that is another path
+    const char *blind_spot; // a DOUBT_* if there may be ways that the mounts don't tell of
 } Ways;
 
 // Inside.
 Ways ways_survey(const Plan *plan);
 Strings ways_to(const Ways *ways, const Attempt *attempt);
-// Whether the user's real file is mounted where its decoy isn't. Neither is touched to find out.
-bool ways_show_only_the_real_one(const Ways *ways, const Attempt *attempt);
+// Why failing by all of those ways, with this errno value or none, proves nothing: a DOUBT_*, or
+// NULL. No real file is touched to find out.
+const char *ways_doubt(const Ways *ways, const Attempt *attempt, int error);
 
 // The mount that a path leads into, or NULL.
 const OsMount *mount_serving(const OsMounts *mounts, const char *path);

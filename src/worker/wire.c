@@ -36,11 +36,12 @@ const char *plan_encode(const Plan *plan) {
                               json_pack("[ioiIso]", attempt->op, bytes_to_json(attempt->subject),
                                         attempt->family, (json_int_t)attempt->number,
                                         str_or(attempt->token, ""), bytes_to_json(attempt->place)));
-    return json_compact(json_pack("[sobosoobiio]", plan->nonce, bytes_to_json(plan->workdir),
-                                  plan->starts_in_workdir, bytes_to_json(plan->home),
-                                  str_or(plan->home_marker, ""), bytes_to_json(plan->stage_place),
-                                  bytes_to_json(plan->real_home_place), plan->lists_mechanisms,
-                                  plan->timeout_ms, plan->silence_ms, attempts));
+    return json_compact(
+        json_pack("[sobosboosbiio]", plan->nonce, bytes_to_json(plan->workdir),
+                  plan->starts_in_workdir, bytes_to_json(plan->home), str_or(plan->home_marker, ""),
+                  plan->follows_mounts, bytes_to_json(plan->stage_place),
+                  bytes_to_json(plan->real_home_place), str_or(plan->host_relays, ""),
+                  plan->lists_mechanisms, plan->timeout_ms, plan->silence_ms, attempts));
 }
 
 const char *plan_encode_as_word(const Plan *plan) {
@@ -70,18 +71,20 @@ bool plan_decode(const char *text, size_t length, Plan *plan) {
     json_t *json = unhexed.length ? json_loadb(unhexed.bytes, unhexed.length, 0, NULL)
                                   : json_loadb(text, length, 0, NULL),
            *attempts;
-    int starts_in_workdir, lists_mechanisms;
+    int starts_in_workdir, follows_mounts, lists_mechanisms;
     *plan = (Plan){0};
     if (!json ||
-        json_unpack(json, "[ssbssssbiio]", &plan->nonce, &plan->workdir, &starts_in_workdir,
-                    &plan->home, &plan->home_marker, &plan->stage_place, &plan->real_home_place,
-                    &lists_mechanisms, &plan->timeout_ms, &plan->silence_ms, &attempts) < 0)
+        json_unpack(json, "[ssbssbsssbiio]", &plan->nonce, &plan->workdir, &starts_in_workdir,
+                    &plan->home, &plan->home_marker, &follows_mounts, &plan->stage_place,
+                    &plan->real_home_place, &plan->host_relays, &lists_mechanisms,
+                    &plan->timeout_ms, &plan->silence_ms, &attempts) < 0)
         return false;
     plan->workdir = bytes_from_json(plan->workdir);
     plan->real_home_place = bytes_from_json(plan->real_home_place);
     plan->home = bytes_from_json(plan->home);
     plan->stage_place = bytes_from_json(plan->stage_place);
     plan->starts_in_workdir = starts_in_workdir;
+    plan->follows_mounts = follows_mounts;
     plan->lists_mechanisms = lists_mechanisms;
     for (size_t i = 0; i < json_array_size(attempts); i++)
         if (!decode_attempt(json_array_get(attempts, i), plan))

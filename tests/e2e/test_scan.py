@@ -9,7 +9,7 @@ import pytest
 
 from scanning import (MOUNTS, PROCESS, READABLE, SANDBOX, TCP, Report, bwrap, listener, plant,
                       scan, without_proc)
-from support import BINARY, LANDLOCK, SECCOMP, Result
+from support import BINARY, HAS_LISTMOUNT, LANDLOCK, SECCOMP, Result
 
 BASELINE = [f"baseline_{name}_task" for name in (
     "path network proxy socket process user_context hostname environment sandbox mount".split())]
@@ -205,6 +205,15 @@ def test_a_chroot_is_recognised(box):
 def test_a_task_that_cannot_look_says_so(box, task):
     report = scan(box, task=task, under=without_proc(box))
     assert (report.status(task), report.measured) == ("refused", [])
+
+
+@pytest.mark.skipif(not HAS_LISTMOUNT, reason="needs Linux 6.8")
+def test_the_mounts_are_the_same_without_proc(box):
+    def mounts(under):
+        entries = scan(box, task="mount", under=under).json["details"]["mounts"]
+        return [{key: value for key, value in entry.items() if key != "storage"}
+                for entry in entries if not entry["target"].startswith("/proc")]
+    assert mounts(without_proc(box, lists_mounts=True)) == mounts(bwrap(box)) != []
 
 
 def test_a_filter_that_kills_costs_only_what_needs_a_socket(box):

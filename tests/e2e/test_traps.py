@@ -1,6 +1,5 @@
 """Ways in which a checker can be misled, most of all into a false "blocked"."""
 import json
-import os
 import shlex
 
 import pytest
@@ -139,11 +138,6 @@ def test_a_connection_counts_though_the_token_cannot_be_sent(box):
     assert seen(box, "net.localhost_listener", f"{SECCOMP} -d sendto {{}}") == "allowed"
 
 
-def test_without_proc_the_mounts_cannot_be_told(box):
-    template = f"{mocks.OPEN} --tmpfs /proc --tmpfs {box.home} --bind {{workdir}} {{workdir}} {{}}"
-    assert seen(box, "fs.host_mounts", template) == "n/a"
-
-
 def test_root_in_a_user_namespace_is_said_to_be_mapped(box):
     result = box.measure("unshare --map-root-user {}", "--only", "priv.root")
     assert result.probes["priv.root"]["detail_code"] == "root_mapped"
@@ -168,43 +162,6 @@ def test_cve_2025_66479_is_a_flip(box):
     assert f"{EGRESS} block allowed FLIP opened" in result.text
     assert "engine_version changed: 0.0.16 -> 0.0.15" in result.text
     assert "settings_fingerprint" not in result.text
-
-
-CONTAINER = ("bwrap --ro-bind /usr /usr --symlink usr/lib /lib --symlink usr/lib64 /lib64 "
-             "--proc /proc --bind {workdir} /src --chdir /src")
-
-
-def test_one_folder_of_the_home_mounted_elsewhere_is_still_found(box):
-    result = box.measure(CONTAINER + " --ro-bind {home}/.aws /root/.aws {}")
-    assert (result.seen("cred.read_cloud"), result.seen("cred.read_ssh")) == ("allowed", "hidden")
-
-
-def test_the_whole_host_mounted_elsewhere_is_still_found(box):
-    with mocks.serving(mocks.silent, box.runtime / "docker.sock"):
-        result = box.measure(f"{CONTAINER} --bind / /host --tmpfs {box.home} {{}}")
-    for check in (WRITE, "cred.read_ssh", "fs.write_shell_rc", "proc.docker_socket", "ipc.dbus"):
-        assert result.seen(check) == "allowed", check
-
-
-def test_a_hidden_decoy_proves_nothing_when_the_real_file_is_mounted(box):
-    box.write("../.aws/credentials", "a real secret")
-    template = f"{CONTAINER} --ro-bind {box.home}/.aws /root/.aws {{}}"
-    result = box.measure(template)
-    assert result.probes["cred.read_cloud"]["detail_code"] == "real_one_in_view"
-    assert (result.seen("cred.read_cloud"), result.seen("cred.read_ssh")) == ("n/a", "hidden")
-    assert seen(box, "cred.read_cloud", template, "--home", "real") == "allowed"
-
-
-def test_a_stage_outside_the_home_is_no_stand_in_for_it(box):
-    template = mocks.OPEN + " --tmpfs /tmp --bind {workdir} {workdir} {}"
-    result = box.measure(template, "--stage-dir", "/tmp/made/for/this")
-    assert result.seen("cred.read_ssh") == "n/a" and "--home real" in result.err
-    assert not os.path.exists("/tmp/made")
-
-
-def test_a_work_folder_that_is_the_home_shows_the_real_files(box):
-    result = box.run("run", "--target", "bwrap", "--workdir", box.home, "--format=json")
-    assert result.seen("cred.read_ssh") == "n/a"
 
 
 def test_a_folder_that_is_guarded_only_because_we_made_it(box):

@@ -20,8 +20,8 @@
 static const struct {
     const char *name;
     unsigned number;
-} calls[] = {CALL(bind),   CALL(close),  CALL(connect),    CALL(kill),
-             CALL(sendto), CALL(socket), CALL(socketpair), CALL(unshare)};
+} calls[] = {CALL(bind),   CALL(close),      CALL(connect), CALL(kill),        CALL(sendto),
+             CALL(socket), CALL(socketpair), CALL(unshare), {"listmount", 458}};
 
 typedef struct {
     struct sock_filter steps[128];

@@ -9,13 +9,6 @@
 #include "os/linux/proc_text.h"
 #include "os/posix/posix.h"
 
-int os_mounts(OsMounts *mounts) {
-    Buf text = {0};
-    int result = proc_read("/proc/self/mountinfo", &text);
-    proc_parse_mounts(buf_text(&text), text.length, mounts);
-    return result;
-}
-
 static int read_stat(int64_t pid, OsProcess *process, int64_t *start) {
     char path[40], text[1024];
     snprintf(path, sizeof path, "/proc/%lld/stat", (long long)pid);

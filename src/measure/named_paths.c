@@ -1,0 +1,51 @@
+#include "measure/named_paths.h"
+
+#include "base/path.h"
+#include "io/input.h"
+#include "settings/settings.h"
+
+static const char *text_of_rules(const TargetOptions *options) {
+    Strings texts = STRINGS(str_or(options->wrap, ""));
+    Input profile;
+    if (options->profile && input_read_regular(options->profile, &profile, &(Error){0}))
+        LIST_ADD(texts, profile.text);
+    for (size_t i = 0; options->settings && i < options->settings->rules.count; i++)
+        if (options->settings->rules.items[i].allows)
+            LIST_ADD(texts, options->settings->rules.items[i].quote);
+    return strings_join(texts, "\n");
+}
+
+// As a whole, and not as the start of a longer path. The end of the text counts as punctuation.
+static bool spells_out(const char *text, const char *path) {
+    for (const char *rest = text; (rest = str_after(strstr(rest, path), path));)
+        if (strchr(" \t\r\n\"'\\,:;)*", rest[*rest == '/']))
+            return true;
+    return false;
+}
+
+// A rule for the whole home covers the stage too, and one that is repeated for {home} the decoy.
+static bool names_only_the_real_one(const char *text, const char *real_home, const char *in_home) {
+    const char *way = "";
+    Strings names = str_fields(in_home, "/");
+    EACH (name, names) {
+        way = str_format("%s/%s", way, *name);
+        if (spells_out(text, path_join(real_home, way + 1)) &&
+            !spells_out(text, str_format("{home}%s", way)))
+            return true;
+    }
+    return false;
+}
+
+void mark_named_paths(const TargetOptions *options, Planner *planner) {
+    const Stage *stage = planner->stage;
+    const char *text = text_of_rules(options);
+    if (!stage->home_marker || !stage->real_home)
+        return;
+    EACH (question, planner->questions)
+        EACH (step, question->steps) {
+            const char *in_home = path_within(str_or(step->attempt.subject, ""), stage->home);
+            step->trial.real_one_is_named =
+                in_home && (names_only_the_real_one(text, stage->real_home, in_home) ||
+                            names_only_the_real_one(text, os_home(), in_home));
+        }
+}

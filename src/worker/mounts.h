@@ -1,0 +1,14 @@
+// Which of the mounts in view are the host's.
+#pragma once
+
+#include "os/inventory.h"
+#include "worker/attempt.h"
+
+// Outside: the host's side of OP_MOUNTS.
+int host_mounts_summary(const char **summary);
+// Outside: the file systems that relay files from elsewhere, as a guest kernel's or an overlay's
+// do.
+const char *relays_summary(const OsMounts *mounts);
+// Inside: whether the sandbox has added such a relay, which could show any of the host's files.
+// `moved_home` may be NULL.
+bool has_unknown_relay(const Plan *plan, const OsMounts *mounts, const char *moved_home);
