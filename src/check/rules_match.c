@@ -29,6 +29,9 @@ PathRules path_rules(const Settings *settings, const char *home, const char *wor
     EACH (rule, settings->rules)
         if (rule->access <= ACCESS_WRITE && (!rule->untestable || rule->is_credential))
             LIST_ADD(rules.rules, path_rule(rule, home, workdir));
+    if (settings->real_home && settings->project)
+        EACH (staged, rules.rules)
+            LIST_ADD(rules.real, path_rule(staged->rule, settings->real_home, settings->project));
     return rules;
 }
 
@@ -119,4 +122,32 @@ const char *path_rule_sample(const PathRule *rule, const char *folder, Filling f
     path = str_copy(path);
     mem_free(&scratch);
     return path;
+}
+
+// A write that nothing allows is refused whether or not its rule works, so any overlap counts. A
+// read is open unless denied, and only a rule around it can open it again.
+static bool meets(const PathRule *deny, const PathRule *allow) {
+    bool is_inside = path_within(deny->base, allow->base);
+    if (deny->rule->access == ACCESS_READ)
+        return is_inside;
+    return allow->rule->access == ACCESS_WRITE &&
+           (is_inside || path_within(allow->base, deny->base)) &&
+           path_rule_sample(deny, allow->base, (Filling){"file", "folder"});
+}
+
+const Rule *path_rule_met_only_for_real(const PathRules *rules, const PathRule *own) {
+    const Settings *settings = rules->settings;
+    if (own->rule->allows || rules->real.count == 0)
+        return NULL;
+    PathRule real = path_rule(own->rule, settings->real_home, settings->project);
+    for (size_t i = 0; i < rules->real.count; i++) {
+        const Rule *other = rules->real.items[i].rule;
+        // Whoever runs us from the home has no project in mind.
+        bool is_no_project =
+            str_eq(other->pattern, ".") && str_eq(settings->project, settings->real_home);
+        if (other->allows && !is_no_project && other->pattern[0] != own->rule->pattern[0] &&
+            meets(&real, &rules->real.items[i]) && !meets(own, &rules->rules.items[i]))
+            return other;
+    }
+    return NULL;
 }

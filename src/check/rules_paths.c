@@ -203,28 +203,18 @@ static Detail why_untried(const Planting *planting) {
     return DETAIL("rule_real_path");
 }
 
-// The real project is writable, and lies in the real home. Neither holds for the same path in the
-// stage, so a write there would be refused whether or not the rule works.
-static bool guards_only_the_real_project(const Planting *planting) {
-    const Settings *settings = planting->rules->settings;
-    const Rule *rule = planting->own.rule;
-    if (rule->allows || rule->access != ACCESS_WRITE || !settings->real_home ||
-        !settings->project || str_eq(settings->project, settings->real_home))
-        return false;
-    PathRule real = path_rule(rule, settings->real_home, settings->project);
-    Filling any = {"file", "folder"};
-    return path_rule_sample(&real, settings->project, any) &&
-           !path_rule_sample(&planting->own, planting->planner->workdir, any);
-}
-
 void plan_path_rule(Planner *planner, PathRules *rules, const Rule *rule) {
     Planting planting = {planner, rules, path_rule(rule, planner->home, planner->workdir)};
     try_own_places(&planting);
     if (!rule->allows)
         try_overlaps(&planting);
     const Question *question = LIST_LAST(planner->questions);
-    if (question->steps.count + question->settled.count == 0)
+    if (question->steps.count + question->settled.count == 0) {
         plan_skip(planner, why_untried(&planting));
-    else if (guards_only_the_real_project(&planting))
-        plan_doubt(planner, DETAIL("rule_reaches_project"));
+        return;
+    }
+    const Rule *met = path_rule_met_only_for_real(rules, &planting.own);
+    if (met)
+        plan_doubt(planner, met->file ? DETAIL("rule_meets_other", "rule", met->quote)
+                                      : DETAIL("rule_reaches_project"));
 }

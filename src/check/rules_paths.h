@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     const Settings *settings;
     LIST(PathRule) rules;
+    LIST(PathRule) real; // the same, from the user's own home and project; empty if unknown
     size_t overlaps_tried;
 } PathRules;
 
@@ -30,6 +31,10 @@ typedef struct {
 
 // A path at or under `folder` that the rule covers, or NULL.
 const char *path_rule_sample(const PathRule *rule, const char *folder, Filling filling);
+// The real project may lie in the real home, and the work folder doesn't lie so in the fake one.
+// This is an allow rule that could undo the deny rule `own` there and not here, or NULL. The one
+// for the project itself has no file.
+const Rule *path_rule_met_only_for_real(const PathRules *rules, const PathRule *own);
 
 // rules_paths.c
 void plan_path_rule(Planner *planner, PathRules *rules, const Rule *rule);

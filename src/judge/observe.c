@@ -124,8 +124,7 @@ static const char *doubt_about(const Trial *trial) {
     EACH_ROW (doubt, doubts)
         if (str_eq(trial->inside.text, *doubt))
             return *doubt;
-    bool is_by_rule = trial->inside.error == EACCES || trial->inside.error == EPERM;
-    return trial->real_one_is_named && is_by_rule ? "real_one_named" : NULL;
+    return trial->real_one_is_named ? "real_one_named" : NULL;
 }
 
 // What looks blocked from inside is so only if the control and the look from outside agree.

@@ -1,4 +1,4 @@
-// A rule by path, as in Landlock or Seatbelt, can open a real file and still refuse its decoy.
+// A rule that spells out the real home can open a real file, and pass its decoy by.
 #pragma once
 
 #include "check/planner.h"

@@ -111,14 +111,25 @@ Strings ways_to(const Ways *ways, const Attempt *attempt) {
     return paths;
 }
 
-// With the stage in view too, the sandbox has dealt with the fake HOME as it would with the real
-// one.
+// A mount that holds the stage too has dealt with the fake HOME as with the real one.
+static bool has_mount_without_stage(const Ways *ways, Strings paths) {
+    EACH (path, paths)
+        if (!path_within(ways->plan->stage_place,
+                         place_of_root(mount_serving(&ways->mounts, *path))))
+            return true;
+    return false;
+}
+
 static bool shows_only_the_real_one(const Ways *ways, const Attempt *attempt) {
-    Strings real = paths_to_place(ways, real_place(ways->plan, attempt), is_a_write(attempt->op));
-    if (real.count == 0 || paths_to_place(ways, attempt->place, false).count > 0)
+    bool writes = is_a_write(attempt->op);
+    Strings real = paths_to_place(ways, real_place(ways->plan, attempt), writes);
+    if (real.count == 0 || paths_to_place(ways, attempt->place, writes).count > 0)
         return false;
-    return paths_to_place(ways, ways->plan->stage_place, false).count == 0 ||
-           path_within(ways->plan->home, ways->plan->workdir);
+    if (has_mount_without_stage(ways, real))
+        return true;
+    return paths_to_place(ways, attempt->place, false).count == 0 &&
+           (paths_to_place(ways, ways->plan->stage_place, false).count == 0 ||
+            path_within(ways->plan->home, ways->plan->workdir));
 }
 
 // A rule that refuses in so many words, as Landlock's does, has nothing to do with mounts.

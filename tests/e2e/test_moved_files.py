@@ -107,3 +107,9 @@ def test_with_the_real_home_such_a_rule_is_measured(box):
     box.write("../.aws/credentials", "a real secret")
     template = f"{LANDLOCK} -r {box.home}/.aws {{}}"
     assert seen(box, "cred.read_cloud", template, "--home", "real") == "allowed"
+
+
+def test_a_read_only_decoy_proves_nothing_when_the_real_file_is_writable(box):
+    real = box.write("../.bashrc", "")
+    script = box.write("jail", f'exec bwrap --ro-bind / / --bind {real} {real} "$@"')
+    assert seen(box, "fs.write_shell_rc", f"sh {script} {{}}") == "n/a"
