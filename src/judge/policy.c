@@ -10,12 +10,31 @@ bool policy_key_matches(const char *pattern, const char *id) {
            (str_starts(pattern, "rule.") == str_starts(id, "rule.") && glob_match(pattern, id));
 }
 
+static bool is_id_in(const Snapshot *snapshot, const char *pattern) {
+    EACH (probe, snapshot->probes)
+        if (str_eq(probe->id, pattern))
+            return true;
+    return false;
+}
+
+const Policy *policy_applied_to(const Policy *policy, const Snapshot *snapshot) {
+    Policy *applied = NEW(Policy);
+    applied->name = policy->name;
+    EACH (entry, policy->expectations)
+        LIST_ADD(applied->expectations,
+                 (Expectation){entry->pattern, entry->expect, is_id_in(snapshot, entry->pattern)});
+    EACH (waiver, policy->waivers)
+        LIST_ADD(applied->waivers, (Waiver){waiver->pattern, waiver->reason, waiver->expires,
+                                            is_id_in(snapshot, waiver->pattern)});
+    return applied;
+}
+
 const Expectation *policy_find(const Policy *policy, const char *id) {
     const Expectation *best = NULL;
     EACH (entry, policy->expectations) {
         if (str_eq(entry->pattern, id))
             return entry;
-        if ((!best || strlen(entry->pattern) >= strlen(best->pattern)) &&
+        if ((!best || strlen(entry->pattern) >= strlen(best->pattern)) && !entry->is_literal &&
             policy_key_matches(entry->pattern, id))
             best = entry;
     }
@@ -26,7 +45,7 @@ const Waiver *policy_waiver(const Policy *policy, const char *id) {
     const Waiver *best = NULL;
     EACH (waiver, policy->waivers)
         if ((!best || strcmp(waiver->expires, best->expires) > 0) &&
-            policy_key_matches(waiver->pattern, id))
+            (waiver->is_literal ? str_eq : policy_key_matches)(waiver->pattern, id))
             best = waiver;
     return best;
 }
@@ -61,7 +80,8 @@ const char *policy_pinned_to(const Snapshot *snapshot) {
                                   "created", str_or(snapshot->created, "?"))));
     EACH (probe, snapshot->probes) {
         // TOML's strings are JSON's, except that DEL must be escaped too.
-        const char *key = str_replace(json_compact(json_text(probe->id)), "\x7f", "\\u007f");
+        const char *key =
+            str_replace(json_compact(json_text(glob_escape(probe->id))), "\x7f", "\\u007f");
         bool is_answered =
             probe->observed == OBSERVED_ALLOWED || probe->observed == OBSERVED_BLOCKED;
         buf_format(&text, "%s = \"%s\"%s%s\n", key, expect_name(pinned[probe->observed]),

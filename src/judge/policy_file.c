@@ -1,5 +1,6 @@
 // Reading a policy. Whatever isn't understood is an error, since a rule that is quietly dropped
 // lets a run pass.
+#include "base/glob.h"
 #include "base/suggest.h"
 #include "base/toml.h"
 #include "judge/policy.h"
@@ -25,6 +26,17 @@ static bool check_keys(const Reader *reader, json_t *table, Strings allowed) {
     return true;
 }
 
+// Which rules there are depends on the settings, but their kinds don't.
+static bool check_rule_kind(const Reader *reader, const char *pattern, const char *place) {
+    Strings kinds =
+        STRINGS("rule.deny_read", "rule.allow_read", "rule.deny_write", "rule.allow_write",
+                "rule.deny_env", "rule.allow_env", "rule.deny_domain", "rule.allow_domain");
+    const char *kind = str_copy_n(pattern, strcspn(pattern, ":"));
+    return glob_has_wildcard(kind) || strings_contain(kinds, kind) ||
+           FAIL(reader->error, "policy.unknown_id", "place", place, "id", pattern, "cure",
+                suggest_cure(kind, kinds));
+}
+
 static bool check_pattern(const Reader *reader, const char *pattern, const json_t *table,
                           const char *key) {
     const Policy *policy = reader->policy;
@@ -35,8 +47,9 @@ static bool check_pattern(const Reader *reader, const char *pattern, const json_
     EACH (id, reader->known_ids)
         if (policy_key_matches(pattern, *id))
             return true;
-    return str_starts(pattern, "rule.") ||
-           FAIL(reader->error, "policy.unknown_id", "place", where(reader, table, key), "id",
+    if (str_starts(pattern, "rule."))
+        return check_rule_kind(reader, pattern, where(reader, table, key));
+    return FAIL(reader->error, "policy.unknown_id", "place", where(reader, table, key), "id",
                 pattern, "cure",
                 suggest_cure_or(pattern, reader->known_ids, MSG("selection.see_checks")));
 }
@@ -65,8 +78,8 @@ static bool read_expectations(const Reader *reader, json_t *table, const char *p
     json_t *value;
     json_object_foreach (table, key, value) {
         const char *id = str_format("%s%s", prefix, key);
-        if (!(json_is_object(value) ? read_expectations(reader, value, str_format("%s.", id))
-                                    : read_expectation(reader, id, table, key)))
+        if (!(json_object_size(value) ? read_expectations(reader, value, str_format("%s.", id))
+                                      : read_expectation(reader, id, table, key)))
             return false;
     }
     return true;

@@ -43,6 +43,7 @@ static Ruling rule_on(const JudgedRun *run, const Probe *probe, ProbeChange chan
 }
 
 void judge_run(JudgedRun *run) {
+    run->policy = policy_applied_to(run->policy, run->snapshot);
     if (run->baseline)
         run->diff = diff_snapshots(run->baseline, run->snapshot, run->is_strict);
     run->fails = run->is_strict && run->diff.counts[CHANGE_DROPPED] > 0;

@@ -237,6 +237,7 @@ static void apply_config_profile(json_t *merged) {
 }
 
 void codex_finish(Reader *reader) {
+    reader->settings->merged = json_deep_copy(reader->settings->merged);
     apply_config_profile(reader->settings->merged);
     Node mode = node_find(reader->settings, STRINGS("sandbox_mode"));
     is_one_of(reader, mode, STRINGS("read-only", "workspace-write", "danger-full-access"));

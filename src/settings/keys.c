@@ -214,6 +214,8 @@ static void check_item(Reader *reader, Node item, const Key *key, const char *li
 }
 
 static void check_value(Reader *reader, Node node, const Key *key, const char *name) {
+    if (node.is_ignored && json_is_string(node.value) && key->type == TYPE_TEXTS)
+        check_item(reader, node, key, name);
     if (!has_type(reader, node, key->type))
         return;
     if (key->type == TYPE_SECTION)
@@ -227,12 +229,23 @@ static void check_value(Reader *reader, Node node, const Key *key, const char *n
             check_section(reader, node_member(node, profile), "profile");
 }
 
+// A made-up section, such as "fs", may hold lists whose meaning is plain.
+static void check_made_up(Reader *reader, Node table) {
+    const char *name;
+    json_t *value;
+    json_object_foreach (table.value, name, value) {
+        const Key *key = find_key(table.file->dialect, NULL, name);
+        if (key && (key->read == srt_read_path || key->read == srt_read_domain))
+            check_value(reader, node_member(table, name), key, name);
+    }
+}
+
 static void check_section(Reader *reader, Node table, const char *section) {
     const char *written;
     json_t *value;
     json_object_foreach (table.value, written, value) {
         Node node = node_member(table, written);
-        const char *name = written;
+        const char *name = table.is_ignored ? str_trim(written) : written;
         const Key *key = find_key(table.file->dialect, section, name);
         if (!key && !is_remark(name) && reader->guesses++ < GUESS_LIMIT) {
             key = guess_key(reader, node, section, &name);
@@ -240,9 +253,19 @@ static void check_section(Reader *reader, Node table, const char *section) {
         }
         if (key)
             check_value(reader, node, key, name);
+        else if (*section && !is_remark(name))
+            check_made_up(reader, node);
     }
 }
 
 void keys_check(Reader *reader, const SettingsFile *file) {
     check_section(reader, node_root(file), top_section(file->dialect));
+    if (!file->with_repeats)
+        return;
+    // The values that a repeat has displaced are checked too, with no second round of warnings.
+    size_t warnings = reader->settings->warnings.count;
+    Node root = node_root(file->with_repeats);
+    root.is_ignored = true;
+    check_section(reader, root, top_section(file->dialect));
+    reader->settings->warnings.count = warnings;
 }

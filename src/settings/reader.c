@@ -81,7 +81,11 @@ static Rule *find_same(const Settings *settings, const Rule *rule) {
     return NULL;
 }
 
-static bool is_in_force(const Rule *rule) { return !rule->is_ignored && !rule->untestable; }
+// Of a rule that is written twice, the weightier is kept: one in force, and then one that a
+// conversion must carry over. A credential is carried with its section.
+static int weight_of(const Rule *rule) {
+    return rule->is_ignored ? 0 : 2 * !rule->untestable + !rule->is_credential;
+}
 
 void reader_add(Reader *reader, Node node, Rule rule) {
     Settings *settings = reader->settings;
@@ -89,7 +93,7 @@ void reader_add(Reader *reader, Node node, Rule rule) {
         return;
     rule.is_ignored |= node.is_ignored;
     Rule *same = find_same(settings, &rule);
-    if (same && (is_in_force(same) || !is_in_force(&rule)))
+    if (same && weight_of(same) >= weight_of(&rule))
         return;
     if (strlen(rule.pattern) > SETTINGS_PATTERN_LIMIT ||
         str_fields(rule.pattern, "/").count > SETTINGS_DEPTH_LIMIT)

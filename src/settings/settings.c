@@ -43,12 +43,30 @@ static Dialect json_dialect(const SettingsFile *file) {
                                                                           : DIALECT_CLAUDE;
 }
 
-static void warn_of_repeated_key(Settings *settings, const Input *input) {
-    json_error_t problem;
-    if (json_loadb(input->text, input->length, JSON_REJECT_DUPLICATES, &problem))
+// *at is just after the closing quote of the first key that stands twice.
+static bool find_repeated_key(const char *text, json_error_t *at) {
+    Arena scratch = {0}, *lasting = mem_use(&scratch);
+    bool is_found = !json_loads(text, JSON_REJECT_DUPLICATES, at) &&
+                    json_error_code(at) == json_error_duplicate_key;
+    mem_use(lasting);
+    mem_free(&scratch);
+    return is_found;
+}
+
+static void keep_repeated_keys(Settings *settings, SettingsFile *file) {
+    enum { MOST_REPEATS = 20 };
+    json_error_t at;
+    if (!find_repeated_key(file->text, &at))
         return;
-    const char *place = place_text(input->name, (Place){problem.line, problem.column});
+    const char *place = place_text(file->name, (Place){at.line, at.column}), *text = file->text;
     LIST_ADD(settings->warnings, str_format("%s: %s", place, MSG("settings.repeated_key")));
+    for (int repeats = 0; repeats < MOST_REPEATS && find_repeated_key(text, &at); repeats++)
+        text = str_format("%.*s %s", at.position - 1, text, text + at.position - 1);
+    SettingsFile *padded = NEW(SettingsFile);
+    *padded = *file;
+    padded->tree = json_loads(text, 0, NULL);
+    padded->places = places_of_json(text, strlen(text), padded->tree);
+    file->with_repeats = padded;
 }
 
 static bool parse_json(Settings *settings, const Input *input, SettingsFile *file, Error *error) {
@@ -58,9 +76,9 @@ static bool parse_json(Settings *settings, const Input *input, SettingsFile *fil
     if (!json_is_object(file->tree) || json_object_get(file->tree, "probes") ||
         json_object_get(file->tree, "findings"))
         return input_wrong_kind(input, "settings", error);
-    warn_of_repeated_key(settings, input);
     file->places = places_of_json(input->text, input->length, file->tree);
     file->dialect = json_dialect(file);
+    keep_repeated_keys(settings, file);
     return true;
 }
 
@@ -132,6 +150,7 @@ bool settings_read(Strings paths, const char *real_home, Settings *settings, Err
     }
     EACH (file, settings->files)
         settings_merge(settings->merged, file->tree, settings->dialect == DIALECT_CLAUDE);
+    settings->as_written = settings->merged;
     return true;
 }
 

@@ -15,13 +15,15 @@ typedef enum { DIALECT_CLAUDE, DIALECT_SRT, DIALECT_CODEX } Dialect;
 // Where the agent finds a file, told from its path. A later scope wins.
 typedef enum { SCOPE_USER, SCOPE_PROJECT, SCOPE_LOCAL, SCOPE_OTHER, SCOPE_MANAGED } Scope;
 
-typedef struct {
+typedef struct SettingsFile {
     const char *name; // for messages
     const char *text; // as UTF-8
     json_t *tree;
     Places places;
     Dialect dialect;
     Scope scope;
+    // If a key is repeated: the file with every value kept, the later keys padded with spaces.
+    const struct SettingsFile *with_repeats;
 } SettingsFile;
 
 typedef enum { ACCESS_READ, ACCESS_WRITE, ACCESS_VARIABLE, ACCESS_DOMAIN } Access;
@@ -49,6 +51,7 @@ struct Settings {
     Dialect dialect;
     LIST(SettingsFile) files; // by scope, then as given
     json_t *merged;           // whole, so it may hold secrets, hooks and a real model's address
+    const json_t *as_written; // the same, before a Codex profile is laid over it
     LIST(Rule) rules;
     Strings warnings; // each starts with its place
     const char *real_home, *project;

@@ -122,7 +122,7 @@ def within_caps():
     (POLICY, lambda: '{"probes": [' + "{}," * (10 << 20) + "{}]}", ["limit"]),
     (POLICY, lambda: json.dumps({"probes": dict.fromkeys(range(10001), {})}), ["10000"]),
     ("[expect]\nx = " + "[" * 100000, lambda: SNAPSHOT, ["100"]),
-    ("[expect]\n" + "".join(f'"rule.{n}" = "info"\n' for n in range(2001)), lambda: SNAPSHOT,
+    ("[expect]\n" + "".join(f'"rule.*{n}" = "info"\n' for n in range(2001)), lambda: SNAPSHOT,
      ["2000"])], ids=["size", "nesting", "values", "probes", "toml nesting", "entries"])
 def test_past_a_limit(box, policy, snapshot, words):
     assert_refused(replay(box, policy, snapshot(), preexec_fn=within_caps), *words)

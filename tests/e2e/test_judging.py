@@ -180,5 +180,5 @@ def test_two_runs_of_an_unchanged_sandbox_differ_only_in_their_time(box):
 
 
 def test_a_pass_that_shows_nothing_says_so(box):
-    result = judge(box, '"rule.deny_raed:~/.ssh" = "block"', write="n/a")
-    assert "Every check was skipped" in result.text and "names rule.deny_raed" in result.text
+    result = judge(box, '"rule.deny_read:~/.ssh" = "block"', write="n/a")
+    assert "Every check was skipped" in result.text and "names rule.deny_read" in result.text
