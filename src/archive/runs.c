@@ -28,18 +28,28 @@ static const char *time_digits(const char *text) {
     return buf_text(&digits);
 }
 
-// A run whose name is no time, such as a build's number or a commit, is as old as its reports.
+static int compare_ages(const ArchiveRun *a, const ArchiveRun *b) {
+    int order = strcmp(a->time, b->time);
+    return order ? order : (a->order > b->order) - (a->order < b->order);
+}
+
+// A run whose name is no time, such as a build's number or a commit, is as old as its oldest
+// report, so that a row which comes late doesn't move it.
 static void find_time(ArchiveRun *run) {
     run->time = time_digits(run->name);
-    for (size_t i = 0; i < run->files.count && !*run->time; i++) {
+    if (*run->time)
+        return;
+    EACH (file, run->files) {
         Arena scratch = {0}, *lasting = mem_use(&scratch);
-        const json_t *content =
-            archive_load(path_join(run->folder, run->files.items[i]), &(Error){0});
+        const json_t *content = archive_load(path_join(run->folder, *file), &(Error){0});
         mem_use(lasting);
         const char *time =
             str_or(json_get_text(content, "created"), json_get_text(content, "timestamp"));
-        run->time = time_digits(str_or(time, ""));
-        run->order = json_integer_value(json_object_get(content, ARCHIVE_ORDER_KEY));
+        ArchiveRun dated = *run;
+        dated.time = time_digits(str_or(time, ""));
+        dated.order = json_integer_value(json_object_get(content, ARCHIVE_ORDER_KEY));
+        if (!*run->time || (*dated.time && compare_ages(&dated, run) < 0))
+            *run = dated;
         mem_free(&scratch);
     }
 }
@@ -55,9 +65,7 @@ static int compare_names(const char *a, const char *b) {
 
 static int compare_runs(const void *left, const void *right) {
     const ArchiveRun *a = left, *b = right;
-    int order = strcmp(a->time, b->time);
-    if (order == 0)
-        order = (a->order > b->order) - (a->order < b->order);
+    int order = compare_ages(a, b);
     return order ? order : compare_names(a->name, b->name);
 }
 

@@ -38,7 +38,9 @@ static void add_findings(MatrixRow *row, const ScanReport *report) {
     }
     if (scan_report_shows(report, CATEGORY_PRIVILEGED))
         row->cells[CATEGORY_PRIVILEGED] = (MatrixCell){.found = 1, .samples = STRINGS("euid 0")};
-    for (size_t i = 0; report->is_ours && i < COUNTED_CATEGORIES; i++)
+    // sandbox-probe doesn't say what it measured, but it always finds something when it does.
+    bool tells = report->is_ours || report->findings.count == 0;
+    for (size_t i = 0; tells && i < COUNTED_CATEGORIES; i++)
         row->cells[i].is_unmeasured = !scan_report_measured(report, (Category)i);
     row->has_other_findings = scan_report_shows_other(report);
 }

@@ -183,3 +183,19 @@ def test_bad_input_gets_one_line(box, args, complaint):
     result = box.run("matrix", *args)
     assert (result.code, result.out, result.err.count("\n")) == (2, "", 1)
     assert complaint in result.err
+
+
+def test_a_row_that_comes_late_does_not_move_its_run(box):
+    def on(day):
+        return snapshot("allowed", created=f"2026-03-0{day}T09:00:00Z")
+    folder = archive(box, {"one": {"linux-a": on(3), "linux-b": on(1), "linux-direct": on(3)},
+                           "two": {"linux-direct": on(2)}})
+    assert rows_of(box.run("matrix", "--from", folder, "--format=json"))["direct"]["run"] == "two"
+
+
+@pytest.mark.parametrize("report", [{"probeBinary": {}}, scan()])
+def test_a_scan_report_without_a_finding_blocks_nothing(box, report):
+    direct = scan(sensitive_readable_paths=["/etc/passwd"])
+    folder = archive(box, {MONDAY: {"linux-direct": direct, "linux-x": report}})
+    line = box.run("matrix", "--from", folder, "--format=tsv").out.splitlines()[-1]
+    assert "unprovable" in line and "blocked" not in line

@@ -62,5 +62,5 @@ def test_a_file_from_a_newer_format_is_said_to_be_one(box, release, name, newer)
     assert refused.code == 2 and "newer.json" in refused.err and "Upgrade" in refused.err
     shutil.copytree(release / "archive", box.project / "archive")
     box.write("archive/srt-0.0.15/linux-newer.json", content)
-    matrix = box.run("matrix", "--from", "archive", "--format=tsv")
+    matrix = box.run("matrix", "--from", "archive", "--run-id", "srt-0.0.15", "--format=tsv")
     assert "newer\tunprovable" in matrix.out and "Upgrade" in matrix.err
