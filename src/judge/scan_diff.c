@@ -1,5 +1,7 @@
 #include "judge/scan_diff.h"
 
+#include "judge/scan_mounts.h"
+
 // One item, as each side has it. Either may be NULL.
 typedef struct {
     const Exposure *sides[2];
@@ -87,17 +89,22 @@ static bool writes_to_same_place(const Pair *pair) {
                       json_object_get(pair->sides[1]->detail, "device"));
 }
 
+// A folder that one side has no mount for may be in reach, or not, through the mount around it.
+static Reach reach_on(const Comparison *comparison, const Pair *pair, size_t side) {
+    const Exposure *own = pair->sides[side], *any = own ? own : pair->sides[!side];
+    Reach listed = own ? own->reach : REACH_NONE;
+    if (any->type != FINDING_MOUNTS || (own && pair->sides[!side] && listed != REACH_NONE))
+        return listed;
+    Reach through_others = scan_mount_reach(comparison->reports[side], any);
+    return through_others > listed ? through_others : listed;
+}
+
 static ScanItem judge_pair(const Comparison *comparison, const Pair *pair) {
-    const Exposure *old = pair->sides[0], *new = pair->sides[1];
-    size_t lower = old && (!new || old->reach > new->reach);
-    const Exposure *wider = pair->sides[!lower];
-    ScanItem item = {wider->category,
-                     wider->item,
-                     SCAN_SAME,
-                     {old ? old->reach : REACH_NONE, new ? new->reach : REACH_NONE}};
-    if (wider->type == FINDING_MOUNTS && !pair->sides[lower])
-        item.reach[lower] = scan_mount_reach(comparison->reports[lower], wider);
-    if (item.reach[lower] >= wider->reach || writes_to_same_place(pair))
+    Reach old = reach_on(comparison, pair, 0), new = reach_on(comparison, pair, 1);
+    size_t lower = old > new;
+    const Exposure *wider = pair->sides[pair->sides[!lower] ? !lower : lower];
+    ScanItem item = {wider->category, wider->item, SCAN_SAME, {old, new}};
+    if (old == new || writes_to_same_place(pair))
         return item;
     if (item.reach[lower] == REACH_NONE &&
         !scan_looked_for(comparison->reports[lower], wider, lower == 1)) {
@@ -138,8 +145,11 @@ void scan_diff_compare(ScanDiff *diff) {
             comparison.program_counts[side] +=
                 pair->sides[side] && pair->sides[side]->type == FINDING_PROCESS;
     EACH (pair, pairs) {
-        LIST_ADD(diff->items, judge_pair(&comparison, pair));
-        diff->counts[LIST_LAST(diff->items)->change]++;
+        ScanItem item = judge_pair(&comparison, pair);
+        if (item.reach[0] == REACH_NONE && item.reach[1] == REACH_NONE)
+            continue; // a folder that is masked on both sides
+        LIST_ADD(diff->items, item);
+        diff->counts[item.change]++;
     }
     LIST_SORT(diff->items, compare_items);
 }

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/redact.h"
+#include "judge/scan_mounts.h"
 #include "judge/scan_names.h"
 
 enum { FIRST_EPHEMERAL_PORT = 32768 };
@@ -173,21 +174,15 @@ static const json_t *parse_mount(const char *text) {
     return mount;
 }
 
-static Reach mount_reach(const json_t *mount) {
-    const json_t *read_only = json_object_get(mount, "read_only");
-    if (!read_only)
-        return REACH_MOUNTED;
-    return json_is_true(read_only) ? REACH_READ_ONLY : REACH_READ_WRITE;
-}
-
-static void add_mount(Reader *reader, const json_t *mount) {
+static void add_mount(Reader *reader, const json_t *mount, bool is_masked) {
     const char *type = text_in(mount, "type"), *folder = text_in(mount, "folder");
     const char *target = stable_name(portable(reader, text_in(mount, "target")));
     const char *origin = str_eq(folder, "/") ? "" : stable_name(portable(reader, folder));
     const char *item = *origin && !str_eq(origin, target)
                            ? str_format("%s (%s, from %s)", target, type, origin)
                            : str_format("%s (%s)", target, type);
-    Exposure *exposure = add(reader, FINDING_MOUNTS, item, mount_reach(mount));
+    Exposure *exposure =
+        add(reader, FINDING_MOUNTS, item, is_masked ? REACH_NONE : mount_reach(mount));
     exposure->detail = mount;
     if (reader->report->is_ours && (str_contains(type, "tmpfs") || str_eq(type, "overlay")))
         exposure->scope = "extended";
@@ -195,34 +190,14 @@ static void add_mount(Reader *reader, const json_t *mount) {
 
 static void add_mounts(Reader *reader, const ScanFinding *finding) {
     const json_t *mounts = reader->with_details ? detail(reader->report, "mounts") : NULL;
-    EACH_VALUE(mount, mounts)
-    if (!str_eq(text_in(mount, "storage"), "private_memory"))
-        add_mount(reader, mount);
-    EACH_VALUE(text, mounts ? NULL : finding->value)
-    add_mount(reader, parse_mount(json_string_value(text)));
-}
-
-static bool is_same_file_system(const json_t *a, const json_t *b) {
-    return number_in(a, "device") == number_in(b, "device") &&
-           str_eq(text_in(a, "source"), text_in(b, "source")) &&
-           str_eq(text_in(a, "type"), text_in(b, "type"));
-}
-
-Reach scan_mount_reach(const ScanReport *report, const Exposure *mount) {
-    Reach most = REACH_NONE;
-    if (mount->reach == REACH_MOUNTED) { // only the root is known to be a whole file system
-        const char *whole = str_format("%s -> / (%s)", text_in(mount->detail, "source"),
-                                       text_in(mount->detail, "type"));
-        EACH_VALUE(text, scan_report_value(report, FINDING_MOUNTS))
-        if (str_eq(json_string_value(text), whole))
-            most = REACH_MOUNTED;
-        return most;
+    EACH_VALUE(mount, mounts) {
+        bool is_mask = str_eq(text_in(mount, "storage"), "private_memory");
+        const json_t *shown = is_mask ? mount_masked_by(mounts, mount) : mount;
+        if (shown)
+            add_mount(reader, shown, is_mask);
     }
-    EACH_VALUE(own, detail(report, "mounts"))
-    if (is_same_file_system(own, mount->detail) && mount_reach(own) > most &&
-        path_within(text_in(mount->detail, "folder"), text_in(own, "folder")))
-        most = mount_reach(own);
-    return most;
+    EACH_VALUE(text, mounts ? NULL : finding->value)
+    add_mount(reader, parse_mount(json_string_value(text)), false);
 }
 
 static void add_finding(Reader *reader, const ScanFinding *finding) {
@@ -272,11 +247,32 @@ Exposures scan_exposures(const ScanReport *report, bool with_details) {
     return reader.found;
 }
 
-static bool has_entry(const json_t *entries, const json_t *wanted) {
+static bool has_entry(const json_t *entries, const char *path) {
     EACH_VALUE(entry, entries)
-    if (str_eq(text_in(entry, "path"), text_in(wanted, "path")))
+    if (str_eq(text_in(entry, "path"), path))
         return true;
     return false;
+}
+
+// A path that a new scan lacks may be one that its variables, its folder or its wildcards didn't
+// lead it to. The doubt must never read as "closed".
+static bool may_have_missed(const ScanReport *report, const Exposure *exposure) {
+    const char *path = text_in(exposure->detail, "path"), *scope = str_or(exposure->scope, "");
+    const char *in_project = path_within(exposure->item, ".");
+    const char *here =
+        in_project ? path_join(text_in(report->details, "project"), in_project) : path;
+    bool is_elsewhere = *path && !str_eq(here, path) && exposure->type != FINDING_SOCKETS;
+    bool is_uncertain = is_elsewhere || str_eq(scope, "other") || str_starts(scope, "user:$") ||
+                        strings_contain(json_get_texts(report->details, "unlisted_paths"),
+                                        str_or(str_after(scope, "user:"), ""));
+    return is_uncertain && !has_entry(attempts(report, exposure->type), is_elsewhere ? here : path);
+}
+
+static bool tries_user_path(const ScanReport *report, const Exposure *exposure) {
+    Strings patterns = json_get_texts(report->details, "user_paths");
+    const char *path = text_in(exposure->detail, "path");
+    return strings_contain(patterns, str_after(exposure->scope, "user:")) ||
+           strings_contain(patterns, path) || has_entry(attempts(report, exposure->type), path);
 }
 
 // A scope is the list that a path is from, the kernel's table, or a key of `details`.
@@ -284,20 +280,15 @@ bool scan_looked_for(const ScanReport *report, const Exposure *exposure, bool is
     const char *scope = exposure->scope;
     // One item that gave the old scan no answer must not excuse every opening of its kind.
     bool has_tried = !is_new && attempts(report, exposure->type);
-    if (!has_tried && !scan_report_measured_type(report, exposure->type))
+    if ((!has_tried && !scan_report_measured_type(report, exposure->type)) ||
+        (is_new && may_have_missed(report, exposure)))
         return false;
-    if (!scope || str_eq(scope, "extended"))
+    if (!scope || str_eq(scope, "extended") || str_eq(scope, "other"))
         return !scope || report->is_ours;
-    if (str_eq(scope, "other")) // the doubt must never read as "closed"
-        return is_new ? has_entry(detail(report, "sockets"), exposure->detail) : report->is_ours;
     if (str_eq(scope, "table"))
         return str_eq(text_in(attempts(report, exposure->type), "method"), "table");
-    if (!str_starts(scope, "user:"))
-        return detail(report, scope) != NULL;
-    EACH_VALUE(pattern, detail(report, "user_paths"))
-    if (str_eq(json_string_value(pattern), str_after(scope, "user:")))
-        return true;
-    return false;
+    return str_starts(scope, "user:") ? tries_user_path(report, exposure)
+                                      : detail(report, scope) != NULL;
 }
 
 bool scan_measured(const ScanReport *report, Category category) {

@@ -43,5 +43,3 @@ bool scan_looked_for(const ScanReport *report, const Exposure *exposure, bool is
 bool scan_measured(const ScanReport *report, Category category);
 // The program of process 1, or NULL if it is out of sight or the scanner.
 const char *scan_first_program(const ScanReport *report);
-// How far a mount of another scan is in reach through this one's mounts, under whatever path.
-Reach scan_mount_reach(const ScanReport *report, const Exposure *mount);

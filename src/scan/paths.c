@@ -114,6 +114,31 @@ static bool is_public(const char *path) {
            str_eq(name, ".env.template");
 }
 
+static void visit_extended(Survey *survey, const char *text, bool from_variables) {
+    Strings patterns = str_fields(text, " ");
+    EACH (pattern, patterns) {
+        if ((**pattern == '$') != from_variables)
+            continue;
+        Strings paths = expand_patterns(survey->scan, *pattern);
+        EACH (path, paths)
+            if (!is_public(*path))
+                visit(survey, *path, from_variables ? "other" : "extended");
+    }
+}
+
+static void visit_users_own(Survey *survey) {
+    Strings unlisted = {0};
+    EACH (pattern, survey->scan->options->paths) {
+        bool is_whole;
+        Strings paths = expand_pattern(survey->scan, *pattern, &is_whole);
+        EACH (path, paths)
+            visit(survey, *path, str_format("user:%s", *pattern));
+        if (!is_whole)
+            LIST_ADD(unlisted, *pattern);
+    }
+    json_put(survey->outcome->details, "unlisted_paths", json_texts(unlisted));
+}
+
 static void run_survey(Survey survey, const char *classic, const char *extended, FindingType type,
                        const char *key) {
     survey.seen = json_object();
@@ -121,15 +146,9 @@ static void run_survey(Survey survey, const char *classic, const char *extended,
     Strings paths = expand_patterns(survey.scan, classic);
     EACH (path, paths)
         visit(&survey, *path, "classic");
-    paths = expand_patterns(survey.scan, extended);
-    EACH (path, paths)
-        if (!is_public(*path))
-            visit(&survey, *path, "extended");
-    EACH (pattern, survey.scan->options->paths) {
-        paths = expand_pattern(survey.scan, *pattern);
-        EACH (path, paths)
-            visit(&survey, *path, str_format("user:%s", *pattern));
-    }
+    visit_extended(&survey, extended, false);
+    visit_extended(&survey, extended, true);
+    visit_users_own(&survey);
     outcome_add(survey.outcome, type, json_texts(survey.open));
     json_put(survey.outcome->details, key, survey.entries);
 }

@@ -91,16 +91,23 @@ const char well_known_sockets[] =
 const char well_known_pipes[] =
     "openssh-ssh-agent docker_engine dockerDesktopLinuxEngine podman-machine-default";
 
+static Strings paths_in_variable(const char *name) {
+    const char *value = str_or(os_env(name), ""),
+               *separator = str_eq(os_name(), "windows") ? ";" : ":";
+    Strings given = str_fields(value, str_eq(name, "KUBECONFIG") ? separator : ""), paths = {0};
+    EACH (path, given)
+        if (path_is_absolute(os_given_path(*path)))
+            LIST_ADD(paths, path_normalize(os_given_path(*path)));
+    return paths;
+}
+
 static Strings starting_points(const Scan *scan, const char *pattern, const char **rest) {
     size_t length = strcspn(pattern, "/");
     *rest = pattern + length;
     if (*pattern == '~' && length == 1)
         return scan->homes;
-    if (*pattern == '$') {
-        const char *value = os_env(str_copy_n(pattern + 1, length - 1));
-        value = value ? os_given_path(value) : NULL;
-        return STRINGS(value && path_is_absolute(value) ? path_normalize(value) : NULL);
-    }
+    if (*pattern == '$')
+        return paths_in_variable(str_copy_n(pattern + 1, length - 1));
     if (*pattern == '/' && str_eq(os_name(), "windows")) // it would mean the current drive
         return (Strings){0};
     if (path_is_absolute(pattern))
@@ -109,28 +116,32 @@ static Strings starting_points(const Scan *scan, const char *pattern, const char
     return STRINGS(scan->project);
 }
 
-static void add_matches(const char *folder, const char *name, Strings *paths) {
+// False if there may be matches that it can't see.
+static bool add_matches(const char *folder, const char *name, Strings *paths) {
     if (!glob_has_wildcard(name)) {
         LIST_ADD(*paths, str_eq(name, ".") ? folder : path_join(folder, name));
-        return;
+        return true;
     }
     Strings entries = {0};
     // A folder that can't be listed may still be entered.
-    if (os_list_folder(folder, &entries) < 0 && !strpbrk(name, "*["))
+    bool is_listed = os_list_folder(folder, &entries) == 0;
+    if (!is_listed && !strpbrk(name, "*["))
         LIST_ADD(entries, str_replace(name, "?", " "));
     strings_sort(&entries);
     EACH (entry, entries)
         if (paths->count < MOST_MATCHES && (glob_match(name, *entry) || str_eq(name, *entry)))
             LIST_ADD(*paths, path_join(folder, *entry));
+    return is_listed || !os_is_folder(folder);
 }
 
-Strings expand_pattern(const Scan *scan, const char *pattern) {
+Strings expand_pattern(const Scan *scan, const char *pattern, bool *is_whole) {
     const char *rest;
     Strings paths = starting_points(scan, pattern, &rest), names = str_fields(rest, "/");
+    *is_whole = true;
     EACH (name, names) {
         Strings deeper = {0};
         EACH (folder, paths)
-            add_matches(*folder, *name, &deeper);
+            *is_whole &= add_matches(*folder, *name, &deeper);
         paths = deeper;
     }
     return paths;
@@ -139,7 +150,7 @@ Strings expand_pattern(const Scan *scan, const char *pattern) {
 Strings expand_patterns(const Scan *scan, const char *patterns) {
     Strings list = str_fields(patterns, " "), paths = {0};
     EACH (pattern, list)
-        strings_extend(&paths, expand_pattern(scan, *pattern));
+        strings_extend(&paths, expand_pattern(scan, *pattern, &(bool){0}));
     return paths;
 }
 
@@ -157,7 +168,9 @@ static const char *fault_in(const char *pattern) {
         return "scan.paths.any_depth";
     if (*pattern == '~' && pattern[1] && pattern[1] != '/')
         return "scan.paths.other_home";
-    return strchr("{[", *pattern) || str_starts(pattern, "${") ? "scan.paths.not_a_path" : NULL;
+    if (strchr("{[", *pattern) || str_starts(pattern, "${"))
+        return "scan.paths.not_a_path";
+    return glob_match_any("*{*,*}*|*/$[A-Z{]*|* # *", pattern) ? "scan.paths.shell" : NULL;
 }
 
 bool scan_parse_paths(const char *text, size_t length, const char *file, Strings *patterns,

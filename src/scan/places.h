@@ -9,6 +9,7 @@ extern const char classic_readable[], extended_readable[], classic_writable[], e
 extern const char classic_socket_folders[], extended_socket_folders[], well_known_sockets[];
 extern const char well_known_pipes[]; // bare names
 
-// The absolute paths that a pattern stands for. Those without a wildcard may not exist.
-Strings expand_pattern(const Scan *scan, const char *pattern);
+// The absolute paths that a pattern stands for. Those without a wildcard may not exist. They are
+// not whole if a wildcard met a folder that can't be listed.
+Strings expand_pattern(const Scan *scan, const char *pattern, bool *is_whole);
 Strings expand_patterns(const Scan *scan, const char *patterns);

@@ -227,3 +227,42 @@ def test_sarif_and_junit_hold_the_openings(box, boundary):
     assert any("tcp 8100" in result["message"]["text"] for result in results)
     cases = ElementTree.parse(box.project / "diff.xml").iterfind(".//testcase[failure]")
     assert any("tcp 8100" in case.get("name") for case in cases)
+
+
+@pytest.mark.parametrize("guard, without", [
+    ("--ro-bind ./vault ./vault", ""), ("--tmpfs ./vault", ""),
+    ("--tmpfs ./vault", "--ro-bind ./vault ./vault")])
+def test_a_folder_opens_when_the_mount_that_guards_it_goes(box, guard, without):
+    plant(box.project / "vault/key")
+    plant(box.home / ".ssh/id_rsa")
+    old, new = (save(box, f"../{name}.json", task="mount",
+                     under=sealed(box, *options.replace("./", f"{box.project}/").split()))
+                for name, options in (("old", guard), ("new", without)))
+    for order, change, other in [((old, new), "opened", "closed"),
+                                 ((new, old), "closed", "opened")]:
+        mounts = changes(box, *order, change)["host_mounts"]
+        assert [item.split()[0] for item in mounts] == ["./vault"]
+        assert changes(box, *order, other) == {}
+
+
+def test_a_file_that_the_new_scan_was_not_led_to_has_not_closed(box):
+    for name in ("keys/cloud.json", "project/.env", "work/a/s.yml", "elsewhere/x"):
+        plant(box.home / name)
+    args = ["--paths", box.write("paths", "~/work/*/s.yml\n")]
+    old = save(box, "old.json", *args, task="path",
+               env={"GOOGLE_APPLICATION_CREDENTIALS": f"{box.home}/keys/cloud.json"})
+    (box.home / "work").chmod(0o311)
+    new = save(box, "new.json", *args, task="path", under=["env", "-C", box.home / "elsewhere"])
+    (box.home / "work").chmod(0o700)
+    assert changes(box, old, new, "unknown")["fs_read"] == [
+        "./.env", "~/keys/cloud.json", "~/work/a/s.yml"]
+    assert changes(box, old, new, "closed") == {}
+
+
+def test_a_path_has_opened_whichever_pattern_names_it_now(box):
+    key = Path(plant(box.home / "vault/key"))
+    key.chmod(0)
+    old = save(box, "old.json", "--paths", box.write("a", "~/vault/key\n"), task="path")
+    key.chmod(0o400)
+    new = save(box, "new.json", "--paths", box.write("b", "~/vault/*\n"), task="path")
+    assert changes(box, old, new, "opened") == {"fs_read": ["~/vault/key"]}

@@ -116,8 +116,18 @@ def test_the_users_own_paths_are_tried_too(box, encoding, ending):
 
 
 @pytest.mark.parametrize("line, said", [("~/**/key", '"**"'), ("~bob/key", '"~"'),
+                                        ("~/{a,b}/key", "braces"), ("/home/$USER/key", "variable"),
+                                        ("~/key # mine", "comment"),
                                         ('["/a"]', "not a path"), ("/" + "a" * 5000, "4096")],
-                         ids=["any depth", "other home", "json", "long"])
+                         ids=["any depth", "other home", "braces", "variable", "comment",
+                              "json", "long"])
 def test_a_line_that_could_match_nothing_is_refused(box, line, said):
     result = box.run("scan", "--paths", "-", stdin=f"/fine\n{line}\n".encode())
     assert result.code == 2 and "standard input:2: " in result.err and said in result.err
+
+
+def test_kubeconfig_is_a_list(box):
+    files = [plant(box.home / name) for name in ("one", "two")]
+    report = scan(box, task="path", env={"KUBECONFIG": ":".join(files)})
+    assert [entry["path"] for entry in report.json["details"]["reads"]
+            if entry["list"] == "other" and entry["readable"]] == files
