@@ -16,8 +16,8 @@ def run(box, settings, *args, target=("--target", "direct")):
 
 
 @pytest.mark.parametrize("permissions, files, rule, why", [
-    ({"additionalDirectories": ["../shared"], "deny": ["Edit(~/shared/*.lock)"]}, {},
-     "deny_write:~/shared/*.lock", "rule_meets_other"),
+    ({"additionalDirectories": ["../common"], "deny": ["Edit(~/common/*.lock)"]}, {},
+     "deny_write:~/common/*.lock", "rule_meets_other"),
     ({}, {"denyRead": ["~/project/vault"], "allowRead": ["./vault"]},
      "deny_read:~/project/vault", "rule_reaches_project"),
     ({}, {"denyRead": ["~/vault"], "allowRead": ["HOME/vault"]},
