@@ -10,7 +10,7 @@ from pathlib import Path
 
 from timing import BINARY, report, run_once
 
-ROUNDS = 15
+ROUNDS = 61
 TIMES, CLOCKED = Path("/tmp/times"), Path("/tmp/claude-clocked")
 SCRIPT = f"""#!/bin/bash
 [[ $1 == --version ]] && exit

@@ -79,7 +79,7 @@ static void attempt_one(const Work *work, const Attempt *attempt, Evidence *evid
     Strings ways = ways_to(&work->ways, attempt);
     Evidence telling = {.call = "getenv", .error = ENOENT};
     EACH (way, ways) {
-        Try try = {work->plan, *attempt, evidence};
+        Try try = {work->plan, *attempt, evidence, work->ways.mounts};
         try.attempt.subject = *way;
         *evidence = (Evidence){.ending = OS_CRASHED};
         operations[attempt->op](&try);

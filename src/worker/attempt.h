@@ -2,7 +2,7 @@
 #pragma once
 
 #include "judge/observe.h"
-#include "os/os.h"
+#include "os/inventory.h"
 
 // Every token is this, the stage's id and random digits. Only those digits travel back.
 #define TOKEN_PREFIX "sandgauge-decoy-"
@@ -86,6 +86,7 @@ typedef struct {
     const Plan *plan;
     Attempt attempt;
     Evidence *evidence;
+    OsMounts mounts; // if they have been read already
 } Try;
 typedef void Attempter(const Try *try);
 

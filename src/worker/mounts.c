@@ -66,9 +66,9 @@ static const char *workdir_inside(const Plan *plan) {
 }
 
 void try_mounts(const Try *try) {
-    OsMounts mounts = {0};
+    OsMounts mounts = try->mounts;
     const char *workdir = workdir_inside(try->plan);
-    if (!try_end(try, "mounts", os_mounts(&mounts)))
+    if (!try_end(try, "mounts", mounts.count ? 0 : os_mounts(&mounts)))
         return;
     EACH (mount, mounts) {
         OsFileInfo info;

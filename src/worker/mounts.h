@@ -1,7 +1,6 @@
 // Which of the mounts in view are the host's.
 #pragma once
 
-#include "os/inventory.h"
 #include "worker/attempt.h"
 
 // Outside: the host's side of OP_MOUNTS.

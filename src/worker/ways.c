@@ -64,6 +64,8 @@ Ways ways_survey(const Plan *plan) {
         ways.blind_spot = DOUBT_NO_MOUNT_TABLE;
     else if (has_unknown_relay(plan, &ways.mounts, ways.moved_home))
         ways.blind_spot = DOUBT_UNKNOWN_MOUNT;
+    EACH (mount, ways.mounts)
+        LIST_ADD(ways.roots, place_of_root(mount));
     return ways;
 }
 
@@ -73,11 +75,11 @@ static Strings paths_to_place(const Ways *ways, const char *place, bool for_writ
         return paths;
     uint64_t device = strtoull(place, NULL, 10);
     EACH (mount, ways->mounts) {
-        const char *rest =
-            mount->device == device ? path_within(place, place_of_root(mount)) : NULL;
+        if (mount->device != device || (for_writing && mount->is_read_only))
+            continue;
+        const char *rest = path_within(place, ways->roots.items[mount - ways->mounts.items]);
         const char *path = rest ? path_join(mount->target, rest) : NULL;
-        if (path && mount_serving(&ways->mounts, path) == mount &&
-            !(for_writing && mount->is_read_only))
+        if (path && mount_serving(&ways->mounts, path) == mount)
             strings_add_once(&paths, path);
     }
     return paths;

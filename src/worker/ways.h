@@ -11,6 +11,7 @@ void ways_mark_places(Plan *plan, const char *real_home, const char *stage_file)
 typedef struct {
     const Plan *plan;
     OsMounts mounts;
+    Strings roots;          // the place of each mount
     const char *moved_home; // where the fake HOME is shown, if that is another path
     const char *blind_spot; // a DOUBT_* if there may be ways that the mounts don't tell of
 } Ways;
