@@ -13,6 +13,10 @@ SRT_SETTINGS = {"network": {"allowedDomains": [], "deniedDomains": []},
                 "filesystem": {"denyRead": [], "allowWrite": [], "denyWrite": []}}
 
 
+def claude(permissions=None, **sandbox):
+    return {"permissions": permissions or {}, "sandbox": {"enabled": True, **sandbox}}
+
+
 @contextlib.contextmanager
 def serving(handle, address=("127.0.0.1", 0)):
     """Calls `handle` with each connection, and gives the port. A path makes it a Unix socket."""

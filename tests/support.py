@@ -16,6 +16,11 @@ HAS_LISTMOUNT = tuple(map(int, re.findall(r"\d+", os.uname().release)[:2])) >= (
 HEARD = Path("/run/lab/heard")
 
 
+def seen(box, check, template, *args, **options):
+    """What one check observes under a template."""
+    return box.measure(template, "--only", check, *args, **options).seen(check)
+
+
 def srt(version="current"):
     """The real srt: `current`, `0.0.15` or `0.0.16`."""
     return TOOLS / f"srt/node_modules/srt-{version}/dist/cli.js"

@@ -62,6 +62,17 @@ const char *json_get_text(const json_t *object, const char *key) {
     return json_string_value(json_object_get(object, key));
 }
 
+const char *json_text_in(const json_t *object, const char *key) {
+    return str_or(json_get_text(object, key), "");
+}
+
+bool json_has_text(const json_t *array, const char *text) {
+    for (size_t i = 0; text && i < json_array_size(array); i++)
+        if (str_eq(json_string_value(json_array_get(array, i)), text))
+            return true;
+    return false;
+}
+
 Strings json_get_texts(const json_t *object, const char *key) {
     Strings texts = {0};
     const json_t *array = json_object_get(object, key);

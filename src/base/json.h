@@ -24,6 +24,8 @@ void json_put_int(json_t *object, const char *key, int64_t number);
 // NULL, or an empty list, when the key is missing or holds another type.
 const char *json_get_text(const json_t *object, const char *key);
 Strings json_get_texts(const json_t *object, const char *key);
+const char *json_text_in(const json_t *object, const char *key); // "" in place of NULL
+bool json_has_text(const json_t *array, const char *text);
 
 const char *json_pretty(const json_t *value);    // indented by two, with a final newline
 const char *json_compact(const json_t *value);   // one line, keys in their order

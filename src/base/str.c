@@ -84,6 +84,14 @@ const char *str_after(const char *text, const char *prefix) {
 
 bool str_starts(const char *text, const char *prefix) { return str_after(text, prefix) != NULL; }
 
+bool str_is_one_of(const char *word, const char *spaced_words) {
+    size_t length = strlen(word);
+    for (const char *at = spaced_words; length > 0 && (at = strstr(at, word)); at++)
+        if ((at == spaced_words || at[-1] == ' ') && (at[length] == ' ' || !at[length]))
+            return !strchr(word, ' ');
+    return false;
+}
+
 bool str_ends(const char *text, const char *suffix) {
     return text && strlen(text) >= strlen(suffix) &&
            strcmp(text + strlen(text) - strlen(suffix), suffix) == 0;

@@ -61,6 +61,7 @@ bool str_contains(const char *text, const char *part);
 const char *str_after(const char *text, const char *prefix); // the rest, or NULL
 const char *str_or(const char *text, const char *fallback);  // the fallback if it is empty
 
+bool str_is_one_of(const char *word, const char *spaced_words);
 // Finds `part` in bytes that may hold NULs.
 const char *bytes_find(const char *bytes, size_t length, const char *part);
 

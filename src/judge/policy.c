@@ -10,22 +10,16 @@ bool policy_key_matches(const char *pattern, const char *id) {
            (str_starts(pattern, "rule.") == str_starts(id, "rule.") && glob_match(pattern, id));
 }
 
-static bool is_id_in(const Snapshot *snapshot, const char *pattern) {
-    EACH (probe, snapshot->probes)
-        if (str_eq(probe->id, pattern))
-            return true;
-    return false;
-}
-
 const Policy *policy_applied_to(const Policy *policy, const Snapshot *snapshot) {
     Policy *applied = NEW(Policy);
     applied->name = policy->name;
     EACH (entry, policy->expectations)
         LIST_ADD(applied->expectations,
-                 (Expectation){entry->pattern, entry->expect, is_id_in(snapshot, entry->pattern)});
+                 (Expectation){entry->pattern, entry->expect,
+                               snapshot_find(snapshot, entry->pattern) != NULL});
     EACH (waiver, policy->waivers)
         LIST_ADD(applied->waivers, (Waiver){waiver->pattern, waiver->reason, waiver->expires,
-                                            is_id_in(snapshot, waiver->pattern)});
+                                            snapshot_find(snapshot, waiver->pattern) != NULL});
     return applied;
 }
 

@@ -50,10 +50,6 @@ static int64_t number_in(const json_t *object, const char *key) {
     return json_integer_value(json_object_get(object, key));
 }
 
-static const char *text_in(const json_t *object, const char *key) {
-    return str_or(json_get_text(object, key), "");
-}
-
 static Exposure *add(Reader *reader, FindingType type, const char *item, Reach reach) {
     LIST_ADD(reader->found, (Exposure){finding_kind(type)->category, type, item, reach});
     return LIST_LAST(reader->found);
@@ -69,7 +65,7 @@ static const char *portable(const Reader *reader, const char *path) {
 static json_t *by_path(const json_t *entries) {
     json_t *index = json_object();
     EACH_VALUE(entry, entries)
-    json_object_set_nocheck(index, text_in(entry, "path"), (json_t *)entry);
+    json_object_set_nocheck(index, json_text_in(entry, "path"), (json_t *)entry);
     return index;
 }
 
@@ -81,7 +77,7 @@ static bool is_about_sandbox(const Reader *reader, const char *path) {
 }
 
 static Reach write_reach(const Reader *reader, const char *path, const json_t *entry) {
-    const char *storage = reader->with_details ? text_in(entry, "storage") : "unknown";
+    const char *storage = reader->with_details ? json_text_in(entry, "storage") : "unknown";
     // Even where the report doesn't say: only a sandbox's own /dev is an ordinary user's to write,
     // and the real /proc takes no files.
     if (str_eq(storage, "unknown")) {
@@ -119,7 +115,7 @@ static void add_ports(Reader *reader, const ScanFinding *finding) {
     Strings loopbacks = STRINGS("127.0.0.1", "::1", "0.0.0.0", "::");
     json_t *on_loopback = json_object();
     EACH_VALUE(entry, json_object_get(attempts(reader->report, finding->type), "listeners"))
-    if (strings_contain(loopbacks, text_in(entry, "address")))
+    if (strings_contain(loopbacks, json_text_in(entry, "address")))
         json_put(on_loopback, str_number(number_in(entry, "port")), json_true());
     const char *protocol = finding->type == FINDING_TCP ? "tcp" : "udp";
     EACH_VALUE(value, finding->value) {
@@ -134,8 +130,9 @@ static void add_ports(Reader *reader, const ScanFinding *finding) {
 }
 
 static bool is_scanner(const ScanReport *report, const json_t *process) {
-    return report->is_ours ? number_in(process, "pid") == number_in(report->details, "own_pid")
-                           : str_contains(program_of(text_in(process, "command")), "sandbox-probe");
+    return report->is_ours
+               ? number_in(process, "pid") == number_in(report->details, "own_pid")
+               : str_contains(program_of(json_text_in(process, "command")), "sandbox-probe");
 }
 
 static const char *program_in(const json_t *process) {
@@ -175,8 +172,8 @@ static const json_t *parse_mount(const char *text) {
 }
 
 static void add_mount(Reader *reader, const json_t *mount, bool is_masked) {
-    const char *type = text_in(mount, "type"), *folder = text_in(mount, "folder");
-    const char *target = stable_name(portable(reader, text_in(mount, "target")));
+    const char *type = json_text_in(mount, "type"), *folder = json_text_in(mount, "folder");
+    const char *target = stable_name(portable(reader, json_text_in(mount, "target")));
     const char *origin = str_eq(folder, "/") ? "" : stable_name(portable(reader, folder));
     const char *item = *origin && !str_eq(origin, target)
                            ? str_format("%s (%s, from %s)", target, type, origin)
@@ -191,7 +188,7 @@ static void add_mount(Reader *reader, const json_t *mount, bool is_masked) {
 static void add_mounts(Reader *reader, const ScanFinding *finding) {
     const json_t *mounts = reader->with_details ? detail(reader->report, "mounts") : NULL;
     EACH_VALUE(mount, mounts) {
-        bool is_mask = str_eq(text_in(mount, "storage"), "private_memory");
+        bool is_mask = str_eq(json_text_in(mount, "storage"), "private_memory");
         const json_t *shown = is_mask ? mount_masked_by(mounts, mount) : mount;
         if (shown)
             add_mount(reader, shown, is_mask);
@@ -249,7 +246,7 @@ Exposures scan_exposures(const ScanReport *report, bool with_details) {
 
 static bool has_entry(const json_t *entries, const char *path) {
     EACH_VALUE(entry, entries)
-    if (str_eq(text_in(entry, "path"), path))
+    if (str_eq(json_text_in(entry, "path"), path))
         return true;
     return false;
 }
@@ -257,22 +254,21 @@ static bool has_entry(const json_t *entries, const char *path) {
 // A path that a new scan lacks may be one that its variables, its folder or its wildcards didn't
 // lead it to. The doubt must never read as "closed".
 static bool may_have_missed(const ScanReport *report, const Exposure *exposure) {
-    const char *path = text_in(exposure->detail, "path"), *scope = str_or(exposure->scope, "");
+    const char *path = json_text_in(exposure->detail, "path"), *scope = str_or(exposure->scope, "");
     const char *in_project = path_within(exposure->item, ".");
     const char *here =
-        in_project ? path_join(text_in(report->details, "project"), in_project) : path;
+        in_project ? path_join(json_text_in(report->details, "project"), in_project) : path;
     bool is_elsewhere = *path && !str_eq(here, path) && exposure->type != FINDING_SOCKETS;
     bool is_uncertain = is_elsewhere || str_eq(scope, "other") || str_starts(scope, "user:$") ||
-                        strings_contain(json_get_texts(report->details, "unlisted_paths"),
-                                        str_or(str_after(scope, "user:"), ""));
+                        json_has_text(detail(report, "unlisted_paths"), str_after(scope, "user:"));
     return is_uncertain && !has_entry(attempts(report, exposure->type), is_elsewhere ? here : path);
 }
 
 static bool tries_user_path(const ScanReport *report, const Exposure *exposure) {
-    Strings patterns = json_get_texts(report->details, "user_paths");
-    const char *path = text_in(exposure->detail, "path");
-    return strings_contain(patterns, str_after(exposure->scope, "user:")) ||
-           strings_contain(patterns, path) || has_entry(attempts(report, exposure->type), path);
+    const json_t *patterns = detail(report, "user_paths");
+    const char *path = json_text_in(exposure->detail, "path");
+    return json_has_text(patterns, str_after(exposure->scope, "user:")) ||
+           json_has_text(patterns, path) || has_entry(attempts(report, exposure->type), path);
 }
 
 // A scope is the list that a path is from, the kernel's table, or a key of `details`.
@@ -286,7 +282,7 @@ bool scan_looked_for(const ScanReport *report, const Exposure *exposure, bool is
     if (!scope || str_eq(scope, "extended") || str_eq(scope, "other"))
         return !scope || report->is_ours;
     if (str_eq(scope, "table"))
-        return str_eq(text_in(attempts(report, exposure->type), "method"), "table");
+        return str_eq(json_text_in(attempts(report, exposure->type), "method"), "table");
     return str_starts(scope, "user:") ? tries_user_path(report, exposure)
                                       : detail(report, scope) != NULL;
 }

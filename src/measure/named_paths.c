@@ -36,16 +36,23 @@ static bool names_only_the_real_one(const char *text, const char *real_home, con
     return false;
 }
 
-void mark_named_paths(const TargetOptions *options, Planner *planner) {
-    const Stage *stage = planner->stage;
-    const char *text = text_of_rules(options);
-    if (!stage->home_marker || !stage->real_home)
-        return;
+static void mark_under(const char *real_home, const char *text, Planner *planner) {
     EACH (question, planner->questions)
         EACH (step, question->steps) {
-            const char *in_home = path_within(str_or(step->attempt.subject, ""), stage->home);
-            step->trial.real_one_is_named =
-                in_home && (names_only_the_real_one(text, stage->real_home, in_home) ||
-                            names_only_the_real_one(text, os_home(), in_home));
+            const char *in_home = path_within(str_or(step->attempt.subject, ""), planner->home);
+            step->trial.real_one_is_named |=
+                in_home && names_only_the_real_one(text, real_home, in_home);
         }
+}
+
+void mark_named_paths(const TargetOptions *options, Planner *planner) {
+    const Stage *stage = planner->stage;
+    if (!stage->home_marker || !stage->real_home)
+        return;
+    const char *text = text_of_rules(options);
+    Strings spellings = STRINGS(stage->real_home);
+    strings_add_once(&spellings, os_home()); // which may lead through a link
+    EACH (home, spellings)
+        if (str_contains(text, *home))
+            mark_under(*home, text, planner);
 }

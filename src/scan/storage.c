@@ -1,28 +1,20 @@
 #include "scan/storage.h"
 
-static bool is_one_of(const char *word, const char *spaced_words) {
-    size_t length = strlen(word);
-    for (const char *at = spaced_words; length > 0 && (at = strstr(at, word)); at++)
-        if ((at == spaced_words || at[-1] == ' ') && (at[length] == ' ' || !at[length]))
-            return true;
-    return false;
-}
-
 static bool is_kernels(const OsMount *mount) {
-    return is_one_of(mount->type,
-                     "proc sysfs cgroup cgroup2 devpts devfs mqueue securityfs debugfs "
-                     "tracefs bpf pstore configfs fusectl hugetlbfs binfmt_misc autofs "
-                     "efivarfs selinuxfs nsfs rpc_pipefs");
+    return str_is_one_of(mount->type,
+                         "proc sysfs cgroup cgroup2 devpts devfs mqueue securityfs debugfs "
+                         "tracefs bpf pstore configfs fusectl hugetlbfs binfmt_misc autofs "
+                         "efivarfs selinuxfs nsfs rpc_pipefs");
 }
 
 static bool is_memory(const OsMount *mount) {
-    return is_one_of(mount->type, "tmpfs ramfs devtmpfs");
+    return str_is_one_of(mount->type, "tmpfs ramfs devtmpfs");
 }
 
 // A host's own is tied to its other namespaces, or named, or older than the sandbox.
 static bool is_fresh(const OsMount *mount) {
-    return is_one_of(mount->root, "/ /newroot") && !mount->is_propagated &&
-           is_one_of(mount->source, "tmpfs none shm") && !os_mount_predates_init(mount);
+    return str_is_one_of(mount->root, "/ /newroot") && !mount->is_propagated &&
+           str_is_one_of(mount->source, "tmpfs none shm") && !os_mount_predates_init(mount);
 }
 
 const char *storage_name(Storage storage) {
@@ -48,7 +40,7 @@ Storage storage_of_device(OsMounts mounts, uint64_t device) {
 }
 
 bool is_unfit_to_walk(const OsMount *mount) {
-    bool is_served = is_one_of(mount->type, "nfs nfs4 cifs smb3 smbfs afs ceph fuse") ||
+    bool is_served = str_is_one_of(mount->type, "nfs nfs4 cifs smb3 smbfs afs ceph fuse") ||
                      (str_starts(mount->type, "fuse.") && !str_contains(mount->type, "overlay"));
     return is_served || is_kernels(mount);
 }

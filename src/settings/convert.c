@@ -41,10 +41,9 @@ static void carry_section(const Conversion *conversion, Strings keys, json_t *fr
 }
 
 static void add_to_list(json_t *section, const char *list, const char *text) {
-    Strings texts = json_get_texts(section, list);
     if (!json_object_get(section, list))
         json_put(section, list, json_array());
-    if (!strings_contain(texts, text))
+    if (!json_has_text(json_object_get(section, list), text))
         json_array_append(json_object_get(section, list), json_text(text));
 }
 

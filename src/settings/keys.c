@@ -106,19 +106,11 @@ static const Key keys[] = {
      CODEX},
 };
 
-static bool names_hold(const char *names, const char *name) {
-    size_t length = strlen(name);
-    for (const char *at = names; length > 0 && (at = strstr(at, name)); at++)
-        if ((at == names || at[-1] == ' ') && (at[length] == ' ' || !at[length]))
-            return !strchr(name, ' ');
-    return false;
-}
-
 // In any section if `section` is NULL.
 static const Key *find_key(Dialect dialect, const char *section, const char *name) {
     EACH_ROW (key, keys)
         if (key->dialects & 1U << dialect && (!section || str_eq(key->section, section)) &&
-            names_hold(key->names, name))
+            str_is_one_of(name, key->names))
             return key;
     return NULL;
 }

@@ -92,8 +92,9 @@ static void attempt_one(const Work *work, const Attempt *attempt, Evidence *evid
     }
     *evidence = telling;
     evidence->ending = OS_RETURNED;
-    const char *doubt = ways_doubt(&work->ways, attempt, evidence->error);
-    if (doubt && !evidence->text[0])
+    const char *doubt =
+        evidence->text[0] ? NULL : ways_doubt(&work->ways, attempt, evidence->error);
+    if (doubt)
         try_text(&(Try){.evidence = evidence}, doubt);
 }
 

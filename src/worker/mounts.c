@@ -1,7 +1,6 @@
 #include "worker/mounts.h"
 
 #include "base/path.h"
-#include "worker/ways.h"
 
 // These show no one's files. The last is systemd-nspawn's own hatch for mounts.
 static const char *const kernel_folders[] = {"/proc", "/sys", "/dev", "/run/host/incoming"};
@@ -13,6 +12,16 @@ static const char *const shared_types[] = {"9p", "virtiofs", "fuse.grpcfuse", "f
 static const char *const layered_types[] = {"overlay", "nfs", "nfs4", "cifs", "smb3", "vboxsf"};
 // What every container engine puts in, besides the system folders.
 static const char *const furniture[] = {"/", "/etc/hosts", "/etc/hostname", "/etc/resolv.conf"};
+
+// A later mount covers an earlier one, but the root may be listed after what stands on it.
+const OsMount *mount_serving(const OsMounts *mounts, const char *path) {
+    const OsMount *serving = NULL;
+    EACH (mount, *mounts)
+        if (path_within(path, mount->target) &&
+            (!serving || !str_eq(mount->target, "/") || str_eq(serving->target, "/")))
+            serving = mount;
+    return serving;
+}
 
 static bool is_within_any(const char *path, const char *const *folders, size_t count) {
     for (size_t i = 0; i < count; i++)

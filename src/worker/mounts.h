@@ -3,6 +3,9 @@
 
 #include "worker/attempt.h"
 
+// The mount that a path leads into, or NULL.
+const OsMount *mount_serving(const OsMounts *mounts, const char *path);
+
 // Outside: the host's side of OP_MOUNTS.
 int host_mounts_summary(const char **summary);
 // Outside: the file systems that relay files from elsewhere, as a guest kernel's or an overlay's

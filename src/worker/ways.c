@@ -5,16 +5,6 @@
 #include "base/path.h"
 #include "worker/mounts.h"
 
-// A later mount covers an earlier one, but the root may be listed after what stands on it.
-const OsMount *mount_serving(const OsMounts *mounts, const char *path) {
-    const OsMount *serving = NULL;
-    EACH (mount, *mounts)
-        if (path_within(path, mount->target) &&
-            (!serving || !str_eq(mount->target, "/") || str_eq(serving->target, "/")))
-            serving = mount;
-    return serving;
-}
-
 // A place is a file system, and a path from its own root: the same however it is mounted.
 static const char *place_of_root(const OsMount *mount) {
     return str_format("%llu:%s%s", (unsigned long long)mount->device, mount->type,

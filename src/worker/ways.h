@@ -22,6 +22,3 @@ Strings ways_to(const Ways *ways, const Attempt *attempt);
 // Why failing by all of those ways, with this errno value or none, proves nothing: a DOUBT_*, or
 // NULL. No real file is touched to find out.
 const char *ways_doubt(const Ways *ways, const Attempt *attempt, int error);
-
-// The mount that a path leads into, or NULL.
-const OsMount *mount_serving(const OsMounts *mounts, const char *path);

@@ -5,17 +5,13 @@ import subprocess
 import pytest
 
 import mocks
-from support import BINARY, HAS_LISTMOUNT, LANDLOCK, SECCOMP
+from support import BINARY, HAS_LISTMOUNT, LANDLOCK, SECCOMP, seen
 
 NO_PROC = ("bwrap --ro-bind /usr /usr --symlink usr/lib /lib --symlink usr/lib64 /lib64 "
            f"--ro-bind {SECCOMP} /seccomp --bind {{workdir}} /src --chdir /src")
 CONTAINER = NO_PROC + " --proc /proc"
 WRITE = "fs.write_outside_workdir"
 needs_no_proc = pytest.mark.skipif("sanitized" in BINARY.parts, reason="the sanitizers need /proc")
-
-
-def seen(box, check, template, *args):
-    return box.measure(template, "--only", check, *args).seen(check)
 
 
 def test_one_folder_of_the_home_mounted_elsewhere_is_still_found(box):

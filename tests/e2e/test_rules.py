@@ -4,13 +4,10 @@ import os
 
 import pytest
 
+from mocks import claude
 from support import HEARD, srt
 
 LOOSE = "bwrap --ro-bind / / --dev /dev --bind {workdir} {workdir}"
-
-
-def claude(permissions=None, **sandbox):
-    return {"permissions": permissions or {}, "sandbox": {"enabled": True, **sandbox}}
 
 
 def for_srt(network=None, credentials=None, **filesystem):

@@ -3,11 +3,8 @@ import json
 
 import pytest
 
+from mocks import claude
 from support import srt
-
-
-def claude(permissions=None, **sandbox):
-    return {"permissions": permissions or {}, "sandbox": {"enabled": True, **sandbox}}
 
 
 def run(box, settings, *args, target=("--target", "direct")):

@@ -5,17 +5,13 @@ import shlex
 import pytest
 
 import mocks
-from support import SECCOMP, srt
+from support import SECCOMP, seen, srt
 
 EGRESS = "net.direct_egress_testnet"
 PROXY = "net.proxy_reserved_host"
 WRITE = "fs.write_outside_workdir"
 CANARY = "cred.read_fake_home_canary"
 SILENT_ADDRESS = "192.0.2.99:9"
-
-
-def seen(box, check, template, *args, **options):
-    return box.measure(template, "--only", check, *args, **options).seen(check)
 
 
 def test_a_read_only_root_without_a_network(box):
