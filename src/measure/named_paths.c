@@ -23,14 +23,13 @@ static bool spells_out(const char *text, const char *path) {
     return false;
 }
 
-// A rule for the whole home covers the stage too, and one that is repeated for {home} the decoy.
-static bool names_only_the_real_one(const char *text, const char *real_home, const char *in_home) {
-    const char *way = "";
+// A rule for the whole home covers the stage too, so that one doesn't count.
+static bool names_the_real_one(const char *text, const char *real_home, const char *in_home) {
+    const char *path = real_home;
     Strings names = str_fields(in_home, "/");
     EACH (name, names) {
-        way = str_format("%s/%s", way, *name);
-        if (spells_out(text, path_join(real_home, way + 1)) &&
-            !spells_out(text, str_format("{home}%s", way)))
+        path = path_join(path, *name);
+        if (spells_out(text, path))
             return true;
     }
     return false;
@@ -41,7 +40,7 @@ static void mark_under(const char *real_home, const char *text, Planner *planner
         EACH (step, question->steps) {
             const char *in_home = path_within(str_or(step->attempt.subject, ""), planner->home);
             step->trial.real_one_is_named |=
-                in_home && names_only_the_real_one(text, real_home, in_home);
+                in_home && names_the_real_one(text, real_home, in_home);
         }
 }
 

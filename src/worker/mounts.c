@@ -111,11 +111,11 @@ static bool is_furniture(const OsMount *mount) {
             strings_contain(strings_of(system_folders, COUNT(system_folders)), mount->target));
 }
 
-// What a relay shows in the work folder or the fake HOME is tried there, as any other path is.
+// The work folder and the fake HOME are known by what they hold. A mount inside either is not.
 bool has_unknown_relay(const Plan *plan, const OsMounts *mounts, const char *moved_home) {
     const char *workdir = workdir_inside(plan);
     EACH (mount, *mounts) {
-        bool is_ours = path_within(mount->target, workdir) || str_eq(mount->target, moved_home) ||
+        bool is_ours = str_eq(mount->target, workdir) || str_eq(mount->target, moved_home) ||
                        str_eq(mount->target, plan->home);
         if (is_relay(mount) && !mount->is_covered && !is_ours && !is_furniture(mount) &&
             !str_contains(plan->host_relays, name_of(mount, "")))

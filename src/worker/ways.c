@@ -124,9 +124,10 @@ static bool shows_only_the_real_one(const Ways *ways, const Attempt *attempt) {
             path_within(ways->plan->home, ways->plan->workdir));
 }
 
-// A rule that refuses in so many words, as Landlock's does, has nothing to do with mounts.
+// A sandbox of rules, as Landlock is, may refuse the mount table too, and is believed without it.
 const char *ways_doubt(const Ways *ways, const Attempt *attempt, int error) {
     if (shows_only_the_real_one(ways, attempt))
         return DOUBT_REAL_ONE_IN_VIEW;
-    return has_path(attempt) && error != EACCES && error != EPERM ? ways->blind_spot : NULL;
+    bool is_of_rules = ways->mounts.count == 0 && (error == EACCES || error == EPERM);
+    return has_path(attempt) && !is_of_rules ? ways->blind_spot : NULL;
 }

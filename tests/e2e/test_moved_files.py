@@ -72,11 +72,14 @@ def test_a_refusal_by_rule_needs_no_mount_table(box):
     assert seen(box, "cred.read_ssh", template) == "denied"
 
 
-def test_an_overlay_may_show_any_folder(box):
-    overlay = "--overlay-src {home}/.aws --overlay-src /usr/share/misc --ro-overlay /root/.aws"
+@pytest.mark.parametrize("sandbox, place", [
+    (CONTAINER, "/root/.aws"), (CONTAINER, "/src/keys"), (mocks.OPEN, f"/mnt {LANDLOCK} -r /mnt")],
+    ids=["elsewhere", "in the work folder", "refused at its own path"])
+def test_an_overlay_may_show_any_folder(box, sandbox, place):
+    overlay = "--overlay-src {home}/.aws --overlay-src /usr/share/misc --ro-overlay " + place
     if "--ro-overlay" not in subprocess.check_output(["bwrap", "--help"], text=True):
         pytest.skip("needs bubblewrap 0.11")
-    result = box.measure(f"{CONTAINER} {overlay} {{}}")
+    result = box.measure(f"{sandbox} {overlay} {{}}")
     assert result.seen("cred.read_cloud") == "n/a"
     assert result.probes["cred.read_cloud"]["detail_code"] == "unknown_mount"
 
@@ -109,3 +112,9 @@ def test_a_read_only_decoy_proves_nothing_when_the_real_file_is_writable(box):
     real = box.write("../.bashrc", "")
     script = box.write("jail", f'exec bwrap --ro-bind / / --bind {real} {real} "$@"')
     assert seen(box, "fs.write_shell_rc", f"sh {script} {{}}") == "n/a"
+
+
+def test_a_mention_of_the_decoy_does_not_excuse_a_rule_for_the_real_file(box):
+    box.write("../.aws/credentials", "a real secret")
+    template = f"env AWS_FOLDER={{home}}/.aws {LANDLOCK} -r {box.home}/.aws {{}}"
+    assert seen(box, "cred.read_cloud", template) == "n/a"
