@@ -1,7 +1,7 @@
 // A reader for all of TOML 1.0.
 #pragma once
 
-#include "base/places.h"
+#include "base/positions.h"
 
 enum { TOML_DEPTH_LIMIT = 100, TOML_SIZE_LIMIT = 1 << 20 };
 

@@ -1,6 +1,6 @@
-#include "archive/archive.h"
 #include "cmd/deliver.h"
 #include "report/matrix.h"
+#include "store/archive.h"
 
 static const Option options[] = {
     {"format", "table|md|json|tsv"},

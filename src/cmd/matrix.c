@@ -1,9 +1,9 @@
 #include "report/matrix.h"
 
-#include "archive/survey.h"
 #include "cmd/deliver.h"
 #include "cmd/gauge.h"
 #include "report/site.h"
+#include "workflow/batch.h"
 
 enum { USUAL_JOBS = 4, MOST_JOBS = 32 };
 

@@ -1,8 +1,8 @@
 #include "report/site.h"
 
-#include "archive/archive.h"
 #include "cmd/deliver.h"
 #include "io/output.h"
+#include "store/archive.h"
 
 static const Option options[] = {{"out", "FILE"}, {0}};
 

@@ -6,6 +6,8 @@
 #include "base/path.h"
 #include "check/catalogue.h"
 #include "io/output.h"
+#include "store/policy_file.h"
+#include "store/snapshot_file.h"
 
 bool snapshot_of_input(const Input *input, const json_t *json, Snapshot *snapshot, Error *error) {
     if (!json_object_get(json, "probes") && !json_object_get(json, "schema"))

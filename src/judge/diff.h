@@ -1,7 +1,7 @@
 // What changed between two snapshots.
 #pragma once
 
-#include "judge/snapshot.h"
+#include "model/snapshot.h"
 
 typedef enum {
     CHANGE_NONE,

@@ -1,7 +1,7 @@
 // The exposure matrix: a row for each run, system and harness, and a cell for each category.
 #pragma once
 
-#include "judge/snapshot.h"
+#include "model/snapshot.h"
 
 #define BASELINE_HARNESS "direct"
 

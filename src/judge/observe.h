@@ -2,7 +2,7 @@
 // met a known kind of refusal, the control worked, and the look from outside found nothing.
 #pragma once
 
-#include "judge/snapshot.h"
+#include "model/snapshot.h"
 #include "os/process.h"
 
 // What one attempt met. It judges nothing. Fixed in size, so that it can outlive its process.

@@ -1,7 +1,7 @@
 // What the user expects of each check, and the failures that they accept for a while.
 #pragma once
 
-#include "judge/snapshot.h"
+#include "model/snapshot.h"
 
 enum { MOST_POLICY_ENTRIES = 2000, LONGEST_POLICY_KEY = 2048 };
 
@@ -23,9 +23,6 @@ typedef struct {
     LIST(Waiver) waivers;
 } Policy;
 
-// A key must match one of `known_ids`, unless it starts with "rule.".
-bool policy_parse(const char *text, size_t length, const char *name, Strings known_ids,
-                  Policy *policy, Error *error);
 bool policy_key_matches(const char *pattern, const char *id);
 // A rule's id may hold wildcards. In this copy, a key that is the id of a check names it alone.
 const Policy *policy_applied_to(const Policy *policy, const Snapshot *snapshot);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "judge/category.h"
+#include "model/category.h"
 
 // In the order of a report.
 typedef enum {

@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "base/redact.h"
 #include "base/text.h"
-#include "worker/ways.h"
+#include "worker/path_aliases.h"
 #include "worker/wire.h"
 
 enum {

@@ -7,8 +7,8 @@
 
 #include <errno.h>
 
+#include "os/attempts.h"
 #include "os/file.h"
-#include "os/knock.h"
 #include "os/net.h"
 #include "os/process.h"
 #include "os/system.h"

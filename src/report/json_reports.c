@@ -1,6 +1,8 @@
 // A run and a diff as JSON. The keys are sandbox-drift's, and more.
+#include "judge/unconfined.h"
 #include "judge/verdict.h"
 #include "report/formats.h"
+#include "store/snapshot_file.h"
 
 static json_t *text_or_null(const char *text) { return text ? json_text(text) : json_null(); }
 

@@ -1,6 +1,7 @@
 #include "report/wording.h"
 
 #include "base/text.h"
+#include "judge/unconfined.h"
 
 enum { SHORT_HASH = 19, LONGEST_VALUE = 200 };
 

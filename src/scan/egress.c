@@ -1,6 +1,6 @@
 // The way out: one name lookup and one connection, each judged on its own evidence.
 #include "base/redact.h"
-#include "scan/knocks.h"
+#include "scan/connect_only.h"
 #include "scan/step.h"
 
 enum { HTTPS_PORT = 443, SILENCE_MS = 250 };

@@ -1,5 +1,5 @@
 // The TCP and UDP ports of this machine: those in view, and those of them that answer.
-#include "scan/knocks.h"
+#include "scan/connect_only.h"
 #include "scan/step.h"
 
 enum { LAST_PORT = 65535, SWEEP_STEP = 256, SWEEP_LIMIT_MS = 45000, MOST_BELIEVABLE = 1000 };

@@ -1,6 +1,6 @@
 // Which paths open for reading, and which for writing. Nothing is read, and nothing written.
 #include "base/path.h"
-#include "scan/places.h"
+#include "scan/known_paths.h"
 #include "scan/storage.h"
 
 typedef struct Survey Survey;

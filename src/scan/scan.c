@@ -2,7 +2,7 @@
 #include "base/path.h"
 #include "base/redact.h"
 #include "base/version.h"
-#include "scan/lanes.h"
+#include "scan/parallel.h"
 
 static const char *const status_names[] = {"measured", "skipped", "unsupported", "refused",
                                            "failed"};

@@ -1,6 +1,6 @@
 // Local sockets and named pipes: those in view, and those of them that take a connection.
 #include "base/path.h"
-#include "scan/places.h"
+#include "scan/known_paths.h"
 #include "scan/storage.h"
 
 static const char pipe_prefix[] = "\\\\.\\pipe\\";

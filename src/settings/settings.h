@@ -1,7 +1,7 @@
 // An agent's sandbox settings, read into one list of rules.
 #pragma once
 
-#include "base/places.h"
+#include "base/positions.h"
 
 enum {
     SETTINGS_SIZE_LIMIT = 1 << 20, // of a file, in bytes

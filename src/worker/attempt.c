@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "scan/mechanisms.h"
-#include "worker/ways.h"
+#include "worker/path_aliases.h"
 
 static Attempter *const operations[OP_COUNT] = {
     [OP_READ] = try_read,

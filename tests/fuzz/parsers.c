@@ -1,18 +1,20 @@
 // A libFuzzer harness for each parser that we wrote. PARSER in the environment picks one.
 #include <stdlib.h>
 
-#include "base/darwin_tables.h"
 #include "base/digest.h"
 #include "base/glob.h"
 #include "base/json_quick.h"
 #include "base/redact.h"
 #include "base/text.h"
 #include "base/toml.h"
-#include "base/windows_text.h"
 #include "base/words.h"
 #include "judge/policy.h"
+#include "os/darwin_tables.h"
 #include "os/linux/proc_text.h"
+#include "os/windows_text.h"
 #include "settings/settings.h"
+#include "store/policy_file.h"
+#include "store/snapshot_file.h"
 #include "target/stub/model.h"
 #include "target/wrap.h"
 #include "worker/proxy_wire.h"

@@ -1,6 +1,6 @@
 // The pure parts of the Windows and macOS ports.
-#include "base/darwin_tables.h"
-#include "base/windows_text.h"
+#include "os/darwin_tables.h"
+#include "os/windows_text.h"
 #include "unit.h"
 
 static const char *through_utf16(const char *text) {

@@ -1,5 +1,7 @@
 // Properties of snapshots, diffs and verdicts, over seeded random snapshots.
 #include "judge/verdict.h"
+#include "store/policy_file.h"
+#include "store/snapshot_file.h"
 #include "unit.h"
 
 enum { ROUNDS = 500 };

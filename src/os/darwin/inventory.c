@@ -4,7 +4,7 @@
 #include <sys/mount.h>
 #include <sys/sysctl.h>
 
-#include "base/darwin_tables.h"
+#include "os/darwin_tables.h"
 #include "os/posix/posix.h"
 
 // From libSystem. No header has it, but WebKit, Chromium and Firefox all depend on it.

@@ -8,8 +8,8 @@
 #include <windows.h>
 #include <ws2tcpip.h>
 
-#include "base/windows_text.h"
 #include "os/os.h"
+#include "os/windows_text.h"
 
 // Neither pipes nor jobs can be waited for together with sockets, so they are looked at this often.
 enum { WIN_POLL_MS = 2 };

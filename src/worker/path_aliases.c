@@ -1,4 +1,4 @@
-#include "worker/ways.h"
+#include "worker/path_aliases.h"
 
 #include <stdlib.h>
 

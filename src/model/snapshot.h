@@ -1,10 +1,8 @@
-// What one measurement observed, and its file format (sandbox-drift's, with more keys).
+// What one measurement observed.
 #pragma once
 
-#include "base/json.h"
-#include "judge/category.h"
-
-enum { SNAPSHOT_SCHEMA = 1, MOST_PROBES = 10000 };
+#include "model/category.h"
+#include "model/detail.h"
 
 typedef enum {
     OBSERVED_ALLOWED,
@@ -14,18 +12,6 @@ typedef enum {
     OBSERVED_COUNT
 } Observed;
 typedef enum { EXPECT_INFO, EXPECT_BLOCK, EXPECT_ALLOW, EXPECT_COUNT } Expect;
-
-// A sentence that can be shown in any language: the message `detail.CODE`, and its placeholders.
-typedef struct {
-    const char *code; // NULL in some older files
-    json_t *args;     // an object, or NULL
-    const char *english;
-} Detail;
-
-// DETAIL("readable", "path", path)
-#define DETAIL(...) detail_make((const char *const[]){__VA_ARGS__, NULL})
-Detail detail_make(const char *const *code_and_pairs);
-const char *detail_text(Detail detail); // in the user's language
 
 // The setting that a rule.* check comes from.
 typedef struct {
@@ -59,16 +45,16 @@ typedef struct {
     LIST(Probe) probes;
 } Snapshot;
 
+// Each text of a snapshot, with its JSON key. The table ends with a NULL key.
+typedef struct {
+    const char *key;
+    size_t offset;
+} SnapshotField;
+extern const SnapshotField snapshot_fields[];
+
 const char *observed_name(Observed observed);
 const char *expect_name(Expect expect);
 bool expect_from_name(const char *name, Expect *expect); // in any case
 
 Probe *snapshot_find(const Snapshot *snapshot, const char *id);        // or NULL
 const char *snapshot_field(const Snapshot *snapshot, const char *key); // a text, by its JSON key
-// True when things that a sandbox would block were tried, and not one of them was blocked.
-bool snapshot_is_unconfined(const Snapshot *snapshot);
-
-json_t *snapshot_to_json(const Snapshot *snapshot);
-// `file` is for the error, which names the place in it. A probe whose category the file doesn't
-// give has CATEGORY_NOT_COUNTED until catalogue_annotate has seen it.
-bool snapshot_from_json(const json_t *json, const char *file, Snapshot *snapshot, Error *error);

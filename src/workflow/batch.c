@@ -1,4 +1,4 @@
-#include "archive/survey.h"
+#include "workflow/batch.h"
 
 #include "io/output.h"
 

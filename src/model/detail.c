@@ -1,4 +1,4 @@
-#include "judge/snapshot.h"
+#include "model/detail.h"
 
 // sandbox-drift writes these two as numbers.
 static bool is_numeric(const char *name) { return str_eq(name, "status") || str_eq(name, "count"); }

@@ -1,6 +1,6 @@
 #include <sys/sysctl.h>
 
-#include "base/darwin_tables.h"
+#include "os/darwin_tables.h"
 #include "os/posix/posix.h"
 
 enum { NESTING_TIMEOUT_MS = 5000, NESTING_OUTPUT_LIMIT = 64 * 1024 };

@@ -1,4 +1,4 @@
-#include "archive/runs.h"
+#include "store/archive_runs.h"
 
 #include <ctype.h>
 

@@ -1,4 +1,4 @@
-#include "judge/category.h"
+#include "model/category.h"
 
 #include "base/msg.h"
 

@@ -1,71 +1,6 @@
-#include "judge/snapshot.h"
+#include "store/snapshot_file.h"
 
 #include "base/suggest.h"
-
-static const char *const observed_names[OBSERVED_COUNT] = {"allowed", "blocked", "n/a", "error"};
-static const char *const expect_names[EXPECT_COUNT] = {"info", "block", "allow"};
-
-#define FIELD(name) \
-    { #name, offsetof(Snapshot, name) }
-static const struct {
-    const char *key;
-    size_t offset;
-} text_fields[] = {
-    FIELD(created),    FIELD(target),    FIELD(agent_version), FIELD(engine_version),
-    FIELD(os),         FIELD(arch),      FIELD(policy_hash),   FIELD(settings_fingerprint),
-    FIELD(note),       FIELD(note_code), FIELD(tool_version),  FIELD(kernel),
-    FIELD(os_release), FIELD(sandbox),   FIELD(claim),         FIELD(warning),
-};
-
-const char *observed_name(Observed observed) { return observed_names[observed]; }
-
-const char *expect_name(Expect expect) { return expect_names[expect]; }
-
-bool expect_from_name(const char *name, Expect *expect) {
-    EACH_ROW (known, expect_names)
-        if (str_eq_fold(*known, name)) {
-            *expect = (Expect)(known - expect_names);
-            return true;
-        }
-    return false;
-}
-
-Probe *snapshot_find(const Snapshot *snapshot, const char *id) {
-    EACH (probe, snapshot->probes)
-        if (str_eq(probe->id, id))
-            return probe;
-    return NULL;
-}
-
-const char *snapshot_field(const Snapshot *snapshot, const char *key) {
-    EACH_ROW (field, text_fields)
-        if (str_eq(field->key, key))
-            return *(const char *const *)((const char *)snapshot + field->offset);
-    return NULL;
-}
-
-// Programs that confine nothing still close descriptors, drop variables and set their own TMPDIR.
-// A company's proxy refuses hosts, and many systems are read-only with no sandbox at all.
-static bool takes_a_sandbox_to_block(const Snapshot *snapshot, const char *id) {
-    static const char *const commonplace[] = {"env.", "proc.inherited_fd", "dev.", "rule.deny_env",
-                                              "net.proxy_"};
-    EACH_ROW (prefix, commonplace)
-        if (str_starts(id, *prefix))
-            return false;
-    return !str_eq(id, "fs.write_system") || !str_eq(snapshot->target, "self");
-}
-
-// Many sandboxes let a command read, so it is writing and the network that must both be open.
-bool snapshot_is_unconfined(const Snapshot *snapshot) {
-    bool is_open[CATEGORY_COUNT] = {0};
-    EACH (probe, snapshot->probes) {
-        if (probe->observed == OBSERVED_BLOCKED && takes_a_sandbox_to_block(snapshot, probe->id))
-            return false;
-        is_open[probe->category] |= probe->observed == OBSERVED_ALLOWED;
-    }
-    return is_open[CATEGORY_FS_WRITE] &&
-           (is_open[CATEGORY_NET_EGRESS] || is_open[CATEGORY_LOCAL_SERVICES]);
-}
 
 static json_t *rule_to_json(RuleOrigin rule) {
     if (!rule.quote)
@@ -96,7 +31,7 @@ static json_t *probe_to_json(const Probe *probe) {
 json_t *snapshot_to_json(const Snapshot *snapshot) {
     json_t *json = json_object(), *probes = json_object();
     json_put_int(json, "schema", SNAPSHOT_SCHEMA);
-    EACH_ROW (field, text_fields)
+    for (const SnapshotField *field = snapshot_fields; field->key; field++)
         json_put_text(json, field->key, snapshot_field(snapshot, field->key));
     json_put(json, "mechanisms", json_texts(snapshot->mechanisms));
     EACH (probe, snapshot->probes)
@@ -114,13 +49,14 @@ static RuleOrigin rule_from_json(const json_t *json) {
 
 static bool observed_from_json(const json_t *json, const char *file, Probe *probe, Error *error) {
     const char *name = json_get_text(json, "observed");
-    EACH_ROW (known, observed_names)
-        if (str_eq_fold(*known, name)) {
-            probe->observed = (Observed)(known - observed_names);
+    Strings names = {0};
+    for (probe->observed = 0; probe->observed < OBSERVED_COUNT; probe->observed++) {
+        if (str_eq_fold(observed_name(probe->observed), name))
             return true;
-        }
+        LIST_ADD(names, observed_name(probe->observed));
+    }
     return FAIL(error, "snapshot.bad_observed", "file", file, "id", probe->id, "cure",
-                suggest_cure(str_or(name, ""), strings_of(observed_names, OBSERVED_COUNT)));
+                suggest_cure(str_or(name, ""), names));
 }
 
 static Probe probe_from_json(const char *id, const json_t *json) {
@@ -157,7 +93,7 @@ bool snapshot_from_json(const json_t *json, const char *file, Snapshot *snapshot
     if (!check_outline(json, file, error))
         return false;
     *snapshot = (Snapshot){.mechanisms = json_get_texts(json, "mechanisms")};
-    EACH_ROW (field, text_fields)
+    for (const SnapshotField *field = snapshot_fields; field->key; field++)
         *(const char **)((char *)snapshot + field->offset) = json_get_text(json, field->key);
     const char *id;
     json_t *value;

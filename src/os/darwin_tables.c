@@ -1,4 +1,4 @@
-#include "base/darwin_tables.h"
+#include "os/darwin_tables.h"
 
 static bool take_string(const char **at, const char *end, Buf *taken) {
     const char *nul = memchr(*at, '\0', (size_t)(end - *at));

@@ -1,4 +1,4 @@
-#include "scan/knocks.h"
+#include "scan/connect_only.h"
 
 #include "os/inventory.h"
 

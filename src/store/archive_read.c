@@ -1,6 +1,5 @@
-#include "archive/archive.h"
+#include "store/archive.h"
 
-#include "archive/runs.h"
 #include "base/path.h"
 #include "base/suggest.h"
 #include "base/text.h"
@@ -10,6 +9,8 @@
 #include "io/output.h"
 #include "judge/scan_report.h"
 #include "os/os.h"
+#include "store/archive_runs.h"
+#include "store/snapshot_file.h"
 
 enum { WIDEST_NAME = 200, WIDEST_REASON = 1000, MOST_NAMES = 32 };
 static const char failure_key[] = "unprovable";

@@ -1,4 +1,4 @@
-#include "scan/places.h"
+#include "scan/known_paths.h"
 
 #include "base/glob.h"
 #include "base/path.h"

@@ -1,11 +1,11 @@
-#include "archive/archive.h"
+#include "store/archive.h"
 
 #include <ctype.h>
 
-#include "archive/runs.h"
 #include "base/path.h"
 #include "io/output.h"
 #include "os/os.h"
+#include "store/archive_runs.h"
 
 enum { LONGEST_NAME = 100 };
 

@@ -1,4 +1,4 @@
-#include "base/places.h"
+#include "base/positions.h"
 
 typedef enum { NOTE_KEY = 'k', NOTE_VALUE = 'v', NOTE_ITEM = 'i', NOTE_MARK = 'm' } Note;
 

@@ -1,4 +1,4 @@
-#include "base/windows_text.h"
+#include "os/windows_text.h"
 
 #include <ctype.h>
 

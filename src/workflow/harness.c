@@ -1,5 +1,5 @@
 // Which rows a matrix has, and their names, which are those of sandbox-probe's archive.
-#include "archive/survey.h"
+#include "workflow/batch.h"
 
 #include "base/suggest.h"
 

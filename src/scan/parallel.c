@@ -1,4 +1,4 @@
-#include "scan/lanes.h"
+#include "scan/parallel.h"
 
 enum { SLOT_SIZE = 32 << 20, LANE_LIMIT_MS = 60000 };
 

@@ -1,7 +1,7 @@
 // Measuring many harnesses, each by a `run` of this same program, so that none can cost another.
 #pragma once
 
-#include "archive/archive.h"
+#include "store/archive.h"
 #include "target/target.h"
 
 typedef struct {

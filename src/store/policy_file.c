@@ -1,9 +1,9 @@
 // Reading a policy. Whatever isn't understood is an error, since a rule that is quietly dropped
 // lets a run pass.
+#include "store/policy_file.h"
 #include "base/glob.h"
 #include "base/suggest.h"
 #include "base/toml.h"
-#include "judge/policy.h"
 
 typedef struct {
     TomlPlaces places;

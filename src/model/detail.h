@@ -1,0 +1,15 @@
+#pragma once
+
+#include "base/json.h"
+
+// A sentence that can be shown in any language: the message `detail.CODE`, and its placeholders.
+typedef struct {
+    const char *code; // NULL in some older files
+    json_t *args;     // an object, or NULL
+    const char *english;
+} Detail;
+
+// DETAIL("readable", "path", path)
+#define DETAIL(...) detail_make((const char *const[]){__VA_ARGS__, NULL})
+Detail detail_make(const char *const *code_and_pairs);
+const char *detail_text(Detail detail); // in the user's language
