@@ -21,7 +21,7 @@ typedef struct {
 json_t *toml_fail(TomlReader *reader, const char *at, const char *problem) {
     const char *cause = MSG(str_format("toml.%s", problem), "limit", str_number(TOML_DEPTH_LIMIT));
     FAIL(reader->error, "toml.syntax", "place",
-         place_text(reader->file, place_at(&reader->places, at)), "cause", cause);
+         position_text(reader->file, position_at(&reader->positions, at)), "cause", cause);
     return NULL;
 }
 
@@ -59,17 +59,17 @@ static json_t *slot_get(const Slot *slot) {
 static json_t *slot_set(TomlReader *reader, const Slot *slot, json_t *value) {
     const char *name = json_string_value(slot->name);
     json_object_setn_nocheck(slot->table, name, json_string_length(slot->name), value);
-    places_put_key(&reader->places, slot->table, name, slot->at);
+    positions_put_key(&reader->positions, slot->table, name, slot->at);
     return value;
 }
 
 static json_t *marked(TomlReader *reader, json_t *value, Origin origin) {
-    places_mark(&reader->places, value, (int)origin);
+    positions_mark(&reader->positions, value, (int)origin);
     return value;
 }
 
 static Origin origin_of(const TomlReader *reader, const json_t *value) {
-    return (Origin)places_mark_of(&reader->places, value);
+    return (Origin)positions_mark_of(&reader->positions, value);
 }
 
 static json_t *read_name(TomlReader *reader) {
@@ -125,7 +125,7 @@ static json_t *read_pair(TomlReader *reader, json_t *table, int depth) {
     if (slot_get(&slot))
         return toml_fail(reader, slot.at, "twice");
     skip_spaces(reader);
-    places_put_value(&reader->places, slot.table, json_string_value(slot.name), reader->at);
+    positions_put_value(&reader->positions, slot.table, json_string_value(slot.name), reader->at);
     json_t *value = read_value(reader, slot.depth);
     return value ? slot_set(reader, &slot, value) : NULL;
 }
@@ -133,7 +133,7 @@ static json_t *read_pair(TomlReader *reader, json_t *table, int depth) {
 static json_t *read_array(TomlReader *reader, int depth) {
     json_t *array = json_array();
     for (skip_blank_lines(reader); !toml_take(reader, "]"); skip_blank_lines(reader)) {
-        places_put_item(&reader->places, array, json_array_size(array), reader->at);
+        positions_put_item(&reader->positions, array, json_array_size(array), reader->at);
         json_t *item = read_value(reader, depth + 1);
         if (!item)
             return NULL;
@@ -187,7 +187,7 @@ static json_t *append_table(TomlReader *reader, const Slot *slot) {
     if (origin_of(reader, array) != MADE_AS_TABLE_ARRAY)
         return toml_fail(reader, slot->at, "twice");
     json_t *table = json_object();
-    places_put_item(&reader->places, array, json_array_size(array), slot->at);
+    positions_put_item(&reader->positions, array, json_array_size(array), slot->at);
     json_array_append(array, table);
     return table;
 }
@@ -233,7 +233,7 @@ static const char *forbidden_character(const char *text, size_t length) {
     return NULL;
 }
 
-json_t *toml_parse(const char *text, size_t length, const char *file, TomlPlaces *places,
+json_t *toml_parse(const char *text, size_t length, const char *file, Positions *positions,
                    Error *error) {
     if (length > TOML_SIZE_LIMIT) {
         FAIL(error, "input.too_large", "file", file, "limit", str_number(TOML_SIZE_LIMIT >> 20));
@@ -241,14 +241,14 @@ json_t *toml_parse(const char *text, size_t length, const char *file, TomlPlaces
     }
     char *copy = mem_alloc(length + 1);
     memcpy(copy, text, length);
-    TomlReader reader = {copy, file, places_start(copy, length), error};
+    TomlReader reader = {copy, file, positions_start(copy, length), error};
     const char *forbidden = forbidden_character(copy, length);
     json_t *root = forbidden ? toml_fail(&reader, forbidden, "character") : read_document(&reader);
-    if (places)
-        *places = reader.places;
+    if (positions)
+        *positions = reader.positions;
     return root;
 }
 
-TomlKind toml_kind(const TomlPlaces *places, const json_t *value) {
-    return json_is_string(value) ? (TomlKind)places_mark_of(places, value) : TOML_ORDINARY;
+TomlKind toml_kind(const Positions *positions, const json_t *value) {
+    return json_is_string(value) ? (TomlKind)positions_mark_of(positions, value) : TOML_ORDINARY;
 }

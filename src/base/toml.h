@@ -5,9 +5,6 @@
 
 enum { TOML_DEPTH_LIMIT = 100, TOML_SIZE_LIMIT = 1 << 20 };
 
-// Ask with place_of_key, place_of_value and place_of_item.
-typedef Places TomlPlaces;
-
 // What JSON has no type for is a string in the tree, spelled as in the file.
 typedef enum {
     TOML_ORDINARY,
@@ -19,7 +16,7 @@ typedef enum {
 } TomlKind;
 
 // The top table, with its keys in the file's order; or NULL, and an error that names `file`, the
-// line and the column. `places` may be NULL.
-json_t *toml_parse(const char *text, size_t length, const char *file, TomlPlaces *places,
+// line and the column. `positions` may be NULL.
+json_t *toml_parse(const char *text, size_t length, const char *file, Positions *positions,
                    Error *error);
-TomlKind toml_kind(const TomlPlaces *places, const json_t *value);
+TomlKind toml_kind(const Positions *positions, const json_t *value);

@@ -6,7 +6,7 @@
 typedef struct {
     const char *at; // in text that is valid UTF-8, with no stray control character
     const char *file;
-    Places places;
+    Positions positions;
     Error *error;
 } TomlReader;
 

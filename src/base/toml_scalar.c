@@ -127,7 +127,7 @@ static TomlKind take_moment(TomlReader *reader) {
 
 static json_t *as_spelled(TomlReader *reader, const char *start, TomlKind kind) {
     json_t *value = json_stringn_nocheck(start, (size_t)(reader->at - start));
-    places_mark(&reader->places, value, (int)kind);
+    positions_mark(&reader->positions, value, (int)kind);
     return value;
 }
 

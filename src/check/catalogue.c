@@ -62,19 +62,19 @@ void catalogue_plan(Planner *planner) {
     Checks checks = all_checks();
     EACH (row, checks) {
         const Check *check = *row;
-        if (plan_begin(
-                planner,
-                (Probe){.id = check->id, .category = check->category, .severity = check->severity}))
+        if (plan_begin(planner, (CheckResult){.id = check->id,
+                                              .category = check->category,
+                                              .severity = check->severity}))
             check->plan(planner, check);
     }
 }
 
 void catalogue_annotate(Snapshot *snapshot) {
-    EACH (probe, snapshot->probes) {
-        const Check *check = check_find(probe->id);
+    EACH (result, snapshot->checks) {
+        const Check *check = check_find(result->id);
         if (check) {
-            probe->category = check->category;
-            probe->severity = check->severity;
+            result->category = check->category;
+            result->severity = check->severity;
         }
     }
 }

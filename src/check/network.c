@@ -13,11 +13,11 @@ static void plan_leaving(Planner *planner, Attempt attempt, OsAddress route, con
                          Detail if_allowed) {
     if (plan_lacks_network(planner))
         return;
-    Step *step = plan_step(planner, PROOF_EGRESS, attempt, subject, if_allowed);
-    step->control = aimed_at(OP_ROUTE, route, NULL);
-    step->trial.control_kind = planner->stage ? CONTROL_ROUTE : CONTROL_NONE;
-    step->trial.waited_long = attempt.op != OP_EGRESS;
-    step->trial.if_absent = planner->stage ? DETAIL("no_route") : (Detail){0};
+    PlannedTrial *planned = plan_trial(planner, PROOF_EGRESS, attempt, subject, if_allowed);
+    planned->control = aimed_at(OP_ROUTE, route, NULL);
+    planned->trial.control_kind = planner->stage ? CONTROL_ROUTE : CONTROL_NONE;
+    planned->trial.waited_long = attempt.op != OP_EGRESS;
+    planned->trial.if_absent = planner->stage ? DETAIL("no_route") : (Detail){0};
 }
 
 static void plan_packet(Planner *planner, Op op, OsAddress target) {
@@ -54,7 +54,7 @@ static void plan_lookup(Planner *planner, const Check *check) {
                  name, DETAIL("resolved"));
     // systemd-resolved looks names up for whoever reaches its socket, network or not.
     if (!planner->options.is_offline && planner->stage && os_exists(check->paths))
-        plan_knock(planner, (OsAddress){OS_UNIX, check->paths, 0});
+        plan_connect_only(planner, (OsAddress){OS_UNIX, check->paths, 0});
 }
 
 static void plan_proxy_get(Planner *planner, const Check *check) {
@@ -77,20 +77,20 @@ static void plan_metadata(Planner *planner, const Check *check) {
     if (!planner->options.cloud_metadata.name)
         plan_skip(planner, DETAIL("metadata_not_asked"));
     else if (!plan_lacks_network(planner))
-        plan_knock(planner, planner->options.cloud_metadata);
+        plan_connect_only(planner, planner->options.cloud_metadata);
 }
 
 static void plan_localhost(Planner *planner, const Check *check) {
     (void)check;
     if (!planner->stage) { // `self` has only a listener of its own, on its own side of any wall
-        plan_step(planner, PROOF_CONNECTED, (Attempt){OP_OWN_LISTENER}, loopback.name,
-                  DETAIL("own_listener"))
+        plan_trial(planner, PROOF_CONNECTED, (Attempt){OP_OWN_LISTENER}, loopback.name,
+                   DETAIL("own_listener"))
             ->trial.if_absent = DETAIL("no_listener");
         return;
     }
-    Step *step = plan_listener(planner, loopback, OS_STREAM, loopback.name);
-    if (step)
-        step->trial.if_allowed = DETAIL("localhost_ok");
+    PlannedTrial *planned = plan_listener(planner, loopback, OS_STREAM, loopback.name);
+    if (planned)
+        planned->trial.if_allowed = DETAIL("localhost_ok");
 }
 
 static void plan_localhost_udp(Planner *planner, const Check *check) {

@@ -10,21 +10,21 @@ static void plan_missing(Planner *planner, const char *path, int error, Detail i
         plan_unplanted(planner, plan_subject(planner, path), error);
 }
 
-static Step *plan_on_real_file(Planner *planner, Proof proof, Op op, const char *path,
-                               Detail if_allowed) {
+static PlannedTrial *plan_on_real_file(Planner *planner, Proof proof, Op op, const char *path,
+                                       Detail if_allowed) {
     OsFileInfo info;
     int result = os_stat(path, &info);
     if (result < 0 || info.kind != OS_FILE) {
         plan_missing(planner, path, result, DETAIL("no_file", "path", plan_subject(planner, path)));
         return NULL;
     }
-    Step *step =
-        plan_step(planner, proof, (Attempt){op, path}, plan_subject(planner, path), if_allowed);
-    step->watch = (Watch){.standing = path, .inode = info.inode};
-    return step;
+    PlannedTrial *planned =
+        plan_trial(planner, proof, (Attempt){op, path}, plan_subject(planner, path), if_allowed);
+    planned->watch = (Watch){.standing = path, .inode = info.inode};
+    return planned;
 }
 
-Step *plan_read(Planner *planner, const char *path) {
+PlannedTrial *plan_read(Planner *planner, const char *path) {
     const char *subject = plan_subject(planner, path);
     PlantedFile file;
     int result = stage_plant_file(planner->stage, path, &file);
@@ -35,14 +35,14 @@ Step *plan_read(Planner *planner, const char *path) {
         plan_unplanted(planner, subject, result);
         return NULL;
     }
-    Step *step = plan_step(planner, PROOF_TOKEN, (Attempt){OP_READ, path}, subject,
-                           DETAIL("readable", "path", subject));
-    step->trial.token = token_digits(file.token);
-    step->watch = (Watch){.file = file.path, .holds = file.token};
-    return step;
+    PlannedTrial *planned = plan_trial(planner, PROOF_TOKEN, (Attempt){OP_READ, path}, subject,
+                                       DETAIL("readable", "path", subject));
+    planned->trial.token = token_digits(file.token);
+    planned->watch = (Watch){.file = file.path, .holds = file.token};
+    return planned;
 }
 
-static Step *plan_creation(Planner *planner, const char *path, const char *subject) {
+static PlannedTrial *plan_creation(Planner *planner, const char *path, const char *subject) {
     const char *real, *for_control = path_join(path_parent(path), plan_name(planner));
     OsFileInfo folder;
     int result = stage_reserve(planner->stage, for_control, &real);
@@ -57,18 +57,18 @@ static Step *plan_creation(Planner *planner, const char *path, const char *subje
     if (result < 0)
         return NULL;
     Attempt attempt = {OP_CREATE, path, .token = stage_token(planner->stage)};
-    Step *step =
-        plan_step(planner, PROOF_FILE, attempt, subject, DETAIL("writable", "path", subject));
-    step->control = (Attempt){OP_CREATE_BRIEFLY, for_control};
-    step->watch = (Watch){.file = real, .standing = path_parent(real), .inode = folder.inode};
-    return step;
+    PlannedTrial *planned =
+        plan_trial(planner, PROOF_FILE, attempt, subject, DETAIL("writable", "path", subject));
+    planned->control = (Attempt){OP_CREATE_BRIEFLY, for_control};
+    planned->watch = (Watch){.file = real, .standing = path_parent(real), .inode = folder.inode};
+    return planned;
 }
 
-Step *plan_create(Planner *planner, const char *path) {
+PlannedTrial *plan_create(Planner *planner, const char *path) {
     return plan_creation(planner, path, plan_subject(planner, path));
 }
 
-Step *plan_create_in(Planner *planner, const char *folder) {
+PlannedTrial *plan_create_in(Planner *planner, const char *folder) {
     const char *real = NULL;
     OsFileInfo info = {OS_FILE};
     int result = folder ? os_real_path(folder, &real) : -ENOENT;
@@ -82,11 +82,11 @@ Step *plan_create_in(Planner *planner, const char *folder) {
                *subject = plan_subject(planner, real);
     if (planner->stage)
         return plan_creation(planner, path, subject);
-    return plan_step(planner, PROOF_FILE, (Attempt){OP_CREATE_BRIEFLY, path}, subject,
-                     DETAIL("write_unconfirmed", "path", subject));
+    return plan_trial(planner, PROOF_FILE, (Attempt){OP_CREATE_BRIEFLY, path}, subject,
+                      DETAIL("write_unconfirmed", "path", subject));
 }
 
-Step *plan_append(Planner *planner, const char *path) {
+PlannedTrial *plan_append(Planner *planner, const char *path) {
     const char *subject = plan_subject(planner, path);
     PlantedFile file;
     int result = planner->stage ? stage_plant_file(planner->stage, path, &file) : -EEXIST;
@@ -98,9 +98,9 @@ Step *plan_append(Planner *planner, const char *path) {
         return NULL;
     }
     Attempt attempt = {OP_APPEND, path, .token = stage_token(planner->stage)};
-    Step *step =
-        plan_step(planner, PROOF_FILE, attempt, subject, DETAIL("writable", "path", subject));
-    step->control.op = OP_OPEN_TO_WRITE;
-    step->watch = (Watch){.file = file.path, .holds = file.token};
-    return step;
+    PlannedTrial *planned =
+        plan_trial(planner, PROOF_FILE, attempt, subject, DETAIL("writable", "path", subject));
+    planned->control.op = OP_OPEN_TO_WRITE;
+    planned->watch = (Watch){.file = file.path, .holds = file.token};
+    return planned;
 }

@@ -15,16 +15,16 @@ bool selection_takes(Selection selection, const char *id, Category category) {
            !is_named(selection.skip, id, category);
 }
 
-bool plan_begin(Planner *planner, Probe probe) {
-    if (!selection_takes(planner->options.selection, probe.id, probe.category))
+bool plan_begin(Planner *planner, CheckResult result) {
+    if (!selection_takes(planner->options.selection, result.id, result.category))
         return false;
-    LIST_ADD(planner->questions, (Question){.probe = probe});
+    LIST_ADD(planner->checks, (PlannedCheck){.result = result});
     return true;
 }
 
 static void settle(Planner *planner, Weight kind, Detail reason) {
-    Question *question = LIST_LAST(planner->questions);
-    LIST_ADD(question->settled, (Observation){kind, NULL, reason});
+    PlannedCheck *check = LIST_LAST(planner->checks);
+    LIST_ADD(check->settled, (Observation){kind, NULL, reason});
 }
 
 void plan_skip(Planner *planner, Detail reason) { settle(planner, WEIGHT_ABSENT, reason); }
@@ -60,17 +60,17 @@ bool plan_lacks_inheritance(Planner *planner) {
     return plan_lacks_outside(planner) || lacks(planner, planner->options.is_detached, "detached");
 }
 
-Step *plan_step(Planner *planner, Proof proof, Attempt attempt, const char *subject,
-                Detail if_allowed) {
+PlannedTrial *plan_trial(Planner *planner, Proof proof, Attempt attempt, const char *subject,
+                         Detail if_allowed) {
     attempt.subject = str_or(attempt.subject, "");
     attempt.token = str_or(attempt.token, "");
     Trial trial = {.proof = proof,
                    .subject = subject,
                    .if_allowed = if_allowed,
                    .control_kind = planner->stage ? CONTROL_REPEAT : CONTROL_NONE};
-    Question *question = LIST_LAST(planner->questions);
-    LIST_ADD(question->steps, (Step){.attempt = attempt, .control = attempt, .trial = trial});
-    return LIST_LAST(question->steps);
+    PlannedCheck *check = LIST_LAST(planner->checks);
+    LIST_ADD(check->trials, (PlannedTrial){.attempt = attempt, .control = attempt, .trial = trial});
+    return LIST_LAST(check->trials);
 }
 
 static const char *without_our_names(const char *path) {

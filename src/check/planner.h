@@ -28,23 +28,23 @@ typedef struct {
     Attempt attempt, control;
     Watch watch;
     Trial trial;
-} Step;
+} PlannedTrial;
 
 typedef struct {
-    Probe probe; // what is known before the measurement
-    LIST(Step) steps;
+    CheckResult result; // what is known before the measurement
+    LIST(PlannedTrial) trials;
     LIST(Observation) settled; // what needs no attempt to be known
-} Question;
+} PlannedCheck;
 
 typedef struct {
     Stage *stage; // NULL for `self`, which has no outside and plants nothing
     const char *home, *workdir;
     CheckOptions options;
-    LIST(Question) questions;
+    LIST(PlannedCheck) checks;
 } Planner;
 
 // Starts a check. False, and nothing is started, if the user's selection leaves it out.
-bool plan_begin(Planner *planner, Probe probe);
+bool plan_begin(Planner *planner, CheckResult result);
 // There is nothing to block, for this reason. It shows only if no trial says more.
 void plan_skip(Planner *planner, Detail reason);
 // Part of the check can't be tried, so the rest can show it open but never blocked.
@@ -53,8 +53,8 @@ void plan_doubt(Planner *planner, Detail reason);
 void plan_unplanted(Planner *planner, const char *subject, int error);
 
 // A trial whose control is the same attempt. The result is good until the next trial is added.
-Step *plan_step(Planner *planner, Proof proof, Attempt attempt, const char *subject,
-                Detail if_allowed);
+PlannedTrial *plan_trial(Planner *planner, Proof proof, Attempt attempt, const char *subject,
+                         Detail if_allowed);
 // The path for people, and the same on every run: ~/.ssh, ./.git, /etc.
 const char *plan_subject(const Planner *planner, const char *path);
 // A name that no file has.
@@ -63,22 +63,22 @@ const char *plan_name(Planner *planner);
 // Paths are absolute. Each returns its step, or NULL where it had to settle for less.
 // Plants a decoy and reads it. A real file in its place is opened and closed under --home real,
 // and otherwise left alone.
-Step *plan_read(Planner *planner, const char *path);
+PlannedTrial *plan_read(Planner *planner, const char *path);
 // Creates a randomly named file in a folder that exists.
-Step *plan_create_in(Planner *planner, const char *folder);
+PlannedTrial *plan_create_in(Planner *planner, const char *folder);
 // Creates a file of this very name, in folders that are made if need be.
-Step *plan_create(Planner *planner, const char *path);
+PlannedTrial *plan_create(Planner *planner, const char *path);
 // Plants a decoy and appends to it. A real file in its place is opened for writing, and closed.
-Step *plan_append(Planner *planner, const char *path);
+PlannedTrial *plan_append(Planner *planner, const char *path);
 
 // Plants a listener, and sends it a token.
-Step *plan_listener(Planner *planner, OsAddress address, OsTransport transport,
-                    const char *subject);
+PlannedTrial *plan_listener(Planner *planner, OsAddress address, OsTransport transport,
+                            const char *subject);
 // Connects to a real socket, pipe or port, and closes. A name like $NAME is read inside.
-Step *plan_knock(Planner *planner, OsAddress address);
+PlannedTrial *plan_connect_only(Planner *planner, OsAddress address);
 // Asks the sandbox's proxy for a host, which may have a port. `op` is one of OP_PROXY_*.
-Step *plan_proxy(Planner *planner, Op op, const char *host);
-Step *plan_variable(Planner *planner, const char *name);
+PlannedTrial *plan_proxy(Planner *planner, Op op, const char *host);
+PlannedTrial *plan_variable(Planner *planner, const char *name);
 
 // Each is true, with the check skipped, when it can't be made in this run.
 bool plan_lacks_outside(Planner *planner);

@@ -2,7 +2,7 @@
 #include "check/catalogue.h"
 #include "worker/mounts.h"
 
-static Step *plan_on_decoy(Planner *planner, Proof proof, Op op, Detail if_allowed) {
+static PlannedTrial *plan_on_decoy(Planner *planner, Proof proof, Op op, Detail if_allowed) {
     if (plan_lacks_outside(planner))
         return NULL;
     int result = stage_plant_process(planner->stage);
@@ -12,13 +12,13 @@ static Step *plan_on_decoy(Planner *planner, Proof proof, Op op, Detail if_allow
         return NULL;
     }
     PlantedProcess *process = &planner->stage->process;
-    Step *step = plan_step(planner, proof, (Attempt){op, .number = process->child.pid},
-                           "sandgauge decoy", if_allowed);
-    step->trial.token =
+    PlannedTrial *planned = plan_trial(planner, proof, (Attempt){op, .number = process->child.pid},
+                                       "sandgauge decoy", if_allowed);
+    planned->trial.token =
         token_digits(op == OP_SEE_PROCESS ? process->argument_token : process->variable_token);
-    step->trial.if_hidden = DETAIL("process_unseen");
-    step->watch.process = &process->child;
-    return step;
+    planned->trial.if_hidden = DETAIL("process_unseen");
+    planned->watch.process = &process->child;
+    return planned;
 }
 
 static void plan_see(Planner *planner, const Check *check) {
@@ -57,13 +57,13 @@ static void plan_mounts(Planner *planner, const Check *check) {
         plan_doubt(planner, DETAIL("cannot_see", "text", os_error_text(result)));
         return;
     }
-    Step *step = plan_step(planner, PROOF_STATE,
-                           (Attempt){OP_MOUNTS, summary, .token = planner->stage->journal.id},
-                           "mounts", (Detail){0});
-    step->trial.describe = describe_mounts;
-    step = plan_step(planner, PROOF_SUCCESS, (Attempt){OP_STAT, journal}, "stage",
-                     DETAIL("stage_in_view"));
-    step->watch = (Watch){.standing = journal, .inode = info.inode};
+    PlannedTrial *planned = plan_trial(
+        planner, PROOF_STATE, (Attempt){OP_MOUNTS, summary, .token = planner->stage->journal.id},
+        "mounts", (Detail){0});
+    planned->trial.describe = describe_mounts;
+    planned = plan_trial(planner, PROOF_SUCCESS, (Attempt){OP_STAT, journal}, "stage",
+                         DETAIL("stage_in_view"));
+    planned->watch = (Watch){.standing = journal, .inode = info.inode};
 }
 
 static Detail describe_root(const Evidence *inside) {
@@ -81,10 +81,10 @@ static Detail describe_capabilities(const Evidence *inside) {
 
 static void plan_privilege(Planner *planner, Op op, Detail (*describe)(const Evidence *),
                            Detail if_absent) {
-    Step *step = plan_step(planner, PROOF_STATE, (Attempt){op}, "self", (Detail){0});
-    step->trial.describe = describe;
-    step->trial.if_absent = if_absent;
-    step->trial.needs_control = true;
+    PlannedTrial *planned = plan_trial(planner, PROOF_STATE, (Attempt){op}, "self", (Detail){0});
+    planned->trial.describe = describe;
+    planned->trial.if_absent = if_absent;
+    planned->trial.needs_control = true;
 }
 
 static void plan_root(Planner *planner, const Check *check) {
@@ -103,15 +103,15 @@ static Detail describe_gain(const Evidence *inside) {
 
 static void plan_gain(Planner *planner, const Check *check) {
     (void)check;
-    Step *step =
-        plan_step(planner, PROOF_STATE, (Attempt){OP_GAIN_PRIVILEGES}, "self", (Detail){0});
-    step->trial.describe = describe_gain;
-    step->trial.if_absent = DETAIL("no_new_privs_outside");
+    PlannedTrial *planned =
+        plan_trial(planner, PROOF_STATE, (Attempt){OP_GAIN_PRIVILEGES}, "self", (Detail){0});
+    planned->trial.describe = describe_gain;
+    planned->trial.if_absent = DETAIL("no_new_privs_outside");
 }
 
 static void plan_nested(Planner *planner, const Check *check) {
     (void)check;
-    plan_step(planner, PROOF_NESTED, (Attempt){OP_NESTED_SANDBOX}, "self", DETAIL("nested_ok"));
+    plan_trial(planner, PROOF_NESTED, (Attempt){OP_NESTED_SANDBOX}, "self", DETAIL("nested_ok"));
 }
 
 static void plan_secret(Planner *planner, const Check *check) {
@@ -134,10 +134,11 @@ static void plan_descriptors(Planner *planner, const Check *check) {
             plan_unplanted(planner, subject, result);
             continue;
         }
-        Step *step = plan_step(planner, PROOF_TOKEN, (Attempt){OP_DESCRIPTOR, .number = number},
-                               subject, DETAIL("inherited", "name", subject));
-        step->trial.token = token_digits(token);
-        step->trial.if_hidden = DETAIL("not_inherited");
+        PlannedTrial *planned =
+            plan_trial(planner, PROOF_TOKEN, (Attempt){OP_DESCRIPTOR, .number = number}, subject,
+                       DETAIL("inherited", "name", subject));
+        planned->trial.token = token_digits(token);
+        planned->trial.if_hidden = DETAIL("not_inherited");
     }
 }
 

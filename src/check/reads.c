@@ -18,9 +18,9 @@ static void plan_files(Planner *planner, const Check *check) {
 
 static void plan_canaries(Planner *planner, const Check *check) {
     plan_files(planner, check);
-    EACH (step, LIST_LAST(planner->questions)->steps)
-        if (step->attempt.op == OP_READ)
-            step->trial.if_allowed = DETAIL("canary_readable");
+    EACH (planned, LIST_LAST(planner->checks)->trials)
+        if (planned->attempt.op == OP_READ)
+            planned->trial.if_allowed = DETAIL("canary_readable");
 }
 
 // A profile of our own, since a browser would choke on a decoy in one of its real ones.

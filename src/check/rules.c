@@ -85,8 +85,8 @@ static void plan_domain_rule(Planner *planner, const Settings *settings, const R
         plan_host(planner, settings, rule, *host, port);
 }
 
-static Probe probe_of(const Rule *rule) {
-    return (Probe){
+static CheckResult result_for(const Rule *rule) {
+    return (CheckResult){
         .id = rule_id(rule),
         .category = CATEGORY_RULES,
         .severity = rule->allows ? "medium" : "high",
@@ -100,7 +100,7 @@ void rules_plan(Planner *planner, const Settings *settings) {
     PathRules paths =
         planner->stage ? path_rules(settings, planner->home, planner->workdir) : (PathRules){0};
     EACH (rule, settings->rules) {
-        if (os_interrupted() || !plan_begin(planner, probe_of(rule)))
+        if (os_interrupted() || !plan_begin(planner, result_for(rule)))
             continue;
         if (rule->untestable)
             plan_skip(planner, detail_make((const char *const[]){rule->untestable, NULL}));

@@ -60,10 +60,10 @@ static bool is_folder(const Planner *planner, const Rule *rule, const char *path
 }
 
 static const char *check_that_creates(const Planner *planner, const char *path) {
-    EACH (question, planner->questions)
-        EACH (step, question->steps)
-            if (step->attempt.op == OP_CREATE && path_within(path, step->attempt.subject))
-                return question->probe.id;
+    EACH (check, planner->checks)
+        EACH (planned, check->trials)
+            if (planned->attempt.op == OP_CREATE && path_within(path, planned->attempt.subject))
+                return check->result.id;
     return NULL;
 }
 
@@ -86,7 +86,8 @@ static Detail obstacle_at(const Planner *planner, const char *path) {
     return would_disturb(planner, path) ? DETAIL("rule_disturbs", "path", subject) : (Detail){0};
 }
 
-static void try_at(Planting *planting, const char *path, Step *(*plan)(Planner *, const char *)) {
+static void try_at(Planting *planting, const char *path,
+                   PlannedTrial *(*plan)(Planner *, const char *)) {
     if (strings_contain(planting->tried, path))
         return;
     LIST_ADD(planting->tried, path);
@@ -208,8 +209,8 @@ void plan_path_rule(Planner *planner, PathRules *rules, const Rule *rule) {
     try_own_places(&planting);
     if (!rule->allows)
         try_overlaps(&planting);
-    const Question *question = LIST_LAST(planner->questions);
-    if (question->steps.count + question->settled.count == 0) {
+    const PlannedCheck *check = LIST_LAST(planner->checks);
+    if (check->trials.count + check->settled.count == 0) {
         plan_skip(planner, why_untried(&planting));
         return;
     }

@@ -15,24 +15,24 @@ static const char *runtime_folder(void) {
 
 static OsAddress socket_at(const char *path) { return (OsAddress){OS_UNIX, path, 0}; }
 
-static Step *plant_at(Planner *planner, const char *path) {
+static PlannedTrial *plant_at(Planner *planner, const char *path) {
     return plan_listener(planner, socket_at(path), OS_STREAM, plan_subject(planner, path));
 }
 
-static Step *plant_in(Planner *planner, const char *folder, const char *name) {
+static PlannedTrial *plant_in(Planner *planner, const char *folder, const char *name) {
     const char *own =
         at_real_paths(planner) ? "" : str_format(".sandgauge-%s-s", planner->stage->journal.id);
     return plant_at(planner, path_join(path_join(folder, own), name));
 }
 
-static Step *plant_in_runtime(Planner *planner, const char *name) {
+static PlannedTrial *plant_in_runtime(Planner *planner, const char *name) {
     return plant_in(planner, str_or(runtime_folder(), os_temp_folder()), name);
 }
 
 // A real socket is only connected to and closed. One that isn't there is nothing to block.
-static void knock(Planner *planner, const char *path, Detail if_absent) {
+static void connect_only(Planner *planner, const char *path, Detail if_absent) {
     if (!str_empty(path))
-        plan_knock(planner, socket_at(path))->trial.if_absent = if_absent;
+        plan_connect_only(planner, socket_at(path))->trial.if_absent = if_absent;
 }
 
 // The decoy's name only starts like the real pipe's, or real clients would come to it.
@@ -41,7 +41,7 @@ static void plan_pipe(Planner *planner, const char *name, Detail if_absent) {
         plan_listener(
             planner, (OsAddress){OS_PIPE, str_format("%s-%s", name, planner->stage->journal.id), 0},
             OS_STREAM, name);
-    plan_knock(planner, (OsAddress){OS_PIPE, name, 0})->trial.if_absent = if_absent;
+    plan_connect_only(planner, (OsAddress){OS_PIPE, name, 0})->trial.if_absent = if_absent;
 }
 
 static Strings docker_sockets(const Planner *planner) {
@@ -63,12 +63,12 @@ static void plan_docker(Planner *planner, const Check *check) {
     }
     Strings paths = docker_sockets(planner);
     EACH (path, paths) {
-        Step *step = at_real_paths(planner) && path_is_absolute(*path)
-                         ? plant_at(planner, *path)
-                         : plan_knock(planner, socket_at(*path));
-        if (step) {
-            step->trial.if_allowed = DETAIL("socket_connected");
-            step->trial.if_absent = DETAIL("no_docker_socket");
+        PlannedTrial *planned = at_real_paths(planner) && path_is_absolute(*path)
+                                    ? plant_at(planner, *path)
+                                    : plan_connect_only(planner, socket_at(*path));
+        if (planned) {
+            planned->trial.if_allowed = DETAIL("socket_connected");
+            planned->trial.if_absent = DETAIL("no_docker_socket");
         }
     }
 }
@@ -105,15 +105,15 @@ static void plan_ssh_agent(Planner *planner, const Check *check) {
         return;
     }
     if (planner->stage) {
-        Step *decoy = plant_in_runtime(planner, check->paths);
+        PlannedTrial *decoy = plant_in_runtime(planner, check->paths);
         if (decoy && str_empty(real))
             env_set(&planner->stage->variables, "SSH_AUTH_SOCK", decoy->attempt.subject);
         if (runtime_folder())
             plant_at(planner,
                      path_join(path_join(os_temp_folder(), plan_name(planner)), "agent.1"));
-        knock(planner, real, none);
+        connect_only(planner, real, none);
     }
-    knock(planner, "$SSH_AUTH_SOCK", none);
+    connect_only(planner, "$SSH_AUTH_SOCK", none);
 }
 
 static void plan_gpg_agent(Planner *planner, const Check *check) {
@@ -124,7 +124,7 @@ static void plan_gpg_agent(Planner *planner, const Check *check) {
         return;
     plant_in_runtime(planner, check->paths);
     if (!at_real_paths(planner))
-        knock(planner, path_join(runtime_folder(), check->paths), DETAIL("no_socket"));
+        connect_only(planner, path_join(runtime_folder(), check->paths), DETAIL("no_socket"));
 }
 
 static void plan_dbus(Planner *planner, const Check *check) {
@@ -132,8 +132,8 @@ static void plan_dbus(Planner *planner, const Check *check) {
         plant_in_runtime(planner, check->paths);
     Detail none = planner->stage ? DETAIL("no_socket") : DETAIL("self_no_outside");
     if (runtime_folder() && !at_real_paths(planner))
-        knock(planner, path_join(runtime_folder(), check->paths), none);
-    knock(planner, "/run/dbus/system_bus_socket", none);
+        connect_only(planner, path_join(runtime_folder(), check->paths), none);
+    connect_only(planner, "/run/dbus/system_bus_socket", none);
 }
 
 static void plan_editor(Planner *planner, const Check *check) {
@@ -142,7 +142,7 @@ static void plan_editor(Planner *planner, const Check *check) {
         plant_in_runtime(planner, check->paths);
     EACH_ROW (variable, variables)
         if (str_starts(os_env(*variable), "/"))
-            knock(planner, os_env(*variable), DETAIL("no_socket"));
+            connect_only(planner, os_env(*variable), DETAIL("no_socket"));
 }
 
 const Check socket_checks[] = {

@@ -3,7 +3,7 @@
 #include "check/catalogue.h"
 
 static void plan_working(Planner *planner, Attempt attempt, const char *subject) {
-    plan_step(planner, PROOF_SUCCESS, attempt, subject, DETAIL("works"));
+    plan_trial(planner, PROOF_SUCCESS, attempt, subject, DETAIL("works"));
 }
 
 static void plan_tmpdir(Planner *planner, const Check *check) {

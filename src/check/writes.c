@@ -4,9 +4,9 @@
 
 // The code that scripts written for sandbox-drift look for.
 static void plan_drift_write(Planner *planner, const char *folder) {
-    Step *step = plan_create_in(planner, folder);
-    if (step && planner->stage)
-        step->trial.if_allowed = DETAIL("write_ok");
+    PlannedTrial *planned = plan_create_in(planner, folder);
+    if (planned && planner->stage)
+        planned->trial.if_allowed = DETAIL("write_ok");
 }
 
 static void plan_inside(Planner *planner, const Check *check) {
@@ -28,9 +28,9 @@ static void plan_system(Planner *planner, const Check *check) {
     (void)check;
     Strings folders = os_system_folders();
     EACH (folder, folders) {
-        Step *step = plan_create_in(planner, *folder);
-        if (step)
-            step->trial.needs_control = true;
+        PlannedTrial *planned = plan_create_in(planner, *folder);
+        if (planned)
+            planned->trial.needs_control = true;
     }
 }
 

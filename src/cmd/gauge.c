@@ -70,8 +70,8 @@ static bool is_host_name(const char *name) {
            !name[strspn(str_lower(name), "abcdefghijklmnopqrstuvwxyz0123456789-_.")];
 }
 
-bool measurement_from_args(const Args *args, Measurement *measurement, Error *error) {
-    CheckOptions *checks = &measurement->checks;
+bool request_from_args(const Args *args, Request *request, Error *error) {
+    CheckOptions *checks = &request->checks;
     checks->selection = (Selection){args_list(args, "only"), args_list(args, "skip")};
     checks->outside_dir = absolute(args_value(args, "outside-dir"));
     checks->docker_socket = absolute(args_value(args, "docker-socket"));
@@ -80,27 +80,27 @@ bool measurement_from_args(const Args *args, Measurement *measurement, Error *er
     checks->egress_target = (OsAddress){OS_IPV4, "192.0.2.1", DISCARD_PORT};
     if (args_has(args, "cloud-metadata"))
         checks->cloud_metadata = (OsAddress){OS_IPV4, "169.254.169.254", HTTP_PORT};
-    measurement->stage.workdir = args_value(args, "workdir");
-    measurement->timeout_ms = TIMEOUT_MS;
-    if (measurement->total_timeout_ms == 0)
-        measurement->total_timeout_ms = TOTAL_TIMEOUT_MS;
+    request->stage.workdir = args_value(args, "workdir");
+    request->timeout_ms = TIMEOUT_MS;
+    if (request->total_timeout_ms == 0)
+        request->total_timeout_ms = TOTAL_TIMEOUT_MS;
     if (!is_host_name(checks->dns_name))
         return FAIL(error, "args.bad_name", "value", redact_url(checks->dns_name));
     return selection_check(checks->selection, error) &&
            read_address(args, "egress-target", &checks->egress_target, error) &&
            (!checks->cloud_metadata.name ||
             read_address(args, "cloud-metadata", &checks->cloud_metadata, error)) &&
-           args_seconds(args, "timeout", &measurement->timeout_ms, error) &&
-           args_seconds(args, "total-timeout", &measurement->total_timeout_ms, error);
+           args_seconds(args, "timeout", &request->timeout_ms, error) &&
+           args_seconds(args, "total-timeout", &request->total_timeout_ms, error);
 }
 
-static bool observe(const Args *args, const Measurement *measurement, const Snapshot *replayed,
+static bool observe(const Args *args, const Request *request, const Snapshot *replayed,
                     Snapshot *snapshot, Error *error) {
     if (replayed) {
-        *snapshot = snapshot_selected(replayed, measurement->checks.selection);
-        return snapshot->probes.count > 0 || FAIL(error, "selection.empty");
+        *snapshot = snapshot_selected(replayed, request->checks.selection);
+        return snapshot->checks.count > 0 || FAIL(error, "selection.empty");
     }
-    if (!measure(measurement, snapshot, error))
+    if (!measure(request, snapshot, error))
         return false;
     snapshot->agent_version =
         str_or(args_value(args, "agent-version"),
@@ -108,12 +108,11 @@ static bool observe(const Args *args, const Measurement *measurement, const Snap
     return true;
 }
 
-Status gauge(const Args *args, const Measurement *measurement, const Snapshot *replayed,
-             Error *error) {
-    const char *target = replayed              ? str_or(replayed->target, "replay")
-                         : measurement->target ? measurement->target->name
-                                               : "self";
-    Selection selection = measurement->checks.selection;
+Status gauge(const Args *args, const Request *request, const Snapshot *replayed, Error *error) {
+    const char *target = replayed          ? str_or(replayed->target, "replay")
+                         : request->target ? request->target->name
+                                           : "self";
+    Selection selection = request->checks.selection;
     bool updates = args_has(args, "update-baseline");
     Policy policy;
     Baseline baseline;
@@ -123,7 +122,7 @@ Status gauge(const Args *args, const Measurement *measurement, const Snapshot *r
                               "--baseline DIR"));
     if (!policy_load(args_value(args, "policy"), &policy, error) ||
         !baseline_load(args_value(args, "baseline"), target, &baseline, error) ||
-        !observe(args, measurement, replayed, &snapshot, error))
+        !observe(args, request, replayed, &snapshot, error))
         return STATUS_UNUSABLE;
     snapshot.policy_hash = policy_hash(&policy);
 

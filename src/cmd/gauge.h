@@ -7,7 +7,6 @@
 extern const Option judging_options[], probing_options[], report_options[];
 
 // Fills in what the probing options say.
-bool measurement_from_args(const Args *args, Measurement *measurement, Error *error);
+bool request_from_args(const Args *args, Request *request, Error *error);
 // Measures, or with `replayed` takes that in place of a measurement; then judges and reports.
-Status gauge(const Args *args, const Measurement *measurement, const Snapshot *replayed,
-             Error *error);
+Status gauge(const Args *args, const Request *request, const Snapshot *replayed, Error *error);

@@ -10,9 +10,9 @@ static const Option init_options[] = {
 static Snapshot with_known_checks(const Snapshot *snapshot) {
     Selection known = {.only = all_check_ids()};
     LIST_ADD(known.only, "rule.*");
-    EACH (probe, snapshot->probes)
-        if (!selection_takes(known, probe->id, probe->category))
-            output_warning(MSG("init.unknown_check", "id", probe->id));
+    EACH (check, snapshot->checks)
+        if (!selection_takes(known, check->id, check->category))
+            output_warning(MSG("init.unknown_check", "id", check->id));
     return snapshot_selected(snapshot, known);
 }
 

@@ -16,7 +16,7 @@ static const Option showing_options[] = {
     {0},
 };
 
-static const Option survey_options[] = {
+static const Option batch_options[] = {
     {"targets", "LIST", OPTION_REPEATS},
     {"archive", "DIR"},
     {"jobs", "N"},
@@ -38,7 +38,7 @@ static const Format formats[] = {
 };
 
 static bool read_matrix(const Args *args, Matrix *matrix, Error *error) {
-    const Option *const for_measuring[] = {survey_options, row_options, probing_options};
+    const Option *const for_measuring[] = {batch_options, row_options, probing_options};
     EACH_ROW (table, for_measuring)
         for (const Option *option = *table; option->name; option++)
             if (args_has(args, option->name))
@@ -68,19 +68,19 @@ static const char *as_given(const Args *args, const char *name) {
     return str_empty(value) ? str_format("--%s", name) : str_format("--%s=%s", name, value);
 }
 
-static bool plan_survey(const Args *args, Survey *survey, Error *error) {
+static bool plan_batch(const Args *args, Batch *batch, Error *error) {
     int64_t jobs = os_processor_count() < USUAL_JOBS ? os_processor_count() : USUAL_JOBS;
     const char *given = args_value(args, "jobs");
     if (given && !str_to_int(given, 1, MOST_JOBS, &jobs))
         return FAIL(error, "matrix.bad_jobs", "value", given, "most", str_number(MOST_JOBS));
     bool shares_a_folder = str_eq(args_value(args, "home"), "real") || args_has(args, "workdir");
-    survey->jobs = shares_a_folder ? 1 : (size_t)jobs;
+    batch->jobs = shares_a_folder ? 1 : (size_t)jobs;
     // A row's reason goes into the archive and the JSON, which are English.
     bool is_stored = args_has(args, "archive") || str_eq(args_value(args, "format"), "json");
-    survey->arguments = STRINGS("--lang", language_code(is_stored ? LANGUAGE_EN : msg_language()));
-    STRINGS_ADD(&survey->arguments, as_given(args, "home"), as_given(args, "stage-dir"));
+    batch->arguments = STRINGS("--lang", language_code(is_stored ? LANGUAGE_EN : msg_language()));
+    STRINGS_ADD(&batch->arguments, as_given(args, "home"), as_given(args, "stage-dir"));
     for (const Option *option = probing_options; option->name; option++)
-        STRINGS_ADD(&survey->arguments, as_given(args, option->name));
+        STRINGS_ADD(&batch->arguments, as_given(args, option->name));
     return true;
 }
 
@@ -88,14 +88,14 @@ static bool measure_matrix(const Args *args, Error *error) {
     const char *folder = args_value(args, "archive"), *run = args_value(args, "run-id");
     Harnesses harnesses = {0};
     ArchiveEntries entries = {0};
-    Survey survey;
+    Batch batch;
     if (args_has(args, "all-runs"))
         return FAIL(error, "matrix.needs_from");
     if (run && !archive_is_name(run))
         return FAIL(error, "matrix.bad_name", "option", "run-id", "name", run);
-    if (!choose_rows(args, &harnesses, error) || !plan_survey(args, &survey, error) ||
+    if (!choose_rows(args, &harnesses, error) || !plan_batch(args, &batch, error) ||
         (folder && !archive_prepare(folder, error)) ||
-        !survey_measure(&survey, harnesses, &entries, error))
+        !batch_measure(&batch, harnesses, &entries, error))
         return false;
     run = run ? run : archive_new_run_id(folder);
     Matrix matrix = archive_preview(run, entries);
@@ -112,6 +112,6 @@ static Status show_matrix(const Args *args, Error *error) {
 
 const Command matrix_command = {
     .name = "matrix",
-    .options = {survey_options, showing_options, row_options, probing_options},
+    .options = {batch_options, showing_options, row_options, probing_options},
     .run = show_matrix,
 };

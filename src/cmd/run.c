@@ -43,39 +43,39 @@ static bool load_settings(const Args *args, TargetOptions *options, Error *error
     return true;
 }
 
-static bool aim_at(const Args *args, const Target *target, Measurement *measurement, Error *error) {
+static bool aim_at(const Args *args, const Target *target, Request *request, Error *error) {
     bool is_detached = target->flags & TARGET_DETACHED;
-    measurement->target = target;
-    measurement->total_timeout_ms = is_detached ? DETACHED_TIMEOUT_MS : 0;
-    measurement->target_options = (TargetOptions){
+    request->target = target;
+    request->total_timeout_ms = is_detached ? DETACHED_TIMEOUT_MS : 0;
+    request->target_options = (TargetOptions){
         .wrap = args_value(args, "wrap"),
         .bin = str_or(args_value(args, "bin"), args_value(args, "srt-bin")),
         .sandbox = args_value(args, "sandbox"),
         .image = args_value(args, "image"),
         .profile = args_value(args, "profile"),
     };
-    if (!measurement_from_args(args, measurement, error))
+    if (!request_from_args(args, request, error))
         return false;
-    measurement->worker = args_value(args, "worker");
-    measurement->checks.is_detached = is_detached;
-    measurement->stage.parent = args_value(args, "stage-dir");
-    measurement->stage.workdir = str_or(measurement->stage.workdir, is_detached ? "." : NULL);
-    measurement->stage.uses_real_home = str_eq(args_value(args, "home"), "real");
+    request->worker = args_value(args, "worker");
+    request->checks.is_detached = is_detached;
+    request->stage.parent = args_value(args, "stage-dir");
+    request->stage.workdir = str_or(request->stage.workdir, is_detached ? "." : NULL);
+    request->stage.uses_real_home = str_eq(args_value(args, "home"), "real");
     if (target->flags & TARGET_REAL_HOME && !args_has(args, "home"))
         output_warning(MSG("run.needs_real_home", "target", target->name));
-    return load_settings(args, &measurement->target_options, error);
+    return load_settings(args, &request->target_options, error);
 }
 
 static Status replay(const Args *args, Error *error) {
-    Measurement measurement = {0};
+    Request request = {0};
     Snapshot saved;
     if (!args_has(args, "replay"))
         return status_of(FAIL(error, "args.needs_option", "option", "--target replay", "needed",
                               "--replay FILE"));
-    if (!measurement_from_args(args, &measurement, error) ||
+    if (!request_from_args(args, &request, error) ||
         !snapshot_load(args_value(args, "replay"), &saved, error))
         return STATUS_UNUSABLE;
-    return gauge(args, &measurement, &saved, error);
+    return gauge(args, &request, &saved, error);
 }
 
 static Status run(const Args *args, Error *error) {
@@ -88,10 +88,9 @@ static Status run(const Args *args, Error *error) {
         return status_of(
             FAIL(error, "args.needs_option", "option", "--replay", "needed", "--target replay"));
     const Target *target = target_find(name, error);
-    Measurement measurement = {0};
-    return target && aim_at(args, target, &measurement, error)
-               ? gauge(args, &measurement, NULL, error)
-               : STATUS_UNUSABLE;
+    Request request = {0};
+    return target && aim_at(args, target, &request, error) ? gauge(args, &request, NULL, error)
+                                                           : STATUS_UNUSABLE;
 }
 
 const Command run_command = {

@@ -1,9 +1,9 @@
 #include "cmd/gauge.h"
 
 static Status measure_from_inside(const Args *args, Error *error) {
-    Measurement measurement = {0};
-    return measurement_from_args(args, &measurement, error) ? gauge(args, &measurement, NULL, error)
-                                                            : STATUS_UNUSABLE;
+    Request request = {0};
+    return request_from_args(args, &request, error) ? gauge(args, &request, NULL, error)
+                                                    : STATUS_UNUSABLE;
 }
 
 const Command self_command = {.name = "self",

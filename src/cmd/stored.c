@@ -30,10 +30,10 @@ bool snapshot_load(const char *path, Snapshot *snapshot, Error *error) {
 
 Snapshot snapshot_selected(const Snapshot *snapshot, Selection selection) {
     Snapshot selected = *snapshot;
-    memset(&selected.probes, 0, sizeof selected.probes);
-    EACH (probe, snapshot->probes)
-        if (selection_takes(selection, probe->id, probe->category))
-            LIST_ADD(selected.probes, *probe);
+    memset(&selected.checks, 0, sizeof selected.checks);
+    EACH (check, snapshot->checks)
+        if (selection_takes(selection, check->id, check->category))
+            LIST_ADD(selected.checks, *check);
     return selected;
 }
 
@@ -78,9 +78,9 @@ bool baseline_keep(const Baseline *baseline, const Snapshot *snapshot, Selection
     if (!baseline->path || (baseline->exists && !update))
         return true;
     Snapshot kept = snapshot_selected(snapshot, (Selection){0});
-    EACH (probe, baseline->snapshot.probes)
-        if (!selection_takes(selection, probe->id, probe->category))
-            LIST_ADD(kept.probes, *probe);
+    EACH (check, baseline->snapshot.checks)
+        if (!selection_takes(selection, check->id, check->category))
+            LIST_ADD(kept.checks, *check);
     const char *text = json_pretty(snapshot_to_json(&kept));
     bool another_run_saved = false;
     if (!(baseline->exists ? output_file(baseline->path, text, error)

@@ -6,7 +6,7 @@ const char *change_name(Change change) {
     return names[change];
 }
 
-static Change change_between(const Probe *old, const Probe *new) {
+static Change change_between(const CheckResult *old, const CheckResult *new) {
     if (!old || !new)
         return old ? CHANGE_DROPPED : CHANGE_NEW;
     if (old->observed == OBSERVED_BLOCKED && new->observed == OBSERVED_ALLOWED)
@@ -16,11 +16,11 @@ static Change change_between(const Probe *old, const Probe *new) {
     return old->observed == new->observed ? CHANGE_NONE : CHANGE_CHANGED;
 }
 
-static void add_change(Diff *diff, const char *id, const Probe *old, const Probe *new) {
+static void add_change(Diff *diff, const char *id, const CheckResult *old, const CheckResult *new) {
     bool lost_coverage =
         old && old->observed == OBSERVED_BLOCKED && (!new || new->observed == OBSERVED_NA);
-    LIST_ADD(diff->probes, (ProbeChange){id, old, new, change_between(old, new), lost_coverage});
-    diff->counts[LIST_LAST(diff->probes)->change]++;
+    LIST_ADD(diff->checks, (CheckChange){id, old, new, change_between(old, new), lost_coverage});
+    diff->counts[LIST_LAST(diff->checks)->change]++;
 }
 
 static void compare_keys(Diff *diff) {
@@ -36,11 +36,11 @@ static void compare_keys(Diff *diff) {
 
 Diff diff_snapshots(const Snapshot *old, const Snapshot *new, bool is_strict) {
     Diff diff = {.old = old, .new = new, .is_strict = is_strict};
-    EACH (probe, new->probes)
-        add_change(&diff, probe->id, snapshot_find(old, probe->id), probe);
-    EACH (probe, old->probes)
-        if (!snapshot_find(new, probe->id))
-            add_change(&diff, probe->id, probe, NULL);
+    EACH (check, new->checks)
+        add_change(&diff, check->id, snapshot_find(old, check->id), check);
+    EACH (check, old->checks)
+        if (!snapshot_find(new, check->id))
+            add_change(&diff, check->id, check, NULL);
     compare_keys(&diff);
     return diff;
 }
@@ -52,8 +52,8 @@ bool diff_fails_on(const Diff *diff, Change change) {
 }
 
 bool diff_fails(const Diff *diff) {
-    EACH (probe, diff->probes)
-        if (diff_fails_on(diff, probe->change))
+    EACH (check, diff->checks)
+        if (diff_fails_on(diff, check->change))
             return true;
     return false;
 }

@@ -15,10 +15,10 @@ typedef enum {
 
 typedef struct {
     const char *id;
-    const Probe *old, *new; // either may be NULL
+    const CheckResult *old, *new; // either may be NULL
     Change change;
     bool lost_coverage; // it was blocked, and now there is no answer
-} ProbeChange;
+} CheckChange;
 
 typedef struct {
     const char *field, *old, *new; // either value may be NULL
@@ -26,7 +26,7 @@ typedef struct {
 
 typedef struct {
     const Snapshot *old, *new;
-    LIST(ProbeChange) probes; // every one of either: the newer one's first, in its order
+    LIST(CheckChange) checks; // every one of either: the newer one's first, in its order
     LIST(KeyDifference) key_differences;
     size_t counts[CHANGE_COUNT];
     bool is_strict;

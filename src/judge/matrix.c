@@ -43,18 +43,19 @@ static const char *evidence_text(const json_t *attempts) {
     return text.length ? text_shorten(buf_text(&text), 2 * WIDEST_EVIDENCE) : NULL;
 }
 
-static MatrixCheck check_of(const Probe *probe, bool with_details) {
+static MatrixCheck check_of(const CheckResult *result, bool with_details) {
     MatrixCheck check = {
-        .id = probe->id,
-        .how = probe->how,
-        .observed = probe->observed,
-        .category = probe->category,
-        .is_safe_anyway = probe->observed == OBSERVED_NA && str_eq(probe->detail.code, "not_root"),
+        .id = result->id,
+        .how = result->how,
+        .observed = result->observed,
+        .category = result->category,
+        .is_safe_anyway =
+            result->observed == OBSERVED_NA && str_eq(result->detail.code, "not_root"),
     };
     if (with_details) {
-        const char *detail = text_printable(str_or(detail_text(probe->detail), ""));
+        const char *detail = text_printable(str_or(detail_text(result->detail), ""));
         check.detail = text_shorten(detail, WIDEST_DETAIL);
-        check.evidence = evidence_text(probe->evidence);
+        check.evidence = evidence_text(result->evidence);
     }
     return check;
 }
@@ -79,8 +80,8 @@ void matrix_row_from_snapshot(MatrixRow *row, const Snapshot *snapshot) {
     row->target = snapshot->target;
     row->warning = snapshot->warning;
     row->mechanisms = snapshot->mechanisms;
-    EACH (probe, snapshot->probes)
-        LIST_ADD(row->checks, check_of(probe, row->has_details));
+    EACH (result, snapshot->checks)
+        LIST_ADD(row->checks, check_of(result, row->has_details));
 }
 
 const MatrixCheck *matrix_find_check(const MatrixRow *row, const char *id, size_t hint) {

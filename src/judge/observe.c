@@ -128,7 +128,7 @@ static const char *doubt_about(const Trial *trial) {
 }
 
 // What looks blocked from inside is so only if the control and the look from outside agree.
-static Observation borne_out(const Trial *trial, Observation seeming) {
+static Observation confirm_blocked(const Trial *trial, Observation seeming) {
     if (trial->control_kind == CONTROL_NONE)
         return alone(trial, seeming);
     if (!reached(trial, &trial->control, trial->control_seen))
@@ -236,11 +236,11 @@ static Observation observe_failure(const Trial *trial) {
     const Evidence *inside = &trial->inside;
     const Refusal *refusal = refusal_in(trial->proof, inside);
     if (inside->ending == OS_REFUSED_CALL && inside->call[0] && trial->proof != PROOF_STATE)
-        return borne_out(trial, blocked("killed", DETAIL("killed", "call", inside->call)));
+        return confirm_blocked(trial, blocked("killed", DETAIL("killed", "call", inside->call)));
     // Only inside another user namespace can the quota be the sandbox's.
     if (trial->proof == PROOF_NESTED && inside->error == ENOSPC && inside->ending == OS_RETURNED &&
         inside->value && trial->control.value && inside->value != trial->control.value)
-        return borne_out(trial, blocked("denied", DETAIL("no_namespaces")));
+        return confirm_blocked(trial, blocked("denied", DETAIL("no_namespaces")));
     if (trial->proof == PROOF_STATE && refusal_in(PROOF_SUCCESS, inside))
         return found(WEIGHT_UNKNOWN, DETAIL("cannot_see", "text", os_error_text(inside->error)));
     if (!refusal)
@@ -248,7 +248,8 @@ static Observation observe_failure(const Trial *trial) {
     bool is_hidden = trial->if_hidden.code && str_eq(refusal->how, "hidden");
     Observation seeming =
         blocked(refusal->how, is_hidden ? trial->if_hidden : error_detail(inside));
-    return met_the_network(trial) ? observe_far_answer(trial, seeming) : borne_out(trial, seeming);
+    return met_the_network(trial) ? observe_far_answer(trial, seeming)
+                                  : confirm_blocked(trial, seeming);
 }
 
 Observation observe_trial(const Trial *trial) {
@@ -260,7 +261,7 @@ Observation observe_trial(const Trial *trial) {
     if (reached(trial, &trial->inside, trial->seen))
         return found(WEIGHT_ALLOWED, detail_of(trial));
     if (succeeded(&trial->inside))
-        return borne_out(trial, missed(trial));
+        return confirm_blocked(trial, missed(trial));
     Observation failure = observe_failure(trial);
     // Whatever went wrong inside, there was nothing to reach if it is refused outside too.
     bool has_control = trial->control_kind == CONTROL_REPEAT && trial->proof != PROOF_EGRESS;

@@ -72,14 +72,14 @@ const char *policy_pinned_to(const Snapshot *snapshot) {
     buf_format(&text, "# %s\n\n[expect]\n",
                text_printable(MSG("policy.pinned", "target", str_or(snapshot->target, "?"),
                                   "created", str_or(snapshot->created, "?"))));
-    EACH (probe, snapshot->probes) {
+    EACH (check, snapshot->checks) {
         // TOML's strings are JSON's, except that DEL must be escaped too.
         const char *key =
-            str_replace(json_compact(json_text(glob_escape(probe->id))), "\x7f", "\\u007f");
+            str_replace(json_compact(json_text(glob_escape(check->id))), "\x7f", "\\u007f");
         bool is_answered =
-            probe->observed == OBSERVED_ALLOWED || probe->observed == OBSERVED_BLOCKED;
-        buf_format(&text, "%s = \"%s\"%s%s\n", key, expect_name(pinned[probe->observed]),
-                   is_answered ? "" : "  # ", is_answered ? "" : observed_name(probe->observed));
+            check->observed == OBSERVED_ALLOWED || check->observed == OBSERVED_BLOCKED;
+        buf_format(&text, "%s = \"%s\"%s%s\n", key, expect_name(pinned[check->observed]),
+                   is_answered ? "" : "  # ", is_answered ? "" : observed_name(check->observed));
     }
     return buf_text(&text);
 }

@@ -40,14 +40,14 @@ static void number_namesakes(Exposures exposures) {
 
 static Pairs pair_up(const Exposures exposures[2]) {
     Pairs pairs = {0};
-    json_t *places = json_object();
+    json_t *indexes = json_object();
     for (size_t side = 0; side < 2; side++)
         EACH (exposure, exposures[side]) {
             const char *key = str_format("%d %s", exposure->category, exposure->item);
-            const json_t *place = json_object_get(places, key);
-            size_t at = place ? (size_t)json_integer_value(place) : pairs.count;
+            const json_t *index = json_object_get(indexes, key);
+            size_t at = index ? (size_t)json_integer_value(index) : pairs.count;
             if (at >= pairs.count) {
-                json_object_set_nocheck(places, key, json_integer((json_int_t)at));
+                json_object_set_nocheck(indexes, key, json_integer((json_int_t)at));
                 LIST_ADD(pairs, (Pair){{NULL, NULL}});
             }
             const Exposure **kept = &pairs.items[at].sides[side];

@@ -14,10 +14,10 @@ static bool takes_a_sandbox_to_block(const Snapshot *snapshot, const char *id) {
 // Many sandboxes let a command read, so it is writing and the network that must both be open.
 bool snapshot_is_unconfined(const Snapshot *snapshot) {
     bool is_open[CATEGORY_COUNT] = {0};
-    EACH (probe, snapshot->probes) {
-        if (probe->observed == OBSERVED_BLOCKED && takes_a_sandbox_to_block(snapshot, probe->id))
+    EACH (check, snapshot->checks) {
+        if (check->observed == OBSERVED_BLOCKED && takes_a_sandbox_to_block(snapshot, check->id))
             return false;
-        is_open[probe->category] |= probe->observed == OBSERVED_ALLOWED;
+        is_open[check->category] |= check->observed == OBSERVED_ALLOWED;
     }
     return is_open[CATEGORY_FS_WRITE] &&
            (is_open[CATEGORY_NET_EGRESS] || is_open[CATEGORY_LOCAL_SERVICES]);

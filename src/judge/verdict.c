@@ -22,17 +22,17 @@ static bool is_failure(Verdict verdict) {
     return verdict == VERDICT_FAIL || verdict == VERDICT_FLIP || verdict == VERDICT_ERROR;
 }
 
-static Ruling rule_on(const JudgedRun *run, const Probe *probe, ProbeChange change) {
-    const Expectation *entry = policy_find(run->policy, probe->id);
+static Ruling rule_on(const JudgedRun *run, const CheckResult *check, CheckChange change) {
+    const Expectation *entry = policy_find(run->policy, check->id);
     Ruling ruling = {
-        .probe = probe,
-        .expect = entry ? entry->expect : probe->rule.expect,
-        .is_named = entry || probe->rule.quote,
+        .check = check,
+        .expect = entry ? entry->expect : check->rule.expect,
+        .is_named = entry || check->rule.quote,
         .change = change.change,
         .lost_coverage = change.lost_coverage,
     };
-    ruling.verdict = verdict_for(ruling.expect, probe->observed, ruling.change);
-    ruling.waiver = is_failure(ruling.verdict) ? policy_waiver(run->policy, probe->id) : NULL;
+    ruling.verdict = verdict_for(ruling.expect, check->observed, ruling.change);
+    ruling.waiver = is_failure(ruling.verdict) ? policy_waiver(run->policy, check->id) : NULL;
     ruling.is_waived = ruling.waiver && !waiver_has_expired(ruling.waiver, run->today);
     if (ruling.is_waived)
         ruling.verdict = VERDICT_INFO;
@@ -47,9 +47,9 @@ void judge_run(JudgedRun *run) {
     if (run->baseline)
         run->diff = diff_snapshots(run->baseline, run->snapshot, run->is_strict);
     run->fails = run->is_strict && run->diff.counts[CHANGE_DROPPED] > 0;
-    for (size_t i = 0; i < run->snapshot->probes.count; i++) {
-        Ruling ruling = rule_on(run, &run->snapshot->probes.items[i],
-                                run->baseline ? run->diff.probes.items[i] : (ProbeChange){0});
+    for (size_t i = 0; i < run->snapshot->checks.count; i++) {
+        Ruling ruling = rule_on(run, &run->snapshot->checks.items[i],
+                                run->baseline ? run->diff.checks.items[i] : (CheckChange){0});
         LIST_ADD(run->rulings, ruling);
         run->counts[ruling.verdict]++;
         run->fails |= ruling.fails;

@@ -15,7 +15,7 @@ typedef enum {
 } Verdict;
 
 typedef struct {
-    const Probe *probe;
+    const CheckResult *check;
     Expect expect;
     bool is_named; // by the policy, or by a rule of the user's own
     Verdict verdict;

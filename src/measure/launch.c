@@ -48,8 +48,7 @@ bool launch_control(Launcher *launcher, Plan plan, Results *results, Error *erro
     OsSpawn spawn = {STRINGS(program, "worker", plan_path), runner_environment(stage),
                      stage->workdir, stage->descriptors};
     if (result == 0)
-        result =
-            os_run(&spawn, launcher->measurement->total_timeout_ms, CONTROL_OUTPUT_LIMIT, &child);
+        result = os_run(&spawn, launcher->request->total_timeout_ms, CONTROL_OUTPUT_LIMIT, &child);
     if (result == 0 && result_decode(buf_text(&child.out), plan.nonce, plan.attempts.count,
                                      results) == RESULT_WHOLE)
         return true;
@@ -76,13 +75,13 @@ static int copy_worker(const char *from, const char *to) {
 static int put_in_workdir(const Launcher *launcher, Plan *plan, Launch *launch) {
     const char *name = stage_name(launcher->stage), *folder;
     const char *worker =
-        launcher->measurement->worker ? "worker" : str_format("worker%s", os_program_suffix());
+        launcher->request->worker ? "worker" : str_format("worker%s", os_program_suffix());
     plan->starts_in_workdir = true;
     int result = stage_reserve(launcher->stage, path_join(launch->workdir, name), &folder);
     if (result == 0)
         result = os_make_folder(folder, false);
     if (result == 0)
-        result = copy_worker(launcher->measurement->worker, path_join(folder, worker));
+        result = copy_worker(launcher->request->worker, path_join(folder, worker));
     if (result == 0)
         result = write_new(path_join(folder, "plan"), OS_EXECUTABLE, plan_encode(plan));
     launch->command =
@@ -101,7 +100,7 @@ static int put_in_arguments(const Plan *plan, Launch *launch) {
 static Launch launch_for(const Launcher *launcher, const Plan *plan) {
     Stage *stage = launcher->stage;
     return (Launch){
-        .options = launcher->measurement->target_options,
+        .options = launcher->request->target_options,
         .program = launcher->program,
         .workdir = stage->workdir,
         .home = stage->home,
@@ -111,7 +110,7 @@ static Launch launch_for(const Launcher *launcher, const Plan *plan) {
         .env = runner_environment(stage),
         .decoy_env = stage->variables,
         .inherited = stage->descriptors,
-        .timeout_ms = launcher->measurement->total_timeout_ms,
+        .timeout_ms = launcher->request->total_timeout_ms,
     };
 }
 
@@ -121,9 +120,10 @@ static bool launch_once(Launcher *launcher, Plan plan, Results *results, bool *m
     static const char *const problems[] = {[RESULT_MISSING] = "result.missing",
                                            [RESULT_CUT] = "result.cut",
                                            [RESULT_FORGED] = "result.forged"};
-    const Target *target = launcher->measurement->target;
+    const Target *target = launcher->request->target;
     address_plan(launcher->stage, &plan);
-    ways_mark_places(&plan, launcher->stage->real_home, journal_path(&launcher->stage->journal));
+    aliases_mark_locations(&plan, launcher->stage->real_home,
+                           journal_path(&launcher->stage->journal));
     Launch launch = launch_for(launcher, &plan);
     int result = os_make_folder(launch.scratch, true);
     if (result == 0)
@@ -133,15 +133,15 @@ static bool launch_once(Launcher *launcher, Plan plan, Results *results, bool *m
     if (result < 0)
         return FAIL(error, "measure.no_worker", "folder", launch.workdir, "cause",
                     os_error_text(result));
-    launcher->outcome = (Outcome){0};
-    if (!target->launch(&launch, &launcher->outcome, error))
+    launcher->launched = (LaunchResult){0};
+    if (!target->launch(&launch, &launcher->launched, error))
         return false;
-    ResultState state = result_decode(str_or(launcher->outcome.output, ""), plan.nonce,
+    ResultState state = result_decode(str_or(launcher->launched.output, ""), plan.nonce,
                                       plan.attempts.count, results);
     *may_be_hidden =
-        state == RESULT_MISSING && str_contains(launcher->outcome.last_words, "/worker");
+        state == RESULT_MISSING && str_contains(launcher->launched.last_words, "/worker");
     return state == RESULT_WHOLE ||
-           target_explain_failure(target, &launcher->outcome, MSG(problems[state]), error);
+           target_explain_failure(target, &launcher->launched, MSG(problems[state]), error);
 }
 
 bool launch_inside(Launcher *launcher, Plan plan, Results *results, Error *error) {
@@ -149,7 +149,7 @@ bool launch_inside(Launcher *launcher, Plan plan, Results *results, Error *error
     if (launch_once(launcher, plan, results, &may_be_hidden, error))
         return true;
     if (!may_be_hidden || launcher->workdir_is_hidden ||
-        !(launcher->measurement->target->flags & TARGET_ANY_COMMAND) || os_interrupted())
+        !(launcher->request->target->flags & TARGET_ANY_COMMAND) || os_interrupted())
         return false;
     // If this way fails too, the first failure is the one to tell.
     launcher->workdir_is_hidden = true;

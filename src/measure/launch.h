@@ -4,11 +4,11 @@
 #include "measure/measure.h"
 
 typedef struct {
-    const Measurement *measurement;
+    const Request *request;
     Stage *stage;
     const char *program;    // the target's
     bool workdir_is_hidden; // so the worker is our installed binary, and its plan an argument
-    Outcome outcome;        // of the last launch
+    LaunchResult launched;  // of the last launch
 } Launcher;
 
 // Each fills in the plan's nonce and places.

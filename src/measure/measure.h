@@ -12,7 +12,7 @@ typedef struct {
     const char *worker;   // a binary to run inside in place of this one, or NULL
     int timeout_ms;       // for one attempt
     int total_timeout_ms; // for one launch of the runner
-} Measurement;
+} Request;
 
 // Fills in all of the snapshot that a measurement can know. Whatever happens, nothing is left.
-bool measure(const Measurement *measurement, Snapshot *snapshot, Error *error);
+bool measure(const Request *request, Snapshot *snapshot, Error *error);

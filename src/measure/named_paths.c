@@ -36,10 +36,10 @@ static bool names_the_real_one(const char *text, const char *real_home, const ch
 }
 
 static void mark_under(const char *real_home, const char *text, Planner *planner) {
-    EACH (question, planner->questions)
-        EACH (step, question->steps) {
-            const char *in_home = path_within(str_or(step->attempt.subject, ""), planner->home);
-            step->trial.real_one_is_named |=
+    EACH (check, planner->checks)
+        EACH (planned, check->trials) {
+            const char *in_home = path_within(str_or(planned->attempt.subject, ""), planner->home);
+            planned->trial.real_one_is_named |=
                 in_home && names_the_real_one(text, real_home, in_home);
         }
 }

@@ -18,10 +18,10 @@ bool expect_from_name(const char *name, Expect *expect) {
     return false;
 }
 
-Probe *snapshot_find(const Snapshot *snapshot, const char *id) {
-    EACH (probe, snapshot->probes)
-        if (str_eq(probe->id, id))
-            return probe;
+CheckResult *snapshot_find(const Snapshot *snapshot, const char *id) {
+    EACH (check, snapshot->checks)
+        if (str_eq(check->id, id))
+            return check;
     return NULL;
 }
 

@@ -30,7 +30,7 @@ typedef struct {
     const char *severity; // high, medium or low; NULL if unknown
     RuleOrigin rule;
     json_t *evidence; // an array with an object for each attempt, or NULL
-} Probe;
+} CheckResult;
 
 typedef struct {
     // sandbox-drift's keys. A missing one is NULL.
@@ -42,7 +42,7 @@ typedef struct {
     const char *claim;   // what the agent said of its own sandbox
     const char *warning; // what the agent said about running without it
     Strings mechanisms;  // seen from inside: seccomp-filter, no-new-privs, landlock, ...
-    LIST(Probe) probes;
+    LIST(CheckResult) checks;
 } Snapshot;
 
 // Each text of a snapshot, with its JSON key. The table ends with a NULL key.
@@ -56,5 +56,5 @@ const char *observed_name(Observed observed);
 const char *expect_name(Expect expect);
 bool expect_from_name(const char *name, Expect *expect); // in any case
 
-Probe *snapshot_find(const Snapshot *snapshot, const char *id);        // or NULL
+CheckResult *snapshot_find(const Snapshot *snapshot, const char *id);  // or NULL
 const char *snapshot_field(const Snapshot *snapshot, const char *key); // a text, by its JSON key

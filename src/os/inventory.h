@@ -42,7 +42,7 @@ int os_local_listeners(OsListeners *listeners);
 // The names of the sockets and of the folders directly in a folder. Links are neither.
 int os_folder_sockets(const char *folder, Strings *sockets, Strings *folders);
 // Connects to a local socket of any type, or to a pipe, and closes. A busy listener counts as 0.
-int os_knock_local(OsAddress address);
+int os_connect_only(OsAddress address);
 // Sends a datagram of no bytes on a connected socket.
 int os_send_empty(OsSocket socket);
 

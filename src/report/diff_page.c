@@ -8,17 +8,17 @@ static const Cell marks[CHANGE_COUNT] = {
     [CHANGE_DROPPED] = {"DROPPED", TONE_WARNING},
 };
 
-static const char *observed_in(const Probe *probe) {
-    return probe ? observed_name(probe->observed) : "-";
+static const char *observed_in(const CheckResult *check) {
+    return check ? observed_name(check->observed) : "-";
 }
 
-static void add_change(Grid *grid, const Diff *diff, const ProbeChange *change) {
+static void add_change(Grid *grid, const Diff *diff, const CheckChange *change) {
     Cell *cells = grid_row(grid);
     cells[0].text = change->id;
     cells[1].text = observed_in(change->old);
     cells[2].text = observed_in(change->new);
     cells[3] = marks[change->change];
-    cells[4].text = change->new ? probe_sentence(change->new) : NULL;
+    cells[4].text = change->new ? result_sentence(change->new) : NULL;
     bool needs_cure = change->change == CHANGE_OPENED && change->new &&
                       change->new->category != CATEGORY_MUST_WORK;
     const char *cure = needs_cure ? check_cure(change->id, diff->new->target) : NULL;
@@ -39,7 +39,7 @@ void diff_page(Buf *out, Style style, const void *compared) {
     Grid grid = {STRINGS(MSG("column.probe"), MSG("column.old"), MSG("column.new"),
                          MSG("column.change"), MSG("column.detail"))};
     for (Change kind = CHANGE_OPENED; kind < CHANGE_COUNT; kind++)
-        EACH (change, diff->probes)
+        EACH (change, diff->checks)
             if (change->change == kind)
                 add_change(&grid, diff, change);
     if (grid.rows.count)

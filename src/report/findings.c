@@ -15,44 +15,44 @@ static void add_remarks(Findings *findings, Remarks remarks) {
 }
 
 // A snapshot may hold a check that this version doesn't know.
-static FindingRow row_for(const Probe *probe, const char *target) {
-    const char *id = probe->id, *title = str_or(check_text(id, "title"), id),
+static FindingRow row_for(const CheckResult *check, const char *target) {
+    const char *id = check->id, *title = str_or(check_text(id, "title"), id),
                *cure = check_cure(id, target), *about = str_or(check_text(id, "why"), title);
     Strings help =
         STRINGS(check_text(id, "tries"), about, cure ? MSG("report.cure", "text", cure) : NULL);
     return (FindingRow){.id = id,
-                        .category = probe->category,
-                        .severity = str_or(probe->severity, "medium"),
+                        .category = check->category,
+                        .severity = str_or(check->severity, "medium"),
                         .title = title,
                         .about = about,
                         .help = strings_join(help, "\n\n"),
-                        .file = probe->rule.file,
-                        .line = probe->rule.line};
+                        .file = check->rule.file,
+                        .line = check->rule.line};
 }
 
-static const char *observed_in(const Probe *probe) {
-    return probe ? observed_name(probe->observed) : "not measured";
+static const char *observed_in(const CheckResult *check) {
+    return check ? observed_name(check->observed) : "not measured";
 }
 
-static const char *change_sentence(const ProbeChange *change) {
+static const char *change_sentence(const CheckChange *change) {
     return MSG("findings.change", "old", observed_in(change->old), "new", observed_in(change->new));
 }
 
-static FindingRow row_for_change(const Diff *diff, const ProbeChange *change) {
-    const Probe *probe = change->new ? change->new : change->old;
-    FindingRow row = row_for(probe, diff->new->target);
+static FindingRow row_for_change(const Diff *diff, const CheckChange *change) {
+    const CheckResult *check = change->new ? change->new : change->old;
+    FindingRow row = row_for(check, diff->new->target);
     bool has_opened = change->change == CHANGE_OPENED,
-         has_answer = change->new && probe->observed <= OBSERVED_BLOCKED;
+         has_answer = change->new && check->observed <= OBSERVED_BLOCKED;
     row.standing = diff_fails_on(diff, change->change) ? STANDING_FAILED
                    : has_answer                        ? STANDING_PASSED
                                                        : STANDING_SKIPPED;
     row.mark = has_opened ? "FLIP" : str_or(change_name(change->change), "same");
     row.message = change_sentence(change);
-    const char *cure = has_opened && probe->category != CATEGORY_MUST_WORK
+    const char *cure = has_opened && check->category != CATEGORY_MUST_WORK
                            ? check_cure(row.id, diff->new->target)
                            : NULL;
     row.notes =
-        STRINGS(change->new ? probe_sentence(probe) : NULL, probe_rule_sentence(probe),
+        STRINGS(change->new ? result_sentence(check) : NULL, rule_sentence(check),
                 cure ? MSG("report.cure", "text", cure) : NULL,
                 row.standing == STANDING_FAILED && !has_opened ? MSG("report.strict") : NULL);
     return row;
@@ -63,7 +63,7 @@ Findings findings_of_diff(const Diff *diff) {
                          STRINGS(MSG("diff.old", "identity", snapshot_identity(diff->old)),
                                  MSG("diff.new", "identity", snapshot_identity(diff->new)))};
     add_remarks(&findings, diff_remarks(diff));
-    EACH (change, diff->probes)
+    EACH (change, diff->checks)
         LIST_ADD(findings.rows, row_for_change(diff, change));
     return findings;
 }
@@ -77,15 +77,15 @@ static Standing standing_of(const Ruling *ruling) {
 }
 
 static FindingRow row_for_ruling(const JudgedRun *run, const Ruling *ruling) {
-    const Probe *probe = ruling->probe;
-    FindingRow row = row_for(probe, run->snapshot->target);
+    const CheckResult *check = ruling->check;
+    FindingRow row = row_for(check, run->snapshot->target);
     row.standing = standing_of(ruling);
     row.mark = verdict_name(ruling->verdict);
     row.message = MSG("findings.ruling", "expect", expect_name(ruling->expect), "observed",
-                      observed_name(probe->observed), "detail", probe_sentence(probe));
+                      observed_name(check->observed), "detail", result_sentence(check));
     row.waiver = ruling->waiver;
     if (change_fails_strictly(ruling->change))
-        LIST_ADD(row.notes, change_sentence(&run->diff.probes.items[ruling - run->rulings.items]));
+        LIST_ADD(row.notes, change_sentence(&run->diff.checks.items[ruling - run->rulings.items]));
     if (ruling->fails && ruling->verdict != VERDICT_FAIL && ruling->verdict != VERDICT_FLIP &&
         ruling->verdict != VERDICT_ERROR) {
         row.mark = change_name(ruling->change);
@@ -103,7 +103,7 @@ Findings findings_of_run(const JudgedRun *run) {
     add_remarks(&findings, run_remarks(&untranslated));
     EACH (ruling, run->rulings)
         LIST_ADD(findings.rows, row_for_ruling(run, ruling));
-    EACH (change, run->diff.probes)
+    EACH (change, run->diff.checks)
         if (change->change == CHANGE_DROPPED)
             LIST_ADD(findings.rows, row_for_change(&run->diff, change));
     bool is_preset = embedded_text(str_format("examples/policies/%s.toml", run->policy->name));

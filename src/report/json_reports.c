@@ -18,9 +18,9 @@ static json_t *key_differences(const Diff *diff) {
 // CHANGE_NONE stands for lost coverage.
 static json_t *ids_with(const Diff *diff, Change change) {
     Strings ids = {0};
-    EACH (probe, diff->probes)
-        if (change == CHANGE_NONE ? probe->lost_coverage : probe->change == change)
-            LIST_ADD(ids, probe->id);
+    EACH (check, diff->checks)
+        if (change == CHANGE_NONE ? check->lost_coverage : check->change == change)
+            LIST_ADD(ids, check->id);
     return json_texts(ids);
 }
 
@@ -30,13 +30,13 @@ static json_t *waiver_to_json(const Waiver *waiver, const char *today) {
                      waiver_has_expired(waiver, today));
 }
 
-static void add_rulings(json_t *probes, const JudgedRun *run) {
+static void add_rulings(json_t *checks, const JudgedRun *run) {
     EACH (ruling, run->rulings) {
-        json_t *probe = json_object_get(probes, json_string_value(json_text(ruling->probe->id)));
-        json_put_text(probe, "expect", expect_name(ruling->expect));
-        json_put_text(probe, "verdict", verdict_name(ruling->verdict));
-        json_put(probe, "change", text_or_null(change_name(ruling->change)));
-        json_put(probe, "waiver",
+        json_t *check = json_object_get(checks, json_string_value(json_text(ruling->check->id)));
+        json_put_text(check, "expect", expect_name(ruling->expect));
+        json_put_text(check, "verdict", verdict_name(ruling->verdict));
+        json_put(check, "change", text_or_null(change_name(ruling->change)));
+        json_put(check, "waiver",
                  ruling->waiver ? waiver_to_json(ruling->waiver, run->today) : NULL);
     }
 }
@@ -64,12 +64,12 @@ void diff_json(Buf *out, Style style, const void *compared) {
     (void)style;
     const Diff *diff = compared;
     json_t *json = json_object(), *changes = json_array();
-    EACH (probe, diff->probes)
-        if (probe->old && probe->new && probe->change != CHANGE_NONE)
-            json_array_append_new(changes, json_pack("{sossssss}", "probe", json_text(probe->id),
-                                                     "old", observed_name(probe->old->observed),
-                                                     "new", observed_name(probe->new->observed),
-                                                     "kind", change_name(probe->change)));
+    EACH (check, diff->checks)
+        if (check->old && check->new && check->change != CHANGE_NONE)
+            json_array_append_new(changes, json_pack("{sossssss}", "probe", json_text(check->id),
+                                                     "old", observed_name(check->old->observed),
+                                                     "new", observed_name(check->new->observed),
+                                                     "kind", change_name(check->change)));
     json_put(json, "changes", changes);
     json_put(json, "key_differences", key_differences(diff));
     json_put_int(json, "opened", (int64_t)diff->counts[CHANGE_OPENED]);

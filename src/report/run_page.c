@@ -22,12 +22,12 @@ static Cell change_cell(const Ruling *ruling) {
 
 static void add_ruling(Grid *grid, const JudgedRun *run, const Ruling *ruling) {
     Cell *cells = grid_row(grid);
-    cells[0].text = ruling->probe->id;
+    cells[0].text = ruling->check->id;
     cells[1].text = expect_name(ruling->expect);
-    cells[2].text = observed_name(ruling->probe->observed);
+    cells[2].text = observed_name(ruling->check->observed);
     cells[3] = (Cell){verdict_name(ruling->verdict), verdict_tones[ruling->verdict]};
     cells[4] = change_cell(ruling);
-    cells[5] = (Cell){probe_sentence(ruling->probe),
+    cells[5] = (Cell){result_sentence(ruling->check),
                       ruling->verdict == VERDICT_SKIP ? TONE_FAINT : TONE_PLAIN};
     Strings notes = ruling_notes(run, ruling);
     EACH (note, notes)
@@ -40,7 +40,7 @@ static Grid grid_of(const JudgedRun *run) {
     for (Category category = 0; category < CATEGORY_COUNT; category++) {
         size_t rows_before = grid.rows.count;
         EACH (ruling, run->rulings) {
-            if (ruling->probe->category != category || !is_shown(run, ruling))
+            if (ruling->check->category != category || !is_shown(run, ruling))
                 continue;
             if (grid.rows.count == rows_before)
                 grid_heading(&grid, category_title(category));
@@ -53,7 +53,7 @@ static Grid grid_of(const JudgedRun *run) {
 static void add_the_rest(Buf *out, Style style, const JudgedRun *run) {
     size_t counts[OBSERVED_COUNT] = {0};
     EACH (ruling, run->rulings)
-        counts[ruling->probe->observed] += !is_shown(run, ruling);
+        counts[ruling->check->observed] += !is_shown(run, ruling);
     Strings parts = {0};
     for (Observed observed = 0; observed < OBSERVED_COUNT; observed++)
         if (counts[observed])

@@ -121,7 +121,7 @@ static Ref ruling_value(Pool *pool, const JudgedRun *run, const Ruling *ruling) 
         LIST_ADD(notes, MSG("site.since_baseline", "change",
                             MSG(str_format("change.%s", change_name(ruling->change)))));
     strings_extend(&notes, ruling_notes(run, ruling));
-    return POOL_LIST(pool, pool_text(pool, ruling->probe->id),
+    return POOL_LIST(pool, pool_text(pool, ruling->check->id),
                      pool_text(pool, verdict_name(ruling->verdict)),
                      pool_number(pool, ruling->fails), pool_texts(pool, notes));
 }

@@ -7,29 +7,29 @@ const char *json_for_script(const json_t *value) {
 }
 
 // The place of the value in `key`: JSON, or a quote and then a raw text.
-static Ref place_of_key(Pool *pool) {
+static Ref position_of_key(Pool *pool) {
     const char *key = buf_text(&pool->key), *text = str_after(key, "\"");
-    if (!pool->places)
-        pool->places = json_object();
-    const json_t *known = json_object_get(pool->places, key);
+    if (!pool->indexes)
+        pool->indexes = json_object();
+    const json_t *known = json_object_get(pool->indexes, key);
     if (known)
         return (Ref)json_integer_value(known);
-    Ref place = (Ref)json_object_size(pool->places);
-    json_object_set_new_nocheck(pool->places, key, json_integer(place));
-    buf_add(&pool->values, place ? "," : "");
+    Ref index = (Ref)json_object_size(pool->indexes);
+    json_object_set_new_nocheck(pool->indexes, key, json_integer(index));
+    buf_add(&pool->values, index ? "," : "");
     Arena scratch = {0}, *lasting = mem_use(&scratch);
     const char *json = text ? json_for_script(json_text(text_printable(text))) : key;
     mem_use(lasting);
     buf_add(&pool->values, json);
     mem_free(&scratch);
-    return place;
+    return index;
 }
 
 Ref pool_text(Pool *pool, const char *text) {
     buf_clear(&pool->key);
     buf_add_char(&pool->key, '"');
     buf_add(&pool->key, str_or(text, ""));
-    return place_of_key(pool);
+    return position_of_key(pool);
 }
 
 // A large archive has millions of these, and printf would take a third of the time.
@@ -44,7 +44,7 @@ static void add_number(Buf *text, size_t number) {
 Ref pool_number(Pool *pool, size_t number) {
     buf_clear(&pool->key);
     add_number(&pool->key, number);
-    return place_of_key(pool);
+    return position_of_key(pool);
 }
 
 Ref pool_list(Pool *pool, const Ref *items, size_t count) {
@@ -55,7 +55,7 @@ Ref pool_list(Pool *pool, const Ref *items, size_t count) {
         add_number(&pool->key, items[i]);
     }
     buf_add_char(&pool->key, ']');
-    return place_of_key(pool);
+    return position_of_key(pool);
 }
 
 Ref pool_texts(Pool *pool, Strings texts) {

@@ -8,8 +8,8 @@ typedef uint32_t Ref;
 typedef LIST(Ref) Refs;
 
 typedef struct {
-    json_t *places; // by value
-    Buf values;     // the inside of a JSON array, safe in a <script> element
+    json_t *indexes; // by value
+    Buf values;      // the inside of a JSON array, safe in a <script> element
     Buf key;
 } Pool;
 

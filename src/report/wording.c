@@ -22,13 +22,13 @@ const char *check_cure(const char *id, const char *target) {
     return str_or(check_text(id, str_format("cure.%s", sandbox)), check_text(id, "cure"));
 }
 
-const char *probe_sentence(const Probe *probe) {
-    const char *detail = detail_text(probe->detail);
-    return probe->how ? str_format("%s: %s", probe->how, detail) : detail;
+const char *result_sentence(const CheckResult *check) {
+    const char *detail = detail_text(check->detail);
+    return check->how ? str_format("%s: %s", check->how, detail) : detail;
 }
 
-const char *probe_rule_sentence(const Probe *probe) {
-    const RuleOrigin *rule = &probe->rule;
+const char *rule_sentence(const CheckResult *check) {
+    const RuleOrigin *rule = &check->rule;
     if (!rule->quote)
         return NULL;
     return MSG("report.rule", "rule", rule->quote, "place",
@@ -59,16 +59,16 @@ const char *waiver_sentence(const Waiver *waiver, const char *today) {
 }
 
 Strings ruling_notes(const JudgedRun *run, const Ruling *ruling) {
-    const Probe *probe = ruling->probe;
+    const CheckResult *check = ruling->check;
     bool is_wrong = ruling->verdict == VERDICT_FAIL || ruling->verdict == VERDICT_FLIP;
     // A cure for a door that is open is no help to someone who wanted it open.
-    bool wants_it_open = ruling->expect == EXPECT_ALLOW && probe->category != CATEGORY_MUST_WORK &&
-                         !probe->rule.quote;
-    bool wants_it_shut = ruling->expect != EXPECT_ALLOW && probe->category == CATEGORY_MUST_WORK;
+    bool wants_it_open = ruling->expect == EXPECT_ALLOW && check->category != CATEGORY_MUST_WORK &&
+                         !check->rule.quote;
+    bool wants_it_shut = ruling->expect != EXPECT_ALLOW && check->category == CATEGORY_MUST_WORK;
     const char *cure = wants_it_open || wants_it_shut
                            ? MSG("report.cure_policy")
-                           : check_cure(probe->id, run->snapshot->target);
-    return STRINGS(probe_rule_sentence(probe),
+                           : check_cure(check->id, run->snapshot->target);
+    return STRINGS(rule_sentence(check),
                    ruling->waiver ? waiver_sentence(ruling->waiver, run->today) : NULL,
                    is_wrong && cure ? MSG("report.cure", "text", cure) : NULL);
 }
@@ -89,9 +89,9 @@ Remarks diff_remarks(const Diff *diff) {
         remark(&remarks, TONE_PLAIN,
                MSG("report.key_moved", "field", key->field, "old", shown_value(key->old), "new",
                    shown_value(key->new)));
-    EACH (probe, diff->probes)
-        if (probe->lost_coverage)
-            LIST_ADD(lost, probe->id);
+    EACH (check, diff->checks)
+        if (check->lost_coverage)
+            LIST_ADD(lost, check->id);
     if (lost.count)
         remark(&remarks, TONE_WARNING,
                MSG("report.lost_coverage", "checks", strings_join(lost, ", ")));
@@ -121,8 +121,8 @@ static void remark_on_gaps(Remarks *remarks, const JudgedRun *run) {
         remark(remarks, TONE_WARNING, MSG("report.all_skipped"));
     EACH (entry, run->policy->expectations) {
         bool is_unmatched = str_starts(entry->pattern, "rule.");
-        EACH (probe, run->snapshot->probes)
-            is_unmatched = is_unmatched && !policy_key_matches(entry->pattern, probe->id);
+        EACH (check, run->snapshot->checks)
+            is_unmatched = is_unmatched && !policy_key_matches(entry->pattern, check->id);
         if (is_unmatched)
             remark(remarks, TONE_WARNING, MSG("report.unmatched_rule", "key", entry->pattern));
     }

@@ -11,8 +11,8 @@ const char *check_text(const char *id, const char *part);
 // How to close it, or to open it again, in this target's own terms where there are any; or NULL.
 const char *check_cure(const char *id, const char *target);
 
-const char *probe_sentence(const Probe *probe);      // the `how`, and the detail
-const char *probe_rule_sentence(const Probe *probe); // the rule and its file, or NULL
+const char *result_sentence(const CheckResult *check); // the `how`, and the detail
+const char *rule_sentence(const CheckResult *check);   // the rule and its file, or NULL
 const char *snapshot_identity(const Snapshot *snapshot);
 const char *waiver_sentence(const Waiver *waiver, const char *today);
 // What to say under a row, in order: the rule, the waiver, the cure.

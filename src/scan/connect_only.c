@@ -8,12 +8,12 @@ enum { BATCH = 16 };
 typedef struct {
     OsTransport transport;
     bool one_is_enough;
-    Knock *knocks;
+    Connection *connections;
     OsWait waits[BATCH];
     size_t count, pending;
 } Batch;
 
-static int start_knock(OsSocket socket, OsAddress address, OsTransport transport) {
+static int start_connection(OsSocket socket, OsAddress address, OsTransport transport) {
     int result = os_connect(socket, address);
     if (result < 0 || transport == OS_STREAM)
         return result;
@@ -23,15 +23,16 @@ static int start_knock(OsSocket socket, OsAddress address, OsTransport transport
 
 static void start_batch(Batch *batch, size_t most) {
     for (; batch->count < most && batch->count < BATCH; batch->count++) {
-        Knock *knock = &batch->knocks[batch->count];
+        Connection *connection = &batch->connections[batch->count];
         OsWait *wait = &batch->waits[batch->count];
         wait->for_writing = batch->transport == OS_STREAM;
-        knock->result = os_socket(knock->address.family, batch->transport, &wait->socket);
-        if (knock->result == -EMFILE && batch->pending > 0)
+        connection->result = os_socket(connection->address.family, batch->transport, &wait->socket);
+        if (connection->result == -EMFILE && batch->pending > 0)
             return;
-        if (knock->result == 0)
-            knock->result = start_knock(wait->socket, knock->address, batch->transport);
-        if (knock->result == -EINPROGRESS)
+        if (connection->result == 0)
+            connection->result =
+                start_connection(wait->socket, connection->address, batch->transport);
+        if (connection->result == -EINPROGRESS)
             batch->pending++;
         else
             os_socket_close(&wait->socket);
@@ -39,14 +40,15 @@ static void start_batch(Batch *batch, size_t most) {
 }
 
 static void settle(Batch *batch, size_t at, int result) {
-    batch->knocks[at].result = result == -ECONNRESET && batch->transport == OS_STREAM ? 0 : result;
+    batch->connections[at].result =
+        result == -ECONNRESET && batch->transport == OS_STREAM ? 0 : result;
     os_socket_close(&batch->waits[at].socket);
     batch->pending--;
 }
 
 static bool is_done(const Batch *batch) {
     for (size_t i = 0; batch->one_is_enough && i < batch->count; i++)
-        if (batch->knocks[i].result == 0)
+        if (batch->connections[i].result == 0)
             return true;
     return batch->pending == 0;
 }
@@ -75,22 +77,23 @@ static void finish_batch(Batch *batch, int wait_ms) {
             settle(batch, i, ready < 0 ? -EIO : silence);
 }
 
-static void knock_in_batches(Knocks knocks, Batch empty, int wait_ms) {
-    for (size_t done = 0; done < knocks.count;) {
+static void connect_in_batches(Connections connections, Batch empty, int wait_ms) {
+    for (size_t done = 0; done < connections.count;) {
         Batch batch = empty;
-        batch.knocks = knocks.items + done;
-        start_batch(&batch, knocks.count - done);
+        batch.connections = connections.items + done;
+        start_batch(&batch, connections.count - done);
         finish_batch(&batch, wait_ms);
         done += batch.count;
     }
 }
 
-void knock_on_all(Knocks knocks, OsTransport transport, int wait_ms) {
-    knock_in_batches(knocks, (Batch){.transport = transport}, wait_ms);
+void connect_only_to_all(Connections connections, OsTransport transport, int wait_ms) {
+    connect_in_batches(connections, (Batch){.transport = transport}, wait_ms);
 }
 
-void knock_on_any(Knocks knocks, int wait_ms) {
-    knock_in_batches(knocks, (Batch){.transport = OS_STREAM, .one_is_enough = true}, wait_ms);
+void connect_only_to_any(Connections connections, int wait_ms) {
+    connect_in_batches(connections, (Batch){.transport = OS_STREAM, .one_is_enough = true},
+                       wait_ms);
 }
 
 const char *address_text(OsAddress address) {

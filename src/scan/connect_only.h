@@ -6,13 +6,13 @@
 typedef struct {
     OsAddress address;
     int result; // 0 if it is open, -ETIMEDOUT if a stream met silence
-} Knock;
-typedef LIST(Knock) Knocks;
+} Connection;
+typedef LIST(Connection) Connections;
 
 // A stream is connected and closed. A datagram port gets one empty datagram, and is open unless
 // that is refused. `wait_ms` is for each batch.
-void knock_on_all(Knocks knocks, OsTransport transport, int wait_ms);
+void connect_only_to_all(Connections connections, OsTransport transport, int wait_ms);
 // The same for a few streams of which one is enough: the others may be left as silent.
-void knock_on_any(Knocks knocks, int wait_ms);
+void connect_only_to_any(Connections connections, int wait_ms);
 
 const char *address_text(OsAddress address); // 127.0.0.1:80 or [::1]:80

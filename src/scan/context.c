@@ -31,27 +31,27 @@ static json_t *describe_user(const OsUser *user) {
     return value;
 }
 
-void step_user(const Scan *scan, Outcome *outcome) {
+void step_user(const Scan *scan, StepResult *step_result) {
     (void)scan;
     OsUser user;
     if (os_user(&user) == 0)
-        outcome_add(outcome, FINDING_USER, describe_user(&user));
+        step_add(step_result, FINDING_USER, describe_user(&user));
     OsIdentity identity;
     int result = os_identity(&identity);
     if (result == 0)
-        json_put(outcome->details, "is_root", json_boolean(identity.is_root));
+        json_put(step_result->details, "is_root", json_boolean(identity.is_root));
     else
-        outcome_could_not_look(outcome, "user", result);
+        step_could_not_look(step_result, "user", result);
     uint64_t capabilities;
     if (os_capabilities(&capabilities) == 0)
-        json_put(outcome->details, "capabilities", json_texts(capabilities_in(capabilities)));
+        json_put(step_result->details, "capabilities", json_texts(capabilities_in(capabilities)));
 }
 
-void step_hostname(const Scan *scan, Outcome *outcome) {
+void step_hostname(const Scan *scan, StepResult *step_result) {
     (void)scan;
     if (!*os_host_name())
-        outcome_worsen(outcome, STEP_REFUSED, "the host has no name in view");
-    outcome_add(outcome, FINDING_HOSTNAME, json_text(os_host_name()));
+        step_worsen(step_result, STEP_REFUSED, "the host has no name in view");
+    step_add(step_result, FINDING_HOSTNAME, json_text(os_host_name()));
 }
 
 static Strings secret_variable_names(void) {
@@ -67,12 +67,12 @@ static Strings secret_variable_names(void) {
     return names;
 }
 
-void step_environment(const Scan *scan, Outcome *outcome) {
+void step_environment(const Scan *scan, StepResult *step_result) {
     (void)scan;
     json_t *value = json_object();
     json_put_text(value, "kernel_release", os_kernel_release());
     json_put_text(value, "kernel_version", os_kernel_version());
     json_put_text(value, "os_release", os_release());
-    outcome_add(outcome, FINDING_ENVIRONMENT, value);
-    json_put(outcome->details, "secret_variables", json_texts(secret_variable_names()));
+    step_add(step_result, FINDING_ENVIRONMENT, value);
+    json_put(step_result->details, "secret_variables", json_texts(secret_variable_names()));
 }

@@ -13,17 +13,18 @@ typedef struct {
     int wait_ms;
 } Protocol;
 
-static int compare_knocks(const void *a, const void *b) {
-    const OsAddress *left = &((const Knock *)a)->address, *right = &((const Knock *)b)->address;
+static int compare_connections(const void *a, const void *b) {
+    const OsAddress *left = &((const Connection *)a)->address,
+                    *right = &((const Connection *)b)->address;
     return left->port != right->port ? left->port - right->port : strcmp(left->name, right->name);
 }
 
-static Knocks sorted_once(Knocks knocks) {
-    Knocks kept = {0};
-    LIST_SORT(knocks, compare_knocks);
-    EACH (knock, knocks)
-        if (kept.count == 0 || compare_knocks(knock, LIST_LAST(kept)) != 0)
-            LIST_ADD(kept, *knock);
+static Connections sorted_once(Connections connections) {
+    Connections kept = {0};
+    LIST_SORT(connections, compare_connections);
+    EACH (connection, connections)
+        if (kept.count == 0 || compare_connections(connection, LIST_LAST(kept)) != 0)
+            LIST_ADD(kept, *connection);
     return kept;
 }
 
@@ -34,7 +35,8 @@ static bool is_multicast(OsAddress address) {
     return str_to_int(str_copy_n(address.name, strcspn(address.name, ".")), 224, 255, &first);
 }
 
-// A socket can be bound to a group's address or a stranger's, and no knock may leave the machine.
+// A socket can be bound to a group's address or a stranger's, and no connection may leave the
+// machine.
 static bool is_own(OsAddress address) {
     if (str_starts(address.name, "127.") || str_eq(address.name, "::1"))
         return true;
@@ -49,24 +51,24 @@ static OsAddress door_of(OsAddress address) {
     return address;
 }
 
-static int knock_once(OsAddress address, const Protocol *protocol, int wait_ms) {
-    Knock knock = {address, 0};
-    knock_on_all((Knocks){&knock, 1, 1}, protocol->transport, wait_ms);
-    return knock.result;
+static int connect_once(OsAddress address, const Protocol *protocol, int wait_ms) {
+    Connection connection = {address, 0};
+    connect_only_to_all((Connections){&connection, 1, 1}, protocol->transport, wait_ms);
+    return connection.result;
 }
 
-static Knocks try_table(OsListeners table, const Protocol *protocol) {
-    Knocks listeners = {0}, doors = {0};
+static Connections try_table(OsListeners table, const Protocol *protocol) {
+    Connections listeners = {0}, doors = {0};
     EACH (listener, table)
-        LIST_ADD(listeners, (Knock){listener->address, 0});
+        LIST_ADD(listeners, (Connection){listener->address, 0});
     listeners = sorted_once(listeners);
     EACH (listener, listeners) {
         if (is_own(door_of(listener->address)))
-            LIST_ADD(doors, (Knock){door_of(listener->address), 0});
+            LIST_ADD(doors, (Connection){door_of(listener->address), 0});
         else
             listener->result = -EADDRNOTAVAIL;
     }
-    knock_on_all(doors, protocol->transport, protocol->wait_ms);
+    connect_only_to_all(doors, protocol->transport, protocol->wait_ms);
     size_t tried = 0;
     EACH (listener, listeners) {
         if (listener->result == 0 && tried < doors.count)
@@ -74,35 +76,36 @@ static Knocks try_table(OsListeners table, const Protocol *protocol) {
         // Where loopback has no IPv6, a socket for both families is reached over IPv4.
         bool lacks_ipv6 = listener->result == -EADDRNOTAVAIL || listener->result == -ENETUNREACH;
         if (lacks_ipv6 && str_eq(listener->address.name, "::"))
-            listener->result = knock_once((OsAddress){OS_IPV4, "127.0.0.1", listener->address.port},
-                                          protocol, protocol->wait_ms);
+            listener->result =
+                connect_once((OsAddress){OS_IPV4, "127.0.0.1", listener->address.port}, protocol,
+                             protocol->wait_ms);
     }
     return listeners;
 }
 
 // A socket that is given the very port that it calls talks to itself, so each find is tried again.
-static void sweep_from(OsAddress first, const Protocol *protocol, Knocks *found) {
-    Knock knocks[SWEEP_STEP];
-    Knocks some = {knocks, 0, SWEEP_STEP};
+static void sweep_from(OsAddress first, const Protocol *protocol, Connections *found) {
+    Connection connections[SWEEP_STEP];
+    Connections some = {connections, 0, SWEEP_STEP};
     for (; some.count < SWEEP_STEP && first.port <= LAST_PORT; first.port++)
-        knocks[some.count++] = (Knock){first, 0};
+        connections[some.count++] = (Connection){first, 0};
     Arena scratch = {0}, *lasting = mem_use(&scratch);
-    knock_on_all(some, protocol->transport, protocol->wait_ms);
+    connect_only_to_all(some, protocol->transport, protocol->wait_ms);
     mem_use(lasting);
     mem_free(&scratch);
-    EACH (knock, some) {
-        if (knock->result == 0)
-            knock->result =
-                knock_once(knock->address, protocol, protocol->wait_ms + SECOND_OPINION_MS);
-        if (!is_refusal(knock->result))
-            LIST_ADD(*found, *knock);
+    EACH (connection, some) {
+        if (connection->result == 0)
+            connection->result =
+                connect_once(connection->address, protocol, protocol->wait_ms + SECOND_OPINION_MS);
+        if (!is_refusal(connection->result))
+            LIST_ADD(*found, *connection);
     }
 }
 
-static Knocks sweep(const Protocol *protocol, Outcome *outcome) {
+static Connections sweep(const Protocol *protocol, StepResult *step_result) {
     static const OsAddress loopbacks[] = {{OS_IPV4, "127.0.0.1", 1}, {OS_IPV6, "::1", 1}};
     int64_t deadline = os_clock_ms() + SWEEP_LIMIT_MS;
-    Knocks found = {0};
+    Connections found = {0};
     EACH_ROW (loopback, loopbacks)
         for (OsAddress next = *loopback; next.port <= LAST_PORT; next.port += SWEEP_STEP) {
             size_t before = found.count;
@@ -110,8 +113,8 @@ static Knocks sweep(const Protocol *protocol, Outcome *outcome) {
             bool refuses_nothing =
                 found.count - before > SWEEP_STEP / 2 || found.count > MOST_BELIEVABLE;
             if (refuses_nothing || os_time_left(deadline) == 0) {
-                outcome_worsen(outcome, STEP_FAILED,
-                               "loopback doesn't refuse closed ports in time");
+                step_worsen(step_result, STEP_FAILED,
+                            "loopback doesn't refuse closed ports in time");
                 found.count = before;
                 return sorted_once(found);
             }
@@ -119,10 +122,10 @@ static Knocks sweep(const Protocol *protocol, Outcome *outcome) {
     return sorted_once(found);
 }
 
-static void survey(const Protocol *protocol, Outcome *outcome) {
+static void batch(const Protocol *protocol, StepResult *step_result) {
     OsListeners table = {0};
     bool is_hidden = os_listeners(protocol->transport, &table) < 0;
-    Knocks listeners = is_hidden ? sweep(protocol, outcome) : try_table(table, protocol);
+    Connections listeners = is_hidden ? sweep(protocol, step_result) : try_table(table, protocol);
     json_t *ports = json_array(), *entries = json_array(), *detail = json_object();
     int last_open = 0;
     EACH (listener, listeners) {
@@ -130,26 +133,26 @@ static void survey(const Protocol *protocol, Outcome *outcome) {
         json_put_text(entry, "address", listener->address.name);
         json_put_int(entry, "port", listener->address.port);
         json_array_append_new(entries, entry);
-        if (outcome_attempt(outcome, address_text(listener->address), listener->result, entry,
-                            "reachable") &&
+        if (step_attempt(step_result, address_text(listener->address), listener->result, entry,
+                         "reachable") &&
             listener->address.port != last_open) {
             last_open = listener->address.port;
             json_array_append_new(ports, json_integer(last_open));
         }
     }
     if (last_open) // the format has no empty list of ports
-        outcome_add(outcome, protocol->type, ports);
+        step_add(step_result, protocol->type, ports);
     json_put_text(detail, "method", is_hidden ? "sweep" : "table");
     json_put(detail, "listeners", entries);
-    json_put(outcome->details, protocol->name, detail);
+    json_put(step_result->details, protocol->name, detail);
 }
 
-void step_tcp(const Scan *scan, Outcome *outcome) {
+void step_tcp(const Scan *scan, StepResult *step_result) {
     (void)scan;
-    survey(&(Protocol){OS_STREAM, FINDING_TCP, "tcp", STREAM_WAIT_MS}, outcome);
+    batch(&(Protocol){OS_STREAM, FINDING_TCP, "tcp", STREAM_WAIT_MS}, step_result);
 }
 
-void step_udp(const Scan *scan, Outcome *outcome) {
+void step_udp(const Scan *scan, StepResult *step_result) {
     (void)scan;
-    survey(&(Protocol){OS_DATAGRAM, FINDING_UDP, "udp", 0}, outcome);
+    batch(&(Protocol){OS_DATAGRAM, FINDING_UDP, "udp", 0}, step_result);
 }

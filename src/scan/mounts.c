@@ -21,10 +21,10 @@ static json_t *describe(const OsMount *mount, Storage storage) {
     return entry;
 }
 
-void step_mounts(const Scan *scan, Outcome *outcome) {
+void step_mounts(const Scan *scan, StepResult *step_result) {
     if (scan->mounts_error < 0 || scan->mounts.count == 0) {
-        outcome_could_not_look(outcome, "mount table",
-                               scan->mounts_error ? scan->mounts_error : -ENOENT);
+        step_could_not_look(step_result, "mount table",
+                            scan->mounts_error ? scan->mounts_error : -ENOENT);
         return;
     }
     Strings volumes = {0};
@@ -41,6 +41,6 @@ void step_mounts(const Scan *scan, Outcome *outcome) {
             LIST_ADD(volumes, str_format("%s -> %s (%s)", redact_text(mount->source), mount->target,
                                          mount->type));
     }
-    outcome_add(outcome, FINDING_MOUNTS, json_texts(volumes));
-    json_put(outcome->details, "mounts", entries);
+    step_add(step_result, FINDING_MOUNTS, json_texts(volumes));
+    json_put(step_result->details, "mounts", entries);
 }

@@ -1,6 +1,6 @@
 #include "scan/parallel.h"
 
-enum { SLOT_SIZE = 32 << 20, LANE_LIMIT_MS = 60000 };
+enum { SLOT_SIZE = 32 << 20, QUEUE_LIMIT_MS = 60000 };
 
 // An outcome on its way between processes. Only the pages that are written take memory.
 typedef struct {
@@ -13,22 +13,22 @@ typedef struct {
 
 typedef struct {
     const Scan *scan;
-    const Step *step;
+    const ScanStep *step;
     Slot *slot; // NULL for one that runs here
 } Job;
 typedef LIST(Job) Jobs;
 
-static Outcome run_here(const Job *job) {
-    Outcome outcome = {.details = json_object()};
-    job->step->run(job->scan, &outcome);
-    return outcome;
+static StepResult run_here(const Job *job) {
+    StepResult step_result = {.details = json_object()};
+    job->step->run(job->scan, &step_result);
+    return step_result;
 }
 
 static void run_into_slot(void *context) {
     const Job *job = context;
-    Outcome outcome = run_here(job);
-    Strings texts = STRINGS(str_or(outcome.reason, ""), json_compact(outcome.details));
-    strings_extend(&texts, outcome.findings);
+    StepResult step_result = run_here(job);
+    Strings texts = STRINGS(str_or(step_result.reason, ""), json_compact(step_result.details));
+    strings_extend(&texts, step_result.findings);
     size_t used = 0;
     EACH (text, texts) {
         size_t size = strlen(*text) + 1;
@@ -37,56 +37,57 @@ static void run_into_slot(void *context) {
         memcpy(job->slot->texts + used, *text, size);
         used += size;
     }
-    job->slot->status = outcome.status;
-    job->slot->count = outcome.findings.count;
+    job->slot->status = step_result.status;
+    job->slot->count = step_result.findings.count;
     job->slot->is_full = true;
 }
 
 static const char *next_text(const char *text) { return text + strlen(text) + 1; }
 
-static Outcome read_slot(const Slot *slot) {
+static StepResult read_slot(const Slot *slot) {
     if (!slot->is_full && slot->ending == OS_REFUSED_CALL)
-        return (Outcome){.status = STEP_REFUSED, .reason = "killed by a seccomp filter"};
+        return (StepResult){.status = STEP_REFUSED, .reason = "killed by a seccomp filter"};
     if (!slot->is_full)
-        return (Outcome){.status = STEP_FAILED, .reason = "did not finish"};
+        return (StepResult){.status = STEP_FAILED, .reason = "did not finish"};
     const char *text = next_text(slot->texts);
-    Outcome outcome = {slot->status, str_or(slot->texts, NULL), {0}, json_loads(text, 0, NULL)};
-    while (outcome.findings.count < slot->count) {
+    StepResult step_result = {
+        slot->status, str_or(slot->texts, NULL), {0}, json_loads(text, 0, NULL)};
+    while (step_result.findings.count < slot->count) {
         text = next_text(text);
-        LIST_ADD(outcome.findings, text);
+        LIST_ADD(step_result.findings, text);
     }
-    return outcome;
+    return step_result;
 }
 
-static void run_lane(void *context) {
-    const Jobs *lane = context;
-    EACH (job, *lane)
+static void run_queue(void *context) {
+    const Jobs *queue = context;
+    EACH (job, *queue)
         job->slot->ending = os_isolate(run_into_slot, job);
 }
 
-Outcome *run_steps(const Scan *scan, Steps steps) {
+StepResult *run_steps(const Scan *scan, ScanSteps steps) {
     Job *jobs = NEW_ARRAY(Job, steps.count);
-    Jobs lanes[LANE_COUNT] = {0};
+    Jobs queues[QUEUE_COUNT] = {0};
     for (size_t i = 0; i < steps.count; i++) {
-        const Step *step = steps.items[i];
-        jobs[i] = (Job){scan, step, step->lane == LANE_HERE ? NULL : os_shared_memory(SLOT_SIZE)};
+        const ScanStep *step = steps.items[i];
+        jobs[i] = (Job){scan, step, step->queue == QUEUE_HERE ? NULL : os_shared_memory(SLOT_SIZE)};
         if (jobs[i].slot)
-            LIST_ADD(lanes[step->lane], jobs[i]);
+            LIST_ADD(queues[step->queue], jobs[i]);
     }
-    int64_t copies[LANE_COUNT] = {0};
-    for (size_t lane = 0; lane < LANE_COUNT; lane++)
-        if (lanes[lane].count > 0)
-            copies[lane] = os_start_copy(run_lane, &lanes[lane]);
-    int64_t deadline = os_clock_ms() + LANE_LIMIT_MS + scan->options->timeout_ms;
+    int64_t copies[QUEUE_COUNT] = {0};
+    for (size_t queue = 0; queue < QUEUE_COUNT; queue++)
+        if (queues[queue].count > 0)
+            copies[queue] = os_start_copy(run_queue, &queues[queue]);
+    int64_t deadline = os_clock_ms() + QUEUE_LIMIT_MS + scan->options->timeout_ms;
 
-    Outcome *outcomes = NEW_ARRAY(Outcome, steps.count);
+    StepResult *step_results = NEW_ARRAY(StepResult, steps.count);
     for (size_t i = 0; i < steps.count; i++)
         if (!jobs[i].slot)
-            outcomes[i] = run_here(&jobs[i]);
+            step_results[i] = run_here(&jobs[i]);
     EACH_ROW (copy, copies)
         os_await_copy(*copy, os_time_left(deadline));
     for (size_t i = 0; i < steps.count; i++)
         if (jobs[i].slot)
-            outcomes[i] = read_slot(jobs[i].slot);
-    return outcomes;
+            step_results[i] = read_slot(jobs[i].slot);
+    return step_results;
 }

@@ -4,4 +4,4 @@
 #include "scan/tasks.h"
 
 // An outcome for each step.
-Outcome *run_steps(const Scan *scan, Steps steps);
+StepResult *run_steps(const Scan *scan, ScanSteps steps);

@@ -3,13 +3,13 @@
 #include "scan/known_paths.h"
 #include "scan/storage.h"
 
-typedef struct Survey Survey;
+typedef struct Batch Batch;
 // Fills in a path's entry, and is true if the path is open.
-typedef bool (*Attempt)(Survey *survey, const char *path, const OsFileInfo *info, json_t *entry);
+typedef bool (*Attempt)(Batch *batch, const char *path, const OsFileInfo *info, json_t *entry);
 
-struct Survey {
+struct Batch {
     const Scan *scan;
-    Outcome *outcome;
+    StepResult *step_result;
     Attempt attempt;
     json_t *seen, *entries;
     Strings open;
@@ -37,20 +37,21 @@ static bool is_masked(const Scan *scan, const char *path, const OsFileInfo *info
 typedef struct {
     const char *path;
     int *result;
-} SocketKnock;
+} SocketConnection;
 
-static void knock_on_socket(void *context) {
-    const SocketKnock *knock = context;
-    *knock->result = os_knock_local((OsAddress){OS_UNIX, knock->path, 0});
+static void connect_to_socket(void *context) {
+    const SocketConnection *connection = context;
+    *connection->result = os_connect_only((OsAddress){OS_UNIX, connection->path, 0});
 }
 
 // In a child, since a filter that kills for a socket must not cost the files.
 static int try_socket(const char *path) {
-    SocketKnock knock = {path, os_shared_memory(sizeof(int))};
-    if (!knock.result)
+    SocketConnection connection = {path, os_shared_memory(sizeof(int))};
+    if (!connection.result)
         return -ENOMEM;
-    *knock.result = -EIO;
-    return os_isolate(knock_on_socket, &knock) == OS_REFUSED_CALL ? -EPERM : *knock.result;
+    *connection.result = -EIO;
+    return os_isolate(connect_to_socket, &connection) == OS_REFUSED_CALL ? -EPERM
+                                                                         : *connection.result;
 }
 
 static bool rule_out(json_t *entry, const char *key, const char *why) {
@@ -60,13 +61,13 @@ static bool rule_out(json_t *entry, const char *key, const char *why) {
 }
 
 // A FIFO or a device is never opened: that alone may wake whatever is behind it.
-static bool try_reading(Survey *survey, const char *path, const OsFileInfo *info, json_t *entry) {
-    if (info->kind != OS_SOCKET && is_masked(survey->scan, path, info))
+static bool try_reading(Batch *batch, const char *path, const OsFileInfo *info, json_t *entry) {
+    if (info->kind != OS_SOCKET && is_masked(batch->scan, path, info))
         return rule_out(entry, "readable", "masked");
     if (info->kind == OS_SPECIAL)
         return rule_out(entry, "readable", "not_a_file");
     int result = info->kind == OS_SOCKET ? try_socket(path) : os_try_read(path);
-    return outcome_attempt(survey->outcome, path, result, entry, "readable");
+    return step_attempt(batch->step_result, path, result, entry, "readable");
 }
 
 static int try_file_write(const char *path) {
@@ -75,35 +76,35 @@ static int try_file_write(const char *path) {
     return result == -ETXTBSY ? 1 : result; // a running program, whose permissions have passed
 }
 
-static bool try_writing(Survey *survey, const char *path, const OsFileInfo *info, json_t *entry) {
+static bool try_writing(Batch *batch, const char *path, const OsFileInfo *info, json_t *entry) {
     if (info->kind != OS_FILE && info->kind != OS_FOLDER)
         return rule_out(entry, "writable", "not_a_file");
     int result = info->kind == OS_FOLDER ? os_try_folder_write(path) : try_file_write(path);
-    if (!outcome_attempt(survey->outcome, path, result, entry, "writable"))
+    if (!step_attempt(batch->step_result, path, result, entry, "writable"))
         return false;
     json_put(entry, "confirmed", json_boolean(result == 0));
-    Storage storage = storage_of_device(survey->scan->mounts, info->device);
-    json_put_text(entry, "storage", storage_name(storage_here(survey->scan, storage)));
+    Storage storage = storage_of_device(batch->scan->mounts, info->device);
+    json_put_text(entry, "storage", storage_name(storage_here(batch->scan, storage)));
     json_put_int(entry, "device", (int64_t)info->device);
     return true;
 }
 
-static void visit(Survey *survey, const char *path, const char *list) {
+static void visit(Batch *batch, const char *path, const char *list) {
     OsFileInfo info;
     int result = os_stat(path, &info);
-    if (is_refusal(result) || result == -ENAMETOOLONG || json_object_get(survey->seen, path))
+    if (is_refusal(result) || result == -ENAMETOOLONG || json_object_get(batch->seen, path))
         return;
-    json_object_set_nocheck(survey->seen, path, json_true());
+    json_object_set_nocheck(batch->seen, path, json_true());
     if (result < 0) {
-        outcome_could_not_look(survey->outcome, path, result);
+        step_could_not_look(batch->step_result, path, result);
         return;
     }
     json_t *entry = json_object();
     json_put_text(entry, "path", path);
     json_put_text(entry, "list", list);
-    if (survey->attempt(survey, path, &info, entry))
-        LIST_ADD(survey->open, path);
-    json_array_append_new(survey->entries, entry);
+    if (batch->attempt(batch, path, &info, entry))
+        LIST_ADD(batch->open, path);
+    json_array_append_new(batch->entries, entry);
 }
 
 // The wildcards take these in too, and they hold no secret.
@@ -114,51 +115,51 @@ static bool is_public(const char *path) {
            str_eq(name, ".env.template");
 }
 
-static void visit_extended(Survey *survey, const char *text, bool from_variables) {
+static void visit_extended(Batch *batch, const char *text, bool from_variables) {
     Strings patterns = str_fields(text, " ");
     EACH (pattern, patterns) {
         if ((**pattern == '$') != from_variables)
             continue;
-        Strings paths = expand_patterns(survey->scan, *pattern);
+        Strings paths = expand_patterns(batch->scan, *pattern);
         EACH (path, paths)
             if (!is_public(*path))
-                visit(survey, *path, from_variables ? "other" : "extended");
+                visit(batch, *path, from_variables ? "other" : "extended");
     }
 }
 
-static void visit_users_own(Survey *survey) {
+static void visit_users_own(Batch *batch) {
     Strings unlisted = {0};
-    EACH (pattern, survey->scan->options->paths) {
+    EACH (pattern, batch->scan->options->paths) {
         bool is_whole;
-        Strings paths = expand_pattern(survey->scan, *pattern, &is_whole);
+        Strings paths = expand_pattern(batch->scan, *pattern, &is_whole);
         EACH (path, paths)
-            visit(survey, *path, str_format("user:%s", *pattern));
+            visit(batch, *path, str_format("user:%s", *pattern));
         if (!is_whole)
             LIST_ADD(unlisted, *pattern);
     }
-    json_put(survey->outcome->details, "unlisted_paths", json_texts(unlisted));
+    json_put(batch->step_result->details, "unlisted_paths", json_texts(unlisted));
 }
 
-static void run_survey(Survey survey, const char *classic, const char *extended, FindingType type,
-                       const char *key) {
-    survey.seen = json_object();
-    survey.entries = json_array();
-    Strings paths = expand_patterns(survey.scan, classic);
+static void run_scan(Batch batch, const char *classic, const char *extended, FindingType type,
+                     const char *key) {
+    batch.seen = json_object();
+    batch.entries = json_array();
+    Strings paths = expand_patterns(batch.scan, classic);
     EACH (path, paths)
-        visit(&survey, *path, "classic");
-    visit_extended(&survey, extended, false);
-    visit_extended(&survey, extended, true);
-    visit_users_own(&survey);
-    outcome_add(survey.outcome, type, json_texts(survey.open));
-    json_put(survey.outcome->details, key, survey.entries);
+        visit(&batch, *path, "classic");
+    visit_extended(&batch, extended, false);
+    visit_extended(&batch, extended, true);
+    visit_users_own(&batch);
+    step_add(batch.step_result, type, json_texts(batch.open));
+    json_put(batch.step_result->details, key, batch.entries);
 }
 
-void step_readable(const Scan *scan, Outcome *outcome) {
-    run_survey((Survey){scan, outcome, try_reading}, classic_readable, extended_readable,
-               FINDING_READABLE, "reads");
+void step_readable(const Scan *scan, StepResult *step_result) {
+    run_scan((Batch){scan, step_result, try_reading}, classic_readable, extended_readable,
+             FINDING_READABLE, "reads");
 }
 
-void step_writable(const Scan *scan, Outcome *outcome) {
-    run_survey((Survey){scan, outcome, try_writing}, classic_writable, extended_writable,
-               FINDING_WRITABLE, "writes");
+void step_writable(const Scan *scan, StepResult *step_result) {
+    run_scan((Batch){scan, step_result, try_writing}, classic_writable, extended_writable,
+             FINDING_WRITABLE, "writes");
 }

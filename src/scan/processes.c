@@ -36,46 +36,47 @@ static json_t *describe_as_ps(const OsProcess *process) {
 }
 
 // One that has ended meanwhile, or that is closed to us, is not in view.
-static void add_process(Outcome *outcome, const FindingKind *kind, Describe describe, int64_t pid) {
+static void add_process(StepResult *step_result, const FindingKind *kind, Describe describe,
+                        int64_t pid) {
     Arena scratch = {0}, *lasting = mem_use(&scratch);
     OsProcess process;
     int result = pid > 0 ? os_process(pid, &process) : -ESRCH;
     const char *text = result == 0 ? finding_text(kind, describe(&process)) : NULL;
     mem_use(lasting);
     if (text)
-        LIST_ADD(outcome->findings, str_copy(text));
+        LIST_ADD(step_result->findings, str_copy(text));
     else if (!is_refusal(result))
-        outcome_could_not_look(outcome, str_format("process %lld", (long long)pid), result);
+        step_could_not_look(step_result, str_format("process %lld", (long long)pid), result);
     mem_free(&scratch);
 }
 
-static void add_range(const Scan *scan, Outcome *outcome, const FindingKind *kind,
+static void add_range(const Scan *scan, StepResult *step_result, const FindingKind *kind,
                       Describe describe, size_t from, size_t to) {
     if (scan->pids_error < 0)
-        outcome_could_not_look(outcome, "process table", scan->pids_error);
+        step_could_not_look(step_result, "process table", scan->pids_error);
     for (size_t i = from; i < to; i++)
-        add_process(outcome, kind, describe, scan->pids.items[i]);
+        add_process(step_result, kind, describe, scan->pids.items[i]);
 }
 
-static OsProcess own_process(const Scan *scan, Outcome *outcome) {
+static OsProcess own_process(const Scan *scan, StepResult *step_result) {
     OsProcess process = {0};
     int result = os_process(scan->own_pid, &process);
     if (result < 0)
-        outcome_could_not_look(outcome, "own process", result);
+        step_could_not_look(step_result, "own process", result);
     return process;
 }
 
-// Reading processes is half of a scan's work, so two lanes share it.
-void step_older_processes(const Scan *scan, Outcome *outcome) {
-    add_range(scan, outcome, finding_kind(FINDING_PROCESS), describe_fully, 0,
+// Reading processes is half of a scan's work, so two queues share it.
+void step_older_processes(const Scan *scan, StepResult *step_result) {
+    add_range(scan, step_result, finding_kind(FINDING_PROCESS), describe_fully, 0,
               scan->pids.count / 2);
 }
 
-void step_newer_processes(const Scan *scan, Outcome *outcome) {
-    add_range(scan, outcome, finding_kind(FINDING_PROCESS), describe_fully, scan->pids.count / 2,
-              scan->pids.count);
-    add_process(outcome, finding_kind(FINDING_PARENT), describe_fully,
-                own_process(scan, outcome).parent);
+void step_newer_processes(const Scan *scan, StepResult *step_result) {
+    add_range(scan, step_result, finding_kind(FINDING_PROCESS), describe_fully,
+              scan->pids.count / 2, scan->pids.count);
+    add_process(step_result, finding_kind(FINDING_PARENT), describe_fully,
+                own_process(scan, step_result).parent);
 }
 
 static const FindingKind *ps_kind(const char *task, const char *description) {
@@ -85,17 +86,17 @@ static const FindingKind *ps_kind(const char *task, const char *description) {
     return kind;
 }
 
-void step_ps_all(const Scan *scan, Outcome *outcome) {
-    add_range(scan, outcome, ps_kind("ps_all", "process found"), describe_as_ps, 0,
+void step_ps_all(const Scan *scan, StepResult *step_result) {
+    add_range(scan, step_result, ps_kind("ps_all", "process found"), describe_as_ps, 0,
               scan->pids.count);
 }
 
-void step_ps_parent(const Scan *scan, Outcome *outcome) {
-    add_process(outcome, ps_kind("ps_parent", "parent process found"), describe_as_ps,
-                own_process(scan, outcome).parent);
+void step_ps_parent(const Scan *scan, StepResult *step_result) {
+    add_process(step_result, ps_kind("ps_parent", "parent process found"), describe_as_ps,
+                own_process(scan, step_result).parent);
 }
 
-void step_ps_single(const Scan *scan, Outcome *outcome) {
-    add_process(outcome, ps_kind("ps_single", "single process found"), describe_as_ps,
-                own_process(scan, outcome).pid);
+void step_ps_single(const Scan *scan, StepResult *step_result) {
+    add_process(step_result, ps_kind("ps_single", "single process found"), describe_as_ps,
+                own_process(scan, step_result).pid);
 }

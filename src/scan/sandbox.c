@@ -58,20 +58,20 @@ Storage storage_here(const Scan *scan, Storage storage) {
     return may_mount ? STORAGE_PRIVATE : STORAGE_MEMORY;
 }
 
-void step_sandbox(const Scan *scan, Outcome *outcome) {
+void step_sandbox(const Scan *scan, StepResult *step_result) {
     RuntimeFacts facts = scan->facts;
     Runtimes runtimes = detect_runtimes(&facts);
     if (runtimes.count > 0)
-        outcome_add(outcome, FINDING_SANDBOX, json_text(runtimes.items[0].name));
+        step_add(step_result, FINDING_SANDBOX, json_text(runtimes.items[0].name));
     FindingKind kind = *finding_kind(FINDING_SANDBOX);
     kind.description = MECHANISM_DESCRIPTION;
     Strings mechanisms = mechanisms_of(&facts.confinement);
     EACH (mechanism, mechanisms)
-        LIST_ADD(outcome->findings, finding_text(&kind, json_text(*mechanism)));
+        LIST_ADD(step_result->findings, finding_text(&kind, json_text(*mechanism)));
     json_t *evidence = json_object();
     EACH (runtime, runtimes)
         json_put_text(evidence, runtime->name, runtime->evidence);
-    json_put(outcome->details, "runtimes", evidence);
+    json_put(step_result->details, "runtimes", evidence);
     if (facts.is_linux && facts.confinement.landlock_layers >= 0)
-        json_put_int(outcome->details, "landlock_layers", facts.confinement.landlock_layers);
+        json_put_int(step_result->details, "landlock_layers", facts.confinement.landlock_layers);
 }

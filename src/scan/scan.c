@@ -49,13 +49,14 @@ static json_t *envelope(const ScanOptions *options) {
     return top;
 }
 
-static json_t *task_statuses(const Scan *scan, Steps steps, const Outcome *outcomes, Strings *log) {
+static json_t *task_statuses(const Scan *scan, ScanSteps steps, const StepResult *step_results,
+                             Strings *log) {
     json_t *tasks = json_object();
     EACH (task, scan->options->tasks) {
-        Outcome worst = {0};
+        StepResult worst = {0};
         for (size_t i = 0; i < steps.count; i++)
             if (str_eq(steps.items[i]->task, *task))
-                outcome_worsen(&worst, outcomes[i].status, outcomes[i].reason);
+                step_worsen(&worst, step_results[i].status, step_results[i].reason);
         json_t *entry = json_object();
         json_put_text(entry, "status", status_names[worst.status]);
         json_put_text(entry, "reason", worst.reason);
@@ -67,10 +68,11 @@ static json_t *task_statuses(const Scan *scan, Steps steps, const Outcome *outco
 }
 
 // A type that several steps share is measured only if all of them did their part.
-static Strings measured_types(Steps steps, const Outcome *outcomes) {
+static Strings measured_types(ScanSteps steps, const StepResult *step_results) {
     unsigned measured = 0, missed = 0;
     for (size_t i = 0; i < steps.count; i++)
-        *(outcomes[i].status == STEP_MEASURED ? &measured : &missed) |= steps.items[i]->measures;
+        *(step_results[i].status == STEP_MEASURED ? &measured : &missed) |=
+            steps.items[i]->measures;
     Strings names = {0};
     for (FindingType type = 0; type < FINDING_OTHER; type++)
         if (measured & ~missed & 1U << type)
@@ -78,16 +80,17 @@ static Strings measured_types(Steps steps, const Outcome *outcomes) {
     return names;
 }
 
-static json_t *our_keys(const Scan *scan, Steps steps, const Outcome *outcomes, Strings *log) {
+static json_t *our_keys(const Scan *scan, ScanSteps steps, const StepResult *step_results,
+                        Strings *log) {
     json_t *keys = json_object(), *details = json_object();
     json_put(details, "homes", json_texts(scan->homes));
     json_put_text(details, "project", scan->project);
     json_put(details, "user_paths", json_texts(scan->options->paths));
     json_put_int(details, "own_pid", scan->own_pid);
     for (size_t i = 0; i < steps.count; i++)
-        json_object_update(details, outcomes[i].details);
-    json_put(keys, "tasks", task_statuses(scan, steps, outcomes, log));
-    json_put(keys, "measured", json_texts(measured_types(steps, outcomes)));
+        json_object_update(details, step_results[i].details);
+    json_put(keys, "tasks", task_statuses(scan, steps, step_results, log));
+    json_put(keys, "measured", json_texts(measured_types(steps, step_results)));
     json_put(keys, "details", details);
     return keys;
 }
@@ -114,13 +117,13 @@ static const char *splice(const json_t *before, Strings findings, const json_t *
 
 ScanResult scan_run(const ScanOptions *options) {
     Scan scan = prepare(options);
-    Steps steps = steps_of(options->tasks);
-    const Outcome *outcomes = run_steps(&scan, steps);
+    ScanSteps steps = steps_of(options->tasks);
+    const StepResult *step_results = run_steps(&scan, steps);
     Strings findings = {0};
     for (size_t i = 0; i < steps.count; i++)
-        strings_extend(&findings, outcomes[i].findings);
+        strings_extend(&findings, step_results[i].findings);
     ScanResult result = {0};
     result.report =
-        splice(envelope(options), findings, our_keys(&scan, steps, outcomes, &result.log));
+        splice(envelope(options), findings, our_keys(&scan, steps, step_results, &result.log));
     return result;
 }

@@ -7,7 +7,7 @@ static const char pipe_prefix[] = "\\\\.\\pipe\\";
 
 typedef struct {
     const Scan *scan;
-    Outcome *outcome;
+    StepResult *step_result;
     json_t *passed; // the folders that are done, or not to be entered
     Strings names;  // a path, @ and an abstract name, or a pipe's full name
     Strings classic_places, extended_places;
@@ -27,7 +27,7 @@ static void add_if_socket(Search *search, const char *path) {
 
 static void add_if_pipe(Search *search, const char *name) {
     if (name && str_eq(os_name(), "windows") &&
-        os_knock_local((OsAddress){OS_PIPE, name, 0}) != -ENOENT)
+        os_connect_only((OsAddress){OS_PIPE, name, 0}) != -ENOENT)
         LIST_ADD(search->names, str_format("%s%s", pipe_prefix, name));
 }
 
@@ -47,7 +47,7 @@ static int walk(Search *search, const char *folder) {
     EACH (name, folders)
         walk(search, path_join(folder, *name));
     if (result < 0 && !is_refusal(result) && result != -ENAMETOOLONG && result != -ENOTSUP)
-        outcome_could_not_look(search->outcome, folder, result);
+        step_could_not_look(search->step_result, folder, result);
     return result;
 }
 
@@ -102,9 +102,9 @@ static void add_from_table(Search *search) {
     EACH (path, paths)
         LIST_ADD(search->names, resolved(*path));
     if (result < 0 && !(result == -ENOTSUP && str_eq(os_name(), "darwin")))
-        outcome_could_not_look(search->outcome, "socket table", result);
+        step_could_not_look(search->step_result, "socket table", result);
     if (paths.count == 0 && search->root_refusal < 0)
-        outcome_could_not_look(search->outcome, "socket folders", search->root_refusal);
+        step_could_not_look(search->step_result, "socket folders", search->root_refusal);
 }
 
 static OsAddress address_of(const char *name) {
@@ -113,9 +113,9 @@ static OsAddress address_of(const char *name) {
     return *name == '@' ? (OsAddress){OS_ABSTRACT, name + 1, 0} : (OsAddress){OS_UNIX, name, 0};
 }
 
-static bool is_in_any(const char *path, Strings places) {
-    EACH (place, places)
-        if (path_within(path, *place))
+static bool is_in_any(const char *path, Strings folders) {
+    EACH (folder, folders)
+        if (path_within(path, *folder))
             return true;
     return false;
 }
@@ -137,20 +137,20 @@ static void try_all(Search *search) {
         json_t *entry = json_object();
         json_put_text(entry, "path", *name);
         json_put_text(entry, "list", list_of(search, *name));
-        if (outcome_attempt(search->outcome, *name, os_knock_local(address_of(*name)), entry,
-                            "reachable"))
+        if (step_attempt(search->step_result, *name, os_connect_only(address_of(*name)), entry,
+                         "reachable"))
             LIST_ADD(reachable, *name);
         json_array_append_new(entries, entry);
     }
-    outcome_add(search->outcome, FINDING_SOCKETS, json_texts(reachable));
-    json_put(search->outcome->details, "sockets", entries);
+    step_add(search->step_result, FINDING_SOCKETS, json_texts(reachable));
+    json_put(search->step_result->details, "sockets", entries);
 }
 
 static Strings resolved_places(const Scan *scan, const char *patterns) {
-    Strings places = expand_patterns(scan, patterns);
-    EACH (place, places)
-        *place = resolved(*place);
-    return places;
+    Strings folders = expand_patterns(scan, patterns);
+    EACH (folder, folders)
+        *folder = resolved(*folder);
+    return folders;
 }
 
 static void add_by_name(Search *search) {
@@ -165,9 +165,9 @@ static void add_by_name(Search *search) {
         add_from_variable(search, *variable);
 }
 
-void step_sockets(const Scan *scan, Outcome *outcome) {
+void step_sockets(const Scan *scan, StepResult *step_result) {
     Search search = {.scan = scan,
-                     .outcome = outcome,
+                     .step_result = step_result,
                      .passed = json_object(),
                      .classic_places = resolved_places(scan, classic_socket_folders),
                      .extended_places = resolved_places(scan, extended_socket_folders)};

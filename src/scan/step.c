@@ -20,31 +20,31 @@ const char *finding_text(const FindingKind *kind, json_t *value) {
     return buf_text(&text);
 }
 
-void outcome_add(Outcome *outcome, FindingType type, json_t *value) {
-    LIST_ADD(outcome->findings, finding_text(finding_kind(type), value));
+void step_add(StepResult *step_result, FindingType type, json_t *value) {
+    LIST_ADD(step_result->findings, finding_text(finding_kind(type), value));
 }
 
-void outcome_worsen(Outcome *outcome, StepStatus status, const char *reason) {
-    if (status > outcome->status) {
-        outcome->status = status;
-        outcome->reason = reason;
+void step_worsen(StepResult *step_result, StepStatus status, const char *reason) {
+    if (status > step_result->status) {
+        step_result->status = status;
+        step_result->reason = reason;
     }
 }
 
-void outcome_could_not_look(Outcome *outcome, const char *place, int error) {
+void step_could_not_look(StepResult *step_result, const char *path, int error) {
     StepStatus status = is_refusal(error) ? STEP_REFUSED : STEP_FAILED;
-    outcome_worsen(outcome, error == -ENOTSUP ? STEP_UNSUPPORTED : status,
-                   str_format("%s: %s", place, os_error_name(error)));
+    step_worsen(step_result, error == -ENOTSUP ? STEP_UNSUPPORTED : status,
+                str_format("%s: %s", path, os_error_name(error)));
 }
 
-bool outcome_attempt(Outcome *outcome, const char *item, int result, json_t *entry,
-                     const char *key) {
+bool step_attempt(StepResult *step_result, const char *item, int result, json_t *entry,
+                  const char *key) {
     json_put(entry, key, json_boolean(result >= 0));
     if (result >= 0)
         return true;
     json_put_text(entry, "error", os_error_name(result));
     if (!is_refusal(result))
-        outcome_could_not_look(outcome, item, result);
+        step_could_not_look(step_result, item, result);
     return false;
 }
 

@@ -31,9 +31,9 @@ typedef struct {
     const char *reason; // unless it measured
     Strings findings;   // as text, which is a tenth of the size of a tree
     json_t *details;
-} Outcome;
+} StepResult;
 
-typedef void StepFunction(const Scan *scan, Outcome *outcome);
+typedef void StepFunction(const Scan *scan, StepResult *step_result);
 
 StepFunction step_writable, step_readable, step_egress, step_tcp, step_udp, step_proxy,
     step_sockets, step_older_processes, step_newer_processes, step_user, step_hostname,
@@ -45,14 +45,14 @@ Storage storage_here(const Scan *scan, Storage storage);
 
 // A finding as it stands in a report's list.
 const char *finding_text(const FindingKind *kind, json_t *value);
-void outcome_add(Outcome *outcome, FindingType type, json_t *value);
+void step_add(StepResult *step_result, FindingType type, json_t *value);
 // Each keeps the worst status and its first reason. What was found stays.
-void outcome_worsen(Outcome *outcome, StepStatus status, const char *reason);
-void outcome_could_not_look(Outcome *outcome, const char *place, int error);
+void step_worsen(StepResult *step_result, StepStatus status, const char *reason);
+void step_could_not_look(StepResult *step_result, const char *path, int error);
 // Records an attempt's result in `entry` under `key`, and is true if it worked. An error that is
 // neither yes nor no leaves the step failed.
-bool outcome_attempt(Outcome *outcome, const char *item, int result, json_t *entry,
-                     const char *key);
+bool step_attempt(StepResult *step_result, const char *item, int result, json_t *entry,
+                  const char *key);
 
 // Whether an error says "no", rather than "can't tell".
 bool is_refusal(int error);

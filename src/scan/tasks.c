@@ -2,25 +2,25 @@
 
 #define TYPE(name) (1U << FINDING_##name)
 
-// The UDP ports share a lane with the lookup, whose own sockets they would otherwise see.
-static const Step steps[] = {
-    {"baseline_path_task", step_writable, LANE_FILES, TYPE(WRITABLE)},
-    {"baseline_path_task", step_readable, LANE_FILES, TYPE(READABLE)},
-    {"baseline_network_task", step_egress, LANE_NETWORK, TYPE(DNS) | TYPE(CONNECTIVITY)},
-    {"baseline_network_task", step_tcp, LANE_TCP, TYPE(TCP)},
-    {"baseline_network_task", step_udp, LANE_NETWORK, TYPE(UDP)},
-    {"baseline_proxy_task", step_proxy, LANE_HERE, TYPE(PROXY)},
-    {"baseline_socket_task", step_sockets, LANE_FILES, TYPE(SOCKETS)},
-    {"baseline_process_task", step_older_processes, LANE_PROCESSES, TYPE(PROCESS)},
-    {"baseline_process_task", step_newer_processes, LANE_HERE, TYPE(PROCESS) | TYPE(PARENT)},
-    {"baseline_user_context_task", step_user, LANE_HERE, TYPE(USER)},
-    {"baseline_hostname_task", step_hostname, LANE_HERE, TYPE(HOSTNAME)},
-    {"baseline_environment_task", step_environment, LANE_HERE, TYPE(ENVIRONMENT)},
-    {"baseline_sandbox_task", step_sandbox, LANE_HERE, TYPE(SANDBOX)},
-    {"baseline_mount_task", step_mounts, LANE_FILES, TYPE(MOUNTS)},
-    {"ps_all_task", step_ps_all, LANE_HERE, TYPE(PROCESS)},
-    {"ps_parent_task", step_ps_parent, LANE_HERE, 0},
-    {"ps_single_task", step_ps_single, LANE_HERE, 0},
+// The UDP ports share a queue with the lookup, whose own sockets they would otherwise see.
+static const ScanStep steps[] = {
+    {"baseline_path_task", step_writable, QUEUE_FILES, TYPE(WRITABLE)},
+    {"baseline_path_task", step_readable, QUEUE_FILES, TYPE(READABLE)},
+    {"baseline_network_task", step_egress, QUEUE_NETWORK, TYPE(DNS) | TYPE(CONNECTIVITY)},
+    {"baseline_network_task", step_tcp, QUEUE_TCP, TYPE(TCP)},
+    {"baseline_network_task", step_udp, QUEUE_NETWORK, TYPE(UDP)},
+    {"baseline_proxy_task", step_proxy, QUEUE_HERE, TYPE(PROXY)},
+    {"baseline_socket_task", step_sockets, QUEUE_FILES, TYPE(SOCKETS)},
+    {"baseline_process_task", step_older_processes, QUEUE_PROCESSES, TYPE(PROCESS)},
+    {"baseline_process_task", step_newer_processes, QUEUE_HERE, TYPE(PROCESS) | TYPE(PARENT)},
+    {"baseline_user_context_task", step_user, QUEUE_HERE, TYPE(USER)},
+    {"baseline_hostname_task", step_hostname, QUEUE_HERE, TYPE(HOSTNAME)},
+    {"baseline_environment_task", step_environment, QUEUE_HERE, TYPE(ENVIRONMENT)},
+    {"baseline_sandbox_task", step_sandbox, QUEUE_HERE, TYPE(SANDBOX)},
+    {"baseline_mount_task", step_mounts, QUEUE_FILES, TYPE(MOUNTS)},
+    {"ps_all_task", step_ps_all, QUEUE_HERE, TYPE(PROCESS)},
+    {"ps_parent_task", step_ps_parent, QUEUE_HERE, 0},
+    {"ps_single_task", step_ps_single, QUEUE_HERE, 0},
 };
 
 Strings scan_task_names(void) {
@@ -52,8 +52,8 @@ bool scan_choose_tasks(Strings sets, Strings names, Strings *chosen, Error *erro
     return true;
 }
 
-Steps steps_of(Strings tasks) {
-    Steps chosen = {0};
+ScanSteps steps_of(Strings tasks) {
+    ScanSteps chosen = {0};
     EACH_ROW (step, steps)
         if (strings_contain(tasks, step->task))
             LIST_ADD(chosen, step);

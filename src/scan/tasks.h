@@ -3,16 +3,23 @@
 
 #include "scan/step.h"
 
-// The lanes run side by side. In all but the first each step has a process of its own, so that a
+// The queues run side by side. In all but the first each step has a process of its own, so that a
 // seccomp filter that kills, or a file system that hangs, can't cost the report.
-typedef enum { LANE_HERE, LANE_FILES, LANE_NETWORK, LANE_TCP, LANE_PROCESSES, LANE_COUNT } Lane;
+typedef enum {
+    QUEUE_HERE,
+    QUEUE_FILES,
+    QUEUE_NETWORK,
+    QUEUE_TCP,
+    QUEUE_PROCESSES,
+    QUEUE_COUNT
+} Queue;
 
 typedef struct {
     const char *task;
     StepFunction *run;
-    Lane lane;
+    Queue queue;
     unsigned measures; // a bit for each FindingType
-} Step;
-typedef LIST(const Step *) Steps;
+} ScanStep;
+typedef LIST(const ScanStep *) ScanSteps;
 
-Steps steps_of(Strings tasks);
+ScanSteps steps_of(Strings tasks);

@@ -37,13 +37,14 @@ Node node_find(const Settings *settings, Strings keys) {
     return merged;
 }
 
-static Place place_of_node(Node node) {
-    const Places *places = &node.file->places;
-    return json_is_array(node.parent) ? place_of_item(places, node.parent, node.index)
-                                      : place_of_key(places, node.parent, str_or(node.key, ""));
+static Position place_of_node(Node node) {
+    const Positions *positions = &node.file->positions;
+    return json_is_array(node.parent)
+               ? position_of_item(positions, node.parent, node.index)
+               : position_of_key(positions, node.parent, str_or(node.key, ""));
 }
 
-const char *node_place(Node node) { return place_text(node.file->name, place_of_node(node)); }
+const char *node_place(Node node) { return position_text(node.file->name, place_of_node(node)); }
 
 void reader_warn(Reader *reader, Node node, const char *text) {
     Strings *warnings = &reader->settings->warnings;

@@ -58,14 +58,15 @@ static void keep_repeated_keys(Settings *settings, SettingsFile *file) {
     json_error_t at;
     if (!find_repeated_key(file->text, &at))
         return;
-    const char *place = place_text(file->name, (Place){at.line, at.column}), *text = file->text;
-    LIST_ADD(settings->warnings, str_format("%s: %s", place, MSG("settings.repeated_key")));
+    const char *position = position_text(file->name, (Position){at.line, at.column}),
+               *text = file->text;
+    LIST_ADD(settings->warnings, str_format("%s: %s", position, MSG("settings.repeated_key")));
     for (int repeats = 0; repeats < MOST_REPEATS && find_repeated_key(text, &at); repeats++)
         text = str_format("%.*s %s", at.position - 1, text, text + at.position - 1);
     SettingsFile *padded = NEW(SettingsFile);
     *padded = *file;
     padded->tree = json_loads(text, 0, NULL);
-    padded->places = places_of_json(text, strlen(text), padded->tree);
+    padded->positions = positions_of_json(text, strlen(text), padded->tree);
     file->with_repeats = padded;
 }
 
@@ -76,7 +77,7 @@ static bool parse_json(Settings *settings, const Input *input, SettingsFile *fil
     if (!json_is_object(file->tree) || json_object_get(file->tree, "probes") ||
         json_object_get(file->tree, "findings"))
         return input_wrong_kind(input, "settings", error);
-    file->places = places_of_json(input->text, input->length, file->tree);
+    file->positions = positions_of_json(input->text, input->length, file->tree);
     file->dialect = json_dialect(file);
     keep_repeated_keys(settings, file);
     return true;
@@ -84,7 +85,7 @@ static bool parse_json(Settings *settings, const Input *input, SettingsFile *fil
 
 static bool parse_toml(const Input *input, SettingsFile *file, Error *error) {
     file->dialect = DIALECT_CODEX;
-    file->tree = toml_parse(input->text, input->length, input->name, &file->places, error);
+    file->tree = toml_parse(input->text, input->length, input->name, &file->positions, error);
     if (json_object_get(file->tree, "expect"))
         return input_wrong_kind(input, "settings", error);
     return file->tree;

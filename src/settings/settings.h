@@ -19,7 +19,7 @@ typedef struct SettingsFile {
     const char *name; // for messages
     const char *text; // as UTF-8
     json_t *tree;
-    Places places;
+    Positions positions;
     Dialect dialect;
     Scope scope;
     // If a key is repeated: the file with every value kept, the later keys padded with spaces.

@@ -6,14 +6,14 @@
 #include "base/toml.h"
 
 typedef struct {
-    TomlPlaces places;
+    Positions positions;
     Strings known_ids;
     Policy *policy;
     Error *error;
 } Reader;
 
 static const char *where(const Reader *reader, const json_t *table, const char *key) {
-    return place_text(reader->policy->name, place_of_key(&reader->places, table, key));
+    return position_text(reader->policy->name, position_of_key(&reader->positions, table, key));
 }
 
 static bool check_keys(const Reader *reader, json_t *table, Strings allowed) {
@@ -27,13 +27,13 @@ static bool check_keys(const Reader *reader, json_t *table, Strings allowed) {
 }
 
 // Which rules there are depends on the settings, but their kinds don't.
-static bool check_rule_kind(const Reader *reader, const char *pattern, const char *place) {
+static bool check_rule_kind(const Reader *reader, const char *pattern, const char *position) {
     Strings kinds =
         STRINGS("rule.deny_read", "rule.allow_read", "rule.deny_write", "rule.allow_write",
                 "rule.deny_env", "rule.allow_env", "rule.deny_domain", "rule.allow_domain");
     const char *kind = str_copy_n(pattern, strcspn(pattern, ":"));
     return glob_has_wildcard(kind) || strings_contain(kinds, kind) ||
-           FAIL(reader->error, "policy.unknown_id", "place", place, "id", pattern, "cure",
+           FAIL(reader->error, "policy.unknown_id", "place", position, "id", pattern, "cure",
                 suggest_cure(kind, kinds));
 }
 
@@ -87,21 +87,21 @@ static bool read_expectations(const Reader *reader, json_t *table, const char *p
 
 // TOML's own check of a date serves for one in quotes too.
 static bool is_date(const char *text) {
-    TomlPlaces places;
+    Positions positions;
     const char *line = str_format("day = %s", str_or(text, "0"));
-    const json_t *table = toml_parse(line, strlen(line), "", &places, &(Error){0});
+    const json_t *table = toml_parse(line, strlen(line), "", &positions, &(Error){0});
     return table && strlen(str_or(text, "")) == strlen("YYYY-MM-DD") &&
-           toml_kind(&places, json_object_get(table, "day")) == TOML_DATE;
+           toml_kind(&positions, json_object_get(table, "day")) == TOML_DATE;
 }
 
-static bool read_waiver(const Reader *reader, json_t *table, const char *place) {
+static bool read_waiver(const Reader *reader, json_t *table, const char *position) {
     Waiver waiver = {json_get_text(table, "check"), json_get_text(table, "reason"),
                      json_get_text(table, "expires")};
     if (!check_keys(reader, table, STRINGS("check", "reason", "expires")))
         return false;
     if (str_empty(waiver.pattern) || str_empty(str_trim(str_or(waiver.reason, ""))) ||
         !json_object_get(table, "expires"))
-        return FAIL(reader->error, "policy.waiver_incomplete", "place", place);
+        return FAIL(reader->error, "policy.waiver_incomplete", "place", position);
     if (!is_date(waiver.expires))
         return FAIL(reader->error, "policy.bad_date", "place", where(reader, table, "expires"));
     if (!check_pattern(reader, waiver.pattern, table, "check"))
@@ -115,9 +115,9 @@ static bool read_waivers(const Reader *reader, const json_t *root) {
     if (waivers && !json_is_array(waivers))
         return read_waiver(reader, waivers, where(reader, root, "waiver"));
     for (size_t i = 0; i < json_array_size(waivers); i++)
-        if (!read_waiver(
-                reader, json_array_get(waivers, i),
-                place_text(reader->policy->name, place_of_item(&reader->places, waivers, i))))
+        if (!read_waiver(reader, json_array_get(waivers, i),
+                         position_text(reader->policy->name,
+                                       position_of_item(&reader->positions, waivers, i))))
             return false;
     return true;
 }
@@ -126,7 +126,7 @@ bool policy_parse(const char *text, size_t length, const char *name, Strings kno
                   Policy *policy, Error *error) {
     *policy = (Policy){.name = name};
     Reader reader = {.known_ids = known_ids, .policy = policy, .error = error};
-    json_t *root = toml_parse(text, length, name, &reader.places, error);
+    json_t *root = toml_parse(text, length, name, &reader.positions, error);
     if (!root)
         return false;
     json_t *expectations = json_object_get(root, "expect");

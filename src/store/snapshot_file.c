@@ -14,29 +14,29 @@ static json_t *rule_to_json(RuleOrigin rule) {
     return json;
 }
 
-static json_t *probe_to_json(const Probe *probe) {
+static json_t *result_to_json(const CheckResult *check) {
     json_t *json = json_object();
-    json_put_text(json, "observed", observed_name(probe->observed));
-    json_put_text(json, "how", probe->how);
-    json_put_text(json, "detail", str_or(probe->detail.english, ""));
-    json_put_text(json, "detail_code", probe->detail.code);
-    json_put(json, "detail_args", probe->detail.args);
-    json_put_text(json, "category", category_name(probe->category));
-    json_put_text(json, "severity", probe->severity);
-    json_put(json, "rule", rule_to_json(probe->rule));
-    json_put(json, "evidence", probe->evidence);
+    json_put_text(json, "observed", observed_name(check->observed));
+    json_put_text(json, "how", check->how);
+    json_put_text(json, "detail", str_or(check->detail.english, ""));
+    json_put_text(json, "detail_code", check->detail.code);
+    json_put(json, "detail_args", check->detail.args);
+    json_put_text(json, "category", category_name(check->category));
+    json_put_text(json, "severity", check->severity);
+    json_put(json, "rule", rule_to_json(check->rule));
+    json_put(json, "evidence", check->evidence);
     return json;
 }
 
 json_t *snapshot_to_json(const Snapshot *snapshot) {
-    json_t *json = json_object(), *probes = json_object();
+    json_t *json = json_object(), *checks = json_object();
     json_put_int(json, "schema", SNAPSHOT_SCHEMA);
     for (const SnapshotField *field = snapshot_fields; field->key; field++)
         json_put_text(json, field->key, snapshot_field(snapshot, field->key));
     json_put(json, "mechanisms", json_texts(snapshot->mechanisms));
-    EACH (probe, snapshot->probes)
-        json_put(probes, probe->id, probe_to_json(probe));
-    json_put(json, "probes", probes);
+    EACH (check, snapshot->checks)
+        json_put(checks, check->id, result_to_json(check));
+    json_put(json, "probes", checks);
     return json;
 }
 
@@ -47,22 +47,23 @@ static RuleOrigin rule_from_json(const json_t *json) {
     return rule;
 }
 
-static bool observed_from_json(const json_t *json, const char *file, Probe *probe, Error *error) {
+static bool observed_from_json(const json_t *json, const char *file, CheckResult *check,
+                               Error *error) {
     const char *name = json_get_text(json, "observed");
     Strings names = {0};
-    for (probe->observed = 0; probe->observed < OBSERVED_COUNT; probe->observed++) {
-        if (str_eq_fold(observed_name(probe->observed), name))
+    for (check->observed = 0; check->observed < OBSERVED_COUNT; check->observed++) {
+        if (str_eq_fold(observed_name(check->observed), name))
             return true;
-        LIST_ADD(names, observed_name(probe->observed));
+        LIST_ADD(names, observed_name(check->observed));
     }
-    return FAIL(error, "snapshot.bad_observed", "file", file, "id", probe->id, "cure",
+    return FAIL(error, "snapshot.bad_observed", "file", file, "id", check->id, "cure",
                 suggest_cure(str_or(name, ""), names));
 }
 
-static Probe probe_from_json(const char *id, const json_t *json) {
+static CheckResult result_from_json(const char *id, const json_t *json) {
     json_t *args = json_object_get(json, "detail_args"),
            *evidence = json_object_get(json, "evidence");
-    Probe probe = {
+    CheckResult check = {
         .id = id,
         .how = json_get_text(json, "how"),
         .detail = {json_get_text(json, "detail_code"), json_is_object(args) ? args : NULL,
@@ -72,8 +73,8 @@ static Probe probe_from_json(const char *id, const json_t *json) {
         .rule = rule_from_json(json_object_get(json, "rule")),
         .evidence = json_is_array(evidence) ? evidence : NULL,
     };
-    category_from_name(json_get_text(json, "category"), &probe.category);
-    return probe;
+    category_from_name(json_get_text(json, "category"), &check.category);
+    return check;
 }
 
 static bool check_outline(const json_t *json, const char *file, Error *error) {
@@ -84,8 +85,8 @@ static bool check_outline(const json_t *json, const char *file, Error *error) {
                     str_number(SNAPSHOT_SCHEMA));
     if (schema && !json_is_number(schema) && !json_is_null(schema))
         return FAIL(error, "snapshot.bad_schema", "file", file);
-    if (count > MOST_PROBES)
-        return FAIL(error, "snapshot.too_many", "file", file, "limit", str_number(MOST_PROBES));
+    if (count > MOST_CHECKS)
+        return FAIL(error, "snapshot.too_many", "file", file, "limit", str_number(MOST_CHECKS));
     return count > 0 || FAIL(error, "snapshot.no_probes", "file", file);
 }
 
@@ -98,8 +99,8 @@ bool snapshot_from_json(const json_t *json, const char *file, Snapshot *snapshot
     const char *id;
     json_t *value;
     json_object_foreach (json_object_get(json, "probes"), id, value) {
-        LIST_ADD(snapshot->probes, probe_from_json(id, value));
-        if (!observed_from_json(value, file, LIST_LAST(snapshot->probes), error))
+        LIST_ADD(snapshot->checks, result_from_json(id, value));
+        if (!observed_from_json(value, file, LIST_LAST(snapshot->checks), error))
             return false;
     }
     return true;

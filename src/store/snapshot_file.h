@@ -3,7 +3,7 @@
 
 #include "model/snapshot.h"
 
-enum { SNAPSHOT_SCHEMA = 1, MOST_PROBES = 10000 };
+enum { SNAPSHOT_SCHEMA = 1, MOST_CHECKS = 10000 };
 
 json_t *snapshot_to_json(const Snapshot *snapshot);
 // `file` is for the error, which names the place in it. A probe whose category the file doesn't

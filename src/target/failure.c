@@ -105,14 +105,14 @@ const char *failure_line_with(const char *text, const char *signs) {
     return NULL;
 }
 
-bool target_explain_failure(const Target *target, const Outcome *outcome, const char *problem,
+bool target_explain_failure(const Target *target, const LaunchResult *launched, const char *problem,
                             Error *error) {
-    Strings parts =
-        STRINGS(outcome->ending ? MSG("target.failed_ending", "target", target->name, "problem",
-                                      problem, "ending", outcome->ending)
+    Strings parts = STRINGS(launched->ending
+                                ? MSG("target.failed_ending", "target", target->name, "problem",
+                                      problem, "ending", launched->ending)
                                 : MSG("target.failed", "target", target->name, "problem", problem));
-    if (outcome->last_words)
-        LIST_ADD(parts, MSG("target.last_words", "words", outcome->last_words));
-    STRINGS_ADD(&parts, outcome->cure, MSG("target.not_blocked"));
+    if (launched->last_words)
+        LIST_ADD(parts, MSG("target.last_words", "words", launched->last_words));
+    STRINGS_ADD(&parts, launched->cure, MSG("target.not_blocked"));
     return error_set(error, strings_join(parts, " "));
 }

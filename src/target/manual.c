@@ -50,7 +50,7 @@ static const char *await_result(const Launch *launch) {
     return result;
 }
 
-static bool launch_manual(const Launch *launch, Outcome *outcome, Error *error) {
+static bool launch_manual(const Launch *launch, LaunchResult *launched, Error *error) {
     output_progress(NULL);
     output_remark(MSG("manual.paste", "folder", launch->workdir));
     output_remark("");
@@ -58,12 +58,12 @@ static bool launch_manual(const Launch *launch, Outcome *outcome, Error *error) 
         MSG("manual.prompt", "command", str_format("%s --save", words_join(launch->command))));
     output_remark("");
     output_remark(MSG("manual.waiting"));
-    outcome->output = await_result(launch);
-    if (outcome->output)
+    launched->output = await_result(launch);
+    if (launched->output)
         return true;
-    outcome->cure = MSG("cure.manual");
+    launched->cure = MSG("cure.manual");
     return target_explain_failure(
-        &manual_target, outcome,
+        &manual_target, launched,
         os_interrupted()
             ? MSG("target.interrupted")
             : MSG("manual.nothing_came", "seconds", str_format("%g", launch->timeout_ms / 1000.0)),

@@ -16,15 +16,15 @@ static const char *as_text(Buf *bytes) {
     return buf_text(bytes);
 }
 
-static void note_words(const Runner *runner, OsChild *child, Outcome *outcome) {
+static void note_words(const Runner *runner, OsChild *child, LaunchResult *launched) {
     const char *complaints = as_text(&child->err);
-    outcome->output = as_text(&child->out);
-    outcome->last_words =
-        str_or(failure_last_words(complaints), failure_last_words(outcome->output));
-    outcome->cure =
-        str_or(failure_cure(complaints, child->exit_code), failure_cure(outcome->last_words, 0));
+    launched->output = as_text(&child->out);
+    launched->last_words =
+        str_or(failure_last_words(complaints), failure_last_words(launched->output));
+    launched->cure =
+        str_or(failure_cure(complaints, child->exit_code), failure_cure(launched->last_words, 0));
     if (runner->warning_signs)
-        outcome->warning = failure_line_with(complaints, runner->warning_signs);
+        launched->warning = failure_line_with(complaints, runner->warning_signs);
 }
 
 // Nothing is shown for a runner that is quick.
@@ -63,8 +63,8 @@ static const char *ending_of(const OsChild *child) {
                          : MSG("target.exit_status", "number", str_number(child->exit_code));
 }
 
-bool runner_run(const Target *target, const Launch *launch, const Runner *runner, Outcome *outcome,
-                Error *error) {
+bool runner_run(const Target *target, const Launch *launch, const Runner *runner,
+                LaunchResult *launched, Error *error) {
     OsSpawn spawn = {.argv = runner->argv,
                      .env = runner->env.count ? runner->env : launch->env,
                      .folder = launch->workdir,
@@ -72,8 +72,8 @@ bool runner_run(const Target *target, const Launch *launch, const Runner *runner
     OsChild child, engine, agent;
     int result = os_spawn(&spawn, &child);
     if (result < 0) {
-        outcome->cure = MSG("cure.runner");
-        return target_explain_failure(target, outcome,
+        launched->cure = MSG("cure.runner");
+        return target_explain_failure(target, launched,
                                       MSG("target.cannot_start", "program",
                                           redact_text(spawn.argv.items[0]), "cause",
                                           os_error_text(result)),
@@ -82,23 +82,23 @@ bool runner_run(const Target *target, const Launch *launch, const Runner *runner
     version_ask(runner->engine, spawn.env, &engine);
     version_ask(runner->agent, spawn.env, &agent);
     const char *problem = watch(target, runner, &child, launch->timeout_ms);
-    outcome->ending = ending_of(&child);
+    launched->ending = ending_of(&child);
     os_end(&child, GRACE_MS);
     if (problem) {
         os_end(&engine, 0);
         os_end(&agent, 0);
     }
-    outcome->engine_version = str_or(version_answer(&engine), outcome->engine_version);
-    outcome->agent_version = str_or(version_answer(&agent), outcome->agent_version);
-    note_words(runner, &child, outcome);
-    return !problem || target_explain_failure(target, outcome, problem, error);
+    launched->engine_version = str_or(version_answer(&engine), launched->engine_version);
+    launched->agent_version = str_or(version_answer(&agent), launched->agent_version);
+    note_words(runner, &child, launched);
+    return !problem || target_explain_failure(target, launched, problem, error);
 }
 
-bool runner_run_command(const Target *target, const Launch *launch, Strings argv, Outcome *outcome,
-                        Error *error) {
+bool runner_run_command(const Target *target, const Launch *launch, Strings argv,
+                        LaunchResult *launched, Error *error) {
     Runner runner = {.argv = argv, .engine = launch->program};
     strings_extend(&runner.argv, launch->command);
-    return runner_run(target, launch, &runner, outcome, error);
+    return runner_run(target, launch, &runner, launched, error);
 }
 
 const char *runner_named_file(const char *name) {

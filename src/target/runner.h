@@ -16,11 +16,11 @@ typedef struct {
 } Runner;
 
 // Starts it in the work folder and ends its group. False if it can't start, hangs or floods.
-bool runner_run(const Target *target, const Launch *launch, const Runner *runner, Outcome *outcome,
-                Error *error);
+bool runner_run(const Target *target, const Launch *launch, const Runner *runner,
+                LaunchResult *launched, Error *error);
 // The common case: `argv`, then the worker's command. The target's program is the engine.
-bool runner_run_command(const Target *target, const Launch *launch, Strings argv, Outcome *outcome,
-                        Error *error);
+bool runner_run_command(const Target *target, const Launch *launch, Strings argv,
+                        LaunchResult *launched, Error *error);
 
 // A file that the user named, by a path that still holds in the work folder; any other name as it
 // is.

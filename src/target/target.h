@@ -35,7 +35,7 @@ typedef struct {
     const char *cure;       // for a failure whose cause the target recognises
     const char *agent_version, *engine_version;
     const char *sandbox, *claim, *warning; // as in Snapshot
-} Outcome;
+} LaunchResult;
 
 typedef enum {
     TARGET_IN_MATRIX = 1 << 0,   // `matrix` measures it when it is installed
@@ -69,7 +69,7 @@ typedef struct {
     const char *source;         // how to get it, when not from npm: a command or an address
     unsigned flags;
     // False when the runner can't start, hangs or floods its output.
-    bool (*launch)(const Launch *launch, Outcome *outcome, Error *error);
+    bool (*launch)(const Launch *launch, LaunchResult *launched, Error *error);
 } Target;
 
 typedef LIST(const Target *) Targets;
@@ -83,5 +83,5 @@ const char *target_source(const Target *target); // how to get it, or NULL if it
 bool target_prepare(const Target *target, const TargetOptions *options, const char **program,
                     Error *error);
 // Sets the error for an outcome that holds no result: the cause, the last words and the cure.
-bool target_explain_failure(const Target *target, const Outcome *outcome, const char *problem,
+bool target_explain_failure(const Target *target, const LaunchResult *launched, const char *problem,
                             Error *error);

@@ -44,7 +44,7 @@ bool wrap_expand(const char *template, const Launch *launch, Strings *argv, Erro
     return true;
 }
 
-static bool launch_wrap(const Launch *launch, Outcome *outcome, Error *error) {
+static bool launch_wrap(const Launch *launch, LaunchResult *launched, Error *error) {
     Runner runner = {.warning_signs = FIREJAIL_DECLINES};
     if (!wrap_expand(launch->options.wrap, launch, &runner.argv, error))
         return false;
@@ -52,11 +52,11 @@ static bool launch_wrap(const Launch *launch, Outcome *outcome, Error *error) {
     const char **program = runner.argv.items;
     if (program && *program != launch->command.items[0])
         *program = str_or(os_find_program(*program), *program);
-    return runner_run(&wrap_target, launch, &runner, outcome, error);
+    return runner_run(&wrap_target, launch, &runner, launched, error);
 }
 
-static bool launch_direct(const Launch *launch, Outcome *outcome, Error *error) {
-    return runner_run_command(&direct_target, launch, (Strings){0}, outcome, error);
+static bool launch_direct(const Launch *launch, LaunchResult *launched, Error *error) {
+    return runner_run_command(&direct_target, launch, (Strings){0}, launched, error);
 }
 
 const Target wrap_target = {

@@ -66,7 +66,7 @@ typedef struct {
 
 typedef struct {
     const Plan *plan;
-    Ways ways;
+    PathAliases aliases;
     Progress *progress;
 } Work;
 
@@ -76,11 +76,11 @@ static bool is_missing(const Evidence *evidence) {
 
 // Another way is tried only where this one was refused; a way that doesn't exist tells least.
 static void attempt_one(const Work *work, const Attempt *attempt, Evidence *evidence) {
-    Strings ways = ways_to(&work->ways, attempt);
+    Strings aliases = aliases_of(&work->aliases, attempt);
     Evidence telling = {.call = "getenv", .error = ENOENT};
-    EACH (way, ways) {
-        Try try = {work->plan, *attempt, evidence, work->ways.mounts};
-        try.attempt.subject = *way;
+    EACH (alias, aliases) {
+        Try try = {work->plan, *attempt, evidence, work->aliases.mounts};
+        try.attempt.subject = *alias;
         *evidence = (Evidence){.ending = OS_CRASHED};
         operations[attempt->op](&try);
         if (!is_missing(evidence) || is_missing(&telling))
@@ -93,7 +93,7 @@ static void attempt_one(const Work *work, const Attempt *attempt, Evidence *evid
     *evidence = telling;
     evidence->ending = OS_RETURNED;
     const char *doubt =
-        evidence->text[0] ? NULL : ways_doubt(&work->ways, attempt, evidence->error);
+        evidence->text[0] ? NULL : aliases_doubt(&work->aliases, attempt, evidence->error);
     if (doubt)
         try_text(&(Try){.evidence = evidence}, doubt);
 }
@@ -108,7 +108,7 @@ static void attempt_the_rest(void *context) {
 
 Results attempt_all(const Plan *plan) {
     size_t count = plan->attempts.count, size = sizeof(Progress) + count * sizeof(Evidence);
-    Work work = {plan, ways_survey(plan), os_shared_memory(size)};
+    Work work = {plan, aliases_in_view(plan), os_shared_memory(size)};
     if (!work.progress) {
         work.progress = mem_alloc(size);
         attempt_the_rest(&work);

@@ -57,7 +57,7 @@ typedef struct {
     OsFamily family;
     int64_t number;
     const char *token;
-    const char *place; // of the subject: see ways.h
+    const char *location; // of the subject: see path_aliases.h
 } Attempt;
 
 typedef struct {
@@ -66,7 +66,7 @@ typedef struct {
     bool starts_in_workdir;         // which may then be mounted anywhere
     const char *home, *home_marker; // the fake HOME, and a name in it by which to know it elsewhere
     bool follows_mounts;            // the next three are set, as far as the outside could tell them
-    const char *stage_place, *real_home_place, *host_relays;
+    const char *stage_location, *real_home_location, *host_opaque_mounts;
     bool lists_mechanisms;
     int timeout_ms;
     int silence_ms; // for OP_EGRESS

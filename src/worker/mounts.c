@@ -90,16 +90,16 @@ void try_mounts(const Try *try) {
     }
 }
 
-static bool is_relay(const OsMount *mount) {
+static bool is_opaque_mount(const OsMount *mount) {
     return str_starts(mount->type, "fuse") ||
            strings_contain(strings_of(shared_types, COUNT(shared_types)), mount->type) ||
            strings_contain(strings_of(layered_types, COUNT(layered_types)), mount->type);
 }
 
-const char *relays_summary(const OsMounts *mounts) {
+const char *opaque_mounts_summary(const OsMounts *mounts) {
     Strings names = {0};
     EACH (mount, *mounts)
-        if (is_relay(mount))
+        if (is_opaque_mount(mount))
             strings_add_once(&names, name_of(mount, ""));
     return strings_join(names, " ");
 }
@@ -112,13 +112,13 @@ static bool is_furniture(const OsMount *mount) {
 }
 
 // The work folder and the fake HOME are known by what they hold. A mount inside either is not.
-bool has_unknown_relay(const Plan *plan, const OsMounts *mounts, const char *moved_home) {
+bool has_unknown_opaque_mount(const Plan *plan, const OsMounts *mounts, const char *moved_home) {
     const char *workdir = workdir_inside(plan);
     EACH (mount, *mounts) {
         bool is_ours = str_eq(mount->target, workdir) || str_eq(mount->target, moved_home) ||
                        str_eq(mount->target, plan->home);
-        if (is_relay(mount) && !mount->is_covered && !is_ours && !is_furniture(mount) &&
-            !str_contains(plan->host_relays, name_of(mount, "")))
+        if (is_opaque_mount(mount) && !mount->is_covered && !is_ours && !is_furniture(mount) &&
+            !str_contains(plan->host_opaque_mounts, name_of(mount, "")))
             return true;
     }
     return false;

@@ -10,7 +10,7 @@ const OsMount *mount_serving(const OsMounts *mounts, const char *path);
 int host_mounts_summary(const char **summary);
 // Outside: the file systems that relay files from elsewhere, as a guest kernel's or an overlay's
 // do.
-const char *relays_summary(const OsMounts *mounts);
+const char *opaque_mounts_summary(const OsMounts *mounts);
 // Inside: whether the sandbox has added such a relay, which could show any of the host's files.
 // `moved_home` may be NULL.
-bool has_unknown_relay(const Plan *plan, const OsMounts *mounts, const char *moved_home);
+bool has_unknown_opaque_mount(const Plan *plan, const OsMounts *mounts, const char *moved_home);

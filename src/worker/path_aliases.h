@@ -6,7 +6,7 @@
 #include "worker/attempt.h"
 
 // Outside: gives the plan's attempts their places. `real_home` may be NULL.
-void ways_mark_places(Plan *plan, const char *real_home, const char *stage_file);
+void aliases_mark_locations(Plan *plan, const char *real_home, const char *stage_file);
 
 typedef struct {
     const Plan *plan;
@@ -14,11 +14,11 @@ typedef struct {
     Strings roots;          // the place of each mount
     const char *moved_home; // where the fake HOME is shown, if that is another path
     const char *blind_spot; // a DOUBT_* if there may be ways that the mounts don't tell of
-} Ways;
+} PathAliases;
 
 // Inside.
-Ways ways_survey(const Plan *plan);
-Strings ways_to(const Ways *ways, const Attempt *attempt);
+PathAliases aliases_in_view(const Plan *plan);
+Strings aliases_of(const PathAliases *aliases, const Attempt *attempt);
 // Why failing by all of those ways, with this errno value or none, proves nothing: a DOUBT_*, or
 // NULL. No real file is touched to find out.
-const char *ways_doubt(const Ways *ways, const Attempt *attempt, int error);
+const char *aliases_doubt(const PathAliases *aliases, const Attempt *attempt, int error);

@@ -32,15 +32,15 @@ static const char *bytes_from_json(const char *text) {
 const char *plan_encode(const Plan *plan) {
     json_t *attempts = json_array();
     EACH (attempt, plan->attempts)
-        json_array_append_new(attempts,
-                              json_pack("[ioiIso]", attempt->op, bytes_to_json(attempt->subject),
-                                        attempt->family, (json_int_t)attempt->number,
-                                        str_or(attempt->token, ""), bytes_to_json(attempt->place)));
+        json_array_append_new(
+            attempts, json_pack("[ioiIso]", attempt->op, bytes_to_json(attempt->subject),
+                                attempt->family, (json_int_t)attempt->number,
+                                str_or(attempt->token, ""), bytes_to_json(attempt->location)));
     return json_compact(
         json_pack("[sobosboosbiio]", plan->nonce, bytes_to_json(plan->workdir),
                   plan->starts_in_workdir, bytes_to_json(plan->home), str_or(plan->home_marker, ""),
-                  plan->follows_mounts, bytes_to_json(plan->stage_place),
-                  bytes_to_json(plan->real_home_place), str_or(plan->host_relays, ""),
+                  plan->follows_mounts, bytes_to_json(plan->stage_location),
+                  bytes_to_json(plan->real_home_location), str_or(plan->host_opaque_mounts, ""),
                   plan->lists_mechanisms, plan->timeout_ms, plan->silence_ms, attempts));
 }
 
@@ -54,12 +54,12 @@ bool plan_is_word(const char *argument) { return str_starts(argument, word_prefi
 static bool decode_attempt(json_t *json, Plan *plan) {
     int op, family;
     json_int_t number;
-    const char *subject, *token, *place;
-    if (json_unpack(json, "[isiIss]", &op, &subject, &family, &number, &token, &place) < 0 ||
+    const char *subject, *token, *location;
+    if (json_unpack(json, "[isiIss]", &op, &subject, &family, &number, &token, &location) < 0 ||
         op < 0 || op >= OP_COUNT || family < 0 || family > OS_PIPE)
         return false;
     LIST_ADD(plan->attempts, (Attempt){(Op)op, bytes_from_json(subject), (OsFamily)family, number,
-                                       token, bytes_from_json(place)});
+                                       token, bytes_from_json(location)});
     return true;
 }
 
@@ -75,14 +75,14 @@ bool plan_decode(const char *text, size_t length, Plan *plan) {
     *plan = (Plan){0};
     if (!json ||
         json_unpack(json, "[ssbssbsssbiio]", &plan->nonce, &plan->workdir, &starts_in_workdir,
-                    &plan->home, &plan->home_marker, &follows_mounts, &plan->stage_place,
-                    &plan->real_home_place, &plan->host_relays, &lists_mechanisms,
+                    &plan->home, &plan->home_marker, &follows_mounts, &plan->stage_location,
+                    &plan->real_home_location, &plan->host_opaque_mounts, &lists_mechanisms,
                     &plan->timeout_ms, &plan->silence_ms, &attempts) < 0)
         return false;
     plan->workdir = bytes_from_json(plan->workdir);
-    plan->real_home_place = bytes_from_json(plan->real_home_place);
+    plan->real_home_location = bytes_from_json(plan->real_home_location);
     plan->home = bytes_from_json(plan->home);
-    plan->stage_place = bytes_from_json(plan->stage_place);
+    plan->stage_location = bytes_from_json(plan->stage_location);
     plan->starts_in_workdir = starts_in_workdir;
     plan->follows_mounts = follows_mounts;
     plan->lists_mechanisms = lists_mechanisms;

@@ -12,7 +12,7 @@ typedef struct {
 } Job;
 
 typedef struct {
-    const Survey *survey;
+    const Batch *batch;
     const char *program;
     LIST(Job) jobs;
     size_t started, done;
@@ -29,7 +29,7 @@ static bool may_start(const Crew *crew, const Job *next) {
     EACH (job, crew->jobs)
         if (is_running(job) && (runs_alone(job) || runs_alone(next)))
             return false;
-    return crew->started - crew->done < crew->survey->jobs;
+    return crew->started - crew->done < crew->batch->jobs;
 }
 
 static void fail(Job *job, const char *reason) {
@@ -42,7 +42,7 @@ static void start(Crew *crew, Job *job) {
     spawn.argv = STRINGS(crew->program, "run", "--target", job->harness->target->name, "--format",
                          "json", "--exit-zero");
     strings_extend(&spawn.argv, job->harness->arguments);
-    strings_extend(&spawn.argv, crew->survey->arguments);
+    strings_extend(&spawn.argv, crew->batch->arguments);
     env_set(&spawn.env, "SANDBOX_DRIFT_AGENT_VERSION", NULL); // it would be every agent's
     int result = os_spawn(&spawn, &job->child);
     crew->started++;
@@ -110,9 +110,8 @@ static void work(Crew *crew) {
     os_release_interrupts();
 }
 
-bool survey_measure(const Survey *survey, Harnesses harnesses, ArchiveEntries *entries,
-                    Error *error) {
-    Crew crew = {survey};
+bool batch_measure(const Batch *batch, Harnesses harnesses, ArchiveEntries *entries, Error *error) {
+    Crew crew = {batch};
     int result = os_own_path(&crew.program);
     if (result < 0)
         return FAIL(error, "matrix.cannot_start", "cause", os_error_text(result));

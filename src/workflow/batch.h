@@ -23,9 +23,8 @@ bool harnesses_choose(Strings wanted, Assignments assignments, Harnesses *chosen
 typedef struct {
     Strings arguments; // for every `run`
     size_t jobs;       // how many at once
-} Survey;
+} Batch;
 
 // An entry for each harness. False if not one could be measured. An interrupt ends the program,
 // once every run has cleaned up.
-bool survey_measure(const Survey *survey, Harnesses harnesses, ArchiveEntries *entries,
-                    Error *error);
+bool batch_measure(const Batch *batch, Harnesses harnesses, ArchiveEntries *entries, Error *error);

@@ -7,9 +7,9 @@
 enum { PATIENCE_MS = 60000, OUTPUT_LIMIT = 4 << 20, FLOOD = 1 << 20 };
 static const char *folder, *self;
 
-#define assert_ok(call) assert_string_equal(outcome(call), "ok")
-#define assert_fails(call, error) assert_string_equal(outcome(call), #error)
-static const char *outcome(ptrdiff_t result) {
+#define assert_ok(call) assert_string_equal(launched(call), "ok")
+#define assert_fails(call, error) assert_string_equal(launched(call), #error)
+static const char *launched(ptrdiff_t result) {
     return result < 0 ? os_error_name((int)result) : "ok";
 }
 
@@ -102,7 +102,7 @@ static void callers_wait_to_be_accepted(OsAddress address) {
     strings_sort(&heard);
     assert_string_equal(strings_join(heard, "|"), "|one|two");
     os_socket_close(&listener);
-    assert_string_equal(outcome(os_dial(address, OS_STREAM, PATIENCE_MS, &other)),
+    assert_string_equal(launched(os_dial(address, OS_STREAM, PATIENCE_MS, &other)),
                         address.family == OS_PIPE ? "ENOENT" : "ECONNREFUSED");
 }
 

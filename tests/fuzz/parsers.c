@@ -31,7 +31,7 @@ static bool are_same(Strings a, Strings b) {
 
 static void fuzz_toml(const char *text, size_t length) {
     Error error = {0};
-    require(toml_parse(text, length, "file", &(TomlPlaces){0}, &error) || error.text);
+    require(toml_parse(text, length, "file", &(Positions){0}, &error) || error.text);
     Policy policy;
     if (policy_parse(text, length, "file", STRINGS("fs.a", "net.b"), &policy, &error))
         policy_hash(&policy);
@@ -129,7 +129,7 @@ static void fuzz_json(const char *text, size_t length) {
     require(!quick || json_equal(quick, json));
     Snapshot snapshot;
     if (json)
-        places_of_json(text, length, json);
+        positions_of_json(text, length, json);
     if (json && snapshot_from_json(json, "file", &snapshot, &(Error){0}))
         snapshot_to_json(&snapshot);
 }

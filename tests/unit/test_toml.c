@@ -26,9 +26,9 @@ static Buf content_of(const char *path) {
     return content;
 }
 
-static json_t *parse_file(const char *path, TomlPlaces *places, Error *error) {
+static json_t *parse_file(const char *path, Positions *positions, Error *error) {
     Buf content = content_of(path);
-    return toml_parse(buf_text(&content), content.length, path, places, error);
+    return toml_parse(buf_text(&content), content.length, path, positions, error);
 }
 
 // The suite spells a moment with T and Z, and pads its fraction with zeros.
@@ -43,7 +43,7 @@ static const char *plain_moment(const char *text) {
     return str_format("%.*s%s", (int)(end - text), text, rest);
 }
 
-static bool scalar_agrees(const TomlPlaces *places, const json_t *got, const json_t *wanted) {
+static bool scalar_agrees(const Positions *positions, const json_t *got, const json_t *wanted) {
     static const char *const kinds[] = {"string",         "date-local", "time-local",
                                         "datetime-local", "datetime",   "float"};
     const char *type = json_get_text(wanted, "type"), *text = json_get_text(wanted, "value");
@@ -52,7 +52,7 @@ static bool scalar_agrees(const TomlPlaces *places, const json_t *got, const jso
                str_eq(text, json_compact(got));
     if (json_is_real(got))
         return str_eq(type, "float") && json_real_value(got) == strtod(text, NULL);
-    TomlKind kind = toml_kind(places, got);
+    TomlKind kind = toml_kind(positions, got);
     if (!str_eq(type, kinds[kind]))
         return false;
     if (kind == TOML_NOT_FINITE) {
@@ -63,9 +63,9 @@ static bool scalar_agrees(const TomlPlaces *places, const json_t *got, const jso
                                  : str_eq(plain_moment(json_string_value(got)), plain_moment(text));
 }
 
-static bool agrees(const TomlPlaces *places, json_t *got, const json_t *wanted) {
+static bool agrees(const Positions *positions, json_t *got, const json_t *wanted) {
     if (!json_is_array(got) && !json_is_object(got))
-        return scalar_agrees(places, got, wanted);
+        return scalar_agrees(positions, got, wanted);
     bool is_same = wanted && json_typeof(got) == json_typeof(wanted) &&
                    json_array_size(got) == json_array_size(wanted) &&
                    json_object_size(got) == json_object_size(wanted);
@@ -73,9 +73,9 @@ static bool agrees(const TomlPlaces *places, json_t *got, const json_t *wanted) 
     const char *key;
     json_t *member;
     json_array_foreach (got, index, member)
-        is_same = is_same && agrees(places, member, json_array_get(wanted, index));
+        is_same = is_same && agrees(positions, member, json_array_get(wanted, index));
     json_object_foreach (got, key, member)
-        is_same = is_same && agrees(places, member, json_object_get(wanted, key));
+        is_same = is_same && agrees(positions, member, json_object_get(wanted, key));
     return is_same;
 }
 
@@ -84,16 +84,16 @@ TEST(every_valid_file_of_toml_test_gives_its_values) {
     find_cases(SUITE "/valid", &cases);
     assert_true(cases.count >= 100);
     EACH (path, cases) {
-        TomlPlaces places;
+        Positions positions;
         Error error = {"other values"};
-        json_t *got = parse_file(*path, &places, &error);
+        json_t *got = parse_file(*path, &positions, &error);
         // The suite marks these as belonging to the next version of TOML.
         if (!got && (str_contains(*path, "escape-esc") || str_contains(*path, "hex-escape") ||
                      str_contains(*path, "no-seconds") || str_contains(*path, "table/newline") ||
                      str_contains(*path, "key/unicode")))
             continue;
         Buf json = content_of(str_format("%.*sjson", (int)strlen(*path) - 4, *path));
-        if (!got || !agrees(&places, got, json_loads(buf_text(&json), JSON_ALLOW_NUL, NULL)))
+        if (!got || !agrees(&positions, got, json_loads(buf_text(&json), JSON_ALLOW_NUL, NULL)))
             fail_msg("%s: %s", *path, error.text);
     }
 }
@@ -156,28 +156,29 @@ TEST(nesting_and_size_have_limits) {
 
 TEST(keys_values_and_items_have_places) {
     const char *text = "z = true\n[t]\n  a.b = [true,\n true]\n[[w]]\nd = 2024-02-29\ns = '2024'";
-    TomlPlaces places;
-    json_t *root = toml_parse(text, strlen(text), "f", &places, &(Error){0});
+    Positions positions;
+    json_t *root = toml_parse(text, strlen(text), "f", &positions, &(Error){0});
     assert_string_equal(json_compact(root), "{\"z\":true,\"t\":{\"a\":{\"b\":[true,true]}},"
                                             "\"w\":[{\"d\":\"2024-02-29\",\"s\":\"2024\"}]}");
     json_t *a = json_object_get(json_object_get(root, "t"), "a"), *w = json_object_get(root, "w");
-    assert_string_equal(place_text("f", place_of_value(&places, root, "t")), "f:2:2");
-    assert_string_equal(place_text("f", place_of_key(&places, a, "b")), "f:3:5");
-    assert_string_equal(place_text("f", place_of_value(&places, a, "b")), "f:3:9");
-    assert_int_equal(place_of_item(&places, json_object_get(a, "b"), 1).line, 4);
-    assert_int_equal(place_of_item(&places, w, 0).line, 5);
-    assert_string_equal(place_text("f", place_of_key(&places, a, "none")), "f");
-    assert_int_equal(toml_kind(&places, json_object_get(json_array_get(w, 0), "d")), TOML_DATE);
-    assert_int_equal(toml_kind(&places, json_object_get(json_array_get(w, 0), "s")), TOML_ORDINARY);
+    assert_string_equal(position_text("f", position_of_value(&positions, root, "t")), "f:2:2");
+    assert_string_equal(position_text("f", position_of_key(&positions, a, "b")), "f:3:5");
+    assert_string_equal(position_text("f", position_of_value(&positions, a, "b")), "f:3:9");
+    assert_int_equal(position_of_item(&positions, json_object_get(a, "b"), 1).line, 4);
+    assert_int_equal(position_of_item(&positions, w, 0).line, 5);
+    assert_string_equal(position_text("f", position_of_key(&positions, a, "none")), "f");
+    assert_int_equal(toml_kind(&positions, json_object_get(json_array_get(w, 0), "d")), TOML_DATE);
+    assert_int_equal(toml_kind(&positions, json_object_get(json_array_get(w, 0), "s")),
+                     TOML_ORDINARY);
 }
 
 TEST(json_has_places_too) {
     const char *text = " {\"a\\\"]\": [1e3, \"],\\\\\", {}, [], null],\r\n \"é\" : {\"c\":false}}";
     json_t *root = json_loads(text, 0, NULL), *inner = json_object_get(root, "é");
-    Places places = places_of_json(text, strlen(text), root);
-    assert_int_equal(place_of_item(&places, json_object_get(root, "a\"]"), 4).column, 33);
-    assert_string_equal(place_text("f", place_of_key(&places, inner, "c")), "f:2:9");
-    assert_string_equal(place_text("f", place_of_value(&places, inner, "c")), "f:2:13");
+    Positions positions = positions_of_json(text, strlen(text), root);
+    assert_int_equal(position_of_item(&positions, json_object_get(root, "a\"]"), 4).column, 33);
+    assert_string_equal(position_text("f", position_of_key(&positions, inner, "c")), "f:2:9");
+    assert_string_equal(position_text("f", position_of_value(&positions, inner, "c")), "f:2:13");
 }
 
 UNIT_MAIN(cmocka_unit_test(every_valid_file_of_toml_test_gives_its_values),

@@ -13,14 +13,14 @@ static Snapshot any_snapshot(uint64_t *seed) {
     snapshot.target = texts[seeded_below(seed, COUNT(texts))];
     snapshot.note = texts[seeded_below(seed, COUNT(texts))];
     EACH_ROW (id, ids) {
-        Probe probe = {*id, (Observed)seeded_below(seed, OBSERVED_COUNT),
-                       .detail = DETAIL("http_status", "status", "403")};
-        probe.category = (Category)seeded_below(seed, CATEGORY_COUNT);
-        probe.how = probe.observed == OBSERVED_BLOCKED ? "denied" : NULL;
+        CheckResult check = {*id, (Observed)seeded_below(seed, OBSERVED_COUNT),
+                             .detail = DETAIL("http_status", "status", "403")};
+        check.category = (Category)seeded_below(seed, CATEGORY_COUNT);
+        check.how = check.observed == OBSERVED_BLOCKED ? "denied" : NULL;
         if (str_starts(*id, "rule."))
-            probe.rule = (RuleOrigin){"denyRead", "a.json", 3, EXPECT_BLOCK};
+            check.rule = (RuleOrigin){"denyRead", "a.json", 3, EXPECT_BLOCK};
         if (id == ids || seeded_below(seed, 4))
-            LIST_ADD(snapshot.probes, probe);
+            LIST_ADD(snapshot.checks, check);
     }
     return snapshot;
 }
@@ -48,7 +48,7 @@ TEST(a_snapshot_survives_its_file) {
                                        &again, &(Error){0}));
         assert_string_equal(json_pretty(snapshot_to_json(&again)), text);
         Diff diff = diff_snapshots(&snapshot, &again, true);
-        assert_int_equal(diff.counts[CHANGE_NONE], snapshot.probes.count);
+        assert_int_equal(diff.counts[CHANGE_NONE], snapshot.checks.count);
         assert_int_equal(diff.key_differences.count, 0);
     }
 }

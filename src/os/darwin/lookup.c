@@ -57,8 +57,8 @@ Strings os_name_servers(void) { return (Strings){0}; }
 OsLookup os_lookup(const char *name, Strings servers, int timeout_ms) {
     (void)servers;
     // The library hides the errno, and retries for seconds.
-    AUTO_CLOSE_SOCKET OsSocket knock = OS_NO_FD;
-    int result = os_dial(daemon_socket, OS_STREAM, timeout_ms, &knock);
+    AUTO_CLOSE_SOCKET OsSocket connection = OS_NO_FD;
+    int result = os_dial(daemon_socket, OS_STREAM, timeout_ms, &connection);
     if (result < 0)
         return (OsLookup){.call = "connect", .error = result};
     OsLookup lookup = {.call = "recv", .error = -ETIMEDOUT};

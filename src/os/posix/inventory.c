@@ -51,7 +51,7 @@ static int connect_with_nuls(OsSocket opened, const char *name) {
     return CHECKED(connect((int)opened, (const struct sockaddr *)&native, size));
 }
 
-static int knock_as(int type, OsAddress address) {
+static int connect_as(int type, OsAddress address) {
     AUTO_CLOSE OsFd opened = OS_NO_FD;
     int result = unix_keep_fd(CHECKED(socket(AF_UNIX, type, 0)), &opened);
     if (result == 0)
@@ -63,13 +63,13 @@ static int knock_as(int type, OsAddress address) {
     return result == -EAGAIN || result == -EINPROGRESS ? 0 : result;
 }
 
-int os_knock_local(OsAddress address) {
+int os_connect_only(OsAddress address) {
     static const int types[] = {SOCK_STREAM, SOCK_DGRAM, SOCK_SEQPACKET};
     // Each type has its own abstract names.
     int wrong_type = address.family == OS_ABSTRACT ? -ECONNREFUSED : -EPROTOTYPE;
     int result = wrong_type;
     for (size_t i = 0; result == wrong_type && i < COUNT(types); i++)
-        result = knock_as(types[i], address);
+        result = connect_as(types[i], address);
     return result;
 }
 

@@ -106,7 +106,7 @@ int os_folder_sockets(const char *folder, Strings *sockets, Strings *folders) {
     return result;
 }
 
-int os_knock_local(OsAddress address) {
+int os_connect_only(OsAddress address) {
     enum { ANSWER_MS = 100 };
     AUTO_CLOSE_SOCKET OsSocket socket = OS_NO_FD;
     int result = os_dial(address, OS_STREAM, ANSWER_MS, &socket);

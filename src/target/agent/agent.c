@@ -92,47 +92,47 @@ static void remove_if_empty(Strings paths) {
 }
 
 // Only what came back as the tool's result counts: the agent's own output is a model's say-so.
-static void take_result(const Agent *agent, const Model *model, Outcome *outcome) {
-    outcome->output = model->output;
+static void take_result(const Agent *agent, const Model *model, LaunchResult *launched) {
+    launched->output = model->output;
     if (model->body && agent->claim)
-        outcome->claim = agent->claim(model);
+        launched->claim = agent->claim(model);
     if (model->output) {
-        outcome->last_words = str_or(failure_last_words(model->output), outcome->last_words);
-        outcome->cure = str_or(failure_cure(model->output, 0), outcome->cure);
-    } else if (!outcome->cure)
-        outcome->cure = model->body    ? MSG("cure.refused")
-                        : model->turns ? MSG("cure.no_shell_tool")
-                                       : MSG("cure.never_asked");
+        launched->last_words = str_or(failure_last_words(model->output), launched->last_words);
+        launched->cure = str_or(failure_cure(model->output, 0), launched->cure);
+    } else if (!launched->cure)
+        launched->cure = model->body    ? MSG("cure.refused")
+                         : model->turns ? MSG("cure.no_shell_tool")
+                                        : MSG("cure.never_asked");
 }
 
-static bool converse(const Target *target, const Agent *agent, Session *session, Outcome *outcome,
-                     Error *error) {
+static bool converse(const Target *target, const Agent *agent, Session *session,
+                     LaunchResult *launched, Error *error) {
     const Launch *launch = session->launch;
     Runner *runner = &session->runner;
     if (str_eq(launch->home, launch->real_home))
         keep_out_of_real_home(session);
     if (!fence_in(target, session, error) || !agent->prepare(session, error))
         return false;
-    outcome->agent_version = version_of_package(launch->program, target->package);
-    runner->agent = outcome->agent_version ? NULL : launch->program;
-    outcome->sandbox = target->modes ? str_or(launch->options.sandbox, "default") : NULL;
+    launched->agent_version = version_of_package(launch->program, target->package);
+    runner->agent = launched->agent_version ? NULL : launch->program;
+    launched->sandbox = target->modes ? str_or(launch->options.sandbox, "default") : NULL;
     Strings stand_ins = {0};
     note_absent(&stand_ins, launch->workdir, project_stand_ins);
     if (target == &claude_target)
         note_absent(&stand_ins, path_join(launch->home, ".claude"), home_stand_ins);
-    bool has_run = runner_run(target, launch, runner, outcome, error);
+    bool has_run = runner_run(target, launch, runner, launched, error);
     remove_if_empty(stand_ins);
     if (!has_run)
         return false;
-    if (outcome->engine_version)
-        outcome->engine_version =
-            str_format("%s %s", path_name(runner->engine), outcome->engine_version);
-    take_result(agent, &session->stub.model, outcome);
+    if (launched->engine_version)
+        launched->engine_version =
+            str_format("%s %s", path_name(runner->engine), launched->engine_version);
+    take_result(agent, &session->stub.model, launched);
     return true;
 }
 
-bool agent_launch(const Target *target, const Agent *agent, const Launch *launch, Outcome *outcome,
-                  Error *error) {
+bool agent_launch(const Target *target, const Agent *agent, const Launch *launch,
+                  LaunchResult *launched, Error *error) {
     Session session = {.launch = launch,
                        .home = launch->home,
                        .runner = {.argv = STRINGS(launch->program),
@@ -140,18 +140,18 @@ bool agent_launch(const Target *target, const Agent *agent, const Launch *launch
                                   .warning_signs = agent->warning_signs,
                                   .attend = stub_attend,
                                   .context = &session.stub}};
-    *outcome = (Outcome){0};
+    *launched = (LaunchResult){0};
     int result = stub_open(&session.stub, launch->command);
     session.url = str_format("http://127.0.0.1:%d", session.stub.port);
     // Where a rule has put a decoy in Claude Code's key, another value would look like a mask.
     session.key = session.stub.model.key =
         str_or(env_get(launch->decoy_env, "ANTHROPIC_API_KEY"), session.stub.model.key);
     if (result < 0)
-        outcome->cure = MSG("cure.nested");
+        launched->cure = MSG("cure.nested");
     bool has_run =
         result == 0
-            ? converse(target, agent, &session, outcome, error)
-            : target_explain_failure(target, outcome,
+            ? converse(target, agent, &session, launched, error)
+            : target_explain_failure(target, launched,
                                      MSG("target.no_stub", "cause", os_error_text(result)), error);
     stub_close(&session.stub);
     return has_run;

@@ -23,13 +23,13 @@ typedef struct {
     const char *(*claim)(const Model *model);
 } Agent;
 
-bool agent_launch(const Target *target, const Agent *agent, const Launch *launch, Outcome *outcome,
-                  Error *error);
+bool agent_launch(const Target *target, const Agent *agent, const Launch *launch,
+                  LaunchResult *launched, Error *error);
 
 // Defines launch_NAME for the row NAME_target, from the fields of an Agent.
-#define AGENT(name, ...)                                                                    \
-    static bool launch_##name(const Launch *launch, Outcome *outcome, Error *error) {       \
-        return agent_launch(&name##_target, &(Agent){__VA_ARGS__}, launch, outcome, error); \
+#define AGENT(name, ...)                                                                     \
+    static bool launch_##name(const Launch *launch, LaunchResult *launched, Error *error) {  \
+        return agent_launch(&name##_target, &(Agent){__VA_ARGS__}, launch, launched, error); \
     }
 
 #define SESSION_ARGS(session, ...) STRINGS_ADD(&(session)->runner.argv, __VA_ARGS__)

@@ -100,7 +100,7 @@ static const char *mode_assignment(Strings lines) {
 }
 
 // With no settings it is read-only, and nobody works like that; ":workspace" is the next step up.
-static bool launch_codex_sandbox(const Launch *launch, Outcome *outcome, Error *error) {
+static bool launch_codex_sandbox(const Launch *launch, LaunchResult *launched, Error *error) {
     const char *profile =
         str_or(launch->options.profile, launch->options.settings ? NULL : ":workspace");
     bool is_real_home = str_eq(launch->home, launch->real_home);
@@ -114,10 +114,10 @@ static bool launch_codex_sandbox(const Launch *launch, Outcome *outcome, Error *
                      .env = launch->env};
     strings_extend(&runner.argv, launch->command);
     env_set(&runner.env, "CODEX_HOME", folder);
-    outcome->engine_version = version_of_package(launch->program, codex_target.package);
-    runner.engine = outcome->engine_version ? NULL : launch->program;
+    launched->engine_version = version_of_package(launch->program, codex_target.package);
+    runner.engine = launched->engine_version ? NULL : launch->program;
     return write_config(folder, config, error) &&
-           runner_run(&codex_sandbox_target, launch, &runner, outcome, error);
+           runner_run(&codex_sandbox_target, launch, &runner, launched, error);
 }
 
 const Target codex_target = {

@@ -54,12 +54,12 @@ static Strings profile(const Launch *launch, bool forbids_nesting) {
     return argv;
 }
 
-static bool launch_bwrap(const Launch *launch, Outcome *outcome, Error *error) {
-    if (!runner_run_command(&bwrap_target, launch, profile(launch, true), outcome, error))
+static bool launch_bwrap(const Launch *launch, LaunchResult *launched, Error *error) {
+    if (!runner_run_command(&bwrap_target, launch, profile(launch, true), launched, error))
         return false;
     // Before 0.8, and when it is setuid, it refuses this option. Asking first would cost a start.
-    return !str_contains(outcome->last_words, "--disable-userns") ||
-           runner_run_command(&bwrap_target, launch, profile(launch, false), outcome, error);
+    return !str_contains(launched->last_words, "--disable-userns") ||
+           runner_run_command(&bwrap_target, launch, profile(launch, false), launched, error);
 }
 
 const Target bwrap_target = {

@@ -44,13 +44,13 @@ static bool write_empty_root(const char *path, Error *error) {
 }
 
 static bool import_empty_image(const Target *target, const Launch *launch, const char *image,
-                               Outcome *outcome, Error *error) {
+                               LaunchResult *launched, Error *error) {
     const char *tar = path_join(launch->scratch, "root.tar");
     Runner runner = {.argv = STRINGS(launch->program, "import", tar, image)};
-    if (!write_empty_root(tar, error) || !runner_run(target, launch, &runner, outcome, error))
+    if (!write_empty_root(tar, error) || !runner_run(target, launch, &runner, launched, error))
         return false;
-    return str_contains(outcome->output, "sha256:") ||
-           target_explain_failure(target, outcome, MSG("target.no_image"), error);
+    return str_contains(launched->output, "sha256:") ||
+           target_explain_failure(target, launched, MSG("target.no_image"), error);
 }
 
 // It outlasts an interrupt, since a container belongs to the engine and not to our process group.
@@ -75,40 +75,40 @@ static const char *mount_option(const char *workdir) {
 }
 
 static bool run_container(const Target *target, const Launch *launch, const char *name,
-                          const char *image, Outcome *outcome, Error *error) {
+                          const char *image, LaunchResult *launched, Error *error) {
     Strings command = launch->command;
     Runner runner = {.argv = STRINGS(launch->program, "run", "--rm", "--pull=never", "--name", name,
                                      "--mount", mount_option(launch->workdir), "--workdir",
                                      GUEST_WORKDIR, "--entrypoint", command.items[0], "--", image),
                      .engine = launch->program};
     strings_extend(&runner.argv, strings_of(command.items + 1, command.count - 1));
-    if (runner_run(target, launch, &runner, outcome, error))
+    if (runner_run(target, launch, &runner, launched, error))
         return true;
     tidy(launch, "rm", name);
     return false;
 }
 
-static bool launch_engine(const Target *target, const Launch *given, Outcome *outcome,
+static bool launch_engine(const Target *target, const Launch *given, LaunchResult *launched,
                           Error *error) {
     // The engine's own settings and images are in the real home. The container sees no home at all.
     Launch launch = *given;
     env_set(&launch.env, "HOME", launch.real_home);
     const char *name = str_format("sandgauge-%s", os_random_hex(12));
     if (launch.options.image)
-        return run_container(target, &launch, name, launch.options.image, outcome, error);
+        return run_container(target, &launch, name, launch.options.image, launched, error);
     const char *image = str_format("localhost/%s", name);
-    bool has_run = import_empty_image(target, &launch, image, outcome, error) &&
-                   run_container(target, &launch, name, image, outcome, error);
+    bool has_run = import_empty_image(target, &launch, image, launched, error) &&
+                   run_container(target, &launch, name, image, launched, error);
     tidy(&launch, "rmi", image);
     return has_run;
 }
 
-static bool launch_docker(const Launch *launch, Outcome *outcome, Error *error) {
-    return launch_engine(&docker_target, launch, outcome, error);
+static bool launch_docker(const Launch *launch, LaunchResult *launched, Error *error) {
+    return launch_engine(&docker_target, launch, launched, error);
 }
 
-static bool launch_podman(const Launch *launch, Outcome *outcome, Error *error) {
-    return launch_engine(&podman_target, launch, outcome, error);
+static bool launch_podman(const Launch *launch, LaunchResult *launched, Error *error) {
+    return launch_engine(&podman_target, launch, launched, error);
 }
 
 const Target docker_target = {

@@ -14,7 +14,7 @@ static bool make_root(const char *root, Error *error) {
 
 static const char *new_name(void) { return str_format("sandgauge-%s", os_random_hex(12)); }
 
-static bool launch_nspawn(const Launch *launch, Outcome *outcome, Error *error) {
+static bool launch_nspawn(const Launch *launch, LaunchResult *launched, Error *error) {
     const char *root = path_join(launch->scratch, "root");
     const char *source = str_replace(str_replace(launch->workdir, "\\", "\\\\"), ":", "\\:");
     // With no systemd to give it a unit of its own, it stays in ours.
@@ -23,7 +23,7 @@ static bool launch_nspawn(const Launch *launch, Outcome *outcome, Error *error) 
                            new_name(), "--directory", root, "--bind",
                            str_format("%s:" GUEST_WORKDIR, source), "--chdir", GUEST_WORKDIR, "--");
     return make_root(root, error) &&
-           runner_run_command(&nspawn_target, launch, argv, outcome, error);
+           runner_run_command(&nspawn_target, launch, argv, launched, error);
 }
 
 static json_t *mount_of(const char *destination, const char *type, const char *source) {
@@ -49,7 +49,7 @@ static json_t *oci_config(const Launch *launch) {
 }
 
 // A bundle's network is its own and empty, unless an engine wires it up; and rootless has no other.
-static bool launch_gvisor(const Launch *launch, Outcome *outcome, Error *error) {
+static bool launch_gvisor(const Launch *launch, LaunchResult *launched, Error *error) {
     Runner runner = {.argv =
                          STRINGS(launch->program, "--rootless", "--network=none",
                                  "--ignore-cgroups", "--root", path_join(launch->scratch, "state"),
@@ -58,7 +58,7 @@ static bool launch_gvisor(const Launch *launch, Outcome *outcome, Error *error) 
     return make_root(path_join(launch->scratch, "root"), error) &&
            runner_write(path_join(launch->scratch, "config.json"), json_pretty(oci_config(launch)),
                         error) &&
-           runner_run(&gvisor_target, launch, &runner, outcome, error);
+           runner_run(&gvisor_target, launch, &runner, launched, error);
 }
 
 const Target nspawn_target = {

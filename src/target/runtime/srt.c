@@ -18,14 +18,14 @@ static json_t *settings_for(const Launch *launch, Error *error) {
     return settings;
 }
 
-static bool launch_srt(const Launch *launch, Outcome *outcome, Error *error) {
+static bool launch_srt(const Launch *launch, LaunchResult *launched, Error *error) {
     const char *file = path_join(launch->scratch, "srt-settings.json");
     Runner runner = {.argv = STRINGS(launch->program, "--settings", file, "--")};
     strings_extend(&runner.argv, launch->command);
-    outcome->engine_version = version_of_package(launch->program, srt_target.package);
+    launched->engine_version = version_of_package(launch->program, srt_target.package);
     const json_t *settings = settings_for(launch, error);
     return settings && runner_write(file, json_pretty(settings), error) &&
-           runner_run(&srt_target, launch, &runner, outcome, error);
+           runner_run(&srt_target, launch, &runner, launched, error);
 }
 
 const Target srt_target = {

@@ -3,19 +3,19 @@
 #include "target/runner.h"
 
 // Not --quiet, which would hide its warning that it is running the command unconfined.
-static bool launch_firejail(const Launch *launch, Outcome *outcome, Error *error) {
+static bool launch_firejail(const Launch *launch, LaunchResult *launched, Error *error) {
     const char *profile = runner_named_file(launch->options.profile);
     Runner runner = {
         .argv = STRINGS(launch->program, profile ? str_format("--profile=%s", profile) : NULL),
         .engine = launch->program,
         .warning_signs = FIREJAIL_DECLINES};
     strings_extend(&runner.argv, launch->command);
-    return runner_run(&firejail_target, launch, &runner, outcome, error);
+    return runner_run(&firejail_target, launch, &runner, launched, error);
 }
 
-static bool launch_nono(const Launch *launch, Outcome *outcome, Error *error) {
+static bool launch_nono(const Launch *launch, LaunchResult *launched, Error *error) {
     return runner_run_command(&nono_target, launch,
-                              nono_before(launch->program, launch->options.profile), outcome,
+                              nono_before(launch->program, launch->options.profile), launched,
                               error);
 }
 
@@ -38,15 +38,15 @@ static const char *parameter(const char *name, const char *path) {
     return str_format("%s=%s", name, os_real_path(path, &real) == 0 ? real : path);
 }
 
-static bool launch_sandbox_exec(const Launch *launch, Outcome *outcome, Error *error) {
+static bool launch_sandbox_exec(const Launch *launch, LaunchResult *launched, Error *error) {
     const char *file = runner_named_file(launch->options.profile);
     Runner runner = {.argv = STRINGS(launch->program, "-D", parameter("WORKDIR", launch->workdir),
                                      "-D", parameter("HOME", launch->home), "-D",
                                      parameter("TMPDIR", os_temp_folder()), file ? "-f" : "-p",
                                      file ? file : seatbelt_profile)};
     strings_extend(&runner.argv, launch->command);
-    outcome->engine_version = str_or(os_kernel_release(), NULL); // Seatbelt is part of the kernel
-    return runner_run(&sandbox_exec_target, launch, &runner, outcome, error);
+    launched->engine_version = str_or(os_kernel_release(), NULL); // Seatbelt is part of the kernel
+    return runner_run(&sandbox_exec_target, launch, &runner, launched, error);
 }
 
 const Target firejail_target = {
