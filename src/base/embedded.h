@@ -3,8 +3,7 @@
 
 typedef struct {
     const char *name;  // the path from the project's root
-    const char *bytes; // for embedded_text alone: they may be deflated
-    char *room;        // for the text, if they are
+    const char *text;
 } EmbeddedFile;
 
 extern const EmbeddedFile embedded_files[]; // ends with a NULL name

@@ -2,7 +2,8 @@
 
 #include "base/embedded.h"
 
-// A catalogue has a `key = text` line for each message; indented lines continue it.
+// A language is the files of one folder, with a `key = text` line for each message. A line that is
+// indented by four spaces continues the one above, and {name} is a placeholder.
 typedef struct {
     const char *key; // in the embedded file, so it ends at a space
     size_t key_length;
@@ -44,8 +45,10 @@ static void index_file(Catalogue *catalogue, const char *line) {
 
 static Catalogue *catalogue_for(Language language) {
     Catalogue *catalogue = &catalogues[language];
-    if (!catalogue->indexed)
-        index_file(catalogue, embedded_text(str_format("locale/%s.txt", language_code(language))));
+    const char *folder = language == LANGUAGE_KO ? "locale/ko/" : "locale/en/";
+    for (const EmbeddedFile *file = embedded_files; !catalogue->indexed && file->name; file++)
+        if (str_starts(file->name, folder))
+            index_file(catalogue, file->text);
     catalogue->indexed = true;
     return catalogue;
 }

@@ -49,9 +49,9 @@ def test_a_macos_binary_is_for_its_processor_and_needs_only_the_system(name, cpu
 
 
 @pytest.mark.parametrize("name", MACHINES)
-def test_a_linux_binary_is_under_700_kb_and_runs(name):
+def test_a_linux_binary_is_under_one_and_a_half_megabytes_and_runs(name):
     binary = DIST / f"sandgauge-linux-{name}"
-    assert binary.stat().st_size < 700_000
+    assert binary.stat().st_size < 1_500_000
     assert "git commit unknown" not in run(*emulator(name), binary, "version").stdout
 
 

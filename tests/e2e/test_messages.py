@@ -9,7 +9,7 @@ SOURCE = "\n".join(path.read_text() for path in CHECKOUT.glob("src/**/*.[ch]"))
 
 
 def catalogue(language):
-    text = (CHECKOUT / f"locale/{language}.txt").read_text()
+    text = "".join(path.read_text() for path in CHECKOUT.glob(f"locale/{language}/*.txt"))
     entries = re.findall(r"^([^\s#]+) = (.*(?:\n    .*)*)", text, re.MULTILINE)
     assert len(entries) == len(dict(entries)), "a key stands twice"
     return dict(entries)

@@ -43,7 +43,7 @@ def test_the_list_has_all_its_words(box, language):
 
 def test_every_cure_has_its_message():
     source = (CHECKOUT / "src/target/failure.c").read_text()
-    messages = "".join(path.read_text() for path in CHECKOUT.glob("locale/en*.txt"))
+    messages = "".join(path.read_text() for path in CHECKOUT.glob("locale/en/*.txt"))
     keys = re.findall(r'"(cure\.\w+)"', source)
     assert keys and [key for key in keys if f"\n{key} = " not in messages] == []
 
