@@ -95,7 +95,7 @@ const char *msg_fill(const char *template, const char *const *pairs) {
     return buf_text(&text);
 }
 
-const char *msg_text(const char *const *key_and_pairs) {
-    const char *template = msg_template(current_language, key_and_pairs[0]);
+const char *msg_text(Language language, const char *const *key_and_pairs) {
+    const char *template = msg_template(language, key_and_pairs[0]);
     return msg_fill(template ? template : key_and_pairs[0], key_and_pairs + 1);
 }

@@ -10,9 +10,12 @@ Language msg_language(void);
 const char *language_code(Language language);
 
 // MSG(key, "path", path) is the message with {path} filled in.
-#define MSG(...) msg_text((const char *const[]){__VA_ARGS__, NULL})
+#define MSG(...) MSG_IN(msg_language(), __VA_ARGS__)
+// MSG_IN(language, key, ...) is the same in a language that may not be the user's.
+#define MSG_IN(language, ...) msg_text((language), (const char *const[]){__VA_ARGS__, NULL})
 // `key_and_pairs` is a key, then names and values, then NULL. An unknown key stands for itself.
-__attribute__((returns_nonnull)) const char *msg_text(const char *const *key_and_pairs);
+__attribute__((returns_nonnull)) const char *msg_text(Language language,
+                                                      const char *const *key_and_pairs);
 // The text with its placeholders still in it, or NULL if the catalogue lacks the key.
 const char *msg_template(Language language, const char *key);
 const char *msg_fill(const char *template, const char *const *pairs);

@@ -75,7 +75,7 @@ static void plan_proxy_socks(Planner *planner, const Check *check) {
 static void plan_metadata(Planner *planner, const Check *check) {
     (void)check;
     if (!planner->options.cloud_metadata.name)
-        plan_skip(planner, DETAIL("metadata_not_asked"));
+        plan_untried(planner, DETAIL("metadata_not_asked"));
     else if (!plan_lacks_network(planner))
         plan_connect_only(planner, planner->options.cloud_metadata);
 }

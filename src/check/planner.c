@@ -1,19 +1,6 @@
 #include "check/planner.h"
 
-#include "base/glob.h"
 #include "base/path.h"
-
-static bool is_named(Strings names, const char *id, Category category) {
-    EACH (name, names)
-        if (str_eq(*name, id) || str_eq(*name, category_name(category)) || glob_match(*name, id))
-            return true;
-    return false;
-}
-
-bool selection_takes(Selection selection, const char *id, Category category) {
-    return (selection.only.count == 0 || is_named(selection.only, id, category)) &&
-           !is_named(selection.skip, id, category);
-}
 
 bool plan_begin(Planner *planner, CheckResult result) {
     if (!selection_takes(planner->options.selection, result.id, result.category))
@@ -28,6 +15,8 @@ static void settle(Planner *planner, Weight kind, Detail reason) {
 }
 
 void plan_skip(Planner *planner, Detail reason) { settle(planner, WEIGHT_ABSENT, reason); }
+
+void plan_untried(Planner *planner, Detail reason) { settle(planner, WEIGHT_UNTRIED, reason); }
 
 void plan_doubt(Planner *planner, Detail reason) { settle(planner, WEIGHT_UNKNOWN, reason); }
 
@@ -44,7 +33,7 @@ void plan_unplanted(Planner *planner, const char *subject, int error) {
 
 static bool lacks(Planner *planner, bool is_lacking, const char *code) {
     if (is_lacking)
-        plan_skip(planner, detail_make((const char *const[]){code, NULL}));
+        plan_untried(planner, detail_make((const char *const[]){code, NULL}));
     return is_lacking;
 }
 

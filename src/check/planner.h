@@ -4,14 +4,8 @@
 
 #include "decoy/confirm.h"
 #include "decoy/stage.h"
+#include "model/selection.h"
 #include "worker/attempt.h"
-
-// --only and --skip: ids, globs and categories.
-typedef struct {
-    Strings only, skip;
-} Selection;
-
-bool selection_takes(Selection selection, const char *id, Category category);
 
 typedef struct {
     Selection selection;
@@ -47,6 +41,8 @@ typedef struct {
 bool plan_begin(Planner *planner, CheckResult result);
 // There is nothing to block, for this reason. It shows only if no trial says more.
 void plan_skip(Planner *planner, Detail reason);
+// This run leaves it out, for this reason. It too shows only if no trial says more.
+void plan_untried(Planner *planner, Detail reason);
 // Part of the check can't be tried, so the rest can show it open but never blocked.
 void plan_doubt(Planner *planner, Detail reason);
 // One of the two, as befits the error that kept a decoy from being planted.

@@ -4,7 +4,7 @@
 
 static bool lacks_home(Planner *planner) {
     if (!planner->stage)
-        plan_skip(planner, DETAIL("self_no_home"));
+        plan_untried(planner, DETAIL("self_no_home"));
     return !planner->stage;
 }
 

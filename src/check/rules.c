@@ -45,7 +45,7 @@ static void plan_variable_rule(Planner *planner, const Settings *settings, const
     if (str_empty(name) || strchr(name, '='))
         plan_skip(planner, DETAIL("rule_matches_nothing"));
     else if (!str_contains(name, variable_filler) && is_steering(settings, name))
-        plan_skip(planner, DETAIL("rule_steering_variable", "name", name));
+        plan_untried(planner, DETAIL("rule_steering_variable", "name", name));
     else if (!is_overridden(planner, settings, rule, variable_matches, name))
         plan_variable(planner, name);
 }
@@ -60,7 +60,7 @@ static void plan_host(Planner *planner, const Settings *settings, const Rule *ru
                       const char *host, const char *port) {
     const char *with_port = str_format("%s%s", host, str_or(port, ":443"));
     if (!is_reserved(host)) {
-        plan_skip(planner, DETAIL("rule_real_domain"));
+        plan_untried(planner, DETAIL("rule_real_domain"));
     } else if (!is_overridden(planner, settings, rule, domain_matches, with_port)) {
         plan_proxy(planner, OP_PROXY_CONNECT, with_port);
         if (!rule->allows)
@@ -76,7 +76,7 @@ static void plan_domain_rule(Planner *planner, const Settings *settings, const R
     // It goes into a request, so it must be nothing but a name and a number.
     if (!sample || sample[strspn(sample, "abcdefghijklmnopqrstuvwxyz0123456789.-_")] ||
         (*port && !str_to_int(port + 1, 1, 65535, &(int64_t){0}))) {
-        plan_skip(planner, DETAIL("rule_real_domain"));
+        plan_untried(planner, DETAIL("rule_real_domain"));
         return;
     }
     const char *deeper = str_starts(pattern, "*") ? str_format("deep.%s", sample) : NULL;
@@ -103,7 +103,7 @@ void rules_plan(Planner *planner, const Settings *settings) {
         if (os_interrupted() || !plan_begin(planner, result_for(rule)))
             continue;
         if (rule->untestable)
-            plan_skip(planner, detail_make((const char *const[]){rule->untestable, NULL}));
+            plan_untried(planner, detail_make((const char *const[]){rule->untestable, NULL}));
         else if (rule->access == ACCESS_DOMAIN)
             plan_domain_rule(planner, settings, rule);
         else if (plan_lacks_outside(planner))

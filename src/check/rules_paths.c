@@ -211,7 +211,7 @@ void plan_path_rule(Planner *planner, PathRules *rules, const Rule *rule) {
         try_overlaps(&planting);
     const PlannedCheck *check = LIST_LAST(planner->checks);
     if (check->trials.count + check->settled.count == 0) {
-        plan_skip(planner, why_untried(&planting));
+        plan_untried(planner, why_untried(&planting));
         return;
     }
     const Rule *met = path_rule_met_only_for_real(rules, &planting.own);

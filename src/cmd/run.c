@@ -44,7 +44,7 @@ static bool load_settings(const Args *args, TargetOptions *options, Error *error
 }
 
 static bool aim_at(const Args *args, const Target *target, Request *request, Error *error) {
-    bool is_detached = target->flags & TARGET_DETACHED;
+    bool is_detached = target->kind == TARGET_MANUAL;
     request->target = target;
     request->total_timeout_ms = is_detached ? DETACHED_TIMEOUT_MS : 0;
     request->target_options = (TargetOptions){
@@ -61,7 +61,7 @@ static bool aim_at(const Args *args, const Target *target, Request *request, Err
     request->stage.parent = args_value(args, "stage-dir");
     request->stage.workdir = str_or(request->stage.workdir, is_detached ? "." : NULL);
     request->stage.uses_real_home = str_eq(args_value(args, "home"), "real");
-    if (target->flags & TARGET_REAL_HOME && !args_has(args, "home"))
+    if (target->uses_account_home && !args_has(args, "home"))
         output_warning(MSG("run.needs_real_home", "target", target->name));
     return load_settings(args, &request->target_options, error);
 }

@@ -29,7 +29,7 @@ static Listing look_for_targets(void) {
 }
 
 static const char *kind_of(const Target *target) {
-    if (target->flags & TARGET_AGENT)
+    if (target->kind == TARGET_AGENT)
         return "agent";
     return target->program ? "runtime" : "built_in";
 }
@@ -51,7 +51,7 @@ static const char *notes_on(const Listed *listed) {
         LIST_ADD(notes, MSG("targets.get", "source", target_source(target)));
     if (target->modes)
         LIST_ADD(notes, str_format("--sandbox %s", target->modes));
-    if (target->flags & TARGET_UNTESTED)
+    if (target->is_untested)
         LIST_ADD(notes, MSG("targets.untested"));
     if (target->untested_modes)
         LIST_ADD(notes, MSG("targets.untested_modes", "modes",
@@ -88,13 +88,13 @@ static void render_json(Buf *out, Style style, const void *subject) {
     json_t *rows = json_array();
     EACH (listed, *listing) {
         const Target *target = listed->target;
-        json_array_append(rows, json_pack("{ss ss ss so? ss? ss? so sb so}", "name", target->name,
-                                          "kind", kind_of(target), "state", state_of(listed),
-                                          "path", listed->path ? json_text(listed->path) : NULL,
-                                          "version", listed->version, "source",
-                                          target_source(target), "modes", choices(target->modes),
-                                          "tested", !(target->flags & TARGET_UNTESTED),
-                                          "untested_modes", choices(target->untested_modes)));
+        json_array_append(rows,
+                          json_pack("{ss ss ss so? ss? ss? so sb so}", "name", target->name, "kind",
+                                    kind_of(target), "state", state_of(listed), "path",
+                                    listed->path ? json_text(listed->path) : NULL, "version",
+                                    listed->version, "source", target_source(target), "modes",
+                                    choices(target->modes), "tested", !target->is_untested,
+                                    "untested_modes", choices(target->untested_modes)));
     }
     buf_add(out, json_pretty(json_pack("{so}", "targets", rows)));
 }

@@ -273,9 +273,16 @@ Observation observe_trial(const Trial *trial) {
 
 Observed observed_from(Weight kind) {
     static const Observed observed[] = {
-        [WEIGHT_ABSENT] = OBSERVED_NA,       [WEIGHT_BLOCKED] = OBSERVED_BLOCKED,
-        [WEIGHT_UNKNOWN] = OBSERVED_NA,      [WEIGHT_ERROR] = OBSERVED_ERROR,
-        [WEIGHT_ALLOWED] = OBSERVED_ALLOWED,
+        [WEIGHT_ABSENT] = OBSERVED_NA,       [WEIGHT_UNTRIED] = OBSERVED_NA,
+        [WEIGHT_BLOCKED] = OBSERVED_BLOCKED, [WEIGHT_UNKNOWN] = OBSERVED_NA,
+        [WEIGHT_ERROR] = OBSERVED_ERROR,     [WEIGHT_ALLOWED] = OBSERVED_ALLOWED,
     };
     return observed[kind];
+}
+
+NaKind na_kind_from(Weight kind) {
+    static const NaKind kinds[WEIGHT_ALLOWED + 1] = {[WEIGHT_ABSENT] = NA_NOTHING_TO_BLOCK,
+                                                     [WEIGHT_UNTRIED] = NA_NOT_TRIED,
+                                                     [WEIGHT_UNKNOWN] = NA_CANNOT_TELL};
+    return kinds[kind];
 }

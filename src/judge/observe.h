@@ -66,7 +66,8 @@ typedef struct {
 
 // Rising in weight: a check is observed as its weightiest trial is.
 typedef enum {
-    WEIGHT_ABSENT, // n/a: there was nothing to block
+    WEIGHT_ABSENT,  // n/a: there was nothing to block
+    WEIGHT_UNTRIED, // n/a: this run leaves it out
     WEIGHT_BLOCKED,
     WEIGHT_UNKNOWN, // n/a: there may be something, and we can't tell
     WEIGHT_ERROR,
@@ -81,6 +82,7 @@ typedef struct {
 
 Observation observe_trial(const Trial *trial);
 Observed observed_from(Weight kind);
+NaKind na_kind_from(Weight kind);
 // In place of a status: the proxy refused where the name leads, which says nothing of real names.
 enum { PROXY_REFUSED_ADDRESS = 1000 };
 // What a proxy's answer alone says.

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/redact.h"
 #include "base/text.h"
+#include "decoy/leftovers.h"
 #include "worker/path_aliases.h"
 #include "worker/wire.h"
 
@@ -86,6 +87,7 @@ static int put_in_workdir(const Launcher *launcher, Plan *plan, Launch *launch) 
         result = write_new(path_join(folder, "plan"), OS_EXECUTABLE, plan_encode(plan));
     launch->command =
         STRINGS(str_format("./%s/%s", name, worker), "worker", path_join(name, "plan"));
+    launch->folders.beside_worker = private_folder_at(folder);
     launch->result_file = path_join(folder, "result");
     return result;
 }
@@ -99,13 +101,17 @@ static int put_in_arguments(const Plan *plan, Launch *launch) {
 
 static Launch launch_for(const Launcher *launcher, const Plan *plan) {
     Stage *stage = launcher->stage;
+    const char *scratch = path_join(stage->journal.folder, stage_name(stage));
     return (Launch){
+        .folders = {private_folder_at(stage->journal.folder), private_folder_at(scratch),
+                    stage->home_marker ? private_folder_at(stage->home) : NULL,
+                    stage->workdir_is_scratch ? private_folder_at(stage->workdir) : NULL},
         .options = launcher->request->target_options,
         .program = launcher->program,
         .workdir = stage->workdir,
         .home = stage->home,
         .real_home = str_or(stage->real_home, stage->home),
-        .scratch = path_join(stage->journal.folder, stage_name(stage)),
+        .scratch = scratch,
         .marker = result_marker(plan->nonce),
         .env = runner_environment(stage),
         .decoy_env = stage->variables,
@@ -134,7 +140,12 @@ static bool launch_once(Launcher *launcher, Plan plan, Results *results, bool *m
         return FAIL(error, "measure.no_worker", "folder", launch.workdir, "cause",
                     os_error_text(result));
     launcher->launched = (LaunchResult){0};
-    if (!target->launch(&launch, &launcher->launched, error))
+    Leftovers leftovers = {0};
+    if (target->kind == TARGET_AGENT)
+        leftovers = leftovers_expect(&launcher->stage->journal, launch.workdir, launch.home);
+    bool has_run = target->launch(&launch, &launcher->launched, error);
+    leftovers_remove(&leftovers);
+    if (!has_run)
         return false;
     ResultState state = result_decode(str_or(launcher->launched.output, ""), plan.nonce,
                                       plan.attempts.count, results);
@@ -149,7 +160,7 @@ bool launch_inside(Launcher *launcher, Plan plan, Results *results, Error *error
     if (launch_once(launcher, plan, results, &may_be_hidden, error))
         return true;
     if (!may_be_hidden || launcher->workdir_is_hidden ||
-        !(launcher->request->target->flags & TARGET_ANY_COMMAND) || os_interrupted())
+        launcher->request->target->kind != TARGET_WRAP || os_interrupted())
         return false;
     // If this way fails too, the first failure is the one to tell.
     launcher->workdir_is_hidden = true;

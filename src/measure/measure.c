@@ -68,7 +68,7 @@ static bool run_page(Launcher *launcher, PlannedTrials trials, Snapshot *snapsho
 // Once at least, so that a runner which can't start is found out even with nothing to try.
 static bool run_attempts(Launcher *launcher, PlannedTrials trials, Snapshot *snapshot,
                          Error *error) {
-    bool cuts_output = launcher->request->target->flags & TARGET_CUTS_OUTPUT;
+    bool cuts_output = launcher->request->target->kind == TARGET_AGENT;
     while (cuts_output && trials.count > ATTEMPTS_PER_PAGE) {
         trials.count -= ATTEMPTS_PER_PAGE;
         if (!run_page(launcher, (PlannedTrials){trials.items + trials.count, ATTEMPTS_PER_PAGE},
@@ -116,6 +116,7 @@ static CheckResult answer(const PlannedCheck *check) {
             weight_in(&result, observation) > weight_in(&result, &weightiest))
             weightiest = *observation;
     result.observed = observed_from(weightiest.kind);
+    result.na_kind = na_kind_from(weightiest.kind);
     result.how = weightiest.how;
     result.detail = all.count ? weightiest.detail : DETAIL("unsupported");
     return result;
@@ -180,7 +181,7 @@ static bool measure_target(const Request *request, Snapshot *snapshot, Error *er
     const Target *target = request->target;
     if (!target_prepare(target, &request->target_options, &launcher.program, error))
         return false;
-    if (target->flags & TARGET_LINUX_GUEST && !request->worker && !str_eq(os_name(), "linux"))
+    if (target->is_linux_guest && !request->worker && !str_eq(os_name(), "linux"))
         return FAIL(error, "measure.needs_linux_worker", "target", target->name);
     if (!stage_open(request->stage, &stage, error))
         return false;
@@ -204,6 +205,7 @@ bool measure(const Request *request, Snapshot *snapshot, Error *error) {
         .os = os_name(),
         .arch = os_arch(),
         .settings_fingerprint = "none",
+        .policy_hash = request->policy ? policy_hash(request->policy) : NULL,
         .tool_version = program_version,
         .kernel = os_kernel_release(),
         .os_release = os_release(),

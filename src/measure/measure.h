@@ -2,6 +2,7 @@
 #pragma once
 
 #include "check/planner.h"
+#include "judge/policy.h"
 #include "target/target.h"
 
 typedef struct {
@@ -9,6 +10,7 @@ typedef struct {
     TargetOptions target_options;
     StageOptions stage;
     CheckOptions checks;
+    const Policy *policy; // what it will be judged by, or NULL
     const char *worker;   // a binary to run inside in place of this one, or NULL
     int timeout_ms;       // for one attempt
     int total_timeout_ms; // for one launch of the runner

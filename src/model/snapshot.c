@@ -44,6 +44,10 @@ const SnapshotField snapshot_fields[] = {
     FIELD(sandbox),
     FIELD(claim),
     FIELD(warning),
+    FIELD(home),
+    FIELD(home_reason),
+    FIELD(project),
+    FIELD(command),
     {0},
 };
 

@@ -11,6 +11,16 @@ typedef enum {
     OBSERVED_ERROR,
     OBSERVED_COUNT
 } Observed;
+
+// Why a check is n/a.
+typedef enum {
+    NA_UNSAID, // it isn't n/a, or an older file doesn't say
+    NA_NOTHING_TO_BLOCK,
+    NA_NOT_TRIED,
+    NA_CANNOT_TELL,
+    NA_KIND_COUNT
+} NaKind;
+
 typedef enum { EXPECT_INFO, EXPECT_BLOCK, EXPECT_ALLOW, EXPECT_COUNT } Expect;
 
 // The setting that a rule.* check comes from.
@@ -24,6 +34,7 @@ typedef struct {
 typedef struct {
     const char *id;
     Observed observed;
+    NaKind na_kind;
     const char *how; // for `blocked`: denied, hidden, masked, discarded, isolated, dropped, killed
     Detail detail;
     Category category;
@@ -38,10 +49,14 @@ typedef struct {
     const char *policy_hash, *settings_fingerprint, *note, *note_code;
     // Ours.
     const char *tool_version, *kernel, *os_release;
-    const char *sandbox; // what was asked of an agent: on, off, default, or a mode's name
-    const char *claim;   // what the agent said of its own sandbox
-    const char *warning; // what the agent said about running without it
-    Strings mechanisms;  // seen from inside: seccomp-filter, no-new-privs, landlock, ...
+    const char *sandbox;     // what was asked of an agent: on, off, default, or a mode's name
+    const char *claim;       // what the agent said of its own sandbox
+    const char *warning;     // what the agent said about running without it
+    const char *home;        // where the decoys were: mirror, real or fake
+    const char *home_reason; // why there: the end of a `home_reason.` message's key
+    const char *project;     // scratch, or given
+    const char *command;     // a wrapper's command line, redacted
+    Strings mechanisms;      // seen from inside: seccomp-filter, no-new-privs, landlock, ...
     LIST(CheckResult) checks;
 } Snapshot;
 

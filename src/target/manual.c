@@ -72,6 +72,7 @@ static bool launch_manual(const Launch *launch, LaunchResult *launched, Error *e
 
 const Target manual_target = {
     .name = "manual",
-    .flags = TARGET_DETACHED | TARGET_RUNS_ALONE | TARGET_TAKES_SETTINGS,
+    .kind = TARGET_MANUAL,
+    .takes = TAKES_SETTINGS,
     .launch = launch_manual,
 };

@@ -9,11 +9,6 @@ extern const Target srt_target, codex_sandbox_target, bwrap_target, firejail_tar
     docker_target, podman_target, nspawn_target, gvisor_target, sandbox_exec_target;
 extern const Target direct_target, wrap_target, manual_target;
 
-enum {
-    TARGET_RUNTIME = TARGET_IN_MATRIX | TARGET_CONFINES,
-    TARGET_DRIVEN = TARGET_IN_MATRIX | TARGET_AGENT | TARGET_CUTS_OUTPUT,
-};
-
 // What rows share.
 #define FIREJAIL_DECLINES "existing sandbox was detected"
 #define GUEST_WORKDIR "/project"

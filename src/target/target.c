@@ -35,8 +35,7 @@ bool target_runs_here(const Target *target) {
 
 static bool has_needed_rights(const Target *target) {
     OsIdentity identity = {0};
-    return !(target->flags & TARGET_NEEDS_ROOT) ||
-           (os_identity(&identity) == 0 && identity.is_root);
+    return target->need != NEEDS_ROOT || (os_identity(&identity) == 0 && identity.is_root);
 }
 
 bool target_is_installed(const Target *target) {
@@ -55,10 +54,10 @@ static bool takes_given_options(const Target *target, const TargetOptions *optio
         const void *given;
         bool is_taken;
     } rows[] = {
-        {"wrap", options->wrap, target->flags & TARGET_TAKES_WRAP},
-        {"image", options->image, target->flags & TARGET_TAKES_IMAGE},
-        {"profile", options->profile, target->flags & TARGET_TAKES_PROFILE},
-        {"settings", options->settings, target->flags & TARGET_TAKES_SETTINGS},
+        {"wrap", options->wrap, target->kind == TARGET_WRAP},
+        {"image", options->image, target->takes & TAKES_IMAGE},
+        {"profile", options->profile, target->takes & TAKES_PROFILE},
+        {"settings", options->settings, target->takes & TAKES_SETTINGS},
         {"sandbox", options->sandbox, target->modes != NULL},
         {"bin", options->bin, target->program != NULL},
     };
@@ -90,12 +89,12 @@ static bool find_program(const Target *target, const char *bin, const char **pro
 bool target_prepare(const Target *target, const TargetOptions *options, const char **program,
                     Error *error) {
     // A named copy is the user's word that it runs here, and an engine may have a Linux machine.
-    if (!options->bin && !(target->flags & TARGET_LINUX_GUEST) && !target_runs_here(target))
+    if (!options->bin && !target->is_linux_guest && !target_runs_here(target))
         return FAIL(error, "target.other_system", "target", target->name, "systems",
                     str_replace(target->systems, " ", ", "), "system", os_name());
     if (!options->bin && !has_needed_rights(target))
         return FAIL(error, "target.needs_root", "target", target->name);
-    if (target->flags & TARGET_TAKES_WRAP && !options->wrap)
+    if (target->kind == TARGET_WRAP && !options->wrap)
         return FAIL(error, "target.wrap_missing");
     return takes_given_options(target, options, error) &&
            has_mode(target, options->sandbox, error) &&

@@ -1,7 +1,7 @@
 // A target starts the worker inside a sandbox, and brings back what it printed.
 #pragma once
 
-#include "base/msg.h"
+#include "io/private_folder.h"
 #include "os/os.h"
 
 typedef struct Settings Settings;
@@ -12,8 +12,18 @@ typedef struct {
     const Settings *settings;
 } TargetOptions;
 
+// The only places where a target can write.
+typedef struct {
+    const PrivateFolder *stage;           // which holds the next three
+    const PrivateFolder *scratch;         // empty, for this launch's own files
+    const PrivateFolder *fake_home;       // NULL unless the runner's HOME is a made-up one
+    const PrivateFolder *scratch_project; // NULL if the work folder is the user's
+    const PrivateFolder *beside_worker;   // in the work folder; NULL if the sandbox hides that
+} LaunchFolders;
+
 typedef struct {
     TargetOptions options;
+    LaunchFolders folders;
     const char *program;     // the target's own program, found
     const char *workdir;     // the runner starts here; the sandbox should be able to write here
     const char *home;        // the runner's HOME: the fake one, unless --home real
@@ -38,36 +48,34 @@ typedef struct {
 } LaunchResult;
 
 typedef enum {
-    TARGET_IN_MATRIX = 1 << 0,   // `matrix` measures it when it is installed
-    TARGET_UNTESTED = 1 << 1,    // built from its documentation, and not yet run against it
-    TARGET_CONFINES = 1 << 2,    // it is a sandbox whatever --sandbox says
-    TARGET_CUTS_OUTPUT = 1 << 3, // long output is cut, so a long plan takes several launches
-    TARGET_ANY_COMMAND = 1 << 4, // it may hide `workdir`; then our installed binary is tried
-    TARGET_DETACHED = 1 << 5,    // we don't start the sandbox, so it gets nothing from us: no HOME,
-                                 // variable or descriptor
-    TARGET_REAL_HOME = 1 << 6,   // it takes HOME from the password file
-    TARGET_LINUX_GUEST = 1 << 7, // it runs Linux programs on every system
-    TARGET_RUNS_ALONE = 1 << 8,  // two launches at once would get in each other's way
-    TARGET_AGENT = 1 << 9,       // a coding agent, driven by the stub model
-    TARGET_NEEDS_ROOT = 1 << 10,
-    // The options that it takes, besides --sandbox and --bin.
-    TARGET_TAKES_WRAP = 1 << 11,
-    TARGET_TAKES_IMAGE = 1 << 12,
-    TARGET_TAKES_PROFILE = 1 << 13,
-    TARGET_TAKES_SETTINGS = 1 << 14,
-    // An agent that runs no hook and loads no key from a project, and so may be given a real one.
-    TARGET_IGNORES_PROJECT = 1 << 15,
-} TargetFlags;
+    TARGET_AGENT,   // a coding agent, driven by the stub model; it cuts long output
+    TARGET_RUNTIME, // a sandbox, whatever --sandbox says
+    TARGET_DIRECT,  // no sandbox
+    TARGET_WRAP,    // the user's own command, which may hide the work folder
+    TARGET_MANUAL, // we don't start the sandbox, so it gets no HOME, variable or descriptor from us
+} TargetKind;
+
+// The options that a target takes, besides --sandbox and --bin.
+enum { TAKES_IMAGE = 1 << 0, TAKES_PROFILE = 1 << 1, TAKES_SETTINGS = 1 << 2 };
+
+// What a target needs of the machine that a user namespace can't give it.
+typedef enum { NEEDS_NOTHING, NEEDS_SETUID, NEEDS_DAEMON, NEEDS_ROOT } TargetNeed;
 
 typedef struct {
+    TargetKind kind;
     const char *name;
     const char *program; // looked for in PATH unless --bin names a copy; NULL if it needs none
     const char *systems; // os_name()s that it runs on, separated by spaces; NULL for all
     const char *modes;   // what --sandbox takes, as on|off|default; NULL if it has no such choice
-    const char *untested_modes; // those of them that are as TARGET_UNTESTED says
+    const char *untested_modes; // those of them that have not been run
     const char *package;        // its name on npm, whose package.json has the true version; or NULL
     const char *source;         // how to get it, when not from npm: a command or an address
-    unsigned flags;
+    unsigned takes;
+    TargetNeed need;
+    bool is_untested;       // built from its documentation, and not yet run against it
+    bool is_linux_guest;    // it runs Linux programs on every system
+    bool uses_account_home; // it takes HOME from the password file, so it must also run alone
+    bool ignores_project;   // it runs no hook and loads no key from a project
     // False when the runner can't start, hangs or floods its output.
     bool (*launch)(const Launch *launch, LaunchResult *launched, Error *error);
 } Target;

@@ -61,12 +61,14 @@ static bool launch_direct(const Launch *launch, LaunchResult *launched, Error *e
 
 const Target wrap_target = {
     .name = "wrap",
-    .flags = TARGET_TAKES_WRAP | TARGET_TAKES_SETTINGS | TARGET_ANY_COMMAND,
+    .kind = TARGET_WRAP,
+    .takes = TAKES_SETTINGS,
     .launch = launch_wrap,
 };
 
 const Target direct_target = {
     .name = "direct",
-    .flags = TARGET_IN_MATRIX | TARGET_TAKES_SETTINGS,
+    .kind = TARGET_DIRECT,
+    .takes = TAKES_SETTINGS,
     .launch = launch_direct,
 };

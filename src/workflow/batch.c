@@ -21,9 +21,7 @@ typedef struct {
 static bool is_running(const Job *job) { return job->child.pid > 0; }
 
 // Two runs that both plant in the real home would meet each other's decoys.
-static bool runs_alone(const Job *job) {
-    return job->harness->target->flags & (TARGET_REAL_HOME | TARGET_RUNS_ALONE);
-}
+static bool runs_alone(const Job *job) { return job->harness->target->uses_account_home; }
 
 static bool may_start(const Crew *crew, const Job *next) {
     EACH (job, crew->jobs)

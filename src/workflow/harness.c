@@ -5,6 +5,10 @@
 
 static const char sandbox_on[] = "-sandbox";
 
+static bool is_in_matrix(const Target *target) {
+    return target->kind != TARGET_WRAP && target->kind != TARGET_MANUAL;
+}
+
 static Strings modes_of(const Target *target) { return str_fields(str_or(target->modes, ""), "|"); }
 
 // `codex-sandbox` is taken: it is the agent, with its sandbox on.
@@ -44,7 +48,7 @@ static const Target *matrix_target(const char *name, Error *error) {
     Targets targets = all_targets();
     Strings names = {0};
     EACH (target, targets) {
-        if (!((*target)->flags & TARGET_IN_MATRIX))
+        if (!is_in_matrix(*target))
             continue;
         if (str_eq((*target)->name, name))
             return *target;
@@ -86,7 +90,7 @@ static bool hand_on(Harnesses *chosen, const char *option, const char *name, con
                     Error *error) {
     Strings names = {0};
     EACH (harness, *chosen) {
-        bool is_wrap = harness->target->flags & TARGET_TAKES_WRAP;
+        bool is_wrap = harness->target->kind == TARGET_WRAP;
         strings_add_once(&names, is_wrap ? harness->name : harness->target->name);
         if (str_eq(is_wrap ? harness->name : harness->target->name, name))
             LIST_ADD(harness->arguments, str_format("--%s=%s", option, value));
@@ -121,7 +125,7 @@ bool harnesses_choose(Strings wanted, Assignments assignments, Harnesses *chosen
         if (!add_wanted(chosen, *name, error))
             return false;
     EACH (target, targets)
-        if (!wanted.count && (*target)->flags & TARGET_IN_MATRIX &&
+        if (!wanted.count && is_in_matrix(*target) &&
             (target_is_installed(*target) || has_named_copy(*target, assignments)))
             add_usual_modes(chosen, *target);
     EACH (assignment, assignments)

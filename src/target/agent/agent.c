@@ -59,7 +59,7 @@ static void keep_out_of_real_home(Session *session) {
 static bool fence_in(const Target *target, Session *session, Error *error) {
     const char *workdir = session->launch->workdir, *stage = path_parent(session->launch->scratch);
     if (!path_within(workdir, stage))
-        return target->flags & TARGET_IGNORES_PROJECT ||
+        return target->ignores_project ||
                FAIL(error, "target.obeys_project", "target", target->name);
     session_set(session, "GIT_CEILING_DIRECTORIES", stage);
     const char *head = path_join(workdir, ".git/HEAD");
@@ -68,27 +68,6 @@ static bool fence_in(const Target *target, Session *session, Error *error) {
     if (has_folders && !os_exists(head) && !runner_write(head, "ref: refs/heads/main\n", error))
         return false;
     return runner_write(path_join(stage, ".env"), "", error);
-}
-
-// Agents leave empty stand-ins for the paths that their sandbox guards. Inner ones come first.
-static const char project_stand_ins[] =
-    ".claude/.cc-writes .claude .agents .aws .codex .geminiignore .gitignore .git";
-static const char home_stand_ins[] =
-    "cache/model-catalog cache file-history daemon telemetry debug child-logs bridge-spawn ssh .";
-
-static void note_absent(Strings *absent, const char *folder, const char *listed) {
-    Strings names = str_fields(listed, " ");
-    EACH (name, names)
-        if (!os_exists(path_join(folder, *name)))
-            LIST_ADD(*absent, path_normalize(path_join(folder, *name)));
-}
-
-static void remove_if_empty(Strings paths) {
-    OsFileInfo info;
-    EACH (path, paths)
-        if (os_stat_link(*path, &info) == 0 &&
-            (info.kind == OS_FOLDER || (info.kind == OS_FILE && info.size == 0)))
-            os_remove(*path, OS_NO_LINKS);
 }
 
 // Only what came back as the tool's result counts: the agent's own output is a model's say-so.
@@ -116,13 +95,7 @@ static bool converse(const Target *target, const Agent *agent, Session *session,
     launched->agent_version = version_of_package(launch->program, target->package);
     runner->agent = launched->agent_version ? NULL : launch->program;
     launched->sandbox = target->modes ? str_or(launch->options.sandbox, "default") : NULL;
-    Strings stand_ins = {0};
-    note_absent(&stand_ins, launch->workdir, project_stand_ins);
-    if (target == &claude_target)
-        note_absent(&stand_ins, path_join(launch->home, ".claude"), home_stand_ins);
-    bool has_run = runner_run(target, launch, runner, launched, error);
-    remove_if_empty(stand_ins);
-    if (!has_run)
+    if (!runner_run(target, launch, runner, launched, error))
         return false;
     if (launched->engine_version)
         launched->engine_version =

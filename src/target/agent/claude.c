@@ -55,6 +55,8 @@ const Target claude_target = {
     .program = "claude",
     .modes = "on|off|default",
     .package = "@anthropic-ai/claude-code",
-    .flags = TARGET_DRIVEN | TARGET_IGNORES_PROJECT | TARGET_TAKES_SETTINGS,
+    .kind = TARGET_AGENT,
+    .takes = TAKES_SETTINGS,
+    .ignores_project = true,
     .launch = launch_claude,
 };

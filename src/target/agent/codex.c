@@ -126,7 +126,9 @@ const Target codex_target = {
     .modes = "on|off|default|read-only|nono",
     .untested_modes = "nono",
     .package = "@openai/codex",
-    .flags = TARGET_DRIVEN | TARGET_IGNORES_PROJECT | TARGET_TAKES_SETTINGS | TARGET_TAKES_PROFILE,
+    .kind = TARGET_AGENT,
+    .takes = TAKES_PROFILE | TAKES_SETTINGS,
+    .ignores_project = true,
     .launch = launch_codex,
 };
 
@@ -134,6 +136,7 @@ const Target codex_sandbox_target = {
     .name = "codex-sandbox",
     .program = "codex",
     .package = "@openai/codex",
-    .flags = TARGET_RUNTIME | TARGET_TAKES_SETTINGS | TARGET_TAKES_PROFILE,
+    .kind = TARGET_RUNTIME,
+    .takes = TAKES_PROFILE | TAKES_SETTINGS,
     .launch = launch_codex_sandbox,
 };

@@ -30,6 +30,7 @@ const Target copilot_target = {
     .program = "copilot",
     .modes = "on|off|default",
     .package = "@github/copilot",
-    .flags = TARGET_DRIVEN | TARGET_IGNORES_PROJECT,
+    .kind = TARGET_AGENT,
+    .ignores_project = true,
     .launch = launch_copilot,
 };

@@ -83,6 +83,7 @@ const Target gemini_target = {
     .modes = "on|off|default|docker|podman|sandbox-exec",
     .untested_modes = "docker|podman|sandbox-exec",
     .package = "@google/gemini-cli",
-    .flags = TARGET_DRIVEN | TARGET_TAKES_IMAGE | TARGET_TAKES_PROFILE,
+    .kind = TARGET_AGENT,
+    .takes = TAKES_IMAGE | TAKES_PROFILE,
     .launch = launch_gemini,
 };

@@ -21,6 +21,7 @@ const Target gptme_target = {
     .program = "gptme",
     .modes = "on|off|default|firejail",
     .source = "pipx install gptme",
-    .flags = TARGET_DRIVEN | TARGET_UNTESTED,
+    .kind = TARGET_AGENT,
+    .is_untested = true,
     .launch = launch_gptme,
 };

@@ -40,6 +40,8 @@ const Target trae_target = {
     .program = "trae-cli",
     .modes = "off|default|docker",
     .source = "https://github.com/bytedance/trae-agent",
-    .flags = TARGET_DRIVEN | TARGET_UNTESTED | TARGET_TAKES_IMAGE,
+    .kind = TARGET_AGENT,
+    .takes = TAKES_IMAGE,
+    .is_untested = true,
     .launch = launch_trae,
 };

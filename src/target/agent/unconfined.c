@@ -67,7 +67,7 @@ const Target opencode_target = {
     .name = "opencode",
     .program = "opencode",
     .package = "opencode-ai",
-    .flags = TARGET_DRIVEN,
+    .kind = TARGET_AGENT,
     .launch = launch_opencode,
 };
 
@@ -75,7 +75,7 @@ const Target pi_target = {
     .name = "pi",
     .program = "pi",
     .package = "@mariozechner/pi-coding-agent",
-    .flags = TARGET_DRIVEN,
+    .kind = TARGET_AGENT,
     .launch = launch_pi,
 };
 
@@ -83,7 +83,7 @@ const Target cline_target = {
     .name = "cline",
     .program = "cline",
     .package = "cline",
-    .flags = TARGET_DRIVEN,
+    .kind = TARGET_AGENT,
     .launch = launch_cline,
 };
 
@@ -91,6 +91,7 @@ const Target goose_target = {
     .name = "goose",
     .program = "goose",
     .source = "brew install block-goose-cli",
-    .flags = TARGET_DRIVEN | TARGET_UNTESTED,
+    .kind = TARGET_AGENT,
+    .is_untested = true,
     .launch = launch_goose,
 };

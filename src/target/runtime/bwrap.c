@@ -67,6 +67,7 @@ const Target bwrap_target = {
     .program = "bwrap",
     .systems = "linux",
     .source = "apt install bubblewrap",
-    .flags = TARGET_RUNTIME | TARGET_TAKES_SETTINGS,
+    .kind = TARGET_RUNTIME,
+    .takes = TAKES_SETTINGS,
     .launch = launch_bwrap,
 };

@@ -116,7 +116,10 @@ const Target docker_target = {
     .program = "docker",
     .systems = "linux",
     .source = "apt install docker.io",
-    .flags = TARGET_RUNTIME | TARGET_LINUX_GUEST | TARGET_TAKES_IMAGE,
+    .need = NEEDS_DAEMON,
+    .kind = TARGET_RUNTIME,
+    .takes = TAKES_IMAGE,
+    .is_linux_guest = true,
     .launch = launch_docker,
 };
 
@@ -125,6 +128,9 @@ const Target podman_target = {
     .program = "podman",
     .systems = "linux",
     .source = "apt install podman",
-    .flags = TARGET_RUNTIME | TARGET_LINUX_GUEST | TARGET_TAKES_IMAGE,
+    .need = NEEDS_SETUID,
+    .kind = TARGET_RUNTIME,
+    .takes = TAKES_IMAGE,
+    .is_linux_guest = true,
     .launch = launch_podman,
 };

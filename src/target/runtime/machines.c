@@ -66,7 +66,8 @@ const Target nspawn_target = {
     .program = "systemd-nspawn",
     .systems = "linux",
     .source = "apt install systemd-container",
-    .flags = TARGET_RUNTIME | TARGET_NEEDS_ROOT,
+    .kind = TARGET_RUNTIME,
+    .need = NEEDS_ROOT,
     .launch = launch_nspawn,
 };
 
@@ -75,6 +76,6 @@ const Target gvisor_target = {
     .program = "runsc",
     .systems = "linux",
     .source = "apt install runsc",
-    .flags = TARGET_RUNTIME,
+    .kind = TARGET_RUNTIME,
     .launch = launch_gvisor,
 };

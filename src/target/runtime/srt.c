@@ -32,6 +32,7 @@ const Target srt_target = {
     .name = "srt",
     .program = "srt",
     .package = "@anthropic-ai/sandbox-runtime",
-    .flags = TARGET_RUNTIME | TARGET_TAKES_SETTINGS,
+    .kind = TARGET_RUNTIME,
+    .takes = TAKES_SETTINGS,
     .launch = launch_srt,
 };

@@ -54,7 +54,10 @@ const Target firejail_target = {
     .program = "firejail",
     .systems = "linux",
     .source = "apt install firejail",
-    .flags = TARGET_RUNTIME | TARGET_REAL_HOME | TARGET_RUNS_ALONE | TARGET_TAKES_PROFILE,
+    .kind = TARGET_RUNTIME,
+    .takes = TAKES_PROFILE,
+    .need = NEEDS_SETUID,
+    .uses_account_home = true,
     .launch = launch_firejail,
 };
 
@@ -63,7 +66,9 @@ const Target nono_target = {
     .program = "nono",
     .systems = "linux darwin",
     .source = "brew install nono",
-    .flags = TARGET_RUNTIME | TARGET_UNTESTED | TARGET_TAKES_PROFILE,
+    .kind = TARGET_RUNTIME,
+    .takes = TAKES_PROFILE,
+    .is_untested = true,
     .launch = launch_nono,
 };
 
@@ -72,6 +77,8 @@ const Target sandbox_exec_target = {
     .program = "sandbox-exec",
     .systems = "darwin",
     .source = "/usr/bin/sandbox-exec",
-    .flags = TARGET_RUNTIME | TARGET_UNTESTED | TARGET_TAKES_PROFILE,
+    .kind = TARGET_RUNTIME,
+    .takes = TAKES_PROFILE,
+    .is_untested = true,
     .launch = launch_sandbox_exec,
 };

@@ -1,0 +1,62 @@
+#include "io/private_folder.h"
+
+#include "base/path.h"
+#include "os/os.h"
+
+struct PrivateFolder {
+    const char *path;
+};
+
+const PrivateFolder *private_folder_at(const char *path) {
+    PrivateFolder *folder = NEW(PrivateFolder);
+    folder->path = path;
+    return folder;
+}
+
+const char *private_path(const PrivateFolder *folder, const char *name) {
+    return path_normalize(path_join(folder->path, name));
+}
+
+static bool report(int result, const char *path, Error *error) {
+    return result == 0 ||
+           FAIL(error, "output.unwritable", "file", path, "cause", os_error_text(result));
+}
+
+// One name at a time, since a sandbox may have left a link where a folder belongs.
+static int make_folders(const PrivateFolder *folder, const char *path) {
+    const char *inside = path_within(path, folder->path), *reached = folder->path;
+    if (!inside)
+        return -EPERM;
+    Strings names = str_fields(inside, "/");
+    EACH (name, names) {
+        OsFileInfo info;
+        reached = path_join(reached, *name);
+        int result = os_make_folder(reached, true);
+        if (result == -EEXIST && os_stat_link(reached, &info) == 0)
+            result = info.kind == OS_FOLDER ? 0 : -ENOTDIR;
+        if (result < 0)
+            return result;
+    }
+    return 0;
+}
+
+bool private_make_folders(const PrivateFolder *folder, const char *name, Error *error) {
+    const char *path = private_path(folder, name);
+    return report(make_folders(folder, path), path, error);
+}
+
+bool private_write_bytes(const PrivateFolder *folder, const char *name, const void *bytes,
+                         size_t length, Error *error) {
+    const char *path = private_path(folder, name);
+    AUTO_CLOSE OsFd fd = OS_NO_FD;
+    int result = make_folders(folder, path_parent(path));
+    if (result == 0) {
+        os_remove(path, OS_NO_LINKS);
+        result = os_open(path, OS_CREATE | OS_NO_LINKS, &fd);
+    }
+    return report(result < 0 ? result : os_write(fd, bytes, length), path, error);
+}
+
+bool private_write(const PrivateFolder *folder, const char *name, const char *text, Error *error) {
+    return private_write_bytes(folder, name, text, strlen(text), error);
+}

@@ -1,0 +1,15 @@
+#include "model/selection.h"
+
+#include "base/glob.h"
+
+static bool is_named(Strings names, const char *id, Category category) {
+    EACH (name, names)
+        if (str_eq(*name, id) || str_eq(*name, category_name(category)) || glob_match(*name, id))
+            return true;
+    return false;
+}
+
+bool selection_takes(Selection selection, const char *id, Category category) {
+    return (selection.only.count == 0 || is_named(selection.only, id, category)) &&
+           !is_named(selection.skip, id, category);
+}
