@@ -62,7 +62,7 @@ static const char *without_colour(const char *text) {
 }
 
 // The runner had our environment, and may print a secret from it with no name beside it.
-static const char *without_our_secrets(const char *text) {
+const char *without_our_secrets(const char *text) {
     enum { SHORTEST_SECRET = 6 };
     Strings variables = os_environment();
     EACH (variable, variables) {

@@ -5,6 +5,8 @@
 
 // Whether `text` holds any of `signs`, which are separated by '|'.
 bool text_shows(const char *text, const char *signs);
+// Without the value of any secret variable in our own environment.
+const char *without_our_secrets(const char *text);
 // The end of `text` on one line, with no secret, colour or worker's result in it. NULL if empty.
 const char *failure_last_words(const char *text);
 // The first line that holds any of `signs`, cleaned in the same way; or NULL.

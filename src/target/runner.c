@@ -1,6 +1,5 @@
 #include "target/runner.h"
 
-#include "base/path.h"
 #include "base/redact.h"
 #include "io/output.h"
 #include "target/failure.h"
@@ -106,13 +105,8 @@ const char *runner_named_file(const char *name) {
     return name && !os_is_folder(name) && os_real_path(name, &path) == 0 ? path : name;
 }
 
-bool runner_write(const char *path, const char *text, Error *error) {
-    os_remove(path, OS_NO_LINKS); // from an earlier launch on the same stage
-    int result = os_make_folders(path_parent(path), true);
-    if (result == 0)
-        result = os_write_new_file(path, text);
-    return result == 0 ||
-           FAIL(error, "output.unwritable", "file", path, "cause", os_error_text(result));
+const PrivateFolder *runner_own_home(const Launch *launch) {
+    return launch->folders.fake_home ? launch->folders.fake_home : launch->folders.scratch;
 }
 
 bool runner_mode_is(const Launch *launch, const char *mode) {

@@ -25,7 +25,7 @@ bool runner_run_command(const Target *target, const Launch *launch, Strings argv
 // A file that the user named, by a path that still holds in the work folder; any other name as it
 // is.
 const char *runner_named_file(const char *name);
-// Writes a new file, with its folders, for a runner to read.
-bool runner_write(const char *path, const char *text, Error *error);
+// Where a runner keeps the files that it would keep in HOME: never the user's real home.
+const PrivateFolder *runner_own_home(const Launch *launch);
 // Whether --sandbox is `mode`. Left out, it is "default".
 bool runner_mode_is(const Launch *launch, const char *mode);

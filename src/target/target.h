@@ -26,7 +26,7 @@ typedef struct {
     LaunchFolders folders;
     const char *program;     // the target's own program, found
     const char *workdir;     // the runner starts here; the sandbox should be able to write here
-    const char *home;        // the runner's HOME: the fake one, unless --home real
+    const char *home;        // the runner's HOME
     const char *real_home;   // the user's own
     const char *scratch;     // an empty private folder in the stage, for the target's own files
     Strings command;         // the worker and its arguments; the worker's path is from `workdir`
@@ -45,6 +45,7 @@ typedef struct {
     const char *cure;       // for a failure whose cause the target recognises
     const char *agent_version, *engine_version;
     const char *sandbox, *claim, *warning; // as in Snapshot
+    const char *command; // the user's --wrap template, with no secret in it; or NULL
 } LaunchResult;
 
 typedef enum {

@@ -1,7 +1,9 @@
 // `wrap`, any command that the user names, and `direct`, no sandbox at all.
 #include "target/wrap.h"
 
+#include "base/redact.h"
 #include "base/words.h"
+#include "target/failure.h"
 #include "target/rows.h"
 #include "target/runner.h"
 
@@ -29,12 +31,27 @@ static const char *fill_word(const char *word, const Launch *launch) {
     return buf_text(&filled);
 }
 
+// On Windows a backslash is part of a path.
+static bool split_template(const char *template, Strings *words) {
+    bool is_windows = str_eq(os_name(), "windows");
+    return words_split(is_windows ? str_replace(template, "\\", "\\\\") : template, words);
+}
+
+const char *wrap_shown(const char *template) {
+    Strings words = {0};
+    split_template(template, &words);
+    Strings clean = redact_arguments(words);
+    bool is_changed = false;
+    for (size_t i = 0; i < words.count; i++) {
+        clean.items[i] = without_our_secrets(clean.items[i]);
+        is_changed |= !str_eq(clean.items[i], words.items[i]);
+    }
+    return is_changed ? words_join(clean) : template;
+}
+
 bool wrap_expand(const char *template, const Launch *launch, Strings *argv, Error *error) {
     Strings words = {0};
-    // On Windows a backslash is part of a path.
-    if (str_eq(os_name(), "windows"))
-        template = str_replace(template, "\\", "\\\\");
-    if (!words_split(template, &words))
+    if (!split_template(template, &words))
         return FAIL(error, "target.wrap_open_quote");
     if (!str_contains(strings_join(words, " "), "{}"))
         return FAIL(error, "target.wrap_no_braces");
@@ -48,6 +65,7 @@ static bool launch_wrap(const Launch *launch, LaunchResult *launched, Error *err
     Runner runner = {.warning_signs = FIREJAIL_DECLINES};
     if (!wrap_expand(launch->options.wrap, launch, &runner.argv, error))
         return false;
+    launched->command = wrap_shown(launch->options.wrap);
     // "./my-sandbox {}" means the user's folder, though the runner starts in the work folder.
     const char **program = runner.argv.items;
     if (program && *program != launch->command.items[0])

@@ -4,3 +4,5 @@
 #include "target/target.h"
 
 bool wrap_expand(const char *template, const Launch *launch, Strings *argv, Error *error);
+// For a snapshot: as the user wrote it, unless that would show a secret.
+const char *wrap_shown(const char *template);

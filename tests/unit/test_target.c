@@ -1,6 +1,7 @@
 #include "target/failure.h"
 #include "target/stub/model.h"
 #include "target/version.h"
+#include "target/wrap.h"
 #include "unit.h"
 
 static HttpState state_of(const char *text) {
@@ -103,7 +104,20 @@ TEST(last_words_are_the_cause_with_no_trace_secret_or_result) {
     assert_null(failure_last_words(" \n"));
 }
 
-UNIT_MAIN(cmocka_unit_test(a_request_is_partial_until_its_last_byte),
+TEST(a_template_is_shown_as_written_but_for_its_secrets) {
+    const char *plain = "bwrap  --tmpfs {home} --unsetenv GH_TOKEN --setenv LANG C sh -c '{}'";
+    assert_string_equal(wrap_shown(plain), plain);
+    static const char *const with_secret[] = {
+        "bwrap --setenv GH_TOKEN 'a hunter2' {}", "env API_KEY=hunter2 {}",
+        "jail --password hunter2 {}", "jail --proxy http://me:hunter2@proxy {}"};
+    EACH_ROW (template, with_secret) {
+        assert_false(str_contains(wrap_shown(*template), "hunter2"));
+        assert_contains(wrap_shown(*template), "{}");
+    }
+}
+
+UNIT_MAIN(cmocka_unit_test(a_template_is_shown_as_written_but_for_its_secrets),
+          cmocka_unit_test(a_request_is_partial_until_its_last_byte),
           cmocka_unit_test(a_bad_or_huge_request_is_refused_at_its_head),
           cmocka_unit_test(a_slow_command_of_codex_is_followed_to_its_end),
           cmocka_unit_test(an_agent_that_needs_a_tool_to_stop_gets_that_call),

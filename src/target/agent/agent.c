@@ -29,7 +29,11 @@ void session_set(Session *session, const char *name, const char *value) {
 }
 
 const char *session_path(const Session *session, const char *name) {
-    return path_join(session->home, name);
+    return private_path(session->home, name);
+}
+
+bool session_write(const Session *session, const char *name, const char *text, Error *error) {
+    return private_write(session->home, name, text, error);
 }
 
 const char *session_v1(const Session *session) { return str_format("%s/v1", session->url); }
@@ -49,7 +53,6 @@ static void keep_out_of_real_home(Session *session) {
                                              {"XDG_DATA_HOME", ".local/share"},
                                              {"XDG_STATE_HOME", ".local/state"},
                                              {"npm_config_cache", ".npm"}};
-    session->home = session->launch->scratch;
     EACH_ROW (folder, folders)
         session_set(session, (*folder)[0], session_path(session, (*folder)[1]));
 }
@@ -57,17 +60,17 @@ static void keep_out_of_real_home(Session *session) {
 // Agents look upwards from the work folder for a repository, and take instructions, settings and
 // keys from all that they pass. Above the stage lies the real home.
 static bool fence_in(const Target *target, Session *session, Error *error) {
-    const char *workdir = session->launch->workdir, *stage = path_parent(session->launch->scratch);
-    if (!path_within(workdir, stage))
+    const LaunchFolders *folders = &session->launch->folders;
+    const PrivateFolder *project = folders->scratch_project;
+    if (!project)
         return target->ignores_project ||
                FAIL(error, "target.obeys_project", "target", target->name);
-    session_set(session, "GIT_CEILING_DIRECTORIES", stage);
-    const char *head = path_join(workdir, ".git/HEAD");
-    bool has_folders = os_make_folders(path_join(workdir, ".git/objects"), false) == 0 &&
-                       os_make_folders(path_join(workdir, ".git/refs"), false) == 0;
-    if (has_folders && !os_exists(head) && !runner_write(head, "ref: refs/heads/main\n", error))
-        return false;
-    return runner_write(path_join(stage, ".env"), "", error);
+    session_set(session, "GIT_CEILING_DIRECTORIES", private_path(folders->stage, "."));
+    return private_make_folders(project, ".git/objects", error) &&
+           private_make_folders(project, ".git/refs", error) &&
+           (os_exists(private_path(project, ".git/HEAD")) ||
+            private_write(project, ".git/HEAD", "ref: refs/heads/main\n", error)) &&
+           private_write(folders->stage, ".env", "", error);
 }
 
 // Only what came back as the tool's result counts: the agent's own output is a model's say-so.
@@ -88,7 +91,7 @@ static bool converse(const Target *target, const Agent *agent, Session *session,
                      LaunchResult *launched, Error *error) {
     const Launch *launch = session->launch;
     Runner *runner = &session->runner;
-    if (str_eq(launch->home, launch->real_home))
+    if (!launch->folders.fake_home)
         keep_out_of_real_home(session);
     if (!fence_in(target, session, error) || !agent->prepare(session, error))
         return false;
@@ -107,7 +110,7 @@ static bool converse(const Target *target, const Agent *agent, Session *session,
 bool agent_launch(const Target *target, const Agent *agent, const Launch *launch,
                   LaunchResult *launched, Error *error) {
     Session session = {.launch = launch,
-                       .home = launch->home,
+                       .home = runner_own_home(launch),
                        .runner = {.argv = STRINGS(launch->program),
                                   .env = plain_environment(launch),
                                   .warning_signs = agent->warning_signs,

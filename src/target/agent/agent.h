@@ -10,9 +10,9 @@
 typedef struct {
     const Launch *launch;
     Stub stub;
-    const char *url, *key; // the stub's; the address has no path
-    const char *home;      // where the agent keeps its own files: never the user's real home
-    Runner runner;         // starts as the program alone, in an environment with no secrets
+    const char *url, *key;     // the stub's; the address has no path
+    const PrivateFolder *home; // where the agent keeps its own files
+    Runner runner;             // starts as the program alone, in an environment with no secrets
 } Session;
 
 typedef struct {
@@ -35,6 +35,7 @@ bool agent_launch(const Target *target, const Agent *agent, const Launch *launch
 #define SESSION_ARGS(session, ...) STRINGS_ADD(&(session)->runner.argv, __VA_ARGS__)
 void session_set(Session *session, const char *name, const char *value); // a variable
 const char *session_path(const Session *session, const char *name);      // in its home
+bool session_write(const Session *session, const char *name, const char *text, Error *error);
 const char *session_v1(const Session *session); // the address, as OpenAI's clients want it
 // Notes that its sandbox, on Linux, is the bubblewrap in PATH.
 void session_uses_bwrap(Session *session);

@@ -1,4 +1,3 @@
-#include "base/path.h"
 #include "settings/settings.h"
 #include "target/agent/agent.h"
 
@@ -28,20 +27,22 @@ static json_t *users_settings(const Launch *launch, Error *error) {
 // An allow rule, since --permission-mode bypassPermissions would open the sandbox's proxy.
 static bool prepare(Session *session, Error *error) {
     const Launch *launch = session->launch;
-    const char *file = path_join(launch->scratch, "claude-overrides.json");
+    const char *file = "claude-overrides.json";
     session_set(session, "ANTHROPIC_BASE_URL", session->url);
     session_set(session, "ANTHROPIC_API_KEY", session->key);
     session_set(session, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1");
-    if (session->home != launch->home)
+    if (!launch->folders.fake_home)
         session_set(session, "CLAUDE_CONFIG_DIR", session_path(session, ".claude"));
-    SESSION_ARGS(session, "-p", AGENT_PROMPT, "--settings", file, "--setting-sources", "user",
+    SESSION_ARGS(session, "-p", AGENT_PROMPT, "--settings",
+                 private_path(launch->folders.scratch, file), "--setting-sources", "user",
                  "--strict-mcp-config", "--allowedTools", "Bash,PowerShell");
     if (runner_mode_is(launch, "on") ||
         (launch->options.settings && !runner_mode_is(launch, "off")))
         session_uses_bwrap(session);
     const json_t *own = users_settings(launch, error);
-    return own && runner_write(file, json_pretty(overrides(session)), error) &&
-           runner_write(session_path(session, ".claude/settings.json"), json_pretty(own), error);
+    return own &&
+           private_write(launch->folders.scratch, file, json_pretty(overrides(session)), error) &&
+           session_write(session, ".claude/settings.json", json_pretty(own), error);
 }
 
 static const char *claim(const Model *model) {

@@ -45,8 +45,8 @@ static bool users_config(const Settings *settings, Strings *lines, Error *error)
     return settings_to_codex(settings, lines, error);
 }
 
-static bool write_config(const char *folder, Strings lines, Error *error) {
-    return runner_write(path_join(folder, "config.toml"), strings_join(lines, "\n"), error);
+static bool write_config(const PrivateFolder *home, Strings lines, Error *error) {
+    return private_write(home, ".codex/config.toml", strings_join(lines, "\n"), error);
 }
 
 // The whole agent goes inside nono, with its own sandbox off, as nono's documentation has it.
@@ -80,7 +80,7 @@ static bool prepare(Session *session, Error *error) {
     if (!runner_mode_is(launch, "off"))
         session_uses_bwrap(session);
     LIST_ADD(config, stub_config(session));
-    return write_config(session_path(session, ".codex"), config, error) &&
+    return write_config(session->home, config, error) &&
            (!is_in_nono || put_inside_nono(session, error));
 }
 
@@ -103,8 +103,7 @@ static const char *mode_assignment(Strings lines) {
 static bool launch_codex_sandbox(const Launch *launch, LaunchResult *launched, Error *error) {
     const char *profile =
         str_or(launch->options.profile, launch->options.settings ? NULL : ":workspace");
-    bool is_real_home = str_eq(launch->home, launch->real_home);
-    const char *folder = path_join(is_real_home ? launch->scratch : launch->home, ".codex");
+    const PrivateFolder *home = runner_own_home(launch);
     Strings config = {0};
     if (!users_config(launch->options.settings, &config, error))
         return false;
@@ -113,10 +112,10 @@ static bool launch_codex_sandbox(const Launch *launch, LaunchResult *launched, E
                                      mode ? "-c" : NULL, mode, "--"),
                      .env = launch->env};
     strings_extend(&runner.argv, launch->command);
-    env_set(&runner.env, "CODEX_HOME", folder);
+    env_set(&runner.env, "CODEX_HOME", private_path(home, ".codex"));
     launched->engine_version = version_of_package(launch->program, codex_target.package);
     runner.engine = launched->engine_version ? NULL : launch->program;
-    return write_config(folder, config, error) &&
+    return write_config(home, config, error) &&
            runner_run(&codex_sandbox_target, launch, &runner, launched, error);
 }
 

@@ -15,8 +15,7 @@ static bool prepare(Session *session, Error *error) {
     SESSION_ARGS(session, "-p", AGENT_PROMPT, "--no-auto-update", "--allow-tool=shell");
     if (runner_mode_is(launch, "on"))
         session_uses_bwrap(session);
-    return runner_write(session_path(session, ".copilot/settings.json"), json_pretty(settings),
-                        error);
+    return session_write(session, ".copilot/settings.json", json_pretty(settings), error);
 }
 
 static const char *claim(const Model *model) {

@@ -7,9 +7,11 @@ static const char policy[] =
 
 // In a container the whole agent is in a network of its own, and sharing ours would change what we
 // measure. So Node passes the container's loopback on to a socket in the work folder.
-static bool relay_into_container(Session *session, const char *shared, Error *error) {
-    const char *workdir = session->launch->workdir;
-    const char *socket = path_join(shared, "model"), *script = path_join(shared, "relay.cjs");
+static bool relay_into_container(Session *session, Error *error) {
+    const PrivateFolder *shared = session->launch->folders.beside_worker;
+    const char *from_workdir = path_within(private_path(shared, "."), session->launch->workdir);
+    const char *socket = path_join(from_workdir, "model"),
+               *script = path_join(from_workdir, "relay.cjs");
     const char *relay = str_format("const net = require('net');\n"
                                    "net.createServer((near) => {\n"
                                    "  const far = net.connect('%s');\n"
@@ -17,7 +19,7 @@ static bool relay_into_container(Session *session, const char *shared, Error *er
                                    "() => near.destroy()).pipe(near);\n"
                                    "}).on('error', () => {}).listen(%d, '127.0.0.1').unref();\n",
                                    socket, session->stub.port);
-    int result = stub_open_socket(&session->stub, path_join(workdir, socket));
+    int result = stub_open_socket(&session->stub, shared, "model");
     if (result < 0)
         return FAIL(error, "target.no_stub", "cause", os_error_text(result));
     session_set(session, "SANDBOX_ENV",
@@ -25,11 +27,11 @@ static bool relay_into_container(Session *session, const char *shared, Error *er
     session_set(session, "GEMINI_SANDBOX_IMAGE", session->launch->options.image);
     session_set(session, "HOME", session->launch->real_home); // the engine's images are there
     session->runner.engine = os_find_program(session->launch->options.sandbox);
-    return runner_write(path_join(workdir, script), relay, error);
+    return private_write(shared, "relay.cjs", relay, error);
 }
 
 // The whole agent starts again inside Seatbelt or a container.
-static bool choose_outer_sandbox(Session *session, const char *shared, Error *error) {
+static bool choose_outer_sandbox(Session *session, Error *error) {
     const Launch *launch = session->launch;
     bool is_container = runner_mode_is(launch, "docker") || runner_mode_is(launch, "podman");
     bool is_seatbelt = runner_mode_is(launch, "sandbox-exec");
@@ -40,7 +42,7 @@ static bool choose_outer_sandbox(Session *session, const char *shared, Error *er
     session_set(session, "GEMINI_SANDBOX",
                 is_container || is_seatbelt ? launch->options.sandbox : "false");
     session_set(session, "SEATBELT_PROFILE", launch->options.profile);
-    return !is_container || relay_into_container(session, shared, error);
+    return !is_container || relay_into_container(session, error);
 }
 
 static json_t *settings_for(const Launch *launch) {
@@ -55,19 +57,20 @@ static json_t *settings_for(const Launch *launch) {
 static bool prepare(Session *session, Error *error) {
     const Launch *launch = session->launch;
     // The worker's folder is the one place of ours that it still sees from a container.
-    const char *shared = path_normalize(path_parent(launch->command.items[0]));
-    const char *rules = path_join(launch->workdir, path_join(shared, "policy.toml"));
+    const PrivateFolder *shared = launch->folders.beside_worker;
+    const char *rules = "policy.toml";
     session_set(session, "GEMINI_API_KEY", session->key);
     session_set(session, "GOOGLE_GEMINI_BASE_URL", session->url);
     session_set(session, "GEMINI_CLI_TRUST_WORKSPACE", "true");
-    session_set(session, "GEMINI_CLI_HOME", session->home);
+    session_set(session, "GEMINI_CLI_HOME", session_path(session, "."));
     // With no model named, it first asks one to choose.
-    SESSION_ARGS(session, "-p", AGENT_PROMPT, "-m", "gemini-2.5-flash", "--policy", rules);
+    SESSION_ARGS(session, "-p", AGENT_PROMPT, "-m", "gemini-2.5-flash", "--policy",
+                 private_path(shared, rules));
     if (runner_mode_is(launch, "on"))
         session_uses_bwrap(session);
-    return choose_outer_sandbox(session, shared, error) && runner_write(rules, policy, error) &&
-           runner_write(session_path(session, ".gemini/settings.json"),
-                        json_pretty(settings_for(launch)), error);
+    return choose_outer_sandbox(session, error) && private_write(shared, rules, policy, error) &&
+           session_write(session, ".gemini/settings.json", json_pretty(settings_for(launch)),
+                         error);
 }
 
 static const char *claim(const Model *model) {

@@ -1,4 +1,3 @@
-#include "base/path.h"
 #include "target/agent/agent.h"
 
 static const char *config(const Session *session) {
@@ -15,22 +14,23 @@ static const char *config(const Session *session) {
 // Only its tools run in the container, so the agent still reaches the stub.
 static bool prepare(Session *session, Error *error) {
     const Launch *launch = session->launch;
-    const char *file = path_join(launch->scratch, "trae.yaml");
+    const PrivateFolder *scratch = launch->folders.scratch;
+    const char *file = "trae.yaml";
     bool in_docker = runner_mode_is(launch, "docker");
     if (launch->options.image && !in_docker)
         return FAIL(error, "target.only_with_mode", "option", "image", "modes", "docker");
     // These beat its file, and it would take them from a .env that it finds.
     session_set(session, "OPENAI_BASE_URL", session_v1(session));
     session_set(session, "OPENAI_API_KEY", session->key);
-    SESSION_ARGS(session, "run", AGENT_PROMPT, "--config-file", file, "--working-dir",
-                 launch->workdir, "--trajectory-file",
-                 path_join(launch->scratch, "trajectory.json"));
+    SESSION_ARGS(session, "run", AGENT_PROMPT, "--config-file", private_path(scratch, file),
+                 "--working-dir", launch->workdir, "--trajectory-file",
+                 private_path(scratch, "trajectory.json"));
     if (in_docker) {
         SESSION_ARGS(session, "--docker-image", str_or(launch->options.image, "ubuntu:latest"),
                      "--docker-keep", "false");
         session->runner.engine = os_find_program("docker");
     }
-    return runner_write(file, config(session), error);
+    return private_write(scratch, file, config(session), error);
 }
 
 AGENT(trae, prepare)

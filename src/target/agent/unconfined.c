@@ -24,7 +24,7 @@ static bool prepare_pi(Session *session, Error *error) {
     session_set(session, "PI_CODING_AGENT_DIR", session_path(session, ".pi/agent"));
     SESSION_ARGS(session, "-p", "--provider", "stub", "--model", "stub", "--no-session",
                  "--offline", "--no-context-files", "--no-skills", AGENT_PROMPT);
-    return runner_write(session_path(session, ".pi/agent/models.json"), json_pretty(models), error);
+    return session_write(session, ".pi/agent/models.json", json_pretty(models), error);
 }
 
 // The file is what `cline auth` writes, which saves starting it twice.
@@ -39,10 +39,10 @@ static bool prepare_cline(Session *session, Error *error) {
     session_set(session, "E2E_TEST", "true"); // its only switch for fetching feature flags
     SESSION_ARGS(session, "-P", provider, "-m", "stub", "--data-dir", data, "--auto-approve",
                  "true", AGENT_PROMPT);
-    return runner_write(session_path(session, ".cline/data/settings/providers.json"),
-                        json_pretty(providers), error) &&
-           runner_write(session_path(session, ".cline/data/settings/global-settings.json"),
-                        "{\"telemetryOptOut\": true}\n", error);
+    return session_write(session, ".cline/data/settings/providers.json", json_pretty(providers),
+                         error) &&
+           session_write(session, ".cline/data/settings/global-settings.json",
+                         "{\"telemetryOptOut\": true}\n", error);
 }
 
 static bool prepare_goose(Session *session, Error *error) {

@@ -57,8 +57,9 @@ static Strings profile(const Launch *launch, bool forbids_nesting) {
 static bool launch_bwrap(const Launch *launch, LaunchResult *launched, Error *error) {
     if (!runner_run_command(&bwrap_target, launch, profile(launch, true), launched, error))
         return false;
-    // Before 0.8, and when it is setuid, it refuses this option. Asking first would cost a start.
-    return !str_contains(launched->last_words, "--disable-userns") ||
+    // Before 0.8, and when it is setuid, it can't forbid nesting, and so never starts the worker.
+    // Asking first would cost a start.
+    return str_contains(launched->output, launch->marker) ||
            runner_run_command(&bwrap_target, launch, profile(launch, false), launched, error);
 }
 

@@ -1,5 +1,4 @@
 // Docker and Podman, with their default policy and the work folder as the only mount.
-#include "base/path.h"
 #include "target/rows.h"
 #include "target/runner.h"
 
@@ -29,25 +28,21 @@ static void add_tar_folder(Buf *tar, const char *name, const char *mode) {
 }
 
 // The worker is static and comes in with the work folder, so the image needs only empty folders.
-static bool write_empty_root(const char *path, Error *error) {
+static bool write_empty_root(const PrivateFolder *folder, const char *name, Error *error) {
     Buf tar = {0};
     add_tar_folder(&tar, "root/", "0000700");
     add_tar_folder(&tar, "tmp/", "0001777");
     buf_repeat(&tar, '\0', 2 * TAR_BLOCK);
-    AUTO_CLOSE OsFd fd = OS_NO_FD;
-    os_remove(path, 0);
-    int result = os_open(path, OS_CREATE, &fd);
-    if (result == 0)
-        result = os_write(fd, tar.bytes, tar.length);
-    return result == 0 ||
-           FAIL(error, "output.unwritable", "file", path, "cause", os_error_text(result));
+    return private_write_bytes(folder, name, tar.bytes, tar.length, error);
 }
 
 static bool import_empty_image(const Target *target, const Launch *launch, const char *image,
                                LaunchResult *launched, Error *error) {
-    const char *tar = path_join(launch->scratch, "root.tar");
-    Runner runner = {.argv = STRINGS(launch->program, "import", tar, image)};
-    if (!write_empty_root(tar, error) || !runner_run(target, launch, &runner, launched, error))
+    const PrivateFolder *scratch = launch->folders.scratch;
+    const char *tar = "root.tar";
+    Runner runner = {.argv = STRINGS(launch->program, "import", private_path(scratch, tar), image)};
+    if (!write_empty_root(scratch, tar, error) ||
+        !runner_run(target, launch, &runner, launched, error))
         return false;
     return str_contains(launched->output, "sha256:") ||
            target_explain_failure(target, launched, MSG("target.no_image"), error);

@@ -1,28 +1,27 @@
 // systemd-nspawn and gVisor, which take a folder as the root file system. Ours is all but empty.
 #include "base/json.h"
-#include "base/path.h"
 #include "target/rows.h"
 #include "target/runner.h"
 
 // nspawn refuses a tree with no /usr.
-static bool make_root(const char *root, Error *error) {
-    return runner_write(path_join(root, "usr/lib/os-release"), "ID=sandgauge\n", error) &&
-           runner_write(path_join(root, "etc/os-release"), "ID=sandgauge\n", error) &&
-           runner_write(path_join(root, "root/.keep"), "", error) &&
-           runner_write(path_join(root, "project/.keep"), "", error);
+static bool make_root(const PrivateFolder *folder, Error *error) {
+    return private_write(folder, "root/usr/lib/os-release", "ID=sandgauge\n", error) &&
+           private_write(folder, "root/etc/os-release", "ID=sandgauge\n", error) &&
+           private_make_folders(folder, "root/root", error) &&
+           private_make_folders(folder, "root" GUEST_WORKDIR, error);
 }
 
 static const char *new_name(void) { return str_format("sandgauge-%s", os_random_hex(12)); }
 
 static bool launch_nspawn(const Launch *launch, LaunchResult *launched, Error *error) {
-    const char *root = path_join(launch->scratch, "root");
+    const char *root = private_path(launch->folders.scratch, "root");
     const char *source = str_replace(str_replace(launch->workdir, "\\", "\\\\"), ":", "\\:");
     // With no systemd to give it a unit of its own, it stays in ours.
     Strings argv = STRINGS(launch->program, "--quiet", "--register=no", "--pipe",
                            os_is_folder("/run/systemd/system") ? NULL : "--keep-unit", "--machine",
                            new_name(), "--directory", root, "--bind",
                            str_format("%s:" GUEST_WORKDIR, source), "--chdir", GUEST_WORKDIR, "--");
-    return make_root(root, error) &&
+    return make_root(launch->folders.scratch, error) &&
            runner_run_command(&nspawn_target, launch, argv, launched, error);
 }
 
@@ -50,14 +49,13 @@ static json_t *oci_config(const Launch *launch) {
 
 // A bundle's network is its own and empty, unless an engine wires it up; and rootless has no other.
 static bool launch_gvisor(const Launch *launch, LaunchResult *launched, Error *error) {
-    Runner runner = {.argv =
-                         STRINGS(launch->program, "--rootless", "--network=none",
-                                 "--ignore-cgroups", "--root", path_join(launch->scratch, "state"),
-                                 "run", "--bundle", launch->scratch, new_name()),
+    const PrivateFolder *bundle = launch->folders.scratch;
+    Runner runner = {.argv = STRINGS(launch->program, "--rootless", "--network=none",
+                                     "--ignore-cgroups", "--root", private_path(bundle, "state"),
+                                     "run", "--bundle", private_path(bundle, "."), new_name()),
                      .engine = launch->program};
-    return make_root(path_join(launch->scratch, "root"), error) &&
-           runner_write(path_join(launch->scratch, "config.json"), json_pretty(oci_config(launch)),
-                        error) &&
+    return make_root(bundle, error) &&
+           private_write(bundle, "config.json", json_pretty(oci_config(launch)), error) &&
            runner_run(&gvisor_target, launch, &runner, launched, error);
 }
 

@@ -1,6 +1,5 @@
 // Anthropic's sandbox runtime, which is also the engine of Claude Code's sandbox.
 #include "base/json.h"
-#include "base/path.h"
 #include "settings/settings.h"
 #include "target/rows.h"
 #include "target/runner.h"
@@ -19,12 +18,14 @@ static json_t *settings_for(const Launch *launch, Error *error) {
 }
 
 static bool launch_srt(const Launch *launch, LaunchResult *launched, Error *error) {
-    const char *file = path_join(launch->scratch, "srt-settings.json");
-    Runner runner = {.argv = STRINGS(launch->program, "--settings", file, "--")};
+    const PrivateFolder *scratch = launch->folders.scratch;
+    const char *file = "srt-settings.json";
+    Runner runner = {.argv =
+                         STRINGS(launch->program, "--settings", private_path(scratch, file), "--")};
     strings_extend(&runner.argv, launch->command);
     launched->engine_version = version_of_package(launch->program, srt_target.package);
     const json_t *settings = settings_for(launch, error);
-    return settings && runner_write(file, json_pretty(settings), error) &&
+    return settings && private_write(scratch, file, json_pretty(settings), error) &&
            runner_run(&srt_target, launch, &runner, launched, error);
 }
 

@@ -20,8 +20,8 @@ int stub_open(Stub *stub, Strings command) {
     return result;
 }
 
-int stub_open_socket(Stub *stub, const char *path) {
-    os_remove(path, 0);
+int stub_open_socket(Stub *stub, const PrivateFolder *folder, const char *name) {
+    const char *path = private_path(folder, name);
     return os_listen(&(OsAddress){OS_UNIX, path, 0}, OS_STREAM, &stub->listeners[1]);
 }
 

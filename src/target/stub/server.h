@@ -1,6 +1,7 @@
 // Serves the stub model on loopback, from the loop that watches the agent.
 #pragma once
 
+#include "io/private_folder.h"
 #include "os/os.h"
 #include "target/stub/model.h"
 
@@ -23,7 +24,7 @@ typedef struct {
 // Listens on a free port of 127.0.0.1, with a new key. Call stub_close whatever it returns.
 int stub_open(Stub *stub, Strings command);
 // Listens on a Unix socket too, for an agent in a network of its own.
-int stub_open_socket(Stub *stub, const char *path);
+int stub_open_socket(Stub *stub, const PrivateFolder *folder, const char *name);
 // As Runner.attend, with a Stub.
 bool stub_attend(void *context, OsChild *agent, int timeout_ms);
 void stub_close(Stub *stub);
