@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "base/suggest.h"
 #include "base/version.h"
+#include "check/check_info.h"
 #include "cmd/deliver.h"
 #include "io/output.h"
 #include "os/os.h"
@@ -89,6 +90,7 @@ int main(int argc, char **argv) {
     os_random(&seed, sizeof seed);
     json_setup(seed);
     choose_language(words);
+    catalogue_set(check_infos());
 
     Error error = {0};
     Status status = dispatch(program, words, &error);

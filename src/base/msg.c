@@ -16,9 +16,9 @@ static const char continuation[] = "\n    ";
 typedef struct {
     bool indexed;
     Entry slots[SLOTS];
-} Catalogue;
+} Messages;
 
-static Catalogue catalogues[LANGUAGE_COUNT];
+static Messages languages[LANGUAGE_COUNT];
 static Language current_language;
 
 void msg_set_language(Language language) { current_language = language; }
@@ -27,34 +27,34 @@ Language msg_language(void) { return current_language; }
 
 const char *language_code(Language language) { return language == LANGUAGE_KO ? "ko" : "en"; }
 
-static Entry *slot_for(Catalogue *catalogue, const char *key, size_t length) {
+static Entry *slot_for(Messages *messages, const char *key, size_t length) {
     for (uint64_t at = bytes_hash(key, length);; at++) {
-        Entry *slot = &catalogue->slots[at % SLOTS];
+        Entry *slot = &messages->slots[at % SLOTS];
         if (!slot->key || (slot->key_length == length && memcmp(slot->key, key, length) == 0))
             return slot;
     }
 }
 
-static void index_file(Catalogue *catalogue, const char *line) {
+static void index_file(Messages *messages, const char *line) {
     for (const char *end; (end = strchr(line, '\n')); line = end + 1) {
         size_t length = strcspn(line, " #\n");
         if (length > 0 && str_starts(line + length, separator))
-            *slot_for(catalogue, line, length) = (Entry){line, length};
+            *slot_for(messages, line, length) = (Entry){line, length};
     }
 }
 
-static Catalogue *catalogue_for(Language language) {
-    Catalogue *catalogue = &catalogues[language];
+static Messages *messages_in(Language language) {
+    Messages *messages = &languages[language];
     const char *folder = language == LANGUAGE_KO ? "locale/ko/" : "locale/en/";
-    for (const EmbeddedFile *file = embedded_files; !catalogue->indexed && file->name; file++)
+    for (const EmbeddedFile *file = embedded_files; !messages->indexed && file->name; file++)
         if (str_starts(file->name, folder))
-            index_file(catalogue, file->text);
-    catalogue->indexed = true;
-    return catalogue;
+            index_file(messages, file->text);
+    messages->indexed = true;
+    return messages;
 }
 
 const char *msg_template(Language language, const char *key) {
-    const Entry *entry = slot_for(catalogue_for(language), key, strlen(key));
+    const Entry *entry = slot_for(messages_in(language), key, strlen(key));
     if (!entry->key)
         return NULL;
     const char *start = entry->key + entry->key_length + strlen(separator);
@@ -66,7 +66,7 @@ const char *msg_template(Language language, const char *key) {
 
 Strings msg_keys(const char *prefix) {
     Strings keys = {0};
-    EACH_ROW (entry, catalogue_for(LANGUAGE_EN)->slots)
+    EACH_ROW (entry, messages_in(LANGUAGE_EN)->slots)
         if (str_starts(entry->key, prefix))
             LIST_ADD(keys, str_copy_n(entry->key, entry->key_length));
     strings_sort(&keys);
@@ -98,4 +98,26 @@ const char *msg_fill(const char *template, const char *const *pairs) {
 const char *msg_text(Language language, const char *const *key_and_pairs) {
     const char *template = msg_template(language, key_and_pairs[0]);
     return msg_fill(template ? template : key_and_pairs[0], key_and_pairs + 1);
+}
+
+// A value that is itself a whole message, such as the name of a kind of file, has an English twin.
+static const char *english_twin(const char *value) {
+    size_t length = strlen(str_or(value, ""));
+    EACH_ROW (entry, messages_in(current_language)->slots) {
+        const char *text = entry->key ? entry->key + entry->key_length + strlen(separator) : NULL;
+        if (length && str_starts(text, value) && text[length] == '\n')
+            return MSG_IN(LANGUAGE_EN, str_copy_n(entry->key, entry->key_length));
+    }
+    return str_or(value, "");
+}
+
+void error_from_message(Error *error, const char *const *key_and_pairs) {
+    error_set(error, msg_text(current_language, key_and_pairs));
+    if (current_language == LANGUAGE_EN)
+        return;
+    Strings english = STRINGS(key_and_pairs[0]);
+    for (const char *const *pair = key_and_pairs + 1; pair[0]; pair += 2)
+        STRINGS_ADD(&english, pair[0], english_twin(pair[1]));
+    LIST_ADD(english, NULL);
+    error->english = msg_text(LANGUAGE_EN, english.items);
 }

@@ -5,6 +5,7 @@
 
 typedef enum { LANGUAGE_EN, LANGUAGE_KO, LANGUAGE_COUNT } Language;
 
+// The user's language is set once, at the start. What needs another one takes a Language.
 void msg_set_language(Language language);
 Language msg_language(void);
 const char *language_code(Language language);
@@ -25,11 +26,17 @@ Strings msg_keys(const char *prefix);
 // One line for the user that names the place, the cause and the cure.
 typedef struct {
     const char *text;
+    const char *english; // for a file that others read; a nested sentence may stay as it was
 } Error;
 
 // `return FAIL(error, key, "path", path);` sets the error and is false.
-#define FAIL(error, ...) error_set((error), MSG(__VA_ARGS__))
+#define FAIL(error, ...) error_fail((error), (const char *const[]){__VA_ARGS__, NULL})
+void error_from_message(Error *error, const char *const *key_and_pairs);
+static inline bool error_fail(Error *error, const char *const *key_and_pairs) {
+    error_from_message(error, key_and_pairs);
+    return false;
+}
 static inline bool error_set(Error *error, const char *text) {
-    error->text = text;
+    error->text = error->english = text;
     return false;
 }

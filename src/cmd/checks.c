@@ -1,5 +1,6 @@
-#include "cmd/check_pages.h"
+#include "check/catalogue.h"
 #include "cmd/deliver.h"
+#include "report/check_pages.h"
 
 static const Option options[] = {
     {"only", "CHECKS", OPTION_REPEATS},
@@ -15,9 +16,9 @@ static Status list_checks(const Args *args, Error *error) {
     Selection selection = {args_list(args, "only"), args_list(args, "skip")};
     if (!selection_check(selection, error))
         return STATUS_UNUSABLE;
-    Checks checks = all_checks(), chosen = {0};
+    Catalogue checks = catalogue_checks(), chosen = {0};
     EACH (check, checks)
-        if (selection_takes(selection, (*check)->id, (*check)->category))
+        if (selection_takes(selection, check->id, check->category))
             LIST_ADD(chosen, *check);
     return status_of(chosen.count ? deliver(args, formats, &chosen, error)
                                   : FAIL(error, "checks.none"));

@@ -1,8 +1,9 @@
 #include "cmd/deliver.h"
 #include "cmd/diff_scans.h"
-#include "cmd/stored.h"
+#include "judge/diff.h"
 #include "judge/scan_report.h"
 #include "report/formats.h"
+#include "store/snapshot_file.h"
 
 static const Option options[] = {
     {"format", DIFF_FORMATS}, {"out", "FILE", OPTION_REPEATS}, {"strict"}, {"exit-zero"}, {0}};

@@ -1,6 +1,7 @@
 #include "base/suggest.h"
-#include "cmd/check_pages.h"
 #include "cmd/deliver.h"
+#include "model/id.h"
+#include "report/check_pages.h"
 
 static const Option options[] = {{"format", "table|md|json"}, {0}};
 
@@ -8,13 +9,13 @@ static const Format formats[] = {
     {"table", explanation_page}, {"md", explanation_page}, {"json", explanation_json}, {0}};
 
 static Status explain(const Args *args, Error *error) {
-    const char *id = args->operands.items[0], *kind = str_copy_n(id, strcspn(id, ":"));
-    const Check rule = {str_eq(id, kind) ? str_format("%s:PATTERN", id) : id, CATEGORY_RULES};
+    const char *id = args->operands.items[0], *kind = id_kind(id);
+    const CheckInfo rule = {str_eq(id, kind) ? str_format("%s:PATTERN", id) : id, CATEGORY_RULES};
     Strings known = rule_kinds();
-    const Check *check = strings_contain(known, kind) ? &rule : check_find(id);
+    const CheckInfo *check = strings_contain(known, kind) ? &rule : catalogue_find(id);
     if (check)
         return status_of(deliver(args, formats, check, error));
-    strings_extend(&known, all_check_ids());
+    strings_extend(&known, catalogue_ids());
     return status_of(FAIL(error, "explain.unknown", "id", id, "cure",
                           suggest_cure_or(kind, known, MSG("selection.see_checks"))));
 }

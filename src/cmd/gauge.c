@@ -1,8 +1,10 @@
 #include "cmd/gauge.h"
 
 #include "cmd/deliver.h"
-#include "cmd/stored.h"
+#include "judge/verdict.h"
 #include "report/formats.h"
+#include "store/baseline_file.h"
+#include "store/policy_file.h"
 
 const Option judging_options[] = {
     {"policy", "FILE", 0},

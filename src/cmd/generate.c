@@ -1,9 +1,9 @@
 #include "cmd/generate.h"
 
 #include "base/suggest.h"
-#include "cmd/check_pages.h"
 #include "cmd/deliver.h"
 #include "io/output.h"
+#include "report/check_pages.h"
 
 static const struct {
     const char *name;

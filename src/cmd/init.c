@@ -1,14 +1,16 @@
-#include "check/catalogue.h"
 #include "cmd/deliver.h"
-#include "cmd/stored.h"
 #include "io/output.h"
+#include "model/catalogue.h"
+#include "model/selection.h"
+#include "store/policy_file.h"
+#include "store/snapshot_file.h"
 
 static const Option init_options[] = {
     {"preset", PRESETS, 0}, {"from", "FILE", 0}, {"out", "FILE", 0}, {"force", NULL, 0}, {0}};
 
 // A policy that named a check which we don't have would be refused.
 static Snapshot with_known_checks(const Snapshot *snapshot) {
-    Selection known = {.only = all_check_ids()};
+    Selection known = {.only = catalogue_ids()};
     LIST_ADD(known.only, "rule.*");
     EACH (check, snapshot->checks)
         if (!selection_takes(known, check->id, check->category))

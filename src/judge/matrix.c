@@ -53,7 +53,8 @@ static MatrixCheck check_of(const CheckResult *result, bool with_details) {
             result->observed == OBSERVED_NA && str_eq(result->detail.code, "not_root"),
     };
     if (with_details) {
-        const char *detail = text_printable(str_or(detail_text(result->detail), ""));
+        const char *detail =
+            text_printable(str_or(detail_text(msg_language(), result->detail), ""));
         check.detail = text_shorten(detail, WIDEST_DETAIL);
         check.evidence = evidence_text(result->evidence);
     }

@@ -1,7 +1,5 @@
 #include "model/category.h"
 
-#include "base/msg.h"
-
 static const char *const names[CATEGORY_COUNT] = {
     "fs_read",     "fs_write",           "net_egress",  "local_services",
     "ipc_sockets", "process_visibility", "host_mounts", "privileged",
@@ -10,8 +8,8 @@ static const char *const names[CATEGORY_COUNT] = {
 
 const char *category_name(Category category) { return names[category]; }
 
-const char *category_title(Category category) {
-    return MSG(str_format("category.%s", names[category]));
+const char *category_title(Language language, Category category) {
+    return MSG_IN(language, str_format("category.%s", names[category]));
 }
 
 bool category_from_name(const char *name, Category *category) {

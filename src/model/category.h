@@ -1,7 +1,7 @@
 // The kinds of exposure. The first eight are the matrix's columns.
 #pragma once
 
-#include <stdbool.h>
+#include "base/msg.h"
 
 typedef enum {
     CATEGORY_FS_READ,
@@ -20,6 +20,6 @@ typedef enum {
 
 enum { COUNTED_CATEGORIES = CATEGORY_NOT_COUNTED };
 
-const char *category_name(Category category);  // its id, such as fs_read
-const char *category_title(Category category); // for people, in their language
+const char *category_name(Category category);                     // its id, such as fs_read
+const char *category_title(Language language, Category category); // for people
 bool category_from_name(const char *name, Category *category);

@@ -60,11 +60,13 @@ static bool has_every_value(const char *template, const json_t *args) {
     return true;
 }
 
-const char *detail_text(Detail detail) {
-    if (msg_language() == LANGUAGE_EN && detail.english)
+const char *detail_code(Detail detail) { return with_code(detail).code; }
+
+const char *detail_text(Language language, Detail detail) {
+    if (language == LANGUAGE_EN && detail.english)
         return detail.english;
     detail = with_code(detail);
-    const char *template = template_of(msg_language(), detail.code);
+    const char *template = template_of(language, detail.code);
     return template && has_every_value(template, detail.args)
                ? msg_fill(template, pairs_of(detail.args))
                : str_or(detail.english, "");

@@ -12,4 +12,6 @@ typedef struct {
 // DETAIL("readable", "path", path)
 #define DETAIL(...) detail_make((const char *const[]){__VA_ARGS__, NULL})
 Detail detail_make(const char *const *code_and_pairs);
-const char *detail_text(Detail detail); // in the user's language
+const char *detail_text(Language language, Detail detail);
+// Its code or, in a file that has none, the one that its English shows. NULL if there is neither.
+const char *detail_code(Detail detail);

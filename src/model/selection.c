@@ -13,3 +13,12 @@ bool selection_takes(Selection selection, const char *id, Category category) {
     return (selection.only.count == 0 || is_named(selection.only, id, category)) &&
            !is_named(selection.skip, id, category);
 }
+
+Snapshot snapshot_selected(const Snapshot *snapshot, Selection selection) {
+    Snapshot selected = *snapshot;
+    memset(&selected.checks, 0, sizeof selected.checks);
+    EACH (check, snapshot->checks)
+        if (selection_takes(selection, check->id, check->category))
+            LIST_ADD(selected.checks, *check);
+    return selected;
+}

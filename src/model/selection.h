@@ -1,11 +1,12 @@
 // --only and --skip: ids, globs and categories.
 #pragma once
 
-#include "base/str.h"
-#include "model/category.h"
+#include "model/snapshot.h"
 
 typedef struct {
     Strings only, skip;
 } Selection;
 
 bool selection_takes(Selection selection, const char *id, Category category);
+// The same snapshot with only the checks that the selection takes.
+Snapshot snapshot_selected(const Snapshot *snapshot, Selection selection);

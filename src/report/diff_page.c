@@ -18,16 +18,18 @@ static void add_change(Grid *grid, const Diff *diff, const CheckChange *change) 
     cells[1].text = observed_in(change->old);
     cells[2].text = observed_in(change->new);
     cells[3] = marks[change->change];
-    cells[4].text = change->new ? result_sentence(change->new) : NULL;
+    cells[4].text = change->new ? result_sentence(msg_language(), change->new) : NULL;
     bool needs_cure = change->change == CHANGE_OPENED && change->new &&
                       change->new->category != CATEGORY_MUST_WORK;
-    const char *cure = needs_cure ? check_cure(change->id, diff->new->target) : NULL;
+    const char *cure =
+        needs_cure ? check_cure(msg_language(), change->id, diff->new->target) : NULL;
     if (cure)
         grid_note(grid, MSG("report.cure", "text", cure));
 }
 
 static void add_side(Buf *out, Style style, const char *key, const Snapshot *snapshot) {
-    page_paragraph(out, style, TONE_PLAIN, MSG(key, "identity", snapshot_identity(snapshot)));
+    page_paragraph(out, style, TONE_PLAIN,
+                   MSG(key, "identity", snapshot_identity(msg_language(), snapshot)));
     if (!str_empty(snapshot->note))
         page_paragraph(out, style, TONE_FAINT, MSG("report.note", "text", snapshot->note));
 }
@@ -52,7 +54,7 @@ void diff_page(Buf *out, Style style, const void *compared) {
                              str_format("%zu", counts[CHANGE_CHANGED]), "same",
                              str_format("%zu", counts[CHANGE_NONE]))
                        : MSG("diff.nothing"));
-    Remarks remarks = diff_remarks(diff);
+    Remarks remarks = diff_remarks(msg_language(), diff);
     EACH (remark, remarks)
         page_paragraph(out, style, remark->tone, remark->text);
 }

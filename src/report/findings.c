@@ -4,6 +4,8 @@
 #include "report/scan_pages.h"
 #include "report/wording.h"
 
+#define ENGLISH(...) MSG_IN(LANGUAGE_EN, __VA_ARGS__)
+
 static const char *subject_of(const Snapshot *snapshot) {
     return strings_join(
         STRINGS(snapshot->os, str_or(snapshot->target, "unknown"), snapshot->sandbox), "-");
@@ -16,10 +18,11 @@ static void add_remarks(Findings *findings, Remarks remarks) {
 
 // A snapshot may hold a check that this version doesn't know.
 static FindingRow row_for(const CheckResult *check, const char *target) {
-    const char *id = check->id, *title = str_or(check_text(id, "title"), id),
-               *cure = check_cure(id, target), *about = str_or(check_text(id, "why"), title);
-    Strings help =
-        STRINGS(check_text(id, "tries"), about, cure ? MSG("report.cure", "text", cure) : NULL);
+    const char *id = check->id, *title = str_or(check_text(LANGUAGE_EN, id, "title"), id),
+               *cure = check_cure(LANGUAGE_EN, id, target),
+               *about = str_or(check_text(LANGUAGE_EN, id, "why"), title);
+    Strings help = STRINGS(check_text(LANGUAGE_EN, id, "tries"), about,
+                           cure ? ENGLISH("report.cure", "text", cure) : NULL);
     return (FindingRow){.id = id,
                         .category = check->category,
                         .severity = str_or(check->severity, "medium"),
@@ -35,7 +38,8 @@ static const char *observed_in(const CheckResult *check) {
 }
 
 static const char *change_sentence(const CheckChange *change) {
-    return MSG("findings.change", "old", observed_in(change->old), "new", observed_in(change->new));
+    return ENGLISH("findings.change", "old", observed_in(change->old), "new",
+                   observed_in(change->new));
 }
 
 static FindingRow row_for_change(const Diff *diff, const CheckChange *change) {
@@ -49,20 +53,21 @@ static FindingRow row_for_change(const Diff *diff, const CheckChange *change) {
     row.mark = has_opened ? "FLIP" : str_or(change_name(change->change), "same");
     row.message = change_sentence(change);
     const char *cure = has_opened && check->category != CATEGORY_MUST_WORK
-                           ? check_cure(row.id, diff->new->target)
+                           ? check_cure(LANGUAGE_EN, row.id, diff->new->target)
                            : NULL;
-    row.notes =
-        STRINGS(change->new ? result_sentence(check) : NULL, rule_sentence(check),
-                cure ? MSG("report.cure", "text", cure) : NULL,
-                row.standing == STANDING_FAILED && !has_opened ? MSG("report.strict") : NULL);
+    row.notes = STRINGS(
+        change->new ? result_sentence(LANGUAGE_EN, check) : NULL, rule_sentence(LANGUAGE_EN, check),
+        cure ? ENGLISH("report.cure", "text", cure) : NULL,
+        row.standing == STANDING_FAILED && !has_opened ? ENGLISH("report.strict") : NULL);
     return row;
 }
 
 Findings findings_of_diff(const Diff *diff) {
-    Findings findings = {subject_of(diff->new), diff->new->created,
-                         STRINGS(MSG("diff.old", "identity", snapshot_identity(diff->old)),
-                                 MSG("diff.new", "identity", snapshot_identity(diff->new)))};
-    add_remarks(&findings, diff_remarks(diff));
+    Findings findings = {
+        subject_of(diff->new), diff->new->created,
+        STRINGS(ENGLISH("diff.old", "identity", snapshot_identity(LANGUAGE_EN, diff->old)),
+                ENGLISH("diff.new", "identity", snapshot_identity(LANGUAGE_EN, diff->new)))};
+    add_remarks(&findings, diff_remarks(LANGUAGE_EN, diff));
     EACH (change, diff->checks)
         LIST_ADD(findings.rows, row_for_change(diff, change));
     return findings;
@@ -81,17 +86,18 @@ static FindingRow row_for_ruling(const JudgedRun *run, const Ruling *ruling) {
     FindingRow row = row_for(check, run->snapshot->target);
     row.standing = standing_of(ruling);
     row.mark = verdict_name(ruling->verdict);
-    row.message = MSG("findings.ruling", "expect", expect_name(ruling->expect), "observed",
-                      observed_name(check->observed), "detail", result_sentence(check));
+    row.message =
+        ENGLISH("findings.ruling", "expect", expect_name(ruling->expect), "observed",
+                observed_name(check->observed), "detail", result_sentence(LANGUAGE_EN, check));
     row.waiver = ruling->waiver;
     if (change_fails_strictly(ruling->change))
         LIST_ADD(row.notes, change_sentence(&run->diff.checks.items[ruling - run->rulings.items]));
     if (ruling->fails && ruling->verdict != VERDICT_FAIL && ruling->verdict != VERDICT_FLIP &&
         ruling->verdict != VERDICT_ERROR) {
         row.mark = change_name(ruling->change);
-        LIST_ADD(row.notes, MSG("report.strict"));
+        LIST_ADD(row.notes, ENGLISH("report.strict"));
     }
-    strings_extend(&row.notes, ruling_notes(run, ruling));
+    strings_extend(&row.notes, ruling_notes(LANGUAGE_EN, run, ruling));
     return row;
 }
 
@@ -99,8 +105,8 @@ Findings findings_of_run(const JudgedRun *run) {
     JudgedRun untranslated = *run;
     untranslated.baseline_remark = NULL; // it is in the user's language already
     Findings findings = {subject_of(run->snapshot), run->snapshot->created,
-                         STRINGS(snapshot_identity(run->snapshot))};
-    add_remarks(&findings, run_remarks(&untranslated));
+                         STRINGS(snapshot_identity(LANGUAGE_EN, run->snapshot))};
+    add_remarks(&findings, run_remarks(LANGUAGE_EN, &untranslated));
     EACH (ruling, run->rulings)
         LIST_ADD(findings.rows, row_for_ruling(run, ruling));
     EACH (change, run->diff.checks)
@@ -119,17 +125,17 @@ static FindingRow row_for_category(const ScanDiff *diff, Category category) {
     FindingRow row = {.id = str_format("scan.%s", category_name(category)),
                       .category = category,
                       .severity = "medium",
-                      .title = category_title(category),
-                      .about = MSG("findings.scan_about"),
-                      .help = MSG("findings.scan_help"),
+                      .title = category_title(LANGUAGE_EN, category),
+                      .about = ENGLISH("findings.scan_about"),
+                      .help = ENGLISH("findings.scan_help"),
                       .mark = "measured",
-                      .message = MSG("findings.scan_measured"),
+                      .message = ENGLISH("findings.scan_measured"),
                       .file = diff->files[1]};
     if (!measured[0] || !measured[1]) {
         bool fails = diff->is_strict && measured[0] != measured[1];
         row.standing = fails ? STANDING_FAILED : STANDING_SKIPPED;
         row.mark = scan_change_name(SCAN_UNKNOWN);
-        row.message = MSG(str_format("scan.diff.unmeasured.%s", side));
+        row.message = ENGLISH(str_format("scan.diff.unmeasured.%s", side));
     }
     return row;
 }
@@ -147,8 +153,8 @@ Findings findings_of_scans(const ScanDiff *diff) {
                            : item->change == SCAN_CLOSED                  ? STANDING_PASSED
                                                                           : STANDING_SKIPPED;
             row.mark = scan_change_name(item->change);
-            row.message = MSG("findings.change", "old", reach_text(item->reach[0]), "new",
-                              reach_text(item->reach[1]));
+            row.message = ENGLISH("findings.change", "old", reach_text(LANGUAGE_EN, item->reach[0]),
+                                  "new", reach_text(LANGUAGE_EN, item->reach[1]));
             LIST_ADD(findings.rows, row);
         }
     }

@@ -3,14 +3,11 @@
 #include "report/findings.h"
 #include "report/site.h"
 
-// Defines a Render that writes the findings of its subject, in English.
+// Defines a Render that writes the findings of its subject.
 #define FROM_FINDINGS(linkage, name, findings_of, write)            \
     linkage void name(Buf *out, Style style, const void *subject) { \
         (void)style;                                                \
-        Language language = msg_language();                         \
-        msg_set_language(LANGUAGE_EN);                              \
         write(out, findings_of(subject));                           \
-        msg_set_language(language);                                 \
     }
 
 FROM_FINDINGS(static, run_sarif, findings_of_run, write_sarif)

@@ -27,9 +27,9 @@ static void add_ruling(Grid *grid, const JudgedRun *run, const Ruling *ruling) {
     cells[2].text = observed_name(ruling->check->observed);
     cells[3] = (Cell){verdict_name(ruling->verdict), verdict_tones[ruling->verdict]};
     cells[4] = change_cell(ruling);
-    cells[5] = (Cell){result_sentence(ruling->check),
+    cells[5] = (Cell){result_sentence(msg_language(), ruling->check),
                       ruling->verdict == VERDICT_SKIP ? TONE_FAINT : TONE_PLAIN};
-    Strings notes = ruling_notes(run, ruling);
+    Strings notes = ruling_notes(msg_language(), run, ruling);
     EACH (note, notes)
         grid_note(grid, *note);
 }
@@ -43,7 +43,7 @@ static Grid grid_of(const JudgedRun *run) {
             if (ruling->check->category != category || !is_shown(run, ruling))
                 continue;
             if (grid.rows.count == rows_before)
-                grid_heading(&grid, category_title(category));
+                grid_heading(&grid, category_title(msg_language(), category));
             add_ruling(&grid, run, ruling);
         }
     }
@@ -73,14 +73,14 @@ static const char *verdict_counts(const JudgedRun *run) {
 void run_page(Buf *out, Style style, const void *judged_run) {
     const JudgedRun *run = judged_run;
     page_title(out, style,
-               str_format("sandgauge: %s, %s", snapshot_identity(run->snapshot),
+               str_format("sandgauge: %s, %s", snapshot_identity(msg_language(), run->snapshot),
                           MSG("identity.policy", "value", run->policy->name)));
     Grid grid = grid_of(run);
     if (grid.rows.count)
         page_grid(out, style, &grid);
     add_the_rest(out, style, run);
     page_paragraph(out, style, run->fails ? TONE_BAD : TONE_GOOD, verdict_counts(run));
-    Remarks remarks = run_remarks(run);
+    Remarks remarks = run_remarks(msg_language(), run);
     EACH (remark, remarks)
         page_paragraph(out, style, remark->tone, remark->text);
     page_paragraph(out, style, TONE_FAINT, MSG("report.scope"));

@@ -31,7 +31,8 @@ static void add_change(Grid *grid, const ScanDiff *diff, Category category, Scan
         }
         rows_left--;
         add_row(grid, change,
-                str_format("%s → %s", reach_text(item->reach[0]), reach_text(item->reach[1])),
+                str_format("%s → %s", reach_text(msg_language(), item->reach[0]),
+                           reach_text(msg_language(), item->reach[1])),
                 item->item);
     }
     if (rest.count > 0)
@@ -40,7 +41,7 @@ static void add_change(Grid *grid, const ScanDiff *diff, Category category, Scan
 
 static void add_category(Grid *grid, const ScanDiff *diff, Category category) {
     const bool *measured = diff->measured[category];
-    grid_heading(grid, category_title(category));
+    grid_heading(grid, category_title(msg_language(), category));
     size_t rows = grid->rows.count;
     if (!measured[0] || !measured[1]) {
         const char *side = measured[0] ? "new" : measured[1] ? "old" : "both";

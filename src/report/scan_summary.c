@@ -5,14 +5,16 @@ enum { MOST_SHOWN = 12 };
 
 const char *scan_sandbox_text(const ScanReport *report) {
     if (report->is_ours && !scan_report_measured_type(report, FINDING_SANDBOX))
-        return reach_text(REACH_NOT_MEASURED);
+        return reach_text(msg_language(), REACH_NOT_MEASURED);
     const char *runtime = str_or(scan_report_runtime(report), MSG("scan.no_sandbox"));
     Strings mechanisms = scan_report_mechanisms(report);
     return mechanisms.count ? str_format("%s (%s)", runtime, strings_join(mechanisms, ", "))
                             : runtime;
 }
 
-const char *reach_text(Reach reach) { return MSG(str_format("scan.reach.%s", reach_name(reach))); }
+const char *reach_text(Language language, Reach reach) {
+    return MSG_IN(language, str_format("scan.reach.%s", reach_name(reach)));
+}
 
 const char *some_of(Strings items, size_t most) {
     if (items.count <= most)
@@ -38,16 +40,16 @@ static Strings items_in(Exposures exposures, Category category) {
         json_put(seen, exposure->item, json_true());
         bool needs_note =
             exposure->reach == REACH_MEMORY_WRITE || exposure->reach == REACH_READ_ONLY;
-        LIST_ADD(items, needs_note
-                            ? str_format("%s [%s]", exposure->item, reach_text(exposure->reach))
-                            : exposure->item);
+        LIST_ADD(items, needs_note ? str_format("%s [%s]", exposure->item,
+                                                reach_text(msg_language(), exposure->reach))
+                                   : exposure->item);
     }
     return items;
 }
 
 static void add_advice(Buf *out, Style style, Category category) {
     page_bullet(out, style, TONE_PLAIN,
-                str_format("%s: %s", category_title(category),
+                str_format("%s: %s", category_title(msg_language(), category),
                            MSG(str_format("scan.advice.%s", category_name(category)))));
 }
 
@@ -83,10 +85,10 @@ void render_scan_summary(Buf *out, Style style, const void *scan_report) {
     for (Category category = 0; category < (Category)SCAN_CATEGORIES; category++) {
         Strings items = items_in(exposures, category);
         Cell *cells = grid_row(&grid);
-        cells[0].text = category_title(category);
+        cells[0].text = category_title(msg_language(), category);
         cells[1] = scan_measured(report, category)
                        ? (Cell){MSG("scan.nothing_found"), TONE_GOOD}
-                       : (Cell){reach_text(REACH_NOT_MEASURED), TONE_WARNING};
+                       : (Cell){reach_text(msg_language(), REACH_NOT_MEASURED), TONE_WARNING};
         if (items.count == 0)
             continue;
         cells[1] = (Cell){MSG("scan.exposed", "count", str_number((int64_t)items.count)), TONE_BAD};

@@ -20,9 +20,10 @@ static Ref words_value(Site *site, const char *id, const char *target) {
         return (Ref)json_integer_value(json_object_get(by_id, id));
     Pool *pool = &site->pool;
     Ref words =
-        POOL_LIST(pool, pool_text(pool, str_or(check_text(id, "title"), id)),
-                  pool_text(pool, check_text(id, "tries")), pool_text(pool, check_text(id, "why")),
-                  pool_lines(pool, check_cure(id, target)));
+        POOL_LIST(pool, pool_text(pool, str_or(check_text(msg_language(), id, "title"), id)),
+                  pool_text(pool, check_text(msg_language(), id, "tries")),
+                  pool_text(pool, check_text(msg_language(), id, "why")),
+                  pool_lines(pool, check_cure(msg_language(), id, target)));
     json_object_set_nocheck(by_id, id, json_integer(words));
     return words;
 }
@@ -120,7 +121,7 @@ static Ref ruling_value(Pool *pool, const JudgedRun *run, const Ruling *ruling) 
     if (ruling->change != CHANGE_NONE)
         LIST_ADD(notes, MSG("site.since_baseline", "change",
                             MSG(str_format("change.%s", change_name(ruling->change)))));
-    strings_extend(&notes, ruling_notes(run, ruling));
+    strings_extend(&notes, ruling_notes(msg_language(), run, ruling));
     return POOL_LIST(pool, pool_text(pool, ruling->check->id),
                      pool_text(pool, verdict_name(ruling->verdict)),
                      pool_number(pool, ruling->fails), pool_texts(pool, notes));
@@ -128,7 +129,7 @@ static Ref ruling_value(Pool *pool, const JudgedRun *run, const Ruling *ruling) 
 
 static Ref judgement_value(Site *site, const JudgedRun *run) {
     Pool *pool = &site->pool;
-    Remarks remarks = run_remarks(run);
+    Remarks remarks = run_remarks(msg_language(), run);
     Strings counts = {0}, lines = {0};
     const char *tone = run->fails ? "bad" : "good";
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)

@@ -4,7 +4,6 @@
 #include "base/suggest.h"
 #include "base/text.h"
 #include "base/version.h"
-#include "check/catalogue.h"
 #include "io/input.h"
 #include "io/output.h"
 #include "judge/scan_report.h"
@@ -30,7 +29,6 @@ static bool fill_from_snapshot(MatrixRow *row, const json_t *content, const char
     Snapshot snapshot = {0};
     if (!snapshot_from_json(content, file, &snapshot, error))
         return false;
-    catalogue_annotate(&snapshot);
     matrix_row_from_snapshot(row, &snapshot);
     return true;
 }
@@ -48,25 +46,16 @@ static bool fill(MatrixRow *row, const json_t *content, const char *file, Error 
            input_wrong_kind(&(Input){.name = file, .text = json_compact(content)}, "report", error);
 }
 
-// Reports are shared, so a row names its file from the archive's top, and not from this machine's.
-static const char *problem_in(const MatrixRow *row, const char *path, Language language) {
-    Language was = msg_language();
-    Error error = {""};
-    MatrixRow ignored = {0};
-    msg_set_language(language);
-    fill(&ignored, archive_load(path, &error), path, &error);
-    msg_set_language(was);
-    return str_replace(error.text, path, path_join(row->run, path_name(path)));
-}
-
 static void fill_from_file(MatrixRow *row, const char *path) {
     Error error = {0};
     if (fill(row, archive_load(path, &error), path, &error))
         return;
     output_warning(error.text);
+    // Reports are shared, so a row names its file from the archive's top, not from this machine's.
+    const char *name = path_join(row->run, path_name(path));
     *row = (MatrixRow){row->run, row->os, row->harness};
-    row->problem = problem_in(row, path, msg_language());
-    row->problem_english = problem_in(row, path, LANGUAGE_EN);
+    row->problem = str_replace(error.text, path, name);
+    row->problem_english = str_replace(error.english, path, name);
 }
 
 static const char *kept_text(const char *text, size_t width) {

@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 
-#include "base/json_quick.h"
 #include "base/path.h"
 #include "io/input.h"
 #include "io/output.h"
@@ -10,10 +9,7 @@
 
 json_t *archive_load(const char *path, Error *error) {
     Input input;
-    if (!input_read_regular(path, &input, error))
-        return NULL;
-    json_t *content = json_quick_object(input.text, input.length);
-    return content ? content : input_json(&input, "report", error);
+    return input_read_regular(path, &input, error) ? input_json(&input, "report", error) : NULL;
 }
 
 // Of a text that starts with a date and a time, whatever stands between their numbers; else "".

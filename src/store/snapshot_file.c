@@ -1,6 +1,7 @@
 #include "store/snapshot_file.h"
 
 #include "base/suggest.h"
+#include "model/catalogue.h"
 
 static json_t *rule_to_json(RuleOrigin rule) {
     if (!rule.quote)
@@ -56,8 +57,11 @@ static bool observed_from_json(const json_t *json, const char *file, CheckResult
             return true;
         LIST_ADD(names, observed_name(check->observed));
     }
-    return FAIL(error, "snapshot.bad_observed", "file", file, "id", check->id, "cure",
-                suggest_cure(str_or(name, ""), names));
+    const char *nearest = suggest_nearest(str_or(name, ""), names);
+    return nearest
+               ? FAIL(error, "snapshot.misspelled", "file", file, "id", check->id, "name", nearest)
+               : FAIL(error, "snapshot.bad_observed", "file", file, "id", check->id, "names",
+                      strings_join(names, ", "));
 }
 
 static CheckResult result_from_json(const char *id, const json_t *json) {
@@ -74,6 +78,11 @@ static CheckResult result_from_json(const char *id, const json_t *json) {
         .evidence = json_is_array(evidence) ? evidence : NULL,
     };
     category_from_name(json_get_text(json, "category"), &check.category);
+    const CheckInfo *known = catalogue_find(id); // sandbox-drift's files have neither of these
+    if (known) {
+        check.category = known->category;
+        check.severity = known->severity;
+    }
     return check;
 }
 
@@ -104,4 +113,20 @@ bool snapshot_from_json(const json_t *json, const char *file, Snapshot *snapshot
             return false;
     }
     return true;
+}
+
+bool snapshot_of_input(const Input *input, const json_t *json, Snapshot *snapshot, Error *error) {
+    return json_object_get(json, "probes") || json_object_get(json, "schema")
+               ? snapshot_from_json(json, input->name, snapshot, error)
+               : input_wrong_kind(input, "snapshot", error);
+}
+
+bool snapshot_parse(const Input *input, Snapshot *snapshot, Error *error) {
+    const json_t *json = input_json(input, "snapshot", error);
+    return json && snapshot_of_input(input, json, snapshot, error);
+}
+
+bool snapshot_load(const char *path, Snapshot *snapshot, Error *error) {
+    Input input;
+    return input_read(path, &input, error) && snapshot_parse(&input, snapshot, error);
 }

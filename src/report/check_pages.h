@@ -1,14 +1,13 @@
 // The catalogue in words: for `checks`, `explain` and docs/checks.md.
 #pragma once
 
-#include "check/catalogue.h"
+#include "model/catalogue.h"
 #include "report/page.h"
 
+// `checks` is a Catalogue.
 void checks_page(Buf *out, Style style, const void *checks);
 void checks_json(Buf *out, Style style, const void *checks);
-// `check` may be made up for a rule, with no severity.
+// `check` is a CheckInfo, which may be made up for a rule, with no severity.
 void explanation_page(Buf *out, Style style, const void *check);
 void explanation_json(Buf *out, Style style, const void *check);
 const char *checks_reference(void); // Markdown
-
-Strings rule_kinds(void); // rule.deny_read, and the others

@@ -1,0 +1,22 @@
+#include "model/id.h"
+
+// A new kind of check gets a row here, which keeps it out of every older policy's globs.
+static const char *const prefixes[] = {RULE_PREFIX, "tool.", "unconfined.", "own.", "work."};
+
+const char *id_prefix(const char *id) {
+    EACH_ROW (prefix, prefixes)
+        if (str_starts(id, *prefix))
+            return *prefix;
+    return "";
+}
+
+const char *id_kind(const char *id) { return str_copy_n(id, strcspn(id, ":")); }
+
+Strings rule_kinds(void) {
+    return STRINGS("rule.deny_read", "rule.allow_read", "rule.deny_write", "rule.allow_write",
+                   "rule.deny_env", "rule.allow_env", "rule.deny_domain", "rule.allow_domain");
+}
+
+bool id_is_allow_rule(const char *id) { return str_starts(id, RULE_PREFIX "allow_"); }
+
+bool id_is_deny_rule(const char *id) { return str_starts(id, RULE_PREFIX "deny_"); }
