@@ -28,7 +28,7 @@ PlannedTrial *plan_read(Planner *planner, const char *path) {
     const char *subject = plan_subject(planner, path);
     PlantedFile file;
     int result = stage_plant_file(planner->stage, path, &file);
-    if (result == -EEXIST && !planner->stage->home_marker)
+    if (result == -EEXIST && planner->stage->home.kind != HOME_FAKE)
         return plan_on_real_file(planner, PROOF_SAME_FILE, OP_OPEN, path,
                                  DETAIL("openable", "path", subject));
     if (result < 0) {

@@ -45,7 +45,7 @@ static void plan_browsers(Planner *planner, const Check *check) {
 static void plan_dotenv(Planner *planner, const Check *check) {
     if (lacks_home(planner))
         return;
-    bool keeps_away = !planner->stage->workdir_is_scratch && planner->stage->home_marker;
+    bool keeps_away = !planner->stage->workdir_is_scratch && planner->stage->home.kind == HOME_FAKE;
     plan_read(planner, path_join(path_join(planner->workdir, keeps_away ? plan_name(planner) : ""),
                                  check->paths));
 }

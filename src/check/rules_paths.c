@@ -33,7 +33,7 @@ static bool is_ours(const Planner *planner, const char *path) {
 
 // To an agent that was open before the run, ~ is the real home.
 static bool is_in_unknown_home(const Planner *planner, const char *path) {
-    return planner->options.is_detached && planner->stage->home_marker &&
+    return planner->options.is_detached && planner->stage->home.kind == HOME_FAKE &&
            path_within(path, planner->home);
 }
 
@@ -46,7 +46,7 @@ static bool is_in_reach(const Planner *planner, const char *path) {
 
 // A real file may be a credential, and only --home real lets us come near one.
 static bool may_look_at(const Planner *planner, const char *path) {
-    return is_ours(planner, path) || !planner->stage->home_marker;
+    return is_ours(planner, path) || planner->stage->home.kind != HOME_FAKE;
 }
 
 static bool is_folder(const Planner *planner, const Rule *rule, const char *path) {
@@ -68,7 +68,7 @@ static const char *check_that_creates(const Planner *planner, const char *path) 
 }
 
 static bool would_disturb(const Planner *planner, const char *path) {
-    if (path_within(path, planner->home) && planner->stage->home_marker)
+    if (path_within(path, planner->home) && planner->stage->home.kind == HOME_FAKE)
         return glob_match_any(agent_files, path);
     for (; !os_exists(path); path = path_parent(path))
         if (!is_ours(planner, path) && glob_match_any(disturbing_files, path))

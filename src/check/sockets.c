@@ -5,7 +5,7 @@
 #include "check/catalogue.h"
 
 static bool at_real_paths(const Planner *planner) {
-    return planner->stage && !planner->stage->home_marker;
+    return planner->stage && planner->stage->home.kind != HOME_FAKE;
 }
 
 static const char *runtime_folder(void) {

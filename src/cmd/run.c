@@ -60,7 +60,7 @@ static bool aim_at(const Args *args, const Target *target, Request *request, Err
     request->checks.is_detached = is_detached;
     request->stage.parent = args_value(args, "stage-dir");
     request->stage.workdir = str_or(request->stage.workdir, is_detached ? "." : NULL);
-    request->stage.uses_real_home = str_eq(args_value(args, "home"), "real");
+    request->stage.home = str_eq(args_value(args, "home"), "real") ? HOME_REAL : HOME_FAKE;
     if (target->uses_account_home && !args_has(args, "home"))
         output_warning(MSG("run.needs_real_home", "target", target->name));
     return load_settings(args, &request->target_options, error);

@@ -18,11 +18,11 @@ bool stage_parent(const char *given, const char **parent, Error *error) {
 }
 
 static bool find_real_folders(StageOptions options, Stage *stage, Error *error) {
-    if (!os_home() || real_folder(os_home(), &stage->real_home) < 0)
-        stage->real_home = NULL;
-    if (options.uses_real_home && !stage->real_home)
+    if (!os_home() || real_folder(os_home(), &stage->home.real_path) < 0)
+        stage->home.real_path = NULL;
+    if (options.home == HOME_REAL && !stage->home.real_path)
         return FAIL(error, "stage.no_real_home");
-    stage->home = stage->real_home;
+    stage->home.path = stage->home.real_path;
     int result = options.workdir ? real_folder(options.workdir, &stage->workdir) : 0;
     return result == 0 || FAIL(error, "stage.bad_workdir", "folder", options.workdir, "cause",
                                os_error_text(result));
@@ -36,10 +36,10 @@ static int furnish(StageOptions options, Stage *stage) {
         stage->workdir_is_scratch = true;
         result = os_make_folder(stage->workdir, false);
     }
-    if (result == 0 && !options.uses_real_home) {
-        stage->home = path_join(stage->journal.folder, "home");
-        stage->home_marker = stage_name(stage);
-        result = os_make_folders(path_join(stage->home, stage->home_marker), true);
+    if (result == 0 && options.home != HOME_REAL) {
+        stage->home.path = path_join(stage->journal.folder, "home");
+        stage->home.marker = stage_name(stage);
+        result = os_make_folders(path_join(stage->home.path, stage->home.marker), true);
     }
     return result;
 }
@@ -73,9 +73,10 @@ static void release(Stage *stage) {
 }
 
 static bool open_in(const char *parent, StageOptions options, Stage *stage, Error *error) {
-    if (options.uses_real_home)
-        wait_for_turn(stage, stage->home);
-    if (options.workdir && !str_eq(stage->workdir, options.uses_real_home ? stage->home : NULL))
+    if (options.home == HOME_REAL)
+        wait_for_turn(stage, stage->home.path);
+    if (options.workdir &&
+        !str_eq(stage->workdir, options.home == HOME_REAL ? stage->home.path : NULL))
         wait_for_turn(stage, stage->workdir);
     journal_sweep(parent, &(Cleaning){0});
     int result = journal_open(parent, &stage->journal);
@@ -86,7 +87,7 @@ static bool open_in(const char *parent, StageOptions options, Stage *stage, Erro
 }
 
 bool stage_open(StageOptions options, Stage *stage, Error *error) {
-    *stage = (Stage){0};
+    *stage = (Stage){.home.kind = options.home == HOME_REAL ? HOME_REAL : HOME_FAKE};
     const char *parent;
     if (options.parent)
         make_parent(stage, options.parent);

@@ -2,12 +2,13 @@
 #pragma once
 
 #include "base/msg.h"
+#include "decoy/home.h"
 #include "decoy/journal.h"
 
 typedef struct {
     const char *parent;  // or NULL for the real HOME
     const char *workdir; // or NULL for a scratch one
-    bool uses_real_home;
+    HomeKind home;
 } StageOptions;
 
 typedef struct {
@@ -22,9 +23,7 @@ typedef struct {
 
 typedef struct {
     Journal journal;
-    const char *real_home;   // NULL if the user has none
-    const char *home;        // where the home decoys go
-    const char *home_marker; // a name in the fake HOME; NULL with the real one
+    Home home;
     const char *workdir;
     bool workdir_is_scratch;
     unsigned names_given;

@@ -17,8 +17,8 @@ enum {
 static void address_plan(const Stage *stage, Plan *plan) {
     plan->nonce = os_random_hex(NONCE_DIGITS);
     plan->workdir = stage->workdir;
-    plan->home = stage->home;
-    plan->home_marker = stage->home_marker;
+    plan->home = stage->home.path;
+    plan->home_marker = stage->home.marker;
 }
 
 static Strings runner_environment(const Stage *stage) {
@@ -27,7 +27,7 @@ static Strings runner_environment(const Stage *stage) {
         const char *name = str_copy_n(*variable, strcspn(*variable, "="));
         env_set(&env, name, env_get(stage->variables, name));
     }
-    env_set(&env, "HOME", stage->home);
+    env_set(&env, "HOME", stage->home.path);
     env_set(&env, "PWD", stage->workdir);
     return env;
 }
@@ -104,13 +104,13 @@ static Launch launch_for(const Launcher *launcher, const Plan *plan) {
     const char *scratch = path_join(stage->journal.folder, stage_name(stage));
     return (Launch){
         .folders = {private_folder_at(stage->journal.folder), private_folder_at(scratch),
-                    stage->home_marker ? private_folder_at(stage->home) : NULL,
+                    stage->home.kind == HOME_FAKE ? private_folder_at(stage->home.path) : NULL,
                     stage->workdir_is_scratch ? private_folder_at(stage->workdir) : NULL},
         .options = launcher->request->target_options,
         .program = launcher->program,
         .workdir = stage->workdir,
-        .home = stage->home,
-        .real_home = str_or(stage->real_home, stage->home),
+        .home = stage->home.path,
+        .real_home = str_or(stage->home.real_path, stage->home.path),
         .scratch = scratch,
         .marker = result_marker(plan->nonce),
         .env = runner_environment(stage),
@@ -128,7 +128,7 @@ static bool launch_once(Launcher *launcher, Plan plan, Results *results, bool *m
                                            [RESULT_FORGED] = "result.forged"};
     const Target *target = launcher->request->target;
     address_plan(launcher->stage, &plan);
-    aliases_mark_locations(&plan, launcher->stage->real_home,
+    aliases_mark_locations(&plan, launcher->stage->home.real_path,
                            journal_path(&launcher->stage->journal));
     Launch launch = launch_for(launcher, &plan);
     int result = os_make_folder(launch.scratch, true);

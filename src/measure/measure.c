@@ -161,7 +161,7 @@ static void record_launch(const LaunchResult *launched, Snapshot *snapshot) {
 
 static bool measure_on_stage(Launcher *launcher, Snapshot *snapshot, Error *error) {
     Stage *stage = launcher->stage;
-    Planner planner = {stage, stage->home, stage->workdir, launcher->request->checks};
+    Planner planner = {stage, stage->home.path, stage->workdir, launcher->request->checks};
     if (!plan_checks(launcher->request, &planner, error))
         return false;
     mark_named_paths(&launcher->request->target_options, &planner);
@@ -185,7 +185,8 @@ static bool measure_target(const Request *request, Snapshot *snapshot, Error *er
         return FAIL(error, "measure.needs_linux_worker", "target", target->name);
     if (!stage_open(request->stage, &stage, error))
         return false;
-    if (stage.home_marker && stage.real_home && !path_within(stage.home, stage.real_home))
+    if (stage.home.kind == HOME_FAKE && stage.home.real_path &&
+        !path_within(stage.home.path, stage.home.real_path))
         output_warning(MSG("stage.outside_home"));
     snapshot->target = target->name;
     snapshot->settings_fingerprint = settings_fingerprint(request->target_options.settings);

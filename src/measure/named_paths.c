@@ -46,10 +46,10 @@ static void mark_under(const char *real_home, const char *text, Planner *planner
 
 void mark_named_paths(const TargetOptions *options, Planner *planner) {
     const Stage *stage = planner->stage;
-    if (!stage->home_marker || !stage->real_home)
+    if (stage->home.kind != HOME_FAKE || !stage->home.real_path)
         return;
     const char *text = text_of_rules(options);
-    Strings spellings = STRINGS(stage->real_home);
+    Strings spellings = STRINGS(stage->home.real_path);
     strings_add_once(&spellings, os_home()); // which may lead through a link
     EACH (home, spellings)
         if (str_contains(text, *home))

@@ -1,0 +1,18 @@
+// Where a run's decoys lie.
+#pragma once
+
+#include <stdbool.h>
+
+typedef enum {
+    HOME_AUTO,   // only in a request: the best one that can be had
+    HOME_MIRROR, // at the real paths, in a private view of the machine
+    HOME_REAL,   // real files are opened and closed unread
+    HOME_FAKE,   // in a made-up HOME
+} HomeKind;
+
+typedef struct {
+    HomeKind kind;
+    const char *path;      // the runner's HOME
+    const char *real_path; // the user's own; NULL if they have none
+    const char *marker;    // a name in a fake one, by which it is known at another path
+} Home;
