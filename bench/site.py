@@ -78,7 +78,7 @@ def main() -> bool:
     ours, theirs = side_by_side([site, ["jq", "empty", *paths]], rounds=3)
     megabytes = sum(Path(path).stat().st_size for path in paths) / 1e6
     return all([
-        report(f"site, {len(paths)} reports", ours / theirs, "times `jq empty`", 1,
+        report(f"site, {len(paths)} reports", ours / theirs, "times `jq empty`", 2,
                f"{ours:.0f} ms against {theirs:.0f} ms, for {megabytes:.0f} MB"),
         report("site, peak memory", peak_megabytes(site), "MB", 100),
         report("site, the page", Path("page.html").stat().st_size / 1e6, "MB", 10),

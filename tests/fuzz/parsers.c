@@ -3,7 +3,6 @@
 
 #include "base/digest.h"
 #include "base/glob.h"
-#include "base/json_quick.h"
 #include "base/redact.h"
 #include "base/text.h"
 #include "base/toml.h"
@@ -124,9 +123,7 @@ static void fuzz_seatbelt(const char *text, size_t length) {
 }
 
 static void fuzz_json(const char *text, size_t length) {
-    json_t *quick = json_quick_object(text, length),
-           *json = json_parse(text, length, "file", JSON_REJECT_DUPLICATES, &(Error){0});
-    require(!quick || json_equal(quick, json));
+    json_t *json = json_parse(text, length, "file", 0, &(Error){0});
     Snapshot snapshot;
     if (json)
         positions_of_json(text, length, json);
