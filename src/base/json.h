@@ -26,7 +26,15 @@ const char *json_get_text(const json_t *object, const char *key);
 Strings json_get_texts(const json_t *object, const char *key);
 const char *json_text_in(const json_t *object, const char *key); // "" in place of NULL
 bool json_has_text(const json_t *array, const char *text);
+// An object for looking up an array's items: by the text at `key`, or by themselves if that is
+// NULL. Of two with one name, the later counts.
+json_t *json_index(const json_t *array, const char *key);
 
-const char *json_pretty(const json_t *value);    // indented by two, with a final newline
-const char *json_compact(const json_t *value);   // one line, keys in their order
-const char *json_canonical(const json_t *value); // one line, keys sorted: for hashing
+// These escape every character that text_is_hidden, so their text is safe on a terminal.
+const char *json_pretty(const json_t *value);  // indented by two, with a final newline
+const char *json_compact(const json_t *value); // one line, keys in their order
+// Indented by two, to go inside other JSON: each line but the first starts with `margin`.
+const char *json_nested(const json_t *value, const char *margin);
+
+// One line, keys sorted, and only the escapes that JSON demands. Stored hashes rest on these bytes.
+const char *json_canonical(const json_t *value);

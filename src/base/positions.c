@@ -98,10 +98,14 @@ static const char *after_string(const char *at) {
 
 static const char *walk(Positions *positions, const json_t *value, const char *at);
 
-static const char *walk_member(Positions *positions, const json_t *object, const char *at) {
+static const char *walk_member(Positions *positions, const json_t *object, json_t *seen,
+                               const char *at) {
     const char *end = after_string(at);
     const json_t *name = json_loadb(at, (size_t)(end - at), JSON_DECODE_ANY, NULL);
     const char *key = str_or(json_string_value(name), "");
+    if (json_object_get(seen, key))
+        LIST_ADD(positions->repeats, at);
+    json_object_set_nocheck(seen, key, json_true());
     positions_put_key(positions, object, key, at);
     positions_put_value(positions, object, key, next_token(end));
     return walk(positions, json_object_get(object, key), next_token(end));
@@ -114,11 +118,12 @@ static const char *walk(Positions *positions, const json_t *value, const char *a
     if (*at != '{' && *at != '[')
         return next_token(at + strcspn(at, " \t\r\n,]}"));
     bool is_object = *at == '{';
+    json_t *seen = is_object ? json_object() : NULL;
     at = next_token(at + 1);
     for (size_t i = 0; *at && *at != '}' && *at != ']'; i++) {
         if (!is_object)
             positions_put_item(positions, value, i, at);
-        at = is_object ? walk_member(positions, value, at)
+        at = is_object ? walk_member(positions, value, seen, at)
                        : walk(positions, json_array_get(value, i), at);
     }
     return *at ? next_token(at + 1) : at;
@@ -129,3 +134,19 @@ Positions positions_of_json(const char *text, size_t length, const json_t *root)
     walk(&positions, root, next_token(text));
     return positions;
 }
+
+// A new name is the old one, an escaped line break and a number.
+const char *positions_rename_repeats(const Positions *positions) {
+    Buf text = {0};
+    const char *copied = positions->text;
+    for (size_t i = 0; i < positions->repeats.count; i++) {
+        const char *closing_quote = after_string(positions->repeats.items[i]) - 1;
+        buf_add_n(&text, copied, (size_t)(closing_quote - copied));
+        buf_format(&text, "\\n%zu", i);
+        copied = closing_quote;
+    }
+    buf_add(&text, copied);
+    return buf_text(&text);
+}
+
+const char *key_before_renaming(const char *key) { return str_copy_n(key, strcspn(key, "\n")); }

@@ -11,6 +11,7 @@ typedef struct {
     const char *text;
     LIST(size_t) line_starts;
     json_t *notes;
+    Strings repeats; // in JSON: where each key starts that its object has had before
 } Positions;
 
 // A member is asked for through its parent, since jansson has only one `true` and one `false`.
@@ -22,6 +23,9 @@ const char *position_text(const char *file, Position position);
 
 // Finds the places of `root`, which jansson read from `text`. Of a repeated key, the last counts.
 Positions positions_of_json(const char *text, size_t length, const json_t *root);
+// That text with each repeated key made unique, so that parsing it keeps every value on its line.
+const char *positions_rename_repeats(const Positions *positions);
+const char *key_before_renaming(const char *key);
 
 // For readers. `text` must outlive the places, and `at` points into it.
 Positions positions_start(const char *text, size_t length);

@@ -12,10 +12,13 @@ static const Range wide_ranges[] = {
 static const Range combining_ranges[] = {
     {0x0300, 0x036F}, {0x1160, 0x11FF}, {0x200B, 0x200D}, {0x20D0, 0x20FF}, {0xFE00, 0xFE0F},
 };
-// Characters that move the cursor, start an escape sequence or reorder the line.
-static const Range control_ranges[] = {
-    {0x00, 0x1F},     {0x7F, 0x9F},     {0x061C, 0x061C}, {0x200E, 0x200F},
-    {0x2028, 0x202E}, {0x2066, 0x2069}, {0xFFFE, 0xFFFF},
+// Characters that move the cursor, start an escape sequence, reorder the line, show as nothing, or
+// pass for a plain space.
+static const Range hidden_ranges[] = {
+    {0x00, 0x1F},     {0x7F, 0xA0},     {0xAD, 0xAD},     {0x061C, 0x061C},
+    {0x1680, 0x1680}, {0x180E, 0x180E}, {0x2000, 0x200F}, {0x2028, 0x202F},
+    {0x205F, 0x206F}, {0x3000, 0x3000}, {0x3164, 0x3164}, {0xFEFF, 0xFEFF},
+    {0xFFA0, 0xFFA0}, {0xFFF9, 0xFFFB}, {0xFFFE, 0xFFFF}, {0xE0000, 0xE007F},
 };
 
 static bool in_ranges(int32_t character, const Range *ranges, size_t count) {
@@ -23,6 +26,10 @@ static bool in_ranges(int32_t character, const Range *ranges, size_t count) {
         if (character <= ranges[i].last)
             return true;
     return false;
+}
+
+bool text_is_hidden(int32_t character) {
+    return in_ranges(character, hidden_ranges, COUNT(hidden_ranges));
 }
 
 int32_t utf8_next(const char **text) {
@@ -54,14 +61,13 @@ void utf8_add(Buf *buf, int32_t character) {
         buf_add_char(buf, (char)(0x80 | ((character >> (6 * more)) & 0x3F)));
 }
 
-static const char *spell_out(const char *text, bool controls_too) {
+static const char *spell_out(const char *text, bool hidden_too) {
     Buf result = {0};
     const char *copied = text;
     for (const char *at = text; *at;) {
         const char *start = at;
         int32_t character = utf8_next(&at);
-        if (character != UTF8_INVALID &&
-            !(controls_too && in_ranges(character, control_ranges, COUNT(control_ranges))))
+        if (character != UTF8_INVALID && !(hidden_too && text_is_hidden(character)))
             continue;
         buf_add_n(&result, copied, (size_t)(start - copied));
         if (character == '\n')
@@ -69,7 +75,7 @@ static const char *spell_out(const char *text, bool controls_too) {
         else if (character < 0x80)
             buf_format(&result, "\\x%02x", (unsigned char)*start);
         else
-            buf_format(&result, "\\u%04x", (unsigned)character);
+            buf_format(&result, character > 0xFFFF ? "\\U%08x" : "\\u%04x", (unsigned)character);
         copied = at;
     }
     if (copied == text)

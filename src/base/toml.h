@@ -20,3 +20,6 @@ typedef enum {
 json_t *toml_parse(const char *text, size_t length, const char *file, Positions *positions,
                    Error *error);
 TomlKind toml_kind(const Positions *positions, const json_t *value);
+
+// Text as a TOML string, with its quotes.
+const char *toml_quote(const char *text);

@@ -8,7 +8,7 @@ static const char *of_profile(const char *path, Error *error) {
     Input input;
     if (!input_read(path, &input, error))
         return NULL;
-    if (strchr("(;", input.text[strspn(input.text, " \t\r\n")]) && strchr(input.text, '('))
+    if (strchr("(;", input_first(&input)) && strchr(input.text, '('))
         return seatbelt_fingerprint(input.text);
     input_wrong_kind(&input, "seatbelt", error);
     return NULL;

@@ -1,46 +1,49 @@
 #include "io/input.h"
 
 #include "base/text.h"
+#include "base/toml.h"
+#include "base/utf16.h"
 #include "os/os.h"
 
-static int32_t utf16_unit(const unsigned char *bytes, bool big_endian) {
-    return bytes[!big_endian] << 8 | bytes[big_endian];
+// What follows the byte order mark. NULL if that is cut short, or holds a NUL or half a pair.
+static const char *text_of_utf16(const Buf *raw, bool is_big_endian) {
+    const unsigned char *bytes = (const unsigned char *)raw->bytes + 2;
+    size_t count = raw->length / 2 - 1;
+    uint16_t *units = NEW_ARRAY(uint16_t, count + 1);
+    for (size_t i = 0; i < count; i++) {
+        units[i] = (uint16_t)(bytes[2 * i + !is_big_endian] << 8 | bytes[2 * i + is_big_endian]);
+        if (!units[i])
+            return NULL;
+    }
+    const char *text = utf16_to_text(units, count);
+    return raw->length % 2 == 0 && text_repair(text) == text ? text : NULL;
 }
 
-static bool decode_utf16(const Buf *raw, size_t start, bool big_endian, Buf *text) {
-    const unsigned char *bytes = (const unsigned char *)raw->bytes;
-    for (size_t at = start; at + 1 < raw->length; at += 2) {
-        int32_t character = utf16_unit(bytes + at, big_endian);
-        if (character >= 0xD800 && character <= 0xDFFF) {
-            int32_t low = at + 3 < raw->length ? utf16_unit(bytes + at + 2, big_endian) : 0;
-            if (character > 0xDBFF || low < 0xDC00 || low > 0xDFFF)
-                return false;
-            character = 0x10000 + ((character - 0xD800) << 10) + (low - 0xDC00);
-            at += 2;
+static void replace_lone_returns(Input *input) {
+    for (char *at = strchr(input->text, '\r'); at; at = strchr(at + 1, '\r'))
+        if (at[1] != '\n') {
+            *at = '\n';
+            input->has_lone_return = true;
         }
-        utf8_add(text, character);
-    }
-    return raw->length % 2 == 0;
 }
 
 static bool decode(const Buf *raw, Input *input) {
-    const char *bytes = buf_text(raw);
-    bool has_mark = str_starts(bytes, "\xFF\xFE") || str_starts(bytes, "\xFE\xFF");
-    Buf text = *raw;
-    if (has_mark || (raw->length >= 2 && !bytes[0] != !bytes[1])) {
-        text = (Buf){0};
+    const char *text = buf_text(raw);
+    if (str_starts(text, "\xFF\xFE") || str_starts(text, "\xFE\xFF")) {
         input->encoding = ENCODING_UTF16;
-        if (!decode_utf16(raw, has_mark ? 2 : 0, bytes[0] == '\xFE' || !bytes[0], &text))
-            return false;
-    }
-    input->text = buf_text(&text);
-    input->length = text.length;
-    if (str_starts(input->text, "\xEF\xBB\xBF")) {
-        input->text += 3;
-        input->length -= 3;
+        text = text_of_utf16(raw, *text == '\xFE');
+    } else if (strlen(text) != raw->length) {
+        text = NULL;
+    } else if (str_starts(text, "\xEF\xBB\xBF")) {
         input->encoding = ENCODING_UTF8_BOM;
+        text += 3;
     }
-    return strlen(input->text) == input->length;
+    if (!text)
+        return false;
+    input->text = text;
+    input->length = strlen(text);
+    replace_lone_returns(input);
+    return true;
 }
 
 static int read_bytes(OsFd fd, bool must_be_regular, Buf *raw) {
@@ -87,23 +90,42 @@ bool input_read_regular(const char *path, Input *input, Error *error) {
     return read_path(path, true, input, error);
 }
 
-const char *input_kind(const Input *input) {
+const char *input_json_kind(const json_t *tree) {
     static const struct {
         const char *key, *kind;
-    } telling_keys[] = {
-        {"\"probeBinary\"", "scan_report"}, {"\"findings\"", "scan_report"},
-        {"\"probes\"", "snapshot"},         {"\"sandbox\"", "settings"},
-        {"\"permissions\"", "settings"},    {"\"filesystem\"", "settings"},
+    } top_keys[] = {
+        {"probeBinary", "scan_report"}, {"findings", "scan_report"}, {"probes", "snapshot"},
+        {"sandbox", "settings"},        {"permissions", "settings"}, {"filesystem", "settings"},
     };
-    const char *start = input->text + strspn(input->text, " \t\r\n");
-    if (!*start)
-        return "empty";
-    if (*start != '{')
-        return str_contains(start, "[expect]") ? "policy" : "text";
-    EACH_ROW (row, telling_keys)
-        if (str_contains(start, row->key))
+    EACH_ROW (row, top_keys)
+        if (json_object_get(tree, row->key))
             return row->kind;
     return "json";
+}
+
+const char *input_toml_kind(const json_t *tree) {
+    static const char *const policy_keys[] = {"expect", "waiver", "extends"};
+    EACH_ROW (key, policy_keys)
+        if (json_object_get(tree, *key))
+            return "policy";
+    return "text";
+}
+
+char input_first(const Input *input) { return input->text[strspn(input->text, " \t\r\n")]; }
+
+// No TOML starts with a brace, and all JSON that we read does.
+const char *input_kind(const Input *input) {
+    if (!input_first(input))
+        return "empty";
+    Arena scratch = {0}, *lasting = mem_use(&scratch);
+    size_t length = strlen(input->text);
+    const char *kind =
+        input_first(input) == '{'
+            ? input_json_kind(json_parse(input->text, length, input->name, 0, &(Error){0}))
+            : input_toml_kind(toml_parse(input->text, length, input->name, NULL, &(Error){0}));
+    mem_use(lasting);
+    mem_free(&scratch);
+    return kind;
 }
 
 bool input_wrong_kind(const Input *input, const char *wanted, Error *error) {
@@ -117,7 +139,7 @@ json_t *input_json(const Input *input, const char *wanted, Error *error) {
         json_parse(input->text, input->length, input->name, JSON_REJECT_DUPLICATES, error);
     if (json_is_object(value))
         return value;
-    if (value || strings_contain(STRINGS("policy", "empty"), input_kind(input)))
+    if (value || (input_first(input) != '{' && !str_eq(input_kind(input), "text")))
         input_wrong_kind(input, wanted, error);
     return NULL;
 }

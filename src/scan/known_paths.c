@@ -175,8 +175,7 @@ static const char *fault_in(const char *pattern) {
 
 bool scan_parse_paths(const char *text, size_t length, const char *file, Strings *patterns,
                       Error *error) {
-    Strings lines = str_split(
-        str_replace(str_replace(str_copy_n(text, length), "\r\n", "\n"), "\r", "\n"), '\n');
+    Strings lines = str_split(str_copy_n(text, length), '\n');
     EACH (line, lines) {
         const char *pattern = unquoted(str_trim(*line));
         if (!*pattern || *pattern == '#')

@@ -1,23 +1,12 @@
 #include "scan/step.h"
 
-// A finding is two levels deep in a report. Only the layout has line breaks: a string's are
-// escaped.
-static int add_indented(const char *bytes, size_t length, void *text) {
-    buf_add_n(text, bytes, length);
-    if (length > 0 && bytes[length - 1] == '\n')
-        buf_add(text, "    ");
-    return 0;
-}
-
 const char *finding_text(const FindingKind *kind, json_t *value) {
     json_t *finding = json_object();
     json_put_text(finding, "findingType", kind->name);
     json_put_text(finding, "task", kind->task);
     json_put_text(finding, "description", kind->description);
     json_put(finding, "value", value);
-    Buf text = {0};
-    json_dump_callback(finding, add_indented, &text, JSON_INDENT(2));
-    return buf_text(&text);
+    return json_nested(finding, "    "); // a finding is two levels deep in a report
 }
 
 void step_add(StepResult *step_result, FindingType type, json_t *value) {

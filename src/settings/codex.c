@@ -2,6 +2,7 @@
 #include "base/glob.h"
 #include "base/path.h"
 #include "base/suggest.h"
+#include "base/toml.h"
 #include "settings/reader.h"
 
 enum { EXTENDS_LIMIT = 32 };
@@ -266,7 +267,7 @@ static const char *as_toml(json_t *value) {
         LIST_ADD(parts, str_format("%s=%s", as_toml(json_text(key)), as_toml(member)));
     if (json_is_array(value) || json_is_object(value))
         return str_format(json_is_array(value) ? "[%s]" : "{%s}", strings_join(parts, ","));
-    return str_replace(json_compact(value), "\x7F", "\\u007F");
+    return json_is_string(value) ? toml_quote(json_string_value(value)) : json_compact(value);
 }
 
 bool settings_to_codex(const Settings *settings, Strings *assignments, Error *error) {

@@ -237,7 +237,7 @@ static void check_section(Reader *reader, Node table, const char *section) {
     json_t *value;
     json_object_foreach (table.value, written, value) {
         Node node = node_member(table, written);
-        const char *name = table.is_ignored ? str_trim(written) : written;
+        const char *name = table.is_ignored ? str_trim(key_before_renaming(written)) : written;
         const Key *key = find_key(table.file->dialect, section, name);
         if (!key && !is_remark(name) && reader->guesses++ < GUESS_LIMIT) {
             key = guess_key(reader, node, section, &name);

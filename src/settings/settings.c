@@ -43,39 +43,25 @@ static Dialect json_dialect(const SettingsFile *file) {
                                                                           : DIALECT_CLAUDE;
 }
 
-// *at is just after the closing quote of the first key that stands twice.
-static bool find_repeated_key(const char *text, json_error_t *at) {
-    Arena scratch = {0}, *lasting = mem_use(&scratch);
-    bool is_found = !json_loads(text, JSON_REJECT_DUPLICATES, at) &&
-                    json_error_code(at) == json_error_duplicate_key;
-    mem_use(lasting);
-    mem_free(&scratch);
-    return is_found;
-}
-
 static void keep_repeated_keys(Settings *settings, SettingsFile *file) {
-    enum { MOST_REPEATS = 20 };
-    json_error_t at;
-    if (!find_repeated_key(file->text, &at))
+    if (file->positions.repeats.count == 0)
         return;
-    const char *position = position_text(file->name, (Position){at.line, at.column}),
-               *text = file->text;
-    LIST_ADD(settings->warnings, str_format("%s: %s", position, MSG("settings.repeated_key")));
-    for (int repeats = 0; repeats < MOST_REPEATS && find_repeated_key(text, &at); repeats++)
-        text = str_format("%.*s %s", at.position - 1, text, text + at.position - 1);
-    SettingsFile *padded = NEW(SettingsFile);
-    *padded = *file;
-    padded->tree = json_loads(text, 0, NULL);
-    padded->positions = positions_of_json(text, strlen(text), padded->tree);
-    file->with_repeats = padded;
+    Position first = position_at(&file->positions, file->positions.repeats.items[0]);
+    LIST_ADD(settings->warnings,
+             str_format("%s: %s", position_text(file->name, first), MSG("settings.repeated_key")));
+    SettingsFile *renamed = NEW(SettingsFile);
+    *renamed = *file;
+    renamed->text = positions_rename_repeats(&file->positions);
+    renamed->tree = json_loads(renamed->text, 0, NULL);
+    renamed->positions = positions_of_json(renamed->text, strlen(renamed->text), renamed->tree);
+    file->with_repeats = renamed;
 }
 
 static bool parse_json(Settings *settings, const Input *input, SettingsFile *file, Error *error) {
     file->tree = json_parse(input->text, input->length, input->name, 0, error);
     if (!file->tree)
         return FAIL(error, "settings.not_strict", "problem", error->text);
-    if (!json_is_object(file->tree) || json_object_get(file->tree, "probes") ||
-        json_object_get(file->tree, "findings"))
+    if (!json_is_object(file->tree) || !str_is_one_of(input_json_kind(file->tree), "settings json"))
         return input_wrong_kind(input, "settings", error);
     file->positions = positions_of_json(input->text, input->length, file->tree);
     file->dialect = json_dialect(file);
@@ -86,8 +72,10 @@ static bool parse_json(Settings *settings, const Input *input, SettingsFile *fil
 static bool parse_toml(const Input *input, SettingsFile *file, Error *error) {
     file->dialect = DIALECT_CODEX;
     file->tree = toml_parse(input->text, input->length, input->name, &file->positions, error);
-    if (json_object_get(file->tree, "expect"))
+    if (str_eq(input_toml_kind(file->tree), "policy"))
         return input_wrong_kind(input, "settings", error);
+    if (file->tree && input->has_lone_return)
+        return FAIL(error, "settings.lone_return", "file", input->name);
     return file->tree;
 }
 
@@ -98,7 +86,7 @@ static bool read_file(Settings *settings, const char *path, SettingsFile *file, 
     if (input.length > SETTINGS_SIZE_LIMIT)
         return FAIL(error, "input.too_large", "file", input.name, "limit",
                     str_number(SETTINGS_SIZE_LIMIT >> 20));
-    char first = input.text[strspn(input.text, " \t\r\n")];
+    char first = input_first(&input);
     if (!first)
         return input_wrong_kind(&input, "settings", error);
     *file = (SettingsFile){

@@ -22,7 +22,7 @@ typedef struct SettingsFile {
     Positions positions;
     Dialect dialect;
     Scope scope;
-    // If a key is repeated: the file with every value kept, the later keys padded with spaces.
+    // If a key is repeated: the file with every value kept, by positions_rename_repeats.
     const struct SettingsFile *with_repeats;
 } SettingsFile;
 

@@ -94,7 +94,7 @@ def test_files_merge_by_scope_whatever_their_order(box):
     ('{"sandbox": {"enabled": true,\n"blockEverything": true}}', "2:1", "Correct it or remove"),
     ('{\n"sandbox": {"network": {"allowedDomains": []}}}', "2:1", '"sandbox.enabled" is not true'),
     ('{"sandbox": {\n"enabled": false}}', "2:1", '"sandbox.enabled" is not true'),
-    ('{"permissions": {"deny": ["Read(./a)"],\n"deny": []}}', "2:6", "stands twice"),
+    ('{"permissions": {"deny": ["Read(./a)"],\n"deny": []}}', "2:1", "stands twice"),
     ('{"permissions": {"deny": [\n"Write(./a)"]}}', "2:1", "as Edit(...)"),
     ('{"permissions": {"deny": [\n"read(./a)"]}}', "2:1", "as Read(...)"),
     ('{"permissions": {"deny": [\n"Read(./a"]}}', "2:1", "as Read(...)"),
@@ -152,6 +152,21 @@ def test_files_as_windows_saves_them(box, encoding, warns):
     result = convert(box, text.encode(encoding))
     assert result.json == convert(box, EVERYTHING).json
     assert ("Save it as UTF-8" in result.err) == warns
+
+
+def test_no_rule_is_lost_however_often_its_key_is_repeated(box):
+    lists = ",\n".join(f'"denyRead": ["~/secret{number}"]' for number in range(50))
+    path = box.write("s.json", '{"sandbox": {"enabled": true, "filesystem": {%s}}}' % lists)
+    result = box.measure("{}", "--settings", path, "--only", "rules")
+    assert set(result.probes) == {f"rule.deny_read:~/secret{number}" for number in range(50)}
+
+
+@pytest.mark.parametrize("text, words", [
+    ('# mine\rsandbox_mode = "read-only"\r', "CR alone"), ('extends = "recommended"', "a policy"),
+    ('[[waiver]]\ncheck = "dev.pty"', "a policy")])
+def test_toml_that_codex_would_not_take_as_settings(box, text, words):
+    result = box.run("fingerprint", "--settings", box.write("config.toml", text))
+    assert result.code == 2 and words in result.err
 
 
 def sha256(text):

@@ -1,4 +1,5 @@
 // The pure parts of the Windows and macOS ports.
+#include "base/utf16.h"
 #include "os/darwin_tables.h"
 #include "os/windows_text.h"
 #include "unit.h"

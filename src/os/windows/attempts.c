@@ -1,3 +1,4 @@
+#include "base/utf16.h"
 #include "os/windows/win.h"
 
 #include <winternl.h>

@@ -1,6 +1,7 @@
 // The standard streams, the console behind them, and its Ctrl-C.
 #include <stdlib.h>
 
+#include "base/utf16.h"
 #include "os/windows/win.h"
 
 static DWORD modes_before[3];

@@ -1,4 +1,5 @@
 // Windows' error codes, text and paths, to ours and back.
+#include "base/utf16.h"
 #include "os/windows/win.h"
 
 // Only a code that surely means a refusal may become EACCES or EPERM, which read as "blocked".

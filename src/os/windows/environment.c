@@ -1,6 +1,7 @@
 // Variables as the rest of the program knows them: names in upper case, HOME for USERPROFILE, and
 // TMPDIR for TEMP.
 #include "base/path.h"
+#include "base/utf16.h"
 #include "os/windows/win.h"
 
 #include <userenv.h>
