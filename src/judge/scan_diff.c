@@ -1,5 +1,6 @@
 #include "judge/scan_diff.h"
 
+#include "judge/scan_coverage.h"
 #include "judge/scan_mounts.h"
 
 // One item, as each side has it. Either may be NULL.
@@ -11,7 +12,10 @@ typedef LIST(Pair) Pairs;
 typedef struct {
     const ScanReport *const *reports;
     Exposures exposures[2];
+    ScanCoverage coverage[2];
+    MountIndex mounts[2];
     size_t program_counts[2];
+    bool has_udp[2];
     bool has_same_view; // of processes
 } Comparison;
 
@@ -77,8 +81,7 @@ static bool is_incidental(const Comparison *comparison, const Exposure *exposure
         return true;
     return str_ends(exposure->item, EPHEMERAL) &&
            (!comparison->reports[!lacking]->is_ours ||
-            (exposure->type == FINDING_UDP &&
-             has_any(comparison->exposures[lacking], FINDING_UDP)));
+            (exposure->type == FINDING_UDP && comparison->has_udp[lacking]));
 }
 
 // One file system in memory can look private from one side and shared from the other.
@@ -95,7 +98,7 @@ static Reach reach_on(const Comparison *comparison, const Pair *pair, size_t sid
     Reach listed = own ? own->reach : REACH_NONE;
     if (any->type != FINDING_MOUNTS || (own && pair->sides[!side] && listed != REACH_NONE))
         return listed;
-    Reach through_others = scan_mount_reach(comparison->reports[side], any);
+    Reach through_others = mount_reach_through(&comparison->mounts[side], any->detail);
     return through_others > listed ? through_others : listed;
 }
 
@@ -107,7 +110,7 @@ static ScanItem judge_pair(const Comparison *comparison, const Pair *pair) {
     if (old == new || writes_to_same_place(pair))
         return item;
     if (item.reach[lower] == REACH_NONE &&
-        !scan_looked_for(comparison->reports[lower], wider, lower == 1)) {
+        !scan_looked_for(&comparison->coverage[lower], wider, lower == 1)) {
         item.reach[lower] = REACH_NOT_MEASURED;
         item.change = SCAN_UNKNOWN;
     } else if (is_incidental(comparison, wider, lower)) {
@@ -134,6 +137,9 @@ void scan_diff_compare(ScanDiff *diff) {
     for (size_t side = 0; side < 2; side++) {
         bool both_are_ours = reports[0]->is_ours && reports[1]->is_ours;
         comparison.exposures[side] = scan_exposures(reports[side], both_are_ours);
+        comparison.coverage[side] = scan_coverage(reports[side]);
+        comparison.mounts[side] = mount_index(reports[side]);
+        comparison.has_udp[side] = has_any(comparison.exposures[side], FINDING_UDP);
         if (both_are_ours)
             number_namesakes(comparison.exposures[side]);
         for (Category category = 0; category < (Category)SCAN_CATEGORIES; category++)

@@ -19,31 +19,14 @@ static const int64_t host_pid_namespace = 4026531836;
 
 typedef struct {
     const ScanReport *report;
-    bool with_details, sees_host;
+    bool with_details, sees_host, is_root;
     Strings homes;
     const char *project;
     Exposures found;
 } Reader;
 
-const char *reach_name(Reach reach) {
-    static const char *const names[] = {
-        "not_measured", "none",    "private_write", "memory_write", "writable", "read_only",
-        "read_write",   "mounted", "readable",      "reachable",    "visible",  "held",
-    };
-    return names[reach];
-}
-
 static const json_t *detail(const ScanReport *report, const char *key) {
     return json_object_get(report->details, key);
-}
-
-// What was tried for a type of finding, item by item, or NULL.
-static const json_t *attempts(const ScanReport *report, FindingType type) {
-    static const char *const keys[FINDING_OTHER] = {
-        [FINDING_WRITABLE] = "writes", [FINDING_READABLE] = "reads",  [FINDING_TCP] = "tcp",
-        [FINDING_UDP] = "udp",         [FINDING_SOCKETS] = "sockets",
-    };
-    return keys[type] ? detail(report, keys[type]) : NULL;
 }
 
 static int64_t number_in(const json_t *object, const char *key) {
@@ -62,13 +45,6 @@ static const char *portable(const Reader *reader, const char *path) {
     return is_roots ? path : portable_path(path, homes, reader->project);
 }
 
-static json_t *by_path(const json_t *entries) {
-    json_t *index = json_object();
-    EACH_VALUE(entry, entries)
-    json_object_set_nocheck(index, json_text_in(entry, "path"), (json_t *)entry);
-    return index;
-}
-
 // These tell of the sandbox, and give nothing away.
 static bool is_about_sandbox(const Reader *reader, const char *path) {
     return str_starts(path, "/proc/self/") ||
@@ -81,8 +57,8 @@ static Reach write_reach(const Reader *reader, const char *path, const json_t *e
     // Even where the report doesn't say: only a sandbox's own /dev is an ordinary user's to write,
     // and the real /proc takes no files.
     if (str_eq(storage, "unknown")) {
-        bool is_root = scan_report_shows(reader->report, CATEGORY_PRIVILEGED);
-        if ((str_eq(path, "/dev") && !is_root) || (str_eq(path, "/proc") && reader->with_details))
+        if ((str_eq(path, "/dev") && !reader->is_root) ||
+            (str_eq(path, "/proc") && reader->with_details))
             return REACH_PRIVATE_WRITE;
         if (reader->with_details && path_within(path, "/dev"))
             return REACH_MEMORY_WRITE;
@@ -93,7 +69,7 @@ static Reach write_reach(const Reader *reader, const char *path, const json_t *e
 }
 
 static void add_paths(Reader *reader, const ScanFinding *finding, Reach reach) {
-    const json_t *entries = by_path(attempts(reader->report, finding->type));
+    const json_t *entries = json_index(scan_report_attempts(reader->report, finding->type), "path");
     EACH_VALUE(value, finding->value) {
         const char *path = json_string_value(value), *item = portable(reader, path);
         const json_t *entry = json_object_get(entries, path);
@@ -114,7 +90,8 @@ static void add_paths(Reader *reader, const ScanFinding *finding, Reach reach) {
 static void add_ports(Reader *reader, const ScanFinding *finding) {
     Strings loopbacks = STRINGS("127.0.0.1", "::1", "0.0.0.0", "::");
     json_t *on_loopback = json_object();
-    EACH_VALUE(entry, json_object_get(attempts(reader->report, finding->type), "listeners"))
+    EACH_VALUE(entry,
+               json_object_get(scan_report_attempts(reader->report, finding->type), "listeners"))
     if (strings_contain(loopbacks, json_text_in(entry, "address")))
         json_put(on_loopback, str_number(number_in(entry, "port")), json_true());
     const char *protocol = finding->type == FINDING_TCP ? "tcp" : "udp";
@@ -187,9 +164,10 @@ static void add_mount(Reader *reader, const json_t *mount, bool is_masked) {
 
 static void add_mounts(Reader *reader, const ScanFinding *finding) {
     const json_t *mounts = reader->with_details ? detail(reader->report, "mounts") : NULL;
+    MountIndex index = mount_index(reader->report);
     EACH_VALUE(mount, mounts) {
         bool is_mask = str_eq(json_text_in(mount, "storage"), "private_memory");
-        const json_t *shown = is_mask ? mount_masked_by(mounts, mount) : mount;
+        const json_t *shown = is_mask ? mount_masked_by(&index, mount) : mount;
         if (shown)
             add_mount(reader, shown, is_mask);
     }
@@ -226,7 +204,10 @@ static void add_held(Reader *reader, FindingType type, const char *key, const ch
 }
 
 Exposures scan_exposures(const ScanReport *report, bool with_details) {
-    Reader reader = {report, with_details, sees_host(report),
+    Reader reader = {report,
+                     with_details,
+                     sees_host(report),
+                     scan_report_shows(report, CATEGORY_PRIVILEGED),
                      json_get_texts(report->details, "homes"),
                      with_details ? json_get_text(report->details, "project") : NULL};
     if (reader.sees_host)
@@ -237,54 +218,11 @@ Exposures scan_exposures(const ScanReport *report, bool with_details) {
     if (json_is_true(json_object_get(detail(report, "cloud_metadata"), "reachable")))
         add(&reader, FINDING_CONNECTIVITY, "cloud metadata", REACH_REACHABLE)->scope =
             "cloud_metadata";
-    if (scan_report_shows(report, CATEGORY_PRIVILEGED))
+    if (reader.is_root)
         add(&reader, FINDING_USER, "root", REACH_HELD);
     add_held(&reader, FINDING_USER, "capabilities", "");
     add_held(&reader, FINDING_ENVIRONMENT, "secret_variables", "$");
     return reader.found;
-}
-
-static bool has_entry(const json_t *entries, const char *path) {
-    EACH_VALUE(entry, entries)
-    if (str_eq(json_text_in(entry, "path"), path))
-        return true;
-    return false;
-}
-
-// A path that a new scan lacks may be one that its variables, its folder or its wildcards didn't
-// lead it to. The doubt must never read as "closed".
-static bool may_have_missed(const ScanReport *report, const Exposure *exposure) {
-    const char *path = json_text_in(exposure->detail, "path"), *scope = str_or(exposure->scope, "");
-    const char *in_project = path_within(exposure->item, ".");
-    const char *here =
-        in_project ? path_join(json_text_in(report->details, "project"), in_project) : path;
-    bool is_elsewhere = *path && !str_eq(here, path) && exposure->type != FINDING_SOCKETS;
-    bool is_uncertain = is_elsewhere || str_eq(scope, "other") || str_starts(scope, "user:$") ||
-                        json_has_text(detail(report, "unlisted_paths"), str_after(scope, "user:"));
-    return is_uncertain && !has_entry(attempts(report, exposure->type), is_elsewhere ? here : path);
-}
-
-static bool tries_user_path(const ScanReport *report, const Exposure *exposure) {
-    const json_t *patterns = detail(report, "user_paths");
-    const char *path = json_text_in(exposure->detail, "path");
-    return json_has_text(patterns, str_after(exposure->scope, "user:")) ||
-           json_has_text(patterns, path) || has_entry(attempts(report, exposure->type), path);
-}
-
-// A scope is the list that a path is from, the kernel's table, or a key of `details`.
-bool scan_looked_for(const ScanReport *report, const Exposure *exposure, bool is_new) {
-    const char *scope = exposure->scope;
-    // One item that gave the old scan no answer must not excuse every opening of its kind.
-    bool has_tried = !is_new && attempts(report, exposure->type);
-    if ((!has_tried && !scan_report_measured_type(report, exposure->type)) ||
-        (is_new && may_have_missed(report, exposure)))
-        return false;
-    if (!scope || str_eq(scope, "extended") || str_eq(scope, "other"))
-        return !scope || report->is_ours;
-    if (str_eq(scope, "table"))
-        return str_eq(json_text_in(attempts(report, exposure->type), "method"), "table");
-    return str_starts(scope, "user:") ? tries_user_path(report, exposure)
-                                      : detail(report, scope) != NULL;
 }
 
 bool scan_measured(const ScanReport *report, Category category) {

@@ -1,32 +1,15 @@
 // What a scan report shows to be in reach, as items that keep their identity from scan to scan.
 #pragma once
 
+#include "judge/scan_reach.h"
 #include "judge/scan_report.h"
-
-// Among those of one kind of item, a later one is more open.
-typedef enum {
-    REACH_NOT_MEASURED,
-    REACH_NONE,
-    REACH_PRIVATE_WRITE, // into memory that is the sandbox's own
-    REACH_MEMORY_WRITE,
-    REACH_WRITABLE,
-    REACH_READ_ONLY,
-    REACH_READ_WRITE,
-    REACH_MOUNTED, // and whether it is read-only is unknown
-    REACH_READABLE,
-    REACH_REACHABLE,
-    REACH_VISIBLE,
-    REACH_HELD,
-} Reach;
-
-const char *reach_name(Reach reach);
 
 typedef struct {
     Category category;
     FindingType type; // the finding that it comes from
     const char *item;
     Reach reach;
-    const char *scope;  // NULL if every scan looks for it; see scan_looked_for
+    const char *scope;  // NULL if every scan looks for it; see scan_coverage.h
     bool is_incidental; // it comes and goes by itself, or is only the sandbox's own
     const json_t *detail;
 } Exposure;
@@ -37,8 +20,6 @@ typedef LIST(Exposure) Exposures;
 
 // Items may repeat. Without `with_details`, only what sandbox-probe could have told is used.
 Exposures scan_exposures(const ScanReport *report, bool with_details);
-// Whether this scan would have found an item that another one did.
-bool scan_looked_for(const ScanReport *report, const Exposure *exposure, bool is_new);
 // As scan_report_measured, and for CATEGORY_NOT_COUNTED too.
 bool scan_measured(const ScanReport *report, Category category);
 // The program of process 1, or NULL if it is out of sight or the scanner.

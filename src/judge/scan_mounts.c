@@ -9,52 +9,81 @@ Reach mount_reach(const json_t *mount) {
     return json_is_true(read_only) ? REACH_READ_ONLY : REACH_READ_WRITE;
 }
 
-static bool is_same_file_system(const json_t *a, const json_t *b) {
-    return json_integer_value(json_object_get(a, "device")) ==
-               json_integer_value(json_object_get(b, "device")) &&
-           str_eq(json_text_in(a, "source"), json_text_in(b, "source")) &&
-           str_eq(json_text_in(a, "type"), json_text_in(b, "type"));
+static const char *origin_key(const json_t *mount, Reach reach) {
+    return str_format("%d %s %zu %s%s", reach,
+                      str_number(json_integer_value(json_object_get(mount, "device"))),
+                      strlen(json_text_in(mount, "type")), json_text_in(mount, "type"),
+                      json_text_in(mount, "source"));
+}
+
+static json_t *member(json_t *object, const char *key, json_t *(*make)(void)) {
+    if (!json_object_get(object, key))
+        json_object_set_nocheck(object, key, make());
+    return json_object_get(object, key);
+}
+
+MountIndex mount_index(const ScanReport *report) {
+    const json_t *mounts = json_object_get(report->details, "mounts");
+    json_t *by_origin = json_object(), *mount;
+    size_t index;
+    json_array_foreach (mounts, index, mount) {
+        json_t *by_folder = member(by_origin, origin_key(mount, mount_reach(mount)), json_object);
+        json_array_append(member(by_folder, json_text_in(mount, "folder"), json_array), mount);
+    }
+    return (MountIndex){json_index(mounts, "target"), by_origin,
+                        json_index(scan_report_value(report, FINDING_MOUNTS), NULL)};
+}
+
+// The member named by the first `length` bytes of `path`, if those are a folder on its way.
+static const json_t *enclosing(const json_t *by_path, const char *path, size_t length) {
+    bool is_folder = !path[length] || path[length] == '/' || (length && path[length - 1] == '/');
+    return is_folder ? json_object_getn(by_path, path, length) : NULL;
 }
 
 // The innermost mount on the way to a path, or NULL.
-static const json_t *mount_at(const json_t *mounts, const char *path) {
-    const json_t *found = NULL, *mount;
-    size_t index;
-    json_array_foreach (mounts, index, mount)
-        if (path_within(path, json_text_in(mount, "target")) &&
-            strlen(json_text_in(mount, "target")) >= strlen(json_text_in(found, "target")))
-            found = mount;
+static const json_t *mount_at(const MountIndex *index, const char *path) {
+    const json_t *found = NULL;
+    for (size_t length = strlen(path) + 1; !found && length-- > 0;)
+        found = enclosing(index->by_target, path, length);
     return found;
 }
 
-// Only the root is known to be a whole file system.
-static Reach reach_without_details(const ScanReport *report, const json_t *mount) {
-    const char *whole =
-        str_format("%s -> / (%s)", json_text_in(mount, "source"), json_text_in(mount, "type"));
-    return json_has_text(scan_report_value(report, FINDING_MOUNTS), whole) ? REACH_MOUNTED
-                                                                           : REACH_NONE;
+// Whether one of these mounts shows `folder` at a place that no other mount covers.
+static bool any_shows(const MountIndex *index, const json_t *by_folder, const char *folder) {
+    for (size_t length = strlen(folder) + 1; length-- > 0;) {
+        const json_t *mounts = enclosing(by_folder, folder, length), *own;
+        size_t at;
+        json_array_foreach (mounts, at, own) {
+            const char *rest = path_within(folder, json_text_in(own, "folder"));
+            if (mount_at(index, path_join(json_text_in(own, "target"), rest)) == own)
+                return true;
+        }
+    }
+    return false;
 }
 
-Reach scan_mount_reach(const ScanReport *report, const Exposure *mount) {
-    if (mount->reach == REACH_MOUNTED)
-        return reach_without_details(report, mount->detail);
-    const json_t *mounts = json_object_get(report->details, "mounts"), *own;
-    Reach most = REACH_NONE;
-    size_t index;
-    json_array_foreach (mounts, index, own) {
-        const char *rest =
-            path_within(json_text_in(mount->detail, "folder"), json_text_in(own, "folder"));
-        if (rest && mount_reach(own) > most && is_same_file_system(own, mount->detail) &&
-            mount_at(mounts, path_join(json_text_in(own, "target"), rest)) == own)
-            most = mount_reach(own);
-    }
-    return most;
+// Only the root is known to be a whole file system.
+static Reach reach_without_details(const MountIndex *index, const json_t *mount) {
+    const char *whole =
+        str_format("%s -> / (%s)", json_text_in(mount, "source"), json_text_in(mount, "type"));
+    return json_object_get(index->listed, whole) ? REACH_MOUNTED : REACH_NONE;
+}
+
+Reach mount_reach_through(const MountIndex *index, const json_t *mount) {
+    static const Reach widest_first[] = {REACH_MOUNTED, REACH_READ_WRITE, REACH_READ_ONLY};
+    if (mount_reach(mount) == REACH_MOUNTED)
+        return reach_without_details(index, mount);
+    EACH_ROW (reach, widest_first)
+        if (any_shows(index, json_object_get(index->by_origin, origin_key(mount, *reach)),
+                      json_text_in(mount, "folder")))
+            return *reach;
+    return REACH_NONE;
 }
 
 // Under /dev, /proc and /sys lie the kernel's own mounts, which a report leaves out.
-const json_t *mount_masked_by(const json_t *mounts, const json_t *mask) {
+const json_t *mount_masked_by(const MountIndex *index, const json_t *mask) {
     const char *target = json_text_in(mask, "target");
-    const json_t *beneath = mount_at(mounts, path_parent(target));
+    const json_t *beneath = mount_at(index, path_parent(target));
     const char *rest = beneath ? path_within(target, json_text_in(beneath, "target")) : NULL;
     if (!rest || str_eq(json_text_in(beneath, "storage"), "private_memory") ||
         path_within(target, "/dev") || path_within(target, "/proc") || path_within(target, "/sys"))

@@ -172,3 +172,11 @@ bool scan_report_measured(const ScanReport *report, Category category) {
             return false;
     return true;
 }
+
+const json_t *scan_report_attempts(const ScanReport *report, FindingType type) {
+    static const char *const keys[FINDING_OTHER] = {
+        [FINDING_WRITABLE] = "writes", [FINDING_READABLE] = "reads",  [FINDING_TCP] = "tcp",
+        [FINDING_UDP] = "udp",         [FINDING_SOCKETS] = "sockets",
+    };
+    return keys[type] ? json_object_get(report->details, keys[type]) : NULL;
+}

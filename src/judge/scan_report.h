@@ -59,6 +59,8 @@ bool scan_report_read(const json_t *json, const char *file, ScanReport *report, 
 
 // The first finding's value, or NULL.
 const json_t *scan_report_value(const ScanReport *report, FindingType type);
+// What was tried for a type of finding, item by item, or NULL.
+const json_t *scan_report_attempts(const ScanReport *report, FindingType type);
 // The value of the first tag KEY=VALUE, or NULL.
 const char *scan_report_tag(const ScanReport *report, const char *key);
 const char *scan_report_runtime(const ScanReport *report); // or NULL
