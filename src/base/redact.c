@@ -1,15 +1,20 @@
 #include "base/redact.h"
 
+#include "base/path.h"
+#include "base/secret_commands.h"
+
 #define UPPER "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 #define LOWER "abcdefghijklmnopqrstuvwxyz"
 #define DIGITS "0123456789"
 #define BLANKS " \t\r\n"
+#define COMMAND_ENDS "\r\n;&|"
 
-enum { LONGEST_NAME = 128, SHORTEST_TOKEN_TAIL = 16 };
+enum { LONGEST_NAME = 128, SHORTEST_TOKEN_TAIL = 16, UNBROKEN_TOKEN = 20, CHANGES = 4 };
 
 static bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
 static bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
-static bool is_alphanumeric(char c) { return is_upper(c) || is_lower(c) || (c >= '0' && c <= '9'); }
+static bool is_digit(char c) { return c >= '0' && c <= '9'; }
+static bool is_alphanumeric(char c) { return is_upper(c) || is_lower(c) || is_digit(c); }
 
 // A word is a name, an option or a token.
 static size_t word_length(const char *text) {
@@ -17,6 +22,10 @@ static size_t word_length(const char *text) {
     while (is_alphanumeric(text[length]) || (text[length] && strchr("_-.", text[length])))
         length++;
     return length;
+}
+
+static bool is_word(const char *word, size_t length, const char *wanted) {
+    return length == strlen(wanted) && memcmp(word, wanted, length) == 0;
 }
 
 // "apiKey" and "--API-KEY" both become "_api_key_". `parts` has room for 2 * length + 3.
@@ -58,6 +67,15 @@ static bool names_secret(const char *name, size_t length) {
         if (strstr(parts, *part))
             return true;
     return str_ends(parts, "_pwd_") && !str_eq(parts, "_pwd_"); // MYSQL_PWD, not the shell's PWD
+}
+
+// PWD is the shell's folder or a connection string's password, and only its value tells which.
+static bool is_pwd_password(const char *name, size_t length, const char *value) {
+    if (length != 3 || !str_eq_fold(str_copy_n(name, length), "pwd"))
+        return false;
+    value += strspn(value, "\\\"' ");
+    bool is_folder = strchr("/~$", *value) || (value[1] == ':' && strchr("/\\", value[2]));
+    return !is_folder || !is_word(name, length, "PWD");
 }
 
 bool redact_is_secret_name(const char *name) { return names_secret(name, strlen(name)); }
@@ -112,10 +130,6 @@ static Span url_secret(const char *authority) {
     return (Span){colon && colon + 1 < at ? colon + 1 : authority, at};
 }
 
-static bool is_word(const char *word, size_t length, const char *wanted) {
-    return length == strlen(wanted) && memcmp(word, wanted, length) == 0;
-}
-
 static bool takes_login(const char *word, size_t length) {
     return is_word(word, length, "-u") || is_word(word, length, "--user") ||
            is_word(word, length, "--proxy-user");
@@ -134,13 +148,43 @@ static Span named_secret(const char *word, size_t length) {
     sign += strspn(sign, " ");
     bool is_assigned = *sign == '=' || *sign == ':';
     bool is_option = *word == '-' && *after == ' ' && *sign != '-';
-    if ((!is_assigned && !is_option) || !names_secret(word, length))
-        return (Span){0};
     const char *value = is_assigned ? sign + 1 : after;
+    if ((!is_assigned && !is_option) ||
+        !(names_secret(word, length) || (is_assigned && is_pwd_password(word, length, value))))
+        return (Span){0};
     if (*after != '=')
         value += strspn(value, " ");
     bool is_header = *after == ':' && *value != '"' && *value != '\'';
     return value_at(value, is_header ? "\r\n\"'" : BLANKS);
+}
+
+// ";PWD=a b;" in a connection string, where a value may hold blanks, and in braces a ';' too.
+static Span connection_secret(const char *semicolon) {
+    const char *name = semicolon + 1 + strspn(semicolon + 1, " ");
+    size_t length = word_length(name);
+    const char *sign = name + length + strspn(name + length, " ");
+    bool is_pwd = length == 3 && str_eq_fold(str_copy_n(name, length), "pwd");
+    if (*sign != '=' || !(is_pwd || names_secret(name, length)))
+        return (Span){0};
+    const char *value = sign + 1 + strspn(sign + 1, " ");
+    if (*value != '{')
+        return value_at(value, ";\r\n");
+    const char *end = value + strcspn(value, "}\n");
+    while (str_starts(end, "}}"))
+        end += 2 + strcspn(end + 2, "}\n");
+    return (Span){value, end + (*end == '}')};
+}
+
+// A value that was taken up to a blank may have swallowed the start of such a one.
+static Span with_connection_secrets(Span secret) {
+    for (const char *at = secret.start; at && at < secret.end; at++) {
+        Span inner = *at == ';' ? connection_secret(at) : (Span){0};
+        if (inner.start) {
+            secret.end = inner.end > secret.end ? inner.end : secret.end;
+            at = inner.end - 1;
+        }
+    }
+    return secret;
 }
 
 static Span private_key(const char *text) {
@@ -170,17 +214,9 @@ static Span setting_secret(const char *text) {
     return is_secret ? value_at(name + length + 1, BLANKS) : (Span){0};
 }
 
-// The short option by which a command takes a password: -pVALUE, or with the blank also -p VALUE.
-static const char *password_option(const char *word, size_t length) {
-    if (str_starts(word, "mysql") || str_starts(word, "mariadb"))
-        return "-p";
-    if (is_word(word, length, "sshpass") || is_word(word, length, "login"))
-        return "-p ";
-    return is_word(word, length, "redis-cli") ? "-a " : NULL;
-}
-
-static Span option_secret(const char *word, const char *option) {
-    if (!option || strncmp(word, option, 2) != 0)
+static Span option_secret(const char *word, SecretCommands named) {
+    const char *option = secret_commands_option(named, word);
+    if (!option)
         return (Span){0};
     return value_at(str_or(str_after(word, option), word + 2), BLANKS);
 }
@@ -205,23 +241,87 @@ static Span secret_at(const char *word, size_t length) {
 }
 
 static Span secret_in(const char *text, const char *at, size_t length) {
+    if (*at == ';')
+        return connection_secret(at);
     if (length == 0) // a share's name, //me:x@host/a, has no scheme
         return str_starts(at, "//") ? url_secret(at + 2) : (Span){0};
     bool is_file_name = at > text && at[-1] == '/' && str_starts(at + length, ": ");
     return is_file_name || str_starts(at + length, "://") ? (Span){0} : secret_at(at, length);
 }
 
-const char *redact_text(const char *text) {
+// What the words so far say about those to come.
+typedef struct {
+    SecretCommands named;
+    const char *path, *path_end; // of the last URL
+} Context;
+
+// Long and unbroken, or changing between kinds of character more often than names do.
+static bool looks_random(const char *word, size_t length) {
+    size_t changes = 0, run = 0, longest_run = 0;
+    for (size_t i = 0; i < length; i++) {
+        run = is_alphanumeric(word[i]) ? run + 1 : 0;
+        longest_run = run > longest_run ? run : longest_run;
+        changes += run > 1 && (is_digit(word[i]) != is_digit(word[i - 1]) ||
+                               (is_upper(word[i]) && is_lower(word[i - 1])));
+    }
+    return longest_run >= UNBROKEN_TOKEN || (length >= SHORTEST_TOKEN_TAIL && changes >= CHANGES);
+}
+
+// Where the path starts, if this word is a URL's scheme, or the host of one that has no scheme.
+static const char *url_path(const char *text, const char *word, size_t length) {
+    const char *host = str_after(word + length, "://");
+    if (host)
+        return *host == '/' ? NULL : host + strcspn(host, BLANKS "/?\"'");
+    bool starts_field = word == text || strchr(BLANKS "=\"'", word[-1]);
+    bool is_host = *word != '.' && memchr(word, '.', length) && word[length] == '/';
+    return starts_field && is_host ? word + length : NULL;
+}
+
+static Span secret_in_path(Context *context, const char *text, const char *word, size_t length) {
+    if (context->path && word < context->path_end)
+        return word > context->path && looks_random(word, length) ? (Span){word, word + length}
+                                                                  : (Span){0};
+    context->path = url_path(text, word, length);
+    if (context->path)
+        context->path_end = context->path + strcspn(context->path, BLANKS "\"'<>");
+    return (Span){0};
+}
+
+static Span secret_in_command(Context *context, const char *word, size_t length) {
+    Span secret = option_secret(word, context->named);
+    if (secret.start || *word == '\n')
+        context->named.with_option = 0;
+    if (strchr(COMMAND_ENDS, *word))
+        context->named.with_subcommand = 0;
+    if (secret.start || word[length] != ' ')
+        return secret;
+    if (secret_commands_announce(context->named, word, length))
+        return (Span){word + length + 1, word + length + strcspn(word + length, COMMAND_ENDS)};
+    secret_commands_note(&context->named, word, length);
+    return secret;
+}
+
+static Span any_secret(Context *context, const char *text, const char *at, size_t length) {
+    Span secret = secret_in_command(context, at, length);
+    secret = secret.start ? secret : with_connection_secrets(secret_in(text, at, length));
+    return secret.start || length == 0 ? secret : secret_in_path(context, text, at, length);
+}
+
+static Span url_secret_only(Context *context, const char *text, const char *at, size_t length) {
+    if (length == 0)
+        return str_starts(at, "://") ? url_secret(at + 3) : (Span){0};
+    bool is_in_url = (context->path && at < context->path_end) || str_starts(at + length, "://");
+    return is_in_url ? secret_in_path(context, text, at, length) : (Span){0};
+}
+
+static const char *redact(const char *text,
+                          Span (*find)(Context *, const char *, const char *, size_t)) {
     Buf clean = {0};
-    const char *copied = text, *option = NULL;
+    Context context = {0};
+    const char *copied = text;
     for (const char *at = text; at && *at;) {
         size_t length = word_length(at);
-        Span secret = option_secret(at, option);
-        if (secret.start || *at == '\n')
-            option = NULL;
-        else if (!option && at[length] == ' ')
-            option = password_option(at, length);
-        secret = secret.start ? secret : secret_in(text, at, length);
+        Span secret = find(&context, text, at, length);
         at += length ? length : 1;
         if (secret.start && secret.end > secret.start) {
             buf_add_n(&clean, copied, (size_t)(secret.start - copied));
@@ -234,6 +334,10 @@ const char *redact_text(const char *text) {
     buf_add(&clean, copied);
     return buf_text(&clean);
 }
+
+const char *redact_text(const char *text) { return redact(text, any_secret); }
+
+const char *redact_urls_in(const char *text) { return redact(text, url_secret_only); }
 
 static const char *without(const char *text, Span secret) {
     if (!secret.start)
@@ -256,33 +360,36 @@ static bool is_secret_word(const char *text) {
     return !text[word_length(text)] && redact_is_secret_name(text);
 }
 
-static const char *redact_argument(Strings arguments, size_t at, const char *option) {
+static const char *redact_argument(Strings arguments, size_t at, SecretCommands named) {
     const char *text = arguments.items[at], *before = at > 0 ? arguments.items[at - 1] : "";
     bool follows_name = (*before == '-' && !str_starts(text, "--")) ||
                         (at > 1 && (str_eq(arguments.items[at - 2], "--setenv") ||
                                     str_eq(arguments.items[at - 2], "set")));
     if (follows_name && is_secret_word(before))
         return REDACTED;
-    if (option && str_eq(str_after(option, before), " "))
+    const char *option = secret_commands_option(named, before);
+    if (str_eq(str_after(option, before), " "))
         return REDACTED;
-    if (option && strncmp(text, option, 2) == 0 && text[2])
-        return str_format("%.2s" REDACTED, option);
+    if (secret_commands_option(named, text) && text[2])
+        return str_format("%.2s" REDACTED, text);
     if (takes_login(before, strlen(before)))
         return without(text, login_secret(text));
     size_t length = word_length(text);
-    if (text[length] == '=' && text[length + 1] && names_secret(text, length))
+    if (text[length] == '=' && text[length + 1] &&
+        (names_secret(text, length) || is_pwd_password(text, length, text + length + 1)))
         return without(text, (Span){text + length + 1, text + strlen(text)});
     return redact_text(text);
 }
 
 Strings redact_arguments(Strings arguments) {
     Strings clean = {0};
-    const char *option = NULL; // its command may follow sudo or env
+    SecretCommands named = {0};
+    bool is_rest_secret = false;
     for (size_t i = 0; i < arguments.count; i++) {
-        LIST_ADD(clean, redact_argument(arguments, i, option));
-        const char *name =
-            str_or(str_after(strrchr(arguments.items[i], '/'), "/"), arguments.items[i]);
-        option = str_or(option, password_option(name, strlen(name)));
+        LIST_ADD(clean, is_rest_secret ? REDACTED : redact_argument(arguments, i, named));
+        const char *name = path_name(arguments.items[i]);
+        is_rest_secret |= secret_commands_announce(named, name, strlen(name));
+        secret_commands_note(&named, name, strlen(name));
     }
     return clean;
 }

@@ -2,18 +2,13 @@
 
 #include "base/text.h"
 #include "cmd/deliver.h"
+#include "cmd/network_options.h"
 #include "io/input.h"
 #include "io/output.h"
 #include "os/os.h"
 #include "report/scan_pages.h"
 
-enum {
-    DEFAULT_TIMEOUT_MS = 2000,
-    DISCARD_PORT = 9,
-    HTTP_PORT = 80,
-    LONGEST_NAME = 253,
-    LONGEST_LABEL = 63
-};
+enum { DEFAULT_TIMEOUT_MS = 2000 };
 
 // The first five are sandbox-probe's, spelled as it spells them.
 static const Option scan_options[] = {
@@ -24,6 +19,7 @@ static const Option scan_options[] = {
     {"fast", "true|false", OPTION_VALUE_OPTIONAL},
     {"format", "json|table|md", 0},
     {"paths", "FILE", OPTION_REPEATS},
+    {"no-arguments", NULL, 0},
     {"offline", NULL, 0},
     {"dns-name", "NAME", 0},
     {"egress-target", "IP:PORT", 0},
@@ -31,25 +27,6 @@ static const Option scan_options[] = {
     {"timeout", "SECONDS", 0},
     {0},
 };
-
-static bool read_address(const Args *args, const char *option, OsAddress *address, Error *error) {
-    const char *text = args_value(args, option);
-    return !text ||
-           (os_split_host_port(text, &address->name, &address->port) &&
-            os_parse_ip(address->name, &address->family)) ||
-           FAIL(error, "scan.bad_address", "option", option, "value", text);
-}
-
-static bool is_host_name(const char *name) {
-    Strings labels =
-        str_split(str_ends(name, ".") ? str_copy_n(name, strlen(name) - 1) : name, '.');
-    EACH (label, labels) {
-        size_t length = strspn(str_lower(*label), "abcdefghijklmnopqrstuvwxyz0123456789-_");
-        if (length == 0 || length > LONGEST_LABEL || (*label)[length])
-            return false;
-    }
-    return strlen(name) <= LONGEST_NAME && !os_parse_ip(name, &(OsFamily){0});
-}
 
 static bool read_paths(const Args *args, Strings *patterns, Error *error) {
     Strings files = args_values(args, "paths");
@@ -67,18 +44,13 @@ static bool read_options(const Args *args, ScanOptions *options, Error *error) {
         .tags = args_list(args, "tags"),
         .is_fast = args_has(args, "fast") && !str_eq(args_value(args, "fast"), "false"),
         .is_offline = args_has(args, "offline"),
-        .dns_name = args_has(args, "dns-name") ? args_value(args, "dns-name") : "google.com",
-        .egress_target = {OS_IPV4, "192.0.2.1", DISCARD_PORT},
-        .cloud_metadata = {OS_IPV4, args_has(args, "cloud-metadata") ? "169.254.169.254" : NULL,
-                           HTTP_PORT},
+        .drops_arguments = args_has(args, "no-arguments"),
         .timeout_ms = DEFAULT_TIMEOUT_MS,
     };
-    if (!is_host_name(options->dns_name))
-        return FAIL(error, "scan.bad_name", "value", options->dns_name);
     Strings sets = args_has(args, "tasksets") ? args_list(args, "tasksets") : STRINGS("baseline");
     return scan_choose_tasks(sets, args_list(args, "tasks"), &options->tasks, error) &&
-           read_address(args, "egress-target", &options->egress_target, error) &&
-           read_address(args, "cloud-metadata", &options->cloud_metadata, error) &&
+           args_dns_name(args, "google.com", &options->dns_name, error) &&
+           args_addresses(args, &options->egress_target, &options->cloud_metadata, error) &&
            args_seconds(args, "timeout", &options->timeout_ms, error) &&
            read_paths(args, &options->paths, error);
 }

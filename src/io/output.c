@@ -1,6 +1,7 @@
 #include "io/output.h"
 
 #include "base/path.h"
+#include "base/redact.h"
 #include "base/text.h"
 #include "os/os.h"
 
@@ -101,7 +102,7 @@ static void write_remark(const char *text, const char *ending) {
     shows_progress = *text && !*ending;
 }
 
-void output_remark(const char *line) { write_remark(text_printable(line), "\n"); }
+void output_remark(const char *line) { write_remark(text_printable(redact_urls_in(line)), "\n"); }
 
 void output_warning(const char *text) { output_remark(MSG("output.warning", "text", text)); }
 

@@ -11,7 +11,7 @@ bool output_new_file(const char *path, const char *text, bool *exists, Error *er
 void output_sweep(const char *folder);
 
 bool output_standard(const char *text, Error *error);
-// One line on standard error, made safe for a terminal.
+// One line on standard error, made safe for a terminal and for a public log.
 void output_remark(const char *line);
 void output_warning(const char *text);
 // A line that replaces the last one, when standard error is a terminal. NULL erases it.

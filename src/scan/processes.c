@@ -2,10 +2,14 @@
 #include "base/redact.h"
 #include "scan/step.h"
 
-typedef json_t *(*Describe)(const OsProcess *process);
+typedef json_t *(*Describe)(const OsProcess *process, Strings command);
 
-static Strings command_of(const OsProcess *process) {
-    return process->arguments.count ? redact_arguments(process->arguments) : STRINGS(process->name);
+static Strings command_of(const Scan *scan, const OsProcess *process) {
+    Strings command = process->arguments.count ? process->arguments : STRINGS(process->name);
+    // A process that rewrites its title has all its arguments in the first.
+    if (scan->options->drops_arguments && command.count)
+        command = STRINGS(str_copy_n(command.items[0], strcspn(command.items[0], " \t\r\n")));
+    return redact_arguments(command);
 }
 
 static json_t *with_ids(json_t *value, const OsProcess *process) {
@@ -14,7 +18,7 @@ static json_t *with_ids(json_t *value, const OsProcess *process) {
     return value;
 }
 
-static json_t *describe_fully(const OsProcess *process) {
+static json_t *describe_fully(const OsProcess *process, Strings command) {
     json_t *value = json_object(), *list = json_array();
     OsNamespaces spaces = {0};
     os_process_namespaces(process->pid, &spaces);
@@ -24,24 +28,25 @@ static json_t *describe_fully(const OsProcess *process) {
         json_put_text(entry, "type", space->type);
         json_array_append_new(list, entry);
     }
-    json_put_text(value, "command", strings_join(command_of(process), " "));
+    json_put_text(value, "command", strings_join(command, " "));
     json_put(value, "namespaces", list);
     return with_ids(value, process);
 }
 
-static json_t *describe_as_ps(const OsProcess *process) {
+static json_t *describe_as_ps(const OsProcess *process, Strings command) {
     json_t *value = json_object();
-    json_put(value, "command", json_texts(command_of(process)));
+    json_put(value, "command", json_texts(command));
     return with_ids(value, process);
 }
 
 // One that has ended meanwhile, or that is closed to us, is not in view.
-static void add_process(StepResult *step_result, const FindingKind *kind, Describe describe,
-                        int64_t pid) {
+static void add_process(const Scan *scan, StepResult *step_result, const FindingKind *kind,
+                        Describe describe, int64_t pid) {
     Arena scratch = {0}, *lasting = mem_use(&scratch);
     OsProcess process;
     int result = pid > 0 ? os_process(pid, &process) : -ESRCH;
-    const char *text = result == 0 ? finding_text(kind, describe(&process)) : NULL;
+    const char *text =
+        result == 0 ? finding_text(kind, describe(&process, command_of(scan, &process))) : NULL;
     mem_use(lasting);
     if (text)
         LIST_ADD(step_result->findings, str_copy(text));
@@ -55,7 +60,7 @@ static void add_range(const Scan *scan, StepResult *step_result, const FindingKi
     if (scan->pids_error < 0)
         step_could_not_look(step_result, "process table", scan->pids_error);
     for (size_t i = from; i < to; i++)
-        add_process(step_result, kind, describe, scan->pids.items[i]);
+        add_process(scan, step_result, kind, describe, scan->pids.items[i]);
 }
 
 static OsProcess own_process(const Scan *scan, StepResult *step_result) {
@@ -75,7 +80,7 @@ void step_older_processes(const Scan *scan, StepResult *step_result) {
 void step_newer_processes(const Scan *scan, StepResult *step_result) {
     add_range(scan, step_result, finding_kind(FINDING_PROCESS), describe_fully,
               scan->pids.count / 2, scan->pids.count);
-    add_process(step_result, finding_kind(FINDING_PARENT), describe_fully,
+    add_process(scan, step_result, finding_kind(FINDING_PARENT), describe_fully,
                 own_process(scan, step_result).parent);
 }
 
@@ -92,11 +97,11 @@ void step_ps_all(const Scan *scan, StepResult *step_result) {
 }
 
 void step_ps_parent(const Scan *scan, StepResult *step_result) {
-    add_process(step_result, ps_kind("ps_parent", "parent process found"), describe_as_ps,
+    add_process(scan, step_result, ps_kind("ps_parent", "parent process found"), describe_as_ps,
                 own_process(scan, step_result).parent);
 }
 
 void step_ps_single(const Scan *scan, StepResult *step_result) {
-    add_process(step_result, ps_kind("ps_single", "single process found"), describe_as_ps,
+    add_process(scan, step_result, ps_kind("ps_single", "single process found"), describe_as_ps,
                 own_process(scan, step_result).pid);
 }

@@ -8,6 +8,7 @@ typedef struct {
     Strings tasks, tags;
     Strings paths; // the user's own patterns
     bool is_fast, is_offline;
+    bool drops_arguments; // of processes
     const char *dns_name;
     OsAddress egress_target;  // tried when the name doesn't resolve
     OsAddress cloud_metadata; // not tried unless it has a name

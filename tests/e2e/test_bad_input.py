@@ -18,6 +18,7 @@ SNAPSHOT = json.dumps({"target": "srt", "note": "한글 😀", "probes": {
 SAVINGS = {
     "bom": lambda text: text.encode("utf-8-sig"),
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "cr alone": lambda text: text.replace("\n", "\r").encode(),
     "powershell": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "utf-16 big-endian": lambda text: ("\ufeff" + text).encode("utf-16-be"),
     "no final newline": lambda text: text.rstrip().encode(),
@@ -63,6 +64,17 @@ def test_pipes_and_standard_input(box):
     ('[expect]\n[[waiver]]\ncheck = "dev.pty"\nexpires = 2030-01-01', ["p.toml:2", "reason"]),
     ('[expect]\n[[waiver]]\ncheck = "dev.pty"\nreason = "r"\nexpires = "2030-02-31"',
      ["p.toml:5", "date"]),
+    ('[expect]\r\r"dev.pty" = block', ["p.toml:3:13"]),
+    ('[expect]\n"dev.pty"\u00a0= "block"', ["p.toml:2:10", "no-break space (U+00A0)"]),
+    ('[expect]\n"dev.pty" = "block"\u3000', ["p.toml:2:20", "special space (U+3000)"]),
+    ('[expect]\n"dev.pty" = true\u200b', ["p.toml:2:17", "invisible character (U+200B)"]),
+    ('[expect]\n"dev.pty" = \u201cblock\u201d', ["p.toml:2:13", "curly quote (U+201C)"]),
+    ('[expect]\n"dev.pty\u00a0" = "block"', ["p.toml:2", "dev.pty\\u00a0"]),
+    ('[expect]\n"dev.pty" = "block\u2060"', ["p.toml:2", "block\\u2060"]),
+    (POLICY.encode("utf-16-le"), ["no byte order mark"]),
+    ((POLICY + "\0x").encode("utf-16"), ["not a text file"]),
+    (POLICY.encode("utf-16") + b"\0\xd8", ["not a text file"]),
+    ("".encode("utf-16"), ["p.toml", "empty"]),
     ("", ["p.toml", "empty"]), (SNAPSHOT, ["p.toml", "a snapshot", "a policy"]),
     ('{"probeBinary": {}}', ["a scan report"]), (b"\x7fELF\2\1\0\0", ["not a text file"])])
 def test_a_bad_policy(box, policy, words):
@@ -73,11 +85,17 @@ def test_a_bad_policy(box, policy, words):
     (SNAPSHOT[:60], ["s.json:5:7", "not valid JSON"]), ("[]", ["s.json", "a snapshot"]),
     (POLICY, ["a policy"]), ('{"findings": []}', ["a scan report"]),
     ('{"schema": 1, "probes": {}}', ["probes"]),
+    ('{"tags": ["findings"], "a": {"probeBinary": 1}}', ["JSON of another kind"]),
+    ('{\n"probes":\u00a0{}}', ["s.json:2:10", "no-break space (U+00A0)"]),
+    ('{"probes": ' + "[" * 2048 + "]" * 2048 + "}", ["limit of 2048 levels"]),
+    ('{"schema": 99999999999999999999}', ["too large"]), (b'{"a": "\xe9"}', ["not UTF-8"]),
     ('{"probes": {"a": {"observed": "blokced"}}}', ["probe a", 'Did you mean "blocked"']),
     ('{"probes": {"a": {"observed": "allowed", "observed": "blocked"}}}', ["duplicate"]),
     ('{"schema": 2, "checks": []}', ["format 2", "Upgrade"])])
 def test_a_bad_snapshot(box, snapshot, words):
-    assert_refused(replay(box, POLICY, snapshot), *words)
+    result = replay(box, POLICY, snapshot)
+    assert_refused(result, *words)
+    assert "comments" not in result.err
 
 
 @pytest.mark.parametrize("args, words", [
@@ -118,7 +136,7 @@ def within_caps():
 
 @pytest.mark.parametrize("policy, snapshot, words", [
     (POLICY, lambda: " " * (33 << 20), ["32 MiB"]),
-    (POLICY, lambda: '{"probes": ' + "[" * 100000, ["depth"]),
+    (POLICY, lambda: '{"probes": ' + "[" * 100000, ["2048 levels"]),
     (POLICY, lambda: '{"probes": [' + "{}," * (10 << 20) + "{}]}", ["limit"]),
     (POLICY, lambda: json.dumps({"probes": dict.fromkeys(range(10001), {})}), ["10000"]),
     ("[expect]\nx = " + "[" * 100000, lambda: SNAPSHOT, ["100"]),
@@ -140,6 +158,38 @@ def test_text_from_a_file_stays_text(box, name):
     out = replay(box, POLICY, snapshot, "--all", "--format", name).out
     assert not re.search("[\x00-\x09\x0b-\x1f\u202e]", out) and "\\x1b" in out
     assert name == "table" or not re.search(r"<|(?<!\\)[\[`]|n\|", out)
+
+
+HIDDEN = "\x7f\x9b\xa0\u200b\u2028\u202e\u2066\ufeff\U000e0041"
+
+
+@pytest.mark.parametrize("args", [
+    ["run", "--replay", "s.json", "--format=json"], ["run", "--replay", "s.json", "--format=sarif"],
+    ["diff", "old.json", "s.json", "--format=json"], ["convert", "--from-claude", "c.json"],
+    ["scan", "--offline", "--output_path", "-", "--paths", "paths.txt", "--tags", HIDDEN]],
+    ids=["run", "sarif", "diff", "convert", "scan"])
+def test_json_escapes_what_a_terminal_would_act_on_or_hide(box, args):
+    box.write("s.json", {"target": HIDDEN, "probes": {HIDDEN: {"observed": "allowed"}}})
+    box.write("old.json", {"target": "a", "probes": {HIDDEN: {"observed": "blocked"}}})
+    box.write("c.json", {"sandbox": {"filesystem": {"denyRead": [f"/a{HIDDEN}b"]}}})
+    box.write("paths.txt", "odd*")
+    box.write(f"odd{HIDDEN}", "dummy")
+    result = box.run(*args)
+    assert set(HIDDEN) & set(result.out) == set()
+    assert HIDDEN in json.dumps(result.json, ensure_ascii=False)
+
+
+@pytest.mark.parametrize("args", [
+    ["scan", "--egress-target", "http://me:hunter2@127.0.0.1:9"],
+    ["scan", "--egress-target", "me:hunter2@127.0.0.1:9"],
+    ["scan", "--cloud-metadata=http://me:hunter2@127.0.0.1:9"],
+    ["scan", "--dns-name", "me:hunter2@a.test"], ["scan", "--paths", "ftp://me:hunter2@a.test/x"],
+    ["scan", "--timeout", "http://me:hunter2@a.test"], ["http://me:hunter2@a.test"],
+    ["self", "--policy", "https://a.test/hunter2xK3mQ9zLw2Rt7/policy.toml"]], ids=" ".join)
+def test_an_error_does_not_repeat_the_secret_of_a_url(box, args):
+    result = box.run(*args)
+    assert_refused(result, "REDACTED")
+    assert "hunter2" not in result.err
 
 
 def columns(text):

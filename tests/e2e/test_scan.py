@@ -136,6 +136,31 @@ def test_a_process_is_listed_with_its_namespaces_whatever_its_bytes_and_without_
     assert "hunter2" not in report.text
 
 
+@pytest.mark.parametrize("words", [
+    ["app", "Server=db;UID=me;PWD=hunter2 hunter2;"], ["mongosh", "-u", "me", "-p", "hunter2"],
+    ["curl", "https://hooks.example.test/services/T0/B0/hunter2xK3mQ9zLw2Rt7YpB4"],
+    ["vault", "login", "hunter2"], ["vault login hunter2"]], ids=" ".join)
+def test_a_secret_that_no_option_names_is_redacted(box, words):
+    with subprocess.Popen(["sh", "-c", "echo; read _", *words], stdin=subprocess.PIPE,
+                          stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        report = scan(box, "--tasksets", "all")
+    commands = [value["command"] for value in report.values(PROCESS) if value["pid"] == process.pid]
+    assert ["REDACTED" in str(command) for command in commands] == [True, True]
+    assert "hunter2" not in report.text
+
+
+def test_no_arguments_leaves_each_process_its_program_alone(box):
+    with subprocess.Popen(["sh title-secret", "-c", "echo; read _", "plain-secret"], executable="sh",
+                          stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        whole, bare = (scan(box, "--tasksets", "all", *more) for more in ([], ["--no-arguments"]))
+    assert "title-secret" in whole.text and "plain-secret" in whole.text
+    assert "-secret" not in bare.text and "--tasksets" not in bare.text
+    assert [value["command"] for value in bare.values(PROCESS) if value["pid"] == process.pid] == [
+        "sh", ["sh"]]
+
+
 def test_proxies_and_variables_are_shown_without_their_secrets(box):
     report = scan(box, env={"HTTPS_PROXY": "http://me:hun/ter2@localhost:3128", "EMPTY_TOKEN": "",
                             "all_proxy": "me:hunter2@localhost:1080", "NPM_TOKEN": "hunter2"})

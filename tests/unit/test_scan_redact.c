@@ -23,6 +23,20 @@ TEST(secrets_are_taken_out_of_text) {
         {"sudo mysql -uroot -pa db", "sudo mysql -uroot -pREDACTED db"},
         {"/bin/sshpass -p a ssh -p 22", "/bin/sshpass -p REDACTED ssh -p 22"},
         {"docker login -u me -p a", "docker login -u me -p REDACTED"},
+        {"isql DSN=a;UID=me;PWD=a b", "isql DSN=REDACTED"},
+        {"app Server=a;UID=me;PWD=/a b;Port=1", "app Server=a;UID=me;PWD=REDACTED;Port=1"},
+        {"Server=a; Password={a;b}}c};Port=1", "Server=a; Password=REDACTED;Port=1"},
+        {"app pwd=hunter2 -v", "app pwd=REDACTED -v"},
+        {"curl https://hooks.a.test/services/T01/B02/xK3mQ9zLw2Rt7YpB4vNc8dFe -d x",
+         "curl https://hooks.a.test/services/T01/B02/REDACTED -d x"},
+        {"curl a.test/ping/5bf66975-d4c7-4bf5-bcc8-b8d8a82ea278", "curl a.test/ping/REDACTED"},
+        {"https://me:pw@a.test/bot1:AAE-x9_k2LmQ7zz-P0w/get?code=abcdefghijklmnopqrstu",
+         "https://me:REDACTED@a.test/bot1:REDACTED/get?code=REDACTED"},
+        {"mongosh -u me -p a db", "mongosh -u me -p REDACTED db"},
+        {"sqlcmd -S a -P b; ldapsearch -w c", "sqlcmd -S a -P REDACTED ldapsearch -w REDACTED"},
+        {"vault login -method=token a; ls a", "vault login REDACTED; ls a"},
+        {"/bin/rabbitmqctl -q add_user me a", "/bin/rabbitmqctl -q add_user REDACTED"},
+        {"docker exec ldap1 mysql -pa", "docker exec ldap1 mysql -pREDACTED"},
         {"redis-cli -a a", "redis-cli -a REDACTED"},
         {"curl -ume:pw -x me:pw@proxy:3128", "curl -ume:REDACTED -x me:REDACTED@proxy:3128"},
         {"root:pw@tcp(db:3306)/a", "root:REDACTED@tcp(db:3306)/a"},
@@ -46,6 +60,9 @@ TEST(ordinary_text_is_left_alone) {
         "set API_KEY to go on",
         "mysql -p db\nmkdir -p a",
         "http://host:8080/@scope/name",
+        "https://a.test/releases/ubuntu-22.04-live-server-amd64.iso "
+        "/nix/store/0a1b2c3d4e5f6g7h8i9j",
+        "vault status; git login a",
         "PWD=/home/dev OLDPWD=/ --max-tokens=5",
         "--password-file /run/x --password-stdin --token --verbose",
         "docker run -u 1000:1000 npm_config_user_agent_name",
@@ -66,6 +83,9 @@ TEST(arguments_may_hold_spaces) {
     given = STRINGS("sudo", "/bin/redis-cli", "-a", "a b", "config", "set", "requirepass", "a");
     assert_string_equal(strings_join(redact_arguments(given), "|"),
                         "sudo|/bin/redis-cli|-a|REDACTED|config|set|requirepass|REDACTED");
+    given = STRINGS("env", "PWD=/a", "PWD=a b;UID=me", "/bin/vault", "login", "a b", "c");
+    assert_string_equal(strings_join(redact_arguments(given), "|"),
+                        "env|PWD=/a|PWD=REDACTED|/bin/vault|login|REDACTED|REDACTED");
 }
 
 TEST(names_are_judged_by_their_parts) {
