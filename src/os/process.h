@@ -15,6 +15,9 @@ typedef struct {
     const char *folder; // or NULL for ours
     OsInheritedList inherited;
     bool hold_input; // its standard input stays open until it is ended; else it is empty
+    // All that it starts ends when it does, or when we do, even if we are killed. On macOS that
+    // holds only for its process group. It costs a process, whose id is then the child's `pid`.
+    bool has_keeper;
 } OsSpawn;
 
 typedef struct {
@@ -29,6 +32,8 @@ typedef struct {
 
 // Starts it as the leader of a new process group (on Windows, in a job).
 int os_spawn(const OsSpawn *spawn, OsChild *child);
+// The same for a copy of this process, which exits with what `work` returns. -ENOSYS on Windows.
+int os_fork(int (*work)(void *), void *context, OsChild *child);
 // Waits until a child prints or ends, `socket` (or OS_NO_FD) can be read, an interrupt comes or
 // the time is up, and updates the children. Each call reads a bounded amount. 1 if the socket is
 // ready.

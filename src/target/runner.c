@@ -67,7 +67,9 @@ bool runner_run(const Target *target, const Launch *launch, const Runner *runner
     OsSpawn spawn = {.argv = runner->argv,
                      .env = runner->env.count ? runner->env : launch->env,
                      .folder = launch->workdir,
-                     .inherited = launch->inherited};
+                     .inherited = launch->inherited,
+                     // A container engine's helpers are shared with the user's other containers.
+                     .has_keeper = !target->is_linux_guest};
     OsChild child, engine, agent;
     int result = os_spawn(&spawn, &child);
     if (result < 0) {

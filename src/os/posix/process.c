@@ -5,9 +5,21 @@
 #include <sys/wait.h>
 
 #include "base/path.h"
-#include "os/posix/posix.h"
+#include "os/posix/keeper.h"
+#include "os/posix/signals.h"
 
-enum { READ_STEP = 16 * 1024, READS_AT_END = 128, LONGEST_NAP_MS = 200 };
+enum { READ_STEP = 16 * 1024, READS_AT_END = 128, LONGEST_NAP_MS = 200, KEEPER_MS = 5000 };
+enum { LIFELINE }; // a child's handle: our end of the pipe to its keeper
+
+// A child that is being started. It becomes `program`, or else does `work`.
+typedef struct {
+    const OsSpawn *spawn;
+    const char *program;
+    int (*work)(void *);
+    void *context;
+    OsFd streams[3][2], lifeline[2];
+    OsFd report[2]; // it ends once the child is under way, or else carries the error
+} Birth;
 
 static bool is_program(const char *path) { return access(path, X_OK) == 0 && !os_is_folder(path); }
 
@@ -63,56 +75,112 @@ static bool hand_down(const OsSpawn *spawn, OsFd pipes[3][2]) {
     return true;
 }
 
-static _Noreturn void become(const OsSpawn *spawn, const char *program, OsFd pipes[3][2],
-                             int report) {
-    report = out_of_the_way(spawn, report);
-    signal(SIGPIPE, SIG_DFL);
-    signal(SIGXFSZ, SIG_DFL);
-    unix_die_with_parent();
-    // A session of its own also keeps it from the user's terminal.
-    if (setsid() >= 0 && hand_down(spawn, pipes) && (!spawn->folder || chdir(spawn->folder) == 0))
-        execve(program, null_terminated(spawn->argv), null_terminated(spawn->env));
+// In the child, which may never call exec. The keeper has its own use for one end of the lifeline.
+static void close_pipes(Birth *birth) {
+    EACH_ROW (ends, birth->streams) {
+        os_close(&(*ends)[0]);
+        os_close(&(*ends)[1]);
+    }
+    os_close(&birth->lifeline[1]);
+    os_close(&birth->report[0]);
+    os_close(&birth->report[1]);
+}
+
+static _Noreturn void report_failure(int report) {
     int error = errno;
     (void)!write(report, &error, sizeof error);
     _exit(127);
 }
 
-static int start(const OsSpawn *spawn, const char *program, OsFd pipes[3][2], OsChild *child) {
-    OsFd report[2];
-    int result = unix_make_pipe(report), error = 0;
+static _Noreturn void become_program(Birth *birth) {
+    const OsSpawn *spawn = birth->spawn;
+    int report = out_of_the_way(spawn, (int)birth->report[1]);
+    signal(SIGPIPE, SIG_DFL);
+    signal(SIGXFSZ, SIG_DFL);
+    unix_die_with_parent();
+    // A session of its own also keeps it from the user's terminal.
+    if (setsid() >= 0 && hand_down(spawn, birth->streams) &&
+        (!spawn->folder || chdir(spawn->folder) == 0))
+        execve(birth->program, null_terminated(spawn->argv), null_terminated(spawn->env));
+    report_failure(report);
+}
+
+static _Noreturn void become_keeper(Birth *birth) {
+    unix_forget_wakeups();
+    keeper_prepare();
+    pid_t program = fork();
+    if (program == 0)
+        become_program(birth);
+    if (program < 0)
+        report_failure((int)birth->report[1]);
+    close_pipes(birth);
+    keeper_serve(program, birth->lifeline[0]);
+}
+
+static _Noreturn void become_copy(Birth *birth) {
+    unix_forget_wakeups();
+    unix_die_with_parent();
+    if (setsid() < 0 || !hand_down(birth->spawn, birth->streams))
+        report_failure((int)birth->report[1]);
+    close_pipes(birth);
+    _exit(birth->work(birth->context));
+}
+
+static int start(Birth *birth, void (*become)(Birth *), OsChild *child) {
+    int result = unix_make_pipe(birth->report), error = 0;
     if (result < 0)
         return result;
     pid_t pid = CHECKED(fork());
     if (pid == 0)
-        become(spawn, program, pipes, (int)report[1]);
-    os_close(&report[1]);
-    if (pid > 0 && os_read(report[0], &error, sizeof error) > 0)
+        become(birth);
+    os_close(&birth->report[1]);
+    if (pid > 0 && os_read(birth->report[0], &error, sizeof error) > 0)
         (void)RETRIED(waitpid(pid, NULL, 0));
-    os_close(&report[0]);
+    os_close(&birth->report[0]);
     child->pid = pid > 0 && !error ? pid : 0;
     return pid < 0 ? pid : -error;
 }
 
-int os_spawn(const OsSpawn *spawn, OsChild *child) {
-    *child = (OsChild){.pipes = {OS_NO_FD, OS_NO_FD, OS_NO_FD}};
-    const char *name = spawn->argv.items[0];
-    const char *program = strchr(name, '/') ? name : os_find_program(name);
-    OsFd pipes[3][2] = {{OS_NO_FD, OS_NO_FD}, {OS_NO_FD, OS_NO_FD}, {OS_NO_FD, OS_NO_FD}};
-    int result = program ? 0 : -ENOENT;
-    unix_wakeup_fd();
+static int make_pipes(Birth *birth) {
+    EACH_ROW (ends, birth->streams)
+        (*ends)[0] = (*ends)[1] = OS_NO_FD;
+    birth->lifeline[0] = birth->lifeline[1] = OS_NO_FD;
+    int result = birth->spawn->has_keeper ? unix_make_pipe(birth->lifeline) : 0;
     for (int stream = 0; result == 0 && stream < 3; stream++)
-        result = unix_make_pipe(pipes[stream]);
+        result = unix_make_pipe(birth->streams[stream]);
     for (int stream = 1; result == 0 && stream < 3; stream++)
-        result = unix_set_nonblocking(pipes[stream][0]);
+        result = unix_set_nonblocking(birth->streams[stream][0]);
+    return result;
+}
+
+static int start_with_pipes(Birth *birth, void (*become)(Birth *), OsChild *child) {
+    *child = (OsChild){0};
+    unix_wakeup_fd();
+    int result = make_pipes(birth);
     if (result == 0)
-        result = start(spawn, program, pipes, child);
+        result = birth->program || birth->work ? start(birth, become, child) : -ENOENT;
     for (int stream = 0; stream < 3; stream++) {
-        os_close(&pipes[stream][stream > 0]);
-        child->pipes[stream] = pipes[stream][stream == 0];
-        if (result < 0 || (stream == 0 && !spawn->hold_input))
+        os_close(&birth->streams[stream][stream > 0]);
+        child->pipes[stream] = birth->streams[stream][stream == 0];
+        if (result < 0 || (stream == 0 && !birth->spawn->hold_input))
             os_close(&child->pipes[stream]);
     }
+    os_close(&birth->lifeline[0]);
+    child->handles[LIFELINE] = birth->lifeline[1];
+    if (result < 0)
+        os_close(&child->handles[LIFELINE]);
     return result;
+}
+
+int os_spawn(const OsSpawn *spawn, OsChild *child) {
+    const char *name = spawn->argv.items[0];
+    Birth birth = {.spawn = spawn, .program = strchr(name, '/') ? name : os_find_program(name)};
+    return start_with_pipes(&birth, spawn->has_keeper ? become_keeper : become_program, child);
+}
+
+int os_fork(int (*work)(void *), void *context, OsChild *child) {
+    Birth birth = {.spawn = &(OsSpawn){.folder = NULL}, .work = work, .context = context};
+    return start_with_pipes(&birth, become_copy, child);
 }
 
 static bool read_some(OsFd *pipe, Buf *text) {
@@ -161,16 +229,25 @@ int os_pump(OsChild *const *children, size_t count, OsSocket socket, int timeout
     return ready < 0 ? ready : waits[0].is_ready;
 }
 
+static void await_end(OsChild *child, int timeout_ms) {
+    for (int64_t deadline = os_clock_ms() + timeout_ms;
+         !child->has_ended && os_time_left(deadline) > 0; notice_end(child))
+        os_sleep(2);
+}
+
 void os_end(OsChild *child, int grace_ms) {
     if (child->pid <= 0)
         return;
     pid_t pid = (pid_t)child->pid;
+    OsFd *lifeline = &child->handles[LIFELINE];
+    bool has_keeper = *lifeline != OS_NO_FD;
     if (!child->has_ended && grace_ms > 0) {
-        kill(-pid, SIGTERM);
-        for (int64_t deadline = os_clock_ms() + grace_ms;
-             !child->has_ended && os_time_left(deadline) > 0; notice_end(child))
-            os_sleep(2);
+        (void)(has_keeper ? os_write(*lifeline, "", 1) : kill(-pid, SIGTERM));
+        await_end(child, grace_ms);
     }
+    os_close(lifeline);
+    if (has_keeper)
+        await_end(child, KEEPER_MS);
     // A runner that has changed its user, as sudo does, can't be ended and mustn't be waited for.
     bool is_ending = kill(-pid, SIGKILL) == 0;
     (void)RETRIED(waitpid(pid, NULL, is_ending ? 0 : WNOHANG));

@@ -1,3 +1,5 @@
+#include "os/posix/signals.h"
+
 #include <fcntl.h>
 #include <signal.h>
 
@@ -42,6 +44,11 @@ OsFd unix_wakeup_fd(void) {
         handle(SIGCHLD, note_signal);
     }
     return wakeup_pipe[0];
+}
+
+void unix_forget_wakeups(void) {
+    os_close(&wakeup_pipe[1]);
+    os_close(&wakeup_pipe[0]);
 }
 
 void os_catch_interrupts(void) {
