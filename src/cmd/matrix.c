@@ -1,9 +1,10 @@
 #include "report/matrix.h"
 
 #include "cmd/deliver.h"
-#include "cmd/gauge.h"
+#include "cmd/request_options.h"
 #include "report/site.h"
-#include "workflow/batch.h"
+#include "store/policy_file.h"
+#include "workflow/rows.h"
 
 enum { USUAL_JOBS = 4, MOST_JOBS = 32 };
 
@@ -60,28 +61,26 @@ static bool choose_rows(const Args *args, Harnesses *harnesses, Error *error) {
     return harnesses_choose(args_list(args, "targets"), assignments, harnesses, error);
 }
 
-// The option as one word, or NULL if it wasn't given.
-static const char *as_given(const Args *args, const char *name) {
-    const char *value = args_value(args, name);
-    if (!args_has(args, name))
-        return NULL;
-    return str_empty(value) ? str_format("--%s", name) : str_format("--%s=%s", name, value);
-}
-
 static bool plan_batch(const Args *args, Batch *batch, Error *error) {
     int64_t jobs = os_processor_count() < USUAL_JOBS ? os_processor_count() : USUAL_JOBS;
     const char *given = args_value(args, "jobs");
     if (given && !str_to_int(given, 1, MOST_JOBS, &jobs))
         return FAIL(error, "matrix.bad_jobs", "value", given, "most", str_number(MOST_JOBS));
-    bool shares_a_folder = str_eq(args_value(args, "home"), "real") || args_has(args, "workdir");
-    batch->jobs = shares_a_folder ? 1 : (size_t)jobs;
     // A row's reason goes into the archive and the JSON, which are English.
     bool is_stored = args_has(args, "archive") || str_eq(args_value(args, "format"), "json");
-    batch->arguments = STRINGS("--lang", language_code(is_stored ? LANGUAGE_EN : msg_language()));
-    STRINGS_ADD(&batch->arguments, as_given(args, "home"), as_given(args, "stage-dir"));
-    for (const Option *option = probing_options; option->name; option++)
-        STRINGS_ADD(&batch->arguments, as_given(args, option->name));
+    *batch = (Batch){.at_once = (size_t)jobs, .language = is_stored ? LANGUAGE_EN : msg_language()};
     return true;
+}
+
+// What all rows have in common.
+static bool read_request(const Args *args, Request *request, Error *error) {
+    Policy *policy = NEW(Policy);
+    *request = (Request){.policy = policy};
+    if (!request_from_args(args, request, error))
+        return false;
+    request->stage.parent = args_value(args, "stage-dir");
+    request->stage.home = str_eq(args_value(args, "home"), "real") ? HOME_REAL : HOME_FAKE;
+    return policy_load(NULL, policy, error);
 }
 
 static bool measure_matrix(const Args *args, Error *error) {
@@ -89,13 +88,14 @@ static bool measure_matrix(const Args *args, Error *error) {
     Harnesses harnesses = {0};
     ArchiveEntries entries = {0};
     Batch batch;
+    Request common;
     if (args_has(args, "all-runs"))
         return FAIL(error, "matrix.needs_from");
     if (run && !archive_is_name(run))
         return FAIL(error, "matrix.bad_name", "option", "run-id", "name", run);
     if (!choose_rows(args, &harnesses, error) || !plan_batch(args, &batch, error) ||
-        (folder && !archive_prepare(folder, error)) ||
-        !batch_measure(&batch, harnesses, &entries, error))
+        !read_request(args, &common, error) || (folder && !archive_prepare(folder, error)) ||
+        !rows_measure(batch, &common, harnesses, &entries, error))
         return false;
     run = run ? run : archive_new_run_id(folder);
     Matrix matrix = archive_preview(run, entries);

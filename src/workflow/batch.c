@@ -1,56 +1,94 @@
 #include "workflow/batch.h"
 
 #include "io/output.h"
+#include "settings/settings.h"
 
-enum { CLEANUP_GRACE_MS = 15000, NAP_MS = 1000 };
+enum { CLEANUP_GRACE_MS = 15000, NAP_MS = 1000, NO_RESULT = 2 };
 
 typedef struct {
-    const Harness *harness;
+    Job *job;
+    Language language;
+    JobResult result_of;
     OsChild child;
-    json_t *content;     // once it is done
-    const char *failure; // or NULL
-} Job;
+} Task;
 
 typedef struct {
-    const Batch *batch;
-    const char *program;
-    LIST(Job) jobs;
-    size_t started, done;
+    LIST(Task) tasks;
+    size_t at_once, started, done;
 } Crew;
 
-static bool is_running(const Job *job) { return job->child.pid > 0; }
+static bool load_settings(Strings files, Request *request, Error *error) {
+    Settings *settings;
+    const char *project = str_or(request->stage.workdir, ".");
+    os_real_path(project, &project);
+    if (!settings_load(files, os_home(), project, &settings, error))
+        return false;
+    request->target_options.settings = settings;
+    return true;
+}
 
-// Two runs that both plant in the real home would meet each other's decoys.
-static bool runs_alone(const Job *job) { return job->harness->target->uses_account_home; }
+// The result's JSON, or NULL.
+static const char *perform(const Task *task, Error *error) {
+    Request request = task->job->request;
+    Strings files = task->job->settings_files;
+    Snapshot snapshot;
+    bool is_measured = (!files.count || load_settings(files, &request, error)) &&
+                       measure(&request, &snapshot, error);
+    return is_measured ? task->result_of(&request, &snapshot) : NULL;
+}
 
-static bool may_start(const Crew *crew, const Job *next) {
-    EACH (job, crew->jobs)
-        if (is_running(job) && (runs_alone(job) || runs_alone(next)))
+static int perform_in_copy(void *context) {
+    const Task *task = context;
+    Error error = {0};
+    msg_set_language(task->language);
+    const char *json = perform(task, &error);
+    if (json && output_standard(json, &error))
+        return 0;
+    output_remark(error.text);
+    return NO_RESULT;
+}
+
+// The error holds the failure when there is no JSON.
+static void conclude(Crew *crew, Job *job, const char *json, Error error) {
+    job->result = json ? json_parse(json, strlen(json), job->name, 0, &error) : NULL;
+    job->failure = job->result ? NULL : error.text;
+    crew->done++;
+}
+
+static bool is_running(const Task *task) { return task->child.pid > 0; }
+
+// Two runs that both plant in a real folder would meet each other's decoys.
+static bool runs_alone(const Task *task) {
+    const Request *request = &task->job->request;
+    return request->target->uses_account_home || request->stage.home == HOME_REAL ||
+           (request->stage.home == HOME_FAKE && request->stage.workdir);
+}
+
+static bool may_start(const Crew *crew, const Task *next) {
+    EACH (task, crew->tasks)
+        if (is_running(task) && (runs_alone(task) || runs_alone(next)))
             return false;
-    return crew->started - crew->done < crew->batch->jobs;
+    return crew->started - crew->done < crew->at_once;
 }
 
-static void fail(Job *job, const char *reason) {
-    job->failure = reason;
-    job->content = archive_failure(job->harness->target->name, reason);
-}
-
-static void start(Crew *crew, Job *job) {
-    OsSpawn spawn = {.env = os_environment()};
-    spawn.argv = STRINGS(crew->program, "run", "--target", job->harness->target->name, "--format",
-                         "json", "--exit-zero");
-    strings_extend(&spawn.argv, job->harness->arguments);
-    strings_extend(&spawn.argv, crew->batch->arguments);
-    env_set(&spawn.env, "SANDBOX_DRIFT_AGENT_VERSION", NULL); // it would be every agent's
-    int result = os_spawn(&spawn, &job->child);
+static void start(Crew *crew, Task *task) {
+    Error error = {0};
+    const char *json = NULL;
+    output_progress(NULL); // a copy would erase the line too, on its own standard error
+    int result = os_fork(perform_in_copy, task, &task->child);
     crew->started++;
-    if (result < 0) {
-        fail(job, MSG("matrix.cannot_start", "cause", os_error_text(result)));
-        crew->done++;
-    }
+    if (result == 0)
+        return;
+    if (result == -ENOSYS)
+        json = perform(task, &error);
+    else
+        FAIL(&error, "matrix.cannot_start", "cause", os_error_text(result));
+    if (task->language == LANGUAGE_EN)
+        error.text = error.english;
+    conclude(crew, task->job, json, error);
 }
 
-// Its last line, less the program's name.
+// Its last line. One that ran out of memory has put the program's name before it.
 static const char *complaint(const OsChild *child) {
     Strings lines = str_fields(buf_text(&child->err), "\r\n");
     if (child->signal || !lines.count)
@@ -59,70 +97,50 @@ static const char *complaint(const OsChild *child) {
     return str_or(str_after(*LIST_LAST(lines), "sandgauge: "), *LIST_LAST(lines));
 }
 
-static void finish(Crew *crew, Job *job) {
-    const OsChild *child = &job->child;
-    Error error = {0};
-    if (child->signal || child->exit_code)
-        fail(job, complaint(child));
-    else if (!(job->content = json_parse(buf_text(&child->out), child->out.length,
-                                         job->harness->name, 0, &error)))
-        fail(job, error.text);
-    os_end(&job->child, 0);
-    crew->done++;
+static void finish(Crew *crew, Task *task) {
+    OsChild *child = &task->child;
+    bool has_failed = child->signal || child->exit_code;
+    conclude(crew, task->job, has_failed ? NULL : buf_text(&child->out),
+             (Error){has_failed ? complaint(child) : NULL});
+    os_end(child, 0);
 }
 
 static void watch(Crew *crew, OsChild **children) {
     size_t count = 0;
-    EACH (job, crew->jobs)
-        if (is_running(job))
-            children[count++] = &job->child;
+    EACH (task, crew->tasks)
+        if (is_running(task))
+            children[count++] = &task->child;
     if (count)
         os_pump(children, count, OS_NO_FD, NAP_MS);
-    EACH (job, crew->jobs)
-        if (is_running(job) && job->child.has_ended)
-            finish(crew, job);
+    EACH (task, crew->tasks)
+        if (is_running(task) && task->child.has_ended)
+            finish(crew, task);
 }
 
 static void show_progress(const Crew *crew) {
     Strings names = {0};
-    EACH (job, crew->jobs)
-        if (is_running(job))
-            LIST_ADD(names, job->harness->name);
+    EACH (task, crew->tasks)
+        if (is_running(task))
+            LIST_ADD(names, task->job->name);
     output_progress(MSG("matrix.progress", "done", str_number((int64_t)crew->done), "total",
-                        str_number((int64_t)crew->jobs.count), "names", strings_join(names, ", ")));
+                        str_number((int64_t)crew->tasks.count), "names",
+                        strings_join(names, ", ")));
 }
 
-static void work(Crew *crew) {
-    OsChild **children = NEW_ARRAY(OsChild *, crew->jobs.count);
+void batch_measure(Batch batch, Jobs jobs, JobResult result_of) {
+    Crew crew = {.at_once = batch.at_once};
+    EACH (job, jobs)
+        LIST_ADD(crew.tasks, (Task){job, batch.language, result_of});
+    OsChild **children = NEW_ARRAY(OsChild *, jobs.count);
     os_catch_interrupts();
-    while (crew->done < crew->jobs.count && !os_interrupted()) {
-        while (crew->started < crew->jobs.count &&
-               may_start(crew, &crew->jobs.items[crew->started]))
-            start(crew, &crew->jobs.items[crew->started]);
-        show_progress(crew);
-        watch(crew, children);
+    while (crew.done < jobs.count && !os_interrupted()) {
+        while (crew.started < jobs.count && may_start(&crew, &crew.tasks.items[crew.started]))
+            start(&crew, &crew.tasks.items[crew.started]);
+        show_progress(&crew);
+        watch(&crew, children);
     }
-    EACH (job, crew->jobs)
-        os_end(&job->child, CLEANUP_GRACE_MS);
+    EACH (task, crew.tasks)
+        os_end(&task->child, CLEANUP_GRACE_MS);
     output_progress(NULL);
     os_release_interrupts();
-}
-
-bool batch_measure(const Batch *batch, Harnesses harnesses, ArchiveEntries *entries, Error *error) {
-    Crew crew = {batch};
-    int result = os_own_path(&crew.program);
-    if (result < 0)
-        return FAIL(error, "matrix.cannot_start", "cause", os_error_text(result));
-    EACH (harness, harnesses)
-        LIST_ADD(crew.jobs, (Job){harness});
-    work(&crew);
-    const char *first_failure = NULL;
-    bool has_result = false;
-    EACH (job, crew.jobs) {
-        LIST_ADD(*entries,
-                 (ArchiveEntry){matrix_os_name(os_name()), job->harness->name, job->content});
-        first_failure = str_or(first_failure, job->failure);
-        has_result |= !job->failure;
-    }
-    return has_result || error_set(error, first_failure);
 }

@@ -1,30 +1,28 @@
-// Measuring many harnesses, each by a `run` of this same program, so that none can cost another.
+// Many measurements side by side, each in a copy of this process, so that none can cost another.
+// Where the system makes no copies, they take turns in this one.
 #pragma once
 
-#include "store/archive.h"
-#include "target/target.h"
+#include "base/json.h"
+#include "measure/measure.h"
 
 typedef struct {
-    const char *name;
-    const Target *target;
-    Strings arguments; // for `run`, after --target
-} Harness;
-typedef LIST(Harness) Harnesses;
+    const char *name; // for the line of progress
+    Request request;
+    Strings settings_files; // read into the request by the job, so that a bad one costs no other
 
-// A user's OPTION TARGET=VALUE; for `wrap`, NAME=TEMPLATE.
-typedef struct {
-    const char *option, *text;
-} Assignment;
-typedef LIST(Assignment) Assignments;
-
-// The baseline, and then those that are `wanted` as TARGET or TARGET:MODE, or else all installed.
-bool harnesses_choose(Strings wanted, Assignments assignments, Harnesses *chosen, Error *error);
+    // Afterwards it has one of these.
+    json_t *result;
+    const char *failure;
+} Job;
+typedef LIST(Job) Jobs;
 
 typedef struct {
-    Strings arguments; // for every `run`
-    size_t jobs;       // how many at once
+    size_t at_once;    // at most; jobs that would plant in the same real folder take turns
+    Language language; // of the results and the failures
 } Batch;
 
-// An entry for each harness. False if not one could be measured. An interrupt ends the program,
-// once every run has cleaned up.
-bool batch_measure(const Batch *batch, Harnesses harnesses, ArchiveEntries *entries, Error *error);
+// Called in the copy: the JSON that is to be the job's result.
+typedef const char *(*JobResult)(const Request *request, const Snapshot *snapshot);
+
+// An interrupt ends the program, once every job has cleaned up.
+void batch_measure(Batch batch, Jobs jobs, JobResult result_of);

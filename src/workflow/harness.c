@@ -1,7 +1,7 @@
-// Which rows a matrix has, and their names, which are those of sandbox-probe's archive.
-#include "workflow/batch.h"
+#include "workflow/harness.h"
 
 #include "base/suggest.h"
+#include "store/archive.h"
 
 static const char sandbox_on[] = "-sandbox";
 
@@ -30,9 +30,7 @@ static bool is_chosen(const Harnesses *chosen, const char *name) {
 }
 
 static void add_harness(Harnesses *chosen, const Target *target, const char *mode) {
-    Harness harness = {harness_name(target, mode), target};
-    if (mode)
-        harness.arguments = STRINGS("--sandbox", mode);
+    Harness harness = {harness_name(target, mode), target, {.sandbox = mode}};
     if (!is_chosen(chosen, harness.name))
         LIST_ADD(*chosen, harness);
 }
@@ -81,8 +79,21 @@ static bool add_wrap(Harnesses *chosen, const char *name, const char *template, 
         return FAIL(error, "matrix.bad_name", "option", "wrap", "name", name);
     if (is_chosen(chosen, name))
         return FAIL(error, "matrix.name_taken", "name", name);
-    LIST_ADD(*chosen, (Harness){name, target_find("wrap", error), STRINGS("--wrap", template)});
+    LIST_ADD(*chosen, (Harness){name, target_find("wrap", error), {.wrap = template}});
     return true;
+}
+
+static void set_option(Harness *harness, const char *option, const char *value) {
+    const struct {
+        const char *name, **value;
+    } options[] = {{"bin", &harness->options.bin},
+                   {"profile", &harness->options.profile},
+                   {"image", &harness->options.image}};
+    EACH_ROW (known, options)
+        if (str_eq(known->name, option))
+            *known->value = value;
+    if (str_eq(option, "settings"))
+        LIST_ADD(harness->settings_files, value);
 }
 
 // An option that reached no row would let the user believe that it was measured.
@@ -93,7 +104,7 @@ static bool hand_on(Harnesses *chosen, const char *option, const char *name, con
         bool is_wrap = harness->target->kind == TARGET_WRAP;
         strings_add_once(&names, is_wrap ? harness->name : harness->target->name);
         if (str_eq(is_wrap ? harness->name : harness->target->name, name))
-            LIST_ADD(harness->arguments, str_format("--%s=%s", option, value));
+            set_option(harness, option, value);
     }
     return strings_contain(names, name) || FAIL(error, "matrix.not_measured", "option", option,
                                                 "name", name, "cure", suggest_cure(name, names));

@@ -131,3 +131,15 @@ def test_one_measurement_feeds_several_files(box):
     run = json.loads((box.project / "m.json").read_text())["rows"][0]["run"]
     assert f"\n{run}\tlinux\tdirect\t" in (box.project / "m.tsv").read_text()
     assert f'"{run}"' in (box.project / "m.html").read_text()
+
+
+def test_a_row_is_what_run_reports_and_a_bad_settings_file_costs_only_its_own(box):
+    box.write("bad.json", "{")
+    rows = rows_of(matrix(box, "--targets", "bwrap", "--settings", "bwrap=bad.json", "--offline",
+                          "--archive", "runs", "--run-id", "1", "--lang", "ko"))
+    assert "bad.json:1" in rows["bwrap"]["reason"] and rows["bwrap"]["reason"].isascii()
+    stored = json.loads((box.project / "runs/1/linux-direct.json").read_text())
+    alone = box.run("run", "--target", "direct", "--home", "fake", "--offline", "--format", "json")
+    assert list(stored) == [*alone.json, "archive_order"]
+    for key in "summary", "policy_hash", "unconfined":
+        assert stored[key] == alone.json[key]
