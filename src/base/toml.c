@@ -1,4 +1,5 @@
-#include "base/lookalike.h"
+#include "base/toml.h"
+
 #include "base/text.h"
 #include "base/toml_reader.h"
 
@@ -18,37 +19,6 @@ typedef struct {
     const char *at;
     int depth;
 } Slot;
-
-// Where the word that starts at `at` holds a character that is not what it seems, or NULL.
-static const char *lookalike_in_word(const char *at) {
-    for (const char *end = at + strcspn(at, " \t\r\n\"'#=,]}"); at < end; utf8_next(&at))
-        if (lookalike_sentence(at))
-            return at;
-    return NULL;
-}
-
-json_t *toml_fail(TomlReader *reader, const char *at, const char *problem) {
-    const char *lookalike = lookalike_in_word(at);
-    const char *cause =
-        lookalike ? lookalike_sentence(lookalike)
-                  : MSG(str_format("toml.%s", problem), "limit", str_number(TOML_DEPTH_LIMIT));
-    at = lookalike ? lookalike : at;
-    FAIL(reader->error, "toml.syntax", "place",
-         position_text(reader->file, position_at(&reader->positions, at)), "cause", cause);
-    return NULL;
-}
-
-bool toml_take(TomlReader *reader, const char *word) {
-    size_t length = strlen(word);
-    if (strncmp(reader->at, word, length) != 0)
-        return false;
-    reader->at += length;
-    return true;
-}
-
-bool toml_take_newline(TomlReader *reader) {
-    return toml_take(reader, "\n") || toml_take(reader, "\r\n");
-}
 
 static void skip_spaces(TomlReader *reader) { reader->at += strspn(reader->at, " \t"); }
 
@@ -264,4 +234,20 @@ json_t *toml_parse(const char *text, size_t length, const char *file, Positions 
 
 TomlKind toml_kind(const Positions *positions, const json_t *value) {
     return json_is_string(value) ? (TomlKind)positions_mark_of(positions, value) : TOML_ORDINARY;
+}
+
+const char *toml_quote(const char *text) {
+    Buf quoted = {0};
+    buf_add_char(&quoted, '"');
+    for (const char *at = text_repair(text); *at;) {
+        int32_t character = utf8_next(&at);
+        if (character == '"' || character == '\\')
+            buf_add_char(&quoted, '\\');
+        if (text_is_hidden(character))
+            buf_format(&quoted, character > 0xFFFF ? "\\U%08X" : "\\u%04X", (unsigned)character);
+        else
+            utf8_add(&quoted, character);
+    }
+    buf_add_char(&quoted, '"');
+    return buf_text(&quoted);
 }

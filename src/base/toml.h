@@ -2,18 +2,7 @@
 #pragma once
 
 #include "base/positions.h"
-
-enum { TOML_DEPTH_LIMIT = 100, TOML_SIZE_LIMIT = 1 << 20 };
-
-// What JSON has no type for is a string in the tree, spelled as in the file.
-typedef enum {
-    TOML_ORDINARY,
-    TOML_DATE,           // 2026-01-31
-    TOML_TIME,           // 09:30:00
-    TOML_LOCAL_DATETIME, // 2026-01-31T09:30:00
-    TOML_DATETIME,       // the same with Z or an offset
-    TOML_NOT_FINITE,     // inf or nan
-} TomlKind;
+#include "base/toml_kind.h"
 
 // The top table, with its keys in the file's order; or NULL, and an error that names `file`, the
 // line and the column. `positions` may be NULL.

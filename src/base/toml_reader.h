@@ -1,7 +1,8 @@
 // What the TOML reader's two halves share: toml.c has the structure, toml_scalar.c the values.
 #pragma once
 
-#include "base/toml.h"
+#include "base/positions.h"
+#include "base/toml_kind.h"
 
 typedef struct {
     const char *at; // in text that is valid UTF-8, with no stray control character

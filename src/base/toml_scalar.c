@@ -213,19 +213,3 @@ json_t *toml_read_bare_value(TomlReader *reader) {
     json_t *value = take_bare_value(reader, &problem);
     return value && strchr(" \t\r\n,]}#", *reader->at) ? value : toml_fail(reader, start, problem);
 }
-
-const char *toml_quote(const char *text) {
-    Buf quoted = {0};
-    buf_add_char(&quoted, '"');
-    for (const char *at = text_repair(text); *at;) {
-        int32_t character = utf8_next(&at);
-        if (character == '"' || character == '\\')
-            buf_add_char(&quoted, '\\');
-        if (text_is_hidden(character))
-            buf_format(&quoted, character > 0xFFFF ? "\\U%08X" : "\\u%04X", (unsigned)character);
-        else
-            utf8_add(&quoted, character);
-    }
-    buf_add_char(&quoted, '"');
-    return buf_text(&quoted);
-}

@@ -7,6 +7,8 @@
 #include "io/output.h"
 #include "os/os.h"
 #include "report/scan_pages.h"
+#include "scan/known_paths.h"
+#include "scan/tasks.h"
 
 enum { DEFAULT_TIMEOUT_MS = 2000 };
 

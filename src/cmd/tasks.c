@@ -1,6 +1,6 @@
+#include "scan/tasks.h"
 #include "cmd/deliver.h"
 #include "io/output.h"
-#include "scan/scan.h"
 
 // One line a task at any width, since scripts read them.
 static Status list_tasks(const Args *args, Error *error) {

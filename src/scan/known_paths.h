@@ -13,3 +13,7 @@ extern const char well_known_pipes[]; // bare names
 // not whole if a wildcard met a folder that can't be listed.
 Strings expand_pattern(const Scan *scan, const char *pattern, bool *is_whole);
 Strings expand_patterns(const Scan *scan, const char *patterns);
+
+// The patterns in the text of a --paths file.
+bool scan_parse_paths(const char *text, size_t length, const char *file, Strings *patterns,
+                      Error *error);

@@ -1,4 +1,6 @@
 // Gathers what the steps share, runs them, and puts the report together.
+#include "scan/scan.h"
+
 #include "base/path.h"
 #include "base/redact.h"
 #include "base/version.h"

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "judge/scan_report.h"
+#include "scan/options.h"
 #include "scan/runtime.h"
-#include "scan/scan.h"
 #include "scan/storage.h"
 
 typedef struct {

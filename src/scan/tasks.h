@@ -23,3 +23,8 @@ typedef struct {
 typedef LIST(const ScanStep *) ScanSteps;
 
 ScanSteps steps_of(Strings tasks);
+
+// A task's description is the message `task.NAME`.
+Strings scan_task_names(void);
+// The tasks of the task sets and those named, in the order of a report.
+bool scan_choose_tasks(Strings sets, Strings names, Strings *chosen, Error *error);

@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "base/suggest.h"
 #include "settings/reader.h"
+#include "settings/settings.h"
 
 typedef struct {
     const char *tool, *argument; // of Tool(argument); NULL for any other text

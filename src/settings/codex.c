@@ -4,6 +4,7 @@
 #include "base/suggest.h"
 #include "base/toml.h"
 #include "settings/reader.h"
+#include "settings/settings.h"
 
 enum { EXTENDS_LIMIT = 32 };
 

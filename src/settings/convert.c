@@ -1,6 +1,7 @@
 // Claude Code's settings as srt takes them.
 #include "base/path.h"
 #include "settings/reader.h"
+#include "settings/settings.h"
 
 typedef struct {
     const Settings *settings;

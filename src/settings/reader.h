@@ -1,7 +1,7 @@
 // What the dialects share while they turn settings into rules.
 #pragma once
 
-#include "settings/settings.h"
+#include "settings/types.h"
 
 // A value, and where it stands.
 typedef struct {

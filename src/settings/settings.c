@@ -1,4 +1,5 @@
 // Reading the files, telling whose they are, and merging them.
+#include "settings/settings.h"
 #include "base/path.h"
 #include "base/toml.h"
 #include "io/input.h"
