@@ -60,7 +60,7 @@ TEST(ordinary_text_is_left_alone) {
         "set API_KEY to go on",
         "mysql -p db\nmkdir -p a",
         "http://host:8080/@scope/name",
-        "https://a.test/releases/ubuntu-22.04-live-server-amd64.iso "
+        "https://a.test/releases/ubuntu-22.04-live-server-amd64.iso",
         "/nix/store/0a1b2c3d4e5f6g7h8i9j",
         "vault status; git login a",
         "PWD=/home/dev OLDPWD=/ --max-tokens=5",
