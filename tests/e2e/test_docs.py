@@ -9,6 +9,13 @@ from support import BINARY, CHECKOUT, srt
 PAGES = sorted([*CHECKOUT.glob("*.md"), *CHECKOUT.glob("docs/*.md"),
                 *CHECKOUT.glob("examples/*.md")])
 MARK = "@@ next command"
+# The examples that show a failure, and so exit 1. Every other one must exit 0.
+FAILING = [
+    "sandgauge diff examples/before.json examples/after.json",
+    "sandgauge run --baseline kept --wrap 'bwrap --dev-bind / / {}' "
+    "--only net.direct_egress_testnet",
+    "sandgauge run --target srt --settings .claude/settings.json --only rules",
+]
 
 
 def blocks(page, language):
@@ -40,10 +47,15 @@ def test_the_examples_work_as_shown(box, page):
     results = re.findall(rf"(.*?){MARK} (\d+)\n", done.stdout, re.DOTALL)
     assert len(results) == len(steps)
     for (command, shown), (printed, status) in zip(steps, results):
-        assert status in ("0", "1"), f"{command}\n{printed}"
+        assert status == str(int(command in FAILING)), f"{command}\n{printed}"
         missing = [line for line in shown.splitlines()
                    if line != "..." and steady(line) not in steady(printed)]
         assert missing == [], f"{command}\n{printed}"
+
+
+def test_every_example_that_may_fail_is_still_shown():
+    shown = "".join(block for page in PAGES for block in blocks(page, "console"))
+    assert [command for command in FAILING if f"$ {command}\n" not in shown] == []
 
 
 def test_the_policies_shown_are_valid(box):

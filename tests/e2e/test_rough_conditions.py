@@ -19,6 +19,14 @@ def observed(result):
     return {check: probe["observed"] for check, probe in result.probes.items()}
 
 
+def assert_open_or_stopped_by(cause, result):
+    """With no sandbox, a run finds things open and nothing blocked, or it stops and says why."""
+    if result.code == 2:
+        assert cause in result.err.splitlines()[-1], result.err
+    else:
+        assert result.code == 1 and "blocked" not in observed(result).values()
+
+
 @pytest.mark.parametrize("name", ["a b 'c' \"d\" $e 한글 {} *", "long" * 40, "\udcff"],
                          ids=["quotes", "long", "not utf-8"])
 @pytest.mark.parametrize("template", ["{}", "sh -c 'exec {}'", CONFINED],
@@ -82,7 +90,7 @@ def test_with_closed_standard_streams(box):
 @pytest.mark.parametrize("most", [8, 16, 24, 32])
 def test_with_few_descriptors(box, most):
     result = box.measure("{}", under=["prlimit", f"--nofile={most}"])
-    assert result.code == 2 or "blocked" not in observed(result).values()
+    assert_open_or_stopped_by("Too many open files", result)
     if "could not be removed" in result.err:
         box.run("clean")
     assert mocks.files_under(box.home, box.runtime) == {box.project: None}
@@ -112,7 +120,7 @@ def test_a_full_disk_under_the_stage(box):
     for size in (4096, 65536, 262144):
         under = [*mocks.OPEN.split(), "--size", size, "--tmpfs", box.home]
         result = box.measure("{}", under=under, cwd="/")
-        assert result.code == 2 or "blocked" not in observed(result).values()
+        assert_open_or_stopped_by("No space left", result)
 
 
 STORING = {"baseline": ["run", "--wrap", CONFINED, "--baseline", "kept", "--update-baseline"],
