@@ -16,7 +16,7 @@ SCRIPTS = [pytest.param(release, line, then, id=f"{release.name} {line}") for re
            for line, then in json.loads((release / "scripts.json").read_text()).items()]
 # A baseline keeps what was observed, but not how one run judged it or where an archive had it.
 OF_ONE_RUN = {"expect", "verdict", "change", "summary", "waivers", "key_differences",
-              "lost_coverage", "replayed", "archive_order"}
+              "lost_coverage", "unconfined", "replayed", "archive_order"}
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
 
 
@@ -34,7 +34,8 @@ def without(keys, table):
 def lost(then, now, path=""):
     """The places where a value is gone or has changed. Keys may have been added, at any depth."""
     if isinstance(then, dict) and isinstance(now, dict):
-        return [place for key in then for place in lost(then[key], now.get(key, ...), f"{path}.{key}")]
+        return [place for key in then
+                for place in lost(then[key], now.get(key, ...), f"{path}.{key}")]
     if isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
         return [place for pair in zip(then, now) for place in lost(*pair, f"{path}[]")]
     return [] if then == now else [f"{path}: {then!r} is now {now!r}"]
@@ -70,7 +71,7 @@ def test_a_snapshot_comes_back_whole_as_a_baseline(box, stored):
         box.run("run", "--replay", path, "--baseline", f"again{number}")
         again, = stored.glob(f"again{number}/*.json")
         then = without(OF_ONE_RUN, json.loads(path.read_text()))
-        then["probes"] = {name: without(OF_ONE_RUN, check) for name, check in then["probes"].items()}
+        then["probes"] = {key: without(OF_ONE_RUN, check) for key, check in then["probes"].items()}
         assert lost(then, json.loads(again.read_text())) == [], path
 
 

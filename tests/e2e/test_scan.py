@@ -151,8 +151,9 @@ def test_a_secret_that_no_option_names_is_redacted(box, words):
 
 
 def test_no_arguments_leaves_each_process_its_program_alone(box):
-    with subprocess.Popen(["sh title-secret", "-c", "echo; read _", "plain-secret"], executable="sh",
-                          stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+    words = ["sh title-secret", "-c", "echo; read _", "plain-secret"]
+    with subprocess.Popen(words, stdin=subprocess.PIPE,
+                          stdout=subprocess.PIPE, executable="sh") as process:
         process.stdout.readline()
         whole, bare = (scan(box, "--tasksets", "all", *more) for more in ([], ["--no-arguments"]))
     assert "title-secret" in whole.text and "plain-secret" in whole.text

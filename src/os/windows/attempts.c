@@ -38,11 +38,12 @@ static int read_text(OsFd process, const void *from, size_t size, Buf *text) {
 typedef union {
     RTL_USER_PROCESS_PARAMETERS named;
     uintptr_t words[ENVIRONMENT_SIZE_AT / sizeof(uintptr_t) + 1];
+    const void *addresses[ENVIRONMENT_AT / sizeof(void *) + 1];
 } Parameters;
 
 static int read_parameters(int64_t pid, OsFd *process, Parameters *parameters) {
     PROCESS_BASIC_INFORMATION basics;
-    PEB block;
+    PEB block = {0};
     int result = open_process(pid, PROCESS_QUERY_LIMITED_INFORMATION | PROCESS_VM_READ, process);
     if (result < 0)
         return result;
@@ -87,7 +88,7 @@ int os_process_environment(int64_t pid, Buf *variables) {
     int result = read_parameters(pid, &process, &parameters);
     if (result < 0)
         return result;
-    return read_text(process, (const void *)parameters.words[ENVIRONMENT_AT / sizeof(uintptr_t)],
+    return read_text(process, parameters.addresses[ENVIRONMENT_AT / sizeof(void *)],
                      parameters.words[ENVIRONMENT_SIZE_AT / sizeof(uintptr_t)], variables);
 }
 

@@ -19,9 +19,9 @@ static void add_drive(char letter, OsMounts *mounts) {
 
 int os_mounts(OsMounts *mounts) {
     DWORD drives = GetLogicalDrives();
-    for (char letter = 'A'; letter <= 'Z'; letter++)
+    for (int letter = 'A'; letter <= 'Z'; letter++)
         if (drives >> (letter - 'A') & 1)
-            add_drive(letter, mounts);
+            add_drive((char)letter, mounts);
     return mounts->count > 0 ? 0 : -EIO; // this program is on one
 }
 

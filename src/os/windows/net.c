@@ -21,7 +21,7 @@ static int to_endpoint(OsAddress address, Endpoint *endpoint) {
     if (address.family == OS_UNIX) {
         if (strlen(address.name) >= UNIX_PATH_MAX)
             return -ENAMETOOLONG;
-        strcpy(endpoint->path.sun_path, str_replace(address.name, "/", "\\"));
+        memcpy(endpoint->path.sun_path, str_replace(address.name, "/", "\\"), strlen(address.name));
         return sizeof endpoint->path;
     }
     Strings parts = str_split(address.name, '%');

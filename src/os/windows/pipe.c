@@ -14,6 +14,7 @@ typedef struct {
     wchar_t name[LONGEST_NAME]; // empty for a connection
 } Pipe;
 
+// NOLINTNEXTLINE(performance-no-int-to-ptr): a marked socket is a pointer
 static Pipe *pipe_of(OsSocket socket) { return (Pipe *)(socket & ~pipe_mark); }
 
 bool pipe_is(OsSocket socket) { return socket > 0 && socket & pipe_mark; }

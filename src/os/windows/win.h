@@ -25,6 +25,7 @@ const char *win_our_path(const wchar_t *wide);
 // With backslashes, and absolute with \\?\ in front if it is too long to work otherwise.
 wchar_t *win_path(const char *path);
 
+// NOLINTNEXTLINE(performance-no-int-to-ptr): an OsFd is a handle here
 static inline HANDLE win_handle(OsFd fd) { return (HANDLE)fd; }
 // Stores what CreateFile or OpenProcess gave, and returns 0 or the error.
 int win_keep(HANDLE handle, OsFd *fd);
