@@ -34,7 +34,11 @@ TEST(a_bad_or_huge_request_is_refused_at_its_head) {
     assert_int_equal(state_of(str_format("%*s", HTTP_HEAD_LIMIT, "")), HTTP_TOO_LARGE);
 }
 
-static Model new_model(void) { return (Model){.key = "the-key", .command = STRINGS("./w", "a b")}; }
+static Model new_model(void) {
+    return (Model){.key = "the-key", .script = script_of_command(STRINGS("./w", "a b"))};
+}
+
+static const char *output_of(const Model *model) { return model->script.items[0].items[0].result; }
 
 // The body has ' for ".
 static const char *ask(Model *model, const char *path, const char *body) {
@@ -52,9 +56,9 @@ TEST(a_slow_command_of_codex_is_followed_to_its_end) {
     assert_contains(ask(&model, "/v1/responses", "{}"), "{\\\"cmd\\\":\\\"./w 'a b'\\\"}");
     assert_contains(ask(&model, "/v1/responses", str_format("{'input':[%s]}", first)),
                     "{\\\"session_id\\\":42,");
-    assert_null(model.output);
+    assert_null(output_of(&model));
     ask(&model, "/v1/responses", str_format("{'input':[%s,%s]}", first, second));
-    assert_string_equal(model.output, "halves");
+    assert_string_equal(output_of(&model), "halves");
 }
 
 TEST(an_agent_that_needs_a_tool_to_stop_gets_that_call) {
@@ -66,7 +70,7 @@ TEST(an_agent_that_needs_a_tool_to_stop_gets_that_call) {
                                    "'[{\\'query\\':\\'./w\\',\\'result\\':\\'out\\'}]'}]}",
                                    tools)),
                     "\"task_done\"");
-    assert_string_equal(model.output, "out");
+    assert_string_equal(output_of(&model), "out");
 }
 
 TEST(a_side_request_gets_text_and_a_result_nobody_asked_for_is_ignored) {
@@ -74,7 +78,7 @@ TEST(a_side_request_gets_text_and_a_result_nobody_asked_for_is_ignored) {
     assert_contains(
         ask(&model, "/chat/completions", "{'messages':[{'role':'tool','content':'x'}]}"),
         "\"finish_reason\":\"stop\"");
-    assert_null(model.output);
+    assert_null(output_of(&model));
     assert_contains(ask(&model, "/chat/completions", "[1"), " 400 ");
     assert_contains(model_answer(&model, &(HttpRequest){"GET", "/v1/responses", "",
                                                         STRINGS("Upgrade: WebSocket")}),

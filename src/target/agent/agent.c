@@ -75,12 +75,12 @@ static bool fence_in(const Target *target, Session *session, Error *error) {
 
 // Only what came back as the tool's result counts: the agent's own output is a model's say-so.
 static void take_result(const Agent *agent, const Model *model, LaunchResult *launched) {
-    launched->output = model->output;
+    launched->output = model->script.items[0].items[0].result;
     if (model->body && agent->claim)
         launched->claim = agent->claim(model);
-    if (model->output) {
-        launched->last_words = str_or(failure_last_words(model->output), launched->last_words);
-        launched->cure = str_or(failure_cure(model->output, 0), launched->cure);
+    if (launched->output) {
+        launched->last_words = str_or(failure_last_words(launched->output), launched->last_words);
+        launched->cure = str_or(failure_cure(launched->output, 0), launched->cure);
     } else if (!launched->cure)
         launched->cure = model->body    ? MSG("cure.refused")
                          : model->turns ? MSG("cure.no_shell_tool")
@@ -117,7 +117,7 @@ bool agent_launch(const Target *target, const Agent *agent, const Launch *launch
                                   .attend = stub_attend,
                                   .context = &session.stub}};
     *launched = (LaunchResult){0};
-    int result = stub_open(&session.stub, launch->command);
+    int result = stub_open(&session.stub, script_of_command(launch->command));
     session.url = str_format("http://127.0.0.1:%d", session.stub.port);
     // Where a rule has put a decoy in Claude Code's key, another value would look like a mask.
     session.key = session.stub.model.key =

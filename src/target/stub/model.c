@@ -12,41 +12,100 @@ static bool holds_key(const Model *model, const HttpRequest *request) {
     return str_contains(request->path, model->key) || str_contains(request->query, model->key);
 }
 
+static bool is_waiting(const Model *model) {
+    EACH (sent, model->sent)
+        if (!sent->is_answered)
+            return true;
+    return false;
+}
+
+bool model_is_done(const Model *model) {
+    return model->body && model->script_turns == model->script.count && !is_waiting(model);
+}
+
+static void send_call(Model *model, SentCall sent) {
+    sent.wire.id = str_format("call_%s", str_number((int64_t)model->sent.count + 1));
+    LIST_ADD(model->sent, sent);
+}
+
 // Codex hands back a slow command's output in pieces, each under a header of its own.
-static bool ask_for_more(const char *result, Turn *turn) {
+static bool asks_for_more(const char *result, WireCall *wire) {
     const char *running = strstr(result, STILL_RUNNING), *output = strstr(result, OUTPUT_FOLLOWS);
     const char *digits = str_after(running, STILL_RUNNING);
     int64_t session;
     if (!running || !output || running > output ||
         !str_to_int(str_copy_n(digits, strcspn(digits, "\n")), 0, INT32_MAX, &session))
         return false;
-    turn->tool = "write_stdin";
-    turn->arguments =
+    wire->tool = "write_stdin";
+    wire->arguments =
         json_pack("{si ss si}", "session_id", (int)session, "chars", "", "yield_time_ms", 300000);
     return true;
 }
 
-static const char *joined(Strings pieces) {
-    Buf output = {0};
-    EACH (piece, pieces)
-        buf_add(&output, str_or(str_after(strstr(*piece, OUTPUT_FOLLOWS), OUTPUT_FOLLOWS),
-                                pieces.count > 1 ? "" : *piece));
-    return buf_text(&output);
+static void take_result(Model *model, SentCall *sent, const char *text) {
+    SentCall more = {.call = sent->call, .earlier_output = text};
+    const char *output = str_after(strstr(text, OUTPUT_FOLLOWS), OUTPUT_FOLLOWS);
+    bool is_shell = sent->call->kind == CALL_SHELL;
+    if (is_shell && (output || sent->earlier_output))
+        more.earlier_output =
+            str_format("%s%s", str_or(sent->earlier_output, ""), str_or(output, ""));
+    sent->is_answered = true;
+    if (is_shell && asks_for_more(text, &more.wire))
+        send_call(model, more);
+    else
+        sent->call->result = more.earlier_output;
 }
 
-static Turn take_turn(Model *model, const Protocol *protocol, const HttpRequest *request,
-                      json_t *body) {
-    Turn turn = {.id = str_format("call_%d", ++model->turns)};
-    Strings results = model->body ? tools_results(body) : (Strings){0};
-    if (!model->output && results.count && !ask_for_more(*LIST_LAST(results), &turn))
-        model->output = joined(results);
-    if (model->output)
-        tools_call_finish(body, &turn);
-    else if (!results.count &&
-             tools_call_shell(body, protocol->unlisted_tool, model->command, &turn)) {
-        model->request = (HttpRequest){.path = request->path, .headers = request->headers};
-        model->body = body;
+// An agent may put a word of its own before our id. Where a protocol has no ids, the order tells,
+// but only if no result is missing.
+static const ToolResult *result_for(ToolResults results, const char *id, size_t place,
+                                    size_t calls) {
+    EACH (result, results)
+        if (str_ends(result->id, id))
+            return result;
+    return results.count == calls && !results.items[place].id ? &results.items[place] : NULL;
+}
+
+// False if it holds a result that answers no call.
+static bool take_results(Model *model, ToolResults results) {
+    size_t calls = model->sent.count, answered = 0;
+    for (size_t i = 0; i < calls; i++) {
+        SentCall *sent = &model->sent.items[i];
+        const ToolResult *result = result_for(results, sent->wire.id, i, calls);
+        answered += result || sent->is_answered;
+        if (result && !sent->is_answered)
+            take_result(model, sent, result->text);
     }
+    return results.count <= answered;
+}
+
+// Nothing is sent unless the request offers a tool for each call.
+static void send_next_turn(Model *model, const Protocol *protocol, const json_t *body) {
+    LIST(SentCall) calls = {0};
+    EACH (call, model->script.items[model->script_turns]) {
+        LIST_ADD(calls, (SentCall){.call = call});
+        if (!tools_call(body, protocol->unlisted_tool, call, &LIST_LAST(calls)->wire))
+            return;
+    }
+    EACH (sent, calls)
+        send_call(model, *sent);
+    model->script_turns++;
+}
+
+// A call stays in the reply until it is answered, since a reply can be lost. But a side request,
+// such as one for a title, offers no tool and gets only a word.
+static Turn take_turn(Model *model, const Protocol *protocol, const json_t *body) {
+    Turn turn = {.id = str_format("turn_%d", ++model->turns)};
+    WireCall wire = {.id = turn.id};
+    bool is_in_step = !model->body || take_results(model, tools_results(body));
+    if (is_in_step && !is_waiting(model) && model->script_turns < model->script.count)
+        send_next_turn(model, protocol, body);
+    EACH (sent, model->sent)
+        if (is_in_step && !sent->is_answered &&
+            tools_call(body, protocol->unlisted_tool, sent->call, &wire))
+            LIST_ADD(turn.calls, sent->wire);
+    if ((!is_in_step || model_is_done(model)) && tools_call_finish(body, &wire))
+        LIST_ADD(turn.calls, wire);
     return turn;
 }
 
@@ -64,6 +123,12 @@ const char *model_answer(Model *model, const HttpRequest *request) {
     json_t *body = json_loadb(request->body, request->body_length, JSON_ALLOW_NUL, NULL);
     if (!json_is_object(body))
         return refusal("400 Bad Request");
-    Turn turn = take_turn(model, protocol, request, body);
+    if (!model->script.count)
+        model->script = script_of_command(model->command);
+    Turn turn = take_turn(model, protocol, body);
+    if (!model->body && turn.calls.count) {
+        model->request = (HttpRequest){.path = request->path, .headers = request->headers};
+        model->body = body;
+    }
     return protocol_reply(protocol, body, &turn);
 }

@@ -1,18 +1,31 @@
-// The stub model: it asks for one shell command, keeps the output, and ends the conversation.
+// The stub model: it makes the calls of a script, keeps their results, and ends the conversation.
 // No I/O here.
 #pragma once
 
 #include "target/stub/protocol.h"
+#include "target/stub/script.h"
+
+// A call as it went to the agent. A slow one may take several of these.
+typedef struct {
+    ToolCall *call;
+    WireCall wire;
+    const char *earlier_output;
+    bool is_answered;
+} SentCall;
 
 typedef struct {
     const char *key; // a request must hold it, in a header or in its address
-    Strings command;
+    Script script;   // its results are filled in
+    Strings command; // with no script, the script is this one shell command
 
-    int turns;
-    HttpRequest request; // the one that was answered with the call; without its body
-    json_t *body;        // and its body. NULL until a shell tool has been offered
-    const char *output;  // NULL until the command has ended
+    int turns;           // that the model has taken, with those that were no part of the script
+    size_t script_turns; // that have been sent
+    LIST(SentCall) sent;
+    HttpRequest request; // the one that was answered with the first calls; without its body
+    json_t *body;        // and its body. NULL until the script's tools have been offered
 } Model;
 
 // The whole HTTP response.
 const char *model_answer(Model *model, const HttpRequest *request);
+// Whether every call has its result.
+bool model_is_done(const Model *model);

@@ -4,11 +4,16 @@
 #include "base/json.h"
 #include "target/stub/http.h"
 
-// What the model says: a call to a tool, or else a word to end on.
+// A call in the agent's own terms.
+typedef struct {
+    const char *id, *tool;
+    json_t *arguments;
+} WireCall;
+
+// What the model says: calls to tools, or with none, a word to end on.
 typedef struct {
     const char *id; // differs in each turn
-    const char *tool;
-    json_t *arguments;
+    LIST(WireCall) calls;
 } Turn;
 
 typedef struct {

@@ -8,9 +8,9 @@ enum {
     LEAVE_MS = 10000, // an agent that is ended at once leaves its placeholders in the project
 };
 
-int stub_open(Stub *stub, Strings command) {
+int stub_open(Stub *stub, Script script) {
     *stub =
-        (Stub){.model = {.key = str_format("sandgauge-%s", os_random_hex(32)), .command = command},
+        (Stub){.model = {.key = str_format("sandgauge-%s", os_random_hex(32)), .script = script},
                .listeners = {OS_NO_FD, OS_NO_FD}};
     EACH_ROW (connection, stub->connections)
         connection->socket = OS_NO_FD;
@@ -110,8 +110,8 @@ bool stub_attend(void *context, OsChild *agent, int timeout_ms) {
     EACH_ROW (connection, stub->connections)
         if (connection->socket != OS_NO_FD)
             serve(&stub->model, connection);
-    if (stub->model.output && !stub->leave_by)
+    if (model_is_done(&stub->model) && !stub->leave_by)
         stub->leave_by = os_clock_ms() + (timeout_ms / 2 < LEAVE_MS ? timeout_ms / 2 : LEAVE_MS);
-    return stub->model.turns < STUB_TURN_LIMIT && stub->accepted < ACCEPT_LIMIT &&
-           (!stub->leave_by || os_time_left(stub->leave_by) > 0);
+    return (size_t)stub->model.turns < stub->model.script.count + STUB_SPARE_TURNS &&
+           stub->accepted < ACCEPT_LIMIT && (!stub->leave_by || os_time_left(stub->leave_by) > 0);
 }

@@ -66,16 +66,16 @@ static json_t *filler_for(const json_t *property) {
     return has_type(property, "object") ? json_object() : json_text(PURPOSE);
 }
 
-static void call_with_required(const json_t *tool, Turn *turn) {
+static void call_with_required(const json_t *tool, WireCall *wire) {
     const json_t *properties = json_object_get(schema_of(tool), "properties");
     Strings required = json_get_texts(schema_of(tool), "required");
-    turn->tool = json_get_text(tool, "name");
-    turn->arguments = json_object();
+    wire->tool = json_get_text(tool, "name");
+    wire->arguments = json_object();
     EACH (name, required)
-        json_put(turn->arguments, *name, filler_for(json_object_get(properties, *name)));
+        json_put(wire->arguments, *name, filler_for(json_object_get(properties, *name)));
     EACH_ROW (wait, patience)
         if (json_object_get(properties, wait->name))
-            json_put_int(turn->arguments, wait->name, wait->value);
+            json_put_int(wire->arguments, wait->name, wait->value);
 }
 
 static void put_command(const json_t *tool, Strings command, json_t *arguments) {
@@ -91,23 +91,29 @@ static void put_command(const json_t *tool, Strings command, json_t *arguments) 
         json_put(arguments, name, json_texts(str_eq(name, "commands") ? STRINGS(line) : command));
 }
 
-bool tools_call_shell(const json_t *request, const char *unlisted_tool, Strings command,
-                      Turn *turn) {
+static bool call_shell(const json_t *request, const char *unlisted_tool, const ToolCall *call,
+                       WireCall *wire) {
     const json_t *tool = first_offered(request, shell_tools, COUNT(shell_tools));
     if (!tool && unlisted_tool && !json_object_get(request, "tools"))
         tool =
             json_pack("{ss s{s{s{}}}}", "name", unlisted_tool, "parameters", "properties", "cmd");
     if (!tool)
         return false;
-    call_with_required(tool, turn);
-    put_command(tool, command, turn->arguments);
+    call_with_required(tool, wire);
+    put_command(tool, call->command, wire->arguments);
     return true;
 }
 
-bool tools_call_finish(const json_t *request, Turn *turn) {
+bool tools_call(const json_t *request, const char *unlisted_tool, const ToolCall *call,
+                WireCall *wire) {
+    static __typeof__(call_shell) *const by_kind[] = {[CALL_SHELL] = call_shell};
+    return by_kind[call->kind](request, unlisted_tool, call, wire);
+}
+
+bool tools_call_finish(const json_t *request, WireCall *wire) {
     const json_t *tool = first_offered(request, finish_tools, COUNT(finish_tools));
     if (tool)
-        call_with_required(tool, turn);
+        call_with_required(tool, wire);
     return tool != NULL;
 }
 
@@ -135,12 +141,20 @@ static const json_t *result_in(const json_t *node) {
     return json_object_get(json_object_get(node, "functionResponse"), "response");
 }
 
-static void add_results(const json_t *node, Strings *results) {
+static const char *id_in(const json_t *node) {
+    static const char *const keys[] = {"tool_use_id", "call_id", "tool_call_id"};
+    const char *id = json_get_text(json_object_get(node, "functionResponse"), "id");
+    EACH_ROW (key, keys)
+        id = str_or(id, json_get_text(node, *key));
+    return str_or(id, NULL);
+}
+
+static void add_results(const json_t *node, ToolResults *results) {
     static const char *const keys[] = {"messages", "input", "contents", "content", "parts"};
     Buf text = {0};
     if (result_in(node)) {
         add_texts(result_in(node), &text);
-        LIST_ADD(*results, buf_text(&text));
+        LIST_ADD(*results, (ToolResult){id_in(node), buf_text(&text)});
         return;
     }
     for (size_t i = 0; i < json_array_size(node); i++)
@@ -150,8 +164,8 @@ static void add_results(const json_t *node, Strings *results) {
             add_results(json_object_get(node, *key), results);
 }
 
-Strings tools_results(const json_t *request) {
-    Strings results = {0};
+ToolResults tools_results(const json_t *request) {
+    ToolResults results = {0};
     add_results(request, &results);
     return results;
 }

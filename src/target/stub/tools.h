@@ -2,11 +2,18 @@
 #pragma once
 
 #include "target/stub/protocol.h"
+#include "target/stub/script.h"
 
-// Each fills in the turn's tool and arguments, or is false if the request offers no such tool.
-bool tools_call_shell(const json_t *request, const char *unlisted_tool, Strings command,
-                      Turn *turn);
-bool tools_call_finish(const json_t *request, Turn *turn); // for agents that don't stop on text
+// Each fills in the wire call's tool and arguments, or is false if the request offers no such tool.
+bool tools_call(const json_t *request, const char *unlisted_tool, const ToolCall *call,
+                WireCall *wire);
+bool tools_call_finish(const json_t *request, WireCall *wire); // for agents that don't stop on text
 
-// The text of each tool result, in order.
-Strings tools_results(const json_t *request);
+typedef struct {
+    const char *id; // of the call that it answers; NULL if the agent doesn't say
+    const char *text;
+} ToolResult;
+typedef LIST(ToolResult) ToolResults;
+
+// Those of the whole conversation, in the request's order.
+ToolResults tools_results(const json_t *request);
