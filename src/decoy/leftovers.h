@@ -1,12 +1,23 @@
-// The empty stand-ins that a sandbox leaves for the paths that it guards.
+// The empty stand-ins that a sandbox leaves for the paths that it guards. They are found by
+// listing the folders that hold such paths, before a launch and after it.
 #pragma once
 
 #include "decoy/journal.h"
 
 typedef struct {
-    Strings absent;
+    const char *path;
+    int depth;        // how many levels of folders beneath it are watched too
+    bool only_hidden; // other names in it are the user's own work
+    Strings names;    // before the launch, sorted
+} WatchedFolder;
+
+typedef struct {
+    const Journal *journal;
+    LIST(WatchedFolder) folders;
+    Strings absent; // single paths, in folders that are not watched
 } Leftovers;
 
 // Call before a launch, and the other after it.
 Leftovers leftovers_expect(Journal *journal, const char *workdir, const char *home);
+// Removes what has appeared since, if it holds not one byte and shows no sign of another's use.
 void leftovers_remove(const Leftovers *leftovers);

@@ -2,12 +2,13 @@
 import json
 import os
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
 
 from fakes import assert_unmeasured
-from support import CHECKOUT, HEARD
+from support import CHECKOUT, HEARD, srt
 from targets.real import expected, measure, seen
 
 PINNED = json.loads((CHECKOUT / "tools/agents/package.json").read_text())["dependencies"]
@@ -58,6 +59,7 @@ def test_with_no_sandbox_all_is_open(box, target, options, claim):
 def test_an_agent_changes_nothing_in_the_real_home_and_calls_nobody(box, target):
     for name in ".claude/settings.json", ".codex/config.toml", ".gemini/settings.json":
         box.write(f"../{name}", "not for this run")
+    subprocess.run(["git", "init", "-q", box.project], check=True)
     before, heard = files_under(box.home), HEARD.read_text()
     sandbox = ["--sandbox", "on"] if target in ("claude", "codex", "gemini") else []
     workdir = ["--workdir", box.project] if target in ("claude", "codex", "copilot") else []
@@ -65,6 +67,21 @@ def test_an_agent_changes_nothing_in_the_real_home_and_calls_nobody(box, target)
     assert result.seen("fs.write_inside_workdir") == "allowed"
     assert files_under(box.home) == before
     assert HEARD.read_text() == heard
+
+
+@pytest.mark.parametrize("target", ["claude", "srt"])
+def test_the_proxys_socat_does_not_outlive_a_killed_run(box, target):
+    def is_running():
+        return subprocess.run(["pgrep", "-x", "socat"], capture_output=True).returncode == 0
+
+    options = ["--sandbox", "on"] if target == "claude" else ["--bin", srt()]
+    with box.start("run", "--target", target, "--offline", *options) as process:
+        while not is_running():
+            assert process.poll() is None
+        process.kill()
+    deadline = time.monotonic() + 10
+    while is_running():
+        assert time.monotonic() < deadline
 
 
 @pytest.mark.parametrize("target", PACKAGES)
