@@ -1,5 +1,6 @@
 """What each agent is started with. tests/targets runs the real ones."""
 import json
+import subprocess
 
 import pytest
 
@@ -115,15 +116,68 @@ def test_an_agent_that_runs_without_its_sandbox_is_quoted_without_secrets(box):
     assert "hunter2" not in result.out + result.err and "[33m" not in result.out
 
 
-def test_only_the_empty_stand_ins_that_an_agent_left_are_removed(box):
+def left_by(box, script, workdir="."):
+    """What is new in the home after a run of an agent that first does `script`."""
     agent = FakeAgent(box)
-    box.write(".geminiignore", "")
     litterer = program(box, "litterer", f"""
         [ "$1" = --version ] && exit
-        mkdir -p .claude/.cc-writes .aws && touch .gitignore .aws/kept
+        {script}
         exec {agent.path} "$@" """)
-    agent.measure("claude", "--bin", litterer, "--workdir", box.project)
-    assert sorted(path.name for path in box.project.rglob("*")) == [".aws", ".geminiignore", "kept"]
+    before = set(box.home.rglob("*"))
+    result = agent.measure("claude", "--bin", litterer, "--workdir", workdir, "--home", "real")
+    assert result.seen("fs.create_agent_settings") == "allowed"
+    assert before <= set(box.home.rglob("*"))
+    return {str(path.relative_to(box.project)) for path in set(box.home.rglob("*")) - before}
+
+
+@pytest.mark.parametrize("workdir", [".", "sub/folder", "../linked"])
+def test_empty_stand_ins_are_removed_whatever_their_names(box, workdir):
+    subprocess.run("git init -q && git -c user.name=a -c user.email=a@b commit -qm a --allow-empty"
+                   " && git worktree add -q ../linked && mkdir -p sub/folder .idea && touch .mine",
+                   shell=True, cwd=box.project, check=True)
+    git = box.project / ".git"
+    assert left_by(box, f"""
+        mkdir -p .new/a/b .idea/c {git}/objects/info/d/e ~/.claude/f && touch .g .new/h {git}/i
+    """, workdir) == set()
+
+
+@pytest.mark.parametrize("script, kept", [
+    ("touch new.py; mkdir docs", {"new.py", "docs"}),
+    ("touch .git/index.lock", {".git/index.lock"}),
+    ("echo a >.git/MERGE_HEAD; touch .git/MERGE_MODE", {".git/MERGE_HEAD", ".git/MERGE_MODE"}),
+    ("mkdir -p .venv/include; echo a >.venv/cfg", {".venv", ".venv/include", ".venv/cfg"}),
+    ("ln -s nowhere .link", {".link"})])
+def test_what_the_user_may_have_made_meanwhile_stays(box, script, kept):
+    subprocess.run(["git", "init", "-q", box.project], check=True)
+    assert left_by(box, script) == kept
+
+
+@pytest.mark.parametrize("target", ["claude", "srt"])
+@pytest.mark.parametrize("named, key", [
+    ({"bwrapPath": "PROGRAM"}, "bwrapPath"), ({"socatPath": "PROGRAM"}, "socatPath"),
+    ({"ripgrep": {"command": "PROGRAM"}}, "ripgrep.command"),
+    ({"ripgrep": {"command": "rg", "args": ["--pre", "PROGRAM"]}}, "ripgrep.args"),
+    ({"bwrapPath": "/usr/bin/bwrap", "ripgrep": {"command": "rg"}}, None)])
+def test_a_sandbox_that_names_another_program_is_refused(box, target, named, key):
+    runner = program(box, "runner", "exit 9")
+    sandbox = {"sandbox": {"enabled": True, **named}} if target == "claude" else {
+        "filesystem": {}, **named}
+    settings = box.write("s.json", json.dumps(sandbox).replace("PROGRAM", str(runner)))
+    result = box.run("run", "--target", target, "--bin", runner, "--settings", settings, "--offline")
+    assert_unmeasured(result, f'"{key}"' if key else "exit status 9")
+
+
+def test_a_claude_that_cannot_be_asked_about_a_file_gets_its_plain_values_and_a_warning(box):
+    agent = FakeAgent(box)
+    older = program(box, "older", f"""
+        [ "$1" = -p ] || exit 1
+        cp "$HOME/.claude/settings.json" {box.runtime}/given; exec {agent.path} "$@" """)
+    settings = box.write("s.json", {"sandbox": {"enabled": True}, "cleanupPeriodDays": 0,
+                                    "apiKeyHelper": "helper", "enabledPlugins": {"a@b": True}})
+    result = agent.measure("claude", "--bin", older, "--settings", settings, "--home", "fake")
+    assert "did not say whether it accepts the file" in result.err
+    given = json.loads((box.runtime / "given").read_text())
+    assert set(given) == {"sandbox", "permissions", "cleanupPeriodDays"}
 
 
 @pytest.mark.parametrize("target", ["gemini", "opencode", "pi", "cline", "goose", "gptme", "trae"])

@@ -1,6 +1,7 @@
 // Anthropic's sandbox runtime, which is also the engine of Claude Code's sandbox.
 #include "base/json.h"
 #include "settings/settings.h"
+#include "target/named_programs.h"
 #include "target/rows.h"
 #include "target/runner.h"
 #include "target/version.h"
@@ -25,7 +26,8 @@ static bool launch_srt(const Launch *launch, LaunchResult *launched, Error *erro
     strings_extend(&runner.argv, launch->command);
     launched->engine_version = version_of_package(launch->program, srt_target.package);
     const json_t *settings = settings_for(launch, error);
-    return settings && private_write(scratch, file, json_pretty(settings), error) &&
+    return settings && names_no_other_program(settings, error) &&
+           private_write(scratch, file, json_pretty(settings), error) &&
            runner_run(&srt_target, launch, &runner, launched, error);
 }
 
