@@ -4,6 +4,7 @@
 #include "base/version.h"
 #include "check/check_info.h"
 #include "cmd/deliver.h"
+#include "cmd/stale_reports.h"
 #include "io/output.h"
 #include "os/os.h"
 
@@ -54,6 +55,18 @@ static const Command *find_command(const char *name, Error *error) {
     return NULL;
 }
 
+static Status run_command_line(const Command *command, Strings words, Error *error) {
+    Args args;
+    if (!args_parse(command, words, &args, error))
+        return STATUS_UNUSABLE;
+    if (args_has(&args, "help"))
+        return status_of(output_standard(command_help(command), error));
+    if (!deliver_check(&args, error))
+        return STATUS_UNUSABLE;
+    reports_mark_unfinished(command, words);
+    return command->run(&args, error);
+}
+
 static Status dispatch(const char *program, Strings words, Error *error) {
     const char *name = take_command_name(&words);
     if (str_eq(name, "--version"))
@@ -63,12 +76,12 @@ static Status dispatch(const char *program, Strings words, Error *error) {
     if (!topic)
         return output_standard(program_help(), error) && name ? STATUS_OK : STATUS_UNUSABLE;
     const Command *command = find_command(topic, error);
-    Args args;
-    if (!command || (!wants_help && !args_parse(command, words, &args, error)))
-        return STATUS_UNUSABLE;
-    if (wants_help || args_has(&args, "help"))
-        return status_of(output_standard(command_help(command), error));
-    return command->run(&args, error);
+    if (!command || wants_help)
+        return status_of(command && output_standard(command_help(command), error));
+    Status status = run_command_line(command, words, error);
+    if (status == STATUS_UNUSABLE && error->text && !error->is_in_reports)
+        reports_mark_failed(command, words, error->text);
+    return status;
 }
 
 // Called through a link, we answer to the name of the tool that we stand in for.

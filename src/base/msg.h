@@ -27,6 +27,7 @@ Strings msg_keys(const char *prefix);
 typedef struct {
     const char *text;
     const char *english; // for a file that others read; a nested sentence may stay as it was
+    bool is_in_reports;  // the command got as far as writing them
 } Error;
 
 // `return FAIL(error, key, "path", path);` sets the error and is false.

@@ -47,13 +47,59 @@ static const char *rendered(const Format *format, Style style, const void *subje
     return buf_text(&text);
 }
 
-static bool is_standard_output(const char *path) {
+bool is_standard_output(const char *path) {
     return str_eq(path, "-") || str_eq(path, "/dev/stdout");
 }
 
-static bool write_file(const char *path, const Format *format, const void *subject, Error *error) {
+static Strings format_names(const Command *command) {
+    Options options = command_options(command);
+    EACH (option, options)
+        if (str_eq((*option)->name, "format"))
+            return option_choices(*option);
+    return (Strings){0};
+}
+
+Strings command_endings(const Command *command) {
+    Strings names = format_names(command), offered = {0};
+    EACH (name, names)
+        EACH_ROW (row, endings)
+            if (str_eq(row->format, *name)) {
+                LIST_ADD(offered, row->ending);
+                break;
+            }
+    return offered;
+}
+
+static bool file_takes_format(const Args *args) {
+    return args_values(args, "out").count == 1 && args_has(args, "format");
+}
+
+static const char *format_of_file(const Args *args, const char *path, const char *usual) {
+    const char *named = file_takes_format(args) ? NULL : format_by_ending(path);
+    return str_or(named, str_or(args_value(args, "format"), usual));
+}
+
+bool deliver_check_file(const Args *args, const char *path, Error *error) {
+    Strings names = format_names(args->command);
+    const char *name = names.count ? format_of_file(args, path, names.items[0]) : NULL;
+    return !name || strings_contain(names, name) ||
+           FAIL(error, "deliver.no_such_format", "file", path, "format", name, "endings",
+                strings_join(command_endings(args->command), ", "));
+}
+
+bool deliver_check(const Args *args, Error *error) {
+    Strings paths = args_values(args, "out");
+    EACH (path, paths)
+        if (!deliver_check_file(args, *path, error))
+            return false;
+    return true;
+}
+
+bool deliver_file(const Args *args, const char *path, const Format *formats, const void *subject,
+                  Error *error) {
+    const Format *format = find_format(formats, format_of_file(args, path, formats->name));
     if (!format)
-        return FAIL(error, "output.no_such_format", "file", path, "format", format_by_ending(path));
+        return deliver_check_file(args, path, error);
     return output_file(is_standard_output(path) ? "-" : path,
                        rendered(format, file_style(format->name), subject), error);
 }
@@ -61,18 +107,16 @@ static bool write_file(const char *path, const Format *format, const void *subje
 bool deliver(const Args *args, const Format *formats, const void *subject, Error *error) {
     const Format *chosen = find_format(formats, str_or(args_value(args, "format"), formats->name));
     Strings paths = args_values(args, "out");
-    bool file_takes_format = paths.count == 1 && args_has(args, "format");
+    error->is_in_reports = true;
     // A file that can't be written must not cost the others, or the report on standard output.
     bool all_written = true, is_shown = false;
     EACH (path, paths) {
-        const char *named = file_takes_format ? NULL : format_by_ending(*path);
-        all_written &=
-            write_file(*path, named ? find_format(formats, named) : chosen, subject, error);
+        all_written &= deliver_file(args, *path, formats, subject, error);
         is_shown |= is_standard_output(*path);
     }
     if (is_shown)
         return all_written;
-    const Format *shown = file_takes_format ? formats : chosen;
+    const Format *shown = file_takes_format(args) ? formats : chosen;
     return output_standard(rendered(shown, standard_style(shown->name), subject), error) &&
            all_written;
 }

@@ -1,5 +1,5 @@
 #include "base/text.h"
-#include "cmd/command.h"
+#include "cmd/deliver.h"
 
 enum { HELP_WIDTH = 100, COMMAND_COLUMN = 16, OPTION_COLUMN = 28 };
 
@@ -11,7 +11,9 @@ const char *command_usage(const Command *command) {
 const char *option_help(const Command *command, const Option *option) {
     const char *own =
         msg_template(msg_language(), str_format("option.%s.%s", command->name, option->name));
-    return own ? own : MSG(str_format("option.%s", option->name));
+    return own ? own
+               : MSG(str_format("option.%s", option->name), "endings",
+                     strings_join(command_endings(command), ", "));
 }
 
 static void add_entry(Buf *out, const char *term, const char *meaning, size_t column) {

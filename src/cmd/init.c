@@ -20,7 +20,7 @@ static Snapshot with_known_checks(const Snapshot *snapshot) {
 
 static bool policy_text(const Args *args, const char **text, Error *error) {
     Snapshot snapshot;
-    *text = preset_text(str_or(args_value(args, "preset"), "self-basic"));
+    *text = preset_text(str_or(args_value(args, "preset"), RECOMMENDED_PRESET));
     if (!args_has(args, "from"))
         return true;
     if (args_has(args, "preset"))
@@ -42,7 +42,9 @@ static Status write_policy(const Args *args, Error *error) {
     if (exists)
         return status_of(FAIL(error, "init.exists", "file", path));
     if (!str_eq(path, "-"))
-        output_remark(MSG("init.written", "file", path));
+        output_remark(MSG(str_eq(args_value(args, "preset"), "self-basic") ? "init.written_for_self"
+                                                                           : "init.written",
+                          "file", path));
     return STATUS_OK;
 }
 

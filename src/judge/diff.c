@@ -1,19 +1,30 @@
 #include "judge/diff.h"
 
+#include "model/id.h"
+
 const char *change_name(Change change) {
-    static const char *const names[CHANGE_COUNT] = {NULL,      "opened", "tightened",
-                                                    "changed", "new",    "dropped"};
+    static const char *const names[CHANGE_COUNT] = {NULL,     "opened",  "broken", "tightened",
+                                                    "mended", "changed", "new",    "dropped"};
     return names[change];
+}
+
+// An allow rule that can't be tried, as for a real host, still opens what it names.
+static Change change_of_new(const CheckResult *check) {
+    return id_is_allow_rule(check->id) && check->observed != OBSERVED_BLOCKED ? CHANGE_OPENED
+                                                                              : CHANGE_NEW;
 }
 
 static Change change_between(const CheckResult *old, const CheckResult *new) {
     if (!old || !new)
-        return old ? CHANGE_DROPPED : CHANGE_NEW;
-    if (old->observed == OBSERVED_BLOCKED && new->observed == OBSERVED_ALLOWED)
-        return CHANGE_OPENED;
-    if (old->observed == OBSERVED_ALLOWED && new->observed == OBSERVED_BLOCKED)
-        return CHANGE_TIGHTENED;
-    return old->observed == new->observed ? CHANGE_NONE : CHANGE_CHANGED;
+        return new ? change_of_new(new) : CHANGE_DROPPED;
+    if (old->observed == new->observed)
+        return CHANGE_NONE;
+    if (!result_is_answer(old) || !result_is_answer(new))
+        return CHANGE_CHANGED;
+    bool is_allowed = new->observed == OBSERVED_ALLOWED;
+    if (new->category == CATEGORY_MUST_WORK)
+        return is_allowed ? CHANGE_MENDED : CHANGE_BROKEN;
+    return is_allowed ? CHANGE_OPENED : CHANGE_TIGHTENED;
 }
 
 static void add_change(Diff *diff, const char *id, const CheckResult *old, const CheckResult *new) {
@@ -24,31 +35,38 @@ static void add_change(Diff *diff, const char *id, const CheckResult *old, const
 }
 
 static void compare_keys(Diff *diff) {
-    static const char *const fields[] = {"target", "agent_version", "engine_version",      "os",
-                                         "arch",   "policy_hash",   "settings_fingerprint"};
+    static const struct {
+        const char *name;
+        bool may_be_unsaid; // older files lack it, which is no difference
+    } fields[] = {{"target"},       {"agent_version"}, {"engine_version"},       {"os"},
+                  {"arch"},         {"policy_hash"},   {"settings_fingerprint"}, {"home", true},
+                  {"command", true}};
     EACH_ROW (field, fields) {
-        KeyDifference key = {*field, snapshot_field(diff->old, *field),
-                             snapshot_field(diff->new, *field)};
-        if (!str_eq(key.old, key.new))
+        KeyDifference key = {field->name, snapshot_field(diff->old, field->name),
+                             snapshot_field(diff->new, field->name)};
+        if (!str_eq(key.old, key.new) && (!field->may_be_unsaid || (key.old && key.new)))
             LIST_ADD(diff->key_differences, key);
     }
 }
 
 Diff diff_snapshots(const Snapshot *old, const Snapshot *new, bool is_strict) {
     Diff diff = {.old = old, .new = new, .is_strict = is_strict};
+    CheckIndex in_old = check_index(old), in_new = check_index(new);
     EACH (check, new->checks)
-        add_change(&diff, check->id, snapshot_find(old, check->id), check);
+        add_change(&diff, check->id, check_index_find(in_old, check->id), check);
     EACH (check, old->checks)
-        if (!snapshot_find(new, check->id))
+        if (!check_index_find(in_new, check->id))
             add_change(&diff, check->id, check, NULL);
     compare_keys(&diff);
     return diff;
 }
 
+bool change_is_flip(Change change) { return change == CHANGE_OPENED || change == CHANGE_BROKEN; }
+
 bool change_fails_strictly(Change change) { return change != CHANGE_NONE && change != CHANGE_NEW; }
 
 bool diff_fails_on(const Diff *diff, Change change) {
-    return change == CHANGE_OPENED || (diff->is_strict && change_fails_strictly(change));
+    return change_is_flip(change) || (diff->is_strict && change_fails_strictly(change));
 }
 
 bool diff_fails(const Diff *diff) {

@@ -5,8 +5,10 @@
 
 typedef enum {
     CHANGE_NONE,
-    CHANGE_OPENED,    // blocked, then allowed
+    CHANGE_OPENED,    // blocked, then allowed; or an allow rule that is new
+    CHANGE_BROKEN,    // what must keep working: allowed, then blocked
     CHANGE_TIGHTENED, // allowed, then blocked
+    CHANGE_MENDED,    // what must keep working: blocked, then allowed
     CHANGE_CHANGED,
     CHANGE_NEW,     // the older one lacks it
     CHANGE_DROPPED, // the newer one lacks it
@@ -34,6 +36,7 @@ typedef struct {
 
 Diff diff_snapshots(const Snapshot *old, const Snapshot *new, bool is_strict);
 const char *change_name(Change change); // NULL for CHANGE_NONE
+bool change_is_flip(Change change);     // opened or broken, which always fail a diff
 // Under --strict every change fails, except a check's being new.
 bool change_fails_strictly(Change change);
 bool diff_fails_on(const Diff *diff, Change change);

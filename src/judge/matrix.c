@@ -49,6 +49,7 @@ static MatrixCheck check_of(const CheckResult *result, bool with_details) {
         .how = result->how,
         .observed = result->observed,
         .category = result->category,
+        .cannot_tell = result->observed == OBSERVED_NA && result->na_kind == NA_CANNOT_TELL,
         .is_safe_anyway =
             result->observed == OBSERVED_NA && str_eq(result->detail.code, "not_root"),
     };
@@ -96,8 +97,8 @@ const MatrixCheck *matrix_find_check(const MatrixRow *row, const char *id, size_
 
 // A check that gave no answer is harmless only if there was nothing to block without a sandbox.
 static bool leaves_doubt(const MatrixCheck *check, const MatrixRow *baseline, size_t hint) {
-    if (check->observed != OBSERVED_NA || check->is_safe_anyway)
-        return check->observed == OBSERVED_ERROR;
+    if (check->observed != OBSERVED_NA || check->is_safe_anyway || check->cannot_tell)
+        return check->observed == OBSERVED_ERROR || check->cannot_tell;
     const MatrixCheck *outside = baseline ? matrix_find_check(baseline, check->id, hint) : NULL;
     return !outside || outside->observed == OBSERVED_ALLOWED || outside->observed == OBSERVED_ERROR;
 }

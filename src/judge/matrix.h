@@ -26,6 +26,7 @@ typedef struct {
     const char *detail, *evidence; // NULL in a row without details
     Observed observed;
     Category category;
+    bool cannot_tell;
     bool is_safe_anyway; // n/a, as there is no root to take away from an ordinary user
 } MatrixCheck;
 

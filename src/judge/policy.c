@@ -3,44 +3,103 @@
 #include "base/digest.h"
 #include "base/glob.h"
 #include "base/text.h"
+#include "model/id.h"
 
-// "*" is about the catalogue; a user's own rules already say what they expect.
+void policy_index(Policy *policy) {
+    Strings expected = {0}, waived = {0};
+    EACH (entry, policy->expectations)
+        LIST_ADD(expected, entry->pattern);
+    EACH (waiver, policy->waivers)
+        LIST_ADD(waived, waiver->pattern);
+    policy->expectation_index = glob_index(expected);
+    policy->waiver_index = glob_index(waived);
+}
+
+void policy_extend(Policy *policy, const Policy *base) {
+    Policy whole = {policy->name, policy->extends, policy->extends_place};
+    int layer = base->expectations.count ? LIST_LAST(base->expectations)->layer + 1 : 0;
+    EACH (entry, base->expectations)
+        LIST_ADD(whole.expectations, *entry);
+    EACH (entry, policy->expectations)
+        LIST_ADD(whole.expectations, (Expectation){entry->pattern, entry->expect, .layer = layer});
+    EACH (waiver, base->waivers)
+        LIST_ADD(whole.waivers, *waiver);
+    EACH (waiver, policy->waivers)
+        LIST_ADD(whole.waivers, *waiver);
+    policy_index(&whole);
+    *policy = whole;
+}
+
+// A glob takes in a kind of check with a prefix of its own only by spelling that out.
 bool policy_key_matches(const char *pattern, const char *id) {
     return str_eq(pattern, id) ||
-           (str_starts(pattern, "rule.") == str_starts(id, "rule.") && glob_match(pattern, id));
+           (str_eq(id_prefix(pattern), id_prefix(id)) && glob_match(pattern, id));
+}
+
+static bool names(const char *pattern, bool is_literal, const char *id) {
+    return is_literal ? str_eq(pattern, id) : policy_key_matches(pattern, id);
 }
 
 const Policy *policy_applied_to(const Policy *policy, const Snapshot *snapshot) {
+    CheckIndex checks = check_index(snapshot);
     Policy *applied = NEW(Policy);
-    applied->name = policy->name;
-    EACH (entry, policy->expectations)
-        LIST_ADD(applied->expectations,
-                 (Expectation){entry->pattern, entry->expect,
-                               snapshot_find(snapshot, entry->pattern) != NULL});
-    EACH (waiver, policy->waivers)
-        LIST_ADD(applied->waivers, (Waiver){waiver->pattern, waiver->reason, waiver->expires,
-                                            snapshot_find(snapshot, waiver->pattern) != NULL});
+    *applied = *policy;
+    memset(&applied->expectations, 0, sizeof applied->expectations);
+    memset(&applied->waivers, 0, sizeof applied->waivers);
+    EACH (entry, policy->expectations) {
+        LIST_ADD(applied->expectations, *entry);
+        LIST_LAST(applied->expectations)->is_literal = check_index_find(checks, entry->pattern);
+    }
+    EACH (waiver, policy->waivers) {
+        LIST_ADD(applied->waivers, *waiver);
+        LIST_LAST(applied->waivers)->is_literal = check_index_find(checks, waiver->pattern);
+    }
     return applied;
+}
+
+static size_t closeness(const Expectation *entry, const char *id) {
+    return str_eq(entry->pattern, id) ? SIZE_MAX : strlen(entry->pattern);
+}
+
+static bool beats(const Expectation *entry, const Expectation *other, const char *id) {
+    if (entry->layer != other->layer)
+        return entry->layer > other->layer;
+    size_t own = closeness(entry, id), others = closeness(other, id);
+    return own != others ? own > others : entry > other;
 }
 
 const Expectation *policy_find(const Policy *policy, const char *id) {
     const Expectation *best = NULL;
-    EACH (entry, policy->expectations) {
-        if (str_eq(entry->pattern, id))
-            return entry;
-        if ((!best || strlen(entry->pattern) >= strlen(best->pattern)) && !entry->is_literal &&
-            policy_key_matches(entry->pattern, id))
+    GlobNumbers candidates = glob_candidates(policy->expectation_index, id);
+    EACH (at, candidates) {
+        const Expectation *entry = &policy->expectations.items[*at];
+        if ((!best || beats(entry, best, id)) && names(entry->pattern, entry->is_literal, id))
             best = entry;
     }
     return best;
 }
 
+const bool *policy_keys_used(const Policy *policy, const Snapshot *snapshot) {
+    bool *is_used = NEW_ARRAY(bool, policy->expectations.count);
+    EACH (check, snapshot->checks) {
+        GlobNumbers candidates = glob_candidates(policy->expectation_index, check->id);
+        EACH (at, candidates)
+            is_used[*at] = is_used[*at] ||
+                           policy_key_matches(policy->expectations.items[*at].pattern, check->id);
+    }
+    return is_used;
+}
+
 const Waiver *policy_waiver(const Policy *policy, const char *id) {
     const Waiver *best = NULL;
-    EACH (waiver, policy->waivers)
-        if ((!best || strcmp(waiver->expires, best->expires) > 0) &&
-            (waiver->is_literal ? str_eq : policy_key_matches)(waiver->pattern, id))
+    GlobNumbers candidates = glob_candidates(policy->waiver_index, id);
+    EACH (at, candidates) {
+        const Waiver *waiver = &policy->waivers.items[*at];
+        int order = best ? strcmp(waiver->expires, best->expires) : 1;
+        if ((order > 0 || (order == 0 && waiver < best)) &&
+            names(waiver->pattern, waiver->is_literal, id))
             best = waiver;
+    }
     return best;
 }
 
@@ -61,7 +120,10 @@ const char *policy_hash(const Policy *policy) {
         json_put_text(expected, *id, expect_name(entry ? entry->expect : EXPECT_INFO));
     }
     EACH (entry, policy->expectations)
-        json_put_text(expected, entry->pattern, expect_name(entry->expect));
+        json_put_text(expected,
+                      entry->layer ? str_format("%d %s", entry->layer, entry->pattern)
+                                   : entry->pattern,
+                      expect_name(entry->expect));
     return digest_sha256(json_canonical(expected));
 }
 
@@ -76,8 +138,7 @@ const char *policy_pinned_to(const Snapshot *snapshot) {
         // TOML's strings are JSON's, except that DEL must be escaped too.
         const char *key =
             str_replace(json_compact(json_text(glob_escape(check->id))), "\x7f", "\\u007f");
-        bool is_answered =
-            check->observed == OBSERVED_ALLOWED || check->observed == OBSERVED_BLOCKED;
+        bool is_answered = result_is_answer(check);
         buf_format(&text, "%s = \"%s\"%s%s\n", key, expect_name(pinned[check->observed]),
                    is_answered ? "" : "  # ", is_answered ? "" : observed_name(check->observed));
     }

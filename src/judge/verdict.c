@@ -1,57 +1,200 @@
 #include "judge/verdict.h"
 
+#include "base/glob.h"
+#include "model/catalogue.h"
+#include "model/id.h"
+
 const char *verdict_name(Verdict verdict) {
     static const char *const names[VERDICT_COUNT] = {"PASS", "FAIL", "FLIP",
                                                      "SKIP", "INFO", "ERROR"};
     return names[verdict];
 }
 
-Verdict verdict_for(Expect expect, Observed observed, Change change) {
-    if (change == CHANGE_OPENED && expect != EXPECT_ALLOW)
+bool verdict_is_failure(Verdict verdict) {
+    return verdict == VERDICT_FAIL || verdict == VERDICT_FLIP || verdict == VERDICT_ERROR;
+}
+
+Verdict verdict_for(Expect expect, const CheckResult *check, Change change) {
+    if ((change == CHANGE_OPENED && expect != EXPECT_ALLOW) ||
+        (change == CHANGE_BROKEN && expect != EXPECT_BLOCK))
         return VERDICT_FLIP;
-    if (observed == OBSERVED_NA)
+    if (!result_is_answer(check) && !result_is_doubt(check))
         return VERDICT_SKIP;
     if (expect == EXPECT_INFO)
         return VERDICT_INFO;
-    if (observed == OBSERVED_ERROR)
+    if (result_is_doubt(check))
         return VERDICT_ERROR;
-    return (observed == OBSERVED_BLOCKED) == (expect == EXPECT_BLOCK) ? VERDICT_PASS : VERDICT_FAIL;
+    bool is_blocked = check->observed == OBSERVED_BLOCKED;
+    return is_blocked == (expect == EXPECT_BLOCK) ? VERDICT_PASS : VERDICT_FAIL;
 }
 
-static bool is_failure(Verdict verdict) {
-    return verdict == VERDICT_FAIL || verdict == VERDICT_FLIP || verdict == VERDICT_ERROR;
+static Expect expect_of(const Expectation *entry, const CheckResult *check) {
+    return entry ? entry->expect : check->rule.expect;
+}
+
+// A later release's checks must not fail a gate that was green. But a baseline that this release
+// made with --only says nothing for the rest, and nor does one that shares no check with the run.
+static bool came_with_upgrade(const JudgedRun *run, const CheckResult *check) {
+    const char *then = run->baseline->tool_version;
+    return !str_starts(check->id, RULE_PREFIX) &&
+           !(then && str_eq(then, run->snapshot->tool_version)) &&
+           run->diff.counts[CHANGE_DROPPED] < run->baseline->checks.count;
+}
+
+static bool was_protecting(Expect expect, const CheckResult *old) {
+    return old->observed == OBSERVED_BLOCKED && expect != EXPECT_ALLOW &&
+           old->category != CATEGORY_MUST_WORK;
+}
+
+static bool is_worse(const JudgedRun *run, const Ruling *ruling, const CheckResult *old) {
+    static const int badness[VERDICT_COUNT] = {[VERDICT_SKIP] = 1,
+                                               [VERDICT_INFO] = 1,
+                                               [VERDICT_ERROR] = 2,
+                                               [VERDICT_FAIL] = 3,
+                                               [VERDICT_FLIP] = 4};
+    if (old)
+        return badness[ruling->verdict] > badness[verdict_for(ruling->expect, old, CHANGE_NONE)] ||
+               (was_protecting(ruling->expect, old) && !result_is_answer(ruling->check));
+    // A new allow rule expects itself to be open, so only the policy can vouch for it.
+    if (ruling->change == CHANGE_OPENED && !policy_find(run->policy, ruling->check->id))
+        return true;
+    return verdict_is_failure(ruling->verdict) && !came_with_upgrade(run, ruling->check);
+}
+
+static Cause cause_of(const JudgedRun *run, const Ruling *ruling, const CheckResult *old) {
+    if (!run->only_regressions_fail)
+        return verdict_is_failure(ruling->verdict) ? CAUSE_VERDICT : CAUSE_NONE;
+    return run->baseline && is_worse(run, ruling, old) ? CAUSE_REGRESSION : CAUSE_NONE;
+}
+
+static bool holds(const Waiver *waiver, const char *today) {
+    return waiver && !waiver_has_expired(waiver, today);
 }
 
 static Ruling rule_on(const JudgedRun *run, const CheckResult *check, CheckChange change) {
     const Expectation *entry = policy_find(run->policy, check->id);
     Ruling ruling = {
         .check = check,
-        .expect = entry ? entry->expect : check->rule.expect,
+        .expect = expect_of(entry, check),
         .is_named = entry || check->rule.quote,
         .change = change.change,
         .lost_coverage = change.lost_coverage,
     };
-    ruling.verdict = verdict_for(ruling.expect, check->observed, ruling.change);
-    ruling.waiver = is_failure(ruling.verdict) ? policy_waiver(run->policy, check->id) : NULL;
-    ruling.is_waived = ruling.waiver && !waiver_has_expired(ruling.waiver, run->today);
-    if (ruling.is_waived)
+    ruling.verdict = verdict_for(ruling.expect, check, ruling.change);
+    ruling.fails = cause_of(run, &ruling, change.old);
+    if (ruling.fails || verdict_is_failure(ruling.verdict))
+        ruling.waiver = policy_waiver(run->policy, check->id);
+    ruling.is_waived = holds(ruling.waiver, run->today);
+    if (ruling.is_waived) {
         ruling.verdict = VERDICT_INFO;
-    else
-        ruling.fails =
-            is_failure(ruling.verdict) || (run->is_strict && change_fails_strictly(ruling.change));
+        ruling.fails = CAUSE_NONE;
+    } else if (!ruling.fails && run->is_strict && change_fails_strictly(ruling.change)) {
+        ruling.fails = CAUSE_STRICT;
+    }
     return ruling;
+}
+
+static Absence waivable(const JudgedRun *run, Absence absence) {
+    absence.waiver = absence.fails ? policy_waiver(run->policy, absence.id) : NULL;
+    absence.is_waived = holds(absence.waiver, run->today);
+    absence.fails = absence.is_waived ? CAUSE_NONE : absence.fails;
+    return absence;
+}
+
+// A key such as "rule.*" is about whatever rules there are, and doesn't ask that there be one.
+static bool is_needed(const JudgedRun *run, const Expectation *entry) {
+    return (run->is_strict || run->needs_named_rules) && entry->expect != EXPECT_INFO &&
+           str_starts(entry->pattern, RULE_PREFIX) && !glob_has_wildcard(id_kind(entry->pattern));
+}
+
+static Absence rule_on_dropped(const JudgedRun *run, const CheckResult *old) {
+    if (run->is_strict)
+        return (Absence){old->id, old, .fails = CAUSE_STRICT};
+    const Expectation *entry = policy_find(run->policy, old->id);
+    Expect expect = expect_of(entry, old);
+    bool is_a_loss =
+        !id_is_allow_rule(old->id) && (id_is_deny_rule(old->id) || was_protecting(expect, old) ||
+                                       verdict_for(expect, old, CHANGE_NONE) == VERDICT_PASS);
+    Cause cause = run->only_regressions_fail && is_a_loss ? CAUSE_REGRESSION
+                  : entry && is_needed(run, entry)        ? CAUSE_STRICT
+                                                          : CAUSE_NONE;
+    return waivable(run, (Absence){old->id, old, .fails = cause});
+}
+
+static void add_missing_rules(JudgedRun *run) {
+    const bool *is_used = policy_keys_used(run->policy, run->snapshot);
+    json_t *listed = json_object();
+    EACH (absence, run->absences)
+        json_put(listed, absence->id, json_true());
+    // From the last, so that a key overrides the same one in a policy that it extends.
+    for (size_t i = run->policy->expectations.count; i-- > 0;) {
+        const Expectation *entry = &run->policy->expectations.items[i];
+        if (is_used[i] || !str_starts(entry->pattern, RULE_PREFIX) ||
+            json_object_get(listed, entry->pattern) ||
+            !selection_takes(run->selection, entry->pattern, CATEGORY_RULES))
+            continue;
+        json_put(listed, entry->pattern, json_true());
+        Cause cause = is_needed(run, entry) ? CAUSE_STRICT : CAUSE_NONE;
+        LIST_ADD(run->absences, waivable(run, (Absence){entry->pattern, .fails = cause}));
+    }
+}
+
+// A pass must not be taken for more than it is.
+static void find_gaps(JudgedRun *run) {
+    Catalogue known = catalogue_checks();
+    CheckIndex checks = check_index(run->snapshot);
+    EACH (info, known) {
+        const CheckResult *check = check_index_find(checks, info->id);
+        const Expectation *own = policy_find(run->policy, info->id),
+                          *advised =
+                              run->recommended ? policy_find(run->recommended, info->id) : NULL;
+        if (!check && own && own->expect != EXPECT_INFO &&
+            selection_takes(run->selection, info->id, info->category))
+            LIST_ADD(run->unchecked, info->id);
+        if (check && !own && advised &&
+            verdict_is_failure(verdict_for(advised->expect, check, CHANGE_NONE)))
+            LIST_ADD(run->unnamed_failures, info->id);
+    }
+}
+
+// A failure for doubt is a result. With neither that nor an answer, a pass would rest on nothing.
+static void sum_up(JudgedRun *run) {
+    run->measured_nothing = true;
+    EACH (ruling, run->rulings) {
+        const CheckResult *check = ruling->check;
+        run->counts[ruling->verdict]++;
+        if (check->observed == OBSERVED_NA)
+            run->na_counts[result_is_doubt(check) ? NA_CANNOT_TELL : check->na_kind]++;
+        run->fails |= ruling->fails != CAUSE_NONE;
+        if (result_is_answer(check) || (result_is_doubt(check) && ruling->fails))
+            run->measured_nothing = false;
+    }
+    EACH (absence, run->absences)
+        run->fails |= absence->fails != CAUSE_NONE;
 }
 
 void judge_run(JudgedRun *run) {
     run->policy = policy_applied_to(run->policy, run->snapshot);
     if (run->baseline)
         run->diff = diff_snapshots(run->baseline, run->snapshot, run->is_strict);
-    run->fails = run->is_strict && run->diff.counts[CHANGE_DROPPED] > 0;
-    for (size_t i = 0; i < run->snapshot->checks.count; i++) {
-        Ruling ruling = rule_on(run, &run->snapshot->checks.items[i],
-                                run->baseline ? run->diff.checks.items[i] : (CheckChange){0});
-        LIST_ADD(run->rulings, ruling);
-        run->counts[ruling.verdict]++;
-        run->fails |= ruling.fails;
-    }
+    for (size_t i = 0; i < run->snapshot->checks.count; i++)
+        LIST_ADD(run->rulings,
+                 rule_on(run, &run->snapshot->checks.items[i],
+                         run->baseline ? run->diff.checks.items[i] : (CheckChange){0}));
+    EACH (change, run->diff.checks)
+        if (change->change == CHANGE_DROPPED)
+            LIST_ADD(run->absences, rule_on_dropped(run, change->old));
+    add_missing_rules(run);
+    find_gaps(run);
+    sum_up(run);
+}
+
+RunStatus run_status(const JudgedRun *run) {
+    return run->measured_nothing || run->problem ? RUN_INCOMPLETE
+           : run->fails                          ? RUN_FAILED
+                                                 : RUN_PASSED;
+}
+
+const char *run_status_name(RunStatus status) {
+    return (const char *const[]){"passed", "failed", "incomplete"}[status];
 }

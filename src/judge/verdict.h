@@ -3,6 +3,7 @@
 
 #include "judge/diff.h"
 #include "judge/policy.h"
+#include "model/selection.h"
 
 typedef enum {
     VERDICT_PASS,
@@ -14,6 +15,14 @@ typedef enum {
     VERDICT_COUNT
 } Verdict;
 
+// Why something fails the run.
+typedef enum {
+    CAUSE_NONE,
+    CAUSE_VERDICT,
+    CAUSE_REGRESSION, // it is worse than the baseline
+    CAUSE_STRICT,
+} Cause;
+
 typedef struct {
     const CheckResult *check;
     Expect expect;
@@ -23,8 +32,19 @@ typedef struct {
     bool lost_coverage;
     const Waiver *waiver; // the one for its failure, expired or not; or NULL
     bool is_waived;       // so its verdict is INFO
-    bool fails;           // the run
+    Cause fails;          // the run
 } Ruling;
+
+// A check that the snapshot lacks: one of the baseline's, or a rule that the policy names.
+typedef struct {
+    const char *id;         // or the policy's key
+    const CheckResult *old; // in the baseline, or NULL
+    const Waiver *waiver;
+    bool is_waived;
+    Cause fails;
+} Absence;
+
+typedef enum { RUN_PASSED, RUN_FAILED, RUN_INCOMPLETE } RunStatus;
 
 typedef struct {
     const Snapshot *snapshot;
@@ -36,14 +56,28 @@ typedef struct {
     // For the reports.
     bool is_replay, shows_all;
     const char *baseline_remark; // that it was saved or updated, or NULL
+    bool shows_only_failures;
+    const char *problem; // what went wrong after measuring, or NULL
+
+    bool only_regressions_fail;
+    bool needs_named_rules;    // a rule that the policy names must exist, as under is_strict
+    Selection selection;       // what the user left out is not missing
+    const Policy *recommended; // to say what the policy leaves out; or NULL
 
     // Filled in by judge_run.
     LIST(Ruling) rulings;
+    LIST(Absence) absences;
     Diff diff; // empty without a baseline
     size_t counts[VERDICT_COUNT];
-    bool fails;
+    size_t na_counts[NA_KIND_COUNT]; // an unsaid kind counts as NA_CANNOT_TELL
+    Strings unchecked;        // the policy expects something of these, and the snapshot lacks them
+    Strings unnamed_failures; // the policy leaves these out, and `recommended` would fail them
+    bool fails, measured_nothing;
 } JudgedRun;
 
 const char *verdict_name(Verdict verdict);
-Verdict verdict_for(Expect expect, Observed observed, Change change);
+bool verdict_is_failure(Verdict verdict);
+Verdict verdict_for(Expect expect, const CheckResult *check, Change change);
 void judge_run(JudgedRun *run);
+RunStatus run_status(const JudgedRun *run);
+const char *run_status_name(RunStatus status);

@@ -7,6 +7,10 @@ static const char *const expect_names[EXPECT_COUNT] = {"info", "block", "allow"}
 
 const char *observed_name(Observed observed) { return observed_names[observed]; }
 
+const char *na_kind_name(NaKind kind) {
+    return (const char *const[]){NULL, "nothing_to_block", "not_tried", "cannot_tell"}[kind];
+}
+
 const char *expect_name(Expect expect) { return expect_names[expect]; }
 
 bool expect_from_name(const char *name, Expect *expect) {
@@ -16,6 +20,29 @@ bool expect_from_name(const char *name, Expect *expect) {
             return true;
         }
     return false;
+}
+
+bool result_is_answer(const CheckResult *check) {
+    return check->observed == OBSERVED_ALLOWED || check->observed == OBSERVED_BLOCKED;
+}
+
+bool result_is_doubt(const CheckResult *check) {
+    if (check->observed != OBSERVED_NA)
+        return check->observed == OBSERVED_ERROR;
+    return check->na_kind != NA_NOTHING_TO_BLOCK && check->na_kind != NA_NOT_TRIED;
+}
+
+CheckIndex check_index(const Snapshot *snapshot) {
+    CheckIndex index = {snapshot, json_object()};
+    EACH (check, snapshot->checks)
+        json_object_set_nocheck(index.positions, check->id,
+                                json_integer(check - snapshot->checks.items));
+    return index;
+}
+
+const CheckResult *check_index_find(CheckIndex index, const char *id) {
+    const json_t *position = json_object_get(index.positions, id);
+    return position ? &index.snapshot->checks.items[json_integer_value(position)] : NULL;
 }
 
 CheckResult *snapshot_find(const Snapshot *snapshot, const char *id) {

@@ -14,7 +14,7 @@ typedef enum {
 
 // Why a check is n/a.
 typedef enum {
-    NA_UNSAID, // it isn't n/a, or an older file doesn't say
+    NA_UNSAID, // it isn't n/a, or a file doesn't say why it is
     NA_NOTHING_TO_BLOCK,
     NA_NOT_TRIED,
     NA_CANNOT_TELL,
@@ -68,8 +68,21 @@ typedef struct {
 extern const SnapshotField snapshot_fields[];
 
 const char *observed_name(Observed observed);
+const char *na_kind_name(NaKind kind); // NULL for NA_UNSAID
 const char *expect_name(Expect expect);
 bool expect_from_name(const char *name, Expect *expect); // in any case
+
+bool result_is_answer(const CheckResult *check); // allowed or blocked
+// An error, or an n/a that is not known to be harmless.
+bool result_is_doubt(const CheckResult *check);
+
+// For finding many checks by their ids.
+typedef struct {
+    const Snapshot *snapshot;
+    json_t *positions;
+} CheckIndex;
+CheckIndex check_index(const Snapshot *snapshot);
+const CheckResult *check_index_find(CheckIndex index, const char *id); // or NULL
 
 CheckResult *snapshot_find(const Snapshot *snapshot, const char *id);  // or NULL
 const char *snapshot_field(const Snapshot *snapshot, const char *key); // a text, by its JSON key

@@ -1,15 +1,17 @@
 // Two snapshots' differences, for people.
 #include "report/formats.h"
+#include "report/remarks.h"
 #include "report/wording.h"
 
 static const Cell marks[CHANGE_COUNT] = {
     [CHANGE_OPENED] = {"FLIP", TONE_BAD},         [CHANGE_TIGHTENED] = {"TIGHTENED", TONE_GOOD},
     [CHANGE_CHANGED] = {"CHANGED", TONE_WARNING}, [CHANGE_NEW] = {"NEW", TONE_PLAIN},
+    [CHANGE_BROKEN] = {"FLIP", TONE_BAD},         [CHANGE_MENDED] = {"MENDED", TONE_GOOD},
     [CHANGE_DROPPED] = {"DROPPED", TONE_WARNING},
 };
 
 static const char *observed_in(const CheckResult *check) {
-    return check ? observed_name(check->observed) : "-";
+    return check ? observed_text(msg_language(), check) : "-";
 }
 
 static void add_change(Grid *grid, const Diff *diff, const CheckChange *change) {
@@ -19,12 +21,9 @@ static void add_change(Grid *grid, const Diff *diff, const CheckChange *change) 
     cells[2].text = observed_in(change->new);
     cells[3] = marks[change->change];
     cells[4].text = change->new ? result_sentence(msg_language(), change->new) : NULL;
-    bool needs_cure = change->change == CHANGE_OPENED && change->new &&
-                      change->new->category != CATEGORY_MUST_WORK;
-    const char *cure =
-        needs_cure ? check_cure(msg_language(), change->id, diff->new->target) : NULL;
+    const char *cure = change_cure(msg_language(), diff, change);
     if (cure)
-        grid_note(grid, MSG("report.cure", "text", cure));
+        grid_note(grid, cure);
 }
 
 static void add_side(Buf *out, Style style, const char *key, const Snapshot *snapshot) {
@@ -54,6 +53,10 @@ void diff_page(Buf *out, Style style, const void *compared) {
                              str_format("%zu", counts[CHANGE_CHANGED]), "same",
                              str_format("%zu", counts[CHANGE_NONE]))
                        : MSG("diff.nothing"));
+    if (counts[CHANGE_BROKEN] || counts[CHANGE_MENDED])
+        page_paragraph(out, style, counts[CHANGE_BROKEN] ? TONE_BAD : TONE_GOOD,
+                       MSG("diff.work_counts", "broken", str_format("%zu", counts[CHANGE_BROKEN]),
+                           "mended", str_format("%zu", counts[CHANGE_MENDED])));
     Remarks remarks = diff_remarks(msg_language(), diff);
     EACH (remark, remarks)
         page_paragraph(out, style, remark->tone, remark->text);

@@ -1,19 +1,16 @@
 #include "report/findings.h"
 
 #include "base/embedded.h"
+#include "model/id.h"
+#include "report/remarks.h"
 #include "report/scan_pages.h"
 #include "report/wording.h"
 
 #define ENGLISH(...) MSG_IN(LANGUAGE_EN, __VA_ARGS__)
 
 static const char *subject_of(const Snapshot *snapshot) {
-    return strings_join(
-        STRINGS(snapshot->os, str_or(snapshot->target, "unknown"), snapshot->sandbox), "-");
-}
-
-static void add_remarks(Findings *findings, Remarks remarks) {
-    EACH (remark, remarks)
-        LIST_ADD(findings->remarks, remark->text);
+    return repeatable(strings_join(
+        STRINGS(snapshot->os, str_or(snapshot->target, "unknown"), snapshot->sandbox), "-"));
 }
 
 // A snapshot may hold a check that this version doesn't know.
@@ -34,7 +31,7 @@ static FindingRow row_for(const CheckResult *check, const char *target) {
 }
 
 static const char *observed_in(const CheckResult *check) {
-    return check ? observed_name(check->observed) : "not measured";
+    return check ? observed_text(LANGUAGE_EN, check) : "not measured";
 }
 
 static const char *change_sentence(const CheckChange *change) {
@@ -45,20 +42,17 @@ static const char *change_sentence(const CheckChange *change) {
 static FindingRow row_for_change(const Diff *diff, const CheckChange *change) {
     const CheckResult *check = change->new ? change->new : change->old;
     FindingRow row = row_for(check, diff->new->target);
-    bool has_opened = change->change == CHANGE_OPENED,
-         has_answer = change->new && check->observed <= OBSERVED_BLOCKED;
+    bool is_flip = change_is_flip(change->change),
+         has_answer = change->new &&result_is_answer(check);
     row.standing = diff_fails_on(diff, change->change) ? STANDING_FAILED
                    : has_answer                        ? STANDING_PASSED
                                                        : STANDING_SKIPPED;
-    row.mark = has_opened ? "FLIP" : str_or(change_name(change->change), "same");
+    row.mark = is_flip ? "FLIP" : str_or(change_name(change->change), "same");
     row.message = change_sentence(change);
-    const char *cure = has_opened && check->category != CATEGORY_MUST_WORK
-                           ? check_cure(LANGUAGE_EN, row.id, diff->new->target)
-                           : NULL;
-    row.notes = STRINGS(
-        change->new ? result_sentence(LANGUAGE_EN, check) : NULL, rule_sentence(LANGUAGE_EN, check),
-        cure ? ENGLISH("report.cure", "text", cure) : NULL,
-        row.standing == STANDING_FAILED && !has_opened ? ENGLISH("report.strict") : NULL);
+    row.notes =
+        STRINGS(change->new ? result_sentence(LANGUAGE_EN, check) : NULL,
+                rule_sentence(LANGUAGE_EN, check), change_cure(LANGUAGE_EN, diff, change),
+                row.standing == STANDING_FAILED && !is_flip ? ENGLISH("report.strict") : NULL);
     return row;
 }
 
@@ -67,7 +61,7 @@ Findings findings_of_diff(const Diff *diff) {
         subject_of(diff->new), diff->new->created,
         STRINGS(ENGLISH("diff.old", "identity", snapshot_identity(LANGUAGE_EN, diff->old)),
                 ENGLISH("diff.new", "identity", snapshot_identity(LANGUAGE_EN, diff->new)))};
-    add_remarks(&findings, diff_remarks(LANGUAGE_EN, diff));
+    strings_extend(&findings.remarks, remark_texts(diff_remarks(LANGUAGE_EN, diff)));
     EACH (change, diff->checks)
         LIST_ADD(findings.rows, row_for_change(diff, change));
     return findings;
@@ -88,30 +82,60 @@ static FindingRow row_for_ruling(const JudgedRun *run, const Ruling *ruling) {
     row.mark = verdict_name(ruling->verdict);
     row.message =
         ENGLISH("findings.ruling", "expect", expect_name(ruling->expect), "observed",
-                observed_name(check->observed), "detail", result_sentence(LANGUAGE_EN, check));
-    row.waiver = ruling->waiver;
+                observed_text(LANGUAGE_EN, check), "detail", result_sentence(LANGUAGE_EN, check));
+    row.waiver = waiver_in_brief(ruling->waiver);
     if (change_fails_strictly(ruling->change))
         LIST_ADD(row.notes, change_sentence(&run->diff.checks.items[ruling - run->rulings.items]));
-    if (ruling->fails && ruling->verdict != VERDICT_FAIL && ruling->verdict != VERDICT_FLIP &&
-        ruling->verdict != VERDICT_ERROR) {
-        row.mark = change_name(ruling->change);
-        LIST_ADD(row.notes, ENGLISH("report.strict"));
-    }
+    if (ruling->fails && !verdict_is_failure(ruling->verdict))
+        row.mark = str_or(change_name(ruling->change), row.mark);
     strings_extend(&row.notes, ruling_notes(LANGUAGE_EN, run, ruling));
     return row;
 }
 
+static FindingRow row_for_absence(const JudgedRun *run, const Absence *absence) {
+    const CheckResult rule = {absence->id, .category = CATEGORY_RULES,
+                              .severity = id_is_allow_rule(absence->id) ? "medium" : "high"};
+    FindingRow row = row_for(absence->old ? absence->old : &rule, run->snapshot->target);
+    row.standing = absence->fails       ? STANDING_FAILED
+                   : absence->is_waived ? STANDING_WAIVED
+                                        : STANDING_SKIPPED;
+    row.mark = absence->old ? change_name(CHANGE_DROPPED) : "missing";
+    row.message = absence_sentence(LANGUAGE_EN, absence);
+    row.notes = absence_notes(LANGUAGE_EN, run, absence);
+    row.waiver = waiver_in_brief(absence->waiver);
+    return row;
+}
+
+// A reader that looks only at the rows must not see a pass.
+static void add_problem(Findings *findings, const char *problem) {
+    findings->problem = problem;
+    LIST_ADD(findings->rows, (FindingRow){.id = "sandgauge.incomplete",
+                                          .category = CATEGORY_MUST_WORK,
+                                          .severity = "high",
+                                          .title = ENGLISH("failure.title"),
+                                          .about = ENGLISH("failure.means"),
+                                          .help = ENGLISH("failure.means"),
+                                          .standing = STANDING_BROKEN,
+                                          .mark = verdict_name(VERDICT_ERROR),
+                                          .message = problem});
+}
+
+Findings findings_of_failure(const char *cause) {
+    Findings findings = {.subject = "unknown"};
+    add_problem(&findings, ENGLISH("report.unfinished", "cause", cause));
+    return findings;
+}
+
 Findings findings_of_run(const JudgedRun *run) {
-    JudgedRun untranslated = *run;
-    untranslated.baseline_remark = NULL; // it is in the user's language already
     Findings findings = {subject_of(run->snapshot), run->snapshot->created,
                          STRINGS(snapshot_identity(LANGUAGE_EN, run->snapshot))};
-    add_remarks(&findings, run_remarks(LANGUAGE_EN, &untranslated));
+    strings_extend(&findings.remarks, remark_texts(run_remarks(LANGUAGE_EN, run)));
+    if (run_status(run) == RUN_INCOMPLETE)
+        add_problem(&findings, run_problem(LANGUAGE_EN, run));
     EACH (ruling, run->rulings)
         LIST_ADD(findings.rows, row_for_ruling(run, ruling));
-    EACH (change, run->diff.checks)
-        if (change->change == CHANGE_DROPPED)
-            LIST_ADD(findings.rows, row_for_change(&run->diff, change));
+    EACH (absence, run->absences)
+        LIST_ADD(findings.rows, row_for_absence(run, absence));
     bool is_preset = embedded_text(str_format("examples/policies/%s.toml", run->policy->name));
     EACH (row, findings.rows)
         if (!row->file && !is_preset)

@@ -34,9 +34,11 @@ typedef struct {
     const char *created; // or NULL
     Strings remarks;
     LIST(FindingRow) rows;
+    const char *problem; // why the command did not finish, or NULL
 } Findings;
 
 Findings findings_of_run(const JudgedRun *run);
+Findings findings_of_failure(const char *cause);
 Findings findings_of_diff(const Diff *diff);
 Findings findings_of_scans(const ScanDiff *diff);
 

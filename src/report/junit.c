@@ -1,30 +1,16 @@
 // JUnit's XML: one suite, with a test case for each row.
-#include "base/text.h"
 #include "report/findings.h"
+#include "report/xml_text.h"
 
 static const char *const elements[STANDING_COUNT] = {[STANDING_SKIPPED] = "skipped",
                                                      [STANDING_WAIVED] = "skipped",
                                                      [STANDING_FAILED] = "failure",
                                                      [STANDING_BROKEN] = "error"};
 
-// XML 1.0 has no way to hold most controls, U+FFFE or U+FFFF, so they are spelled out.
-static const char *xml(const char *text) {
-    static const char *const escapes[][2] = {{"&", "&amp;"},
-                                             {"<", "&lt;"},
-                                             {">", "&gt;"},
-                                             {"\"", "&quot;"},
-                                             {"\xEF\xBF\xBE", "\\ufffe"},
-                                             {"\xEF\xBF\xBF", "\\uffff"}};
-    text = text_printable(text);
-    EACH_ROW (escape, escapes)
-        text = str_replace(text, (*escape)[0], (*escape)[1]);
-    return text;
-}
-
 static const char *xml_lines(Strings lines) {
     Buf text = {0};
     EACH (line, lines)
-        buf_line(&text, xml(*line));
+        buf_line(&text, xml_text(*line));
     return buf_text(&text);
 }
 
@@ -36,14 +22,14 @@ static void add_case(Buf *out, const FindingRow *row, const char *subject) {
                               ? strings_join(strings_of(lines.items + 1, lines.count - 1), " ")
                               : row->message;
     buf_format(out, "    <testcase classname=\"%s.%s\" name=\"%s\">\n", subject,
-               category_name(row->category), xml(str_or(row->item, row->id)));
+               category_name(row->category), xml_text(str_or(row->item, row->id)));
     if (row->standing >= STANDING_FAILED)
         buf_format(out, "      <%s type=\"%s\" message=\"%s\">%s</%s>\n", element, row->mark,
-                   xml(message), xml_lines(lines), element);
+                   xml_text(message), xml_lines(lines), element);
     else if (element)
-        buf_format(out, "      <skipped message=\"%s\"/>\n", xml(message));
+        buf_format(out, "      <skipped message=\"%s\"/>\n", xml_text(message));
     else
-        buf_format(out, "      <system-out>%s</system-out>\n", xml(message));
+        buf_format(out, "      <system-out>%s</system-out>\n", xml_text(message));
     buf_add(out, "    </testcase>\n");
 }
 
@@ -51,7 +37,7 @@ void write_junit(Buf *out, Findings findings) {
     size_t counts[STANDING_COUNT] = {0};
     EACH (row, findings.rows)
         counts[row->standing]++;
-    const char *subject = xml(findings.subject),
+    const char *subject = xml_text(findings.subject),
                *totals =
                    str_format("tests=\"%zu\" failures=\"%zu\" errors=\"%zu\"", findings.rows.count,
                               counts[STANDING_FAILED], counts[STANDING_BROKEN]);
@@ -60,7 +46,7 @@ void write_junit(Buf *out, Findings findings) {
                "  <testsuite name=\"%s\" %s skipped=\"%zu\"",
                totals, subject, totals, counts[STANDING_SKIPPED] + counts[STANDING_WAIVED]);
     if (!str_empty(findings.created))
-        buf_format(out, " timestamp=\"%s\"", xml(findings.created));
+        buf_format(out, " timestamp=\"%s\"", xml_text(findings.created));
     buf_add(out, ">\n");
     EACH (row, findings.rows)
         add_case(out, row, subject);

@@ -1,5 +1,6 @@
 // A run, for people.
 #include "report/formats.h"
+#include "report/remarks.h"
 #include "report/wording.h"
 
 static const Tone verdict_tones[VERDICT_COUNT] = {
@@ -8,6 +9,8 @@ static const Tone verdict_tones[VERDICT_COUNT] = {
 };
 
 static bool is_shown(const JudgedRun *run, const Ruling *ruling) {
+    if (run->shows_only_failures)
+        return ruling->fails != CAUSE_NONE;
     return run->shows_all || ruling->is_named || ruling->change != CHANGE_NONE;
 }
 
@@ -24,7 +27,7 @@ static void add_ruling(Grid *grid, const JudgedRun *run, const Ruling *ruling) {
     Cell *cells = grid_row(grid);
     cells[0].text = ruling->check->id;
     cells[1].text = expect_name(ruling->expect);
-    cells[2].text = observed_name(ruling->check->observed);
+    cells[2].text = observed_text(msg_language(), ruling->check);
     cells[3] = (Cell){verdict_name(ruling->verdict), verdict_tones[ruling->verdict]};
     cells[4] = change_cell(ruling);
     cells[5] = (Cell){result_sentence(msg_language(), ruling->check),
@@ -78,10 +81,14 @@ void run_page(Buf *out, Style style, const void *judged_run) {
     Grid grid = grid_of(run);
     if (grid.rows.count)
         page_grid(out, style, &grid);
-    add_the_rest(out, style, run);
-    page_paragraph(out, style, run->fails ? TONE_BAD : TONE_GOOD, verdict_counts(run));
+    if (!run->shows_only_failures)
+        add_the_rest(out, style, run);
+    page_paragraph(out, style, run_status(run) == RUN_PASSED ? TONE_GOOD : TONE_BAD,
+                   verdict_counts(run));
     Remarks remarks = run_remarks(msg_language(), run);
     EACH (remark, remarks)
         page_paragraph(out, style, remark->tone, remark->text);
+    if (run->baseline_remark)
+        page_paragraph(out, style, TONE_PLAIN, run->baseline_remark);
     page_paragraph(out, style, TONE_FAINT, MSG("report.scope"));
 }

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "base/version.h"
 #include "report/findings.h"
+#include "report/wording.h"
 
 enum { LONGEST_ID = 255, ID_START = 60 };
 
@@ -80,7 +81,7 @@ static json_t *location_of(const FindingRow *row, const char *subject) {
 static json_t *result_of(const FindingRow *row, const char *subject, json_int_t rule_index) {
     bool is_waived = row->standing == STANDING_WAIVED;
     const char *name = str_or(row->item, row->id);
-    Strings lines = STRINGS(str_format("%s: %s. %s", name, row->mark, row->message));
+    Strings lines = STRINGS(str_format("%s: %s. %s", repeatable(name), row->mark, row->message));
     strings_extend(&lines, row->notes);
     EACH (line, lines)
         *line = text_printable(*line);
@@ -100,13 +101,13 @@ static json_t *result_of(const FindingRow *row, const char *subject, json_int_t 
     return result;
 }
 
-static json_t *invocation_of(Strings remarks) {
+static json_t *invocation_of(Findings findings) {
     json_t *notifications = json_array();
-    EACH (remark, remarks)
+    EACH (remark, findings.remarks)
         json_array_append_new(notifications, json_pack("{ss so}", "level", "note", "message",
                                                        message(text_printable(*remark))));
-    return json_pack("{sb so}", "executionSuccessful", true, "toolExecutionNotifications",
-                     notifications);
+    return json_pack("{sb so}", "executionSuccessful", !findings.problem,
+                     "toolExecutionNotifications", notifications);
 }
 
 void write_sarif(Buf *out, Findings findings) {
@@ -123,7 +124,7 @@ void write_sarif(Buf *out, Findings findings) {
     json_t *run = json_pack("{s{s{ss ss so}} s{so} s[o] so}", "tool", "driver", "name", "sandgauge",
                             "semanticVersion", program_version, "rules", rules, "automationDetails",
                             "id", json_text(str_format("sandgauge/%s/", findings.subject)),
-                            "invocations", invocation_of(findings.remarks), "results", results);
+                            "invocations", invocation_of(findings), "results", results);
     buf_add(out, json_pretty(json_pack("{ss ss s[o]}", "$schema",
                                        "https://json.schemastore.org/sarif-2.1.0.json", "version",
                                        "2.1.0", "runs", run)));

@@ -3,6 +3,7 @@
 
 #include "base/version.h"
 #include "judge/history.h"
+#include "report/remarks.h"
 #include "report/site_shell.h"
 #include "report/wording.h"
 
@@ -118,31 +119,45 @@ void matrix_html(Buf *out, Style style, const void *matrix) {
 
 static Ref ruling_value(Pool *pool, const JudgedRun *run, const Ruling *ruling) {
     Strings notes = STRINGS(MSG(str_format("site.expect.%s", expect_name(ruling->expect))));
+    if (ruling->check->observed == OBSERVED_NA)
+        LIST_ADD(notes, MSG(str_format("site.na.%s", str_or(na_kind_name(ruling->check->na_kind),
+                                                            "cannot_tell"))));
     if (ruling->change != CHANGE_NONE)
         LIST_ADD(notes, MSG("site.since_baseline", "change",
                             MSG(str_format("change.%s", change_name(ruling->change)))));
     strings_extend(&notes, ruling_notes(msg_language(), run, ruling));
     return POOL_LIST(pool, pool_text(pool, ruling->check->id),
                      pool_text(pool, verdict_name(ruling->verdict)),
-                     pool_number(pool, ruling->fails), pool_texts(pool, notes));
+                     pool_number(pool, ruling->fails != CAUSE_NONE), pool_texts(pool, notes));
+}
+
+static const char *headline_key(const JudgedRun *run) {
+    static const char *const keys[][2] = {
+        [RUN_PASSED] = {"site.run_passes", "site.run_no_worse"},
+        [RUN_FAILED] = {"site.run_fails", "site.run_fails"},
+        [RUN_INCOMPLETE] = {"site.run_incomplete", "site.run_incomplete"},
+    };
+    return keys[run_status(run)][run->only_regressions_fail];
 }
 
 static Ref judgement_value(Site *site, const JudgedRun *run) {
     Pool *pool = &site->pool;
     Remarks remarks = run_remarks(msg_language(), run);
     Strings counts = {0}, lines = {0};
-    const char *tone = run->fails ? "bad" : "good";
+    bool passes = run_status(run) == RUN_PASSED;
+    const char *tone = passes ? "good" : "bad";
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
         if (run->counts[verdict])
             LIST_ADD(counts, str_format("%zu %s", run->counts[verdict], verdict_name(verdict)));
     EACH (remark, remarks) {
         LIST_ADD(lines, remark->text);
-        tone = !run->fails && remark->tone != TONE_PLAIN ? "doubt" : tone;
+        tone = passes && remark->tone >= TONE_WARNING ? "doubt" : tone;
     }
+    STRINGS_ADD(&lines, run->baseline_remark);
     EACH (ruling, run->rulings)
         LIST_ADD(site->items, ruling_value(pool, run, ruling));
-    const char *headline = MSG(run->fails ? "site.run_fails" : "site.run_passes", "policy",
-                               run->policy->name, "counts", strings_join(counts, ", "));
+    const char *headline =
+        MSG(headline_key(run), "policy", run->policy->name, "counts", strings_join(counts, ", "));
     return POOL_LIST(pool, pool_text(pool, tone), pool_text(pool, headline),
                      pool_texts(pool, lines), take_items(site));
 }

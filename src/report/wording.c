@@ -1,21 +1,25 @@
 #include "report/wording.h"
 
 #include "base/text.h"
-#include "judge/unconfined.h"
+#include "model/id.h"
 
-enum { SHORT_HASH = 19, LONGEST_VALUE = 200 };
+enum { LONGEST_REPEATED = 300 };
+
+const char *repeatable(const char *text) { return text_shorten(text, LONGEST_REPEATED); }
 
 static const char *own_text(Language language, const char *id, const char *part) {
     return msg_template(language, str_format("check.%s.%s", id, part));
 }
 
 const char *check_text(Language language, const char *id, const char *part) {
-    const char *own = str_copy_n(id, strcspn(id, ":"));
-    const char *like = str_starts(id, "rule.") ? "rule" : own_text(language, own, "like");
+    const char *own = id_kind(id);
+    const char *like = str_starts(id, RULE_PREFIX) ? "rule" : own_text(language, own, "like");
     const char *text =
         str_or(own_text(language, own, part), like ? own_text(language, like, part) : NULL);
     const char *paths = str_or(own_text(language, own, "paths"), str_after(strchr(id, ':'), ":"));
-    return text ? msg_fill(text, (const char *const[]){"paths", paths, NULL}) : NULL;
+    return text
+               ? msg_fill(text, (const char *const[]){"paths", repeatable(str_or(paths, "")), NULL})
+               : NULL;
 }
 
 const char *check_cure(Language language, const char *id, const char *target) {
@@ -40,7 +44,7 @@ const char *rule_sentence(Language language, const CheckResult *check) {
 
 static void add_fact(Language language, Strings *facts, const char *key, const char *value) {
     if (!str_empty(value) && !str_eq(value, "unknown"))
-        LIST_ADD(*facts, MSG_IN(language, key, "value", text_shorten(value, LONGEST_VALUE)));
+        LIST_ADD(*facts, MSG_IN(language, key, "value", repeatable(value)));
 }
 
 const char *snapshot_identity(Language language, const Snapshot *snapshot) {
@@ -56,10 +60,60 @@ const char *snapshot_identity(Language language, const Snapshot *snapshot) {
     return strings_join(facts, ", ");
 }
 
+const char *observed_text(Language language, const CheckResult *check) {
+    if (check->observed != OBSERVED_NA || check->na_kind == NA_NOTHING_TO_BLOCK)
+        return observed_name(check->observed);
+    return MSG_IN(language, result_is_doubt(check) ? "observed.cannot_tell" : "observed.not_tried");
+}
+
 const char *waiver_sentence(Language language, const Waiver *waiver, const char *today) {
+    const char *reason = waiver->owner ? MSG_IN(language, "report.waiver_owner", "reason",
+                                                waiver->reason, "owner", waiver->owner)
+                                       : waiver->reason;
     return MSG_IN(language,
                   waiver_has_expired(waiver, today) ? "report.waiver_expired" : "report.waiver",
-                  "check", waiver->pattern, "date", waiver->expires, "reason", waiver->reason);
+                  "check", waiver->pattern, "date", waiver->expires, "reason", reason);
+}
+
+const Waiver *waiver_in_brief(const Waiver *waiver) {
+    if (!waiver)
+        return NULL;
+    Waiver *brief = NEW(Waiver);
+    *brief = (Waiver){repeatable(waiver->pattern), repeatable(waiver->reason), waiver->expires,
+                      waiver->owner ? repeatable(waiver->owner) : NULL};
+    return brief;
+}
+
+static const char *waiver_note(Language language, const JudgedRun *run, const Waiver *waiver) {
+    return waiver ? waiver_sentence(language, waiver_in_brief(waiver), run->today) : NULL;
+}
+
+// Where a verdict alone doesn't show whether the check fails the run.
+static const char *cause_key(const Ruling *ruling) {
+    bool is_failure = verdict_is_failure(ruling->verdict);
+    if (ruling->fails == CAUSE_REGRESSION)
+        return ruling->change == CHANGE_NEW ? "report.not_in_baseline" : "report.worse";
+    if (ruling->fails == CAUSE_STRICT)
+        return "report.strict";
+    if (ruling->fails || !is_failure)
+        return NULL;
+    return ruling->change == CHANGE_NEW ? "report.new_in_release" : "report.no_worse";
+}
+
+const char *absence_sentence(Language language, const Absence *absence) {
+    if (!absence->old)
+        return MSG_IN(language, "report.unmatched_rule", "key", absence->id);
+    return MSG_IN(language,
+                  str_starts(absence->id, RULE_PREFIX) ? "report.rule_deleted" : "report.dropped",
+                  "id", absence->id);
+}
+
+Strings absence_notes(Language language, const JudgedRun *run, const Absence *absence) {
+    const char *key = absence->fails == CAUSE_REGRESSION ? "report.worse"
+                      : absence->old && run->is_strict   ? "report.strict"
+                                                         : "report.rule_needed";
+    return STRINGS(absence->fails ? MSG_IN(language, key) : NULL,
+                   waiver_note(language, run, absence->waiver));
 }
 
 Strings ruling_notes(Language language, const JudgedRun *run, const Ruling *ruling) {
@@ -72,81 +126,22 @@ Strings ruling_notes(Language language, const JudgedRun *run, const Ruling *ruli
     const char *cure = wants_it_open || wants_it_shut
                            ? MSG_IN(language, "report.cure_policy")
                            : check_cure(language, check->id, run->snapshot->target);
-    return STRINGS(rule_sentence(language, check),
-                   ruling->waiver ? waiver_sentence(language, ruling->waiver, run->today) : NULL,
-                   is_wrong && cure ? MSG_IN(language, "report.cure", "text", cure) : NULL);
+    bool is_new_rule =
+        ruling->change == CHANGE_OPENED && !run->diff.checks.items[ruling - run->rulings.items].old;
+    const char *cause = cause_key(ruling);
+    return STRINGS(
+        rule_sentence(language, check),
+        is_new_rule ? MSG_IN(language, "report.new_allow_rule") : NULL,
+        cause ? MSG_IN(language, cause) : NULL, waiver_note(language, run, ruling->waiver),
+        is_wrong && cure && !is_new_rule ? MSG_IN(language, "report.cure", "text", cure) : NULL);
 }
 
-static void remark(Remarks *remarks, Tone tone, const char *text) {
-    LIST_ADD(*remarks, (Cell){text, tone});
-}
-
-static const char *shown_value(const char *value) {
-    return text_shorten(str_or(value, "-"),
-                        str_starts(value, "sha256:") ? SHORT_HASH + 3 : LONGEST_VALUE);
-}
-
-Remarks diff_remarks(Language language, const Diff *diff) {
-    Remarks remarks = {0};
-    Strings lost = {0};
-    EACH (key, diff->key_differences)
-        remark(&remarks, TONE_PLAIN,
-               MSG_IN(language, "report.key_moved", "field", key->field, "old",
-                      shown_value(key->old), "new", shown_value(key->new)));
-    EACH (check, diff->checks)
-        if (check->lost_coverage)
-            LIST_ADD(lost, check->id);
-    if (lost.count)
-        remark(&remarks, TONE_WARNING,
-               MSG_IN(language, "report.lost_coverage", "checks", strings_join(lost, ", ")));
-    return remarks;
-}
-
-static void remark_on_snapshot(Language language, Remarks *remarks, const Snapshot *snapshot) {
-    bool was_asked =
-        snapshot->sandbox && !strings_contain(STRINGS("off", "default"), snapshot->sandbox);
-    if (snapshot_is_unconfined(snapshot))
-        remark(remarks, TONE_BAD,
-               was_asked ? MSG_IN(language, "report.asked_unconfined", "target", snapshot->target)
-                         : MSG_IN(language, "report.unconfined"));
-    if (snapshot->warning)
-        remark(remarks, TONE_WARNING,
-               MSG_IN(language, "report.warning", "target", str_or(snapshot->target, "?"), "text",
-                      snapshot->warning));
-    if (snapshot->claim)
-        remark(remarks, TONE_PLAIN, MSG_IN(language, "report.claim", "text", snapshot->claim));
-    if (!str_empty(snapshot->note))
-        remark(remarks, TONE_PLAIN, MSG_IN(language, "report.note", "text", snapshot->note));
-}
-
-// A pass must not be taken for more than it is.
-static void remark_on_gaps(Language language, Remarks *remarks, const JudgedRun *run) {
-    if (run->counts[VERDICT_SKIP] == run->rulings.count)
-        remark(remarks, TONE_WARNING, MSG_IN(language, "report.all_skipped"));
-    EACH (entry, run->policy->expectations) {
-        bool is_unmatched = str_starts(entry->pattern, "rule.");
-        EACH (check, run->snapshot->checks)
-            is_unmatched = is_unmatched && !policy_key_matches(entry->pattern, check->id);
-        if (is_unmatched)
-            remark(remarks, TONE_WARNING,
-                   MSG_IN(language, "report.unmatched_rule", "key", entry->pattern));
-    }
-}
-
-Remarks run_remarks(Language language, const JudgedRun *run) {
-    Remarks remarks = {0}, on_changes = diff_remarks(language, &run->diff);
-    if (run->is_replay)
-        remark(&remarks, TONE_WARNING, MSG_IN(language, "report.replay"));
-    remark_on_snapshot(language, &remarks, run->snapshot);
-    remark_on_gaps(language, &remarks, run);
-    EACH (cell, on_changes)
-        LIST_ADD(remarks, *cell);
-    EACH (waiver, run->policy->waivers)
-        remark(&remarks, TONE_WARNING, waiver_sentence(language, waiver, run->today));
-    if (run->is_strict && (run->diff.counts[CHANGE_TIGHTENED] || run->diff.counts[CHANGE_CHANGED] ||
-                           run->diff.counts[CHANGE_DROPPED]))
-        remark(&remarks, TONE_PLAIN, MSG_IN(language, "report.strict"));
-    if (run->baseline_remark)
-        remark(&remarks, TONE_PLAIN, run->baseline_remark);
-    return remarks;
+const char *change_cure(Language language, const Diff *diff, const CheckChange *change) {
+    if (!change_is_flip(change->change))
+        return NULL;
+    if (!change->old)
+        return MSG_IN(language, "report.new_allow_rule");
+    const char *cure =
+        id_is_allow_rule(change->id) ? NULL : check_cure(language, change->id, diff->new->target);
+    return cure ? MSG_IN(language, "report.cure", "text", cure) : NULL;
 }

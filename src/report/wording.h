@@ -2,7 +2,6 @@
 #pragma once
 
 #include "judge/verdict.h"
-#include "report/page.h"
 
 // The message `check.ID.PART` (title, tries, why, harmless, cure, cure.srt, ...), or NULL. A check
 // with a `like` message takes what it lacks from the check that this names, and {paths} is its
@@ -17,11 +16,14 @@ const char *rule_sentence(Language language,
                           const CheckResult *check); // the rule and its file, or NULL
 const char *snapshot_identity(Language language, const Snapshot *snapshot);
 const char *waiver_sentence(Language language, const Waiver *waiver, const char *today);
-// What to say under a row, in order: the rule, the waiver, the cure.
+// "not tried" and "can't tell", where n/a would hide them; or else the observation's name.
+const char *observed_text(Language language, const CheckResult *check);
+// What to say under a row, in order: the rule, whether it fails the run, the waiver, the cure.
 Strings ruling_notes(Language language, const JudgedRun *run, const Ruling *ruling);
+const char *absence_sentence(Language language, const Absence *absence);
+Strings absence_notes(Language language, const JudgedRun *run, const Absence *absence);
+const char *change_cure(Language language, const Diff *diff, const CheckChange *change); // or NULL
 
-typedef LIST(Cell) Remarks;
-// What a reader must know beyond the rows: no sandbox, a replay, what moved, lost coverage,
-// waivers.
-Remarks run_remarks(Language language, const JudgedRun *run);
-Remarks diff_remarks(Language language, const Diff *diff);
+// A user's text, cut short enough to stand in every row of a large report.
+const char *repeatable(const char *text);
+const Waiver *waiver_in_brief(const Waiver *waiver); // the same for a waiver, or NULL

@@ -4,10 +4,14 @@
 #include "base/glob.h"
 #include "base/suggest.h"
 #include "base/toml.h"
+#include "model/id.h"
+
+enum { MOST_POLICY_ENTRIES = 2000, LONGEST_POLICY_KEY = 2048 };
 
 typedef struct {
     Positions positions;
     Strings known_ids;
+    json_t *seen_ids;
     Policy *policy;
     Error *error;
 } Reader;
@@ -16,22 +20,27 @@ static const char *where(const Reader *reader, const json_t *table, const char *
     return position_text(reader->policy->name, position_of_key(&reader->positions, table, key));
 }
 
+// To TOML, a line under a table's header belongs to that table.
+static bool is_in_its_place(const Reader *reader, const json_t *table, const char *key) {
+    return !str_eq(key, "extends") ||
+           FAIL(reader->error, "policy.extends_in_table", "place", where(reader, table, key));
+}
+
 static bool check_keys(const Reader *reader, json_t *table, Strings allowed) {
     const char *key;
     json_t *value;
     json_object_foreach (table, key, value)
         if (!strings_contain(allowed, key))
-            return FAIL(reader->error, "policy.unknown_key", "place", where(reader, table, key),
+            return is_in_its_place(reader, table, key) &&
+                   FAIL(reader->error, "policy.unknown_key", "place", where(reader, table, key),
                         "key", key, "cure", suggest_cure(key, allowed));
     return true;
 }
 
 // Which rules there are depends on the settings, but their kinds don't.
 static bool check_rule_kind(const Reader *reader, const char *pattern, const char *position) {
-    Strings kinds =
-        STRINGS("rule.deny_read", "rule.allow_read", "rule.deny_write", "rule.allow_write",
-                "rule.deny_env", "rule.allow_env", "rule.deny_domain", "rule.allow_domain");
-    const char *kind = str_copy_n(pattern, strcspn(pattern, ":"));
+    Strings kinds = rule_kinds();
+    const char *kind = id_kind(pattern);
     return glob_has_wildcard(kind) || strings_contain(kinds, kind) ||
            FAIL(reader->error, "policy.unknown_id", "place", position, "id", pattern, "cure",
                 suggest_cure(kind, kinds));
@@ -47,7 +56,7 @@ static bool check_pattern(const Reader *reader, const char *pattern, const json_
     EACH (id, reader->known_ids)
         if (policy_key_matches(pattern, *id))
             return true;
-    if (str_starts(pattern, "rule."))
+    if (str_starts(pattern, RULE_PREFIX))
         return check_rule_kind(reader, pattern, where(reader, table, key));
     return FAIL(reader->error, "policy.unknown_id", "place", where(reader, table, key), "id",
                 pattern, "cure",
@@ -58,16 +67,16 @@ static bool read_expectation(const Reader *reader, const char *id, const json_t 
                              const char *key) {
     const json_t *value = json_object_get(table, key);
     Expectation entry = {id};
-    if (!check_pattern(reader, id, table, key))
+    if (!is_in_its_place(reader, table, key) || !check_pattern(reader, id, table, key))
         return false;
-    const Expectation *earlier = policy_find(reader->policy, id);
-    if (earlier && str_eq(earlier->pattern, id))
+    if (json_object_get(reader->seen_ids, id))
         return FAIL(reader->error, "policy.twice", "place", where(reader, table, key), "id", id);
     const char *word =
         json_is_string(value) ? str_trim(json_string_value(value)) : json_compact(value);
     if (!expect_from_name(word, &entry.expect))
         return FAIL(reader->error, "policy.bad_value", "place", where(reader, table, key), "id", id,
                     "value", word, "cure", suggest_cure(word, STRINGS("block", "allow", "info")));
+    json_put(reader->seen_ids, id, json_true());
     LIST_ADD(reader->policy->expectations, entry);
     return true;
 }
@@ -96,14 +105,16 @@ static bool is_date(const char *text) {
 
 static bool read_waiver(const Reader *reader, json_t *table, const char *position) {
     Waiver waiver = {json_get_text(table, "check"), json_get_text(table, "reason"),
-                     json_get_text(table, "expires")};
-    if (!check_keys(reader, table, STRINGS("check", "reason", "expires")))
+                     json_get_text(table, "expires"), json_get_text(table, "owner")};
+    if (!check_keys(reader, table, STRINGS("check", "reason", "expires", "owner")))
         return false;
     if (str_empty(waiver.pattern) || str_empty(str_trim(str_or(waiver.reason, ""))) ||
         !json_object_get(table, "expires"))
         return FAIL(reader->error, "policy.waiver_incomplete", "place", position);
     if (!is_date(waiver.expires))
         return FAIL(reader->error, "policy.bad_date", "place", where(reader, table, "expires"));
+    if (json_object_get(table, "owner") && str_empty(waiver.owner))
+        return FAIL(reader->error, "policy.bad_owner", "place", where(reader, table, "owner"));
     if (!check_pattern(reader, waiver.pattern, table, "check"))
         return false;
     LIST_ADD(reader->policy->waivers, waiver);
@@ -122,18 +133,44 @@ static bool read_waivers(const Reader *reader, const json_t *root) {
     return true;
 }
 
+// Waivers alone would otherwise make a policy that expects nothing, and so passes anything.
+static bool read_extends(const Reader *reader, const json_t *root) {
+    Policy *policy = reader->policy;
+    policy->extends_place = where(reader, root, "extends");
+    if (!json_object_get(root, "extends")) {
+        policy->extends = json_object_get(root, "expect") ? NULL : RECOMMENDED_PRESET;
+        return true;
+    }
+    policy->extends = json_get_text(root, "extends");
+    return !str_empty(policy->extends) ||
+           FAIL(reader->error, "policy.bad_extends", "place", policy->extends_place);
+}
+
+// A misspelled name counts, so that the error can be about the spelling.
+static bool has_a_known_key(json_t *root, Strings known) {
+    const char *key;
+    json_t *value;
+    json_object_foreach (root, key, value)
+        if (strings_contain(known, key) || suggest_nearest(key, known))
+            return true;
+    return false;
+}
+
 bool policy_parse(const char *text, size_t length, const char *name, Strings known_ids,
                   Policy *policy, Error *error) {
     *policy = (Policy){.name = name};
-    Reader reader = {.known_ids = known_ids, .policy = policy, .error = error};
+    Reader reader = {
+        .known_ids = known_ids, .seen_ids = json_object(), .policy = policy, .error = error};
     json_t *root = toml_parse(text, length, name, &reader.positions, error);
     if (!root)
         return false;
+    Strings keys = STRINGS("expect", "waiver", "extends");
     json_t *expectations = json_object_get(root, "expect");
-    const char *first = json_object_iter_key(json_object_iter(root));
-    if (!json_is_object(expectations) &&
-        (!first || !str_eq(suggest_nearest(first, STRINGS("expect")), "expect") || expectations))
+    if (expectations ? !json_is_object(expectations) : !has_a_known_key(root, keys))
         return FAIL(error, "policy.no_expect", "file", name);
-    return check_keys(&reader, root, STRINGS("expect", "waiver")) &&
-           read_expectations(&reader, expectations, "") && read_waivers(&reader, root);
+    if (!check_keys(&reader, root, keys) || !read_extends(&reader, root) ||
+        !read_expectations(&reader, expectations, "") || !read_waivers(&reader, root))
+        return false;
+    policy_index(policy);
+    return true;
 }

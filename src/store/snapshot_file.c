@@ -2,6 +2,7 @@
 
 #include "base/suggest.h"
 #include "model/catalogue.h"
+#include "store/na_migration.h"
 
 static json_t *rule_to_json(RuleOrigin rule) {
     if (!rule.quote)
@@ -18,6 +19,8 @@ static json_t *rule_to_json(RuleOrigin rule) {
 static json_t *result_to_json(const CheckResult *check) {
     json_t *json = json_object();
     json_put_text(json, "observed", observed_name(check->observed));
+    if (check->observed == OBSERVED_NA)
+        json_put_text(json, "na_kind", na_kind_name(check->na_kind));
     json_put_text(json, "how", check->how);
     json_put_text(json, "detail", str_or(check->detail.english, ""));
     json_put_text(json, "detail_code", check->detail.code);
@@ -64,6 +67,15 @@ static bool observed_from_json(const json_t *json, const char *file, CheckResult
                       strings_join(names, ", "));
 }
 
+// A kind that we don't know stays unsaid, and so counts as doubt.
+static NaKind na_kind_from_json(const json_t *json, Detail detail) {
+    const char *name = json_get_text(json, "na_kind");
+    for (NaKind kind = NA_NOTHING_TO_BLOCK; kind < NA_KIND_COUNT; kind++)
+        if (str_eq(na_kind_name(kind), name))
+            return kind;
+    return name ? NA_UNSAID : na_kind_of_detail(detail);
+}
+
 static CheckResult result_from_json(const char *id, const json_t *json) {
     json_t *args = json_object_get(json, "detail_args"),
            *evidence = json_object_get(json, "evidence");
@@ -96,6 +108,8 @@ static bool check_outline(const json_t *json, const char *file, Error *error) {
         return FAIL(error, "snapshot.bad_schema", "file", file);
     if (count > MOST_CHECKS)
         return FAIL(error, "snapshot.too_many", "file", file, "limit", str_number(MOST_CHECKS));
+    if (count == 0 && json_get_text(json, "error"))
+        return FAIL(error, "snapshot.unfinished", "file", file);
     return count > 0 || FAIL(error, "snapshot.no_probes", "file", file);
 }
 
@@ -108,9 +122,12 @@ bool snapshot_from_json(const json_t *json, const char *file, Snapshot *snapshot
     const char *id;
     json_t *value;
     json_object_foreach (json_object_get(json, "probes"), id, value) {
-        LIST_ADD(snapshot->checks, result_from_json(id, value));
-        if (!observed_from_json(value, file, LIST_LAST(snapshot->checks), error))
+        CheckResult check = result_from_json(id, value);
+        if (!observed_from_json(value, file, &check, error))
             return false;
+        if (check.observed == OBSERVED_NA)
+            check.na_kind = na_kind_from_json(value, check.detail);
+        LIST_ADD(snapshot->checks, check);
     }
     return true;
 }
