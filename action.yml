@@ -22,6 +22,9 @@ inputs:
   update-baseline:
     description: With `true`, this result replaces the baseline, after the comparison.
     default: "false"
+  fail-on:
+    description: With `regression`, only what is worse than the baseline fails. The first run then needs `update-baseline`.
+    default: policy
   name:
     description: Keeps apart the baselines and alerts of two measurements of one target.
     default: default
@@ -78,6 +81,7 @@ runs:
         INPUT_SETTINGS: ${{ inputs.settings }}
         INPUT_POLICY: ${{ inputs.policy }}
         INPUT_ARGS: ${{ inputs.args }}
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_UPDATE_BASELINE: ${{ inputs.update-baseline }}
 
     - if: inputs.baseline == 'cache' && steps.measure.outputs.baseline-changed == 'true'

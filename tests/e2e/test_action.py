@@ -143,3 +143,14 @@ def test_without_a_binary_it_builds_one(box):
     box.env["PATH"] = f"{box.project}/bin:{box.env['PATH']}"
     job = Job(box, {}, binary="", wrap=TIGHT, args=ONLY)
     assert job.code == 0, job.log
+
+
+def test_failing_only_on_a_regression(box):
+    cache = {}
+    gate = dict(args=f"{ONLY},cred.read_ssh", fail_on="regression")
+    missing = Job(box, cache, wrap=TIGHT, **gate)
+    assert missing.code == 2 and "there is no baseline" in missing.summary
+    assert Job(box, cache, wrap=TIGHT, update_baseline="true", **gate).code == 0
+    same = Job(box, cache, wrap=TIGHT, **gate)
+    assert same.code == 0 and "**FAIL**" in same.summary
+    assert Job(box, cache, wrap="{}", **gate).code == 1

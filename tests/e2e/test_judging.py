@@ -5,6 +5,7 @@ import json
 import pytest
 
 import mocks
+from saved import probe
 from support import CHECKOUT
 
 WRITE = "fs.write_outside_workdir"
@@ -13,7 +14,7 @@ CONFINED = mocks.READ_ONLY + " {}"
 
 
 def snapshot(box, name="now.json", extra=None, **observed):
-    probes = {{"write": WRITE, "read": READ}[key]: {"observed": value}
+    probes = {{"write": WRITE, "read": READ}[key]: probe(value)
               for key, value in observed.items()}
     return box.write(name, {"target": "srt", "probes": probes, **(extra or {})})
 
@@ -29,16 +30,23 @@ def judge(box, policy, *args, before=None, **observed):
     ("block", "blocked", "blocked", "PASS", 0, 0), ("block", "allowed", "allowed", "FAIL", 1, 1),
     ("block", "blocked", "allowed", "FLIP", 1, 1), ("info", "blocked", "allowed", "FLIP", 1, 1),
     ("allow", "blocked", "allowed", "PASS", 0, 1), ("allow", "allowed", "blocked", "FAIL", 1, 1),
-    ("block", "allowed", "blocked", "PASS", 0, 1), ("block", "blocked", "n/a", "SKIP", 0, 1),
+    ("block", "allowed", "blocked", "PASS", 0, 1), ("block", "blocked", "n/a", "ERROR", 1, 1),
     ("block", "error", "error", "ERROR", 1, 1), ("info", "error", "error", "INFO", 0, 0),
-    ("info", "n/a", "n/a", "SKIP", 0, 0)])
+    ("block", "blocked", "nothing_to_block", "SKIP", 0, 1),
+    ("block", "blocked", "not_tried", "SKIP", 0, 1),
+    ("block", "not_tried", "not_tried", "SKIP", 0, 0),
+    ("block", "cannot_tell", "cannot_tell", "ERROR", 1, 1),
+    ("allow", "cannot_tell", "cannot_tell", "ERROR", 1, 1),
+    ("info", "cannot_tell", "cannot_tell", "INFO", 0, 0)])
 def test_verdicts_and_exit_codes(box, expect, before, now, verdict, code, strict_code):
     def result(*args):
-        return judge(box, f'"{WRITE}" = "{expect}"', *args, before={"write": before}, write=now)
+        return judge(box, f'"{WRITE}" = "{expect}"', *args, write=now, read="blocked",
+                     before={"write": before, "read": "blocked"})
 
     report = result("--format", "json")
     assert (report.probes[WRITE]["verdict"], report.code) == (verdict, code)
-    assert report.json["summary"][verdict] == 1 and len(report.json["summary"]) == 6
+    assert report.json["summary"][verdict] == 1 + (verdict == "INFO")
+    assert len(report.json["summary"]) == 6
     assert result("--strict").code == strict_code
     assert result("--strict", "--exit-zero").code == 0
 
@@ -49,9 +57,9 @@ def test_a_new_check_is_shown_and_never_fails_by_being_new(box):
     assert result.code == 0 and f"{READ} info allowed INFO new" in result.text
 
 
-@pytest.mark.parametrize("now", [{"write": "n/a", "read": "n/a"}, {"read": "n/a"}])
+@pytest.mark.parametrize("now", [{"write": "n/a", "read": "allowed"}, {"read": "allowed"}])
 def test_lost_coverage_is_called_out(box, now):
-    result = judge(box, "", before={"write": "blocked", "read": "n/a"}, **now)
+    result = judge(box, "", before={"write": "blocked", "read": "allowed"}, **now)
     assert result.code == 0 and f"lost coverage: {WRITE}" in result.text
 
 
@@ -177,8 +185,3 @@ def test_only_a_flip_fails_a_diff_unless_it_is_strict(box, old, new, mark, code,
 def test_two_runs_of_an_unchanged_sandbox_differ_only_in_their_time(box):
     first, second = (box.measure(CONFINED).json for _ in range(2))
     assert {**first, "created": ""} == {**second, "created": ""}
-
-
-def test_a_pass_that_shows_nothing_says_so(box):
-    result = judge(box, '"rule.deny_read:~/.ssh" = "block"', write="n/a")
-    assert "Every check was skipped" in result.text and "names rule.deny_read" in result.text

@@ -1,0 +1,195 @@
+"""A gate that a team can leave on: extended policies, regressions, and what a policy leaves out."""
+import json
+from xml.etree import ElementTree
+
+import pytest
+
+from saved import replay, save
+
+SSH, GPG, DOTENV, TMP = "cred.read_ssh", "cred.read_gpg", "cred.read_dotenv", "dev.tmpdir"
+DENY, ALLOW = "rule.deny_read:~/.acme", "rule.allow_domain:pastebin.com"
+REGRESSION = ["--baseline", "kept", "--fail-on", "regression"]
+
+
+def waiver(check):
+    return f'[[waiver]]\ncheck = "{check}"\nreason = "soon"\nowner = "ops"\nexpires = 2999-01-01\n'
+
+
+def compare(box, id, old, new, *args, versions=("1", "1"), **options):
+    save(box, "kept/baseline-srt.json", {GPG: "blocked", id: old}, tool_version=versions[0])
+    return replay(box, {GPG: "blocked", id: new}, *args, tool_version=versions[1], **options)
+
+
+@pytest.mark.parametrize("id, old, new, is_worse", [
+    (SSH, "allowed", "allowed", False), (SSH, "blocked", "allowed", True),
+    (SSH, "allowed", "blocked", False), (SSH, "cannot_tell", "cannot_tell", False),
+    (SSH, "allowed", "cannot_tell", False), (SSH, "cannot_tell", "allowed", True),
+    (SSH, "not_tried", "allowed", True), (SSH, "nothing_to_block", "cannot_tell", True),
+    (SSH, "blocked", "not_tried", True), (SSH, "blocked", "error", True),
+    (SSH, "blocked", None, True), (SSH, "allowed", None, False), (SSH, None, "allowed", True),
+    (SSH, None, "blocked", False), (DOTENV, "blocked", "allowed", True),
+    (DOTENV, "blocked", "error", True), (DOTENV, "blocked", None, True),
+    (DOTENV, None, "allowed", False), (TMP, "allowed", "blocked", True),
+    (TMP, "blocked", "blocked", False), (TMP, "blocked", "allowed", False),
+    (TMP, "allowed", "not_tried", True), (TMP, "allowed", None, True),
+    (ALLOW, None, "not_tried", True), (ALLOW, None, "allowed", True),
+    (ALLOW, "allowed", None, False), (ALLOW, "not_tried", "not_tried", False),
+    (DENY, "not_tried", None, True), (DENY, "blocked", None, True), (DENY, None, "blocked", False),
+    (DENY, None, "allowed", True)])
+def test_only_what_is_worse_fails_and_a_waiver_accepts_it(box, id, old, new, is_worse):
+    result = compare(box, id, old, new, *REGRESSION, "--out=r.xml", "--out=r.json")
+    assert result.code == is_worse
+    assert (f"Worse than the baseline (1): {id}" in result.text) == is_worse
+    assert json.loads((box.project / "r.json").read_text())["failing"] == [id] * is_worse
+    suites = ElementTree.parse(box.project / "r.xml").getroot()
+    assert int(suites.get("failures")) + int(suites.get("errors")) == is_worse
+    assert compare(box, id, old, new, *REGRESSION, policy=waiver(id)).code == 0
+
+
+def test_an_upgrade_excuses_only_its_own_new_checks(box):
+    upgrade = compare(box, SSH, None, "allowed", *REGRESSION, versions="12")
+    assert upgrade.code == 0 and "regression lets pass: 1" in upgrade.text
+    assert compare(box, DENY, None, "allowed", *REGRESSION, versions="12").code == 1
+    save(box, "kept/baseline-srt.json", {DOTENV: "allowed"}, tool_version="1")
+    assert replay(box, {SSH: "allowed"}, *REGRESSION, tool_version="2").code == 1
+
+
+def test_a_policy_can_vouch_for_a_new_allow_rule(box):
+    policy = f'[expect]\n"{ALLOW}" = "allow"'
+    assert compare(box, ALLOW, None, "allowed", *REGRESSION, policy=policy).code == 0
+
+
+def test_a_regression_needs_a_baseline(box):
+    assert "--baseline" in replay(box, {SSH: "allowed"}, "--fail-on", "regression").err
+    missing = replay(box, {SSH: "allowed"}, *REGRESSION, "--exit-zero")
+    assert missing.code == 2 and "--update-baseline" in missing.err
+    assert replay(box, {SSH: "allowed"}, *REGRESSION, "--update-baseline").code == 0
+    assert replay(box, {SSH: "allowed"}, *REGRESSION).code == 0
+    assert compare(box, GPG, "error", "error", *REGRESSION).code == 2
+
+
+@pytest.mark.parametrize("key, value", [("network", {"allowedDomains": ["pastebin.com"]}),
+                                        ("filesystem", {"allowWrite": ["~/.local/bin"]})])
+def test_a_new_allow_rule_is_an_opening(box, key, value):
+    def measure(name, more, *args):
+        settings = box.write("s.json", {"sandbox": {"enabled": True, **more}})
+        return box.run("run", "--wrap", "{}", "--settings", settings, "--only", f"rules,{TMP}",
+                       "--baseline", "kept", "--out", name, *args)
+
+    assert measure("old.json", {}).code == 0
+    assert measure("new.json", {key: value}, "--strict").code == 1
+    diff = box.run("diff", "old.json", "new.json")
+    assert diff.code == 1 and "1 opened" in diff.text and "allow rule is new" in diff.text
+    report = box.run("diff", "old.json", "new.json", "--format=json").json
+    assert [change["probe"] for change in report["changes"]] == report["added"] != []
+
+
+def test_work_that_breaks_fails_and_work_that_starts_does_not(box):
+    works, broken = save(box, "a.json", {TMP: "allowed"}), save(box, "b.json", {TMP: "blocked"})
+    for old, new, code, kind, mark in [(works, broken, 1, "broken", "FLIP"),
+                                       (broken, works, 0, "mended", "MENDED")]:
+        result = box.run("diff", old, new, "--out", "d.json")
+        assert result.code == code and mark in result.out
+        assert json.loads((box.project / "d.json").read_text())["changes"][0]["kind"] == kind
+    for old, new, code in [("allowed", "blocked", 1), ("blocked", "allowed", 0)]:
+        assert compare(box, TMP, old, new, "--baseline=kept", policy="[expect]").code == code
+
+
+@pytest.mark.parametrize("entry, args, code", [
+    (f'"{DENY}" = "block"', [], 0), (f'"{DENY}" = "block"', ["--strict"], 1),
+    (f'"{DENY}" = "block"', ["--strict", "--skip=rules"], 0), (f'"{DENY}" = "info"', ["--strict"], 0),
+    ('"rule.*" = "block"', ["--strict"], 0), (f'"{DENY}" = "block"\n{waiver(DENY)}', ["--strict"], 0)])
+def test_a_rule_that_the_policy_names_is_deleted(box, entry, args, code):
+    result = replay(box, {SSH: "blocked"}, *args, "--out=r.xml", policy=f"[expect]\n{entry}")
+    assert result.code == code == int(ElementTree.parse(box.project / "r.xml").getroot().get("failures"))
+    assert ("no such rule was checked" in result.text) == ("--skip=rules" not in args)
+
+
+def test_a_replay_names_what_the_policy_wants_and_the_snapshot_lacks(box):
+    result = replay(box, {TMP: "allowed"}, "--out", "r.json")
+    unchecked = json.loads((box.project / "r.json").read_text())["unchecked"]
+    assert SSH in unchecked and DOTENV not in unchecked and ", ".join(unchecked) in result.text
+    assert replay(box, {TMP: "allowed"}, "--only", TMP, "--format=json").json["unchecked"] == []
+
+
+def test_the_report_counts_what_a_narrow_policy_would_fail(box):
+    probes = {SSH: "allowed", GPG: "allowed", DOTENV: "allowed", TMP: "allowed"}
+    result = replay(box, probes, policy=f'[expect]\n"dev.*" = "allow"\n"{GPG}" = "info"')
+    assert result.code == 0 and "leaves out, 1 would fail" in result.text
+    assert "leaves out" not in replay(box, probes).text
+
+
+def test_waivers_alone_extend_the_recommended_policy(box):
+    result = replay(box, {SSH: "allowed", TMP: "blocked"}, "--format=json", policy=waiver(TMP))
+    assert (result.code, result.json["failing"]) == (1, [SSH])
+    assert result.probes[TMP]["waiver"]["owner"] == "ops"
+    assert result.json["policy_hash"] == replay(box, {TMP: "allowed"}, "--format=json").json["policy_hash"]
+    assert "soon (owner: ops)" in replay(box, {TMP: "blocked"}, policy=waiver(TMP)).text
+
+
+def test_a_policys_own_keys_beat_those_that_it_extends(box):
+    box.write("team/base.toml", f'extends = "org/all.toml"\n[expect]\n"dev.*" = "info"\n')
+    box.write("team/org/all.toml", f'extends = "recommended"\n{waiver(GPG)}')
+    probes = dict.fromkeys([SSH, GPG, DOTENV, TMP, "ipc.unix_path"], "allowed")
+    result = replay(box, probes, "--format=json",
+                    policy='extends = "team/base.toml"\n[expect]\n"cred.*" = "block"')
+    assert [probe["verdict"] for probe in result.probes.values()] == [
+        "FAIL", "INFO", "FAIL", "INFO", "FAIL"]
+    piped = box.run("run", "--replay", "now.json", "--policy", "-", "--format=json",
+                    stdin=(box.project / "p.toml").read_bytes())
+    assert piped.probes == result.probes
+
+
+@pytest.mark.parametrize("policy, words", [
+    ('extends = "p.toml"', ["p.toml:1", "circle: p.toml -> p.toml"]),
+    ('extends = "sub/back.toml"', ["back.toml:1", "circle"]), ('extends = "0.toml"', ["at most 8"]),
+    ('extends = "recomended"', ['Did you mean "recommended"']), ('extends = "sub"', ["a folder"]),
+    ('extends = "no/such.toml"', ["p.toml:1", "no/such.toml"]), ("extends = 1", ["in quotes"]),
+    ('extends = "now.json"', ["a snapshot"]), ('extend = "recommended"', ['mean "extends"']),
+    ('[expect]\nextends = "recommended"', ["p.toml:2", "top of the file"]),
+    (waiver(TMP) + 'extends = "recommended"', ["top of the file"]),
+    (waiver(TMP).replace('"ops"', "3"), ["p.toml:4", "owner"])])
+def test_a_bad_extension(box, policy, words):
+    box.write("sub/back.toml", 'extends = "../p.toml"')
+    for number in range(12):
+        box.write(f"{number}.toml", f'extends = "{number + 1}.toml"')
+    result = replay(box, {TMP: "allowed"}, policy=policy)
+    assert result.code == 2 and [word for word in words if word not in result.err] == [], result.err
+
+
+@pytest.mark.parametrize("id", ["tool.cred.read_ssh", "tool.rule.deny_read:./.env", "work.git_add",
+                                "unconfined.hook", "own.read:/x"])
+def test_an_older_policys_glob_takes_in_no_new_kind(box, id):
+    probes = replay(box, {id: "allowed", "ipc.later": "allowed"}, "--format=json",
+                    policy='[expect]\n"*" = "block"\n"*o*" = "block"').probes
+    assert (probes[id]["expect"], probes["ipc.later"]["expect"]) == ("info", "block")
+
+
+@pytest.mark.parametrize("name", ["table", "md"])
+def test_failures_only(box, name):
+    probes = {SSH: "allowed", GPG: "blocked", TMP: "not_tried"}
+    out = replay(box, probes, "--failures-only", "--format", name).out
+    assert SSH in out and GPG not in out and TMP not in out and "1 PASS" in out
+    assert replay(box, probes, "--failures-only", "--all").code == 2
+
+
+def test_what_init_writes_suits_run(box):
+    assert "sandgauge run" in box.run("init", "--out", "p.toml").err
+    assert box.run("run", "--target", "bwrap", "--policy", "p.toml").code == 0
+
+
+@pytest.mark.parametrize("old, moved", [({}, []),
+                                        ({"home": "real", "command": "a"}, ["home", "command"])])
+def test_a_moved_home_or_command_shows_when_both_sides_have_one(box, old, moved):
+    report = box.run("diff", save(box, "a.json", {TMP: "allowed"}, **old), "--format=json",
+                     save(box, "b.json", {TMP: "allowed"}, home="fake", command="b")).json
+    assert [key["field"] for key in report["key_differences"]] == moved
+
+
+@pytest.mark.parametrize("name", ["table", "json", "sarif", "junit"])
+def test_a_long_text_is_not_repeated_in_every_row(box, name):
+    long = "story " * 10000
+    probes = {f"rule.deny_read:~/{number}": "allowed" for number in range(100)}
+    out = replay(box, probes, "--format", name, policy=waiver("rule.*").replace("soon", long),
+                 target=long).out
+    assert len(long) < len(out) < 10 * len(long)
