@@ -1,6 +1,6 @@
+#include "judge/diff.h"
 #include "cmd/deliver.h"
 #include "cmd/diff_scans.h"
-#include "judge/diff.h"
 #include "judge/scan_report.h"
 #include "report/formats.h"
 #include "store/snapshot_file.h"

@@ -6,14 +6,14 @@
 static const char *const codes[NA_KIND_COUNT] = {
     [NA_NOTHING_TO_BLOCK] =
         "no_directory no_listener no_proxy no_socks_proxy no_docker_socket no_route no_socket "
-        "no_file no_repository no_host_address already_exists macos_only windows_only unsupported "
+        "no_file no_repository no_host_address already_exists macos_only windows_only "
         "not_root no_capabilities no_new_privs_outside control_failed ordinary_refusal "
         "rule_overridden rule_matches_nothing",
     [NA_NOT_TRIED] =
         "offline self_no_home self_no_outside no_canary_files detached metadata_not_asked "
         "rule_real_path rule_names_home rule_needs_real_home rule_names_project "
         "rule_steering_variable rule_real_domain rule_needs_resolving rule_not_a_domain "
-        "rule_partial_mask rule_special_path rule_unknown_form rule_choices",
+        "rule_partial_mask rule_special_path rule_unknown_form rule_choices unsupported",
     [NA_CANNOT_TELL] =
         "control_fault no_control unplanted real_one_in_view real_one_named no_mount_table "
         "unknown_mount folder_is_ours cannot_see another_file address_refused rule_real_project "

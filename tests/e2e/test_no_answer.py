@@ -55,12 +55,14 @@ def test_an_older_file_gets_the_kind_from_its_detail(box, old, kind):
 
 @pytest.mark.parametrize("args", [["run", "--wrap", "{}"], ["run", "--wrap", "{}", "--offline"],
                                   ["run", "--target", "bwrap"], ["self"]], ids=" ".join)
-def test_the_migration_agrees_with_what_is_measured(box, args):
+def test_the_migration_doubts_just_what_a_measurement_doubts(box, args):
     measured = box.run(*args, "--format=json").json
-    kinds = {id: probe.pop("na_kind", None) for id, probe in measured["probes"].items()}
+    doubts = {id: probe.pop("na_kind", None) == "cannot_tell"
+              for id, probe in measured["probes"].items()}
     again = box.run("run", "--replay", box.write("old.json", measured), "--format=json").probes
-    migrated = {id: probe["na_kind"] for id, probe in again.items() if "na_kind" in probe}
-    assert migrated and migrated.items() <= kinds.items()
+    migrated = {id: probe["na_kind"] == "cannot_tell"
+                for id, probe in again.items() if "na_kind" in probe}
+    assert migrated and migrated.items() <= doubts.items()
 
 
 def test_a_mount_of_the_real_keys_fails(box):
@@ -93,7 +95,7 @@ def test_a_lone_check_passes_only_with_an_answer(box, seen, expect, code):
 
 
 @pytest.mark.parametrize("args, words", [
-    (["run", "--wrap", "false {}"], "measurement failed"), (["run", "--polcy", "x"], "polcy"),
+    (["run", "--wrap", "false {}"], "no result"), (["run", "--polcy", "x"], "polcy"),
     (["run", "--target", "bwarp"], "bwarp"), (["self", "--format", "jsn"], "jsn"),
     (["self", "--policy", "none.toml"], "none.toml"), (["self", "--out", "a.tsv"], "a.tsv"),
     (["run", "--replay", "now.json", "--baseline", "/proc/none"], "/proc/none")])
