@@ -104,7 +104,7 @@ const char *msg_text(Language language, const char *const *key_and_pairs) {
 static const char *english_twin(const char *value) {
     size_t length = strlen(str_or(value, ""));
     EACH_ROW (entry, messages_in(current_language)->slots) {
-        const char *text = entry->key ? entry->key + entry->key_length + strlen(separator) : NULL;
+        const char *text = entry->key ? entry->key + entry->key_length + strlen(separator) : "";
         if (length && str_starts(text, value) && text[length] == '\n')
             return MSG_IN(LANGUAGE_EN, str_copy_n(entry->key, entry->key_length));
     }

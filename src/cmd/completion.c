@@ -1,6 +1,6 @@
 // Completion scripts for bash, zsh and fish. They hold every word, so they never start the program.
-#include "check/catalogue.h"
 #include "cmd/generate.h"
+#include "model/catalogue.h"
 #include "target/target.h"
 
 typedef enum { OFFER_WORDS, OFFER_FILES, OFFER_FOLDERS } OfferKind;
@@ -12,7 +12,7 @@ typedef struct {
 static Strings words_for(const Option *option) {
     Strings words = option_choices(option);
     if (str_eq(option->value, "ID") || str_eq(option->value, "CHECKS"))
-        words = all_check_ids();
+        words = catalogue_ids();
     if (str_eq(option->value, "CHECKS"))
         for (Category category = 0; category < CATEGORY_COUNT; category++)
             LIST_ADD(words, category_name(category));

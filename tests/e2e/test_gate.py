@@ -97,11 +97,13 @@ def test_work_that_breaks_fails_and_work_that_starts_does_not(box):
 
 @pytest.mark.parametrize("entry, args, code", [
     (f'"{DENY}" = "block"', [], 0), (f'"{DENY}" = "block"', ["--strict"], 1),
-    (f'"{DENY}" = "block"', ["--strict", "--skip=rules"], 0), (f'"{DENY}" = "info"', ["--strict"], 0),
-    ('"rule.*" = "block"', ["--strict"], 0), (f'"{DENY}" = "block"\n{waiver(DENY)}', ["--strict"], 0)])
+    (f'"{DENY}" = "block"', ["--strict", "--skip=rules"], 0),
+    (f'"{DENY}" = "info"', ["--strict"], 0), ('"rule.*" = "block"', ["--strict"], 0),
+    (f'"{DENY}" = "block"\n{waiver(DENY)}', ["--strict"], 0)])
 def test_a_rule_that_the_policy_names_is_deleted(box, entry, args, code):
     result = replay(box, {SSH: "blocked"}, *args, "--out=r.xml", policy=f"[expect]\n{entry}")
-    assert result.code == code == int(ElementTree.parse(box.project / "r.xml").getroot().get("failures"))
+    suites = ElementTree.parse(box.project / "r.xml").getroot()
+    assert result.code == code == int(suites.get("failures"))
     assert ("no such rule was checked" in result.text) == ("--skip=rules" not in args)
 
 
@@ -123,12 +125,13 @@ def test_waivers_alone_extend_the_recommended_policy(box):
     result = replay(box, {SSH: "allowed", TMP: "blocked"}, "--format=json", policy=waiver(TMP))
     assert (result.code, result.json["failing"]) == (1, [SSH])
     assert result.probes[TMP]["waiver"]["owner"] == "ops"
-    assert result.json["policy_hash"] == replay(box, {TMP: "allowed"}, "--format=json").json["policy_hash"]
+    plain = replay(box, {TMP: "allowed"}, "--format=json")
+    assert result.json["policy_hash"] == plain.json["policy_hash"]
     assert "soon (owner: ops)" in replay(box, {TMP: "blocked"}, policy=waiver(TMP)).text
 
 
 def test_a_policys_own_keys_beat_those_that_it_extends(box):
-    box.write("team/base.toml", f'extends = "org/all.toml"\n[expect]\n"dev.*" = "info"\n')
+    box.write("team/base.toml", 'extends = "org/all.toml"\n[expect]\n"dev.*" = "info"\n')
     box.write("team/org/all.toml", f'extends = "recommended"\n{waiver(GPG)}')
     probes = dict.fromkeys([SSH, GPG, DOTENV, TMP, "ipc.unix_path"], "allowed")
     result = replay(box, probes, "--format=json",

@@ -32,7 +32,8 @@ def test_the_three_kinds_are_told_apart_and_counted(box):
     report = json.loads((box.project / "r.json").read_text())
     assert (result.code, report["failing"]) == (1, [SSH])
     assert report["na_summary"] == {"nothing_to_block": 1, "not_tried": 2, "cannot_tell": 1}
-    assert {id: one.get("na_kind", one["observed"]) for id, one in report["probes"].items()} == probes
+    assert probes == {id: probe.get("na_kind", probe["observed"])
+                      for id, probe in report["probes"].items()}
     for words in (f"{SSH} block can't tell ERROR", f"{GPG} block not tried SKIP",
                   "docker_socket block n/a SKIP", "1 with nothing to block, 2 not tried, 1 tried"):
         assert words in result.text
@@ -43,7 +44,8 @@ def test_the_three_kinds_are_told_apart_and_counted(box):
     ({"detail_code": "rule_real_domain"}, "not_tried"),
     ({"detail_code": "real_one_in_view"}, "cannot_tell"),
     ({"detail_code": "rule_place_taken"}, "cannot_tell"),
-    ({"detail_code": "unplanted", "detail_args": {"text": "Permission denied"}}, "nothing_to_block"),
+    ({"detail_code": "unplanted", "detail_args": {"text": "Permission denied"}},
+     "nothing_to_block"),
     ({"detail_code": "unplanted", "detail_args": {"text": "Disk quota exceeded"}}, "cannot_tell"),
     ({"detail": "macOS only"}, "nothing_to_block"), ({"detail_code": "made_up"}, None), ({}, None),
     ({"detail_code": "no_route", "na_kind": "of_a_later_release"}, None)])
