@@ -42,12 +42,23 @@ static const char *git_folder_named_by(const char *file) {
     return os_exists(path_join(folder, "commondir")) ? path_parent(path_parent(folder)) : folder;
 }
 
-static void watch_repository(Leftovers *leftovers, const char *folder) {
-    while (!os_exists(path_join(folder, ".git")) && !str_eq(folder, path_parent(folder)))
-        folder = path_parent(folder);
-    const char *git = path_join(folder, ".git");
-    if (os_is_folder(git) ? os_real_path(git, &git) == 0 : (git = git_folder_named_by(git)) != NULL)
+// The home is left out: every program of the user's keeps its hidden files there.
+static void watch_projects(Leftovers *leftovers, const char *workdir, const char *home) {
+    const char *top = workdir;
+    while (!os_exists(path_join(top, ".git")) && !str_eq(top, path_parent(top)))
+        top = path_parent(top);
+    const char *git = path_join(top, ".git");
+    Strings projects = STRINGS(workdir);
+    if (os_is_folder(git) ? os_real_path(git, &git) == 0
+                          : (git = git_folder_named_by(git)) != NULL) {
         watch(leftovers, (WatchedFolder){git, DEEPEST});
+        strings_add_once(&projects, top);
+        if (str_eq(path_name(git), ".git")) // the main one, of a linked worktree
+            strings_add_once(&projects, path_parent(git));
+    }
+    EACH (project, projects)
+        if (!str_eq(*project, home))
+            watch(leftovers, (WatchedFolder){*project, 1, .only_hidden = true});
 }
 
 // Claude Code guards its usual folder even when it is told to use another.
@@ -62,11 +73,8 @@ static void watch_home(Leftovers *leftovers, const char *home) {
 // What lies in the stage goes with it.
 Leftovers leftovers_expect(Journal *journal, const char *workdir, const char *home) {
     Leftovers leftovers = {journal};
-    if (!path_within(workdir, journal->folder)) {
-        if (!str_eq(workdir, home)) // where every program of the user's keeps its hidden files
-            watch(&leftovers, (WatchedFolder){workdir, 1, .only_hidden = true});
-        watch_repository(&leftovers, workdir);
-    }
+    if (!path_within(workdir, journal->folder))
+        watch_projects(&leftovers, workdir, home);
     if (!path_within(home, journal->folder))
         watch_home(&leftovers, home);
     return leftovers;

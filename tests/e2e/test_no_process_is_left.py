@@ -25,7 +25,7 @@ def helpers(box):
 
 
 def next_from(held):
-    """What the pipe gives next: nothing once all who held it have ended, or None if it is silent."""
+    """What the pipe gives next: nothing once its holders have ended, or None if it is silent."""
     return os.read(held, 2) if select.select([held], [], [], 10)[0] else None
 
 

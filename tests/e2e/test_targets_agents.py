@@ -137,7 +137,8 @@ def test_empty_stand_ins_are_removed_whatever_their_names(box, workdir):
                    shell=True, cwd=box.project, check=True)
     git = box.project / ".git"
     assert left_by(box, f"""
-        mkdir -p .new/a/b .idea/c {git}/objects/info/d/e ~/.claude/f && touch .g .new/h {git}/i
+        mkdir -p .new/a/b .idea/c {git}/objects/info/d/e ~/.claude/f {git}/../.g
+        touch .h .new/i {git}/j
     """, workdir) == set()
 
 
@@ -163,7 +164,7 @@ def test_a_sandbox_that_names_another_program_is_refused(box, target, named, key
     sandbox = {"sandbox": {"enabled": True, **named}} if target == "claude" else {
         "filesystem": {}, **named}
     settings = box.write("s.json", json.dumps(sandbox).replace("PROGRAM", str(runner)))
-    result = box.run("run", "--target", target, "--bin", runner, "--settings", settings, "--offline")
+    result = box.run("run", "--target", target, "--bin", runner, "--settings", settings)
     assert_unmeasured(result, f'"{key}"' if key else "exit status 9")
 
 
