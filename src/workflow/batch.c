@@ -131,10 +131,11 @@ void batch_measure(Batch batch, Jobs jobs, JobResult result_of) {
     Crew crew = {.at_once = batch.at_once};
     EACH (job, jobs)
         LIST_ADD(crew.tasks, (Task){job, batch.language, result_of});
-    OsChild **children = NEW_ARRAY(OsChild *, jobs.count);
+    size_t count = crew.tasks.count;
+    OsChild **children = NEW_ARRAY(OsChild *, count);
     os_catch_interrupts();
-    while (crew.done < jobs.count && !os_interrupted()) {
-        while (crew.started < jobs.count && may_start(&crew, &crew.tasks.items[crew.started]))
+    while (crew.done < count && !os_interrupted()) {
+        while (crew.started < count && may_start(&crew, &crew.tasks.items[crew.started]))
             start(&crew, &crew.tasks.items[crew.started]);
         show_progress(&crew);
         watch(&crew, children);

@@ -70,8 +70,11 @@ static bool hand_down(const OsSpawn *spawn, OsFd pipes[3][2]) {
     EACH (inherited, spawn->inherited)
         inherited->fd = out_of_the_way(spawn, (int)inherited->fd);
     EACH (inherited, spawn->inherited)
-        if (dup2((int)inherited->fd, inherited->number) < 0)
+        if (dup2((int)inherited->fd, inherited->number) < 0) {
+            // There was no room for the copy, or the number is over the limit.
+            errno = errno == EBADF ? EMFILE : errno;
             return false;
+        }
     return true;
 }
 
