@@ -2,7 +2,7 @@
 #pragma once
 
 typedef struct {
-    const char *name;  // the path from the project's root
+    const char *name; // the path from the project's root
     const char *text;
 } EmbeddedFile;
 
