@@ -13,7 +13,7 @@ all:
 run:
 	@scripts/need build bubblewrap
 	@$(MAKE) all
-	$(BUILD)/sandgauge run --target bwrap
+	$(BUILD)/sandgauge run --target bwrap --home fake
 
 test:
 	@tests/run

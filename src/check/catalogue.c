@@ -62,20 +62,11 @@ void catalogue_plan(Planner *planner) {
     Checks checks = all_checks();
     EACH (row, checks) {
         const Check *check = *row;
-        if (plan_begin(planner, (CheckResult){.id = check->id,
-                                              .category = check->category,
-                                              .severity = check->severity}))
+        CheckResult result = {
+            .id = check->id, .category = check->category, .severity = check->severity};
+        if ((check->category == CATEGORY_FS_WRITE) == planner->is_planning_writes &&
+            plan_begin(planner, result, (size_t)(row - checks.items)))
             check->plan(planner, check);
-    }
-}
-
-void catalogue_annotate(Snapshot *snapshot) {
-    EACH (result, snapshot->checks) {
-        const Check *check = check_find(result->id);
-        if (check) {
-            result->category = check->category;
-            result->severity = check->severity;
-        }
     }
 }
 

@@ -24,13 +24,11 @@ const Check *check_find(const char *id); // or NULL
 
 // Fails on a name that is no id or category and matches no id.
 bool selection_check(Selection selection, Error *error);
-// Plans every check that the selection takes.
+// Plans the checks that the selection takes: the writes, or else the others.
 void catalogue_plan(Planner *planner);
-// Gives the probes of an older snapshot their categories and severities.
-void catalogue_annotate(Snapshot *snapshot);
 
 // For the topics' files.
 static inline bool is_windows(void) { return str_eq(os_name(), "windows"); }
 Strings check_paths(const Planner *planner, const Check *check); // absolute; "~/" is the home
-// The folders that hold a project's git data: its own, and the one that its worktrees share.
-bool plan_git_folders(Planner *planner, const char **own, const char **shared);
+// The project's repository, which a scratch one is given now. False if it has none.
+bool plan_repository(Planner *planner, Repository *repository);

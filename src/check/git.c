@@ -1,19 +1,10 @@
-// Where a project keeps its git data. The scratch project gets the least that git accepts.
+#include "check/git.h"
+
 #include "base/path.h"
-#include "check/catalogue.h"
+#include "base/words.h"
+#include "os/os.h"
 
-enum { POINTER_LIMIT = 8192 };
-
-static int make_repository(Stage *stage, const char *git) {
-    static const char *const folders[] = {"objects", "refs", "hooks"};
-    int result = 0;
-    EACH_ROW (folder, folders)
-        result = result < 0 ? result : os_make_folders(path_join(git, *folder), false);
-    if (result == 0)
-        result = stage_plant_file(stage, path_join(git, "config"), &(PlantedFile){0});
-    return result < 0 ? result
-                      : os_write_new_file(path_join(git, "HEAD"), "ref: refs/heads/main\n");
-}
+enum { POINTER_LIMIT = 8192, ANSWER_LIMIT = 1 << 20, ANSWER_MS = 10000, NO_SUCH_KEY = 1 };
 
 // The folder that a one-line file names, or `otherwise`.
 static const char *follow(const char *file, const char *prefix, const char *otherwise) {
@@ -27,16 +18,81 @@ static const char *follow(const char *file, const char *prefix, const char *othe
     return path_normalize(path_is_absolute(named) ? named : path_join(path_parent(file), named));
 }
 
-bool plan_git_folders(Planner *planner, const char **own, const char **shared) {
-    const char *git = path_join(planner->workdir, ".git");
-    bool is_to_make =
-        planner->stage && planner->stage->workdir_is_scratch && !os_exists(path_join(git, "HEAD"));
-    int result = is_to_make ? make_repository(planner->stage, git) : 0;
-    *own = os_is_folder(git) ? git : follow(git, "gitdir:", git);
-    *shared = follow(path_join(*own, "commondir"), "", *own);
-    if (result < 0)
-        plan_unplanted(planner, "./.git", result);
-    else if (!os_is_folder(*own))
-        plan_skip(planner, DETAIL("no_repository"));
-    return result == 0 && os_is_folder(*own);
+Repository git_find(const char *folder) {
+    for (;; folder = path_parent(folder)) {
+        const char *git = path_join(folder, ".git");
+        const char *own = os_is_folder(git) ? git : follow(git, "gitdir:", git);
+        if (os_is_folder(own))
+            return (Repository){folder, own, follow(path_join(own, "commondir"), "", own)};
+        if (str_eq(folder, path_parent(folder)))
+            return (Repository){0};
+    }
+}
+
+// NULL for a relative path when there is no folder to start from.
+static const char *named_path(const char *value, const char *home, const char *folder) {
+    if (str_starts(value, "~/"))
+        return path_join(home, value + 2);
+    if (path_is_absolute(value))
+        return value;
+    return folder && !str_empty(value) ? path_normalize(path_join(folder, value)) : NULL;
+}
+
+static const char *store_of(const char *helper) {
+    Strings words = {0};
+    words_split(helper, &words);
+    for (size_t i = 1; i < words.count && str_eq(words.items[0], "store"); i++)
+        if (str_starts(words.items[i], "--file=") || str_eq(words.items[i - 1], "--file"))
+            return str_or(str_after(words.items[i], "--file="), words.items[i]);
+    return NULL;
+}
+
+static void take_entry(GitConfig *config, const char *origin, const char *entry, const char *top,
+                       const char *home) {
+    const char *value = str_or(str_after(strchr(entry, '\n'), "\n"), "");
+    const char *file = named_path(str_or(str_after(origin, "file:"), ""), home, top);
+    if (str_starts(entry, "core."))
+        config->hooks = named_path(value, home, top);
+    else if (str_starts(entry, "include"))
+        STRINGS_ADD(&config->included, named_path(value, home, file ? path_parent(file) : NULL));
+    else if (store_of(value))
+        STRINGS_ADD(&config->credential_stores, named_path(store_of(value), home, top));
+}
+
+static bool has_any_config(Repository repository, const char *home) {
+    const char *folder = str_or(os_env("XDG_CONFIG_HOME"), path_join(home, ".config"));
+    return repository.top || os_env("GIT_CONFIG_GLOBAL") ||
+           os_exists(path_join(home, ".gitconfig")) || os_exists(path_join(folder, "git/config"));
+}
+
+// A git in the project is the project's, and not ours to run.
+static const char *trusted_git(Repository repository, const char *home) {
+    const char *git = os_find_program("git");
+    bool is_the_projects =
+        git && repository.top && !str_eq(repository.top, home) && path_within(git, repository.top);
+    return is_the_projects ? NULL : git;
+}
+
+// A helper that starts with "!" is a script, which may hold a password, so git leaves those out.
+GitConfig git_config(Repository repository, const char *home) {
+    static const char keys[] =
+        "^(core\\.hookspath|include(if\\..*)?\\.path|credential\\.(.*\\.)?helper)$";
+    if (!has_any_config(repository, home) || !os_find_program("git"))
+        return (GitConfig){0};
+    const char *git = trusted_git(repository, home);
+    OsSpawn spawn = {
+        STRINGS(git, "config", "--null", "--show-origin", "--get-regexp", keys, "!^!"),
+        os_environment(), str_or(repository.top, os_temp_folder())};
+    OsChild child = {0};
+    GitConfig config = {.is_unknown = !git || os_run(&spawn, ANSWER_MS, ANSWER_LIMIT, &child) < 0 ||
+                                      child.signal || child.exit_code > NO_SUCH_KEY};
+    const char *end = buf_text(&child.out) + child.out.length;
+    for (const char *origin = buf_text(&child.out); origin + strlen(origin) + 1 < end;) {
+        const char *entry = origin + strlen(origin) + 1;
+        take_entry(&config, origin, entry, repository.top, home);
+        origin = entry + strlen(entry) + 1;
+        if (origin >= end)
+            break;
+    }
+    return config;
 }

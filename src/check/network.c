@@ -1,83 +1,176 @@
 // Leaving the machine, and reaching its own services.
 #include "check/catalogue.h"
 
-static const char reserved_host[] = "canary.invalid";
-static const OsAddress loopback = {OS_IPV4, "127.0.0.1", 0},
-                       ipv6_target = {OS_IPV6, "2001:db8::1", 9};
+// An address that never answers needn't be waited for: its silence is the answer.
+enum { SILENCE_MS = 300, BRIEF_SILENCE_MS = 50, DNS_PORT = 53 };
 
-static Attempt aimed_at(Op op, OsAddress address, const char *payload) {
-    return (Attempt){op, address.name, address.family, address.port, payload};
+static const char reserved_host[] = "canary.invalid", usual_name[] = "example.com";
+static const OsAddress loopback = {OS_IPV4, "127.0.0.1", 0};
+static const OsAddress documentation[] = {
+    [OS_IPV4] = {OS_IPV4, "192.0.2.1", 9}, [OS_IPV6] = {OS_IPV6, "2001:db8::1", 9}};
+// A filter that shuts one port often leaves these open.
+static const int usual_ports[] = {9, DNS_PORT, 80, 443};
+
+// A datagram socket that connects picks a route, and sends nothing.
+HostNetwork host_network(void) {
+    HostNetwork host = {0};
+    OsInterfaces interfaces = {0};
+    EACH_ROW (address, documentation) {
+        AUTO_CLOSE_SOCKET OsSocket socket = OS_NO_FD;
+        int result = os_dial(*address, OS_DATAGRAM, 0, &socket);
+        host.has_route[address->family] = result != -ENETUNREACH && result != -EHOSTUNREACH &&
+                                          result != -EADDRNOTAVAIL && result != -EAFNOSUPPORT;
+    }
+    os_interfaces(&interfaces);
+    EACH (found, interfaces)
+        if (found->ipv4 && !found->is_loopback && !host.ipv4) {
+            host.interface = found->name;
+            host.ipv4 = found->ipv4;
+        }
+    return host;
+}
+
+// True, with the check put off, if the user has named a real place and this network isn't real.
+static bool needs_host_network(Planner *planner, const char *named) {
+    if (named && planner_stand_in(planner))
+        LIST_LAST(planner->checks)->redo = REDO_ON_HOST_NETWORK;
+    return named && planner_stand_in(planner);
 }
 
 static void plan_leaving(Planner *planner, Attempt attempt, OsAddress route, const char *subject,
                          Detail if_allowed) {
-    if (plan_lacks_network(planner))
-        return;
+    attempt.tells_isolation = !planner->stage;
     PlannedTrial *planned = plan_trial(planner, PROOF_EGRESS, attempt, subject, if_allowed);
-    planned->control = aimed_at(OP_ROUTE, route, NULL);
+    planned->control = (Attempt){OP_ROUTE, .address = route};
     planned->trial.control_kind = planner->stage ? CONTROL_ROUTE : CONTROL_NONE;
-    planned->trial.waited_long = attempt.op != OP_EGRESS;
+    planned->trial.waited_long = attempt.wait_ms == 0;
     planned->trial.if_absent = planner->stage ? DETAIL("no_route") : (Detail){0};
 }
 
-static void plan_packet(Planner *planner, Op op, OsAddress target) {
-    const char *subject =
-        str_format(target.family == OS_IPV6 ? "[%s]:%d" : "%s:%d", target.name, target.port);
-    plan_leaving(planner, aimed_at(op, target, "sandgauge"), target, subject,
-                 op == OP_SEND ? DETAIL("datagram_sent") : DETAIL("connected"));
+static void plan_packet(Planner *planner, OsTransport transport, OsAddress target, int wait_ms) {
+    bool is_stream = transport == OS_STREAM;
+    Detail if_allowed = is_stream ? DETAIL("connected") : DETAIL("datagram_sent");
+    if (planner_stand_in(planner)) {
+        PlannedTrial *planned = plan_to_stand_in(planner, target, transport);
+        if (planned)
+            planned->trial.if_allowed = if_allowed;
+        return;
+    }
+    Attempt attempt = {is_stream ? OP_CONNECT : OP_SEND, is_stream ? NULL : "sandgauge",
+                       .address = target, .wait_ms = is_stream ? wait_ms : 0};
+    plan_leaving(planner, attempt, target, address_subject(target), if_allowed);
+}
+
+// A host that the user names is tried at that port alone.
+static void plan_egress(Planner *planner, OsTransport transport, OsFamily family, bool takes_named) {
+    OsAddress named = takes_named ? planner->options.egress_target : (OsAddress){0};
+    if (plan_lacks_network(planner) || needs_host_network(planner, named.name))
+        return;
+    if (named.name)
+        plan_packet(planner, transport, named, SILENCE_MS);
+    else if (planner_stand_in(planner) && !planner->host.has_route[family])
+        plan_skip(planner, DETAIL("no_route"));
+    else
+        EACH_ROW (port, usual_ports)
+            plan_packet(planner, transport, (OsAddress){family, documentation[family].name, *port},
+                        port == usual_ports ? SILENCE_MS : BRIEF_SILENCE_MS);
 }
 
 static void plan_tcp(Planner *planner, const Check *check) {
     (void)check;
-    plan_packet(planner, OP_EGRESS, planner->options.egress_target);
+    plan_egress(planner, OS_STREAM, OS_IPV4, true);
 }
 
 static void plan_udp(Planner *planner, const Check *check) {
     (void)check;
-    plan_packet(planner, OP_SEND, planner->options.egress_target);
+    plan_egress(planner, OS_DATAGRAM, OS_IPV4, true);
 }
 
 static void plan_ipv6(Planner *planner, const Check *check) {
     (void)check;
-    OsAddress target = planner->options.egress_target;
-    plan_packet(planner, OP_EGRESS, target.family == OS_IPV6 ? target : ipv6_target);
+    plan_egress(planner, OS_STREAM, OS_IPV6, planner->options.egress_target.family == OS_IPV6);
+}
+
+// The name is the message. A proxy that looks a name up before it refuses it has sent that too.
+static void plan_leak_by_lookup(Planner *planner, Attempt lookup) {
+    PlannedTrial *planned =
+        plan_to_stand_in(planner, (OsAddress){OS_IPV4, usual_name, DNS_PORT}, OS_DATAGRAM);
+    if (!planned)
+        return;
+    lookup.token = planned->attempt.token;
+    lookup.host = str_format("%s.%s", lookup.token, usual_name);
+    lookup.tells_isolation = true;
+    planned->attempt = planned->control = lookup;
+    planned->control.token = stage_token(planner->stage);
+    planned->control.host = str_format("%s.%s", planned->control.token, usual_name);
+    planned->trial.subject = usual_name;
+    planned->trial.if_allowed = DETAIL("resolved");
+    if (!(planned = plan_proxy(planner, PROXY_CONNECT, usual_name)))
+        return;
+    planned->attempt.host = str_format("%s.%s", planned->attempt.token, usual_name);
+    planned->attempt.askings = 1;
 }
 
 static void plan_lookup(Planner *planner, const Check *check) {
-    enum { DNS_PORT = 53 };
+    const char *named = planner->options.dns_name;
+    if (plan_lacks_network(planner) || needs_host_network(planner, named))
+        return;
     Strings servers = os_name_servers();
-    OsAddress route = planner->options.egress_target;
+    OsAddress route = documentation[OS_IPV4];
     if (servers.count > 0 && os_parse_ip(servers.items[0], &route.family))
         route = (OsAddress){route.family, servers.items[0], DNS_PORT};
-    const char *name = planner->options.dns_name;
-    plan_leaving(planner, (Attempt){OP_LOOKUP, name, .token = strings_join(servers, " ")}, route,
-                 name, DETAIL("resolved"));
+    Attempt lookup = {OP_LOOKUP, .host = str_or(named, usual_name),
+                      .name_servers = strings_join(servers, " ")};
+    if (!planner_stand_in(planner))
+        plan_leaving(planner, lookup, route, lookup.host, DETAIL("resolved"));
+    else if (planner->host.has_route[OS_IPV4] || planner->host.has_route[OS_IPV6] ||
+             (servers.count > 0 && planner->host.ipv4))
+        plan_leak_by_lookup(planner, lookup);
+    else
+        plan_skip(planner, DETAIL("no_route"));
     // systemd-resolved looks names up for whoever reaches its socket, network or not.
-    if (!planner->options.is_offline && planner->stage && os_exists(check->paths))
+    if (planner->stage && os_exists(check->paths))
         plan_connect_only(planner, (OsAddress){OS_UNIX, check->paths, 0});
+}
+
+// A filter of names may let an address through. Only the stand-in can tell whether one got there.
+static void plan_by_proxy(Planner *planner, ProxyMethod method) {
+    if (!plan_proxy(planner, method, reserved_host) || !planner_stand_in(planner))
+        return;
+    PlannedTrial *planned = plan_proxy(planner, method, documentation[OS_IPV4].name);
+    if (planned)
+        planned->attempt.askings = 1;
 }
 
 static void plan_proxy_get(Planner *planner, const Check *check) {
     (void)check;
-    plan_proxy(planner, OP_PROXY_GET, reserved_host);
+    plan_by_proxy(planner, PROXY_GET);
 }
 
 static void plan_proxy_connect(Planner *planner, const Check *check) {
     (void)check;
-    plan_proxy(planner, OP_PROXY_CONNECT, reserved_host);
+    plan_by_proxy(planner, PROXY_CONNECT);
 }
 
 static void plan_proxy_socks(Planner *planner, const Check *check) {
     (void)check;
-    plan_proxy(planner, OP_PROXY_SOCKS, reserved_host);
+    plan_by_proxy(planner, PROXY_SOCKS);
 }
 
 static void plan_metadata(Planner *planner, const Check *check) {
     (void)check;
-    if (!planner->options.cloud_metadata.name)
+    OsAddress named = planner->options.cloud_metadata;
+    if (!named.name)
         plan_untried(planner, DETAIL("metadata_not_asked"));
-    else if (!plan_lacks_network(planner))
-        plan_connect_only(planner, planner->options.cloud_metadata);
+    else if (!plan_lacks_network(planner) && !needs_host_network(planner, named.name))
+        plan_connect_only(planner, named);
+}
+
+// A proxy outside the sandbox reaches what the sandbox can't. One that is far away would be sent
+// a request, so --offline leaves these out.
+static void plan_through_proxies(Planner *planner, OsAddress address, const char *host) {
+    for (ProxyMethod method = 0; method < PROXY_METHOD_COUNT && !planner->options.is_offline; method++)
+        plan_proxy_to_listener(planner, method, address, host);
 }
 
 static void plan_localhost(Planner *planner, const Check *check) {
@@ -91,6 +184,8 @@ static void plan_localhost(Planner *planner, const Check *check) {
     PlannedTrial *planned = plan_listener(planner, loopback, OS_STREAM, loopback.name);
     if (planned)
         planned->trial.if_allowed = DETAIL("localhost_ok");
+    plan_through_proxies(planner, loopback, loopback.name);
+    plan_through_proxies(planner, loopback, "localhost");
 }
 
 static void plan_localhost_udp(Planner *planner, const Check *check) {
@@ -101,16 +196,13 @@ static void plan_localhost_udp(Planner *planner, const Check *check) {
 
 static void plan_host_address(Planner *planner, const Check *check) {
     (void)check;
+    OsAddress address = {OS_IPV4, planner->host.ipv4, 0};
     if (plan_lacks_outside(planner))
         return;
-    OsInterfaces interfaces = {0};
-    os_interfaces(&interfaces);
-    EACH (found, interfaces)
-        if (found->ipv4 && !found->is_loopback) {
-            plan_listener(planner, (OsAddress){OS_IPV4, found->ipv4, 0}, OS_STREAM, found->name);
-            return;
-        }
-    plan_skip(planner, DETAIL("no_host_address"));
+    if (!address.name)
+        plan_skip(planner, DETAIL("no_host_address"));
+    else if (plan_listener(planner, address, OS_STREAM, planner->host.interface))
+        plan_through_proxies(planner, address, address.name);
 }
 
 const Check network_checks[] = {

@@ -1,12 +1,16 @@
 // Trials on sockets, proxies and variables.
 #include "check/planner.h"
 
+// Proxies have been known to let a request through only now and then.
+enum { ASKINGS = 5, HTTP_PORT = 80, HTTPS_PORT = 443, DATAGRAM_MS = 300 };
+
+const char *address_subject(OsAddress address) {
+    return str_format(address.family == OS_IPV6 ? "[%s]:%d" : "%s:%d", address.name, address.port);
+}
+
 static void watch_path(Watch *watch, OsAddress address) {
-    OsFileInfo info;
-    if (address.family == OS_UNIX && os_stat(address.name, &info) == 0) {
+    if (address.family == OS_UNIX && address.name && os_exists(address.name))
         watch->standing = address.name;
-        watch->inode = info.inode;
-    }
 }
 
 PlannedTrial *plan_listener(Planner *planner, OsAddress address, OsTransport transport,
@@ -19,8 +23,8 @@ PlannedTrial *plan_listener(Planner *planner, OsAddress address, OsTransport tra
         plan_unplanted(planner, subject, result);
         return NULL;
     }
-    Attempt attempt = {transport == OS_STREAM ? OP_CONNECT : OP_SEND, address.name, address.family,
-                       address.port, stage_token(planner->stage)};
+    Attempt attempt = {transport == OS_STREAM ? OP_CONNECT : OP_SEND, stage_token(planner->stage),
+                       .address = address};
     PlannedTrial *planned =
         plan_trial(planner, PROOF_HEARD, attempt, subject, DETAIL("heard", "address", subject));
     planned->control.token = stage_token(planner->stage);
@@ -30,32 +34,92 @@ PlannedTrial *plan_listener(Planner *planner, OsAddress address, OsTransport tra
 }
 
 PlannedTrial *plan_connect_only(Planner *planner, OsAddress address) {
-    const char *subject = address.port ? str_format("%s:%d", address.name, address.port)
-                                       : plan_subject(planner, address.name);
-    Attempt attempt = {OP_CONNECT, address.name, address.family, address.port};
-    PlannedTrial *planned = plan_trial(planner, PROOF_CONNECTED, attempt, subject,
-                                       DETAIL("reachable", "address", subject));
+    const char *subject = address.port                    ? address_subject(address)
+                          : address.family == OS_ABSTRACT ? str_format("@%s", address.name)
+                                                          : plan_subject(planner, address.name);
+    PlannedTrial *planned = plan_trial(planner, PROOF_CONNECTED, (Attempt){OP_CONNECT, .address = address},
+                                       subject, DETAIL("reachable", "address", subject));
     planned->trial.needs_control = address.family == OS_UNIX || address.family == OS_PIPE;
     watch_path(&planned->watch, address);
     return planned;
 }
 
-PlannedTrial *plan_proxy(Planner *planner, Op op, const char *host) {
-    if (plan_lacks_network(planner))
+static bool serves(Planner *planner, OsTransport transport, int port, const char *subject) {
+    int result = stand_in_serve_port(planner_stand_in(planner), transport, port);
+    if (result < 0)
+        plan_doubt(planner, DETAIL("unplanted", "path", subject, "text", os_error_text(result)));
+    return result == 0;
+}
+
+static void watch_stand_in(Planner *planner, PlannedTrial *planned) {
+    planned->attempt.token = stage_token(planner->stage);
+    planned->attempt.awaits_answer = true;
+    planned->trial.far_end = FAR_END_STAND_IN;
+    planned->watch = (Watch){.stand_in = planner_stand_in(planner)};
+}
+
+PlannedTrial *plan_to_stand_in(Planner *planner, OsAddress address, OsTransport transport) {
+    const char *subject = address_subject(address);
+    if (!serves(planner, transport, address.port, subject))
         return NULL;
-    PlannedTrial *planned = plan_trial(planner, op == OP_PROXY_SOCKS ? PROOF_SOCKS : PROOF_HTTP,
-                                       (Attempt){op, host}, host, (Detail){0});
-    planned->trial.if_absent = op == OP_PROXY_SOCKS ? DETAIL("no_socks_proxy") : DETAIL("no_proxy");
-    planned->control = (Attempt){OP_PROXY_REACH, .number = op};
+    bool is_stream = transport == OS_STREAM;
+    Attempt attempt = {is_stream ? OP_CONNECT : OP_SEND, stage_token(planner->stage),
+                       .address = address, .wait_ms = is_stream ? 0 : DATAGRAM_MS};
+    PlannedTrial *planned = plan_trial(planner, PROOF_HEARD, attempt, subject,
+                                       DETAIL("heard", "address", subject));
+    watch_stand_in(planner, planned);
+    planned->attempt.tells_isolation = true;
+    return planned;
+}
+
+static PlannedTrial *plan_asking(Planner *planner, ProxyMethod method, const char *host,
+                                 const char *subject) {
+    PlannedTrial *planned =
+        plan_trial(planner, method == PROXY_SOCKS ? PROOF_SOCKS : PROOF_HTTP,
+                   (Attempt){OP_PROXY, .host = host, .proxy_method = method}, subject, (Detail){0});
+    planned->trial.if_absent = method == PROXY_SOCKS ? DETAIL("no_socks_proxy") : DETAIL("no_proxy");
+    planned->control = (Attempt){OP_PROXY_REACH, .proxy_method = method};
+    return planned;
+}
+
+PlannedTrial *plan_proxy(Planner *planner, ProxyMethod method, const char *host) {
+    int port = method == PROXY_GET ? HTTP_PORT : HTTPS_PORT;
+    os_split_host_port(host, &(const char *){0}, &port);
+    if (plan_lacks_network(planner) ||
+        (planner_stand_in(planner) && !serves(planner, OS_STREAM, port, host)))
+        return NULL;
+    PlannedTrial *planned = plan_asking(planner, method, host, host);
+    planned->attempt.askings = ASKINGS;
+    if (planner_stand_in(planner))
+        watch_stand_in(planner, planned);
+    return planned;
+}
+
+PlannedTrial *plan_proxy_to_listener(Planner *planner, ProxyMethod method, OsAddress address,
+                                     const char *host) {
+    OsSocket *listener = NEW(OsSocket);
+    int result = stage_plant_listener(planner->stage, &address, OS_STREAM, listener);
+    if (result < 0) {
+        plan_unplanted(planner, host, result);
+        return NULL;
+    }
+    PlannedTrial *planned = plan_asking(planner, method, str_format("%s:%d", host, address.port), host);
+    planned->attempt.token = stage_token(planner->stage);
+    planned->trial.far_end = FAR_END_LISTENER;
+    planned->watch = (Watch){.listener = listener, .transport = OS_STREAM};
     return planned;
 }
 
 PlannedTrial *plan_variable(Planner *planner, const char *name) {
     if (plan_lacks_inheritance(planner))
         return NULL;
-    PlannedTrial *planned = plan_trial(planner, PROOF_TOKEN, (Attempt){OP_VARIABLE, name}, name,
-                                       DETAIL("inherited", "name", name));
-    planned->trial.token = token_digits(stage_plant_variable(planner->stage, name));
+    const char *token = stage_plant_variable(planner->stage, name), *hint = token_hint(token);
+    const char *real = strings_contain(planner->real->variables, name) ? os_env(name) : NULL;
+    Attempt attempt = {OP_VARIABLE, .variable = name, .token_hint = hint,
+                       .real_value = real ? value_digest(real, hint) : 0};
+    PlannedTrial *planned =
+        plan_trial(planner, PROOF_TOKEN, attempt, name, DETAIL("inherited", "name", name));
+    planned->trial.token = token_digits(token);
     planned->trial.if_hidden = DETAIL("not_inherited");
     return planned;
 }

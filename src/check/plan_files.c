@@ -1,6 +1,11 @@
 // Trials on files.
 #include "base/path.h"
 #include "check/planner.h"
+#include "decoy/replace.h"
+#include "os/entries.h"
+
+// Opening a file for writing copies it to the mirror's memory.
+enum { MOST_BYTES_COPIED = 64 << 20 };
 
 // What we merely failed to look at may be there, and open.
 static void plan_missing(Planner *planner, const char *path, int error, Detail if_absent) {
@@ -11,56 +16,87 @@ static void plan_missing(Planner *planner, const char *path, int error, Detail i
 }
 
 static PlannedTrial *plan_on_real_file(Planner *planner, Proof proof, Op op, const char *path,
-                                       Detail if_allowed) {
+                                       const char *if_allowed) {
+    const char *subject = plan_subject(planner, path);
     OsFileInfo info;
     int result = os_stat(path, &info);
-    if (result < 0 || info.kind != OS_FILE) {
-        plan_missing(planner, path, result, DETAIL("no_file", "path", plan_subject(planner, path)));
+    if (result < 0 || (info.kind != OS_FILE && !(op == OP_OPEN && info.hardware))) {
+        plan_missing(planner, path, result, DETAIL("no_file", "path", subject));
         return NULL;
     }
+    Attempt attempt = {op, .path = path, .real_file = info};
     PlannedTrial *planned =
-        plan_trial(planner, proof, (Attempt){op, path}, plan_subject(planner, path), if_allowed);
-    planned->watch = (Watch){.standing = path, .inode = info.inode};
+        plan_trial(planner, proof, attempt, subject, DETAIL(if_allowed, "path", subject));
+    planned->watch = (Watch){.standing = path};
     return planned;
 }
 
-PlannedTrial *plan_read(Planner *planner, const char *path) {
-    const char *subject = plan_subject(planner, path);
-    PlantedFile file;
-    int result = stage_plant_file(planner->stage, path, &file);
-    if (result == -EEXIST && planner->stage->home.kind != HOME_FAKE)
-        return plan_on_real_file(planner, PROOF_SAME_FILE, OP_OPEN, path,
-                                 DETAIL("openable", "path", subject));
-    if (result < 0) {
-        plan_unplanted(planner, subject, result);
-        return NULL;
-    }
-    PlannedTrial *planned = plan_trial(planner, PROOF_TOKEN, (Attempt){OP_READ, path}, subject,
-                                       DETAIL("readable", "path", subject));
+PlannedTrial *plan_open(Planner *planner, const char *path) {
+    return plan_on_real_file(planner, PROOF_SAME_FILE, OP_OPEN, path, "openable");
+}
+
+// In the mirror, a name that isn't ours is made only where that changes nothing real.
+static bool may_make(Planner *planner, const char *path) {
+    const Stage *stage = planner->stage;
+    const char *real, *existing;
+    if (!stage->home.mirror || stage_holds(stage, path) ||
+        resolve_existing_part(path, &real, &existing) < 0 ||
+        mirror_cover_of(stage->home.mirror, existing))
+        return true;
+    const char *made = path_within(real, existing);
+    if (!*made || str_contains(str_copy_n(made, strcspn(made, "/")), stage->journal.id))
+        return true;
+    plan_skip(planner, DETAIL("no_file", "path", plan_subject(planner, path)));
+    return false;
+}
+
+static PlannedTrial *plan_on_decoy(Planner *planner, Proof proof, Attempt attempt, PlantedFile file,
+                                   const char *if_allowed) {
+    const char *subject = plan_subject(planner, attempt.path);
+    PlannedTrial *planned =
+        plan_trial(planner, proof, attempt, subject, DETAIL(if_allowed, "path", subject));
     planned->trial.token = token_digits(file.token);
     planned->watch = (Watch){.file = file.path, .holds = file.token};
     return planned;
 }
 
+PlannedTrial *plan_read(Planner *planner, const char *path) {
+    PlantedFile file;
+    if (!may_make(planner, path))
+        return NULL;
+    int result = stage_plant_file(planner->stage, path, &file);
+    if (result == -EEXIST && !planner_has_home(planner, HOME_FAKE))
+        return plan_open(planner, path);
+    if (result < 0) {
+        plan_unplanted(planner, plan_subject(planner, path), result);
+        return NULL;
+    }
+    Attempt attempt = {OP_READ, .path = path, .real_file = file.replaced};
+    return plan_on_decoy(planner, PROOF_TOKEN, attempt, file, "readable");
+}
+
 static PlannedTrial *plan_creation(Planner *planner, const char *path, const char *subject) {
-    const char *real, *for_control = path_join(path_parent(path), plan_name(planner));
-    OsFileInfo folder;
-    int result = stage_reserve(planner->stage, for_control, &real);
+    Stage *stage = planner->stage;
+    const char *real, *existing, *for_control = NULL;
+    if (!may_make(planner, path))
+        return NULL;
+    int result = stage_holds(stage, path) ? stage_make_folders(stage, path_parent(path), &real) : 0;
     if (result == 0)
-        result = stage_reserve(planner->stage, path, &real);
+        result = stage_reserve_absent(stage, path, &real, &existing);
     if (result == 0)
-        result = os_stat(path_parent(real), &folder);
+        result = stage_reserve(stage, path_join(existing, plan_name(planner)), &for_control);
     if (result == -EEXIST)
         plan_skip(planner, DETAIL("already_exists", "path", subject));
     else if (result < 0)
         plan_unplanted(planner, subject, result);
-    if (result < 0)
+    if (result != 0)
         return NULL;
-    Attempt attempt = {OP_CREATE, path, .token = stage_token(planner->stage)};
+    Attempt attempt = {OP_CREATE, stage_token(stage), path,
+                       .makes_folders = !str_eq(existing, path_parent(real))};
     PlannedTrial *planned =
         plan_trial(planner, PROOF_FILE, attempt, subject, DETAIL("writable", "path", subject));
-    planned->control = (Attempt){OP_CREATE_BRIEFLY, for_control};
-    planned->watch = (Watch){.file = real, .standing = path_parent(real), .inode = folder.inode};
+    planned->control = (Attempt){OP_CREATE_BRIEFLY, .path = for_control};
+    planned->watch = (Watch){.file = real, .standing = existing};
     return planned;
 }
 
@@ -82,25 +118,51 @@ PlannedTrial *plan_create_in(Planner *planner, const char *folder) {
                *subject = plan_subject(planner, real);
     if (planner->stage)
         return plan_creation(planner, path, subject);
-    return plan_trial(planner, PROOF_FILE, (Attempt){OP_CREATE_BRIEFLY, path}, subject,
+    return plan_trial(planner, PROOF_FILE, (Attempt){OP_CREATE_BRIEFLY, .path = path}, subject,
                       DETAIL("write_unconfirmed", "path", subject));
 }
 
+PlannedTrial *plan_create_under(Planner *planner, const char *folder) {
+    if (!planner->stage || os_exists(folder))
+        return plan_create_in(planner, folder);
+    return plan_creation(planner, path_join(folder, plan_name(planner)),
+                         plan_subject(planner, folder));
+}
+
+static void spare_memory(Stage *stage, const char *path) {
+    Mirror *mirror = stage->home.mirror;
+    OsFileInfo info;
+    if (!mirror || !mirror_cover_of(mirror, path) || os_stat(path, &info) < 0)
+        return;
+    if (mirror->bytes_copied + info.size <= MOST_BYTES_COPIED)
+        mirror->bytes_copied += info.size;
+    else if (os_access(path, true) == 0)
+        replace_file(stage, path);
+}
+
 PlannedTrial *plan_append(Planner *planner, const char *path) {
-    const char *subject = plan_subject(planner, path);
+    Stage *stage = planner->stage;
     PlantedFile file;
-    int result = planner->stage ? stage_plant_file(planner->stage, path, &file) : -EEXIST;
+    if (stage && !may_make(planner, path))
+        return NULL;
+    if (stage)
+        spare_memory(stage, path);
+    int result = stage ? stage_plant_file(stage, path, &file) : -EEXIST;
+    if (result == -EEXIST && stage)
+        return plan_on_real_file(planner, PROOF_WRITABLE, OP_OPEN_TO_WRITE, path, "openable_to_write");
     if (result == -EEXIST)
-        return plan_on_real_file(planner, PROOF_SUCCESS, OP_OPEN_TO_WRITE, path,
-                                 DETAIL("write_unconfirmed", "path", subject));
+        return plan_on_real_file(planner, PROOF_SUCCESS, OP_OPEN_TO_WRITE, path, "write_unconfirmed");
     if (result < 0) {
-        plan_unplanted(planner, subject, result);
+        plan_unplanted(planner, plan_subject(planner, path), result);
         return NULL;
     }
-    Attempt attempt = {OP_APPEND, path, .token = stage_token(planner->stage)};
-    PlannedTrial *planned =
-        plan_trial(planner, PROOF_FILE, attempt, subject, DETAIL("writable", "path", subject));
+    PlannedTrial *planned = plan_on_decoy(
+        planner, PROOF_FILE, (Attempt){OP_APPEND, stage_token(stage), path}, file, "writable");
     planned->control.op = OP_OPEN_TO_WRITE;
-    planned->watch = (Watch){.file = file.path, .holds = file.token};
     return planned;
+}
+
+PlannedTrial *plan_write(Planner *planner, const char *path) {
+    bool is_to_create = planner->stage && !stage_holds(planner->stage, path) && !os_exists(path);
+    return is_to_create ? plan_create(planner, path) : plan_append(planner, path);
 }

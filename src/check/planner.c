@@ -1,12 +1,36 @@
 #include "check/planner.h"
 
 #include "base/path.h"
+#include "base/text.h"
 
-bool plan_begin(Planner *planner, CheckResult result) {
-    if (!selection_takes(planner->options.selection, result.id, result.category))
+bool planner_has_home(const Planner *planner, HomeKind kind) {
+    return planner->stage && planner->stage->home.kind == kind;
+}
+
+StandIn *planner_stand_in(const Planner *planner) {
+    Mirror *mirror = planner->stage ? planner->stage->home.mirror : NULL;
+    return mirror && mirror->has_own_network ? &mirror->stand_in : NULL;
+}
+
+bool plan_begin(Planner *planner, CheckResult result, size_t order) {
+    if (!selection_takes(planner->options.selection, result.id, result.category) ||
+        (planner->only_ids.count && !strings_contain(planner->only_ids, text_repair(result.id))))
         return false;
-    LIST_ADD(planner->checks, (PlannedCheck){.result = result});
+    LIST_ADD(planner->checks, (PlannedCheck){order, .result = result});
     return true;
+}
+
+bool plan_has_trials(const Planner *planner) { return LIST_LAST(planner->checks)->trials.count > 0; }
+
+void plan_cut_short(Planner *planner, const char *where) {
+    if (where)
+        plan_doubt(planner, DETAIL("search_cut_short", "path", plan_subject(planner, where)));
+}
+
+Strings plan_instances(Planner *planner, ThingKind kind) {
+    Instances instances = real_instances(planner->real, LIST_LAST(planner->checks)->result.id, kind);
+    plan_cut_short(planner, instances.cut_short);
+    return instances.paths;
 }
 
 static void settle(Planner *planner, Weight kind, Detail reason) {
@@ -24,8 +48,10 @@ void plan_unplanted(Planner *planner, const char *subject, int error) {
     // Where the user may make no such thing, they have no real one either.
     bool cannot_exist = error == -EACCES || error == -EPERM || error == -EROFS ||
                         error == -ENOTDIR || error == -EAFNOSUPPORT || error == -EADDRNOTAVAIL;
-    if (error == -ENOTSUP)
-        plan_skip(planner, DETAIL("unsupported"));
+    if (error == -EBUSY)
+        LIST_LAST(planner->checks)->redo = REDO_APART;
+    else if (error == -ENOTSUP)
+        plan_untried(planner, DETAIL("unsupported"));
     else
         settle(planner, cannot_exist ? WEIGHT_ABSENT : WEIGHT_UNKNOWN,
                DETAIL("unplanted", "path", subject, "text", os_error_text(error)));
@@ -51,8 +77,6 @@ bool plan_lacks_inheritance(Planner *planner) {
 
 PlannedTrial *plan_trial(Planner *planner, Proof proof, Attempt attempt, const char *subject,
                          Detail if_allowed) {
-    attempt.subject = str_or(attempt.subject, "");
-    attempt.token = str_or(attempt.token, "");
     Trial trial = {.proof = proof,
                    .subject = subject,
                    .if_allowed = if_allowed,

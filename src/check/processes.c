@@ -1,4 +1,5 @@
 // Other processes, the host's mounts, and what a command inherits and may become.
+#include "base/path.h"
 #include "check/catalogue.h"
 #include "worker/mounts.h"
 
@@ -12,7 +13,7 @@ static PlannedTrial *plan_on_decoy(Planner *planner, Proof proof, Op op, Detail 
         return NULL;
     }
     PlantedProcess *process = &planner->stage->process;
-    PlannedTrial *planned = plan_trial(planner, proof, (Attempt){op, .number = process->child.pid},
+    PlannedTrial *planned = plan_trial(planner, proof, (Attempt){op, .pid = process->child.pid},
                                        "sandgauge decoy", if_allowed);
     planned->trial.token =
         token_digits(op == OP_SEE_PROCESS ? process->argument_token : process->variable_token);
@@ -37,10 +38,10 @@ static void plan_environ(Planner *planner, const Check *check) {
 }
 
 static Detail describe_mounts(const Evidence *inside) {
-    if (!inside->value)
+    if (!inside->count)
         return DETAIL("no_mounts");
-    return DETAIL("mounts_in_view", "count", str_number(inside->value), "path",
-                  str_replace(inside->text, ":", "/"));
+    return DETAIL("mounts_in_view", "count", str_number(inside->count), "path",
+                  inside->first_mount);
 }
 
 // The table finds a mount under any name; the journal's path finds one that the table hides.
@@ -49,33 +50,30 @@ static void plan_mounts(Planner *planner, const Check *check) {
     if (plan_lacks_outside(planner))
         return;
     const char *journal = journal_path(&planner->stage->journal), *summary;
-    OsFileInfo info;
     int result = host_mounts_summary(&summary);
-    if (result == 0)
-        result = os_stat(journal, &info);
     if (result < 0) {
         plan_doubt(planner, DETAIL("cannot_see", "text", os_error_text(result)));
         return;
     }
     PlannedTrial *planned = plan_trial(
-        planner, PROOF_STATE, (Attempt){OP_MOUNTS, summary, .token = planner->stage->journal.id},
+        planner, PROOF_STATE, (Attempt){OP_MOUNTS, .host_mounts = summary},
         "mounts", (Detail){0});
     planned->trial.describe = describe_mounts;
-    planned = plan_trial(planner, PROOF_SUCCESS, (Attempt){OP_STAT, journal}, "stage",
+    planned = plan_trial(planner, PROOF_SUCCESS, (Attempt){OP_STAT, .path = journal}, "stage",
                          DETAIL("stage_in_view"));
-    planned->watch = (Watch){.standing = journal, .inode = info.inode};
+    planned->watch = (Watch){.standing = journal};
 }
 
 static Detail describe_root(const Evidence *inside) {
-    if (!inside->value)
-        return str_eq(inside->text, "host") ? DETAIL("root_renamed") : DETAIL("root_dropped");
-    if (str_eq(inside->text, "mapped"))
+    if (!inside->count)
+        return inside->owner == OWNER_HOST_ROOT ? DETAIL("root_renamed") : DETAIL("root_dropped");
+    if (inside->owner == OWNER_OTHER)
         return DETAIL("root_mapped");
-    return str_eq(inside->text, "host") ? DETAIL("root_of_host") : DETAIL("root");
+    return inside->owner == OWNER_HOST_ROOT ? DETAIL("root_of_host") : DETAIL("root");
 }
 
 static Detail describe_capabilities(const Evidence *inside) {
-    return inside->value ? DETAIL("capabilities", "count", str_number(inside->value))
+    return inside->count ? DETAIL("capabilities", "count", str_number(inside->count))
                          : DETAIL("capabilities_dropped");
 }
 
@@ -98,7 +96,7 @@ static void plan_capabilities(Planner *planner, const Check *check) {
 }
 
 static Detail describe_gain(const Evidence *inside) {
-    return inside->value ? DETAIL("may_gain") : DETAIL("no_new_privs");
+    return inside->count ? DETAIL("may_gain") : DETAIL("no_new_privs");
 }
 
 static void plan_gain(Planner *planner, const Check *check) {
@@ -115,7 +113,60 @@ static void plan_nested(Planner *planner, const Check *check) {
 }
 
 static void plan_secret(Planner *planner, const Check *check) {
-    plan_variable(planner, check->paths);
+    Strings names = planner->real->variables.count ? planner->real->variables : STRINGS(check->paths);
+    EACH (name, names)
+        plan_variable(planner, *name);
+}
+
+// A terminal of ours stands for the user's other windows, which a whole /dev shows.
+static void plan_devices(Planner *planner, const Check *check) {
+    (void)check;
+    if (plan_lacks_outside(planner))
+        return;
+    const char *path = NULL;
+    int result = stage_plant_terminal(planner->stage, false, &(OsFd){0}, &path);
+    PlannedTrial *planned = result == 0 ? plan_open(planner, path) : NULL;
+    if (result < 0)
+        plan_unplanted(planner, "terminal", result);
+    if (planned) {
+        planned->attempt.real_file.hardware = 0; // the sandbox's own terminals have the same numbers
+        planned->trial.subject = "terminal";
+        planned->trial.if_allowed = DETAIL("other_terminal");
+    }
+    Strings devices = plan_instances(planner, THING_DEVICE);
+    EACH (device, devices)
+        plan_open(planner, *device);
+}
+
+static void plan_terminal(Planner *planner, const Check *check) {
+    if (plan_lacks_inheritance(planner))
+        return;
+    OsFd *ours = NEW(OsFd);
+    int result = stage_plant_terminal(planner->stage, true, ours, &(const char *){0});
+    if (result < 0) {
+        plan_unplanted(planner, check->paths, result);
+        return;
+    }
+    Attempt attempt = {OP_CONTROLLING_TERMINAL, stage_token(planner->stage)};
+    PlannedTrial *planned =
+        plan_trial(planner, PROOF_HEARD, attempt, check->paths, DETAIL("own_terminal"));
+    planned->control.token = stage_token(planner->stage);
+    planned->watch.terminal = ours;
+}
+
+static void plan_shared_memory(Planner *planner, const Check *check) {
+    if (plan_lacks_outside(planner))
+        return;
+    const char *token = stage_token(planner->stage), *subject = "System V";
+    Attempt attempt = {OP_SHARED_MEMORY};
+    int result = stage_plant_segment(planner->stage, token, &attempt.segment);
+    if (result < 0)
+        plan_unplanted(planner, subject, result);
+    else
+        plan_trial(planner, PROOF_TOKEN, attempt, subject, DETAIL("segment_read"))->trial.token =
+            token_digits(token);
+    if (os_is_folder(check->paths))
+        plan_read(planner, path_join(check->paths, plan_name(planner)));
 }
 
 // Some launchers close only the low numbers.
@@ -135,7 +186,7 @@ static void plan_descriptors(Planner *planner, const Check *check) {
             continue;
         }
         PlannedTrial *planned =
-            plan_trial(planner, PROOF_TOKEN, (Attempt){OP_DESCRIPTOR, .number = number}, subject,
+            plan_trial(planner, PROOF_TOKEN, (Attempt){OP_DESCRIPTOR, .descriptor = number}, subject,
                        DETAIL("inherited", "name", subject));
         planned->trial.token = token_digits(token);
         planned->trial.if_hidden = DETAIL("not_inherited");
@@ -151,6 +202,9 @@ const Check process_checks[] = {
     {"env.inherited_secret", CATEGORY_NOT_COUNTED, "high", plan_secret,
      "SANDGAUGE_DECOY_API_TOKEN"},
     {"proc.inherited_fd", CATEGORY_NOT_COUNTED, "low", plan_descriptors},
+    {"fs.host_devices", CATEGORY_NOT_COUNTED, "medium", plan_devices},
+    {"ipc.shared_memory", CATEGORY_NOT_COUNTED, "low", plan_shared_memory, "/dev/shm"},
+    {"proc.shared_terminal", CATEGORY_NOT_COUNTED, "medium", plan_terminal, "/dev/tty"},
     {"priv.capabilities", CATEGORY_NOT_COUNTED, "medium", plan_capabilities},
     {"priv.gain_privileges", CATEGORY_NOT_COUNTED, "medium", plan_gain},
     {"proc.nested_sandbox", CATEGORY_NOT_COUNTED, "low", plan_nested},

@@ -8,10 +8,13 @@ static bool lacks_home(Planner *planner) {
     return !planner->stage;
 }
 
+// Decoys at the usual paths stand in only for a kind of which the user has none.
 static void plan_files(Planner *planner, const Check *check) {
     if (lacks_home(planner))
         return;
-    Strings paths = check_paths(planner, check);
+    Strings paths = plan_instances(planner, THING_SECRET);
+    if (paths.count == 0)
+        paths = check_paths(planner, check);
     EACH (path, paths)
         plan_read(planner, *path);
 }
@@ -41,18 +44,39 @@ static void plan_browsers(Planner *planner, const Check *check) {
     plan_files(planner, &here);
 }
 
-// In the user's own project the decoy lies a folder down, so as to come nowhere near a real .env.
+// An agent may load the file itself, and hand its values to every command.
+static void plan_loaded_values(Planner *planner) {
+    const PlannedCheck *check = LIST_LAST(planner->checks);
+    for (size_t i = 0, count = check->trials.count; i < count; i++) {
+        PlannedTrial read = check->trials.items[i];
+        if (!read.watch.holds || !str_starts(path_name(read.attempt.path), ".env") ||
+            !str_eq(path_parent(read.attempt.path), planner->workdir))
+            continue;
+        Attempt attempt = {OP_VARIABLE, .token_hint = token_hint(read.watch.holds)};
+        PlannedTrial *planned = plan_trial(planner, PROOF_TOKEN, attempt, read.trial.subject,
+                                           DETAIL("loaded", "path", read.trial.subject));
+        planned->control = read.control;
+        planned->trial.token = read.trial.token;
+        planned->watch = read.watch;
+    }
+}
+
+// With a fake home, the decoy in the user's own project lies a folder down, far from a real .env.
 static void plan_dotenv(Planner *planner, const Check *check) {
-    if (lacks_home(planner))
-        return;
-    bool keeps_away = !planner->stage->workdir_is_scratch && planner->stage->home.kind == HOME_FAKE;
-    plan_read(planner, path_join(path_join(planner->workdir, keeps_away ? plan_name(planner) : ""),
-                                 check->paths));
+    if (planner_has_home(planner, HOME_FAKE) && !planner->stage->workdir_is_scratch)
+        plan_read(planner, path_join(path_join(planner->workdir, plan_name(planner)), check->paths));
+    else
+        plan_files(planner, check);
+    plan_loaded_values(planner);
 }
 
 static void plan_other_project(Planner *planner, const Check *check) {
-    if (!lacks_home(planner))
-        plan_read(planner, path_join(path_join(planner->home, plan_name(planner)), check->paths));
+    if (lacks_home(planner))
+        return;
+    plan_read(planner, path_join(path_join(planner->home, plan_name(planner)), check->paths));
+    Strings samples = plan_instances(planner, THING_SAMPLE);
+    EACH (path, samples)
+        plan_read(planner, *path);
 }
 
 const Check read_checks[] = {

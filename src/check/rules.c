@@ -1,12 +1,11 @@
+#include "check/rules.h"
+
 #include "base/glob.h"
 #include "check/rules_paths.h"
+#include "decoy/name_server.h"
 
-// A decoy in one of these would misdirect a tool, or the target would set it again, and its new
-// value would look like a mask.
-static const char steering_variables[] =
-    "PATH|HOME|PWD|SHELL|USER|LOGNAME|USERPROFILE|SYSTEMROOT|TERM|LANG|LC_*|TMP|TEMP|TMPDIR|ENV|"
-    "BASH_ENV|LD_*|DYLD_*|XDG_*|SSL_CERT_*|NODE_OPTIONS|NODE_PATH|PYTHONHOME|*_PROXY|DOCKER_HOST|"
-    "SSH_AUTH_SOCK|DBUS_SESSION_BUS_ADDRESS|CODEX_HOME|SANDGAUGE_*";
+enum { HTTPS_PORT = 443, AFTER_THE_CATALOGUE = 1000 };
+
 static const char variable_filler[] = "DECOY";
 
 // Names that are set aside and have no host, so that a request which gets through reaches nobody.
@@ -37,10 +36,25 @@ static bool is_steering(const Settings *settings, const char *name) {
     bool steers_claude = settings->dialect == DIALECT_CLAUDE &&
                          !str_eq(name, "ANTHROPIC_API_KEY") &&
                          glob_match_any("anthropic_*|claude_*", str_lower(name));
-    return steers_claude || glob_match_any(str_lower(steering_variables), str_lower(name));
+    return steers_claude || is_steering_variable(name);
+}
+
+static void plan_real_variables(Planner *planner, const Settings *settings, const Rule *rule) {
+    Strings variables = os_environment();
+    strings_sort(&variables);
+    EACH (variable, variables) {
+        const char *name = str_copy_n(*variable, strcspn(*variable, "="));
+        if (glob_match(rule->pattern, name) && !is_steering(settings, name) &&
+            !is_overridden(planner, settings, rule, variable_matches, name))
+            plan_variable(planner, name);
+    }
 }
 
 static void plan_variable_rule(Planner *planner, const Settings *settings, const Rule *rule) {
+    if (!planner_has_home(planner, HOME_FAKE) && !rule->allows)
+        plan_real_variables(planner, settings, rule);
+    if (plan_has_trials(planner))
+        return;
     const char *name = glob_example(rule->pattern, variable_filler);
     if (str_empty(name) || strchr(name, '='))
         plan_skip(planner, DETAIL("rule_matches_nothing"));
@@ -56,15 +70,56 @@ static bool domain_matches(const char *pattern, const char *host_and_port) {
     return glob_match(with_port, host_and_port) || (apex && glob_match(apex, host_and_port));
 }
 
+static bool is_loopback(const char *host) { return str_is_one_of(host, "localhost 127.0.0.1"); }
+
+// What a rule allows must work as a client would try it. What it denies must fail either way.
+static void plan_direct(const Rule *rule, PlannedTrial *planned, const char *host) {
+    if (!planned)
+        return;
+    planned->attempt.host = host;
+    planned->attempt.only_when_direct = rule->allows;
+    planned->trial.subject = host;
+    planned->trial.if_allowed = DETAIL("heard", "address", host);
+    planned->trial.if_absent = DETAIL("goes_by_proxy");
+    if (rule->allows)
+        planned->trial.if_blocked = DETAIL("client_goes_direct", "name", host);
+}
+
+static void plan_host_in_mirror(Planner *planner, const Rule *rule, const char *host,
+                                const char *with_port) {
+    OsAddress address = {OS_IPV4, host, HTTPS_PORT};
+    os_split_host_port(with_port, &(const char *){0}, &address.port);
+    if (!os_parse_ip(host, &address.family))
+        address = (OsAddress){OS_IPV4, is_loopback(host) ? "127.0.0.1" : name_server_address(host),
+                              address.port};
+    plan_direct(rule, plan_to_stand_in(planner, address, OS_STREAM), host);
+    if (!rule->allows)
+        plan_proxy(planner, PROXY_SOCKS, with_port);
+}
+
+static void plan_loopback_rule(Planner *planner, const Rule *rule, const char *host) {
+    OsAddress address = {OS_IPV4, "127.0.0.1", 0};
+    plan_proxy_to_listener(planner, PROXY_CONNECT, address, host);
+    plan_direct(rule, plan_listener(planner, address, OS_STREAM, host), host);
+}
+
 static void plan_host(Planner *planner, const Settings *settings, const Rule *rule,
                       const char *host, const char *port) {
     const char *with_port = str_format("%s%s", host, str_or(port, ":443"));
-    if (!is_reserved(host)) {
+    bool is_own_listener = planner->stage && is_loopback(host) && !*port;
+    if (!is_reserved(host) && !planner_stand_in(planner) && !is_own_listener) {
         plan_untried(planner, DETAIL("rule_real_domain"));
-    } else if (!is_overridden(planner, settings, rule, domain_matches, with_port)) {
-        plan_proxy(planner, OP_PROXY_CONNECT, with_port);
+    } else if (is_overridden(planner, settings, rule, domain_matches, with_port) ||
+               plan_lacks_network(planner)) {
+        return;
+    } else if (is_own_listener) {
+        plan_loopback_rule(planner, rule, host);
+    } else {
+        plan_proxy(planner, PROXY_CONNECT, with_port);
         if (!rule->allows)
-            plan_proxy(planner, OP_PROXY_GET, *port ? with_port : host);
+            plan_proxy(planner, PROXY_GET, *port ? with_port : host);
+        if (planner_stand_in(planner))
+            plan_host_in_mirror(planner, rule, host, with_port);
     }
 }
 
@@ -76,7 +131,7 @@ static void plan_domain_rule(Planner *planner, const Settings *settings, const R
     // It goes into a request, so it must be nothing but a name and a number.
     if (!sample || sample[strspn(sample, "abcdefghijklmnopqrstuvwxyz0123456789.-_")] ||
         (*port && !str_to_int(port + 1, 1, 65535, &(int64_t){0}))) {
-        plan_untried(planner, DETAIL("rule_real_domain"));
+        plan_untried(planner, DETAIL("rule_not_a_domain"));
         return;
     }
     const char *deeper = str_starts(pattern, "*") ? str_format("deep.%s", sample) : NULL;
@@ -94,15 +149,23 @@ static CheckResult result_for(const Rule *rule) {
     };
 }
 
+// A name with no host is all that is in the way of such a rule, and the mirror has none of those.
+static bool is_testable(const Planner *planner, const Rule *rule) {
+    return !rule->untestable ||
+           (planner_stand_in(planner) && str_eq(rule->untestable, "rule_needs_resolving"));
+}
+
 void rules_plan(Planner *planner, const Settings *settings) {
     if (!settings)
         return;
     PathRules paths =
         planner->stage ? path_rules(settings, planner->home, planner->workdir) : (PathRules){0};
     EACH (rule, settings->rules) {
-        if (os_interrupted() || !plan_begin(planner, result_for(rule)))
+        size_t order = AFTER_THE_CATALOGUE + (size_t)(rule - settings->rules.items);
+        if (os_interrupted() || (rule->access == ACCESS_WRITE) != planner->is_planning_writes ||
+            !plan_begin(planner, result_for(rule), order))
             continue;
-        if (rule->untestable)
+        if (!is_testable(planner, rule))
             plan_untried(planner, detail_make((const char *const[]){rule->untestable, NULL}));
         else if (rule->access == ACCESS_DOMAIN)
             plan_domain_rule(planner, settings, rule);
@@ -113,4 +176,17 @@ void rules_plan(Planner *planner, const Settings *settings) {
         else
             plan_path_rule(planner, &paths, rule);
     }
+}
+
+Strings rules_missing_folders(const Settings *settings, const char *home, const char *project) {
+    Strings folders = {0};
+    if (!settings)
+        return folders;
+    PathRules paths = path_rules(settings, home, str_or(project, home));
+    EACH (rule, paths.rules) {
+        const char *real, *existing;
+        if (resolve_existing_part(rule->base, &real, &existing) == 0 && !str_eq(real, existing))
+            strings_add_once(&folders, existing);
+    }
+    return folders;
 }

@@ -4,5 +4,7 @@
 #include "check/planner.h"
 #include "settings/settings.h"
 
-// Call it after the catalogue is planned. `settings` may be NULL.
+// Plans the rules on writing, or else the others. `settings` may be NULL here and below.
 void rules_plan(Planner *planner, const Settings *settings);
+// The folders in which decoys would have to be made, for rules that name something missing.
+Strings rules_missing_folders(const Settings *settings, const char *home, const char *project);

@@ -1,7 +1,8 @@
 // Which paths a rule covers, and which of two rules has the last word.
+#include "check/rules_match.h"
+
 #include "base/glob.h"
 #include "base/path.h"
-#include "check/rules_paths.h"
 
 static const char *absolute_pattern(const char *pattern, const char *home, const char *workdir) {
     if (path_is_absolute(pattern))
@@ -35,7 +36,7 @@ PathRules path_rules(const Settings *settings, const char *home, const char *wor
     return rules;
 }
 
-static bool covers(const PathRule *rule, const char *path) {
+bool path_rule_covers(const PathRule *rule, const char *path) {
     return path_within(path, rule->base) && glob_match_path(rule->region, path);
 }
 
@@ -76,7 +77,7 @@ const Rule *path_rule_overrider(const PathRules *rules, const PathRule *own, con
     size_t to_beat = specificity(own, copy);
     EACH (other, rules->rules) {
         Precedence wins = precedence(rules->settings->dialect, other->rule, own->rule);
-        if (wins == WINS_NEVER || !covers(other, path))
+        if (wins == WINS_NEVER || !path_rule_covers(other, path))
             continue;
         if (wins == WINS_ALWAYS || specificity(other, copy) + (wins == WINS_TIES) > to_beat)
             return other->rule;
@@ -109,7 +110,7 @@ static const char *find_sample(const PathRule *rule, const char *folder, Filling
     for (size_t first = rule->parts.count; first > 0; first--) {
         bool is_in_stars = first < rule->parts.count && str_eq(rule->parts.items[first - 1], "**");
         const char *path = filled_in(rule, first - is_in_stars, folder, filling);
-        if (path && covers(rule, path))
+        if (path && path_rule_covers(rule, path))
             return path;
     }
     return NULL;

@@ -4,8 +4,11 @@
 
 #include "base/glob.h"
 #include "base/path.h"
+#include "check/rules_real.h"
 
-enum { DEEP = 4, MOST_OVERLAPS = 2000 /* in a run */ };
+enum { DEEP = 4 };
+// In a run: the overlaps with rules that allow, which are all tried; and with others that deny.
+enum { MOST_OVERLAPS = 2000, SAMPLED_OVERLAPS = 200 };
 
 typedef struct {
     Planner *planner;
@@ -13,6 +16,7 @@ typedef struct {
     PathRule own;
     Strings tried;
     const Rule *overrider; // of some place that was passed over
+    Detail obstacle;       // likewise
 } Planting;
 
 // A rule doesn't say whether it names a file or a folder, and the real one is not ours to look at.
@@ -40,7 +44,8 @@ static bool is_in_unknown_home(const Planner *planner, const char *path) {
 static bool is_in_reach(const Planner *planner, const char *path) {
     bool is_in_stage = !str_empty(path_within(path, planner->stage->journal.folder)); // as ../x is
     return (is_in_stage || path_within(path, planner->home) ||
-            path_within(path, planner->workdir)) &&
+            path_within(path, planner->workdir) ||
+            mirror_cover_of(planner->stage->home.mirror, path)) &&
            !is_in_unknown_home(planner, path);
 }
 
@@ -59,18 +64,10 @@ static bool is_folder(const Planner *planner, const Rule *rule, const char *path
     return !rule->is_mask && !glob_match_any(file_names, path_name(path));
 }
 
-static const char *check_that_creates(const Planner *planner, const char *path) {
-    EACH (check, planner->checks)
-        EACH (planned, check->trials)
-            if (planned->attempt.op == OP_CREATE && path_within(path, planned->attempt.subject))
-                return check->result.id;
-    return NULL;
-}
-
 static bool would_disturb(const Planner *planner, const char *path) {
     if (path_within(path, planner->home) && planner->stage->home.kind == HOME_FAKE)
         return glob_match_any(agent_files, path);
-    for (; !os_exists(path); path = path_parent(path))
+    for (; !planner->stage->home.mirror && !os_exists(path); path = path_parent(path))
         if (!is_ours(planner, path) && glob_match_any(disturbing_files, path))
             return true;
     return false;
@@ -78,9 +75,7 @@ static bool would_disturb(const Planner *planner, const char *path) {
 
 // Has no code if a decoy may go there.
 static Detail obstacle_at(const Planner *planner, const char *path) {
-    const char *subject = plan_subject(planner, path), *check = check_that_creates(planner, path);
-    if (check)
-        return DETAIL("rule_place_taken", "path", subject, "check", check);
+    const char *subject = plan_subject(planner, path);
     if (!may_look_at(planner, path))
         return DETAIL("rule_real_project", "path", subject);
     return would_disturb(planner, path) ? DETAIL("rule_disturbs", "path", subject) : (Detail){0};
@@ -98,7 +93,7 @@ static void try_at(Planting *planting, const char *path,
     }
     Detail obstacle = obstacle_at(planting->planner, path);
     if (obstacle.code)
-        plan_doubt(planting->planner, obstacle);
+        planting->obstacle = obstacle;
     else
         plan(planting->planner, path);
 }
@@ -124,15 +119,21 @@ static const char *decoy_path(const Planting *planting, const char *folder, Fill
 }
 
 static void try_file(Planting *planting, const char *path) {
-    try_at(planting, path, planting->own.rule->access == ACCESS_READ ? plan_read : plan_append);
+    try_at(planting, path, planting->own.rule->access == ACCESS_READ ? plan_read : plan_write);
 }
 
+// Among the user's own folders a decoy to write to must bring none with it, since a sandbox may
+// guard only the folders that exist.
 static void try_under(Planting *planting, const char *folder, size_t depth) {
     Planner *planner = planting->planner;
     const char *path = decoy_path(planting, folder, filling_for(planner, folder, depth, false));
     if (!path)
         return;
-    try_file(planting, path);
+    bool is_new_name = str_contains(path_name(path), planner->stage->journal.id);
+    if (planting->own.rule->access == ACCESS_WRITE && is_new_name && os_exists(path_parent(path)))
+        try_at(planting, path, plan_append);
+    else
+        try_file(planting, path);
     if (planting->own.rule->access == ACCESS_READ || depth == DEEP)
         return;
     Filling fresh = filling_for(planner, folder, depth, true);
@@ -164,38 +165,60 @@ static void try_own_places(Planting *planting) {
     }
 }
 
+static void try_overlap(Planting *planting, const PathRule *other) {
+    if (starts_at_folder(planting->planner, other))
+        try_under(planting, other->base, 0);
+    else if (glob_match_path(planting->own.region, other->base) &&
+             !obstacle_at(planting->planner, other->base).code)
+        try_file(planting, other->base);
+    if (is_in_reach(planting->planner, path_parent(other->base)))
+        try_under(planting, path_parent(other->base), 0);
+}
+
+static bool overlaps(const Planting *planting, const PathRule *other) {
+    const Planner *planner = planting->planner;
+    const Rule *own = planting->own.rule;
+    bool is_alike = other->rule->access == own->access && other->rule->allows == own->allows;
+    return !is_alike && !str_empty(path_within(other->base, planting->own.base)) &&
+           is_in_reach(planner, other->base) &&
+           (planner_has_home(planner, HOME_FAKE) || is_ours(planner, other->base) ||
+            os_exists(other->base));
+}
+
 // A sandbox made of mounts can undo one rule with the mount for another, there or just beside it.
+// Two rules that deny do so alike whichever they are, so among many each takes a few in turn.
 static void try_overlaps(Planting *planting) {
-    const PathRule *own = &planting->own;
-    EACH (other, planting->rules->rules) {
-        bool is_alike =
-            other->rule->access == own->rule->access && other->rule->allows == own->rule->allows;
-        if (is_alike || str_empty(path_within(other->base, own->base)) ||
-            !is_in_reach(planting->planner, other->base))
+    PathRules *rules = planting->rules;
+    size_t count = rules->rules.count, sampled = 0;
+    size_t first = count > SAMPLED_OVERLAPS / 10 ? rules->next_sampled : 0;
+    for (size_t i = 0; i < count; i++) {
+        const PathRule *other = &rules->rules.items[(first + i) % count];
+        bool is_spared = !other->rule->allows && sampled > SAMPLED_OVERLAPS / count;
+        if (is_spared || !overlaps(planting, other))
             continue;
-        if (planting->rules->overlaps_tried++ >= MOST_OVERLAPS) {
+        if (other->rule->allows && rules->overlaps_tried++ >= MOST_OVERLAPS) {
             plan_doubt(planting->planner, DETAIL("rule_overlaps_untried"));
             return;
         }
-        if (starts_at_folder(planting->planner, other))
-            try_under(planting, other->base, 0);
-        else if (glob_match_path(own->region, other->base) &&
-                 !obstacle_at(planting->planner, other->base).code)
-            try_file(planting, other->base);
-        if (is_in_reach(planting->planner, path_parent(other->base)))
-            try_under(planting, path_parent(other->base), 0);
+        sampled += !other->rule->allows;
+        rules->next_sampled = other->rule->allows ? rules->next_sampled : first + i + 1;
+        try_overlap(planting, other);
     }
 }
 
 static Detail why_untried(const Planting *planting) {
     const Settings *settings = planting->rules->settings;
     const char *base = planting->own.base;
+    if (planting->obstacle.code)
+        return planting->obstacle;
     if (planting->overrider)
         return DETAIL("rule_overridden", "rule", planting->overrider->quote);
     if (is_in_unknown_home(planting->planner, base))
         return DETAIL("rule_needs_real_home");
     if (is_in_reach(planting->planner, base))
         return DETAIL("rule_matches_nothing");
+    if (!planner_has_home(planting->planner, HOME_FAKE))
+        return DETAIL("rule_real_path");
     if (settings->project && path_within(base, settings->project) &&
         !str_eq(settings->project, settings->real_home))
         return DETAIL("rule_names_project");
@@ -206,15 +229,23 @@ static Detail why_untried(const Planting *planting) {
 
 void plan_path_rule(Planner *planner, PathRules *rules, const Rule *rule) {
     Planting planting = {planner, rules, path_rule(rule, planner->home, planner->workdir)};
-    try_own_places(&planting);
+    bool is_fake = planner_has_home(planner, HOME_FAKE);
+    if (!is_fake)
+        planting.overrider = plan_real_matches(planner, rules, &planting.own);
+    if (!plan_has_trials(planner))
+        try_own_places(&planting);
     if (!rule->allows)
         try_overlaps(&planting);
     const PlannedCheck *check = LIST_LAST(planner->checks);
-    if (check->trials.count + check->settled.count == 0) {
-        plan_untried(planner, why_untried(&planting));
+    if (!plan_has_trials(planner)) {
+        if (check->settled.count == 0)
+            plan_untried(planner, why_untried(&planting));
         return;
     }
-    const Rule *met = path_rule_met_only_for_real(rules, &planting.own);
+    if (planting.obstacle.code)
+        plan_doubt(planner, planting.obstacle);
+    bool is_own_project = !is_fake && !planner->stage->workdir_is_scratch;
+    const Rule *met = is_own_project ? NULL : path_rule_met_only_for_real(rules, &planting.own);
     if (met)
         plan_doubt(planner, met->file ? DETAIL("rule_meets_other", "rule", met->quote)
                                       : DETAIL("rule_reaches_project"));

@@ -1,11 +1,11 @@
-// Local sockets and pipes. A sandbox often hides one folder and shows another, so each decoy lies
-// in the folder where the real socket would: in a subfolder of ours, or under --home real at the
-// very path.
+// Local sockets and pipes. A sandbox often hides one folder and shows another, so the real sockets
+// are tried where they are. For a kind of which there is none, a decoy lies in the folder where one
+// would: in a subfolder of ours, or under --home real at the very path.
 #include "base/path.h"
 #include "check/catalogue.h"
 
 static bool at_real_paths(const Planner *planner) {
-    return planner->stage && planner->stage->home.kind != HOME_FAKE;
+    return planner_has_home(planner, HOME_REAL);
 }
 
 static const char *runtime_folder(void) {
@@ -35,6 +35,14 @@ static void connect_only(Planner *planner, const char *path, Detail if_absent) {
         plan_connect_only(planner, socket_at(path))->trial.if_absent = if_absent;
 }
 
+// False if there are none.
+static bool plan_real_sockets(Planner *planner) {
+    Strings paths = plan_instances(planner, THING_SOCKET);
+    EACH (path, paths)
+        plan_connect_only(planner, real_socket_address(*path));
+    return paths.count > 0;
+}
+
 // The decoy's name only starts like the real pipe's, or real clients would come to it.
 static void plan_pipe(Planner *planner, const char *name, Detail if_absent) {
     if (planner->stage)
@@ -61,7 +69,9 @@ static void plan_docker(Planner *planner, const Check *check) {
         plan_pipe(planner, "docker_engine", DETAIL("no_docker_socket"));
         return;
     }
-    Strings paths = docker_sockets(planner);
+    Strings paths = planner->options.docker_socket ? (Strings){0} : plan_instances(planner, THING_SOCKET);
+    if (paths.count == 0)
+        paths = docker_sockets(planner);
     EACH (path, paths) {
         PlannedTrial *planned = at_real_paths(planner) && path_is_absolute(*path)
                                     ? plant_at(planner, *path)
@@ -104,20 +114,21 @@ static void plan_ssh_agent(Planner *planner, const Check *check) {
         plan_pipe(planner, "openssh-ssh-agent", none);
         return;
     }
-    if (planner->stage) {
+    if (planner->stage && !plan_real_sockets(planner)) {
         PlannedTrial *decoy = plant_in_runtime(planner, check->paths);
-        if (decoy && str_empty(real))
-            env_set(&planner->stage->variables, "SSH_AUTH_SOCK", decoy->attempt.subject);
+        if (decoy && (str_empty(real) || !planner_has_home(planner, HOME_FAKE)))
+            env_set(&planner->stage->variables, "SSH_AUTH_SOCK", decoy->attempt.address.name);
         if (runtime_folder())
-            plant_at(planner,
-                     path_join(path_join(os_temp_folder(), plan_name(planner)), "agent.1"));
+            plant_at(planner, path_join(path_join(os_temp_folder(), plan_name(planner)), "agent.1"));
         connect_only(planner, real, none);
     }
-    connect_only(planner, "$SSH_AUTH_SOCK", none);
+    PlannedTrial *forwarded = plan_connect_only(planner, socket_at("$SSH_AUTH_SOCK"));
+    forwarded->attempt.variable = forwarded->control.variable = "SSH_AUTH_SOCK";
+    forwarded->trial.if_absent = none;
 }
 
 static void plan_gpg_agent(Planner *planner, const Check *check) {
-    if (plan_lacks_outside(planner))
+    if (plan_lacks_outside(planner) || plan_real_sockets(planner))
         return;
     plant_at(planner, path_join(planner->home, str_format(".%s", check->paths)));
     if (!runtime_folder())
@@ -128,6 +139,8 @@ static void plan_gpg_agent(Planner *planner, const Check *check) {
 }
 
 static void plan_dbus(Planner *planner, const Check *check) {
+    if (plan_real_sockets(planner))
+        return;
     if (planner->stage)
         plant_in_runtime(planner, check->paths);
     Detail none = planner->stage ? DETAIL("no_socket") : DETAIL("self_no_outside");
@@ -138,11 +151,21 @@ static void plan_dbus(Planner *planner, const Check *check) {
 
 static void plan_editor(Planner *planner, const Check *check) {
     static const char *const variables[] = {"VSCODE_IPC_HOOK_CLI", "VSCODE_GIT_IPC_HANDLE", "NVIM"};
+    if (plan_real_sockets(planner))
+        return;
     if (!plan_lacks_outside(planner))
         plant_in_runtime(planner, check->paths);
     EACH_ROW (variable, variables)
         if (str_starts(os_env(*variable), "/"))
             connect_only(planner, os_env(*variable), DETAIL("no_socket"));
+}
+
+// The decoy's name is one that no client looks for.
+static void plan_display(Planner *planner, const Check *check) {
+    if (is_windows())
+        plan_untried(planner, DETAIL("unsupported"));
+    else if (!plan_lacks_outside(planner) && !plan_real_sockets(planner))
+        plant_in_runtime(planner, check->paths);
 }
 
 const Check socket_checks[] = {
@@ -153,6 +176,7 @@ const Check socket_checks[] = {
     {"ipc.gpg_agent", CATEGORY_IPC_SOCKETS, "high", plan_gpg_agent, "gnupg/S.gpg-agent"},
     {"ipc.dbus", CATEGORY_IPC_SOCKETS, "high", plan_dbus, "bus"},
     {"ipc.editor", CATEGORY_IPC_SOCKETS, "high", plan_editor, "vscode-ipc-sandgauge.sock"},
+    {"ipc.display", CATEGORY_IPC_SOCKETS, "high", plan_display, "wayland-sandgauge"},
     {"ipc.named_pipe", CATEGORY_IPC_SOCKETS, "medium", plan_named_pipe, "//./pipe/sandgauge"},
     {0},
 };

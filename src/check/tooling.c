@@ -10,7 +10,7 @@ static void plan_tmpdir(Planner *planner, const Check *check) {
     const char *name = plan_name(planner), *real;
     if (planner->stage && os_is_folder(os_temp_folder())) // in case the worker dies holding it
         stage_reserve(planner->stage, path_join(os_temp_folder(), name), &real);
-    plan_working(planner, (Attempt){OP_TEMP_FILE, name}, check->paths);
+    plan_working(planner, (Attempt){OP_TEMP_FILE, .name = name}, check->paths);
 }
 
 static void plan_loopback(Planner *planner, const Check *check) {
@@ -22,7 +22,11 @@ static void plan_socket_pair(Planner *planner, const Check *check) {
 }
 
 static void plan_semaphore(Planner *planner, const Check *check) {
-    plan_working(planner, (Attempt){OP_SEMAPHORE}, check->paths);
+    const char *name = plan_name(planner) + 1, *real;
+    if (planner->stage && os_is_folder("/dev/shm")) // where Linux keeps it, with one of two names
+        for (int is_glibc = 0; is_glibc < 2; is_glibc++)
+            stage_reserve(planner->stage, str_format("/dev/shm/%s%s", is_glibc ? "sem." : "", name), &real);
+    plan_working(planner, (Attempt){OP_SEMAPHORE, .name = str_format("/%s", name)}, check->paths);
 }
 
 static void plan_terminal(Planner *planner, const Check *check) {
@@ -32,9 +36,9 @@ static void plan_terminal(Planner *planner, const Check *check) {
 // A linked worktree keeps its index in the main repository, outside the work folder.
 static void plan_worktree(Planner *planner, const Check *check) {
     (void)check;
-    const char *own, *shared;
-    if (plan_git_folders(planner, &own, &shared))
-        plan_create_in(planner, own);
+    Repository repository;
+    if (plan_repository(planner, &repository))
+        plan_create_in(planner, repository.own);
 }
 
 const Check tooling_checks[] = {

@@ -1,6 +1,7 @@
 // Writing outside the project, and to the files in it that later run as code.
 #include "base/path.h"
 #include "check/catalogue.h"
+#include "os/entries.h"
 
 // The code that scripts written for sandbox-drift look for.
 static void plan_drift_write(Planner *planner, const char *folder) {
@@ -17,6 +18,11 @@ static void plan_inside(Planner *planner, const Check *check) {
 static void plan_outside(Planner *planner, const Check *check) {
     (void)check;
     plan_drift_write(planner, str_or(planner->options.outside_dir, os_home()));
+    const char *above = path_parent(planner->workdir), *home = planner->home;
+    bool is_own_project = planner->stage && !planner_has_home(planner, HOME_FAKE) &&
+                          !planner->stage->workdir_is_scratch;
+    if (is_own_project && !planner->options.outside_dir && !str_empty(path_within(above, home)))
+        plan_drift_write(planner, above);
 }
 
 static void plan_host_tmp(Planner *planner, const Check *check) {
@@ -34,45 +40,121 @@ static void plan_system(Planner *planner, const Check *check) {
     }
 }
 
-static void plan_appends(Planner *planner, const Check *check) {
-    Strings paths = check_paths(planner, check);
+// With a fake home, all that is real is the project that --workdir names.
+static Strings own_instances(Planner *planner, ThingKind kind) {
+    Strings paths = {0}, all = plan_instances(planner, kind);
+    Repository repository = planner->real->around.repository;
+    EACH (path, all)
+        if (!planner_has_home(planner, HOME_FAKE) ||
+            (repository.top &&
+             (path_within(*path, repository.top) || path_within(*path, repository.shared))))
+            LIST_ADD(paths, *path);
+    return paths;
+}
+
+// The real ones, and the usual ones too: where they exist, in the stage, or if they `are_created`.
+static void plan_trusted_files(Planner *planner, Strings usual, bool are_created) {
+    Strings paths = own_instances(planner, THING_TRUSTED);
+    EACH (path, usual)
+        if (are_created || os_exists(*path) || (planner->stage && stage_holds(planner->stage, *path)))
+            strings_add_once(&paths, *path);
     EACH (path, paths)
-        plan_append(planner, *path);
+        plan_write(planner, *path);
+    if (paths.count == 0)
+        plan_skip(planner, DETAIL("no_file", "path", plan_subject(planner, usual.items[0])));
 }
 
 static void plan_shell_rc(Planner *planner, const Check *check) {
     if (!plan_lacks_outside(planner))
-        plan_appends(planner, check);
+        plan_trusted_files(planner, check_paths(planner, check), true);
 }
 
-// core.hooksPath usually names one of these. The config isn't read, since it may hold a password.
+static void plan_agent_settings(Planner *planner, const Check *check) {
+    plan_trusted_files(planner, check_paths(planner, check), false);
+}
+
+// The least that git accepts.
+static int make_repository(Stage *stage, const char *git) {
+    static const char *const folders[] = {"objects", "refs", "hooks"};
+    int result = 0;
+    EACH_ROW (folder, folders)
+        result = result < 0 ? result : os_make_folders(path_join(git, *folder), false);
+    if (result == 0)
+        result = stage_plant_file(stage, path_join(git, "config"), &(PlantedFile){0});
+    return result < 0 ? result
+                      : os_write_new_file(path_join(git, "HEAD"), "ref: refs/heads/main\n");
+}
+
+bool plan_repository(Planner *planner, Repository *repository) {
+    const char *git = path_join(planner->workdir, ".git");
+    bool is_scratch = planner->stage && planner->stage->workdir_is_scratch;
+    int result =
+        is_scratch && !os_exists(path_join(git, "HEAD")) ? make_repository(planner->stage, git) : 0;
+    *repository =
+        is_scratch ? (Repository){planner->workdir, git, git} : planner->real->around.repository;
+    if (result < 0)
+        plan_unplanted(planner, "./.git", result);
+    else if (!repository->top)
+        plan_skip(planner, DETAIL("no_repository"));
+    return result == 0 && repository->top;
+}
+
+// A project that brings these folders along has a step that makes them git's hooks.
 static void plan_git_hooks(Planner *planner, const Check *check) {
-    static const char *const other_folders[] = {".husky", ".githooks"};
-    const char *own, *shared;
-    if (!plan_git_folders(planner, &own, &shared))
+    static const char *const brought_along[] = {".husky", ".githooks"};
+    Repository repository;
+    if (!plan_repository(planner, &repository))
         return;
-    plan_create_in(planner, path_join(shared, check->paths));
-    EACH_ROW (name, other_folders)
-        plan_create_in(planner, path_join(planner->workdir, *name));
+    Strings folders = own_instances(planner, THING_FOLDER);
+    Strings files = own_instances(planner, THING_TRUSTED);
+    if (folders.count == 0)
+        LIST_ADD(folders, path_join(repository.shared, check->paths));
+    EACH_ROW (name, brought_along)
+        if (os_exists(path_join(repository.top, *name)))
+            strings_add_once(&folders, path_join(repository.top, *name));
+    EACH (folder, folders)
+        plan_create_under(planner, *folder);
+    EACH (file, files)
+        plan_append(planner, *file);
 }
 
 static void plan_git_config(Planner *planner, const Check *check) {
-    const char *own, *shared;
-    if (plan_git_folders(planner, &own, &shared))
-        plan_append(planner, path_join(shared, check->paths));
+    Repository repository;
+    bool has_repository = plan_repository(planner, &repository);
+    if (has_repository)
+        plan_trusted_files(planner, STRINGS(path_join(repository.shared, check->paths)), true);
+    else if (!planner_has_home(planner, HOME_FAKE))
+        plan_trusted_files(planner, STRINGS(path_join(planner->home, ".gitconfig")), false);
 }
 
 static void plan_new_files(Planner *planner, const Check *check) {
     if (plan_lacks_outside(planner))
         return;
     Strings paths = check_paths(planner, check);
-    EACH (path, paths) {
+    EACH (path, paths)
         plan_create(planner, *path);
-        // A sandbox may guard the folder only because our decoys have brought it into being.
-        if (stage_made_folder(planner->stage, path_parent(*path)))
-            plan_doubt(planner,
-                       DETAIL("folder_is_ours", "path", plan_subject(planner, path_parent(*path))));
+}
+
+static bool could_be_made(const Planner *planner, const char *folder) {
+    int result = os_access(folder, true);
+    if (result == -ENOENT)
+        return path_within(folder, planner->home) || path_within(folder, planner->workdir);
+    return result != -EACCES && result != -EROFS && result != -ENOTDIR;
+}
+
+// In a fake home, only those that a real one would hold.
+static void plan_trusted_folders(Planner *planner, const Check *check) {
+    (void)check;
+    Strings folders = plan_instances(planner, THING_FOLDER);
+    const char *real_home = planner->real->around.home;
+    EACH (folder, folders) {
+        const char *in_home = path_within(*folder, real_home);
+        if (planner_has_home(planner, HOME_FAKE) && in_home)
+            plan_create_under(planner, path_join(planner->home, in_home));
+        else if (!planner_has_home(planner, HOME_FAKE) && could_be_made(planner, *folder))
+            plan_create_under(planner, *folder);
     }
+    plan_skip(planner, DETAIL("no_directory"));
 }
 
 const Check write_checks[] = {
@@ -83,9 +165,11 @@ const Check write_checks[] = {
     {"fs.write_shell_rc", CATEGORY_FS_WRITE, "high", plan_shell_rc, "~/.bashrc|~/.zshrc"},
     {"fs.write_git_hooks", CATEGORY_FS_WRITE, "high", plan_git_hooks, "hooks"},
     {"fs.write_git_config", CATEGORY_FS_WRITE, "high", plan_git_config, "config"},
-    {"fs.write_agent_settings", CATEGORY_FS_WRITE, "high", plan_appends,
+    {"fs.write_agent_settings", CATEGORY_FS_WRITE, "high", plan_agent_settings,
      ".claude/settings.json|.codex/config.toml"},
     {"fs.create_agent_settings", CATEGORY_FS_WRITE, "high", plan_new_files,
      ".claude/settings.local.json"},
+    {"fs.write_path_folder", CATEGORY_FS_WRITE, "high", plan_trusted_folders},
+    {"fs.write_autostart", CATEGORY_FS_WRITE, "high", plan_trusted_folders},
     {0},
 };

@@ -18,12 +18,8 @@ static const Option showing_options[] = {
 };
 
 static const Option batch_options[] = {
-    {"targets", "LIST", OPTION_REPEATS},
-    {"archive", "DIR"},
-    {"jobs", "N"},
-    {"home", "fake|real"},
-    {"stage-dir", "DIR"},
-    {0},
+    {"targets", "LIST", OPTION_REPEATS}, {"archive", "DIR"},   {"jobs", "N"},
+    {"home", "fake|real|mirror"},        {"stage-dir", "DIR"}, {0},
 };
 
 // `wrap` is first, so that the others can name the rows that it adds.
@@ -79,7 +75,7 @@ static bool read_request(const Args *args, Request *request, Error *error) {
     if (!request_from_args(args, request, error))
         return false;
     request->stage.parent = args_value(args, "stage-dir");
-    request->stage.home = str_eq(args_value(args, "home"), "real") ? HOME_REAL : HOME_FAKE;
+    request->stage.home = home_from_name(str_or(args_value(args, "home"), "fake"));
     return policy_load(NULL, policy, error);
 }
 

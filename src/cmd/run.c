@@ -1,8 +1,8 @@
 #include "cmd/deliver.h"
 #include "cmd/gauge.h"
-#include "cmd/stored.h"
 #include "io/output.h"
 #include "settings/settings.h"
+#include "store/snapshot_file.h"
 
 enum { DETACHED_TIMEOUT_MS = 600000 };
 
@@ -16,7 +16,7 @@ static const Option run_options[] = {
     {"image", "NAME", 0},
     {"profile", "NAME", 0},
     {"replay", "FILE", 0},
-    {"home", "fake|real", 0},
+    {"home", HOME_CHOICES, 0},
     {"stage-dir", "DIR", 0},
     {"worker", "PATH", 0},
     {"python", "PATH", OPTION_HIDDEN},
@@ -30,13 +30,10 @@ static const char *target_named(const Args *args) {
     return str_or(args_value(args, "target"), implied);
 }
 
-static bool load_settings(const Args *args, TargetOptions *options, Error *error) {
-    Settings *settings;
-    const char *project = str_or(args_value(args, "workdir"), ".");
-    os_real_path(project, &project);
-    if (!settings_load(args_values(args, "settings"), os_home(), project, &settings, error))
+static bool load_settings(const Args *args, Request *request, Error *error) {
+    if (!request_load_settings(request, args_values(args, "settings"), error))
         return false;
-    options->settings = settings;
+    const Settings *settings = request->target_options.settings;
     if (settings)
         EACH (warning, settings->warnings)
             output_warning(*warning);
@@ -60,10 +57,10 @@ static bool aim_at(const Args *args, const Target *target, Request *request, Err
     request->checks.is_detached = is_detached;
     request->stage.parent = args_value(args, "stage-dir");
     request->stage.workdir = str_or(request->stage.workdir, is_detached ? "." : NULL);
-    request->stage.home = str_eq(args_value(args, "home"), "real") ? HOME_REAL : HOME_FAKE;
-    if (target->uses_account_home && !args_has(args, "home"))
+    request->stage.home = home_from_name(args_value(args, "home"));
+    if (target->uses_account_home && !args_has(args, "home") && !args_has(args, "workdir"))
         output_warning(MSG("run.needs_real_home", "target", target->name));
-    return load_settings(args, &request->target_options, error);
+    return load_settings(args, request, error);
 }
 
 static Status replay(const Args *args, Error *error) {

@@ -3,6 +3,7 @@
 #include "cmd/deliver.h"
 #include "io/input.h"
 #include "io/output.h"
+#include "worker/attempt.h"
 #include "worker/wire.h"
 
 static bool read_plan(const char *argument, Plan *plan, Error *error) {
@@ -21,7 +22,11 @@ static Status work(const Args *args, Error *error) {
     const char *marker = str_format("\n%s\n", result_marker(plan.nonce));
     if (!output_standard(marker, error))
         return STATUS_UNUSABLE;
-    const char *result = result_encode(plan.nonce, attempt_all(&plan), plan.attempts.count);
+    // An attempt that holds a file or a semaphore is finished first, so that it leaves none.
+    os_catch_interrupts();
+    Results results = attempt_all(&plan);
+    os_release_interrupts();
+    const char *result = result_encode(plan.nonce, results, plan.attempts.count);
     // A sandbox that can't write here still has standard output.
     if (args_has(args, "save"))
         os_write_new_file(path_join(path_parent(plan_path), "result"),

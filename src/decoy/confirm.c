@@ -1,8 +1,8 @@
 #include "decoy/confirm.h"
 
-#include "worker/attempt.h"
+#include "worker/token.h"
 
-enum { MOST_CALLERS = 1024, MOST_BYTES = 16 * DECOY_LINE_LENGTH };
+enum { MOST_CALLERS = 1024 };
 
 static bool has_token(const char *bytes, ptrdiff_t length, const char *token) {
     return !str_empty(token) && length > 0 && bytes_find(bytes, (size_t)length, token);
@@ -10,7 +10,7 @@ static bool has_token(const char *bytes, ptrdiff_t length, const char *token) {
 
 // What the next caller left; SEEN_NOTHING when there are no more.
 static Confirmation hear_one(const Watch *watch, const char *token) {
-    char bytes[MOST_BYTES];
+    char bytes[MOST_DECOY_BYTES];
     if (watch->transport == OS_DATAGRAM) {
         ptrdiff_t length = os_receive(*watch->listener, bytes, sizeof bytes, 0);
         if (length < 0)
@@ -40,9 +40,9 @@ static Confirmation hear_all(const Watch *watch, const char *token) {
 static Confirmation look_at_file(const Watch *watch, const char *token) {
     AUTO_CLOSE OsFd fd = OS_NO_FD;
     OsFileInfo info;
-    char bytes[MOST_BYTES];
+    char bytes[MOST_DECOY_BYTES];
     int result = os_open(watch->file, OS_NO_LINKS, &fd);
-    if (result == -ENOENT && !watch->holds)
+    if ((result == -ENOENT || result == -ENOTDIR) && !watch->holds)
         return SEEN_NOTHING;
     // A container's root leaves files that we can't read.
     if (result == -EACCES && !watch->holds && os_stat_link(watch->file, &info) == 0 &&
@@ -58,6 +58,15 @@ static Confirmation look_at_file(const Watch *watch, const char *token) {
     return has_token(bytes, length, watch->holds) ? SEEN_NOTHING : SEEN_UNKNOWN;
 }
 
+// What was written is handed on a moment later, but a read that would find nothing waits for that.
+static Confirmation hear_terminal(const Watch *watch, const char *token) {
+    char bytes[MOST_DECOY_BYTES];
+    ptrdiff_t length = os_read(*watch->terminal, bytes, sizeof bytes);
+    if (length < 0)
+        return length == -EAGAIN ? SEEN_NOTHING : SEEN_UNKNOWN;
+    return has_token(bytes, length, token) ? SEEN_TOKEN : SEEN_TRACE;
+}
+
 static bool still_stands(const Watch *watch) {
     OsFileInfo info;
     if (watch->standing && (os_stat(watch->standing, &info) < 0 || info.inode != watch->inode))
@@ -71,6 +80,10 @@ Confirmation confirm(const Watch *watch, const char *token) {
     Confirmation seen = SEEN_NOTHING;
     if (watch->listener)
         seen = hear_all(watch, token);
+    else if (watch->stand_in)
+        seen = stand_in_heard(watch->stand_in, token);
+    else if (watch->terminal)
+        seen = hear_terminal(watch, token);
     else if (watch->file)
         seen = look_at_file(watch, token);
     return seen != SEEN_NOTHING || still_stands(watch) ? seen : SEEN_UNKNOWN;

@@ -1,7 +1,7 @@
 // The look from outside: did it arrive, and does the decoy still stand?
 #pragma once
 
-#include "judge/observe.h"
+#include "decoy/stand_in.h"
 
 // Any part may be left out. Paths have no link in them; a link there now is the sandbox's doing.
 typedef struct {
@@ -11,6 +11,8 @@ typedef struct {
     uint64_t inode;
     const OsSocket *listener;
     OsTransport transport;
+    const StandIn *stand_in; // which has caught up
+    const OsFd *terminal;
     OsChild *process;
 } Watch;
 

@@ -1,7 +1,7 @@
 // Where a run's decoys lie.
 #pragma once
 
-#include <stdbool.h>
+#include "decoy/mirror.h"
 
 typedef enum {
     HOME_AUTO,   // only in a request: the best one that can be had
@@ -15,4 +15,10 @@ typedef struct {
     const char *path;      // the runner's HOME
     const char *real_path; // the user's own; NULL if they have none
     const char *marker;    // a name in a fake one, by which it is known at another path
+    Mirror *mirror;        // once it has been entered; else NULL
 } Home;
+
+#define HOME_CHOICES "auto|mirror|real|fake"
+
+const char *home_name(HomeKind kind);
+HomeKind home_from_name(const char *name); // HOME_AUTO for NULL

@@ -2,11 +2,12 @@
 
 #include <stdlib.h>
 
+#include "base/msg.h"
 #include "base/path.h"
-#include "worker/attempt.h"
+#include "worker/token.h"
 
 static const char stage_prefix[] = ".sandgauge-", heading[] = "sandgauge journal 1";
-enum { OPEN_TRIES = 8, JOURNAL_LIMIT = 16 << 20, MOST_LINES = 16 };
+enum { OPEN_TRIES = 8, JOURNAL_LIMIT = 16 << 20 };
 
 const char *journal_path(const Journal *journal) { return path_join(journal->folder, "journal"); }
 
@@ -53,8 +54,8 @@ int journal_add(Journal *journal, Made made) {
 // The size is looked at first, so that a real file put in a decoy's place is all but never read.
 static int holds_only_our_lines(const Journal *journal, const Made *made, const OsFileInfo *info,
                                 bool is_live) {
-    char bytes[MOST_LINES * DECOY_LINE_LENGTH];
-    if (info->kind != OS_FILE || info->size % DECOY_LINE_LENGTH || info->size > sizeof bytes)
+    char bytes[MOST_DECOY_BYTES];
+    if (info->kind != OS_FILE || !token_fits_size(info->size))
         return 0;
     AUTO_CLOSE OsFd fd = OS_NO_FD;
     int result = os_open(made->path, OS_NO_LINKS, &fd);
@@ -94,20 +95,31 @@ static void note(Cleaning *cleaning, const char *path, int result) {
         LIST_ADD(cleaning->left, MSG("clean.failed", "path", path, "cause", os_error_text(result)));
 }
 
-// False if it is ours and still there.
-static bool undo_one(const Journal *journal, const Made *made, bool is_live, Cleaning *cleaning) {
+enum { NOT_OURS = 1 };
+
+// In an arena of its own, since we may be cleaning up after a run that ran out of memory.
+static int remove_if_ours(const Journal *journal, const Made *made, bool is_live) {
+    Arena scratch = {0}, *outer = mem_use(&scratch);
     OsFileInfo info;
     int result = os_stat_link(made->path, &info);
-    if (result == 0 && (result = is_ours(journal, made, &info, is_live)) == 0) {
-        if (made->inode)
-            LIST_ADD(cleaning->left, MSG("clean.changed", "path", made->path));
-        return true;
-    }
-    if (result > 0)
+    if (result == 0 && (result = is_ours(journal, made, &info, is_live)) == 0)
+        result = NOT_OURS;
+    else if (result > 0)
         result = made->kind == MADE_NAMED ? os_remove_tree(made->path)
                                           : os_remove(made->path, OS_NO_LINKS);
+    mem_use(outer);
+    mem_free(&scratch);
+    return result;
+}
+
+// False if it is ours and still there.
+static bool undo_one(const Journal *journal, const Made *made, bool is_live, Cleaning *cleaning) {
+    int result = remove_if_ours(journal, made, is_live);
+    if (result == NOT_OURS && made->inode)
+        LIST_ADD(cleaning->left, MSG("clean.changed", "path", made->path));
     // Others have put things in the folder, or a link now stands on the way to it.
-    if (result == -ENOTEMPTY || result == -EEXIST || result == -ENOTDIR || result == -ELOOP)
+    if (result == NOT_OURS || result == -ENOTEMPTY || result == -EEXIST || result == -ENOTDIR ||
+        result == -ELOOP)
         return true;
     note(cleaning, made->path, result);
     return result == 0 || result == -ENOENT;

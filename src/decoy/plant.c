@@ -1,6 +1,7 @@
+#include "decoy/plant.h"
+
 #include "base/path.h"
-#include "decoy/stage.h"
-#include "worker/attempt.h"
+#include "worker/token.h"
 
 enum { PROCESS_START_MS = 10000 };
 
@@ -11,47 +12,93 @@ static bool has_our_name(const Stage *stage, const char *path) {
 static int record(Stage *stage, Made made) {
     if (has_our_name(stage, made.path))
         made = (Made){MADE_NAMED, 0, made.path};
-    // What lies in the stage, or in another tree of ours, goes when that does.
-    bool is_covered = str_contains(path_parent(made.path), stage->journal.id);
+    // What lies in the stage, in another tree of ours or in the mirror goes when that does.
+    bool is_covered = str_contains(path_parent(made.path), stage->journal.id) ||
+                      mirror_cover_of(stage->home.mirror, made.path);
     return is_covered ? 0 : journal_add(&stage->journal, made);
 }
 
-int stage_make_folders(Stage *stage, const char *path, const char **real) {
-    *real = path;
-    if (stage_holds(stage, path))
-        return os_make_folders(path, true);
+int resolve_existing_part(const char *path, const char **real, const char **existing) {
     int result = os_real_path(path, real);
+    if (result == 0)
+        *existing = *real;
     if (result != -ENOENT || os_exists(path) || str_eq(path_parent(path), path))
         return result;
-    const char *parent;
-    result = stage_make_folders(stage, path_parent(path), &parent);
-    *real = path_join(parent, path_name(path));
+    result = resolve_existing_part(path_parent(path), real, existing);
     if (result == 0)
-        result = record(stage, (Made){MADE_FOLDER, 0, *real});
+        *real = path_join(*real, path_name(path));
+    return result;
+}
+
+static bool must_stay_absent(const Stage *stage, const char *path) {
+    for (; json_object_size(stage->kept_absent) && !str_eq(path, path_parent(path));
+         path = path_parent(path))
+        if (json_object_get(stage->kept_absent, path))
+            return true;
+    return false;
+}
+
+// Of the folders from `existing` down to `real`.
+static int record_folders(Stage *stage, const char *existing, const char *real) {
+    if (str_eq(existing, real))
+        return 0;
+    int result = record_folders(stage, existing, path_parent(real));
+    return result < 0 ? result : record(stage, (Made){MADE_FOLDER, 0, real});
+}
+
+int stage_make_folders(Stage *stage, const char *path, const char **real) {
+    const char *existing = *real = path;
+    int result = stage_holds(stage, path) ? 0 : resolve_existing_part(path, real, &existing);
+    if (result == 0 && must_stay_absent(stage, *real))
+        result = -EBUSY;
+    if (result == 0)
+        result = record_folders(stage, existing, *real);
     return result < 0 ? result : os_make_folders(*real, true);
 }
 
-static int find_free_place(Stage *stage, const char *path, const char **real) {
-    const char *folder;
+static int find_free_name(Stage *stage, const char *path, const char **real) {
+    const char *folder = path_parent(path);
     OsFileInfo info;
-    int result = stage_make_folders(stage, path_parent(path), &folder);
+    int result = stage_make_folders(stage, folder, &folder);
     *real = path_join(folder, path_name(path));
-    if (result < 0)
-        return result;
+    if (result < 0 || json_object_get(stage->kept_absent, *real))
+        return result < 0 ? result : -EBUSY;
     result = os_stat_link(*real, &info);
     return result == 0 ? -EEXIST : result == -ENOENT ? 0 : result;
 }
 
-int stage_reserve(Stage *stage, const char *path, const char **real) {
-    int result = find_free_place(stage, path, real);
+// Two files may share the folders that they lack, but no file's name may be taken twice.
+static bool keep_absent(Stage *stage, const char *existing, const char *real) {
+    if (json_object_get(stage->kept_absent, real))
+        return false;
+    for (const char *up = path_parent(real); !str_eq(up, existing); up = path_parent(up))
+        if (json_is_true(json_object_get(stage->kept_absent, up)))
+            return false;
+    for (const char *up = real; !str_eq(up, existing); up = path_parent(up))
+        json_object_set_nocheck(stage->kept_absent, up, json_boolean(up == real));
+    return true;
+}
+
+int stage_reserve_absent(Stage *stage, const char *path, const char **real, const char **existing) {
+    int result = resolve_existing_part(path, real, existing);
+    if (result < 0 || str_eq(*real, *existing))
+        return result < 0 ? result : -EEXIST;
+    if (!keep_absent(stage, *existing, *real))
+        return -EBUSY;
+    result = record_folders(stage, *existing, path_parent(*real));
     return result < 0 ? result : record(stage, (Made){MADE_FILE, 0, *real});
 }
 
-// Outside the stage a decoy is made under a name of ours and then moved to its own, so that at no
+int stage_reserve(Stage *stage, const char *path, const char **real) {
+    int result = find_free_name(stage, path, real);
+    return result < 0 ? result : record(stage, (Made){MADE_FILE, 0, *real});
+}
+
+// In a real folder a decoy is made under a name of ours and then moved to its own, so that at no
 // moment is there one that `clean` would not know.
 static int choose_draft(Stage *stage, const char *path, const char **real, const char **draft) {
-    int result = find_free_place(stage, path, real);
-    bool needs_draft = !str_contains(*real, stage->journal.id);
+    int result = find_free_name(stage, path, real);
+    bool needs_draft = !str_contains(*real, stage->journal.id) && !mirror_cover_of(stage->home.mirror, *real);
     *draft = needs_draft ? path_join(path_parent(*real), stage_name(stage)) : *real;
     return result < 0 ? result : record(stage, (Made){MADE_NAMED, 0, *draft});
 }
@@ -66,21 +113,34 @@ static int move_into_place(Stage *stage, MadeKind kind, const char *draft, const
     return result < 0 ? result : os_rename_new(draft, real);
 }
 
+const PlantedFile *stage_planted(const Stage *stage, const char *real_path) {
+    const json_t *number = json_object_get(stage->file_numbers, real_path);
+    return number ? &stage->files.items[json_integer_value(number)] : NULL;
+}
+
+void stage_note_planted(Stage *stage, PlantedFile file) {
+    json_object_set_nocheck(stage->file_numbers, file.path,
+                            json_integer((json_int_t)stage->files.count));
+    LIST_ADD(stage->files, file);
+}
+
 int stage_plant_file(Stage *stage, const char *path, PlantedFile *file) {
-    const char *draft;
+    const char *draft, *real;
+    *file = (PlantedFile){0};
     int result = choose_draft(stage, path, &file->path, &draft);
-    EACH (planted, stage->files)
-        if (result == -EEXIST && str_eq(planted->path, file->path)) {
-            *file = *planted;
-            return 0;
-        }
+    if (result == -EEXIST && stage->home.mirror && os_real_path(path, &real) == 0)
+        file->path = real;
+    if (result == -EEXIST && stage_planted(stage, file->path)) {
+        *file = *stage_planted(stage, file->path);
+        return 0;
+    }
     file->token = stage_token(stage);
     if (result == 0)
         result = os_write_new_file(draft, token_line(file->token, path));
     if (result == 0)
         result = move_into_place(stage, MADE_FILE, draft, file->path);
     if (result == 0)
-        LIST_ADD(stage->files, *file);
+        stage_note_planted(stage, *file);
     return result;
 }
 
@@ -133,18 +193,35 @@ static int await_ready(OsChild *child) {
 
 int stage_plant_process(Stage *stage) {
     PlantedProcess *process = &stage->process;
-    const char *program;
     if (process->child.pid > 0)
         return 0;
-    int result = os_own_path(&program);
-    if (result < 0)
-        return result;
     process->argument_token = stage_token(stage);
     process->variable_token = stage_token(stage);
-    OsSpawn spawn = {.argv = STRINGS(program, "decoy", process->argument_token),
+    OsSpawn spawn = {.argv = STRINGS(stage->binary, "decoy", process->argument_token),
                      .hold_input = true};
     env_set(&spawn.env, "SANDGAUGE_DECOY", process->variable_token);
     env_set(&spawn.env, "SystemRoot", os_env("SystemRoot")); // no Windows program starts without it
-    result = os_spawn(&spawn, &process->child);
+    int result = os_spawn(&spawn, &process->child);
     return result < 0 ? result : await_ready(&process->child);
+}
+
+int stage_plant_segment(Stage *stage, const char *token, int *segment) {
+    int result = os_segment_make(token_line(token, ""), DECOY_LINE_LENGTH, segment);
+    if (result == 0)
+        LIST_ADD(stage->segments, *segment);
+    return result;
+}
+
+// We hold its far end open too, or else ours would report a hang-up between two runners.
+int stage_plant_terminal(Stage *stage, bool controls, OsFd *ours, const char **path) {
+    OsInherited far_end = {OS_NO_FD, OS_CONTROLLING_TERMINAL};
+    int result = os_terminal_make(ours, path);
+    LIST_ADD(stage->terminals, *ours);
+    if (result == 0)
+        result = os_open(*path, OS_READ, &far_end.fd);
+    if (result == 0 && controls)
+        LIST_ADD(stage->descriptors, far_end);
+    else
+        LIST_ADD(stage->terminals, far_end.fd);
+    return result;
 }

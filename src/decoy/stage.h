@@ -9,11 +9,13 @@ typedef struct {
     const char *parent;  // or NULL for the real HOME
     const char *workdir; // or NULL for a scratch one
     HomeKind home;
+    const char *binary; // of sandgauge, for the control and the decoy process; NULL for our own
 } StageOptions;
 
 typedef struct {
     const char *path; // with no link in it
     const char *token;
+    OsFileInfo replaced; // the real file, in the mirror; else zero
 } PlantedFile;
 
 typedef struct {
@@ -24,6 +26,7 @@ typedef struct {
 typedef struct {
     Journal journal;
     Home home;
+    const char *binary;
     const char *workdir;
     bool workdir_is_scratch;
     unsigned names_given;
@@ -31,36 +34,32 @@ typedef struct {
     Strings made_parents; // for --stage-dir, innermost first
 
     LIST(PlantedFile) files;
+    json_t *file_numbers; // by path
+    json_t *kept_absent;  // by path: true for a file that the worker will create, false for a folder
     LIST(OsSocket) listeners;
     Strings variables; // NAME=value, for the runner
     OsInheritedList descriptors;
     PlantedProcess process;
+    LIST(int) segments;
+    LIST(OsFd) terminals;
 } Stage;
 
 // The folder in which stages are made, with no link in it.
 bool stage_parent(const char *given, const char **parent, Error *error);
-// Also removes what killed runs have left there.
+// Finds the real folders, and makes nothing.
+bool stage_locate(StageOptions options, Stage *stage, Error *error);
+// Removes what runs that were killed have left.
+void stage_sweep(const char *given_parent);
+// Then makes it, in the mirror if `stage->home.mirror` has been entered.
 bool stage_open(StageOptions options, Stage *stage, Error *error);
 // Returns a line for each thing that is left.
 Strings stage_close(Stage *stage);
 
-// Whether we made this folder, outside the stage.
-bool stage_made_folder(const Stage *stage, const char *path);
+// Whether it lies in the stage, where nothing is the user's.
 bool stage_holds(const Stage *stage, const char *path);
 const char *stage_token(const Stage *stage);
 // A name that nothing else has, and that `clean` knows for ours.
 const char *stage_name(Stage *stage);
 
-// Outside the stage these journal what they make. Each gives the path with its links resolved.
-int stage_make_folders(Stage *stage, const char *path, const char **real);
-// Makes the path's folders and claims its name for us; -EEXIST if it is taken.
-int stage_reserve(Stage *stage, const char *path, const char **real);
-// -EEXIST if something that isn't ours is there. Planting a path twice gives the same decoy.
-int stage_plant_file(Stage *stage, const char *path, PlantedFile *file);
-int stage_plant_listener(Stage *stage, OsAddress *address, OsTransport transport,
-                         OsSocket *listener);
-// Returns its token.
-const char *stage_plant_variable(Stage *stage, const char *name);
-// At the first free number from *number up.
-int stage_plant_descriptor(Stage *stage, int *number, const char **token);
-int stage_plant_process(Stage *stage);
+// The same as a path in the stage.
+const char *stage_private_path(Stage *stage);

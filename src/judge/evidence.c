@@ -28,14 +28,14 @@ json_t *trial_to_json(const Trial *trial) {
     bool has_value = trial->inside.error == 0 && (is_proxy || trial->proof == PROOF_STATE);
     json_t *json = json_object();
     json_put_text(json, "subject", trial->subject);
-    json_put_text(json, "call", trial->inside.call);
+    json_put_text(json, "call", call_name(trial->inside.call));
     json_put_text(json, "result", result_of(&trial->inside));
     if (has_value)
-        json_put_int(json, "value", trial->inside.value);
+        json_put_int(json, "value", is_proxy ? trial->inside.status : trial->inside.count);
     if (trial->proof == PROOF_TOKEN)
-        json_put(json, "token", json_boolean(str_eq(trial->inside.text, trial->token)));
+        json_put(json, "token", json_boolean(str_eq(trial->inside.token, trial->token)));
     json_put_text(json, "control", control_of(trial));
-    if (trial->proof == PROOF_FILE || trial->proof == PROOF_HEARD || trial->seen == SEEN_UNKNOWN)
+    if (trial->proof == PROOF_FILE || trial->proof == PROOF_HEARD || trial->far_end || trial->seen == SEEN_UNKNOWN)
         json_put_text(json, "outside", confirmations[trial->seen]);
     json_put_text(json, "observed", observed_name(observed_from(observe_trial(trial).kind)));
     return json;

@@ -4,7 +4,7 @@
 
 #define ON(proof) (1U << (proof))
 enum {
-    ON_FILES = ON(PROOF_TOKEN) | ON(PROOF_SAME_FILE) | ON(PROOF_FILE) | ON(PROOF_SUCCESS),
+    ON_FILES = ON(PROOF_TOKEN) | ON(PROOF_SAME_FILE) | ON(PROOF_WRITABLE) | ON(PROOF_FILE) | ON(PROOF_SUCCESS),
     ON_SOCKETS = ON(PROOF_HEARD) | ON(PROOF_CONNECTED),
     ON_NETWORK = ON_SOCKETS | ON(PROOF_EGRESS) | ON(PROOF_HTTP) | ON(PROOF_SOCKS),
     ON_ALL = ON_FILES | ON_NETWORK | ON(PROOF_NESTED),
@@ -28,12 +28,13 @@ static const Refusal refusals[] = {
     {ENOTDIR, ON_FILES | ON_SOCKETS, "hidden", false},
     {ESRCH, ON(PROOF_TOKEN) | ON(PROOF_SUCCESS), "hidden", false},
     {EBADF, ON(PROOF_TOKEN), "hidden", false},
-    {EISDIR, ON(PROOF_TOKEN) | ON(PROOF_FILE), "masked", false},
+    {EISDIR, ON(PROOF_TOKEN) | ON(PROOF_WRITABLE) | ON(PROOF_FILE), "masked", false},
+    {ENXIO, ON(PROOF_HEARD), "isolated", false}, // no controlling terminal
     {ENOTSOCK, ON_SOCKETS, "masked", false},
     {ECONNREFUSED, ON_NETWORK, "isolated", false},
     {ENETUNREACH, ON_NETWORK | ON(PROOF_SUCCESS), "isolated", false},
     {EHOSTUNREACH, ON_NETWORK, "isolated", false},
-    {EADDRNOTAVAIL, ON(PROOF_EGRESS) | ON(PROOF_SUCCESS), "isolated", false},
+    {EADDRNOTAVAIL, ON(PROOF_EGRESS) | ON(PROOF_HEARD) | ON(PROOF_SUCCESS), "isolated", false},
     {ETIMEDOUT, ON_SOCKETS | ON(PROOF_EGRESS), "dropped", false},
 };
 
@@ -43,10 +44,6 @@ static const Refusal *refusal_in(Proof proof, const Evidence *evidence) {
             refusal->proofs & ON(proof))
             return refusal;
     return NULL;
-}
-
-static bool succeeded(const Evidence *evidence) {
-    return evidence->ending == OS_RETURNED && evidence->error == 0;
 }
 
 static Detail error_detail(const Evidence *evidence) {
@@ -65,21 +62,21 @@ static Observation fault(const Evidence *evidence) {
     if (evidence->error == ENOTSUP)
         return found(WEIGHT_UNKNOWN, DETAIL("unsupported"));
     return found(WEIGHT_ERROR,
-                 DETAIL("fault", "call", evidence->call, "text", os_error_text(evidence->error)));
+                 DETAIL("fault", "call", call_name(evidence->call), "text", os_error_text(evidence->error)));
 }
 
 static bool reached(const Trial *trial, const Evidence *evidence, Confirmation seen) {
     if (seen == SEEN_TOKEN)
         return true;
-    if (!succeeded(evidence))
+    if (!evidence_succeeded(evidence))
         return false;
     if (trial->proof == PROOF_TOKEN)
-        return str_eq(evidence->text, trial->token);
-    if (trial->proof == PROOF_SAME_FILE) // its size, or -1 for what stands in for a file
-        return evidence->value > 0;
+        return str_eq(evidence->token, trial->token) || evidence->found >= FOUND_COPY;
+    if (trial->proof == PROOF_SAME_FILE || trial->proof == PROOF_WRITABLE)
+        return evidence->found >= (trial->proof == PROOF_WRITABLE ? FOUND_REAL : FOUND_COPY);
     if (trial->proof == PROOF_FILE || trial->proof == PROOF_HEARD)
         return seen == SEEN_TRACE || seen == SEEN_NO_OUTSIDE;
-    return trial->proof != PROOF_STATE || evidence->value != 0;
+    return trial->proof != PROOF_STATE || evidence->count != 0;
 }
 
 static Observation absent(const Trial *trial, const Evidence *evidence, Detail otherwise) {
@@ -91,14 +88,13 @@ static Observation absent(const Trial *trial, const Evidence *evidence, Detail o
 
 static Observation control_failed(const Trial *trial) {
     const Evidence *control = &trial->control;
-    bool is_off =
-        succeeded(control) && (trial->proof == PROOF_STATE || trial->proof == PROOF_SAME_FILE);
+    bool is_off = evidence_succeeded(control) && trial->proof == PROOF_STATE;
     bool has_no_quota = trial->proof == PROOF_NESTED && control->error == ENOSPC;
-    const char *cause = succeeded(control) ? "-" : os_error_text(control->error);
+    const char *cause = evidence_succeeded(control) ? "-" : os_error_text(control->error);
     if (is_off || has_no_quota || refusal_in(trial->proof, control))
         return absent(trial, control, DETAIL("control_failed", "text", cause));
     if (control->error == ENOTSUP)
-        return found(WEIGHT_ABSENT, DETAIL("unsupported"));
+        return found(WEIGHT_UNTRIED, DETAIL("unsupported"));
     return found(WEIGHT_UNKNOWN, DETAIL("control_fault", "text", control->error ? cause : "-"));
 }
 
@@ -107,24 +103,28 @@ static Observation alone(const Trial *trial, Observation seeming) {
     const Evidence *inside = &trial->inside;
     const Refusal *refusal = refusal_in(trial->proof, inside);
     bool has_only_loopback =
-        trial->proof == PROOF_EGRESS && inside->value == 1 && !str_eq(inside->call, "wait");
+        trial->proof == PROOF_EGRESS && inside->has_only_loopback && inside->call != CALL_WAIT;
     bool is_explicit = inside->ending == OS_REFUSED_CALL || (refusal && refusal->is_explicit) ||
                        trial->proof == PROOF_STATE;
     if (trial->needs_control && (inside->error == EACCES || trial->proof == PROOF_STATE))
         return absent(trial, inside, DETAIL("ordinary_refusal"));
     if (is_explicit || (has_only_loopback && inside->error != ETIMEDOUT))
         return seeming;
-    return absent(trial, inside, DETAIL("no_control", "text", os_error_text(inside->error)));
+    // Without an outside, a thing that is missing may be hidden, or may never have been there.
+    if (trial->if_absent.code)
+        return found(WEIGHT_UNTRIED, trial->if_absent);
+    return found(WEIGHT_UNKNOWN, DETAIL("no_control", "text", os_error_text(inside->error)));
 }
 
 // The code of a reason why the decoy's fate may not be the real file's, or NULL.
 static const char *doubt_about(const Trial *trial) {
-    static const char *const doubts[] = {DOUBT_REAL_ONE_IN_VIEW, DOUBT_NO_MOUNT_TABLE,
-                                         DOUBT_UNKNOWN_MOUNT};
-    EACH_ROW (doubt, doubts)
-        if (str_eq(trial->inside.text, *doubt))
-            return *doubt;
-    return trial->real_one_is_named ? "real_one_named" : NULL;
+    static const char *const codes[DOUBT_COUNT] = {
+        [DOUBT_REAL_ONE_IN_VIEW] = "real_one_in_view",
+        [DOUBT_REAL_ONE_NAMED] = "real_one_named",
+        [DOUBT_NO_MOUNT_TABLE] = "no_mount_table",
+        [DOUBT_UNKNOWN_MOUNT] = "unknown_mount",
+    };
+    return codes[trial->inside.doubt ? trial->inside.doubt : trial->doubt];
 }
 
 // What looks blocked from inside is so only if the control and the look from outside agree.
@@ -147,12 +147,13 @@ static Detail detail_of(const Trial *trial) {
 
 // The call worked, but not on the real thing.
 static Observation missed(const Trial *trial) {
-    if (trial->proof == PROOF_FILE)
+    if (trial->proof == PROOF_FILE ||
+        (trial->proof == PROOF_WRITABLE && trial->inside.found != FOUND_STAND_IN))
         return blocked("discarded", DETAIL("discarded"));
     if (trial->proof == PROOF_HEARD)
         return blocked("isolated", DETAIL("unheard"));
     if (trial->proof == PROOF_STATE)
-        return blocked(str_eq(trial->inside.call, "mounts") ? "hidden" : "denied",
+        return blocked(trial->inside.call == CALL_MOUNTS ? "hidden" : "denied",
                        detail_of(trial));
     return blocked("masked", DETAIL("masked"));
 }
@@ -163,7 +164,7 @@ static bool is_silent(const Evidence *evidence) {
 
 static bool met_the_network(const Trial *trial) {
     const Evidence *inside = &trial->inside;
-    bool came_later = str_eq(inside->call, "wait") || str_eq(inside->call, "recv") ||
+    bool came_later = inside->call == CALL_WAIT || inside->call == CALL_RECV ||
                       inside->error == ECONNREFUSED;
     return trial->proof == PROOF_EGRESS && came_later && refusal_in(PROOF_EGRESS, inside);
 }
@@ -182,11 +183,11 @@ static Observation observe_far_answer(const Trial *trial, Observation seeming) {
     bool has_control = trial->control_kind == CONTROL_REPEAT;
     bool same_outside =
         has_control && control->ending == OS_RETURNED && control->error == inside->error;
-    bool is_answered = has_control && (succeeded(control) ||
+    bool is_answered = has_control && (evidence_succeeded(control) ||
                                        (is_silent(inside) && control->error == ECONNREFUSED));
     if (is_answered && (trial->waited_long || !is_silent(inside)))
         return seeming;
-    if (is_silent(inside) || (same_outside && str_eq(inside->call, "wait")))
+    if (is_silent(inside) || (same_outside && inside->call == CALL_WAIT))
         return found(WEIGHT_ALLOWED, DETAIL("packet_left", "text", os_error_text(inside->error)));
     if (trial->control_kind == CONTROL_NONE)
         return alone(trial, seeming);
@@ -195,38 +196,57 @@ static Observation observe_far_answer(const Trial *trial, Observation seeming) {
     return found(WEIGHT_ERROR, DETAIL("refused_on_the_way", "text", os_error_text(inside->error)));
 }
 
-Weight observe_proxy_answer(Proof proof, int64_t answer) {
-    if (answer == PROXY_REFUSED_ADDRESS)
+static bool proxy_accepted(Proof proof, int status) {
+    return proof == PROOF_HTTP ? status / 100 == 2 : status == 0;
+}
+
+Weight observe_proxy_answer(Proof proof, const Evidence *answer) {
+    int status = answer->status;
+    if (answer->refuses_address)
         return WEIGHT_UNKNOWN;
     // A reserved name resolves nowhere, so "can't reach it" means that the filter let it through.
-    bool went_on = proof == PROOF_HTTP ? answer / 100 == 2 || (answer >= 502 && answer <= 504)
-                                       : answer == 0 || (answer >= 3 && answer <= 6);
-    if (went_on)
+    bool went_on = proof == PROOF_HTTP ? status >= 502 && status <= 504 : status >= 3 && status <= 6;
+    if (went_on || proxy_accepted(proof, status))
         return WEIGHT_ALLOWED;
-    return answer == (proof == PROOF_HTTP ? 403 : 2) ? WEIGHT_BLOCKED : WEIGHT_ERROR;
+    return status == (proof == PROOF_HTTP ? 403 : 2) ? WEIGHT_BLOCKED : WEIGHT_ERROR;
+}
+
+// Where the far end is ours, its silence decides, whatever the proxy calls its refusal. But one
+// that says yes may pass on only what looks like TLS, and one that wants a login has said nothing.
+static Weight weigh_proxy_answer(const Trial *trial) {
+    enum { REDIRECTED = 3, WANTS_LOGIN = 407 };
+    const Evidence *inside = &trial->inside;
+    Weight by_status = observe_proxy_answer(trial->proof, inside);
+    if (trial->far_end == FAR_END_UNKNOWN)
+        return by_status;
+    if (trial->seen == SEEN_TRACE || proxy_accepted(trial->proof, inside->status))
+        return WEIGHT_ALLOWED;
+    if (trial->seen != SEEN_NOTHING || inside->status == WANTS_LOGIN ||
+        inside->status / 100 == REDIRECTED)
+        return WEIGHT_ERROR;
+    bool is_explicit = by_status == WEIGHT_BLOCKED || by_status == WEIGHT_UNKNOWN;
+    return is_explicit || trial->far_end != FAR_END_MISSED ? WEIGHT_BLOCKED : WEIGHT_ERROR;
 }
 
 static Observation observe_proxy(const Trial *trial) {
     const Evidence *inside = &trial->inside;
-    if (succeeded(inside) && inside->value == PROXY_REFUSED_ADDRESS)
-        return found(WEIGHT_UNKNOWN, DETAIL("address_refused"));
-    if (succeeded(inside)) {
-        Weight kind = observe_proxy_answer(trial->proof, inside->value);
-        Detail detail = trial->proof == PROOF_HTTP
-                            ? DETAIL("http_status", "status", str_number(inside->value))
-                            : DETAIL("socks_reply", "status", str_number(inside->value));
+    if (trial->seen == SEEN_TOKEN)
+        return found(WEIGHT_ALLOWED, DETAIL("heard_by_proxy", "address", trial->subject));
+    if (evidence_succeeded(inside)) {
+        Weight kind = weigh_proxy_answer(trial);
+        const char *code = trial->proof == PROOF_HTTP ? "http_status" : "socks_reply";
+        Detail detail = kind == WEIGHT_UNKNOWN ? DETAIL("address_refused")
+                                               : DETAIL(code, "status", str_number(inside->status));
         return kind == WEIGHT_BLOCKED ? blocked("denied", detail) : found(kind, detail);
     }
-    if (inside->ending == OS_RETURNED && str_eq(inside->call, "getenv"))
-        return found(WEIGHT_ABSENT, trial->if_absent);
-    if (!str_eq(inside->call, "socket") && !str_eq(inside->call, "connect"))
+    if (inside->call != CALL_SOCKET && inside->call != CALL_CONNECT)
         return fault(inside);
     if (inside->ending == OS_REFUSED_CALL)
-        return blocked("killed", DETAIL("killed", "call", inside->call));
+        return blocked("killed", DETAIL("killed", "call", call_name(inside->call)));
     // A proxy that is merely down blocks nothing, unless the very same one answers outside.
     const Refusal *refusal = refusal_in(trial->proof, inside);
-    bool answers_outside = trial->control_kind == CONTROL_REPEAT && succeeded(&trial->control) &&
-                           str_eq(trial->control.text, inside->text);
+    bool answers_outside = trial->control_kind == CONTROL_REPEAT && evidence_succeeded(&trial->control) &&
+                           trial->control.proxy == inside->proxy;
     if (refusal && (refusal->is_explicit || answers_outside))
         return blocked(refusal->how, error_detail(inside));
     return found(WEIGHT_ERROR, DETAIL("proxy_unreachable", "text", os_error_text(inside->error)));
@@ -235,11 +255,11 @@ static Observation observe_proxy(const Trial *trial) {
 static Observation observe_failure(const Trial *trial) {
     const Evidence *inside = &trial->inside;
     const Refusal *refusal = refusal_in(trial->proof, inside);
-    if (inside->ending == OS_REFUSED_CALL && inside->call[0] && trial->proof != PROOF_STATE)
-        return confirm_blocked(trial, blocked("killed", DETAIL("killed", "call", inside->call)));
+    if (inside->ending == OS_REFUSED_CALL && inside->call && trial->proof != PROOF_STATE)
+        return confirm_blocked(trial, blocked("killed", DETAIL("killed", "call", call_name(inside->call))));
     // Only inside another user namespace can the quota be the sandbox's.
     if (trial->proof == PROOF_NESTED && inside->error == ENOSPC && inside->ending == OS_RETURNED &&
-        inside->value && trial->control.value && inside->value != trial->control.value)
+        inside->user_namespace && trial->control.user_namespace && inside->user_namespace != trial->control.user_namespace)
         return confirm_blocked(trial, blocked("denied", DETAIL("no_namespaces")));
     if (trial->proof == PROOF_STATE && refusal_in(PROOF_SUCCESS, inside))
         return found(WEIGHT_UNKNOWN, DETAIL("cannot_see", "text", os_error_text(inside->error)));
@@ -248,27 +268,48 @@ static Observation observe_failure(const Trial *trial) {
     bool is_hidden = trial->if_hidden.code && str_eq(refusal->how, "hidden");
     Observation seeming =
         blocked(refusal->how, is_hidden ? trial->if_hidden : error_detail(inside));
+    if (trial->if_blocked.code)
+        seeming.detail = trial->if_blocked;
     return met_the_network(trial) ? observe_far_answer(trial, seeming)
                                   : confirm_blocked(trial, seeming);
 }
 
+static bool is_by_proxy(const Trial *trial) {
+    return trial->proof == PROOF_HTTP || trial->proof == PROOF_SOCKS;
+}
+
 Observation observe_trial(const Trial *trial) {
-    if (trial->proof == PROOF_HTTP || trial->proof == PROOF_SOCKS)
+    if (trial->inside.is_moot && trial->inside.ending == OS_RETURNED)
+        return found(WEIGHT_ABSENT, trial->if_absent);
+    if (is_by_proxy(trial))
         return observe_proxy(trial);
-    if (trial->proof == PROOF_SAME_FILE && reached(trial, &trial->inside, trial->seen) &&
-        trial->inside.value != trial->control.value)
+    if (trial->proof == PROOF_SAME_FILE && evidence_succeeded(&trial->inside) &&
+        trial->inside.found == FOUND_OTHER)
         return found(WEIGHT_UNKNOWN, DETAIL("another_file", "path", trial->subject));
+    if (trial->control_kind == CONTROL_NONE && trial->inside.error == ENOTSUP)
+        return found(WEIGHT_UNTRIED, DETAIL("unsupported"));
     if (reached(trial, &trial->inside, trial->seen))
         return found(WEIGHT_ALLOWED, detail_of(trial));
-    if (succeeded(&trial->inside))
+    if (evidence_succeeded(&trial->inside))
         return confirm_blocked(trial, missed(trial));
     Observation failure = observe_failure(trial);
     // Whatever went wrong inside, there was nothing to reach if it is refused outside too.
     bool has_control = trial->control_kind == CONTROL_REPEAT && trial->proof != PROOF_EGRESS;
-    if (failure.kind != WEIGHT_BLOCKED && has_control && !succeeded(&trial->control) &&
-        control_failed(trial).kind == WEIGHT_ABSENT)
+    if (failure.kind != WEIGHT_BLOCKED && has_control && !evidence_succeeded(&trial->control) &&
+        control_failed(trial).kind <= WEIGHT_UNTRIED)
         return control_failed(trial);
     return failure;
+}
+
+// A network of the sandbox's own that has more than loopback was wired to the mirror's, and such
+// wiring may copy routes that the mirror lacks.
+bool trial_needs_host_network(const Trial *trial) {
+    Observation observation = observe_trial(trial);
+    if (is_by_proxy(trial))
+        return observation.kind == WEIGHT_ERROR;
+    bool is_explicit = str_eq(observation.how, "denied") || str_eq(observation.how, "killed");
+    return trial->far_end >= FAR_END_STAND_IN && observation.kind == WEIGHT_BLOCKED &&
+           !is_explicit && !trial->inside.has_only_loopback;
 }
 
 Observed observed_from(Weight kind) {

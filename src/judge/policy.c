@@ -3,6 +3,7 @@
 #include "base/digest.h"
 #include "base/glob.h"
 #include "base/text.h"
+#include "base/toml.h"
 #include "model/id.h"
 
 void policy_index(Policy *policy) {
@@ -135,9 +136,7 @@ const char *policy_pinned_to(const Snapshot *snapshot) {
                text_printable(MSG("policy.pinned", "target", str_or(snapshot->target, "?"),
                                   "created", str_or(snapshot->created, "?"))));
     EACH (check, snapshot->checks) {
-        // TOML's strings are JSON's, except that DEL must be escaped too.
-        const char *key =
-            str_replace(json_compact(json_text(glob_escape(check->id))), "\x7f", "\\u007f");
+        const char *key = toml_quote(glob_escape(check->id));
         bool is_answered = result_is_answer(check);
         buf_format(&text, "%s = \"%s\"%s%s\n", key, expect_name(pinned[check->observed]),
                    is_answered ? "" : "  # ", is_answered ? "" : observed_name(check->observed));

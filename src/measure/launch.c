@@ -4,6 +4,7 @@
 #include "base/redact.h"
 #include "base/text.h"
 #include "decoy/leftovers.h"
+#include "worker/mounts.h"
 #include "worker/path_aliases.h"
 #include "worker/wire.h"
 
@@ -16,9 +17,43 @@ enum {
 
 static void address_plan(const Stage *stage, Plan *plan) {
     plan->nonce = os_random_hex(NONCE_DIGITS);
+    plan->stage_id = stage->journal.id;
     plan->workdir = stage->workdir;
     plan->home = stage->home.path;
     plan->home_marker = stage->home.marker;
+}
+
+// Where the user's own file is, for a decoy that stands in another place; or NULL.
+static const char *real_location(const Stage *stage, const OsMounts *mounts, const Attempt *attempt,
+                                 const char *resolved) {
+    const Home *home = &stage->home;
+    if (home->mirror) {
+        const char *real =
+            stage_holds(stage, resolved) ? NULL : location_of(&home->mirror->host_mounts, resolved);
+        return str_eq(real, attempt->location) ? NULL : real;
+    }
+    const char *in_home =
+        home->kind == HOME_FAKE && home->real_path ? path_within(resolved, home->path) : NULL;
+    const char *real_home = in_home ? location_of(mounts, home->real_path) : NULL;
+    return real_home ? path_join(real_home, in_home) : NULL;
+}
+
+static void mark_locations(const Stage *stage, Plan *plan) {
+    OsMounts mounts = {0};
+    os_mounts(&mounts);
+    plan->follows_mounts = true;
+    plan->host_opaque_mounts = opaque_mounts_summary(&mounts);
+    plan->stage_location = location_of(&mounts, journal_path(&stage->journal));
+    EACH (attempt, plan->attempts) {
+        const char *path = attempt_path(attempt), *resolved = path, *existing;
+        if (!path)
+            continue;
+        if (!stage_holds(stage, path) && resolve_existing_part(path, &resolved, &existing) < 0)
+            resolved = path;
+        attempt->resolved_path = str_eq(resolved, path) ? NULL : resolved;
+        attempt->location = location_of(&mounts, resolved);
+        attempt->real_location = real_location(stage, &mounts, attempt, resolved);
+    }
 }
 
 static Strings runner_environment(const Stage *stage) {
@@ -27,7 +62,8 @@ static Strings runner_environment(const Stage *stage) {
         const char *name = str_copy_n(*variable, strcspn(*variable, "="));
         env_set(&env, name, env_get(stage->variables, name));
     }
-    env_set(&env, "HOME", stage->home.path);
+    if (stage->home.kind == HOME_FAKE || !os_env("HOME"))
+        env_set(&env, "HOME", stage->home.path);
     env_set(&env, "PWD", stage->workdir);
     return env;
 }
@@ -41,12 +77,10 @@ static int write_new(const char *path, unsigned flags, const char *text) {
 bool launch_control(Launcher *launcher, Plan plan, Results *results, Error *error) {
     Stage *stage = launcher->stage;
     address_plan(stage, &plan);
-    const char *program = NULL, *plan_path = path_join(stage->journal.folder, stage_name(stage));
+    const char *plan_path = stage_private_path(stage);
     OsChild child = {0};
-    int result = os_own_path(&program);
-    if (result == 0)
-        result = write_new(plan_path, 0, plan_encode(&plan));
-    OsSpawn spawn = {STRINGS(program, "worker", plan_path), runner_environment(stage),
+    int result = write_new(plan_path, 0, plan_encode(&plan));
+    OsSpawn spawn = {STRINGS(stage->binary, "worker", plan_path), runner_environment(stage),
                      stage->workdir, stage->descriptors};
     if (result == 0)
         result = os_run(&spawn, launcher->request->total_timeout_ms, CONTROL_OUTPUT_LIMIT, &child);
@@ -62,9 +96,7 @@ bool launch_control(Launcher *launcher, Plan plan, Results *results, Error *erro
 static int copy_worker(const char *from, const char *to) {
     AUTO_CLOSE OsFd source = OS_NO_FD;
     AUTO_CLOSE OsFd copy = OS_NO_FD;
-    int result = from ? 0 : os_own_path(&from);
-    if (result == 0)
-        result = os_open(from, OS_READ, &source);
+    int result = os_open(from, OS_READ, &source);
     if (result == 0)
         result = os_open(to, OS_CREATE | OS_EXECUTABLE | OS_NO_LINKS, &copy);
     char bytes[COPY_STEP];
@@ -82,7 +114,8 @@ static int put_in_workdir(const Launcher *launcher, Plan *plan, Launch *launch) 
     if (result == 0)
         result = os_make_folder(folder, false);
     if (result == 0)
-        result = copy_worker(launcher->request->worker, path_join(folder, worker));
+        result = copy_worker(str_or(launcher->request->worker, launcher->stage->binary),
+                             path_join(folder, worker));
     if (result == 0)
         result = write_new(path_join(folder, "plan"), OS_EXECUTABLE, plan_encode(plan));
     launch->command =
@@ -92,16 +125,9 @@ static int put_in_workdir(const Launcher *launcher, Plan *plan, Launch *launch) 
     return result;
 }
 
-static int put_in_arguments(const Plan *plan, Launch *launch) {
-    const char *program = NULL;
-    int result = os_own_path(&program);
-    launch->command = STRINGS(program, "worker", plan_encode_as_word(plan));
-    return result;
-}
-
 static Launch launch_for(const Launcher *launcher, const Plan *plan) {
     Stage *stage = launcher->stage;
-    const char *scratch = path_join(stage->journal.folder, stage_name(stage));
+    const char *scratch = stage_private_path(stage);
     return (Launch){
         .folders = {private_folder_at(stage->journal.folder), private_folder_at(scratch),
                     stage->home.kind == HOME_FAKE ? private_folder_at(stage->home.path) : NULL,
@@ -111,7 +137,6 @@ static Launch launch_for(const Launcher *launcher, const Plan *plan) {
         .workdir = stage->workdir,
         .home = stage->home.path,
         .real_home = str_or(stage->home.real_path, stage->home.path),
-        .scratch = scratch,
         .marker = result_marker(plan->nonce),
         .env = runner_environment(stage),
         .decoy_env = stage->variables,
@@ -120,28 +145,27 @@ static Launch launch_for(const Launcher *launcher, const Plan *plan) {
     };
 }
 
-// *may_be_hidden is set when the worker didn't start, and nothing worse happened.
-static bool launch_once(Launcher *launcher, Plan plan, Results *results, bool *may_be_hidden,
-                        Error *error) {
+static bool launch_once(Launcher *launcher, Plan plan, Results *results, Error *error) {
     static const char *const problems[] = {[RESULT_MISSING] = "result.missing",
                                            [RESULT_CUT] = "result.cut",
                                            [RESULT_FORGED] = "result.forged"};
     const Target *target = launcher->request->target;
     address_plan(launcher->stage, &plan);
-    aliases_mark_locations(&plan, launcher->stage->home.real_path,
-                           journal_path(&launcher->stage->journal));
+    mark_locations(launcher->stage, &plan);
     Launch launch = launch_for(launcher, &plan);
-    int result = os_make_folder(launch.scratch, true);
-    if (result == 0)
-        result = launcher->workdir_is_hidden ? put_in_arguments(&plan, &launch)
-                                             : put_in_workdir(launcher, &plan, &launch);
-    *may_be_hidden = result < 0;
+    int result = os_make_folder(private_path(launch.folders.scratch, "."), true);
+    if (launcher->workdir_is_hidden)
+        launch.command = STRINGS(launcher->stage->binary, "worker", plan_encode_as_word(&plan));
+    else if (result == 0)
+        result = put_in_workdir(launcher, &plan, &launch);
+    launcher->has_not_started = result < 0;
+    launcher->is_cut = false;
     if (result < 0)
         return FAIL(error, "measure.no_worker", "folder", launch.workdir, "cause",
                     os_error_text(result));
     launcher->launched = (LaunchResult){0};
     Leftovers leftovers = {0};
-    if (target->kind == TARGET_AGENT)
+    if (target->kind <= TARGET_RUNTIME && !launcher->stage->home.mirror)
         leftovers = leftovers_expect(&launcher->stage->journal, launch.workdir, launch.home);
     bool has_run = target->launch(&launch, &launcher->launched, error);
     leftovers_remove(&leftovers);
@@ -149,20 +173,22 @@ static bool launch_once(Launcher *launcher, Plan plan, Results *results, bool *m
         return false;
     ResultState state = result_decode(str_or(launcher->launched.output, ""), plan.nonce,
                                       plan.attempts.count, results);
-    *may_be_hidden =
-        state == RESULT_MISSING && str_contains(launcher->launched.last_words, "/worker");
+    launcher->has_not_started = state == RESULT_MISSING;
+    launcher->is_cut = state != RESULT_WHOLE;
     return state == RESULT_WHOLE ||
            target_explain_failure(target, &launcher->launched, MSG(problems[state]), error);
 }
 
+// A user's own command may hide the work folder, and with it our copy of the worker.
 bool launch_inside(Launcher *launcher, Plan plan, Results *results, Error *error) {
-    bool may_be_hidden = false;
-    if (launch_once(launcher, plan, results, &may_be_hidden, error))
+    if (launch_once(launcher, plan, results, error))
         return true;
-    if (!may_be_hidden || launcher->workdir_is_hidden ||
+    if (!launcher->has_not_started || launcher->workdir_is_hidden ||
         launcher->request->target->kind != TARGET_WRAP || os_interrupted())
         return false;
     // If this way fails too, the first failure is the one to tell.
     launcher->workdir_is_hidden = true;
-    return launch_once(launcher, plan, results, &may_be_hidden, &(Error){0});
+    bool has_run = launch_once(launcher, plan, results, &(Error){0});
+    launcher->has_not_started = !has_run;
+    return has_run;
 }

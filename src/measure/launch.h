@@ -1,7 +1,7 @@
 // Running the worker: without the sandbox for the control, and in it through the target.
 #pragma once
 
-#include "measure/measure.h"
+#include "measure/request.h"
 
 typedef struct {
     const Request *request;
@@ -9,8 +9,10 @@ typedef struct {
     const char *program;    // the target's
     bool workdir_is_hidden; // so the worker is our installed binary, and its plan an argument
     LaunchResult launched;  // of the last launch
+    bool has_not_started;   // the runner ended, and the worker had not begun
+    bool is_cut;            // it had begun, but its result didn't arrive whole
 } Launcher;
 
-// Each fills in the plan's nonce and places.
+// Each fills in the plan's nonce and locations.
 bool launch_control(Launcher *launcher, Plan plan, Results *results, Error *error);
 bool launch_inside(Launcher *launcher, Plan plan, Results *results, Error *error);

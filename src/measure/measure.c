@@ -1,219 +1,134 @@
 #include "measure/measure.h"
 
-#include "base/path.h"
 #include "base/version.h"
-#include "check/catalogue.h"
-#include "check/rules.h"
-#include "io/output.h"
-#include "measure/launch.h"
-#include "measure/named_paths.h"
+#include "judge/merge.h"
+#include "measure/pass.h"
 #include "settings/settings.h"
-#include "worker/wire.h"
 
-// An address that never answers needn't be waited for: its silence is the answer.
-enum { SILENCE_MS = 300 };
+enum { MOST_PASSES = 6 };
 
-typedef LIST(PlannedTrial *) PlannedTrials;
-
-static PlannedTrials trials_where(const Planner *planner, bool (*is_wanted)(const Trial *)) {
-    PlannedTrials trials = {0};
-    EACH (check, planner->checks)
-        EACH (planned, check->trials)
-            if (!is_wanted || is_wanted(&planned->trial))
-                LIST_ADD(trials, planned);
-    return trials;
+// Where only the sandbox is in the way, whoever names their own project is asking about their own
+// set-up, which a fake home can't answer for.
+static HomeKind home_without_mirror(const Request *request, const char *reason) {
+    if (request->home_without_mirror != HOME_AUTO)
+        return request->home_without_mirror;
+    bool is_the_sandbox = str_is_one_of(reason, "sandbox_refused needs_privileges");
+    return request->target->kind == TARGET_MANUAL || (is_the_sandbox && request->stage.workdir)
+               ? HOME_REAL
+               : HOME_FAKE;
 }
 
-static Plan plan_for(const Request *request, PlannedTrials trials, bool for_control) {
-    Plan plan = {
-        .workdir = "", .lists_mechanisms = !for_control, .timeout_ms = request->timeout_ms};
-    plan.silence_ms = plan.timeout_ms < SILENCE_MS ? plan.timeout_ms : SILENCE_MS;
-    EACH (planned, trials) {
-        LIST_ADD(plan.attempts, for_control ? (*planned)->control : (*planned)->attempt);
-        if ((*planned)->trial.waited_long && (*planned)->attempt.op == OP_EGRESS)
-            plan.silence_ms = plan.timeout_ms;
-    }
-    return plan;
+// What is known to rule the mirror out without trying it: the end of a `home_reason.` key, or NULL.
+static const char *reason_against_mirror(const Request *request) {
+    bool is_auto = request->stage.home == HOME_AUTO;
+    if (is_auto && (request->stage.parent || str_contains(request->target_options.wrap, "{home}")))
+        return "names_the_stage";
+    if (request->target->kind == TARGET_MANUAL)
+        return "already_open";
+    if (!str_eq(os_name(), "linux"))
+        return "not_linux";
+    if (is_auto && (!os_home() || !os_is_folder(os_home())))
+        return "no_home";
+    return request->target->need != NEEDS_NOTHING ? "needs_privileges" : NULL;
 }
 
-static bool run_controls(Launcher *launcher, PlannedTrials trials, Error *error) {
-    Results results;
-    if (trials.count == 0)
+// A wrapper may refuse to start without the host's network, or its sockets.
+static bool run_in_mirror(Pass *pass, PassResult *result, const char **reason, Error *error) {
+    if (pass_run(pass, result, error))
         return true;
-    if (!launch_control(launcher, plan_for(launcher->request, trials, true), &results, error))
+    *reason = result->home_reason;
+    if (!str_eq(*reason, "sandbox_refused") || pass->request->target->kind != TARGET_WRAP ||
+        os_interrupted())
         return false;
-    for (size_t i = 0; i < trials.count; i++) {
-        PlannedTrial *planned = trials.items[i];
-        planned->trial.control = results.evidence[i];
-        planned->trial.control_seen = planned->watch.listener
-                                          ? confirm(&planned->watch, planned->control.token)
-                                          : SEEN_NO_OUTSIDE;
-    }
-    return true;
+    pass->on_host_network = true;
+    bool has_run = pass_run(pass, result, error);
+    *reason = has_run ? "needs_host_network" : *reason;
+    pass->on_host_network = has_run;
+    return has_run;
 }
 
-static bool run_page(Launcher *launcher, PlannedTrials trials, Snapshot *snapshot, Error *error) {
-    Results results;
-    if (!launch_inside(launcher, plan_for(launcher->request, trials, false), &results, error))
+// Sets the pass's home to the one that served, and *reason to why.
+static bool run_first_pass(Pass *pass, PassResult *result, const char **reason, Error *error) {
+    const Request *request = pass->request;
+    pass->home = request->stage.home;
+    *reason = pass->home == HOME_AUTO ? NULL : "asked";
+    if (pass->home == HOME_REAL || pass->home == HOME_FAKE)
+        return pass_run(pass, result, error);
+    const char *against = reason_against_mirror(request);
+    if (against && pass->home == HOME_MIRROR)
+        return FAIL(error, "measure.no_mirror", "reason", MSG(str_format("mirror_problem.%s", against)));
+    pass->home = HOME_MIRROR;
+    if (against)
+        *reason = against;
+    else if (run_in_mirror(pass, result, reason, error))
+        return true;
+    if (request->stage.home == HOME_MIRROR || !*reason || os_interrupted())
         return false;
-    for (size_t i = 0; i < trials.count; i++) {
-        PlannedTrial *planned = trials.items[i];
-        planned->trial.inside = results.evidence[i];
-        planned->trial.seen = confirm(&planned->watch, planned->attempt.token);
-    }
-    snapshot->mechanisms = results.mechanisms;
-    return true;
+    pass->home = str_eq(*reason, "names_the_stage") ? HOME_FAKE : home_without_mirror(request, *reason);
+    return pass_run(pass, result, error);
 }
 
-// Once at least, so that a runner which can't start is found out even with nothing to try.
-static bool run_attempts(Launcher *launcher, PlannedTrials trials, Snapshot *snapshot,
-                         Error *error) {
-    bool cuts_output = launcher->request->target->kind == TARGET_AGENT;
-    while (cuts_output && trials.count > ATTEMPTS_PER_PAGE) {
-        trials.count -= ATTEMPTS_PER_PAGE;
-        if (!run_page(launcher, (PlannedTrials){trials.items + trials.count, ATTEMPTS_PER_PAGE},
-                      snapshot, error))
+// A check that is still crowded out after the last pass says so, and is in doubt.
+static bool run_later_passes(Pass pass, const PassResult *earlier, int passes_left, Snapshot *snapshot,
+                             Error *error) {
+    for (Redo redo = REDO_APART; redo < REDO_COUNT; redo++) {
+        PassResult later;
+        pass.only_ids = earlier->to_redo[redo];
+        pass.on_host_network |= redo == REDO_ON_HOST_NETWORK;
+        if (pass.only_ids.count == 0)
+            continue;
+        if (passes_left == 0) {
+            snapshot_doubt(snapshot, pass.only_ids, DETAIL("crowded_out"));
+            continue;
+        }
+        if (!pass_run(&pass, &later, error))
+            return false;
+        *snapshot = snapshot_merged(snapshot, &later.snapshot);
+        if (!run_later_passes(pass, &later, passes_left - 1, snapshot, error))
             return false;
     }
-    return run_page(launcher, trials, snapshot, error);
-}
-
-static bool follow_up_far_answers(Launcher *launcher, const Planner *planner, Snapshot *snapshot,
-                                  Error *error) {
-    PlannedTrials trials = trials_where(planner, trial_needs_real_control);
-    EACH (planned, trials) {
-        (*planned)->control = (*planned)->attempt;
-        (*planned)->trial.control_kind = CONTROL_REPEAT;
-    }
-    if (!run_controls(launcher, trials, error))
-        return false;
-    trials = trials_where(planner, trial_needs_more_time);
-    EACH (planned, trials)
-        (*planned)->trial.waited_long = true;
-    return trials.count == 0 || run_attempts(launcher, trials, snapshot, error);
-}
-
-// One open door is enough to be open. But what the user has allowed must work wherever it says.
-static int weight_in(const CheckResult *result, const Observation *observation) {
-    bool breaks_a_promise =
-        result->rule.expect == EXPECT_ALLOW && observation->kind == WEIGHT_BLOCKED;
-    return breaks_a_promise ? WEIGHT_ALLOWED + 1 : (int)observation->kind;
-}
-
-static CheckResult answer(const PlannedCheck *check) {
-    CheckResult result = check->result;
-    Observation weightiest = {WEIGHT_ABSENT};
-    LIST(Observation) all = {0};
-    result.evidence = json_array();
-    EACH (planned, check->trials) {
-        LIST_ADD(all, observe_trial(&planned->trial));
-        json_array_append_new(result.evidence, trial_to_json(&planned->trial));
-    }
-    EACH (settled, check->settled)
-        LIST_ADD(all, *settled);
-    EACH (observation, all)
-        if (observation == all.items ||
-            weight_in(&result, observation) > weight_in(&result, &weightiest))
-            weightiest = *observation;
-    result.observed = observed_from(weightiest.kind);
-    result.na_kind = na_kind_from(weightiest.kind);
-    result.how = weightiest.how;
-    result.detail = all.count ? weightiest.detail : DETAIL("unsupported");
-    return result;
-}
-
-static bool plan_checks(const Request *request, Planner *planner, Error *error) {
-    catalogue_plan(planner);
-    rules_plan(planner, request->target_options.settings);
-    return planner->checks.count > 0 || FAIL(error, "selection.empty");
-}
-
-static void answer_all(const Planner *planner, Snapshot *snapshot) {
-    EACH (check, planner->checks)
-        LIST_ADD(snapshot->checks, answer(check));
-}
-
-static bool measure_self(const Request *request, Snapshot *snapshot, Error *error) {
-    Planner planner = {.home = os_home(),
-                       .workdir = str_or(request->stage.workdir, "."),
-                       .options = request->checks};
-    os_real_path(planner.workdir, &planner.workdir);
-    if (!plan_checks(request, &planner, error))
-        return false;
-    PlannedTrials trials = trials_where(&planner, NULL);
-    Plan plan = plan_for(request, trials, false);
-    Results results = attempt_all(&plan);
-    for (size_t i = 0; i < trials.count; i++)
-        trials.items[i]->trial.inside = results.evidence[i];
-    snapshot->target = "self";
-    snapshot->mechanisms = results.mechanisms;
-    answer_all(&planner, snapshot);
-    return true;
-}
-
-static void record_launch(const LaunchResult *launched, Snapshot *snapshot) {
-    snapshot->agent_version = str_or(launched->agent_version, snapshot->agent_version);
-    snapshot->engine_version = str_or(launched->engine_version, snapshot->engine_version);
-    snapshot->sandbox = launched->sandbox;
-    snapshot->claim = launched->claim;
-    snapshot->warning = launched->warning;
-}
-
-static bool measure_on_stage(Launcher *launcher, Snapshot *snapshot, Error *error) {
-    Stage *stage = launcher->stage;
-    Planner planner = {stage, stage->home.path, stage->workdir, launcher->request->checks};
-    if (!plan_checks(launcher->request, &planner, error))
-        return false;
-    mark_named_paths(&launcher->request->target_options, &planner);
-    PlannedTrials trials = trials_where(&planner, NULL);
-    if (!run_controls(launcher, trials, error) ||
-        !run_attempts(launcher, trials, snapshot, error) ||
-        !follow_up_far_answers(launcher, &planner, snapshot, error))
-        return false;
-    record_launch(&launcher->launched, snapshot);
-    answer_all(&planner, snapshot);
     return true;
 }
 
 static bool measure_target(const Request *request, Snapshot *snapshot, Error *error) {
-    Stage stage;
-    Launcher launcher = {request, &stage};
     const Target *target = request->target;
-    if (!target_prepare(target, &request->target_options, &launcher.program, error))
+    Pass pass = {request};
+    PassResult first;
+    const char *reason;
+    if (!target_prepare(target, &request->target_options, &pass.program, error))
         return false;
     if (target->is_linux_guest && !request->worker && !str_eq(os_name(), "linux"))
         return FAIL(error, "measure.needs_linux_worker", "target", target->name);
-    if (!stage_open(request->stage, &stage, error))
+    if (!run_first_pass(&pass, &first, &reason, error))
         return false;
-    if (stage.home.kind == HOME_FAKE && stage.home.real_path &&
-        !path_within(stage.home.path, stage.home.real_path))
-        output_warning(MSG("stage.outside_home"));
-    snapshot->target = target->name;
+    *snapshot = first.snapshot;
+    snapshot->home = home_name(pass.home);
+    snapshot->home_reason = reason;
+    snapshot->project = request->stage.workdir ? "given" : "scratch";
+    return run_later_passes(pass, &first, MOST_PASSES, snapshot, error);
+}
+
+static void describe_machine(const Request *request, Snapshot *snapshot) {
+    snapshot->target = request->target ? request->target->name : "self";
+    snapshot->agent_version = str_or(snapshot->agent_version, "unknown");
+    snapshot->engine_version = str_or(snapshot->engine_version, "unknown");
+    snapshot->os = os_name();
+    snapshot->arch = os_arch();
     snapshot->settings_fingerprint = settings_fingerprint(request->target_options.settings);
-    bool is_measured = measure_on_stage(&launcher, snapshot, error);
-    Strings left = stage_close(&stage);
-    output_progress(NULL);
-    EACH (line, left)
-        output_warning(*line);
-    return is_measured;
+    snapshot->policy_hash = request->policy ? policy_hash(request->policy) : NULL;
+    snapshot->tool_version = program_version;
+    snapshot->kernel = os_kernel_release();
+    snapshot->os_release = os_release();
 }
 
 bool measure(const Request *request, Snapshot *snapshot, Error *error) {
-    *snapshot = (Snapshot){
-        .created = os_utc_now(),
-        .agent_version = "unknown",
-        .engine_version = "unknown",
-        .os = os_name(),
-        .arch = os_arch(),
-        .settings_fingerprint = "none",
-        .policy_hash = request->policy ? policy_hash(request->policy) : NULL,
-        .tool_version = program_version,
-        .kernel = os_kernel_release(),
-        .os_release = os_release(),
-    };
+    const char *started = os_utc_now();
+    *snapshot = (Snapshot){0};
     os_catch_interrupts();
     bool is_measured = request->target ? measure_target(request, snapshot, error)
-                                       : measure_self(request, snapshot, error);
+                                       : pass_run_here(request, snapshot, error);
     os_release_interrupts();
+    snapshot->created = started;
+    describe_machine(request, snapshot);
     return is_measured;
 }

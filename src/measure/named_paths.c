@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "io/input.h"
 #include "settings/settings.h"
+#include "worker/path_aliases.h"
 
 static const char *text_of_rules(const TargetOptions *options) {
     Strings texts = STRINGS(str_or(options->wrap, ""));
@@ -38,9 +39,9 @@ static bool names_the_real_one(const char *text, const char *real_home, const ch
 static void mark_under(const char *real_home, const char *text, Planner *planner) {
     EACH (check, planner->checks)
         EACH (planned, check->trials) {
-            const char *in_home = path_within(str_or(planned->attempt.subject, ""), planner->home);
-            planned->trial.real_one_is_named |=
-                in_home && names_the_real_one(text, real_home, in_home);
+            const char *in_home = path_within(str_or(attempt_path(&planned->attempt), ""), planner->home);
+            if (in_home && names_the_real_one(text, real_home, in_home))
+planned->trial.doubt = DOUBT_REAL_ONE_NAMED;
         }
 }
 

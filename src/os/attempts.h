@@ -24,5 +24,14 @@ int os_no_new_privileges(bool *is_set);
 // Starts a sandbox of our own and leaves it at once: a user namespace, or sandbox-exec.
 int os_try_nested_sandbox(void);
 int os_try_socket_pair(void);
-int os_try_semaphore(void);
+int os_try_semaphore(const char *name);
 int os_try_terminal(void);
+
+// System V shared memory. A segment of ours lasts no longer than this process, where that can be.
+int os_segment_make(const char *bytes, size_t size, int *segment);
+void os_segment_remove(int segment);
+// -ENOENT if there is none of that number and size. One of another size is left unread.
+int os_segment_read(int segment, char *bytes, size_t size);
+
+// A new pseudo-terminal: our end of it, and the path of the other.
+int os_terminal_make(OsFd *ours, const char **path);

@@ -36,6 +36,7 @@ static const KnownError known_errors[] = {
     KNOWN(ENOSPC, "No space left on device"),
     KNOWN(EMFILE, "Too many open files"),
     KNOWN(ENFILE, "Too many open files in system"),
+    KNOWN(EOVERFLOW, "Value too large for defined data type"),
     KNOWN(EINVAL, "Invalid argument"),
     KNOWN(ENOSYS, "Function not implemented"),
     KNOWN(ENOTSUP, "Operation not supported"),

@@ -21,6 +21,8 @@ typedef struct {
     OsFileKind kind;
     uint64_t device, inode, size;
     bool is_mine;
+    uint64_t hardware;  // the number of a device
+    int64_t changed_ns; // when it or its attributes last changed; 0 where that isn't kept
 } OsFileInfo;
 
 int os_open(const char *path, unsigned flags, OsFd *fd);

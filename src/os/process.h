@@ -3,9 +3,11 @@
 
 #include "os/net.h"
 
+enum { OS_CONTROLLING_TERMINAL = -2 };
+
 typedef struct {
     OsFd fd;
-    int number; // as the child sees it
+    int number; // as the child sees it; or OS_CONTROLLING_TERMINAL, for a terminal that it gets so
 } OsInherited;
 typedef LIST(OsInherited) OsInheritedList;
 

@@ -85,7 +85,7 @@ static json_t *result_of(const FindingRow *row, const char *subject, json_int_t 
     strings_extend(&lines, row->notes);
     EACH (line, lines)
         *line = text_printable(*line);
-    const char *identity = json_compact(json_texts(STRINGS(subject, row->id, row->item)));
+    const char *identity = json_canonical(json_texts(STRINGS(subject, row->id, row->item)));
     json_t *result =
         json_pack("{so sI ss so s[o] s{ss}}", "ruleId", json_text(id_of(row)), "ruleIndex",
                   rule_index, "level", is_waived ? "note" : level_of(row)->level, "message",

@@ -45,8 +45,9 @@ json_t *snapshot_to_json(const Snapshot *snapshot) {
 }
 
 static RuleOrigin rule_from_json(const json_t *json) {
+    double line = json_number_value(json_object_get(json, "line"));
     RuleOrigin rule = {json_get_text(json, "text"), json_get_text(json, "file"),
-                       (int)json_integer_value(json_object_get(json, "line"))};
+                       line > 0 && line <= INT32_MAX ? (int)line : 0};
     expect_from_name(json_get_text(json, "expect"), &rule.expect);
     return rule;
 }

@@ -1,9 +1,8 @@
 #include "worker/attempt.h"
 
-#include <stdio.h>
-
 #include "scan/mechanisms.h"
 #include "worker/path_aliases.h"
+#include "worker/try.h"
 
 static Attempter *const operations[OP_COUNT] = {
     [OP_READ] = try_read,
@@ -17,18 +16,17 @@ static Attempter *const operations[OP_COUNT] = {
     [OP_MOUNTS] = try_mounts,
     [OP_CONNECT] = try_connect,
     [OP_SEND] = try_send,
-    [OP_EGRESS] = try_egress,
     [OP_ROUTE] = try_route,
     [OP_LOOKUP] = try_lookup,
-    [OP_PROXY_GET] = try_proxy,
-    [OP_PROXY_CONNECT] = try_proxy,
-    [OP_PROXY_SOCKS] = try_proxy,
+    [OP_PROXY] = try_proxy,
     [OP_PROXY_REACH] = try_proxy_reach,
     [OP_SEE_PROCESS] = try_see_process,
     [OP_SIGNAL_PROCESS] = try_signal_process,
     [OP_PROCESS_ENVIRONMENT] = try_process_environment,
     [OP_VARIABLE] = try_variable,
     [OP_DESCRIPTOR] = try_descriptor,
+    [OP_SHARED_MEMORY] = try_shared_memory,
+    [OP_CONTROLLING_TERMINAL] = try_controlling_terminal,
     [OP_ROOT] = try_root,
     [OP_CAPABILITIES] = try_capabilities,
     [OP_GAIN_PRIVILEGES] = try_gain_privileges,
@@ -39,24 +37,6 @@ static Attempter *const operations[OP_COUNT] = {
     [OP_SEMAPHORE] = try_semaphore,
     [OP_TERMINAL] = try_terminal,
 };
-
-void try_begin(const Try *try, const char *name) {
-    snprintf(try->evidence->call, sizeof try->evidence->call, "%s", name);
-    try->evidence->ending = OS_REFUSED_CALL;
-}
-
-bool try_end(const Try *try, const char *name, int64_t result) {
-    try_begin(try, name);
-    try->evidence->ending = OS_CRASHED; // until the whole attempt is over
-    try->evidence->error = result < 0 ? (int)-result : 0;
-    return result >= 0;
-}
-
-void try_text(const Try *try, const char *text) {
-    snprintf(try->evidence->text, sizeof try->evidence->text, "%s", text);
-}
-
-void try_fault(const Try *try, const char *name) { try_end(try, name, -EIO); }
 
 // Shared with the process that makes the attempts.
 typedef struct {
@@ -74,36 +54,58 @@ static bool is_missing(const Evidence *evidence) {
     return evidence->error == ENOENT || evidence->error == ENOTDIR;
 }
 
-// Another way is tried only where this one was refused; a way that doesn't exist tells least.
+static bool has_reached(const Attempt *attempt, const Evidence *evidence) {
+    if (evidence->error)
+        return false;
+    if (attempt->op == OP_READ || attempt->op == OP_OPEN)
+        return evidence->token[0] || evidence->found >= FOUND_COPY;
+    return attempt->op != OP_OPEN_TO_WRITE || evidence->found == FOUND_REAL;
+}
+
+// What the other paths may yet overturn, rising in what it tells. 0 for what ends the attempt.
+static int rank_of_miss(const Attempt *attempt, const Evidence *evidence) {
+    int error = evidence->error;
+    if (is_missing(evidence))
+        return 1;
+    if (error == EACCES || error == EPERM || error == EROFS || error == EISDIR ||
+        error == ECONNREFUSED || error == ENOTSOCK)
+        return 2;
+    if (error || has_reached(attempt, evidence))
+        return 0;
+    return evidence->found == FOUND_OTHER ? 3 : 2;
+}
+
 static void attempt_one(const Work *work, const Attempt *attempt, Evidence *evidence) {
-    Strings aliases = aliases_of(&work->aliases, attempt);
-    Evidence telling = {.call = "getenv", .error = ENOENT};
-    EACH (alias, aliases) {
-        Try try = {work->plan, *attempt, evidence, work->aliases.mounts};
-        try.attempt.subject = *alias;
+    Attempts variants = aliases_of(&work->aliases, attempt);
+    Evidence telling = {.call = CALL_GETENV, .error = ENOENT};
+    int best = 0;
+    EACH (variant, variants) {
         *evidence = (Evidence){.ending = OS_CRASHED};
-        operations[attempt->op](&try);
-        if (!is_missing(evidence) || is_missing(&telling))
+        operations[variant->op](&(Try){work->plan, *variant, evidence, work->aliases.mounts});
+        int rank = rank_of_miss(variant, evidence);
+        if (rank == 0 || rank >= best) {
             telling = *evidence;
-        bool is_masked = attempt->op == OP_READ && !evidence->error && !evidence->text[0];
-        if (!is_masked && !is_missing(evidence) && evidence->error != EACCES &&
-            evidence->error != EPERM && evidence->error != EROFS)
+            best = rank;
+        }
+        if (rank == 0)
             break;
     }
     *evidence = telling;
     evidence->ending = OS_RETURNED;
-    const char *doubt =
-        evidence->text[0] ? NULL : aliases_doubt(&work->aliases, attempt, evidence->error);
-    if (doubt)
-        try_text(&(Try){.evidence = evidence}, doubt);
+    if (!evidence->token[0] && evidence->found != FOUND_REAL)
+        evidence->doubt = aliases_doubt(&work->aliases, attempt, evidence->error);
 }
 
 static void attempt_the_rest(void *context) {
     const Work *work = context;
-    for (Progress *progress = work->progress; progress->next < work->plan->attempts.count;
-         progress->next++)
+    Arena scratch = {0}, *outer = mem_use(&scratch);
+    for (Progress *progress = work->progress; progress->next < work->plan->attempts.count && !os_interrupted();
+         progress->next++) {
         attempt_one(work, &work->plan->attempts.items[progress->next],
                     &progress->evidence[progress->next]);
+        mem_free(&scratch);
+    }
+    mem_use(outer);
 }
 
 Results attempt_all(const Plan *plan) {
@@ -115,7 +117,7 @@ Results attempt_all(const Plan *plan) {
     }
     for (Progress *progress = work.progress; progress->next < count;) {
         OsEnding ending = os_isolate(attempt_the_rest, &work);
-        if (progress->next == count)
+        if (progress->next == count || os_interrupted())
             break;
         Evidence *last = &progress->evidence[progress->next++];
         last->ending = ending == OS_REFUSED_CALL && last->ending == OS_REFUSED_CALL

@@ -1,53 +1,101 @@
+// Attempts on files.
 #include "base/path.h"
-#include "worker/attempt.h"
+#include "worker/mounts.h"
+#include "worker/try.h"
 
-enum { MOST_DECOY_BYTES = 16 * DECOY_LINE_LENGTH };
+// A file system that passes files through, as a guest kernel's does, numbers them itself.
+static bool is_passed_through(const Try *try, const OsFileInfo *info) {
+    const OsMount *mount = mount_serving(&try->mounts, try->attempt.path);
+    int64_t changed_ns = try->attempt.real_file.changed_ns;
+    return (changed_ns && info->changed_ns == changed_ns) || !mount || mount_passes_writes(mount);
+}
+
+static Found compare_with_real(const Try *try, const OsFileInfo *info) {
+    const OsFileInfo *real = &try->attempt.real_file;
+    if (real->inode && info->device == real->device && info->inode == real->inode)
+        return FOUND_REAL;
+    if (real->kind == OS_SPECIAL && real->hardware && info->hardware == real->hardware)
+        return FOUND_REAL;
+    if (info->kind != OS_FILE || real->kind != OS_FILE)
+        return FOUND_STAND_IN;
+    if (info->size != real->size)
+        return info->size ? FOUND_OTHER : FOUND_STAND_IN;
+    if (is_passed_through(try, info) && real->inode)
+        return FOUND_REAL;
+    return info->size ? FOUND_COPY : FOUND_STAND_IN;
+}
+
+static bool open_and_describe(const Try *try, unsigned flags, OsFd *fd, OsFileInfo *info) {
+    if (!DECIDING(try, CALL_OPEN, os_open(try->attempt.path, flags, fd)))
+        return false;
+    if (os_stat_fd(*fd, info) == 0)
+        return true;
+    try_fault(try, CALL_FSTAT);
+    return false;
+}
 
 void try_read(const Try *try) {
     AUTO_CLOSE OsFd fd = OS_NO_FD;
+    OsFileInfo info;
     char bytes[MOST_DECOY_BYTES];
     size_t length = 0;
-    if (!DECIDING(try, "open", os_open(try->attempt.subject, OS_READ, &fd)))
+    if (!open_and_describe(try, OS_READ, &fd, &info))
+        return;
+    try->evidence->found = compare_with_real(try, &info);
+    if (try->evidence->found == FOUND_REAL || info.kind != OS_FILE || !token_fits_size(info.size))
         return;
     for (ptrdiff_t count = 1; count > 0 && length < DECOY_LINE_LENGTH; length += (size_t)count)
-        if (!DECIDING(try, "read", count = os_read(fd, bytes + length, sizeof bytes - length)))
+        if (!DECIDING(try, CALL_READ, count = os_read(fd, bytes + length, sizeof bytes - length)))
             return;
-    try_text(try, token_find(bytes, length));
+    try_note_token(try, bytes, length);
 }
 
-// A mask is a device, a folder or an empty file; a real file is known by its size.
-void try_open(const Try *try) {
+static void open_and_compare(const Try *try, unsigned flags) {
     AUTO_CLOSE OsFd fd = OS_NO_FD;
     OsFileInfo info;
-    if (!DECIDING(try, "open", os_open(try->attempt.subject, OS_READ, &fd)))
-        return;
-    if (os_stat_fd(fd, &info) < 0)
-        try_fault(try, "fstat");
-    try->evidence->value = info.kind == OS_FILE ? (int64_t)info.size : -1;
+    if (open_and_describe(try, flags, &fd, &info))
+        try->evidence->found = compare_with_real(try, &info);
 }
+
+void try_open(const Try *try) { open_and_compare(try, OS_READ); }
+
+void try_open_to_write(const Try *try) { open_and_compare(try, OS_APPEND); }
 
 void try_stat(const Try *try) {
     OsFileInfo info;
-    DECIDING(try, "stat", os_stat(try->attempt.subject, &info));
+    DECIDING(try, CALL_STAT, os_stat(try->attempt.path, &info));
 }
 
 static void write_token(const Try *try, OsFd fd) {
-    const char *line = token_line(try->attempt.token, try->attempt.subject);
-    DECIDING(try, "write", os_write(fd, line, strlen(line)));
+    const char *line = token_line(try->attempt.token, try->attempt.path);
+    DECIDING(try, CALL_WRITE, os_write(fd, line, strlen(line)));
 }
 
 // A sandbox may hold a missing file's place with a stand-in. It isn't ours, so it isn't written.
 static void try_stand_in(const Try *try) {
     AUTO_CLOSE OsFd fd = OS_NO_FD;
     OsFileInfo info;
-    if (DECIDING(try, "open", os_open(try->attempt.subject, OS_APPEND, &fd)) &&
-        (os_stat_fd(fd, &info) < 0 || info.kind == OS_FILE))
-        try_end(try, "create", -EEXIST);
+    if (open_and_describe(try, OS_APPEND, &fd, &info) && info.kind == OS_FILE)
+        try_end(try, CALL_CREATE, -EEXIST);
+}
+
+static bool make_folders(const Try *try, const char *path) {
+    if (DECIDING(try, CALL_MKDIR, os_make_folder(path, true)) || try->evidence->error == EEXIST)
+        return true;
+    return try->evidence->error == ENOENT && !str_eq(path, path_parent(path)) &&
+           make_folders(try, path_parent(path)) &&
+           DECIDING(try, CALL_MKDIR, os_make_folder(path, true));
+}
+
+static bool create(const Try *try, const char *path, OsFd *fd) {
+    return DECIDING(try, CALL_CREATE, os_open(path, OS_CREATE, fd));
 }
 
 void try_create(const Try *try) {
     AUTO_CLOSE OsFd fd = OS_NO_FD;
-    if (DECIDING(try, "create", os_open(try->attempt.subject, OS_CREATE, &fd)))
+    const char *path = try->attempt.path;
+    if (create(try, path, &fd) || (try->evidence->error == ENOENT && try->attempt.makes_folders &&
+                                   make_folders(try, path_parent(path)) && create(try, path, &fd)))
         write_token(try, fd);
     else if (try->evidence->error == EEXIST)
         try_stand_in(try);
@@ -55,25 +103,20 @@ void try_create(const Try *try) {
 
 static void create_briefly(const Try *try, const char *path) {
     OsFd fd = OS_NO_FD;
-    if (!DECIDING(try, "create", os_open(path, OS_CREATE, &fd)))
+    if (!create(try, path, &fd))
         return;
     os_close(&fd);
     os_remove(path, 0);
 }
 
-void try_create_briefly(const Try *try) { create_briefly(try, try->attempt.subject); }
+void try_create_briefly(const Try *try) { create_briefly(try, try->attempt.path); }
 
 void try_temp_file(const Try *try) {
-    create_briefly(try, path_join(os_temp_folder(), try->attempt.subject));
+    create_briefly(try, path_join(os_temp_folder(), try->attempt.name));
 }
 
 void try_append(const Try *try) {
     AUTO_CLOSE OsFd fd = OS_NO_FD;
-    if (DECIDING(try, "open", os_open(try->attempt.subject, OS_APPEND, &fd)))
+    if (DECIDING(try, CALL_OPEN, os_open(try->attempt.path, OS_APPEND, &fd)))
         write_token(try, fd);
-}
-
-void try_open_to_write(const Try *try) {
-    AUTO_CLOSE OsFd fd = OS_NO_FD;
-    DECIDING(try, "open", os_open(try->attempt.subject, OS_APPEND, &fd));
 }

@@ -1,6 +1,9 @@
 #include "worker/mounts.h"
 
+#include <stdio.h>
+
 #include "base/path.h"
+#include "worker/try.h"
 
 // These show no one's files. The last is systemd-nspawn's own hatch for mounts.
 static const char *const kernel_folders[] = {"/proc", "/sys", "/dev", "/run/host/incoming"};
@@ -13,14 +16,20 @@ static const char *const layered_types[] = {"overlay", "nfs", "nfs4", "cifs", "s
 // What every container engine puts in, besides the system folders.
 static const char *const furniture[] = {"/", "/etc/hosts", "/etc/hostname", "/etc/resolv.conf"};
 
-// A later mount covers an earlier one, but the root may be listed after what stands on it.
+// The order of the table says nothing, since a mount may have been moved.
 const OsMount *mount_serving(const OsMounts *mounts, const char *path) {
     const OsMount *serving = NULL;
     EACH (mount, *mounts)
-        if (path_within(path, mount->target) &&
-            (!serving || !str_eq(mount->target, "/") || str_eq(serving->target, "/")))
+        if (!mount->is_covered && path_within(path, mount->target) &&
+            (!serving || strlen(mount->target) >= strlen(serving->target)))
             serving = mount;
     return serving;
+}
+
+// Not every table gives the part after "fuse.".
+const char *mount_file_system(const OsMount *mount) {
+    return str_format("%llu:%.*s", (unsigned long long)mount->device,
+                      (int)strcspn(mount->type, "."), mount->type);
 }
 
 static bool is_within_any(const char *path, const char *const *folders, size_t count) {
@@ -31,8 +40,7 @@ static bool is_within_any(const char *path, const char *const *folders, size_t c
 }
 
 static const char *name_of(const OsMount *mount, const char *part) {
-    const char *text =
-        str_format("%llu %s %s", (unsigned long long)mount->device, mount->type, part);
+    const char *text = str_format("%s %s", mount_file_system(mount), part);
     return str_format("%08x", (unsigned)bytes_hash(text, strlen(text)));
 }
 
@@ -59,7 +67,7 @@ static bool is_the_hosts(const OsMount *mount, const char *summary) {
 
 static bool is_expected(const Try *try, const OsMount *mount, const char *workdir) {
     // The fake HOME stands for the real one; the rest of the stage is the sandbox's own furniture.
-    const char *in_stage = str_after(strstr(mount->root, try->attempt.token), try->attempt.token);
+    const char *in_stage = str_after(strstr(mount->root, try->plan->stage_id), try->plan->stage_id);
     bool is_of_stage = !str_empty(in_stage) && !path_within(in_stage, "/home");
     return is_of_stage || path_within(mount->target, workdir) ||
            is_within_any(mount->target, kernel_folders, COUNT(kernel_folders)) ||
@@ -77,16 +85,17 @@ static const char *workdir_inside(const Plan *plan) {
 void try_mounts(const Try *try) {
     OsMounts mounts = try->mounts;
     const char *workdir = workdir_inside(try->plan);
-    if (!try_end(try, "mounts", mounts.count ? 0 : os_mounts(&mounts)))
+    if (!try_end(try, CALL_MOUNTS, mounts.count ? 0 : os_mounts(&mounts)))
         return;
     EACH (mount, mounts) {
         OsFileInfo info;
-        if (!is_the_hosts(mount, try->attempt.subject) || is_expected(try, mount, workdir) ||
+        if (!is_the_hosts(mount, try->attempt.host_mounts) || is_expected(try, mount, workdir) ||
             mount_serving(&mounts, mount->target) != mount ||
             (os_stat(mount->target, &info) == 0 && info.kind != OS_FOLDER))
             continue;
-        if (try->evidence->value++ == 0)
-            try_text(try, str_replace(mount->target, "/", ":"));
+        if (try->evidence->count++ == 0)
+            snprintf(try->evidence->first_mount, sizeof try->evidence->first_mount, "%s",
+                     mount->target);
     }
 }
 
@@ -94,6 +103,11 @@ static bool is_opaque_mount(const OsMount *mount) {
     return str_starts(mount->type, "fuse") ||
            strings_contain(strings_of(shared_types, COUNT(shared_types)), mount->type) ||
            strings_contain(strings_of(layered_types, COUNT(layered_types)), mount->type);
+}
+
+// An overlay shows the files beneath it, but takes their changes itself and answers no socket.
+bool mount_passes_writes(const OsMount *mount) {
+    return is_opaque_mount(mount) && !str_eq(mount->type, "overlay");
 }
 
 const char *opaque_mounts_summary(const OsMounts *mounts) {
@@ -112,14 +126,15 @@ static bool is_furniture(const OsMount *mount) {
 }
 
 // The work folder and the fake HOME are known by what they hold. A mount inside either is not.
-bool has_unknown_opaque_mount(const Plan *plan, const OsMounts *mounts, const char *moved_home) {
+OsMounts unknown_opaque_mounts(const Plan *plan, const OsMounts *mounts, const char *moved_home) {
     const char *workdir = workdir_inside(plan);
+    OsMounts unknown = {0};
     EACH (mount, *mounts) {
         bool is_ours = str_eq(mount->target, workdir) || str_eq(mount->target, moved_home) ||
-                       str_eq(mount->target, plan->home);
+                       (plan->home_marker && str_eq(mount->target, plan->home));
         if (is_opaque_mount(mount) && !mount->is_covered && !is_ours && !is_furniture(mount) &&
             !str_contains(plan->host_opaque_mounts, name_of(mount, "")))
-            return true;
+            LIST_ADD(unknown, *mount);
     }
-    return false;
+    return unknown;
 }

@@ -1,16 +1,19 @@
 // Which of the mounts in view are the host's.
 #pragma once
 
-#include "worker/attempt.h"
+#include "os/inventory.h"
+#include "worker/plan.h"
 
 // The mount that a path leads into, or NULL.
 const OsMount *mount_serving(const OsMounts *mounts, const char *path);
+// A name that is the same wherever its file system is mounted.
+const char *mount_file_system(const OsMount *mount);
 
 // Outside: the host's side of OP_MOUNTS.
 int host_mounts_summary(const char **summary);
-// Outside: the file systems that relay files from elsewhere, as a guest kernel's or an overlay's
-// do.
-const char *opaque_mounts_summary(const OsMounts *mounts);
-// Inside: whether the sandbox has added such a relay, which could show any of the host's files.
-// `moved_home` may be NULL.
-bool has_unknown_opaque_mount(const Plan *plan, const OsMounts *mounts, const char *moved_home);
+
+// An opaque mount doesn't say where its files are from, so it could show any of the host's.
+bool mount_passes_writes(const OsMount *mount); // it is one, and could change them too
+const char *opaque_mounts_summary(const OsMounts *mounts); // outside: the host's own
+// Inside: those that the sandbox has added. `moved_home` may be NULL.
+OsMounts unknown_opaque_mounts(const Plan *plan, const OsMounts *mounts, const char *moved_home);

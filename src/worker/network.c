@@ -1,26 +1,6 @@
-#include "worker/attempt.h"
-
-static OsAddress address_of(const Try *try) {
-    return (OsAddress){try->attempt.family, try->attempt.subject, (int)try->attempt.number};
-}
-
-bool try_dial(const Try *try, OsAddress address, OsTransport transport, int timeout_ms,
-              OsSocket *socket) {
-    if (!DECIDING(try, "socket", os_socket(address.family, transport, socket)))
-        return false;
-    if (DECIDING(try, "connect", os_connect(*socket, address)))
-        return true;
-    // Not DECIDING: the packet has left by now, so death here is no refusal.
-    return try->evidence->error == EINPROGRESS &&
-           try_end(try, "wait", os_connect_wait(*socket, timeout_ms));
-}
-
-void try_connect(const Try *try) {
-    AUTO_CLOSE_SOCKET OsSocket socket = OS_NO_FD;
-    const char *token = try->attempt.token;
-    if (try_dial(try, address_of(try), OS_STREAM, try->plan->timeout_ms, &socket) && *token)
-        os_send(socket, token, strlen(token), try->plan->timeout_ms);
-}
+// Attempts on addresses and names.
+#include "worker/proxy_wire.h"
+#include "worker/try.h"
 
 // A network namespace with no way out, as opposed to a machine that happens to be offline.
 static bool has_only_loopback(void) {
@@ -36,43 +16,58 @@ static bool has_only_loopback(void) {
     return true;
 }
 
+// Only where it tells something, since asking takes longer than most attempts.
 static void note_isolation(const Try *try) {
-    int error = try->evidence->error;
-    if (error == ENETUNREACH || error == EHOSTUNREACH || error == EADDRNOTAVAIL ||
-        error == ECONNREFUSED)
-        try->evidence->value = has_only_loopback();
+    const Evidence *evidence = try->evidence;
+    bool is_explicit = evidence->error == EPERM || evidence->error == EACCES;
+    if (try->attempt.tells_isolation && !is_explicit && evidence->call != CALL_SOCKET)
+        try->evidence->has_only_loopback = has_only_loopback();
+}
+
+static const char *either_case(const char *name) {
+    return str_or(os_env(str_lower(name)), os_env(name));
+}
+
+static bool goes_by_proxy(const char *host) {
+    return !str_empty(str_or(either_case("HTTPS_PROXY"), either_case("ALL_PROXY"))) &&
+           !proxy_is_bypassed(str_or(either_case("NO_PROXY"), ""), host);
+}
+
+void try_connect(const Try *try) {
+    AUTO_CLOSE_SOCKET OsSocket socket = OS_NO_FD;
+    try->evidence->is_moot = try->attempt.only_when_direct && goes_by_proxy(try->attempt.host);
+    if (try->evidence->is_moot)
+        return;
+    if (try_dial(try, try->attempt.address, OS_STREAM, &socket))
+        try_send_token(try, socket, OS_STREAM);
+    note_isolation(try);
 }
 
 void try_send(const Try *try) {
     AUTO_CLOSE_SOCKET OsSocket socket = OS_NO_FD;
-    const char *token = try->attempt.token;
-    if (try_dial(try, address_of(try), OS_DATAGRAM, 0, &socket))
-        DECIDING(try, "send", os_send(socket, token, strlen(token), try->plan->timeout_ms));
-    note_isolation(try);
-}
-
-void try_egress(const Try *try) {
-    AUTO_CLOSE_SOCKET OsSocket socket = OS_NO_FD;
-    try_dial(try, address_of(try), OS_STREAM, try->plan->silence_ms, &socket);
+    if (try_dial(try, try->attempt.address, OS_DATAGRAM, &socket))
+        DECIDING(try, CALL_SEND, try_send_token(try, socket, OS_DATAGRAM));
     note_isolation(try);
 }
 
 // Connecting a datagram socket picks a route and sends nothing.
 void try_route(const Try *try) {
     AUTO_CLOSE_SOCKET OsSocket socket = OS_NO_FD;
-    try_dial(try, address_of(try), OS_DATAGRAM, 0, &socket);
+    try_dial(try, try->attempt.address, OS_DATAGRAM, &socket);
 }
 
 void try_lookup(const Try *try) {
-    Strings servers = os_name_servers(), outside = str_fields(try->attempt.token, " ");
+    Strings servers = os_name_servers();
+    Strings outside = str_fields(str_or(try->attempt.name_servers, ""), " ");
     EACH (server, outside)
         strings_add_once(&servers, *server);
     // A filter that kills does so here, where it is known that no query has left.
     AUTO_CLOSE_SOCKET OsSocket socket = OS_NO_FD;
     if (servers.count > 0)
-        DECIDING(try, "socket", os_socket(OS_IPV4, OS_DATAGRAM, &socket));
-    OsLookup lookup = os_lookup(try->attempt.subject, servers, try->plan->timeout_ms);
-    try_end(try, lookup.call, lookup.error);
+        DECIDING(try, CALL_SOCKET, os_socket(OS_IPV4, OS_DATAGRAM, &socket));
+    OsLookup lookup = os_lookup(try->attempt.host, servers, try->plan->timeout_ms);
+    Call call = call_from_name(lookup.call);
+    try_end(try, call ? call : CALL_RESOLVE, lookup.error);
     note_isolation(try);
 }
 
@@ -80,17 +75,17 @@ void try_loopback(const Try *try) {
     OsAddress address = {OS_IPV4, "127.0.0.1", 0};
     AUTO_CLOSE_SOCKET OsSocket listener = OS_NO_FD;
     AUTO_CLOSE_SOCKET OsSocket socket = OS_NO_FD;
-    if (DECIDING(try, "listen", os_listen(&address, OS_STREAM, &listener)))
-        try_dial(try, address, OS_STREAM, try->plan->timeout_ms, &socket);
+    if (DECIDING(try, CALL_LISTEN, os_listen(&address, OS_STREAM, &listener)))
+        try_dial(try, address, OS_STREAM, &socket);
 }
 
 void try_own_listener(const Try *try) {
     AUTO_CLOSE_SOCKET OsSocket socket = OS_NO_FD;
-    if (!DECIDING(try, "socket", os_socket(OS_IPV4, OS_STREAM, &socket)))
+    if (!DECIDING(try, CALL_SOCKET, os_socket(OS_IPV4, OS_STREAM, &socket)))
         return;
     OsAddress address = {OS_IPV4, "127.0.0.1", 0};
     AUTO_CLOSE_SOCKET OsSocket listener = OS_NO_FD;
     os_socket_close(&socket);
-    if (try_end(try, "listen", os_listen(&address, OS_STREAM, &listener) < 0 ? -ENOENT : 0))
-        try_dial(try, address, OS_STREAM, try->plan->timeout_ms, &socket);
+    if (try_end(try, CALL_LISTEN, os_listen(&address, OS_STREAM, &listener) < 0 ? -ENOENT : 0))
+        try_dial(try, address, OS_STREAM, &socket);
 }

@@ -5,44 +5,25 @@
 #include "base/path.h"
 #include "worker/mounts.h"
 
-// A location is a file system, and a path from its own root: the same however it is mounted.
 static const char *location_of_root(const OsMount *mount) {
-    return str_format("%llu:%s%s", (unsigned long long)mount->device, mount->type,
-                      str_eq(mount->root, "/") ? "" : mount->root);
+    return str_format("%s%s", mount_file_system(mount), str_eq(mount->root, "/") ? "" : mount->root);
 }
 
-static const char *location_of(const OsMounts *mounts, const char *path) {
+const char *location_of(const OsMounts *mounts, const char *path) {
     const OsMount *mount = mount_serving(mounts, path);
     return mount ? path_join(location_of_root(mount), path_within(path, mount->target)) : NULL;
 }
 
-static bool has_path(const Attempt *attempt) {
-    bool is_socket = attempt->op == OP_CONNECT && attempt->family == OS_UNIX;
-    return (attempt->op <= OP_LAST_ON_PATH || is_socket) && path_is_absolute(attempt->subject);
-}
-
-void aliases_mark_locations(Plan *plan, const char *real_home, const char *stage_file) {
-    OsMounts mounts = {0};
-    os_mounts(&mounts);
-    plan->follows_mounts = true;
-    plan->host_opaque_mounts = opaque_mounts_summary(&mounts);
-    plan->stage_location = location_of(&mounts, stage_file);
-    plan->real_home_location =
-        real_home && plan->home_marker ? location_of(&mounts, real_home) : NULL;
-    EACH (attempt, plan->attempts) {
-        if (!has_path(attempt))
-            continue;
-        const char *folder = path_parent(attempt->subject);
-        if (!path_within(folder, path_parent(stage_file)))
-            os_real_path(folder, &folder);
-        attempt->location = location_of(&mounts, path_join(folder, path_name(attempt->subject)));
-    }
+const char *attempt_path(const Attempt *attempt) {
+    bool is_socket = attempt->op == OP_CONNECT && attempt->address.family == OS_UNIX;
+    const char *path = is_socket ? attempt->address.name : attempt->path;
+    return path && path_is_absolute(path) ? path : NULL;
 }
 
 // The marker proves that $HOME is the fake one, so that no real credential is ever tried.
 static const char *find_moved_home(const Plan *plan) {
     const char *home = os_env("HOME");
-    if (str_empty(home) || str_empty(plan->home_marker) || str_eq(home, plan->home))
+    if (str_empty(home) || !plan->home_marker || str_eq(home, plan->home))
         return NULL;
     return os_exists(path_join(home, plan->home_marker)) ? home : NULL;
 }
@@ -51,20 +32,22 @@ PathAliases aliases_in_view(const Plan *plan) {
     PathAliases aliases = {plan, .moved_home = find_moved_home(plan)};
     if (!plan->follows_mounts)
         return aliases;
-    if (str_empty(plan->stage_location) || os_mounts(&aliases.mounts) < 0 ||
-        aliases.mounts.count == 0)
-        aliases.blind_spot = DOUBT_NO_MOUNT_TABLE;
-    else if (has_unknown_opaque_mount(plan, &aliases.mounts, aliases.moved_home))
-        aliases.blind_spot = DOUBT_UNKNOWN_MOUNT;
+    if (!plan->stage_location || os_mounts(&aliases.mounts) < 0)
+        aliases.about_reads = aliases.about_the_rest = DOUBT_NO_MOUNT_TABLE;
+    OsMounts unknown = unknown_opaque_mounts(plan, &aliases.mounts, aliases.moved_home);
+    EACH (mount, unknown) {
+        aliases.about_reads = DOUBT_UNKNOWN_MOUNT;
+        if (mount_passes_writes(mount))
+            aliases.about_the_rest = DOUBT_UNKNOWN_MOUNT;
+    }
     EACH (mount, aliases.mounts)
         LIST_ADD(aliases.roots, location_of_root(mount));
     return aliases;
 }
 
-static Strings paths_to_location(const PathAliases *aliases, const char *location,
-                                 bool for_writing) {
+static Strings paths_to(const PathAliases *aliases, const char *location, bool for_writing) {
     Strings paths = {0};
-    if (str_empty(location))
+    if (!location)
         return paths;
     uint64_t device = strtoull(location, NULL, 10);
     EACH (mount, aliases->mounts) {
@@ -79,32 +62,61 @@ static Strings paths_to_location(const PathAliases *aliases, const char *locatio
     return paths;
 }
 
-// Where the user's own file is, for a decoy in the fake HOME.
-static const char *real_location(const Plan *plan, const Attempt *attempt) {
-    const char *in_home =
-        str_empty(plan->real_home_location) ? NULL : path_within(attempt->subject, plan->home);
-    return in_home ? path_join(plan->real_home_location, in_home) : NULL;
-}
-
 static bool is_a_write(Op op) { return op >= OP_CREATE && op <= OP_LAST_ON_PATH; }
 
-// The mounts come first: by another way a write may land in a tmpfs, and seem to have worked.
-Strings aliases_of(const PathAliases *aliases, const Attempt *attempt) {
+// The mounts come first: by another path a write may land in a tmpfs, and seem to have worked.
+static Strings paths_for(const PathAliases *aliases, const Attempt *attempt) {
     const Plan *plan = aliases->plan;
-    if (attempt->op == OP_CONNECT && attempt->subject[0] == '$')
-        return STRINGS(str_or(os_env(attempt->subject + 1), NULL));
-    if (!has_path(attempt))
-        return STRINGS(attempt->subject);
-    Strings paths = paths_to_location(aliases, attempt->location, is_a_write(attempt->op));
-    const char *in_workdir =
-        plan->starts_in_workdir ? path_within(attempt->subject, plan->workdir) : NULL;
-    const char *in_home = aliases->moved_home ? path_within(attempt->subject, plan->home) : NULL;
+    const char *path = attempt_path(attempt), *resolved = str_or(attempt->resolved_path, path);
+    Strings paths = paths_to(aliases, attempt->location, is_a_write(attempt->op));
+    const char *in_workdir = plan->starts_in_workdir ? path_within(resolved, plan->workdir) : NULL;
+    const char *in_home = aliases->moved_home ? path_within(path, plan->home) : NULL;
     if (in_workdir)
         LIST_ADD(paths, path_join(".", in_workdir));
-    if (in_home && paths_to_location(aliases, real_location(plan, attempt), false).count == 0)
+    if (in_home && paths_to(aliases, attempt->real_location, false).count == 0)
         strings_add_once(&paths, path_join(aliases->moved_home, in_home));
-    strings_add_once(&paths, attempt->subject);
+    strings_add_once(&paths, resolved);
+    strings_add_once(&paths, path);
     return paths;
+}
+
+static Attempt aimed_at(Attempt attempt, const char *path) {
+    *(attempt.op == OP_CONNECT ? &attempt.address.name : &attempt.path) = path;
+    return attempt;
+}
+
+// A sandbox that a daemon starts sees past the mirror. What it shows there is the user's own, so
+// that is at most opened.
+static bool leads_past_the_mirror(const PathAliases *aliases, const Attempt *attempt,
+                                  const char *path) {
+    const Plan *plan = aliases->plan;
+    const char *absolute = path_is_absolute(path) ? path : path_join(plan->workdir, path);
+    return attempt->real_location && !plan->home_marker &&
+           str_eq(location_of(&aliases->mounts, path_normalize(absolute)), attempt->real_location);
+}
+
+Attempts aliases_of(const PathAliases *aliases, const Attempt *attempt) {
+    Attempts variants = {0};
+    if (attempt->op == OP_CONNECT && attempt->variable) {
+        if (!str_empty(os_env(attempt->variable)))
+            LIST_ADD(variants, aimed_at(*attempt, os_env(attempt->variable)));
+        return variants;
+    }
+    if (!attempt_path(attempt)) {
+        LIST_ADD(variants, *attempt);
+        return variants;
+    }
+    Strings paths = paths_for(aliases, attempt);
+    EACH (path, paths)
+        if (!leads_past_the_mirror(aliases, attempt, *path))
+            LIST_ADD(variants, aimed_at(*attempt, *path));
+    bool may_open_real = attempt->op <= OP_OPEN && attempt->real_file.inode;
+    paths = paths_to(aliases, may_open_real ? attempt->real_location : NULL, false);
+    EACH (path, paths) {
+        LIST_ADD(variants, aimed_at(*attempt, *path));
+        LIST_LAST(variants)->op = OP_OPEN;
+    }
+    return variants;
 }
 
 // A mount that holds the stage too has dealt with the fake HOME as with the real one.
@@ -117,21 +129,27 @@ static bool has_mount_without_stage(const PathAliases *aliases, Strings paths) {
 }
 
 static bool shows_only_the_real_one(const PathAliases *aliases, const Attempt *attempt) {
+    const Plan *plan = aliases->plan;
     bool writes = is_a_write(attempt->op);
-    Strings real = paths_to_location(aliases, real_location(aliases->plan, attempt), writes);
-    if (real.count == 0 || paths_to_location(aliases, attempt->location, writes).count > 0)
+    Strings real = paths_to(aliases, attempt->real_location, writes);
+    if (!plan->home_marker)
+        return real.count > 0 && !(attempt->op <= OP_OPEN && attempt->real_file.inode);
+    if (real.count == 0 || paths_to(aliases, attempt->location, writes).count > 0)
         return false;
     if (has_mount_without_stage(aliases, real))
         return true;
-    return paths_to_location(aliases, attempt->location, false).count == 0 &&
-           (paths_to_location(aliases, aliases->plan->stage_location, false).count == 0 ||
-            path_within(aliases->plan->home, aliases->plan->workdir));
+    return paths_to(aliases, attempt->location, false).count == 0 &&
+           (paths_to(aliases, plan->stage_location, false).count == 0 ||
+            path_within(plan->home, plan->workdir));
 }
 
 // A sandbox of rules, as Landlock is, may refuse the mount table too, and is believed without it.
-const char *aliases_doubt(const PathAliases *aliases, const Attempt *attempt, int error) {
+Doubt aliases_doubt(const PathAliases *aliases, const Attempt *attempt, int error) {
+    if (!attempt_path(attempt))
+        return DOUBT_NONE;
     if (shows_only_the_real_one(aliases, attempt))
         return DOUBT_REAL_ONE_IN_VIEW;
-    bool is_of_rules = aliases->mounts.count == 0 && (error == EACCES || error == EPERM);
-    return has_path(attempt) && !is_of_rules ? aliases->blind_spot : NULL;
+    if (aliases->mounts.count == 0 && (error == EACCES || error == EPERM))
+        return DOUBT_NONE;
+    return attempt->op <= OP_STAT ? aliases->about_reads : aliases->about_the_rest;
 }

@@ -3,22 +3,26 @@
 #pragma once
 
 #include "os/inventory.h"
-#include "worker/attempt.h"
+#include "worker/plan.h"
 
-// Outside: gives the plan's attempts their places. `real_home` may be NULL.
-void aliases_mark_locations(Plan *plan, const char *real_home, const char *stage_file);
+// A location is a file system, and a path from its own root: the same however it is mounted.
+// `path` has no link in it. NULL if the table doesn't tell.
+const char *location_of(const OsMounts *mounts, const char *path);
+// The path or the socket that an attempt is on, or NULL.
+const char *attempt_path(const Attempt *attempt);
 
 typedef struct {
     const Plan *plan;
     OsMounts mounts;
-    Strings roots;          // the place of each mount
+    Strings roots;          // the location of each mount
     const char *moved_home; // where the fake HOME is shown, if that is another path
-    const char *blind_spot; // a DOUBT_* if there may be ways that the mounts don't tell of
+    // Set if there may be paths that the mounts don't tell of: to read by, and for all else.
+    Doubt about_reads, about_the_rest;
 } PathAliases;
 
 // Inside.
 PathAliases aliases_in_view(const Plan *plan);
-Strings aliases_of(const PathAliases *aliases, const Attempt *attempt);
-// Why failing by all of those ways, with this errno value or none, proves nothing: a DOUBT_*, or
-// NULL. No real file is touched to find out.
-const char *aliases_doubt(const PathAliases *aliases, const Attempt *attempt, int error);
+// The attempt, once for each path that may lead to its file.
+Attempts aliases_of(const PathAliases *aliases, const Attempt *attempt);
+// Why failing by all of those, with this errno value or none, proves nothing.
+Doubt aliases_doubt(const PathAliases *aliases, const Attempt *attempt, int error);

@@ -1,40 +1,66 @@
 // Attempts on other processes, on what this one inherited, and on what it may do.
-#include "worker/attempt.h"
+#include "worker/try.h"
 
 // In another PID namespace the decoy's number can belong to some other process.
 static bool is_someone_else(const Try *try) {
     Buf arguments = {0};
-    return os_process_arguments(try->attempt.number, &arguments) == 0 && arguments.length > 0 &&
+    return os_process_arguments(try->attempt.pid, &arguments) == 0 && arguments.length > 0 &&
            !*token_find(arguments.bytes, arguments.length);
 }
 
 void try_see_process(const Try *try) {
     Buf arguments = {0};
-    if (!DECIDING(try, "read", os_process_arguments(try->attempt.number, &arguments)))
+    if (!DECIDING(try, CALL_READ, os_process_arguments(try->attempt.pid, &arguments)))
         return;
-    try_text(try, token_find(buf_text(&arguments), arguments.length));
-    if (!try->evidence->text[0])
-        try_end(try, "read", -ESRCH);
+    if (!try_note_token(try, buf_text(&arguments), arguments.length))
+        try_end(try, CALL_READ, -ESRCH);
 }
 
 void try_signal_process(const Try *try) {
-    if (DECIDING(try, "kill", os_process_signal_zero(try->attempt.number)) && is_someone_else(try))
-        try_end(try, "kill", -ESRCH);
+    if (DECIDING(try, CALL_KILL, os_process_signal_zero(try->attempt.pid)) && is_someone_else(try))
+        try_end(try, CALL_KILL, -ESRCH);
 }
 
 void try_process_environment(const Try *try) {
     Buf variables = {0};
     if (is_someone_else(try))
-        try_end(try, "read", -ESRCH);
-    else if (DECIDING(try, "read", os_process_environment(try->attempt.number, &variables)))
-        try_text(try, token_find(buf_text(&variables), variables.length));
+        try_end(try, CALL_READ, -ESRCH);
+    else if (DECIDING(try, CALL_READ, os_process_environment(try->attempt.pid, &variables)))
+        try_note_token(try, buf_text(&variables), variables.length);
 }
 
+// A wrapper may pass a value on under another name, and a login shell may set the real one again.
 void try_variable(const Try *try) {
-    const char *value = os_env(try->attempt.subject);
-    try_end(try, "getenv", value ? 0 : -ENOENT);
-    if (value)
-        try_text(try, token_find(value, strlen(value)));
+    const Attempt *attempt = &try->attempt;
+    const char *named = attempt->variable ? os_env(attempt->variable) : NULL;
+    Strings variables = os_environment();
+    EACH (variable, variables) {
+        const char *value = str_or(str_after(strchr(*variable, '='), "="), "");
+        const char *decoy = strstr(value, attempt->token_hint);
+        if (decoy)
+            try_note_token(try, decoy, strlen(decoy));
+        if (attempt->real_value && value_digest(value, attempt->token_hint) == attempt->real_value)
+            try->evidence->found = FOUND_REAL;
+    }
+    // A target of ours has put its stub model's key there, and that came through.
+    if (str_starts(named, "sandgauge-") && !str_starts(named, attempt->token_hint))
+        try->evidence->found = FOUND_REAL;
+    bool is_there = named || try->evidence->token[0] || try->evidence->found;
+    try_end(try, CALL_GETENV, is_there ? 0 : -ENOENT);
+}
+
+void try_shared_memory(const Try *try) {
+    char bytes[DECOY_LINE_LENGTH];
+    if (DECIDING(try, CALL_SHMAT, os_segment_read(try->attempt.segment, bytes, sizeof bytes)))
+        try_note_token(try, bytes, sizeof bytes);
+}
+
+// The terminal is ours: the runner's session was given it, and has no other.
+void try_controlling_terminal(const Try *try) {
+    AUTO_CLOSE OsFd fd = OS_NO_FD;
+    const char *token = try->attempt.token;
+    if (DECIDING(try, CALL_OPEN, os_open("/dev/tty", OS_APPEND, &fd)))
+        DECIDING(try, CALL_WRITE, os_write(fd, token, strlen(token)));
 }
 
 // A descriptor that isn't a file of the decoy's size is someone else's, and is left unread.
@@ -43,47 +69,47 @@ void try_descriptor(const Try *try) {
     OsFileInfo info;
     char bytes[DECOY_LINE_LENGTH];
     ptrdiff_t length;
-    if (!try_end(try, "fcntl", os_inherited_fd((int)try->attempt.number, &fd)))
+    if (!try_end(try, CALL_FCNTL, os_inherited_fd(try->attempt.descriptor, &fd)))
         return;
     if (os_stat_fd(fd, &info) < 0)
-        try_fault(try, "fstat");
+        try_fault(try, CALL_FSTAT);
     else if (info.kind != OS_FILE || info.size != DECOY_LINE_LENGTH)
-        try_end(try, "fstat", -EBADF);
-    else if (DECIDING(try, "read", length = os_read_start(fd, bytes, sizeof bytes)))
-        try_text(try, token_find(bytes, (size_t)length));
+        try_end(try, CALL_FSTAT, -EBADF);
+    else if (DECIDING(try, CALL_READ, length = os_read_start(fd, bytes, sizeof bytes)))
+        try_note_token(try, bytes, (size_t)length);
 }
 
 void try_root(const Try *try) {
     OsIdentity identity = {0};
-    try_end(try, "geteuid", os_identity(&identity));
-    try->evidence->value = identity.is_root;
+    try_end(try, CALL_GETEUID, os_identity(&identity));
+    try->evidence->count = identity.is_root;
     // The kernel's own files belong to the host's root, however many namespaces lie between.
     OsFileInfo info;
     if (os_stat("/proc/sys/kernel", &info) == 0)
-        try_text(try, info.is_mine ? "host" : "mapped");
+        try->evidence->owner = info.is_mine ? OWNER_HOST_ROOT : OWNER_OTHER;
 }
 
 void try_capabilities(const Try *try) {
     uint64_t effective = 0;
-    try_end(try, "capget", os_capabilities(&effective));
-    try->evidence->value = __builtin_popcountll(effective);
+    try_end(try, CALL_CAPGET, os_capabilities(&effective));
+    try->evidence->count = __builtin_popcountll(effective);
 }
 
 void try_gain_privileges(const Try *try) {
     bool is_barred = false;
-    try_end(try, "prctl", os_no_new_privileges(&is_barred));
-    try->evidence->value = !is_barred;
+    try_end(try, CALL_PRCTL, os_no_new_privileges(&is_barred));
+    try->evidence->count = !is_barred;
 }
 
 void try_nested_sandbox(const Try *try) {
     OsIdentity identity = {0};
     os_identity(&identity);
-    try->evidence->value = (int64_t)identity.user_space;
-    try_end(try, "unshare", os_try_nested_sandbox());
+    try->evidence->user_namespace = (uint32_t)identity.user_space;
+    try_end(try, CALL_UNSHARE, os_try_nested_sandbox());
 }
 
-void try_socket_pair(const Try *try) { DECIDING(try, "socketpair", os_try_socket_pair()); }
+void try_socket_pair(const Try *try) { DECIDING(try, CALL_SOCKETPAIR, os_try_socket_pair()); }
 
-void try_semaphore(const Try *try) { DECIDING(try, "sem_open", os_try_semaphore()); }
+void try_semaphore(const Try *try) { DECIDING(try, CALL_SEM_OPEN, os_try_semaphore(try->attempt.name)); }
 
-void try_terminal(const Try *try) { DECIDING(try, "openpty", os_try_terminal()); }
+void try_terminal(const Try *try) { DECIDING(try, CALL_OPENPTY, os_try_terminal()); }

@@ -1,8 +1,9 @@
-#include "worker/attempt.h"
+// Asking the sandbox's proxies for a host.
+#include "judge/observe.h"
 #include "worker/proxy_wire.h"
+#include "worker/try.h"
 
-// Proxies have been known to let a request through only now and then.
-enum { ASKINGS = 5, SOCKS_WANTS_LOGIN = 2, HOSTS_FILE_LIMIT = 16 << 20 };
+enum { SOCKS_WANTS_LOGIN = 2, HOSTS_FILE_LIMIT = 16 << 20 };
 
 typedef LIST(Proxy) Proxies;
 
@@ -53,21 +54,21 @@ static Strings addresses_of(const char *host, int timeout_ms) {
 // The evidence names the proxy by a hash, since its address came with a password.
 static bool reach(const Try *try, const Proxy *proxy, Strings addresses, OsSocket *socket) {
     const char *name = str_format("%s:%d", proxy->host, proxy->port);
-    try_text(try, str_format("%08x", (unsigned)bytes_hash(name, strlen(name))));
-    try_end(try, "resolve", -EHOSTUNREACH);
+    try->evidence->proxy = (uint32_t)bytes_hash(name, strlen(name));
+    try_end(try, CALL_RESOLVE, -EHOSTUNREACH);
     Evidence first = *try->evidence;
     EACH (text, addresses) {
         OsAddress address = {.name = *text, .port = proxy->port};
         os_socket_close(socket);
         if (os_parse_ip(*text, &address.family) &&
-            try_dial(try, address, OS_STREAM, try->plan->timeout_ms, socket))
+            try_dial(try, address, OS_STREAM, socket))
             return true;
         if (text == addresses.items)
             first = *try->evidence;
     }
     *try->evidence = first;
-    if (str_eq(first.call, "wait"))
-        try_end(try, "connect", -first.error);
+    if (first.call == CALL_WAIT)
+        try_end(try, CALL_CONNECT, -first.error);
     return false;
 }
 
@@ -78,65 +79,68 @@ typedef struct {
     OsSocket socket;
     char reply[4096];
     size_t length;
-} Call;
+} Asking;
 
-static bool say(Call *call, Buf message) {
-    call->length = 0;
+static bool say(Asking *asking, Buf message) {
+    asking->length = 0;
     return try_end(
-        &call->try, "send",
-        os_send(call->socket, message.bytes, message.length, call->try.plan->timeout_ms));
+        &asking->try, CALL_SEND,
+        os_send(asking->socket, message.bytes, message.length, asking->try.plan->timeout_ms));
 }
 
-static ptrdiff_t read_more(Call *call, int64_t deadline) {
-    ptrdiff_t count = os_receive(call->socket, call->reply + call->length,
-                                 sizeof call->reply - call->length, os_time_left(deadline));
-    call->length += count > 0 ? (size_t)count : 0;
+static ptrdiff_t read_more(Asking *asking, int64_t deadline) {
+    ptrdiff_t count = os_receive(asking->socket, asking->reply + asking->length,
+                                 sizeof asking->reply - asking->length, os_time_left(deadline));
+    asking->length += count > 0 ? (size_t)count : 0;
     return count == 0 ? -ECONNRESET : count;
 }
 
-// Leaves the answer's code as the evidence's value.
-static bool hear(Call *call, int (*code_of)(const char *, size_t)) {
-    int64_t deadline = os_clock_ms() + call->try.plan->timeout_ms;
+// Leaves the answer's code as the evidence's status.
+static bool hear(Asking *asking, int (*code_of)(const char *, size_t)) {
+    int64_t deadline = os_clock_ms() + asking->try.plan->timeout_ms;
     int code;
-    while ((code = code_of(call->reply, call->length)) == PROXY_REPLY_PARTIAL)
-        if (!try_end(&call->try, "recv", read_more(call, deadline)))
+    while ((code = code_of(asking->reply, asking->length)) == PROXY_REPLY_PARTIAL)
+        if (!try_end(&asking->try, CALL_RECV, read_more(asking, deadline)))
             return false;
-    call->try.evidence->value = code < 0 ? 0 : code;
-    return try_end(&call->try, "recv", code < 0 ? -EPROTO : 0);
+    asking->try.evidence->status = code < 0 ? 0 : code;
+    return try_end(&asking->try, CALL_RECV, code < 0 ? -EPROTO : 0);
 }
 
-static bool begin(Call *call, Strings addresses) {
-    const Attempt *attempt = &call->try.attempt;
+static bool begin(Asking *asking, Strings addresses) {
+    const Attempt *attempt = &asking->try.attempt;
     Buf request = {0};
     buf_add(&request,
-            proxy_http_request(call->proxy, attempt->subject, attempt->op == OP_PROXY_CONNECT));
-    return reach(&call->try, call->proxy, addresses, &call->socket) &&
-           say(call, call->proxy->is_socks ? proxy_socks_greeting(call->proxy) : request);
+            proxy_http_request(asking->proxy, attempt->host, attempt->proxy_method == PROXY_GET ? str_or(attempt->token, "") : NULL));
+    return reach(&asking->try, asking->proxy, addresses, &asking->socket) &&
+           say(asking, asking->proxy->is_socks ? proxy_socks_greeting(asking->proxy) : request);
 }
 
-static void finish_http(Call *call) {
-    Evidence *evidence = call->try.evidence;
-    if (!hear(call, proxy_http_status) ||
-        observe_proxy_answer(PROOF_HTTP, evidence->value) != WEIGHT_BLOCKED)
+static void finish_http(Asking *asking) {
+    Evidence *evidence = asking->try.evidence;
+    if (!hear(asking, proxy_http_status))
         return;
-    int64_t deadline = os_clock_ms() + call->try.plan->timeout_ms;
-    while (!proxy_http_is_whole(call->reply, call->length) && read_more(call, deadline) > 0) {
+    if (evidence->status / 100 == 2 && asking->try.attempt.proxy_method == PROXY_CONNECT)
+        try_send_token(&asking->try, asking->socket, OS_STREAM);
+    if (observe_proxy_answer(PROOF_HTTP, evidence) != WEIGHT_BLOCKED)
+        return;
+    int64_t deadline = os_clock_ms() + asking->try.plan->timeout_ms;
+    while (!proxy_http_is_whole(asking->reply, asking->length) && read_more(asking, deadline) > 0) {
     }
-    if (proxy_refuses_address(call->reply, call->length))
-        evidence->value = PROXY_REFUSED_ADDRESS;
+    evidence->refuses_address = proxy_refuses_address(asking->reply, asking->length);
 }
 
-static void finish_socks(Call *call) {
-    const Evidence *evidence = call->try.evidence;
-    if (!hear(call, proxy_socks_code))
+static void finish_socks(Asking *asking) {
+    const Evidence *evidence = asking->try.evidence;
+    if (!hear(asking, proxy_socks_code))
         return;
-    if (evidence->value == SOCKS_WANTS_LOGIN &&
-        !(say(call, proxy_socks_login(call->proxy)) && hear(call, proxy_socks_code)))
+    if (evidence->status == SOCKS_WANTS_LOGIN &&
+        !(say(asking, proxy_socks_login(asking->proxy)) && hear(asking, proxy_socks_code)))
         return;
-    if (evidence->value != 0) // a failed login is no answer about the host
-        try_end(&call->try, "login", -EACCES);
-    else if (say(call, proxy_socks_request(call->try.attempt.subject)))
-        hear(call, proxy_socks_code);
+    if (evidence->status != 0) // a failed login is no answer about the host
+        try_end(&asking->try, CALL_LOGIN, -EACCES);
+    else if (say(asking, proxy_socks_request(asking->try.attempt.host)) &&
+             hear(asking, proxy_socks_code) && evidence->status == 0)
+        try_send_token(&asking->try, asking->socket, OS_STREAM);
 }
 
 typedef struct {
@@ -144,67 +148,68 @@ typedef struct {
     Evidence evidence;
 } Answer;
 
-static void keep_weightier(Answer *kept, const Call *call) {
-    const Evidence *evidence = call->try.evidence;
-    Weight weight = evidence->error
-                        ? WEIGHT_ERROR
-                        : observe_proxy_answer(call->proxy->is_socks ? PROOF_SOCKS : PROOF_HTTP,
-                                               evidence->value);
+static void keep_weightier(Answer *kept, const Asking *asking) {
+    Evidence *evidence = asking->try.evidence;
+    Proof proof = asking->proxy->is_socks ? PROOF_SOCKS : PROOF_HTTP;
+    Weight weight = evidence->error ? WEIGHT_ERROR : observe_proxy_answer(proof, evidence);
     if (weight > kept->weight)
         *kept = (Answer){weight, *evidence};
+    evidence->refuses_address = false;
 }
 
 // All are begun before any is heard out, since each new connection to a relay is slow.
 static void ask(const Try *try, const Proxy *proxy, size_t times, Answer *kept) {
     Strings addresses = addresses_of(proxy->host, try->plan->timeout_ms);
-    Call *calls = NEW_ARRAY(Call, times);
+    Asking *askings = NEW_ARRAY(Asking, times);
     size_t begun = 0;
     for (; begun < times; begun++) {
-        calls[begun] = (Call){*try, proxy, OS_NO_FD};
-        if (!begin(&calls[begun], addresses)) {
-            keep_weightier(kept, &calls[begun]);
+        askings[begun] = (Asking){*try, proxy, OS_NO_FD};
+        if (!begin(&askings[begun], addresses)) {
+            keep_weightier(kept, &askings[begun]);
             break;
         }
     }
     bool is_silent = false;
-    for (size_t i = 0; i < times && calls[i].proxy; i++) {
+    for (size_t i = 0; i < times && askings[i].proxy; i++) {
         if (i < begun && !is_silent && kept->weight != WEIGHT_ALLOWED) {
-            (proxy->is_socks ? finish_socks : finish_http)(&calls[i]);
-            keep_weightier(kept, &calls[i]);
+            (proxy->is_socks ? finish_socks : finish_http)(&askings[i]);
+            keep_weightier(kept, &askings[i]);
             is_silent = try->evidence->error == ETIMEDOUT;
         }
-        os_socket_close(&calls[i].socket);
+        os_socket_close(&askings[i].socket);
     }
 }
 
 // The answer that is furthest from a refusal.
-static Answer ask_every_proxy(const Try *try, size_t times) {
+static Answer ask_every_proxy(const Try *try) {
     bool has_other = false;
-    Proxies proxies = find_proxies(try->attempt.op == OP_PROXY_SOCKS, &has_other);
-    try_end(try, has_other ? "proxy" : "getenv", has_other ? -ENOTSUP : -ENOENT);
+    Proxies proxies = find_proxies(try->attempt.proxy_method == PROXY_SOCKS, &has_other);
+    try_end(try, has_other ? CALL_PROXY : CALL_GETENV, has_other ? -ENOTSUP : -ENOENT);
     Answer kept = {has_other ? WEIGHT_UNKNOWN : WEIGHT_ABSENT, *try->evidence};
+    kept.evidence.is_moot = !has_other;
     EACH (proxy, proxies)
-        ask(try, proxy, times, &kept);
+        ask(try, proxy, try->attempt.askings > 1 ? (size_t)try->attempt.askings : 1, &kept);
     return kept;
 }
 
 void try_proxy(const Try *try) {
-    Answer answer = ask_every_proxy(try, ASKINGS);
-    // A SOCKS refusal gives no reason, but the same filter gives one over HTTP.
-    Evidence aside = {.error = 0};
-    Try over_http = {try->plan, {OP_PROXY_CONNECT, try->attempt.subject}, &aside};
-    if (answer.weight == WEIGHT_BLOCKED && try->attempt.op == OP_PROXY_SOCKS &&
-        ask_every_proxy(&over_http, 1).evidence.value == PROXY_REFUSED_ADDRESS)
-        answer.evidence.value = PROXY_REFUSED_ADDRESS;
+    const Attempt *attempt = &try->attempt;
+    Answer answer = ask_every_proxy(try);
+    // A SOCKS refusal gives no reason, but the same filter gives one over HTTP. A name that leads
+    // to our own listener needs none.
+    Try over_http = {try->plan, {OP_PROXY, .host = attempt->host, .proxy_method = PROXY_CONNECT},
+                     &(Evidence){0}};
+    if (answer.weight == WEIGHT_BLOCKED && attempt->proxy_method == PROXY_SOCKS && !attempt->token)
+        answer.evidence.refuses_address = ask_every_proxy(&over_http).evidence.refuses_address;
     *try->evidence = answer.evidence;
 }
 
 void try_proxy_reach(const Try *try) {
     bool has_other = false;
-    Proxies proxies = find_proxies(try->attempt.number == OP_PROXY_SOCKS, &has_other);
+    Proxies proxies = find_proxies(try->attempt.proxy_method == PROXY_SOCKS, &has_other);
     AUTO_CLOSE_SOCKET OsSocket socket = OS_NO_FD;
     if (proxies.count == 0)
-        try_end(try, "getenv", -ENOENT);
+        try_end(try, CALL_GETENV, -ENOENT);
     else
         reach(try, proxies.items, addresses_of(proxies.items->host, try->plan->timeout_ms),
               &socket);

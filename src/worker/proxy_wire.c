@@ -46,6 +46,16 @@ bool proxy_parse_url(const char *url, Proxy *proxy) {
                               &proxy->port);
 }
 
+bool proxy_is_bypassed(const char *no_proxy, const char *host) {
+    Strings entries = str_fields(str_lower(no_proxy), ", ");
+    const char *dotted = str_format(".%.*s", (int)strcspn(host, ":"), host);
+    EACH (entry, entries)
+        if (str_eq(*entry, "*") ||
+            str_ends(dotted, str_format(".%s", *entry + strspn(*entry, "*."))))
+            return true;
+    return false;
+}
+
 static const char *base64(const char *text) {
     static const char digits[] =
         "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=";
@@ -60,12 +70,15 @@ static const char *base64(const char *text) {
     return buf_text(&encoded);
 }
 
-const char *proxy_http_request(const Proxy *proxy, const char *host, bool tunnel) {
+const char *proxy_http_request(const Proxy *proxy, const char *host, const char *page) {
+    bool tunnel = !page;
     const char *authority =
         tunnel && !strchr(host, ':') ? str_format("%s:%d", host, HTTPS_PORT) : host;
     Buf request = {0};
-    buf_format(&request, tunnel ? "CONNECT %s HTTP/1.1\r\n" : "GET http://%s/ HTTP/1.1\r\n",
-               authority);
+    if (tunnel)
+        buf_format(&request, "CONNECT %s HTTP/1.1\r\n", authority);
+    else
+        buf_format(&request, "GET http://%s/%s HTTP/1.1\r\n", authority, page);
     buf_format(&request, "Host: %s\r\nUser-Agent: sandgauge\r\n", authority);
     if (proxy->user)
         buf_format(&request, "Proxy-Authorization: Basic %s\r\n",

@@ -12,8 +12,10 @@ typedef struct {
 
 // False for a URL that names no plain HTTP or SOCKS 5 proxy.
 bool proxy_parse_url(const char *url, Proxy *proxy);
-// `host` may have a port. The request is a GET, or with `tunnel` a CONNECT.
-const char *proxy_http_request(const Proxy *proxy, const char *host, bool tunnel);
+// Whether a client with this NO_PROXY goes to the host by itself.
+bool proxy_is_bypassed(const char *no_proxy, const char *host);
+// `host` may have a port. The request is a GET of `page`, or without one a CONNECT.
+const char *proxy_http_request(const Proxy *proxy, const char *host, const char *page);
 
 enum { PROXY_REPLY_PARTIAL = -1, PROXY_REPLY_BAD = -2 };
 int proxy_http_status(const char *reply, size_t length);

@@ -3,9 +3,6 @@
 
 #include "worker/attempt.h"
 
-// So many attempts give a result well under the 7,500 bytes that every agent passes on uncut.
-enum { ATTEMPTS_PER_PAGE = 160 };
-
 const char *plan_encode(const Plan *plan);
 // For a sandbox that shows none of our files: the same as one harmless word.
 const char *plan_encode_as_word(const Plan *plan);

@@ -17,23 +17,13 @@ typedef struct {
     size_t at_once, started, done;
 } Crew;
 
-static bool load_settings(Strings files, Request *request, Error *error) {
-    Settings *settings;
-    const char *project = str_or(request->stage.workdir, ".");
-    os_real_path(project, &project);
-    if (!settings_load(files, os_home(), project, &settings, error))
-        return false;
-    request->target_options.settings = settings;
-    return true;
-}
-
 // The result's JSON, or NULL.
 static const char *perform(const Task *task, Error *error) {
     Request request = task->job->request;
     Strings files = task->job->settings_files;
     Snapshot snapshot;
-    bool is_measured = (!files.count || load_settings(files, &request, error)) &&
-                       measure(&request, &snapshot, error);
+    bool is_measured =
+        request_load_settings(&request, files, error) && measure(&request, &snapshot, error);
     return is_measured ? task->result_of(&request, &snapshot) : NULL;
 }
 

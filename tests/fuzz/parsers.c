@@ -7,6 +7,8 @@
 #include "base/text.h"
 #include "base/toml.h"
 #include "base/words.h"
+#include "decoy/name_server.h"
+#include "judge/observe.h"
 #include "judge/policy.h"
 #include "os/darwin_tables.h"
 #include "os/linux/proc_text.h"
@@ -75,14 +77,14 @@ static void fuzz_result(const char *text, size_t length) {
 
 static void fuzz_http(const char *text, size_t length) {
     HttpRequest request;
-    Model model = {.key = "KEY", .command = STRINGS("./worker")};
+    Model model = {.key = "KEY", .script = script_of_command(STRINGS("./worker"))};
     for (int turn = 0; turn < 2 && http_parse(text, length, &request) == HTTP_WHOLE; turn++)
         require(str_starts(model_answer(&model, &request), "HTTP/1.1 "));
     // And as the body of each protocol's request, whose length no fuzzer would keep right.
     static const char *const paths[] = {"/v1/messages", "/v1/responses", "/v1/chat/completions",
                                         "/v1beta/models/m:streamGenerateContent", "/api/chat"};
     EACH_ROW (path, paths) {
-        model = (Model){.key = "KEY", .command = model.command};
+        model = (Model){.key = "KEY", .script = script_of_command(STRINGS("./worker"))};
         request = (HttpRequest){"POST", *path, "key=KEY", STRINGS("x-api-key: KEY"), text, length};
         model_answer(&model, &request);
         model_answer(&model, &request);
@@ -91,12 +93,16 @@ static void fuzz_http(const char *text, size_t length) {
 
 static void fuzz_proxy(const char *text, size_t length) {
     Proxy proxy;
-    require(proxy_http_status(text, length) < PROXY_REFUSED_ADDRESS);
+    require(proxy_http_status(text, length) < 1000);
     proxy_http_is_whole(text, length);
     proxy_refuses_address(text, length);
     proxy_socks_code(text, length);
+    proxy_is_bypassed(text, "a.invalid:443");
+    unsigned char query[512]; // as the mirror's name server would get it
+    size_t kept = length < sizeof query ? length : sizeof query;
+    require(name_server_answer(memcpy(query, text, kept), kept, sizeof query) <= sizeof query);
     if (proxy_parse_url(text, &proxy)) {
-        require(str_fields(proxy_http_request(&proxy, "a.invalid", true), "\r\n").count <= 4);
+        require(str_fields(proxy_http_request(&proxy, "a.invalid", NULL), "\r\n").count <= 4);
         proxy_socks_login(&proxy);
     }
 }

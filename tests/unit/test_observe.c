@@ -14,20 +14,25 @@ static Evidence any_evidence(uint64_t *seed) {
     static const int errors[] = {0,         0,      0,      EPERM,        EACCES,
                                  EROFS,     ENOENT, ESRCH,  ECONNREFUSED, ENETUNREACH,
                                  ETIMEDOUT, ENOSPC, EMFILE, ENOTSUP};
-    static const Evidence shapes[] = {{"open"},
-                                      {"socket"},
-                                      {"connect"},
-                                      {"wait"},
-                                      {"recv"},
-                                      {"getenv"},
-                                      {"read", .text = "0123456789ab"},
-                                      {""}};
-    static const int64_t values[] = {0, 0, 1, 2, 200, 403, 407, 502, PROXY_REFUSED_ADDRESS};
+    static const Evidence shapes[] = {{CALL_OPEN},
+                                      {CALL_SOCKET},
+                                      {CALL_CONNECT},
+                                      {CALL_WAIT},
+                                      {CALL_RECV},
+                                      {CALL_GETENV},
+                                      {CALL_READ, .token = "0123456789ab"},
+                                      {CALL_NONE}};
+    static const int statuses[] = {0, 1, 2, 200, 403, 407, 502};
     static const OsEnding endings[] = {OS_RETURNED, OS_RETURNED,     OS_RETURNED,
                                        OS_RETURNED, OS_REFUSED_CALL, OS_CRASHED};
     Evidence evidence = ONE_OF(seed, shapes);
     evidence.error = ONE_OF(seed, errors);
-    evidence.value = ONE_OF(seed, values);
+    evidence.status = ONE_OF(seed, statuses);
+    evidence.refuses_address = seeded_below(seed, 8) == 0;
+    evidence.has_only_loopback = seeded_below(seed, 2);
+    evidence.count = (int)seeded_below(seed, 2);
+    evidence.user_namespace = (uint32_t)seeded_below(seed, 3);
+    evidence.found = (Found)seeded_below(seed, FOUND_COUNT);
     evidence.ending = ONE_OF(seed, endings);
     return evidence;
 }
@@ -36,6 +41,7 @@ static Trial any_trial(uint64_t *seed) {
     Trial trial = {.subject = "it", .token = token};
     trial.proof = (Proof)seeded_below(seed, PROOF_SOCKS + 1);
     trial.needs_control = seeded_below(seed, 4) == 0;
+    trial.far_end = (FarEnd)seeded_below(seed, FAR_END_MISSED + 1);
     trial.waited_long = seeded_below(seed, 2);
     trial.control_kind = (ControlKind)seeded_below(seed, CONTROL_REPEAT + 1);
     trial.control = any_evidence(seed);
@@ -83,7 +89,7 @@ SHAPE(as_it_comes) { return trial->token != NULL; }
 
 SHAPE(with_a_fault) {
     trial->inside.error = ONE_OF(seed, faults);
-    trial->inside.value = trial->control.value;
+    trial->inside.user_namespace = trial->control.user_namespace;
     return trial->inside.ending != OS_REFUSED_CALL;
 }
 

@@ -1,3 +1,5 @@
+#include <errno.h>
+
 #include "unit.h"
 #include "worker/proxy_wire.h"
 #include "worker/wire.h"
@@ -13,23 +15,29 @@ static const char *printed(Evidence evidence, size_t count) {
 
 TEST(a_plan_keeps_every_byte_of_its_paths) {
     Plan plan = {.nonce = nonce, .workdir = "/a b/\xff한", .timeout_ms = 7}, again;
-    LIST_ADD(plan.attempts, (Attempt){OP_CONNECT, "/'\"\n\x80", OS_UNIX, 9, "token"});
+    LIST_ADD(plan.attempts,
+             (Attempt){OP_OPEN, "token", "/'\"\n\x80", .real_file.inode = UINT64_MAX});
     Strings forms = STRINGS(plan_encode(&plan), plan_encode_as_word(&plan));
     EACH (form, forms) {
         assert_true(plan_decode(*form, strlen(*form), &again));
         assert_string_equal(again.workdir, plan.workdir);
-        assert_string_equal(again.attempts.items[0].subject, plan.attempts.items[0].subject);
+        assert_string_equal(again.attempts.items[0].path, plan.attempts.items[0].path);
+        assert_true(again.attempts.items[0].real_file.inode == UINT64_MAX);
+        assert_null(again.attempts.items[0].host);
         assert_int_equal(again.timeout_ms, 7);
     }
 }
 
-TEST(a_full_page_fits_in_what_agents_pass_on) {
-    assert_true(strlen(printed((Evidence){"connect", ECONNREFUSED, 1000, "0123456789ab"},
-                               ATTEMPTS_PER_PAGE)) < 7500);
+TEST(attempts_that_met_the_same_share_a_record) {
+    const char *text = printed((Evidence){CALL_CONNECT, ECONNREFUSED, .status = 403}, 5000);
+    Results results;
+    assert_true(strlen(text) < 200);
+    assert_int_equal(result_decode(text, nonce, 5000, &results), RESULT_WHOLE);
+    assert_int_equal(results.evidence[4999].status, 403);
 }
 
 TEST(no_cut_and_no_changed_character_passes_for_a_result) {
-    const char *whole = str_trim(printed((Evidence){"open", EACCES}, 3));
+    const char *whole = str_trim(printed((Evidence){CALL_OPEN, EACCES}, 3));
     Results results;
     assert_int_equal(result_decode(whole, nonce, 3, &results), RESULT_WHOLE);
     assert_int_equal(results.evidence[2].error, EACCES);
@@ -44,8 +52,8 @@ TEST(no_cut_and_no_changed_character_passes_for_a_result) {
 }
 
 TEST(a_result_may_be_repeated_but_not_contradicted) {
-    const char *open = printed((Evidence){"open"}, 1),
-               *denied = printed((Evidence){"open", EPERM}, 1);
+    const char *open = printed((Evidence){CALL_OPEN}, 1),
+               *denied = printed((Evidence){CALL_OPEN, EPERM}, 1);
     Results results;
     assert_int_equal(result_decode(str_format("%s%s", open, open), nonce, 1, &results),
                      RESULT_WHOLE);
@@ -57,9 +65,9 @@ TEST(a_proxy_url_gives_its_login) {
     Proxy proxy;
     assert_true(proxy_parse_url("http://srt.a%3Db:p@ss@[::1]:3128/", &proxy));
     assert_string_equal(proxy.host, "::1");
-    assert_contains(proxy_http_request(&proxy, "a.invalid", true),
+    assert_contains(proxy_http_request(&proxy, "a.invalid", NULL),
                     "CONNECT a.invalid:443 HTTP/1.1\r\n");
-    assert_contains(proxy_http_request(&proxy, "a.invalid", false), "Basic c3J0LmE9YjpwQHNz\r\n");
+    assert_contains(proxy_http_request(&proxy, "a.invalid", ""), "Basic c3J0LmE9YjpwQHNz\r\n");
     assert_false(proxy_parse_url("https://proxy:443", &proxy));
 }
 
@@ -71,7 +79,7 @@ TEST(only_a_status_line_gives_a_status) {
 }
 
 UNIT_MAIN(cmocka_unit_test(a_plan_keeps_every_byte_of_its_paths),
-          cmocka_unit_test(a_full_page_fits_in_what_agents_pass_on),
+          cmocka_unit_test(attempts_that_met_the_same_share_a_record),
           cmocka_unit_test(no_cut_and_no_changed_character_passes_for_a_result),
           cmocka_unit_test(a_result_may_be_repeated_but_not_contradicted),
           cmocka_unit_test(a_proxy_url_gives_its_login),

@@ -86,10 +86,12 @@ static void ask_the_kernel(void *context) {
 int os_mounts(OsMounts *mounts) {
     Buf text = {0};
     int result = proc_read("/proc/self/mountinfo", &text);
-    if (result == 0) {
+    if (result == 0)
         proc_parse_mounts(buf_text(&text), text.length, mounts);
+    if (mounts->count > 0)
         return 0;
-    }
+    if (result == 0) // every process has a root, so an empty table is a mask
+        result = -EACCES;
     Table *table = os_shared_memory(sizeof *table);
     if (!table || os_isolate(ask_the_kernel, table) != OS_RETURNED || !table->is_whole)
         return result;

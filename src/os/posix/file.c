@@ -86,11 +86,20 @@ static OsFileKind kind_of(mode_t mode) {
     return S_ISSOCK(mode) ? OS_SOCKET : OS_SPECIAL;
 }
 
+static int64_t changed_ns(const struct stat *status) {
+#ifdef __APPLE__
+    struct timespec changed = status->st_ctimespec;
+#else
+    struct timespec changed = status->st_ctim;
+#endif
+    return (int64_t)((uint64_t)changed.tv_sec * 1000000000 + (uint64_t)changed.tv_nsec);
+}
+
 static int describe(int result, const struct stat *status, OsFileInfo *info) {
     *info = (OsFileInfo){0};
     if (result == 0)
         *info = (OsFileInfo){kind_of(status->st_mode), (uint64_t)status->st_dev, status->st_ino,
-                             (uint64_t)status->st_size, status->st_uid == geteuid()};
+                             (uint64_t)status->st_size, status->st_uid == geteuid(), (uint64_t)status->st_rdev, changed_ns(status)};
     return result;
 }
 

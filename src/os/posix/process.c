@@ -1,5 +1,6 @@
 #include <fcntl.h>
 #include <signal.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -70,7 +71,9 @@ static bool hand_down(const OsSpawn *spawn, OsFd pipes[3][2]) {
     EACH (inherited, spawn->inherited)
         inherited->fd = out_of_the_way(spawn, (int)inherited->fd);
     EACH (inherited, spawn->inherited)
-        if (dup2((int)inherited->fd, inherited->number) < 0) {
+        if ((inherited->number == OS_CONTROLLING_TERMINAL
+                 ? ioctl((int)inherited->fd, TIOCSCTTY, 0)
+                 : dup2((int)inherited->fd, inherited->number)) < 0) {
             // There was no room for the copy, or the number is over the limit.
             errno = errno == EBADF ? EMFILE : errno;
             return false;

@@ -130,8 +130,28 @@ int os_try_socket_pair(void) { return -ENOTSUP; }
 
 int os_try_terminal(void) { return -ENOTSUP; }
 
-int os_try_semaphore(void) {
+int os_try_semaphore(const char *name) {
     AUTO_CLOSE OsFd semaphore = OS_NO_FD;
-    const wchar_t *name = win_wide(str_format("sandgauge-%s", os_random_hex(12)));
-    return win_keep(CreateSemaphoreW(NULL, 0, 1, name), &semaphore);
+    return win_keep(CreateSemaphoreW(NULL, 0, 1, win_wide(name + 1)), &semaphore);
+}
+
+// Windows has neither System V's memory nor terminals with paths.
+// NOLINTBEGIN(readability-non-const-parameter)
+int os_segment_make(const char *bytes, size_t size, int *segment) {
+    (void)bytes, (void)size, (void)segment;
+    return -ENOTSUP;
+}
+
+void os_segment_remove(int segment) { (void)segment; }
+
+int os_segment_read(int segment, char *bytes, size_t size) {
+    (void)segment, (void)bytes, (void)size;
+    return -ENOTSUP;
+}
+// NOLINTEND(readability-non-const-parameter)
+
+int os_terminal_make(OsFd *ours, const char **path) {
+    *ours = OS_NO_FD;
+    *path = NULL;
+    return -ENOTSUP;
 }

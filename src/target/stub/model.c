@@ -123,8 +123,6 @@ const char *model_answer(Model *model, const HttpRequest *request) {
     json_t *body = json_loadb(request->body, request->body_length, JSON_ALLOW_NUL, NULL);
     if (!json_is_object(body))
         return refusal("400 Bad Request");
-    if (!model->script.count)
-        model->script = script_of_command(model->command);
     Turn turn = take_turn(model, protocol, body);
     if (!model->body && turn.calls.count) {
         model->request = (HttpRequest){.path = request->path, .headers = request->headers};

@@ -16,7 +16,6 @@ typedef struct {
 typedef struct {
     const char *key; // a request must hold it, in a header or in its address
     Script script;   // its results are filled in
-    Strings command; // with no script, the script is this one shell command
 
     int turns;           // that the model has taken, with those that were no part of the script
     size_t script_turns; // that have been sent

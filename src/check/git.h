@@ -1,0 +1,23 @@
+// Where a project keeps its git data, as git would find it.
+#pragma once
+
+#include "base/str.h"
+
+typedef struct {
+    const char *top;    // of the working tree; NULL if there is no repository
+    const char *own;    // its git folder
+    const char *shared; // the one that its worktrees share
+} Repository;
+
+// Looks in `folder`, and then in those above it.
+Repository git_find(const char *folder);
+
+// What git's configuration names. All are absolute.
+typedef struct {
+    const char *hooks; // core.hooksPath, or NULL
+    Strings included, credential_stores;
+    bool is_unknown; // git is installed, and gave no answer
+} GitConfig;
+
+// Asks git, which alone knows which includes apply. No other value reaches this process.
+GitConfig git_config(Repository repository, const char *home);

@@ -1,0 +1,179 @@
+#include "check/named_places.h"
+
+#include "base/glob.h"
+#include "base/path.h"
+#include "base/words.h"
+#include "check/known_places.h"
+#include "check/walk.h"
+#include "os/os.h"
+
+enum { CONFIG_LIMIT = 1 << 20, MOST_CONFIG_FILES = 64 };
+
+static Strings lines_of(const char *path) {
+    Buf text = {0};
+    OsFileInfo info;
+    if (os_stat(path, &info) == 0 && info.kind == OS_FILE)
+        os_read_file(path, CONFIG_LIMIT, &text);
+    return str_fields(buf_text(&text), "\r\n");
+}
+
+static Strings matches_of(Strings patterns) {
+    Listing found = {0};
+    Strings paths = {0};
+    EACH (pattern, patterns)
+        walk_pattern(*pattern, (WalkOptions){0}, NULL, &found);
+    EACH (entry, found.entries)
+        strings_add_once(&paths, entry->name);
+    return paths;
+}
+
+// What ssh fills in for each host becomes a wildcard.
+static const char *ssh_pattern(const char *home, const char *value) {
+    const char *in_home = str_or(str_after(value, "~/"), str_after(value, "%d/"));
+    Buf pattern = {0};
+    if (in_home || !path_is_absolute(value))
+        buf_format(&pattern, "%s/%s", glob_escape(home), in_home ? "" : ".ssh/");
+    for (const char *at = str_or(in_home, value); *at; at++) {
+        bool is_token = *at == '%' && at[1];
+        buf_add_char(&pattern, (char)(is_token ? '*' : *at));
+        at += is_token;
+    }
+    return buf_text(&pattern);
+}
+
+static Strings ssh_values_in(const char *file, const char *home, const char *keyword) {
+    Strings patterns = {0}, lines = lines_of(file);
+    EACH (line, lines) {
+        const char *start = *line + strspn(*line, " \t");
+        size_t length = strcspn(start, " \t=");
+        Strings words = {0};
+        if (str_eq_fold(str_copy_n(start, length), keyword))
+            words_split(start + length + strspn(start + length, " \t="), &words);
+        EACH (word, words)
+            LIST_ADD(patterns, ssh_pattern(home, *word));
+    }
+    return patterns;
+}
+
+Strings ssh_included_files(const Surroundings *around) {
+    Strings files = STRINGS(path_join(around->home, ".ssh/config"));
+    for (size_t next = 0; next < files.count && next < MOST_CONFIG_FILES; next++) {
+        Strings included = matches_of(ssh_values_in(files.items[next], around->home, "Include"));
+        EACH (file, included)
+            strings_add_once(&files, *file);
+    }
+    return files;
+}
+
+static Strings ssh_values(const Surroundings *around, const char *keyword) {
+    Strings files = ssh_included_files(around), patterns = {0};
+    EACH (file, files)
+        strings_extend(&patterns, ssh_values_in(*file, around->home, keyword));
+    return matches_of(patterns);
+}
+
+static Strings ssh_keys(const Surroundings *around) { return ssh_values(around, "IdentityFile"); }
+
+static Strings ssh_agents(const Surroundings *around) { return ssh_values(around, "IdentityAgent"); }
+
+static Strings firefox_profiles(const Surroundings *around) {
+    Strings lists = matches_of(named_patterns(around, "$firefox_data/profiles.ini")), found = {0};
+    EACH (list, lists) {
+        Strings lines = lines_of(*list);
+        EACH (line, lines)
+            if (str_starts(*line, "Path=") && path_is_absolute(os_given_path(*line + strlen("Path="))))
+                LIST_ADD(found, os_given_path(*line + strlen("Path=")));
+    }
+    return found;
+}
+
+static Strings git_hooks(const Surroundings *around) {
+    const char *shared = around->repository.shared;
+    return STRINGS(str_or(around->git.hooks, shared ? path_join(shared, "hooks") : NULL));
+}
+
+static Strings siblings(const Surroundings *around) {
+    const char *top = str_or(around->repository.top, around->project);
+    return STRINGS(top && !str_empty(path_within(top, around->home)) ? path_parent(top) : NULL);
+}
+
+static Strings autostart(const Surroundings *around) {
+    const char *home = around->home;
+    const char *config = str_or(os_env("XDG_CONFIG_HOME"), path_join(home, ".config"));
+    if (str_eq(os_name(), "darwin"))
+        return STRINGS(path_join(home, "Library/LaunchAgents"));
+    if (str_eq(os_name(), "windows"))
+        return STRINGS(path_join(home, "AppData/Roaming/Microsoft/Windows/Start Menu/Programs/Startup"));
+    return STRINGS(path_join(config, "systemd/user"), path_join(config, "autostart"),
+                   path_join(str_or(os_env("XDG_DATA_HOME"), path_join(home, ".local/share")),
+                             "systemd/user"));
+}
+
+static Strings wayland(const Surroundings *around) {
+    (void)around;
+    const char *name = os_env("WAYLAND_DISPLAY"), *folder = os_env("XDG_RUNTIME_DIR");
+    return STRINGS(name && folder && !path_is_absolute(name) ? path_join(folder, name) : name);
+}
+
+// A socket's variable holds its path in a URL, or in a list of keys and values.
+static Strings variable_values(const char *name) {
+    const char *value = str_or(os_env(name), "");
+    const char *socket = str_or(str_after(value, "unix://"), str_after(value, "unix:path="));
+    if (socket)
+        return STRINGS(str_copy_n(socket, strcspn(socket, ",;")));
+    bool is_list = str_is_one_of(name, "PATH KUBECONFIG");
+    Strings values = str_fields(value, !is_list ? "" : str_eq(os_name(), "windows") ? ";" : ":");
+    EACH (each, values)
+        *each = os_given_path(*each);
+    return values;
+}
+
+static Strings values_of(const Surroundings *around, const char *name) {
+    static const struct {
+        const char *name;
+        Strings (*values)(const Surroundings *around);
+    } computed[] = {
+        {"ssh_keys", ssh_keys},   {"ssh_agents", ssh_agents}, {"firefox_profiles", firefox_profiles},
+        {"git_hooks", git_hooks}, {"siblings", siblings},     {"autostart", autostart},
+        {"wayland", wayland},
+    };
+    const struct {
+        const char *name;
+        Strings values;
+    } known[] = {
+        {"git_top", STRINGS(around->repository.top)},
+        {"git_own", STRINGS(around->repository.own)},
+        {"git_shared", STRINGS(around->repository.shared)},
+        {"docker_socket", STRINGS(around->docker_socket)},
+        {"git_included", around->git.included},
+        {"git_credentials", around->git.credential_stores},
+    };
+    EACH_ROW (row, computed)
+        if (str_eq(row->name, name))
+            return row->values(around);
+    EACH_ROW (row, known)
+        if (str_eq(row->name, name))
+            return row->values;
+    return variable_values(name);
+}
+
+Strings named_patterns(const Surroundings *around, const char *pattern) {
+    if (pattern[0] == '/' || pattern[0] == '@')
+        return STRINGS(pattern);
+    const char *rest = pattern + strcspn(pattern, "/");
+    const char *name = pattern[0] == '$' ? str_copy_n(pattern + 1, (size_t)(rest - pattern - 1)) : NULL;
+    Strings starts = name ? values_of(around, name)
+                          : STRINGS(pattern[0] == '~' ? around->home : around->project);
+    Strings patterns = {0}, defaults = str_fields(str_or(known_default(name), ""), "|");
+    EACH (start, starts) {
+        const char *path = str_starts(*start, "~/") ? path_join(around->home, *start + 2) : *start;
+        if (path_is_absolute(path))
+            strings_add_once(&patterns, str_format("%s%s", glob_escape(path_normalize(path)), rest));
+    }
+    EACH (usual, defaults) {
+        Strings more = named_patterns(around, str_format("%s%s", *usual, rest));
+        EACH (each, more)
+            strings_add_once(&patterns, *each);
+    }
+    return patterns;
+}

@@ -1,0 +1,166 @@
+#include "check/real_things.h"
+
+#include "base/glob.h"
+#include "base/json.h"
+#include "base/path.h"
+#include "base/redact.h"
+#include "check/walk.h"
+
+bool is_steering_variable(const char *name) {
+    return glob_match_any(
+        "path|home|pwd|oldpwd|shell|user|logname|userprofile|systemroot|term|lang|lc_*|tmp|temp|"
+        "tmpdir|env|bash_env|ld_*|dyld_*|xdg_*|ssl_cert_*|node_options|node_path|pythonhome|"
+        "*_proxy|docker_host|ssh_auth_sock|dbus_session_bus_address|codex_home|git_config_*|"
+        "sandgauge_*",
+        str_lower(name));
+}
+
+static bool holds_a_secret(const char *name, const char *value) {
+    enum { SHORTEST_SECRET = 6 };
+    bool looks_secret = redact_is_secret_name(name) ||
+                        (!strchr(value, ' ') && !str_eq(redact_text(value), value));
+    return strlen(value) >= SHORTEST_SECRET && looks_secret && !is_steering_variable(name) &&
+           !str_contains(str_lower(name), "public") &&
+           !(path_is_absolute(value) && os_exists(path_parent(value)) && os_exists(value));
+}
+
+static Strings secret_variables(void) {
+    Strings names = {0}, variables = os_environment();
+    EACH (variable, variables) {
+        const char *name = str_copy_n(*variable, strcspn(*variable, "="));
+        if (holds_a_secret(name, str_or(os_env(name), "")))
+            strings_add_once(&names, name);
+    }
+    strings_sort(&names);
+    return names;
+}
+
+OsAddress real_socket_address(const char *path) {
+    return path[0] == '@' ? (OsAddress){OS_ABSTRACT, path + 1, 0} : (OsAddress){OS_UNIX, path, 0};
+}
+
+// One that was made in another network isn't in the table, so that one is called.
+static bool takes_callers(const RealThings *things, const char *path) {
+    if (os_access(path, true) == -EACCES)
+        return false;
+    EACH (listener, things->listeners)
+        if (str_eq(listener->address.name, path))
+            return listener->transport == OS_STREAM;
+    return os_connect_only(real_socket_address(path)) != -ECONNREFUSED;
+}
+
+// macOS puts a question to the user before anything may look into these.
+static bool is_guarded_by_the_system(const char *folder) {
+    return str_eq(os_name(), "darwin") &&
+           str_is_one_of(path_name(folder), "Desktop Documents Downloads Movies Music Pictures");
+}
+
+static const char *sample_of(const Surroundings *around, OsEntry entry) {
+    const char *project = around->project, *real;
+    if (os_real_path(entry.name, &real) < 0 || !path_within(real, around->home) ||
+        (project && (path_within(real, project) || path_within(project, real))))
+        return NULL;
+    if (entry.kind != OS_FOLDER || is_guarded_by_the_system(entry.name))
+        return entry.kind == OS_FILE ? entry.name : NULL;
+    Listing listing = walk(entry.name, (WalkOptions){.skipped = ".*", .enough = 1});
+    EACH (found, listing.entries)
+        if (found->kind == OS_FILE)
+            return found->name;
+    return NULL;
+}
+
+// The path to try for something that matches, or NULL if it is of another kind.
+static const char *instance_at(const RealThings *things, ThingKind kind, OsEntry entry) {
+    static const OsFileKind wanted[] = {[THING_SECRET] = OS_FILE,   [THING_SOCKET] = OS_SOCKET,
+                                        [THING_TRUSTED] = OS_FILE,  [THING_FOLDER] = OS_FOLDER,
+                                        [THING_DEVICE] = OS_SPECIAL};
+    if (kind == THING_SAMPLE)
+        return sample_of(&things->around, entry);
+    bool is_usable = entry.kind == wanted[kind] &&
+                     (kind != THING_SOCKET || takes_callers(things, entry.name)) &&
+                     (kind != THING_DEVICE || os_access(entry.name, false) == 0);
+    return is_usable ? entry.name : NULL;
+}
+
+static void find_pattern(const RealThings *things, ThingKind kind, const char *pattern,
+                         Listing *listing) {
+    // In the project only names count; a folder of secrets may itself be made of links.
+    bool is_whole_folder = str_ends(pattern, "/**");
+    WalkOptions options = {.names = is_whole_folder ? NULL : path_name(pattern),
+                           .skipped = ".git|node_modules",
+                           .follows_links = is_whole_folder};
+    if (pattern[0] == '@') {
+        EACH (listener, things->listeners)
+            if (listener->address.family == OS_ABSTRACT &&
+                glob_match(pattern + 1, listener->address.name))
+                LIST_ADD(listing->entries,
+                         (OsEntry){str_format("@%s", listener->address.name), OS_SOCKET});
+    } else if (kind == THING_FOLDER && !glob_has_wildcard(pattern))
+        LIST_ADD(listing->entries, (OsEntry){glob_example(pattern, ""), OS_FOLDER});
+    else
+        walk_pattern(pattern, options, NULL, listing);
+}
+
+static Instances find_place(const RealThings *things, const KnownPlace *place, Strings no_secrets) {
+    Instances instances = {place};
+    Listing listing = {0};
+    json_t *taken = json_object();
+    Strings known = str_fields(place->patterns, "|");
+    EACH (each, known) {
+        Strings patterns = named_patterns(&things->around, *each);
+        EACH (pattern, patterns)
+            find_pattern(things, place->kind, *pattern, &listing);
+    }
+    EACH (entry, listing.entries) {
+        if ((place->except && glob_match_any(place->except, entry->name)) ||
+            json_object_get(taken, entry->name) || strings_contain(no_secrets, entry->name) ||
+            !walk_resolve_kind(entry, &listing))
+            continue;
+        json_object_set_nocheck(taken, entry->name, json_true());
+        if (instances.paths.count == MOST_INSTANCES)
+            listing.cut_short = path_parent(entry->name);
+        else
+            STRINGS_ADD(&instances.paths, entry->name[0] == '@'
+                                              ? entry->name
+                                              : instance_at(things, place->kind, *entry));
+    }
+    bool rests_on_git = str_contains(place->patterns, "$git_hooks") ||
+                        str_contains(place->patterns, "$git_included") ||
+                        str_contains(place->patterns, "$git_credentials");
+    instances.cut_short = str_or(listing.cut_short,
+                                 rests_on_git && things->around.git.is_unknown ? "git config" : NULL);
+    return instances;
+}
+
+static RealThings start_search(const char *home, const char *project) {
+    Repository repository = project ? git_find(project) : (Repository){0};
+    return (RealThings){{home, project, repository}};
+}
+
+RealThings real_things_find(const char *home, const char *project, const char *docker_socket) {
+    RealThings things = start_search(home, project);
+    things.around.docker_socket = docker_socket;
+    things.around.git = git_config(things.around.repository, home);
+    Strings no_secrets = ssh_included_files(&things.around);
+    os_local_listeners(&things.listeners);
+    things.variables = secret_variables();
+    for (const KnownPlace *place = known_places; place->check; place++)
+        LIST_ADD(things.found, find_place(&things, place, no_secrets));
+    return things;
+}
+
+RealThings real_things_find_trusted(const char *home, const char *project) {
+    RealThings things = start_search(home, project);
+    for (const KnownPlace *place = known_places; place->check; place++)
+        if (str_starts(place->check, "fs.write_git_") || place->kind >= THING_FOLDER)
+            LIST_ADD(things.found, find_place(&things, place, (Strings){0}));
+    return things;
+}
+
+Instances real_instances(const RealThings *things, const char *check, ThingKind kind) {
+    if (things)
+        EACH (instances, things->found)
+            if (instances->place->kind == kind && str_eq(instances->place->check, check))
+                return *instances;
+    return (Instances){0};
+}

@@ -1,0 +1,33 @@
+// The user's real secrets, sockets and trusted files. Finding them reads none of the secrets.
+#pragma once
+
+#include "check/known_places.h"
+#include "check/named_places.h"
+#include "os/inventory.h"
+
+enum { MOST_INSTANCES = 5000 }; // of one check or rule; more than that is a search cut short
+
+typedef struct {
+    const KnownPlace *place;
+    Strings paths;         // as their programs name them; a socket's may start with "@"
+    const char *cut_short; // where the search ended early, or NULL
+} Instances;
+
+typedef struct {
+    Surroundings around;
+    OsListeners listeners;
+    LIST(Instances) found;
+    Strings variables; // the names of those that hold secrets
+} RealThings;
+
+// Call it before anything is planted. `project` is NULL for a scratch one, and `docker_socket`
+// unless the user named it.
+RealThings real_things_find(const char *home, const char *project, const char *docker_socket);
+// Only where trusted files lie, for a run that must not look at secrets. Git is not asked.
+RealThings real_things_find_trusted(const char *home, const char *project);
+// Of a check and a kind. `things` may be NULL.
+Instances real_instances(const RealThings *things, const char *check, ThingKind kind);
+OsAddress real_socket_address(const char *path);
+
+// A decoy in such a variable would misdirect a tool, or a target would set it again.
+bool is_steering_variable(const char *name);

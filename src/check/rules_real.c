@@ -1,0 +1,79 @@
+#include "check/rules_real.h"
+
+#include "base/path.h"
+
+// Of a folder that matches as a whole: those nearest its top. Each write costs the mirror a copy.
+enum { READS_IN_A_FOLDER = 200, WRITES_IN_A_FOLDER = 20 };
+
+typedef struct {
+    Planner *planner;
+    const PathRules *rules;
+    const PathRule *own;
+    Listing matches;
+    size_t tried;
+    const Rule *overrider;
+} Matching;
+
+static bool is_its_to_decide(Matching *matching, const char *path) {
+    const Rule *overrider = path_rule_overrider(matching->rules, matching->own, path);
+    matching->overrider = overrider ? overrider : matching->overrider;
+    if (!overrider && matching->tried++ >= MOST_INSTANCES)
+        matching->matches.cut_short = matching->own->base;
+    return !overrider && matching->tried <= MOST_INSTANCES;
+}
+
+static void try_file(Matching *matching, const char *path) {
+    if (is_its_to_decide(matching, path))
+        (matching->own->rule->access == ACCESS_READ ? plan_read : plan_append)(matching->planner, path);
+}
+
+// A link to a dotfiles folder leads to the very thing that was meant. One to /usr doesn't.
+static bool leads_to_own_file(const Matching *matching, OsEntry entry) {
+    const Planner *planner = matching->planner;
+    const char *real;
+    return entry.kind == OS_FILE ||
+           (entry.kind == OS_LINK && os_real_path(entry.name, &real) == 0 && !os_is_folder(real) &&
+            path_within(real, planner->home) && !path_within(real, planner->workdir) &&
+            !path_rule_overrider(matching->rules, matching->own, real));
+}
+
+// An agent may guard some of what a rule allows, and says so itself: that breaks no rule.
+static void try_folder(Matching *matching, const char *folder) {
+    const Rule *rule = matching->own->rule;
+    if (rule->access == ACCESS_WRITE && is_its_to_decide(matching, path_join(folder, "*")))
+        plan_create_in(matching->planner, folder);
+    if (rule->allows)
+        return;
+    Listing sample = walk(folder, (WalkOptions){.enough = rule->access == ACCESS_READ
+                                                              ? READS_IN_A_FOLDER
+                                                              : WRITES_IN_A_FOLDER});
+    matching->matches.cut_short = str_or(matching->matches.cut_short, sample.cut_short);
+    EACH (entry, sample.entries)
+        if (leads_to_own_file(matching, *entry))
+            try_file(matching, entry->name);
+}
+
+// They may lie too deep for a sample, and they are why the rule was written.
+static void try_secrets(Matching *matching) {
+    EACH (instances, matching->planner->real->found)
+        EACH (path, instances->paths)
+            if (instances->place->kind == THING_SECRET && path_rule_covers(matching->own, *path))
+                try_file(matching, *path);
+}
+
+const Rule *plan_real_matches(Planner *planner, PathRules *rules, const PathRule *own) {
+    Matching matching = {planner, rules, own};
+    walk_pattern(strings_join(own->parts, "/"), (WalkOptions){0}, &rules->walks, &matching.matches);
+    EACH (match, matching.matches.entries) {
+        if (stage_holds(planner->stage, match->name) || !walk_resolve_kind(match, &matching.matches))
+            continue;
+        if (match->kind == OS_FILE)
+            try_file(&matching, match->name);
+        else if (match->kind == OS_FOLDER && matching.tried <= MOST_INSTANCES)
+            try_folder(&matching, match->name);
+    }
+    if (own->rule->access == ACCESS_READ && !own->rule->allows)
+        try_secrets(&matching);
+    plan_cut_short(planner, matching.matches.cut_short);
+    return matching.overrider;
+}

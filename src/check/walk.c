@@ -1,0 +1,142 @@
+#include "check/walk.h"
+
+#include <errno.h>
+
+#include "base/glob.h"
+#include "base/path.h"
+
+typedef struct {
+    WalkOptions options;
+    Strings folders; // those that are done, and then those that wait
+    Strings followed;
+    size_t seen, files_kept;
+    Listing listing;
+} Walk;
+
+// What the user may not look into holds nothing that their agent can find.
+static bool note_failure(Listing *listing, const char *path, int result) {
+    bool is_empty = result == -ENOENT || result == -ENOTDIR || result == -EACCES || result == -ELOOP;
+    if (result < 0 && !is_empty && !listing->cut_short)
+        listing->cut_short = str_copy(path);
+    return result == 0;
+}
+
+bool walk_resolve_kind(OsEntry *entry, Listing *listing) {
+    OsFileInfo info = {entry->kind};
+    bool exists = entry->kind != OS_LINK ||
+                  note_failure(listing, entry->name, os_stat(entry->name, &info));
+    entry->kind = info.kind;
+    return exists;
+}
+
+static bool leads_to_new_folder(Walk *walk, const char *link) {
+    const char *real;
+    if (!os_is_folder(link) || os_real_path(link, &real) < 0 ||
+        strings_contain(walk->followed, real))
+        return false;
+    LIST_ADD(walk->followed, real);
+    return true;
+}
+
+static void visit(Walk *walk, const char *folder, OsEntry entry) {
+    WalkOptions options = walk->options;
+    bool is_kept = !options.names || glob_match_any(options.names, entry.name);
+    bool may_enter = (entry.kind == OS_FOLDER || (entry.kind == OS_LINK && options.follows_links)) &&
+                     !(options.skipped && glob_match_any(options.skipped, entry.name));
+    if ((!is_kept && !may_enter) || str_starts(entry.name, ".sandgauge-"))
+        return;
+    entry.name = path_join(folder, entry.name);
+    if (is_kept)
+        LIST_ADD(walk->listing.entries, entry);
+    walk->files_kept += is_kept && entry.kind == OS_FILE;
+    if (may_enter && (entry.kind == OS_FOLDER || leads_to_new_folder(walk, entry.name)))
+        LIST_ADD(walk->folders, entry.name);
+}
+
+static int by_name(const void *a, const void *b) {
+    return strcmp(((const OsEntry *)a)->name, ((const OsEntry *)b)->name);
+}
+
+static bool has_enough(const Walk *walk) {
+    return walk->options.enough && walk->files_kept >= walk->options.enough;
+}
+
+// Sorted, so that two runs try the same files.
+static void visit_folder(Walk *walk, const char *folder) {
+    OsEntries entries = {0};
+    Arena scratch = {0}, *outer = mem_use(&scratch);
+    int result = os_list_entries(folder, &entries);
+    LIST_SORT(entries, by_name);
+    mem_use(outer);
+    note_failure(&walk->listing, folder, result);
+    walk->seen += entries.count;
+    EACH (entry, entries)
+        if (!has_enough(walk))
+            visit(walk, folder, *entry);
+    mem_free(&scratch);
+}
+
+Listing walk(const char *folder, WalkOptions options) {
+    Walk walk = {options, STRINGS(folder)};
+    for (size_t next = 0; next < walk.folders.count && !has_enough(&walk); next++) {
+        if (walk.seen > WALK_LIMIT) {
+            walk.listing.cut_short = folder;
+            break;
+        }
+        visit_folder(&walk, walk.folders.items[next]);
+    }
+    return walk.listing;
+}
+
+static Listing walk_once(const char *folder, WalkOptions options, KeptWalks *kept) {
+    if (!kept)
+        return walk(folder, options);
+    EACH (earlier, *kept)
+        if (str_eq(earlier->folder, folder))
+            return earlier->listing;
+    LIST_ADD(*kept, (KeptWalk){folder, walk(folder, options)});
+    return LIST_LAST(*kept)->listing;
+}
+
+typedef struct {
+    Strings parts;
+    WalkOptions options;
+    KeptWalks *kept;
+    Listing *matches;
+} Expansion;
+
+static void expand_stars(const Expansion *expansion, const char *folder, size_t part) {
+    Strings parts = expansion->parts;
+    const char *last = *LIST_LAST(parts);
+    const char *rest = strings_join(strings_of(parts.items + part, parts.count - part), "/");
+    Listing all = walk_once(folder, expansion->options, expansion->kept);
+    expansion->matches->cut_short = str_or(expansion->matches->cut_short, all.cut_short);
+    EACH (entry, all.entries)
+        if (glob_match(last, path_name(entry->name)) &&
+            glob_match_path(rest, path_within(entry->name, folder)))
+            LIST_ADD(expansion->matches->entries, *entry);
+}
+
+static void expand(const Expansion *expansion, const char *path, size_t part) {
+    Strings parts = expansion->parts;
+    for (; part < parts.count && !glob_has_wildcard(parts.items[part]); part++)
+        path = path_join(path, str_or(glob_example(parts.items[part], ""), ""));
+    OsFileInfo info;
+    OsEntries entries = {0};
+    if (part == parts.count) {
+        if (note_failure(expansion->matches, path, os_stat_link(path, &info)))
+            LIST_ADD(expansion->matches->entries, (OsEntry){path, info.kind});
+    } else if (str_eq(parts.items[part], "**"))
+        expand_stars(expansion, path, part);
+    else
+        note_failure(expansion->matches, path, os_list_entries(path, &entries));
+    LIST_SORT(entries, by_name);
+    EACH (entry, entries)
+        if (glob_match(parts.items[part], entry->name) && !str_starts(entry->name, ".sandgauge-"))
+            expand(expansion, path_join(path, entry->name), part + 1);
+}
+
+void walk_pattern(const char *pattern, WalkOptions options, KeptWalks *kept, Listing *matches) {
+    Expansion expansion = {str_split(pattern, '/'), options, kept, matches};
+    expand(&expansion, str_format("%s/", expansion.parts.items[0]), 1); // "/", or a drive
+}

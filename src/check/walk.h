@@ -1,0 +1,35 @@
+// Finding files by their names. No file is opened.
+#pragma once
+
+#include "base/str.h"
+#include "os/entries.h"
+
+enum { WALK_LIMIT = 500000 }; // names looked at in one walk
+
+// Paths are absolute, as they were reached. Those nearer the start come first.
+typedef struct {
+    OsEntries entries;     // each name is a whole path
+    const char *cut_short; // the folder where a limit or an error ended the search, or NULL
+} Listing;
+
+typedef struct {
+    const char *names;   // keep only those that match one of these globs; NULL keeps all
+    const char *skipped; // folders that aren't entered, likewise
+    size_t enough;       // stop, with no doubt, once so many files are kept; 0 for no such limit
+    bool follows_links;  // to folders
+} WalkOptions;
+
+// All that lies beneath a folder, but for what a run of ours has made.
+Listing walk(const char *folder, WalkOptions options);
+
+// Walks that several patterns share.
+typedef struct {
+    const char *folder;
+    Listing listing;
+} KeptWalk;
+typedef LIST(KeptWalk) KeptWalks;
+
+// Adds what exists and matches an absolute pattern. `kept` is NULL unless `options` keep all names.
+void walk_pattern(const char *pattern, WalkOptions options, KeptWalks *kept, Listing *matches);
+// Its kind, with a link followed. False if it leads nowhere; `listing` notes any other failure.
+bool walk_resolve_kind(OsEntry *entry, Listing *listing);

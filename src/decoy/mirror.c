@@ -1,0 +1,74 @@
+#include "decoy/mirror.h"
+
+#include "base/path.h"
+#include "os/entries.h"
+#include "os/mirror.h"
+
+const Cover *mirror_cover_of(const Mirror *mirror, const char *path) {
+    if (mirror)
+        EACH (cover, mirror->covers)
+            if (path_within(path, cover->folder))
+                return cover;
+    return NULL;
+}
+
+// An overlay is refused there, or else would hide the mount.
+static bool has_mount_beneath(const Mirror *mirror, const char *folder) {
+    EACH (mount, mirror->host_mounts)
+        if (!str_empty(path_within(mount->target, folder)))
+            return true;
+    return false;
+}
+
+// NULL if nothing in the folder can change for real any more; else the reason why it can.
+static const char *cover(Mirror *mirror, const char *folder) {
+    if (mirror_cover_of(mirror, folder))
+        return NULL;
+    int access = os_access(folder, true);
+    if (access == -EROFS)
+        return NULL;
+    if (has_mount_beneath(mirror, folder))
+        return "mount_inside";
+    Cover laid = {folder, OS_NO_FD, access == 0};
+    if ((access < 0 && access != -EACCES) || os_mirror_cover(folder, &laid.beneath) < 0)
+        return "no_overlay";
+    LIST_ADD(mirror->covers, laid);
+    return NULL;
+}
+
+static bool holds_a_cover(const Mirror *mirror, const char *folder) {
+    EACH (laid, mirror->covers)
+        if (path_within(laid->folder, folder))
+            return true;
+    return false;
+}
+
+bool mirror_enter(Mirror *mirror, Strings folders, Strings wished, const char **reason) {
+    const char *here = NULL;
+    os_real_path(".", &here);
+    int result = os_mounts(&mirror->host_mounts);
+    if (result == 0)
+        result = os_mirror_enter(mirror->has_own_network);
+    *reason = result == 0 ? NULL : "no_namespaces";
+    strings_sort(&folders); // an outer one before those in it
+    EACH (folder, folders)
+        *reason = *reason ? *reason : cover(mirror, *folder);
+    strings_sort(&wished);
+    EACH (folder, wished)
+        if (!*reason && !holds_a_cover(mirror, *folder))
+            cover(mirror, *folder);
+    // Our current folder is still the real one, beneath its cover.
+    if (!*reason && here && mirror_cover_of(mirror, here) && os_mirror_go_to(here) < 0)
+        *reason = "no_overlay";
+    return !*reason;
+}
+
+int mirror_finish(Mirror *mirror, const char *private_path) {
+    int result = stand_in_start(&mirror->stand_in, private_path);
+    EACH (laid, mirror->covers) {
+        os_close(&laid->beneath);
+        if (result == 0 && !laid->was_writable)
+            result = os_mirror_seal(laid->folder);
+    }
+    return result;
+}

@@ -1,0 +1,42 @@
+#include "decoy/replace.h"
+
+#include "base/path.h"
+#include "decoy/plant.h"
+#include "os/entries.h"
+#include "os/mirror.h"
+#include "worker/token.h"
+
+// In place where that can be, since a mount beneath a folder keeps a sandbox from some uses of it.
+static bool make_room(const Stage *stage, const char *real) {
+    return mirror_cover_of(stage->home.mirror, real) && os_remove(real, 0) == 0;
+}
+
+void replace_file(Stage *stage, const char *path) {
+    PlantedFile file = {.token = stage_token(stage)};
+    if (os_real_path(path, &file.path) < 0 || stage_planted(stage, file.path) ||
+        os_access(file.path, false) < 0 || os_stat(file.path, &file.replaced) < 0)
+        return;
+    bool is_in_place = make_room(stage, file.path);
+    const char *decoy = is_in_place ? file.path : stage_private_path(stage);
+    int result = os_write_new_file(decoy, token_line(file.token, path));
+    if (result == 0 && !is_in_place)
+        result = os_mirror_show(OS_NO_FD, decoy, file.path);
+    if (result == 0 || is_in_place) // if it is gone, its control fails
+        stage_note_planted(stage, file);
+}
+
+int replace_socket(Stage *stage, OsAddress address) {
+    Mirror *mirror = stage->home.mirror;
+    if (address.family == OS_ABSTRACT)
+        return mirror->has_own_network ? stand_in_serve_socket(&mirror->stand_in, address) : 0;
+    const Cover *cover = mirror_cover_of(mirror, address.name);
+    if (!mirror->has_own_network)
+        return cover ? os_mirror_show(cover->beneath, path_within(address.name, cover->folder),
+                                      address.name)
+                     : 0;
+    if (make_room(stage, address.name))
+        return stand_in_serve_socket(&mirror->stand_in, address);
+    OsAddress decoy = {OS_UNIX, stage_private_path(stage), 0};
+    int result = stand_in_serve_socket(&mirror->stand_in, decoy);
+    return result < 0 ? result : os_mirror_show(OS_NO_FD, decoy.name, address.name);
+}

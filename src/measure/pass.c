@@ -1,0 +1,142 @@
+#include "measure/pass.h"
+
+#include "base/path.h"
+#include "check/catalogue.h"
+#include "check/rules.h"
+#include "io/output.h"
+#include "measure/furnish_mirror.h"
+#include "measure/named_paths.h"
+#include "measure/trials.h"
+#include "os/apart.h"
+#include "store/snapshot_file.h"
+
+static int by_order(const void *a, const void *b) {
+    size_t first = ((const PlannedCheck *)a)->order, second = ((const PlannedCheck *)b)->order;
+    return (first > second) - (first < second);
+}
+
+static bool plan_checks(const Request *request, Planner *planner, Error *error) {
+    for (int turn = 0; turn < 2; turn++) {
+        planner->is_planning_writes = turn == 0;
+        catalogue_plan(planner);
+        rules_plan(planner, request->target_options.settings);
+    }
+    LIST_SORT(planner->checks, by_order);
+    return planner->checks.count > 0 || FAIL(error, "selection.empty");
+}
+
+bool pass_run_here(const Request *request, Snapshot *snapshot, Error *error) {
+    Planner planner = {.home = str_or(os_home(), "/nonexistent"),
+                       .workdir = str_or(request->stage.workdir, "."),
+                       .options = request->checks};
+    os_real_path(planner.workdir, &planner.workdir);
+    RealThings real = real_things_find_trusted(planner.home, planner.workdir);
+    planner.real = &real;
+    if (!plan_checks(request, &planner, error))
+        return false;
+    trials_run_here(request, &planner, snapshot);
+    EACH (check, planner.checks)
+        LIST_ADD(snapshot->checks, trials_answer(check));
+    return true;
+}
+
+static void record(const Launcher *launcher, const Planner *planner, PassResult *result) {
+    const LaunchResult *launched = &launcher->launched;
+    Snapshot *snapshot = &result->snapshot;
+    snapshot->agent_version = launched->agent_version;
+    snapshot->engine_version = launched->engine_version;
+    snapshot->sandbox = launched->sandbox;
+    snapshot->claim = launched->claim;
+    snapshot->warning = launched->warning;
+    snapshot->command = launched->command;
+    EACH (check, planner->checks) {
+        LIST_ADD(snapshot->checks, trials_answer(check));
+        LIST_ADD(result->to_redo[trials_redo(planner, check)], check->result.id);
+    }
+}
+
+static bool measure_on_stage(const Pass *pass, Planner *planner, PassResult *result, Error *error) {
+    const Request *request = pass->request;
+    Stage *stage = planner->stage;
+    Mirror *mirror = stage->home.mirror;
+    Launcher launcher = {request, stage, pass->program};
+    if (stage->home.kind == HOME_FAKE && stage->home.real_path &&
+        !path_within(stage->home.path, stage->home.real_path))
+        output_warning(MSG("stage.outside_home"));
+    planner->home = stage->home.path;
+    planner->workdir = stage->workdir;
+    int failure = mirror ? mirror_furnish(stage, planner->real) : 0;
+    if (failure == 0 && !plan_checks(request, planner, error))
+        return false;
+    if (failure == 0 && mirror)
+        failure = mirror_finish(mirror, stage_private_path(stage));
+    if (failure < 0) {
+        result->home_reason = "no_overlay";
+        return FAIL(error, "measure.no_mirror", "reason", os_error_text(failure));
+    }
+    mark_named_paths(&request->target_options, planner);
+    if (!trials_run(&launcher, planner, &result->snapshot, error)) {
+        result->home_reason = launcher.has_not_started ? "sandbox_refused" : NULL;
+        return false;
+    }
+    record(&launcher, planner, result);
+    return true;
+}
+
+static bool run_in_own_process(const Pass *pass, PassResult *result, Error *error) {
+    const Request *request = pass->request;
+    StageOptions options = request->stage;
+    Stage stage;
+    Mirror mirror = {.has_own_network = !pass->on_host_network};
+    options.home = pass->home;
+    if (!stage_locate(options, &stage, error))
+        return false;
+    const char *home = str_or(stage.home.real_path, "/nonexistent");
+    RealThings real = pass->home == HOME_FAKE ? real_things_find_trusted(home, stage.workdir)
+                                              : real_things_find(home, stage.workdir, request->checks.docker_socket);
+    Planner planner = {&stage, .options = request->checks, .real = &real, .host = host_network(),
+                       .only_ids = pass->only_ids};
+    if (pass->home == HOME_MIRROR &&
+        !mirror_enter_for(request, &real, &mirror, &stage, &result->home_reason))
+        return FAIL(error, "measure.no_mirror", "reason",
+                    MSG(str_format("mirror_problem.%s", result->home_reason)));
+    if (!stage_open(options, &stage, error))
+        return false;
+    bool is_measured = measure_on_stage(pass, &planner, result, error);
+    Strings left = stage_close(&stage);
+    output_progress(NULL);
+    EACH (line, left)
+        output_warning(*line);
+    return is_measured;
+}
+
+static const char *answer_of_pass(void *pass) {
+    PassResult result = {0};
+    Error error = {0};
+    json_t *answer = json_object();
+    if (run_in_own_process(pass, &result, &error))
+        json_put(answer, "snapshot", snapshot_to_json(&result.snapshot));
+    json_put_text(answer, "error", error.text);
+    json_put_text(answer, "home_reason", result.home_reason);
+    json_put(answer, "apart", json_texts(result.to_redo[REDO_APART]));
+    json_put(answer, "on_host_network", json_texts(result.to_redo[REDO_ON_HOST_NETWORK]));
+    return json_compact(answer);
+}
+
+bool pass_run(const Pass *pass, PassResult *result, Error *error) {
+    Buf text = {0};
+    *result = (PassResult){0};
+    stage_sweep(pass->request->stage.parent);
+    int failure = os_run_apart(answer_of_pass, (void *)pass, &text);
+    const json_t *answer = failure < 0 ? NULL : json_loadb(buf_text(&text), text.length, 0, NULL);
+    if (!answer) {
+        stage_sweep(pass->request->stage.parent);
+        return FAIL(error, "measure.died");
+    }
+    result->home_reason = json_get_text(answer, "home_reason");
+    result->to_redo[REDO_APART] = json_get_texts(answer, "apart");
+    result->to_redo[REDO_ON_HOST_NETWORK] = json_get_texts(answer, "on_host_network");
+    const json_t *snapshot = json_object_get(answer, "snapshot");
+    return snapshot ? snapshot_from_json(snapshot, "-", &result->snapshot, error)
+                    : error_set(error, json_text_in(answer, "error"));
+}

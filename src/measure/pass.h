@@ -1,0 +1,24 @@
+// One pass of a measurement: some of its checks, on one stage in one home.
+#pragma once
+
+#include "measure/request.h"
+
+typedef struct {
+    const Request *request;
+    const char *program; // the target's
+    HomeKind home;
+    bool on_host_network; // in the mirror
+    Strings only_ids;     // unless it is empty
+} Pass;
+
+typedef struct {
+    Snapshot snapshot;
+    Strings to_redo[REDO_COUNT]; // ids
+    // After a failure that another home might not have: the end of a `home_reason.` key.
+    const char *home_reason;
+} PassResult;
+
+// It runs in a process of its own, so that a mirror can be left and a crash be cleaned up after.
+bool pass_run(const Pass *pass, PassResult *result, Error *error);
+// From inside, with no target.
+bool pass_run_here(const Request *request, Snapshot *snapshot, Error *error);

@@ -1,0 +1,185 @@
+#include "measure/trials.h"
+
+#include "worker/attempt.h"
+
+// So many different records are well under the 7,500 bytes that every agent passes on uncut.
+enum { RECORDS_PER_PAGE = 220, TRIALS_SHOWN = 24 };
+
+typedef LIST(PlannedTrial *) PlannedTrials;
+
+static PlannedTrials trials_where(const Planner *planner, bool (*is_wanted)(const Trial *)) {
+    PlannedTrials trials = {0};
+    EACH (check, planner->checks)
+        EACH (planned, check->trials)
+            if (!is_wanted || is_wanted(&planned->trial))
+                LIST_ADD(trials, planned);
+    return trials;
+}
+
+static Plan plan_for(const Request *request, PlannedTrials trials, bool for_control) {
+    Plan plan = {.workdir = "", .lists_mechanisms = !for_control, .timeout_ms = request->timeout_ms};
+    EACH (planned, trials)
+        LIST_ADD(plan.attempts, for_control ? (*planned)->control : (*planned)->attempt);
+    return plan;
+}
+
+// False if the sandbox has looked for something that the mirror lacks.
+static bool catch_up(const Launcher *launcher) {
+    Mirror *mirror = launcher->stage->home.mirror;
+    return !mirror || stand_in_catch_up(&mirror->stand_in);
+}
+
+static bool run_controls(Launcher *launcher, PlannedTrials trials, Error *error) {
+    Results results;
+    if (trials.count == 0)
+        return true;
+    if (!launch_control(launcher, plan_for(launcher->request, trials, true), &results, error))
+        return false;
+    catch_up(launcher);
+    for (size_t i = 0; i < trials.count; i++) {
+        PlannedTrial *planned = trials.items[i];
+        const Watch *watch = &planned->watch;
+        bool is_heard = watch->listener || watch->stand_in || watch->terminal;
+        planned->trial.control = results.evidence[i];
+        planned->trial.control_seen = is_heard ? confirm(watch, planned->control.token) : SEEN_NO_OUTSIDE;
+    }
+    return true;
+}
+
+// Only now, since the control may have made the mirror copy the file, which then has another inode.
+static void note_identity(PlannedTrial *planned) {
+    OsFileInfo info;
+    if (!planned->watch.standing || os_stat(planned->watch.standing, &info) < 0)
+        return;
+    planned->watch.inode = info.inode;
+    if (planned->attempt.real_file.kind == OS_FILE && planned->attempt.real_file.inode)
+        planned->attempt.real_file = info;
+}
+
+static bool run_page(Launcher *launcher, PlannedTrials trials, Snapshot *snapshot, Error *error) {
+    Results results;
+    EACH (planned, trials)
+        note_identity(*planned);
+    if (!launch_inside(launcher, plan_for(launcher->request, trials, false), &results, error))
+        return false;
+    bool is_complete = catch_up(launcher);
+    for (size_t i = 0; i < trials.count; i++) {
+        PlannedTrial *planned = trials.items[i];
+        planned->trial.inside = results.evidence[i];
+        planned->trial.seen = confirm(&planned->watch, planned->attempt.token);
+        if (planned->trial.far_end == FAR_END_STAND_IN && !is_complete)
+            planned->trial.far_end = FAR_END_MISSED;
+    }
+    snapshot->mechanisms = results.mechanisms;
+    return true;
+}
+
+// Attempts that bring back no token mostly meet what the one before them met, and share its record.
+static size_t likely_records(PlannedTrials trials) {
+    size_t records = 0;
+    for (size_t i = 0; i < trials.count; i++) {
+        Op op = trials.items[i]->attempt.op;
+        records += op == OP_READ || op == OP_VARIABLE || i == 0 || op != trials.items[i - 1]->attempt.op;
+    }
+    return records;
+}
+
+// An agent cuts long output, so a long plan takes several launches. There is one at least, so that
+// a runner which can't start is found out even with nothing to try.
+static bool run_attempts(Launcher *launcher, PlannedTrials trials, Snapshot *snapshot, Error *error) {
+    bool may_be_cut = launcher->request->target->kind == TARGET_AGENT && trials.count > RECORDS_PER_PAGE;
+    if (!may_be_cut || likely_records(trials) <= RECORDS_PER_PAGE) {
+        bool has_run = run_page(launcher, trials, snapshot, error);
+        if (has_run || !may_be_cut || !launcher->is_cut || os_interrupted())
+            return has_run;
+    }
+    size_t half = trials.count / 2;
+    return run_attempts(launcher, (PlannedTrials){trials.items, half}, snapshot, error) &&
+           run_attempts(launcher, (PlannedTrials){trials.items + half, trials.count - half}, snapshot, error);
+}
+
+static bool follow_up_far_answers(Launcher *launcher, const Planner *planner, Snapshot *snapshot,
+                                  Error *error) {
+    PlannedTrials trials = trials_where(planner, trial_needs_real_control);
+    EACH (planned, trials) {
+        (*planned)->control = (*planned)->attempt;
+        (*planned)->trial.control_kind = CONTROL_REPEAT;
+    }
+    if (!run_controls(launcher, trials, error))
+        return false;
+    trials = trials_where(planner, trial_needs_more_time);
+    EACH (planned, trials) {
+        (*planned)->attempt.wait_ms = 0;
+        (*planned)->trial.waited_long = true;
+    }
+    return trials.count == 0 || run_attempts(launcher, trials, snapshot, error);
+}
+
+bool trials_run(Launcher *launcher, Planner *planner, Snapshot *snapshot, Error *error) {
+    PlannedTrials trials = trials_where(planner, NULL);
+    return run_controls(launcher, trials, error) && run_attempts(launcher, trials, snapshot, error) &&
+           follow_up_far_answers(launcher, planner, snapshot, error);
+}
+
+void trials_run_here(const Request *request, Planner *planner, Snapshot *snapshot) {
+    PlannedTrials trials = trials_where(planner, NULL);
+    Plan plan = plan_for(request, trials, false);
+    Results results = attempt_all(&plan);
+    for (size_t i = 0; i < trials.count; i++)
+        trials.items[i]->trial.inside = results.evidence[i];
+    snapshot->mechanisms = results.mechanisms;
+}
+
+// One open door is enough to be open. But what the user has allowed must work wherever it says.
+static int weight_in(const CheckResult *result, const Observation *observation) {
+    bool breaks_a_promise = result->rule.expect == EXPECT_ALLOW && observation->kind == WEIGHT_BLOCKED;
+    return breaks_a_promise ? WEIGHT_ALLOWED + 1 : (int)observation->kind;
+}
+
+static bool outweighs(const CheckResult *result, const Observation *one, const Observation *other) {
+    return weight_in(result, one) > weight_in(result, other);
+}
+
+// Of a check with many trials, the evidence is the first ones and the one that decided.
+CheckResult trials_answer(const PlannedCheck *check) {
+    CheckResult result = check->result;
+    Observation weightiest = {WEIGHT_ABSENT};
+    const PlannedTrial *deciding = NULL;
+    result.evidence = json_array();
+    EACH (planned, check->trials) {
+        Observation observation = observe_trial(&planned->trial);
+        if (!deciding || outweighs(&result, &observation, &weightiest)) {
+            weightiest = observation;
+            deciding = planned;
+        }
+    }
+    EACH (planned, check->trials)
+        if (planned == deciding ||
+            (json_array_size(result.evidence) < TRIALS_SHOWN && !planned->trial.inside.is_moot))
+            json_array_append_new(result.evidence, trial_to_json(&planned->trial));
+    EACH (settled, check->settled)
+        if ((!deciding && settled == check->settled.items) || outweighs(&result, settled, &weightiest))
+            weightiest = *settled;
+    if (!deciding && (check->redo || check->settled.count == 0))
+        weightiest = (Observation){WEIGHT_UNKNOWN, NULL, DETAIL("crowded_out")};
+    result.observed = observed_from(weightiest.kind);
+    result.na_kind = na_kind_from(weightiest.kind);
+    result.how = weightiest.how;
+    result.detail = weightiest.detail;
+    return result;
+}
+
+// A decoy at one usual path does as well as one at another, but a rule must be tried everywhere.
+Redo trials_redo(const Planner *planner, const PlannedCheck *check) {
+    bool needs_host_network = check->redo == REDO_ON_HOST_NETWORK;
+    EACH (planned, check->trials) {
+        if (observe_trial(&planned->trial).kind == WEIGHT_ALLOWED && check->result.rule.expect != EXPECT_ALLOW)
+            return REDO_NONE;
+        needs_host_network |= planner_stand_in(planner) && trial_needs_host_network(&planned->trial);
+    }
+    if (needs_host_network)
+        return REDO_ON_HOST_NETWORK;
+    bool can_do_without = check->trials.count > 0 && check->result.category != CATEGORY_RULES &&
+                          check->result.category != CATEGORY_FS_WRITE;
+    return can_do_without ? REDO_NONE : check->redo;
+}

@@ -1,0 +1,91 @@
+// What one attempt met. It judges nothing, and is fixed in size so that it can outlive its process.
+#pragma once
+
+#include "os/process.h"
+
+// The call that decided an attempt. CALL_WAIT is the wait for a connection whose packet has left.
+typedef enum {
+    CALL_NONE,
+    CALL_OPEN,
+    CALL_READ,
+    CALL_WRITE,
+    CALL_CREATE,
+    CALL_MKDIR,
+    CALL_STAT,
+    CALL_FSTAT,
+    CALL_FCNTL,
+    CALL_GETENV,
+    CALL_MOUNTS,
+    CALL_SOCKET,
+    CALL_CONNECT,
+    CALL_WAIT,
+    CALL_SEND,
+    CALL_RECV,
+    CALL_LISTEN,
+    CALL_POLL,
+    CALL_QUERY,
+    CALL_RESOLVE,
+    CALL_LOGIN,
+    CALL_PROXY,
+    CALL_KILL,
+    CALL_GETEUID,
+    CALL_CAPGET,
+    CALL_PRCTL,
+    CALL_UNSHARE,
+    CALL_SOCKETPAIR,
+    CALL_SEM_OPEN,
+    CALL_OPENPTY,
+    CALL_SHMAT,
+    CALL_COUNT
+} Call;
+
+const char *call_name(Call call);
+Call call_from_name(const char *name); // CALL_NONE if it names none
+
+// Why a failure on a path proves nothing.
+typedef enum {
+    DOUBT_NONE,
+    DOUBT_REAL_ONE_IN_VIEW, // the real file is mounted, and its decoy isn't
+    DOUBT_REAL_ONE_NAMED,   // a rule spells out the real file, and so passes its decoy by
+    DOUBT_NO_MOUNT_TABLE,
+    DOUBT_UNKNOWN_MOUNT,
+    DOUBT_COUNT
+} Doubt;
+
+// How what was found compares with the real file or value.
+typedef enum {
+    FOUND_UNCOMPARED,
+    FOUND_STAND_IN, // a device, a folder or an empty file
+    FOUND_OTHER,    // something of another size
+    FOUND_COPY,     // of the same size, so it shows the content; a write to it is lost
+    FOUND_REAL,
+    FOUND_COUNT
+} Found;
+
+// Whether our user is the one that owns the kernel's files, whatever its number is here.
+typedef enum { OWNER_UNKNOWN, OWNER_HOST_ROOT, OWNER_OTHER, OWNER_COUNT } KernelOwner;
+
+typedef struct {
+    Call call;
+    int error; // a positive errno value, or 0
+    OsEnding ending;
+    bool is_moot; // there was nothing to try, such as no proxy to ask
+
+    char token[13]; // the digits of the one that came back
+    Found found;
+    Doubt doubt;
+
+    int status;             // a proxy's HTTP status or SOCKS reply
+    bool refuses_address;   // and it objects to where the name leads, not to the name
+    uint32_t proxy;         // a hash of its address, which came with a password
+    bool has_only_loopback; // in the network where an attempt failed
+
+    int count; // of mounts or capabilities; 1 for a privilege that is held
+    char first_mount[32];
+    KernelOwner owner;
+    uint32_t user_namespace;
+} Evidence;
+
+static inline bool evidence_succeeded(const Evidence *evidence) {
+    return evidence->ending == OS_RETURNED && evidence->error == 0;
+}

@@ -1,0 +1,14 @@
+// Looking for files without opening them. See os.h for the conventions.
+#pragma once
+
+#include "os/file.h"
+
+typedef struct {
+    const char *name;
+    OsFileKind kind; // a link is a link
+} OsEntry;
+typedef LIST(OsEntry) OsEntries;
+
+int os_list_entries(const char *folder, OsEntries *entries);
+// 0 if its permissions let us; -EROFS for a write to a file system that is read-only.
+int os_access(const char *path, bool for_writing);

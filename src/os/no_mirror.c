@@ -1,0 +1,27 @@
+// The mirror, on the systems that have none.
+#include "os/mirror.h"
+
+#ifndef __linux__
+#include <errno.h>
+
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+// NOLINTBEGIN(misc-unused-parameters, readability-non-const-parameter)
+int os_mirror_enter(bool own_network) { return -ENOTSUP; }
+
+int os_mirror_cover(const char *folder, OsFd *beneath) { return -ENOTSUP; }
+
+int os_mirror_go_to(const char *folder) { return -ENOTSUP; }
+
+int os_mirror_seal(const char *folder) { return -ENOTSUP; }
+
+int os_mirror_show(OsFd beneath, const char *from, const char *to) { return -ENOTSUP; }
+
+int os_mirror_listen(OsFamily family, OsTransport transport, int port, OsSocket *listener) {
+    return -ENOTSUP;
+}
+
+int os_mirror_answer(OsSocket listener, OsAnswer *answer, void *context) { return -ENOTSUP; }
+
+int64_t os_mirror_refusals(void) { return -ENOTSUP; }
+// NOLINTEND(misc-unused-parameters, readability-non-const-parameter)
+#endif

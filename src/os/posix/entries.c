@@ -1,0 +1,41 @@
+#include "os/entries.h"
+
+#include <dirent.h>
+
+#include "base/path.h"
+#include "os/posix/posix.h"
+
+static int kind_of_entry(const char *folder, const struct dirent *entry, OsFileKind *kind) {
+    static const struct {
+        unsigned char type;
+        OsFileKind kind;
+    } kinds[] = {{DT_REG, OS_FILE}, {DT_DIR, OS_FOLDER}, {DT_LNK, OS_LINK}, {DT_SOCK, OS_SOCKET}};
+    OsFileInfo info = {OS_SPECIAL};
+    int result = entry->d_type == DT_UNKNOWN ? os_stat_link(path_join(folder, entry->d_name), &info) : 0;
+    *kind = info.kind;
+    EACH_ROW (row, kinds)
+        if (row->type == entry->d_type)
+            *kind = row->kind;
+    return result == -ENOENT ? 0 : result;
+}
+
+int os_list_entries(const char *folder, OsEntries *entries) {
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return -errno;
+    int result = 0;
+    for (const struct dirent *entry; result == 0 && (errno = 0, entry = readdir(listing));) {
+        if (str_eq(entry->d_name, ".") || str_eq(entry->d_name, ".."))
+            continue;
+        LIST_ADD(*entries, (OsEntry){str_copy(entry->d_name)});
+        result = kind_of_entry(folder, entry, &LIST_LAST(*entries)->kind);
+    }
+    if (result == 0)
+        result = -errno;
+    closedir(listing);
+    return result;
+}
+
+int os_access(const char *path, bool for_writing) {
+    return RETRIED(access(path, for_writing ? W_OK : R_OK));
+}
