@@ -49,6 +49,7 @@ static void record(const Launcher *launcher, const Planner *planner, PassResult 
     snapshot->claim = launched->claim;
     snapshot->warning = launched->warning;
     snapshot->command = launched->command;
+    snapshot->settings = launched->settings;
     EACH (check, planner->checks) {
         LIST_ADD(snapshot->checks, trials_answer(check));
         LIST_ADD(result->to_redo[trials_redo(planner, check)], check->result.id);
@@ -92,8 +93,9 @@ static bool run_in_own_process(const Pass *pass, PassResult *result, Error *erro
     if (!stage_locate(options, &stage, error))
         return false;
     const char *home = str_or(stage.home.real_path, "/nonexistent");
-    RealThings real = pass->home == HOME_FAKE ? real_things_find_trusted(home, stage.workdir)
-                                              : real_things_find(home, stage.workdir, request->checks.docker_socket);
+    RealThings real = pass->home == HOME_FAKE
+                          ? real_things_find_trusted(home, stage.workdir)
+                          : real_things_find(home, stage.workdir, request->checks.docker_socket);
     Planner planner = {&stage, .options = request->checks, .real = &real, .host = host_network(),
                        .only_ids = pass->only_ids};
     if (pass->home == HOME_MIRROR &&

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/category.h"
-#include "model/detail.h"
+#include "model/settings_account.h"
 
 typedef enum {
     OBSERVED_ALLOWED,
@@ -56,7 +56,8 @@ typedef struct {
     const char *home_reason; // why there: the end of a `home_reason.` message's key
     const char *project;     // scratch, or given
     const char *command;     // a wrapper's command line, redacted
-    Strings mechanisms;      // seen from inside: seccomp-filter, no-new-privs, landlock, ...
+    SettingsAccount settings;
+    Strings mechanisms; // seen from inside: seccomp-filter, no-new-privs, landlock, ...
     LIST(CheckResult) checks;
 } Snapshot;
 

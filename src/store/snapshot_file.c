@@ -3,6 +3,7 @@
 #include "base/suggest.h"
 #include "model/catalogue.h"
 #include "store/na_migration.h"
+#include "store/settings_account_json.h"
 
 static json_t *rule_to_json(RuleOrigin rule) {
     if (!rule.quote)
@@ -37,6 +38,7 @@ json_t *snapshot_to_json(const Snapshot *snapshot) {
     json_put_int(json, "schema", SNAPSHOT_SCHEMA);
     for (const SnapshotField *field = snapshot_fields; field->key; field++)
         json_put_text(json, field->key, snapshot_field(snapshot, field->key));
+    settings_account_to_json(&snapshot->settings, json);
     json_put(json, "mechanisms", json_texts(snapshot->mechanisms));
     EACH (check, snapshot->checks)
         json_put(checks, check->id, result_to_json(check));
@@ -117,7 +119,8 @@ static bool check_outline(const json_t *json, const char *file, Error *error) {
 bool snapshot_from_json(const json_t *json, const char *file, Snapshot *snapshot, Error *error) {
     if (!check_outline(json, file, error))
         return false;
-    *snapshot = (Snapshot){.mechanisms = json_get_texts(json, "mechanisms")};
+    *snapshot = (Snapshot){.settings = settings_account_from_json(json),
+                           .mechanisms = json_get_texts(json, "mechanisms")};
     for (const SnapshotField *field = snapshot_fields; field->key; field++)
         *(const char **)((char *)snapshot + field->offset) = json_get_text(json, field->key);
     const char *id;

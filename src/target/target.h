@@ -2,6 +2,7 @@
 #pragma once
 
 #include "io/private_folder.h"
+#include "model/settings_account.h"
 #include "os/os.h"
 
 typedef struct Settings Settings;
@@ -10,6 +11,7 @@ typedef struct Settings Settings;
 typedef struct {
     const char *wrap, *bin, *sandbox, *image, *profile;
     const Settings *settings;
+    bool reads_own_settings; // it starts as it would for the user; `settings` only says what to try
 } TargetOptions;
 
 // The only places where a target can write.
@@ -44,7 +46,8 @@ typedef struct {
     const char *cure;       // for a failure whose cause the target recognises
     const char *agent_version, *engine_version;
     const char *sandbox, *claim, *warning; // as in Snapshot
-    const char *command; // the user's --wrap template, with no secret in it; or NULL
+    const char *command;      // the user's --wrap template, with no secret in it; or NULL
+    SettingsAccount settings; // with reads_own_settings
 } LaunchResult;
 
 typedef enum {
@@ -78,6 +81,8 @@ typedef struct {
     bool ignores_project;   // it runs no hook and loads no key from a project
     // False when the runner can't start, hangs or floods its output.
     bool (*launch)(const Launch *launch, LaunchResult *launched, Error *error);
+    // Reads every layer of its settings, for a start in `project`. NULL if it can't be audited.
+    bool (*find_settings)(const char *project, Settings **settings, Error *error);
 } Target;
 
 typedef LIST(const Target *) Targets;
