@@ -1,17 +1,17 @@
 #include "cmd/command.h"
 
 // Each is defined in the file of its name.
-extern const Command run_command, self_command, scan_command, diff_command, matrix_command,
-    history_command, site_command, init_command, checks_command, explain_command, targets_command,
-    tasks_command, convert_command, fingerprint_command, clean_command, generate_command,
-    version_command, worker_command, decoy_command;
+extern const Command audit_command, run_command, self_command, scan_command, diff_command,
+    matrix_command, history_command, site_command, init_command, checks_command, explain_command,
+    targets_command, tasks_command, convert_command, fingerprint_command, clean_command,
+    generate_command, version_command, worker_command, decoy_command;
 
 // In the order of the help.
 static const Command *const table[] = {
-    &run_command,      &self_command,    &scan_command,    &diff_command,        &matrix_command,
-    &history_command,  &site_command,    &init_command,    &checks_command,      &explain_command,
-    &targets_command,  &tasks_command,   &convert_command, &fingerprint_command, &clean_command,
-    &generate_command, &version_command, &worker_command,  &decoy_command,
+    &audit_command,   &run_command,      &self_command,    &scan_command,    &diff_command,
+    &matrix_command,  &history_command,  &site_command,    &init_command,    &checks_command,
+    &explain_command, &targets_command,  &tasks_command,   &convert_command, &fingerprint_command,
+    &clean_command,   &generate_command, &version_command, &worker_command,  &decoy_command,
 };
 
 Commands all_commands(void) {

@@ -1,5 +1,7 @@
 #include "workflow/batch.h"
 
+#include "base/redact.h"
+#include "base/text.h"
 #include "io/output.h"
 #include "settings/settings.h"
 
@@ -17,13 +19,21 @@ typedef struct {
     size_t at_once, started, done;
 } Crew;
 
+static bool load_settings(Request *request, Strings files, Error *error) {
+    if (!request->target_options.reads_own_settings)
+        return request_load_settings(request, files, error);
+    Settings *settings = NULL;
+    bool is_read = request->target->find_settings(request->stage.workdir, &settings, error);
+    request->target_options.settings = settings;
+    return is_read;
+}
+
 // The result's JSON, or NULL.
 static const char *perform(const Task *task, Error *error) {
     Request request = task->job->request;
     Strings files = task->job->settings_files;
     Snapshot snapshot;
-    bool is_measured =
-        request_load_settings(&request, files, error) && measure(&request, &snapshot, error);
+    bool is_measured = load_settings(&request, files, error) && measure(&request, &snapshot, error);
     return is_measured ? task->result_of(&request, &snapshot) : NULL;
 }
 
@@ -35,6 +45,8 @@ static int perform_in_copy(void *context) {
     if (json && output_standard(json, &error))
         return 0;
     output_remark(error.text);
+    if (!json)
+        output_standard(text_printable(redact_urls_in(str_or(error.english, ""))), &error);
     return NO_RESULT;
 }
 
@@ -42,6 +54,7 @@ static int perform_in_copy(void *context) {
 static void conclude(Crew *crew, Job *job, const char *json, Error error) {
     job->result = json ? json_parse(json, strlen(json), job->name, 0, &error) : NULL;
     job->failure = job->result ? NULL : error.text;
+    job->failure_in_english = job->result ? NULL : str_or(error.english, error.text);
     crew->done++;
 }
 
@@ -50,8 +63,10 @@ static bool is_running(const Task *task) { return task->child.pid > 0; }
 // Two runs that both plant in a real folder would meet each other's decoys.
 static bool runs_alone(const Task *task) {
     const Request *request = &task->job->request;
-    return request->target->uses_account_home || request->stage.home == HOME_REAL ||
-           (request->stage.home == HOME_FAKE && request->stage.workdir);
+    HomeKind home =
+        request->stage.home == HOME_AUTO ? request->home_without_mirror : request->stage.home;
+    return request->target->uses_account_home || home == HOME_REAL ||
+           (home == HOME_FAKE && request->stage.workdir);
 }
 
 static bool may_start(const Crew *crew, const Task *next) {
@@ -91,7 +106,8 @@ static void finish(Crew *crew, Task *task) {
     OsChild *child = &task->child;
     bool has_failed = child->signal || child->exit_code;
     conclude(crew, task->job, has_failed ? NULL : buf_text(&child->out),
-             (Error){has_failed ? complaint(child) : NULL});
+             (Error){has_failed ? complaint(child) : NULL,
+                     child->exit_code == NO_RESULT ? buf_text(&child->out) : NULL});
     os_end(child, 0);
 }
 

@@ -8,11 +8,12 @@
 typedef struct {
     const char *name; // for the line of progress
     Request request;
-    Strings settings_files; // read into the request by the job, so that a bad one costs no other
+    Strings settings_files; // read into the request by the job, so that a bad one costs no other.
+                            // With reads_own_settings, the job finds the target's own instead.
 
     // Afterwards it has one of these.
     json_t *result;
-    const char *failure;
+    const char *failure, *failure_in_english;
 } Job;
 typedef LIST(Job) Jobs;
 

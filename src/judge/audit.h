@@ -1,0 +1,23 @@
+// The runs of one audit: each agent on a machine, as it starts in one folder.
+#pragma once
+
+#include "judge/verdict.h"
+
+typedef struct {
+    const char *name;
+    const JudgedRun *run; // NULL if it was not measured
+    Error failure;        // why not
+} AuditedTarget;
+
+typedef struct {
+    const char *label;     // the machine's name
+    const char *project;   // the folder that the agents started in
+    const char *user_home; // or NULL
+    LIST(AuditedTarget) targets;
+    bool shows_all;
+} Audit;
+
+RunStatus audited_status(const AuditedTarget *target);
+// Incomplete if any target is, or if there is none; otherwise failed if any target fails.
+RunStatus audit_status(const Audit *audit);
+Strings audit_names_with(const Audit *audit, RunStatus status);
