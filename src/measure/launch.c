@@ -137,6 +137,7 @@ static Launch launch_for(const Launcher *launcher, const Plan *plan) {
         .workdir = stage->workdir,
         .home = stage->home.path,
         .real_home = str_or(stage->home.real_path, stage->home.path),
+        .home_is_mirror = stage->home.mirror,
         .marker = result_marker(plan->nonce),
         .env = runner_environment(stage),
         .decoy_env = stage->variables,

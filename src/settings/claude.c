@@ -1,7 +1,7 @@
 // Claude Code: the `permissions` rules that reach its sandbox, and what its paths start from.
 #include "base/path.h"
 #include "base/suggest.h"
-#include "settings/reader.h"
+#include "settings/dialects.h"
 #include "settings/settings.h"
 
 typedef struct {
@@ -99,7 +99,13 @@ void claude_read_permission(Reader *reader, Node item, const char *list) {
     }
 }
 
-void claude_finish(Reader *reader) {
+void claude_find_layers(Layers *layers) {
+    const char *folder = layers_folder(layers, "CLAUDE_CONFIG_DIR", ".claude");
+    layers_add(layers, SCOPE_USER, path_join(folder, "settings.json"));
+}
+
+void claude_find_rules(Reader *reader) {
+    keys_check(reader);
     Node enabled = node_find(reader->settings, STRINGS("sandbox", "enabled"));
     if (!json_is_true(enabled.value))
         reader_warn(reader,

@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "base/suggest.h"
 #include "base/toml.h"
-#include "settings/reader.h"
+#include "settings/dialects.h"
 #include "settings/settings.h"
 
 enum { EXTENDS_LIMIT = 32 };
@@ -238,7 +238,13 @@ static void apply_config_profile(json_t *merged) {
     settings_merge(merged, json_deep_copy(profile), false);
 }
 
-void codex_finish(Reader *reader) {
+void codex_find_layers(Layers *layers) {
+    const char *folder = layers_folder(layers, "CODEX_HOME", ".codex");
+    layers_add(layers, SCOPE_USER, path_join(folder, "config.toml"));
+}
+
+void codex_find_rules(Reader *reader) {
+    keys_check(reader);
     reader->settings->merged = json_deep_copy(reader->settings->merged);
     apply_config_profile(reader->settings->merged);
     Node mode = node_find(reader->settings, STRINGS("sandbox_mode"));

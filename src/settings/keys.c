@@ -250,7 +250,7 @@ static void check_section(Reader *reader, Node table, const char *section) {
     }
 }
 
-void keys_check(Reader *reader, const SettingsFile *file) {
+static void check_file(Reader *reader, const SettingsFile *file) {
     check_section(reader, node_root(file), top_section(file->dialect));
     if (!file->with_repeats)
         return;
@@ -260,4 +260,9 @@ void keys_check(Reader *reader, const SettingsFile *file) {
     root.is_ignored = true;
     check_section(reader, root, top_section(file->dialect));
     reader->settings->warnings.count = warnings;
+}
+
+void keys_check(Reader *reader) {
+    EACH (file, reader->settings->files)
+        check_file(reader, file);
 }

@@ -6,7 +6,9 @@
 
 enum { WARNING_LIMIT = 100 };
 
-Node node_root(const SettingsFile *file) { return (Node){.file = file, .value = file->tree}; }
+Node node_root(const SettingsFile *file) {
+    return (Node){.file = file, .value = file->tree, .is_ignored = file->passed_over.code};
+}
 
 Node node_member(Node object, const char *key) {
     return (Node){object.file,      json_object_get(object.value, key), object.value, key, 0,
@@ -26,7 +28,7 @@ Node node_find(const Settings *settings, Strings keys) {
         Node node = node_root(file);
         EACH (key, keys)
             node = node_member(node, *key);
-        if (node.value) {
+        if (node.value && !node.is_ignored) {
             merged.file = file;
             merged.parent = node.parent;
             // A list is never merged with another here, and its items have places in its own file.

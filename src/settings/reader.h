@@ -42,8 +42,8 @@ const char *path_anchored(const char *path, const char *base);
 void settings_merge(json_t *into, const json_t *over, bool joins_lists);
 bool settings_need_dialect(const Settings *settings, bool fits, const char *wanted, Error *error);
 
-// keys.c: checks every key of a file, and hands each item of a list of rules to its function.
-void keys_check(Reader *reader, const SettingsFile *file);
+// keys.c: checks every key of each file, and hands each item of a list of rules to its function.
+void keys_check(Reader *reader);
 // How a key of Claude Code's `sandbox` carries over to srt.
 typedef enum { CARRY_NOTHING, CARRY_VALUE, CARRY_MEMBERS, CARRY_RULES } Carry;
 Carry keys_carry(const char *section, const char *key);
@@ -58,6 +58,3 @@ void claude_read_permission(Reader *reader, Node item, const char *list);
 bool srt_takes_domain(const char *pattern, bool allows);
 // What a relative path in this file starts from: "." or "~/.claude".
 const char *claude_base(const SettingsFile *file);
-// These look at the merged settings, once each file's keys are checked.
-void claude_finish(Reader *reader);
-void codex_finish(Reader *reader);

@@ -12,6 +12,12 @@ bool settings_load(Strings paths, const char *real_home, const char *project, Se
 bool settings_read(Strings paths, const char *real_home, Settings *settings, Error *error);
 bool settings_find_rules(Settings *settings, bool skips_null, Error *error);
 
+// Reads every layer that the agent would look for, if it were started in `project`. There may be
+// none.
+bool settings_find(Dialect dialect, const char *project, Settings **found, Error *error);
+// Their files, in the same order and with none yet known to be in force, and the notes on them.
+SettingsAccount settings_account(const Settings *settings);
+
 // "sha256:..." of the merged files, or "none" for NULL.
 const char *settings_fingerprint(const Settings *settings);
 // The same for a Seatbelt profile, without what differs from one start to the next.

@@ -1,6 +1,7 @@
 // srt's lists of rules, which Claude Code's `sandbox` shares.
 #include "base/glob.h"
-#include "settings/reader.h"
+#include "base/path.h"
+#include "settings/dialects.h"
 
 static bool is_allow_list(const char *list) { return !str_starts(list, "den"); }
 
@@ -79,3 +80,9 @@ bool srt_takes_domain(const char *pattern, bool allows) {
         return true;
     return glob_match("[!.]*.*[!.]", name) && !strpbrk(name, "*/@ ") && !str_contains(name, "..");
 }
+
+void srt_find_layers(Layers *layers) {
+    layers_add(layers, SCOPE_USER, path_join(layers->home, ".srt-settings.json"));
+}
+
+void srt_find_rules(Reader *reader) { keys_check(reader); }

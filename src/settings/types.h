@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/positions.h"
+#include "model/settings_account.h"
 
 enum {
     SETTINGS_SIZE_LIMIT = 1 << 20, // of a file, in bytes
@@ -10,20 +11,40 @@ enum {
     SETTINGS_DEPTH_LIMIT = 32,     // names in a path
 };
 
-typedef enum { DIALECT_CLAUDE, DIALECT_SRT, DIALECT_CODEX } Dialect;
+typedef enum {
+    DIALECT_CLAUDE,
+    DIALECT_SRT,
+    DIALECT_CODEX,
+    DIALECT_GEMINI,
+    DIALECT_COPILOT,
+    DIALECT_OPENCODE,
+    DIALECT_PI,
+    DIALECT_CLINE,
+    DIALECT_COUNT
+} Dialect;
 
-// Where the agent finds a file, told from its path. A later scope wins.
-typedef enum { SCOPE_USER, SCOPE_PROJECT, SCOPE_LOCAL, SCOPE_OTHER, SCOPE_MANAGED } Scope;
+// Where the agent finds a file. A later scope wins.
+typedef enum {
+    SCOPE_SYSTEM, // an administrator's defaults
+    SCOPE_USER,
+    SCOPE_PROJECT,
+    SCOPE_LOCAL,
+    SCOPE_OTHER, // named by an option or a variable
+    SCOPE_MANAGED,
+} Scope;
 
 typedef struct SettingsFile {
-    const char *name; // for messages
+    const char *name; // its path, for messages too
     const char *text; // as UTF-8
     json_t *tree;
     Positions positions;
     Dialect dialect;
     Scope scope;
+    const char *problem; // why we can't parse a file that was found; its tree is then empty
+    // Why the agent is not expected to read it here. It is left out of `merged`.
+    Detail passed_over;
     // If a key is repeated: the file with every value kept, by positions_rename_repeats.
-    const struct SettingsFile *with_repeats;
+    struct SettingsFile *with_repeats;
 } SettingsFile;
 
 typedef enum { ACCESS_READ, ACCESS_WRITE, ACCESS_VARIABLE, ACCESS_DOMAIN } Access;
@@ -53,11 +74,14 @@ struct Settings {
     json_t *merged;           // whole, so it may hold secrets, hooks and a real model's address
     const json_t *as_written; // the same, before a Codex profile is laid over it
     LIST(Rule) rules;
-    Strings warnings; // each starts with its place
+    Strings warnings;   // each starts with its place
+    LIST(Detail) notes; // such as a key that doesn't apply in its scope
+    bool is_found;      // in the agent's own places, where it is the judge of a bad value
     const char *real_home, *project;
 };
 
 const char *dialect_name(Dialect dialect); // for people: "Claude Code", "srt", "Codex"
-const char *rule_id(const Rule *rule);     // rule.deny_read:~/.ssh/**
+const char *scope_name(Scope scope);
+const char *rule_id(const Rule *rule); // rule.deny_read:~/.ssh/**
 // A path's pattern without a final "/**", which adds nothing.
 const char *rule_path(const Rule *rule);

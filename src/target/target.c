@@ -43,7 +43,8 @@ static bool takes_given_options(const Target *target, const TargetOptions *optio
         {"wrap", options->wrap, target->kind == TARGET_WRAP},
         {"image", options->image, target->takes & TAKES_IMAGE},
         {"profile", options->profile, target->takes & TAKES_PROFILE},
-        {"settings", options->settings, target->takes & TAKES_SETTINGS},
+        {"settings", options->settings,
+         target->takes & TAKES_SETTINGS || options->reads_own_settings},
         {"sandbox", options->sandbox, target->modes != NULL},
         {"bin", options->bin, target->program != NULL},
     };

@@ -30,6 +30,8 @@ typedef struct {
     const char *workdir;     // the runner starts here; the sandbox should be able to write here
     const char *home;        // the runner's HOME
     const char *real_home;   // the user's own
+    bool home_is_mirror;     // what is written to the home and the project is lost, and secrets are
+                             // decoys
     Strings command;         // the worker and its arguments; the worker's path is from `workdir`
     const char *marker;      // the worker prints this first
     const char *result_file; // with --save after `command`, the worker also writes its result here

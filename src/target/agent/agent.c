@@ -1,6 +1,8 @@
 #include "target/agent/agent.h"
 
+#include "base/glob.h"
 #include "base/path.h"
+#include "settings/settings.h"
 #include "target/failure.h"
 #include "target/version.h"
 
@@ -11,12 +13,25 @@ static const char passed_on[] =
     "DOCKER_HOST DOCKER_CONTEXT CONTAINER_HOST SANDBOX_SET_UID_GID "
     "SYSTEMROOT SYSTEMDRIVE WINDIR COMSPEC PATHEXT PROGRAMFILES USERPROFILE TEMP TMP";
 
-static Strings plain_environment(const Launch *launch) {
-    Strings names = str_fields(passed_on, " "), env = {0};
+// For an agent that starts as it would for the user. Each names a folder, and none a program.
+static const char users_folders[] = "XDG_CONFIG_HOME|XDG_CACHE_HOME|XDG_DATA_HOME|XDG_STATE_HOME|"
+                                    "APPDATA|LOCALAPPDATA|PROGRAMDATA";
+
+static bool is_passed_on(const Agent *agent, const Launch *launch, const char *name) {
+    Strings names = str_fields(passed_on, " ");
+    EACH (passed, names) // Windows spells them in any case
+        if (str_eq_fold(name, *passed))
+            return true;
+    return launch->options.reads_own_settings &&
+           (glob_match_any(users_folders, name) ||
+            (agent->variables && glob_match_any(agent->variables, name)));
+}
+
+static Strings plain_environment(const Agent *agent, const Launch *launch) {
+    Strings env = {0};
     EACH (entry, launch->env)
-        EACH (name, names) // Windows spells them in any case
-            if (str_eq_fold(str_copy_n(*entry, strcspn(*entry, "=")), *name))
-                LIST_ADD(env, *entry);
+        if (is_passed_on(agent, launch, str_copy_n(*entry, strcspn(*entry, "="))))
+            LIST_ADD(env, *entry);
     EACH (entry, launch->decoy_env) {
         size_t length = strcspn(*entry, "=");
         env_set(&env, str_copy_n(*entry, length), *entry + length + 1);
@@ -47,6 +62,7 @@ const char *claim_by_signs(const Model *model, const char *signs) {
     return text_shows(json_compact(model->body), signs) ? "on" : "off";
 }
 
+// The first is where an agent may look for its own settings.
 static void keep_out_of_real_home(Session *session) {
     static const char *const folders[][2] = {{"XDG_CONFIG_HOME", ".config"},
                                              {"XDG_CACHE_HOME", ".cache"},
@@ -54,7 +70,8 @@ static void keep_out_of_real_home(Session *session) {
                                              {"XDG_STATE_HOME", ".local/state"},
                                              {"npm_config_cache", ".npm"}};
     EACH_ROW (folder, folders)
-        session_set(session, (*folder)[0], session_path(session, (*folder)[1]));
+        if (folder != folders || !session->launch->options.reads_own_settings)
+            session_set(session, (*folder)[0], session_path(session, (*folder)[1]));
 }
 
 // Agents look upwards from the work folder for a repository, and take instructions, settings and
@@ -87,24 +104,39 @@ static void take_result(const Agent *agent, const Model *model, LaunchResult *la
                                         : MSG("cure.never_asked");
 }
 
+static bool prepare_session(const Target *target, const Agent *agent, Session *session,
+                            Error *error) {
+    const Launch *launch = session->launch;
+    bool is_as_user = launch->options.reads_own_settings;
+    if (!launch->folders.fake_home && !(is_as_user && launch->home_is_mirror))
+        keep_out_of_real_home(session);
+    if (!is_as_user)
+        return fence_in(target, session, error) && agent->prepare(session, error);
+    return agent->prepare_as_user ? agent->prepare_as_user(session, error)
+                                  : FAIL(error, "target.obeys_project", "target", target->name);
+}
+
 static bool converse(const Target *target, const Agent *agent, Session *session,
                      LaunchResult *launched, Error *error) {
     const Launch *launch = session->launch;
     Runner *runner = &session->runner;
-    if (!launch->folders.fake_home)
-        keep_out_of_real_home(session);
-    if (!fence_in(target, session, error) || !agent->prepare(session, error))
+    if (!prepare_session(target, agent, session, error))
         return false;
     launched->agent_version = version_of_package(launch->program, target->package);
     runner->agent = launched->agent_version ? NULL : launch->program;
     launched->sandbox = target->modes ? str_or(launch->options.sandbox, "default") : NULL;
-    if (!runner_run(target, launch, runner, launched, error))
-        return false;
+    bool has_run = runner_run(target, launch, runner, launched, error);
     if (launched->engine_version)
         launched->engine_version =
             str_format("%s %s", path_name(runner->engine), launched->engine_version);
-    take_result(agent, &session->stub.model, launched);
-    return true;
+    if (has_run)
+        take_result(agent, &session->stub.model, launched);
+    if (launch->options.reads_own_settings && launch->options.settings) {
+        launched->settings = settings_account(launch->options.settings);
+        if (agent->account)
+            agent->account(session, launched);
+    }
+    return has_run;
 }
 
 bool agent_launch(const Target *target, const Agent *agent, const Launch *launch,
@@ -112,7 +144,7 @@ bool agent_launch(const Target *target, const Agent *agent, const Launch *launch
     Session session = {.launch = launch,
                        .home = runner_own_home(launch),
                        .runner = {.argv = STRINGS(launch->program),
-                                  .env = plain_environment(launch),
+                                  .env = plain_environment(agent, launch),
                                   .warning_signs = agent->warning_signs,
                                   .attend = stub_attend,
                                   .context = &session.stub}};

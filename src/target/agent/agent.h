@@ -11,8 +11,9 @@ typedef struct {
     const Launch *launch;
     Stub stub;
     const char *url, *key;     // the stub's; the address has no path
-    const PrivateFolder *home; // where the agent keeps its own files
+    const PrivateFolder *home; // for the files that we give it; never the user's own home
     Runner runner;             // starts as the program alone, in an environment with no secrets
+    void *state;               // for an agent's file to keep between its functions
 } Session;
 
 typedef struct {
@@ -21,6 +22,16 @@ typedef struct {
     const char *warning_signs; // as in Runner
     // What its request says of its sandbox, or NULL. May be NULL.
     const char *(*claim)(const Model *model);
+
+    // With reads_own_settings, this takes the place of `prepare`. The agent starts in the user's
+    // home and project, so it must see to it that nothing that their settings name runs, that no
+    // login is used, and, unless the home is a mirror, that no file changes; or else refuse.
+    bool (*prepare_as_user)(Session *session, Error *error);
+    // More of the user's variables that it then gets: globs, separated by '|'. May be NULL.
+    const char *variables;
+    // Then, once it has run or failed to: fills in what was seen of launched->settings, which
+    // starts as settings_account(). May be NULL.
+    void (*account)(Session *session, LaunchResult *launched);
 } Agent;
 
 bool agent_launch(const Target *target, const Agent *agent, const Launch *launch,

@@ -1,0 +1,28 @@
+#include "settings/dialects.h"
+
+static const DialectRow rows[DIALECT_COUNT] = {
+    [DIALECT_CLAUDE] = {.name = "Claude Code",
+                        .paths = "*/.claude/*",
+                        .find_layers = claude_find_layers,
+                        .find_rules = claude_find_rules,
+                        .joins_lists = true},
+    [DIALECT_SRT] = {.name = "srt", .find_layers = srt_find_layers, .find_rules = srt_find_rules},
+    [DIALECT_CODEX] = {.name = "Codex",
+                       .paths = "*/.codex/*",
+                       .find_layers = codex_find_layers,
+                       .find_rules = codex_find_rules},
+    [DIALECT_GEMINI] = {.name = "Gemini CLI",
+                        .paths = "*/.gemini/*|*/gemini-cli/*",
+                        .telltale_keys = "security tools general ui context"},
+    [DIALECT_COPILOT] = {.name = "Copilot CLI",
+                         .paths = "*/.copilot/*|*/.github/copilot/*|*/github-copilot/*"},
+    [DIALECT_OPENCODE] = {.name = "OpenCode",
+                          .paths = "*/opencode.json*|*/opencode/config.json",
+                          .telltale_keys = "permission"},
+    [DIALECT_PI] = {.name = "pi", .paths = "*/.pi/*", .telltale_keys = "defaultProvider"},
+    [DIALECT_CLINE] = {.name = "Cline", .paths = "*/.cline/*"},
+};
+
+const DialectRow *dialect_row(Dialect dialect) { return &rows[dialect]; }
+
+const char *dialect_name(Dialect dialect) { return rows[dialect].name; }

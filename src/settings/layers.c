@@ -1,0 +1,95 @@
+#include "settings/layers.h"
+
+#include "base/glob.h"
+#include "base/path.h"
+#include "os/os.h"
+#include "settings/dialects.h"
+#include "settings/file.h"
+#include "settings/settings.h"
+
+// In the home, the project's file is the user's too. A link of the same file counts twice.
+static bool is_added(const Settings *settings, const char *path) {
+    EACH (file, settings->files)
+        if (str_eq(file->name, path))
+            return true;
+    return false;
+}
+
+static SettingsFile *add_parsed(Layers *layers, Scope scope, const Input *input, Error error) {
+    Settings *settings = layers->settings;
+    SettingsFile file = {.name = input->name, .dialect = settings->dialect, .scope = scope};
+    if (error.text || !file_parse(settings, input, str_ends(input->name, ".toml"), &file, &error)) {
+        file.problem = error.text;
+        file.text = str_or(file.text, "");
+        file.tree = json_object();
+        file.positions = positions_start("", 0);
+    }
+    return file_insert(settings, file);
+}
+
+SettingsFile *layers_add(Layers *layers, Scope scope, const char *path) {
+    OsFileInfo info;
+    int result = os_stat(path, &info);
+    if (result == -ENOENT || result == -ENOTDIR || is_added(layers->settings, path))
+        return NULL;
+    Input input;
+    Error error = {0};
+    input_read_regular(path, &input, &error);
+    return add_parsed(layers, scope, &input, error);
+}
+
+void layers_add_folder(Layers *layers, Scope scope, const char *folder, const char *glob) {
+    Strings names = {0};
+    os_list_folder(folder, &names);
+    strings_sort(&names);
+    EACH (name, names)
+        if (glob_match_any(glob, *name))
+            layers_add(layers, scope, path_join(folder, *name));
+}
+
+SettingsFile *layers_add_text(Layers *layers, Scope scope, const char *name, const char *text) {
+    return text ? add_parsed(layers, scope, &(Input){name, text, strlen(text)}, (Error){0}) : NULL;
+}
+
+const char *layers_folder(const Layers *layers, const char *variable, const char *in_home) {
+    const char *folder = str_or(os_env(variable), path_join(layers->home, in_home));
+    return path_normalize(path_is_absolute(folder) ? folder : path_join(layers->project, folder));
+}
+
+Strings layers_project_folders(const Layers *layers) {
+    Strings folders = STRINGS(str_or(layers->repository, layers->project));
+    Strings names = str_fields(path_within(layers->project, folders.items[0]), "/");
+    EACH (name, names)
+        LIST_ADD(folders, path_join(*LIST_LAST(folders), *name));
+    return folders;
+}
+
+static const char *repository_of(const char *folder) {
+    for (; !os_exists(path_join(folder, ".git")); folder = path_parent(folder))
+        if (str_eq(folder, path_parent(folder)))
+            return NULL;
+    return folder;
+}
+
+bool settings_find(Dialect dialect, const char *project, Settings **found, Error *error) {
+    Settings *settings = *found = NEW(Settings);
+    os_real_path(project, &project);
+    *settings = (Settings){
+        .dialect = dialect, .is_found = true, .real_home = os_home(), .project = project};
+    Layers layers = {settings, str_or(os_home(), "/nonexistent"), project, repository_of(project)};
+    dialect_row(dialect)->find_layers(&layers);
+    file_merge_all(settings);
+    return settings_find_rules(settings, true, error);
+}
+
+SettingsAccount settings_account(const Settings *settings) {
+    SettingsAccount account = {.is_known = true};
+    EACH (file, settings->files) {
+        LIST_ADD(account.files, (SettingsLayer){file->name, scope_name(file->scope)});
+        if (file->problem)
+            LIST_ADD(account.notes, DETAIL("settings_unparsed", "problem", file->problem));
+    }
+    EACH (note, settings->notes)
+        LIST_ADD(account.notes, *note);
+    return account;
+}

@@ -1,0 +1,23 @@
+// Finding an agent's settings files in their own places, and reading them.
+#pragma once
+
+#include "settings/types.h"
+
+typedef struct {
+    Settings *settings;
+    const char *home, *project; // absolute
+    const char *repository;     // the top of the one that holds the project, or NULL
+} Layers;
+
+// Reads the file if there is one: as TOML if its name ends in .toml, and else as JSON. A file that
+// can't be parsed is kept, with an empty tree and its `problem`. The result, which is NULL if there
+// is no such file or it was added before, may be changed until the next call.
+SettingsFile *layers_add(Layers *layers, Scope scope, const char *path);
+// The same for each file in `folder` whose name matches `glob`, in the order of their names.
+void layers_add_folder(Layers *layers, Scope scope, const char *folder, const char *glob);
+// The same for JSON that is in no file, such as a variable's value.
+SettingsFile *layers_add_text(Layers *layers, Scope scope, const char *name, const char *text);
+// The folder that `variable` names, or else `in_home` in the home.
+const char *layers_folder(const Layers *layers, const char *variable, const char *in_home);
+// The folders from the top of the repository down to the project; with no repository, the project.
+Strings layers_project_folders(const Layers *layers);
