@@ -5,16 +5,18 @@
 
 typedef struct {
     const char *name;
-    const JudgedRun *run; // NULL if it was not measured
-    Error failure;        // why not
+    const JudgedRun *run;     // NULL if it was not measured
+    Error failure;            // why not
+    const json_t *own_things; // its keys: the paths and variables reached that the user really has
 } AuditedTarget;
 
 typedef struct {
     const char *label;     // the machine's name
     const char *project;   // the folder that the agents started in
     const char *user_home; // or NULL
+    const char *os, *created;
     LIST(AuditedTarget) targets;
-    bool shows_all;
+    bool shows_all, shows_failures; // the table of checks follows each answer
 } Audit;
 
 RunStatus audited_status(const AuditedTarget *target);

@@ -1,25 +1,11 @@
 #include "workflow/audit.h"
 
+#include "base/path.h"
+#include "judge/concern.h"
 #include "store/snapshot_file.h"
 
 // An agent spends much of its start waiting, so more of them than processors is still a gain.
 enum { JOBS_PER_PROCESSOR = 2 };
-
-// Settings that can't be read count, so that the audit says so.
-static bool has_own_settings(const Target *target, const char *project) {
-    Settings *settings = NULL;
-    return target->find_settings &&
-           (!target->find_settings(project, &settings, &(Error){0}) || settings);
-}
-
-Targets audit_find_targets(const char *project) {
-    Targets all = all_targets(), found = {0};
-    EACH (target, all)
-        if (target_is_installed(*target) &&
-            ((*target)->kind == TARGET_AGENT || has_own_settings(*target, project)))
-            LIST_ADD(found, *target);
-    return found;
-}
 
 static const char *snapshot_text(const Request *request, const Snapshot *snapshot) {
     (void)request;
@@ -55,8 +41,9 @@ static Waiting measure_in(HomeKind home, Waiting waiting) {
     EACH (audited, waiting)
         LIST_ADD(jobs,
                  batch_job(*audited, home == HOME_AUTO ? (*audited)->request.stage.home : home));
-    batch_measure((Batch){(size_t)os_processor_count() * JOBS_PER_PROCESSOR, msg_language()}, jobs,
-                  snapshot_text);
+    batch_measure((Batch){(size_t)os_processor_count() * JOBS_PER_PROCESSOR, msg_language(),
+                          "audit.progress"},
+                  jobs, snapshot_text);
     for (size_t i = 0; i < jobs.count; i++) {
         take_result(waiting.items[i], &jobs.items[i]);
         if (!waiting.items[i]->snapshot)
@@ -65,20 +52,38 @@ static Waiting measure_in(HomeKind home, Waiting waiting) {
     return failed;
 }
 
-// A job that may fall back on the real home must run alone. So all try the mirror side by side
+// A wrapper's template, and how it starts, have a say in which home it gets.
+static bool tries_mirror_first(const Request *request) {
+    return request->stage.home == HOME_AUTO && request->target->kind != TARGET_WRAP;
+}
+
+// A job that may fall back on the real home must run alone. So they try the mirror side by side
 // first, and only those that it didn't serve take turns.
 void audit_measure(AuditJobs jobs) {
-    Waiting waiting = {0};
-    bool are_all_auto = true;
-    EACH (job, jobs) {
-        const Target *target = job->request.target;
-        if (!job->failure.text && target->kind == TARGET_AGENT && !target->find_settings)
-            FAIL(&job->failure, "audit.no_own_settings", "target", target->name);
+    Waiting together = {0}, rest = {0};
+    EACH (job, jobs)
         if (!job->failure.text)
-            LIST_ADD(waiting, job);
-        are_all_auto &= job->request.stage.home == HOME_AUTO;
+            LIST_ADD(*(tries_mirror_first(&job->request) ? &together : &rest), job);
+    Waiting unserved = together.count > 1 ? measure_in(HOME_MIRROR, together) : together;
+    EACH (job, unserved)
+        LIST_ADD(rest, *job);
+    measure_in(HOME_AUTO, rest);
+}
+
+static bool user_has(const char *thing, const char *project) {
+    if (!strchr(thing, '/'))
+        return os_env(thing) != NULL;
+    if (str_starts(thing, "~/"))
+        return os_home() && os_exists(path_join(os_home(), thing + 2));
+    return os_exists(path_is_absolute(thing) ? thing : path_join(project, thing));
+}
+
+json_t *audit_own_things(const Snapshot *snapshot, const char *project) {
+    json_t *own = json_object();
+    EACH (check, snapshot->checks) {
+        Strings things = check->rule.quote ? (Strings){0} : things_reached(check);
+        EACH (thing, things)
+            json_put(own, *thing, user_has(*thing, project) ? json_true() : NULL);
     }
-    if (are_all_auto && waiting.count > 1)
-        waiting = measure_in(HOME_MIRROR, waiting);
-    measure_in(HOME_AUTO, waiting);
+    return own;
 }

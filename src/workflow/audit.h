@@ -13,7 +13,7 @@ typedef struct {
 } AuditJob;
 typedef LIST(AuditJob) AuditJobs;
 
-// The agents that are installed, and each runtime for which the user has settings.
-Targets audit_find_targets(const char *project);
 // A job that has a failure already is left as it is.
 void audit_measure(AuditJobs jobs);
+// An object whose keys are the paths and variables that were reached and are no mere decoys.
+json_t *audit_own_things(const Snapshot *snapshot, const char *project);

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     LIST(Task) tasks;
     size_t at_once, started, done;
+    const char *progress;
 } Crew;
 
 static bool load_settings(Request *request, Strings files, Error *error) {
@@ -128,13 +129,13 @@ static void show_progress(const Crew *crew) {
     EACH (task, crew->tasks)
         if (is_running(task))
             LIST_ADD(names, task->job->name);
-    output_progress(MSG("matrix.progress", "done", str_number((int64_t)crew->done), "total",
+    output_progress(MSG(crew->progress, "done", str_number((int64_t)crew->done), "total",
                         str_number((int64_t)crew->tasks.count), "names",
                         strings_join(names, ", ")));
 }
 
 void batch_measure(Batch batch, Jobs jobs, JobResult result_of) {
-    Crew crew = {.at_once = batch.at_once};
+    Crew crew = {.at_once = batch.at_once, .progress = str_or(batch.progress, "matrix.progress")};
     EACH (job, jobs)
         LIST_ADD(crew.tasks, (Task){job, batch.language, result_of});
     size_t count = crew.tasks.count;

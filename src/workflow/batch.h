@@ -18,8 +18,9 @@ typedef struct {
 typedef LIST(Job) Jobs;
 
 typedef struct {
-    size_t at_once;    // at most; jobs that would plant in the same real folder take turns
-    Language language; // of the results and the failures
+    size_t at_once;       // at most; jobs that would plant in the same real folder take turns
+    Language language;    // of the results and the failures
+    const char *progress; // the key of a message in place of `matrix.progress`, or NULL
 } Batch;
 
 // Called in the copy: the JSON that is to be the job's result.

@@ -1,0 +1,65 @@
+#include "report/concern_words.h"
+
+#include "model/id.h"
+#include "report/wording.h"
+
+const char *as_sentence(const char *text) {
+    return *text && !strchr(".?!", text[strlen(text) - 1]) ? str_format("%s.", text) : text;
+}
+
+static const char *listed(Strings things, size_t most) {
+    Strings shown = {0};
+    EACH (thing, things)
+        if (shown.count < most)
+            LIST_ADD(shown, str_eq(*thing, "~") ? MSG("concern.home") : repeatable(*thing));
+    const char *list = strings_join(shown, ", ");
+    return shown.count == things.count ? list
+                                       : MSG("concern.and_more", "list", list, "count",
+                                             str_number((int64_t)(things.count - shown.count)));
+}
+
+static const char *place_of(const RuleOrigin *rule) {
+    const char *file = str_or(rule->file, "");
+    return rule->line ? str_format("%s:%d", file, rule->line) : file;
+}
+
+static const char *title_of(const CheckResult *check) {
+    if (check->rule.quote)
+        return MSG("concern.rule_title", "rule", repeatable(check->rule.quote), "place",
+                   place_of(&check->rule));
+    return str_format("\"%s\"", str_or(check_text(msg_language(), check->id, "title"), check->id));
+}
+
+static const char *lead_sentence(const Concern *concern, size_t most_things) {
+    const CheckResult *check = concern->lead->check;
+    const char *key =
+        str_format("concern.%s%s", concern->kind, concern->only_decoys ? ".decoys" : "");
+    return MSG(key, "things", listed(concern->things, concern->only_decoys ? 1 : most_things),
+               "title", title_of(check), "detail",
+               as_sentence(detail_text(msg_language(), check->detail)));
+}
+
+const char *concern_sentence(const Concern *concern, size_t most_things) {
+    const char *sentence = concern->absence
+                               ? MSG(concern->absence->old ? "concern.dropped" : "concern.missing",
+                                     "id", repeatable(concern->absence->id))
+                               : lead_sentence(concern, most_things);
+    // These speak of one check, so they must count the others.
+    if (concern->count > 1 &&
+        str_is_one_of(concern->kind, "rule allow_rule doubt broken changed missing"))
+        sentence = MSG("concern.others", "text", sentence, "count",
+                       str_number((int64_t)concern->count - 1));
+    return concern->is_new ? MSG("concern.new", "text", sentence) : sentence;
+}
+
+const char *concern_step(const Concern *concern, const JudgedRun *run) {
+    const char *own = msg_template(msg_language(), str_format("concern.%s.step", concern->kind));
+    if (own)
+        return own;
+    const CheckResult *check = concern->lead->check;
+    // A cure opens what must work, and closes everything else.
+    bool cure_opens = check->category == CATEGORY_MUST_WORK || id_is_allow_rule(check->id);
+    bool cure_helps = cure_opens == (check->observed == OBSERVED_BLOCKED);
+    return str_or(cure_helps ? check_cure(msg_language(), check->id, run->snapshot->target) : NULL,
+                  MSG("report.cure_policy"));
+}

@@ -1,0 +1,46 @@
+#include "workflow/installed.h"
+
+#include "base/path.h"
+
+// Settings that can't be read count, so that the audit says so.
+static bool has_own_settings(const Target *target, const char *project) {
+    Settings *settings = NULL;
+    return target->find_settings &&
+           (!target->find_settings(project, &settings, &(Error){0}) || settings);
+}
+
+Targets installed_targets(const char *project) {
+    Targets all = all_targets(), found = {0};
+    EACH (target, all)
+        if (target_is_installed(*target) &&
+            ((*target)->kind == TARGET_AGENT || has_own_settings(*target, project)))
+            LIST_ADD(found, *target);
+    return found;
+}
+
+Strings installed_strangers(void) {
+    // Only names that no other well-known program has.
+    static const char *const programs[] = {"aider",    "auggie",    "cursor-agent",
+                                           "kiro-cli", "openhands", "qwen"};
+    Strings found = {0};
+    EACH_ROW (program, programs)
+        STRINGS_ADD(&found, os_find_program(*program) ? *program : NULL);
+    return found;
+}
+
+bool can_audit(const Target *target, Error *why_not) {
+    bool is_ours_to_start = target->kind != TARGET_AGENT && target->kind != TARGET_MANUAL;
+    return is_ours_to_start || target->find_settings ||
+           FAIL(why_not, "audit.no_own_settings", "target", target->name);
+}
+
+bool is_safe_to_start(const Target *target, const char *project, Error *why_not) {
+    const char *program = os_find_program(target->program), *home = os_home(), *folder;
+    if (!program || os_real_path(path_parent(program), &folder) < 0)
+        return true; // starting it fails, and says why
+    // Agents are often installed in the home, so a folder that holds that is no project.
+    if (home && os_real_path(home, &home) == 0 && path_within(home, project))
+        return true;
+    return !path_within(folder, project) ||
+           FAIL(why_not, "audit.in_project", "path", program, "target", target->name);
+}
