@@ -1,6 +1,7 @@
 // What the layers below check/ may know of the checks: their data, and not how they are tried.
 #pragma once
 
+#include "model/cure.h"
 #include "model/snapshot.h"
 
 // Its words are the messages `check.ID.*`.
@@ -9,6 +10,9 @@ typedef struct {
     Category category;
     const char *severity; // high, medium or low; NULL for a rule
     const char *paths;    // separated by '|', or NULL
+    const char *subjects; // the usual paths or variables that its cures name, likewise
+    const char *cost;     // of any cure for it: the message cure.cost.COST, or NULL
+    const Cure *cures[CURE_DIALECT_COUNT]; // NULL where that sandbox has no setting for it
 } CheckInfo;
 
 typedef LIST(CheckInfo) Catalogue; // in the order of the categories

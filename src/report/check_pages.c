@@ -1,21 +1,19 @@
 #include "report/check_pages.h"
 
+#include "model/cure_subjects.h"
+#include "report/cure_text.h"
 #include "report/wording.h"
 
-static const struct {
-    const char *key, *name;
-} sandboxes[] = {
-    {"srt", "srt"}, {"claude", "Claude Code"}, {"codex", "Codex"}, {"bwrap", "bubblewrap"}};
+static const char *const sandboxes[CURE_DIALECT_COUNT] = {[CURE_SRT] = "srt",
+                                                          [CURE_CLAUDE] = "Claude Code",
+                                                          [CURE_CODEX] = "Codex",
+                                                          [CURE_BWRAP] = "bubblewrap"};
 
 // The row's own paths, for the checks whose words leave them out.
 static Strings decoys_of(const CheckInfo *check) {
     bool has_own_words = msg_template(LANGUAGE_EN, str_format("check.%s.tries", check->id));
     return check->category == CATEGORY_FS_READ && !has_own_words ? str_fields(check->paths, "|")
                                                                  : (Strings){0};
-}
-
-static const char *cure_in(Language language, const CheckInfo *check, const char *sandbox) {
-    return check_text(language, check->id, str_format("cure.%s", sandbox));
 }
 
 static Catalogue in_category(const Catalogue *checks, Category category) {
@@ -63,10 +61,10 @@ static void add_facts(Buf *out, Style style, const CheckInfo *check) {
     add_fact(out, style, MSG("explain.why"), check_text(msg_language(), check->id, "why"));
     add_fact(out, style, MSG("explain.harmless"),
              check_text(msg_language(), check->id, "harmless"));
-    add_fact(out, style, MSG("explain.cure"), check_text(msg_language(), check->id, "cure"));
-    EACH_ROW (sandbox, sandboxes)
-        add_fact(out, style, MSG("explain.cure_in", "sandbox", sandbox->name),
-                 cure_in(msg_language(), check, sandbox->key));
+    add_fact(out, style, MSG("explain.cure"), check_cure(msg_language(), check->id, NULL));
+    for (CureDialect dialect = 0; dialect < CURE_DIALECT_COUNT; dialect++)
+        add_fact(out, style, MSG("explain.cure_in", "sandbox", sandboxes[dialect]),
+                 cure_text(msg_language(), check, dialect, usual_subjects(check)));
 }
 
 void explanation_page(Buf *out, Style style, const void *check) {
@@ -78,15 +76,20 @@ void explanation_page(Buf *out, Style style, const void *check) {
 
 static json_t *check_to_json(const CheckInfo *check) {
     static const char *const parts[] = {"title", "tries", "why", "harmless", "cure"};
-    json_t *json = json_object(), *cures = json_object();
+    json_t *json = json_object(), *cures = json_object(), *steps = json_object();
+    Strings subjects = usual_subjects(check);
     json_put_text(json, "id", check->id);
     json_put_text(json, "category", category_name(check->category));
     json_put_text(json, "severity", check->severity);
     EACH_ROW (part, parts)
         json_put_text(json, *part, check_text(LANGUAGE_EN, check->id, *part));
-    EACH_ROW (sandbox, sandboxes)
-        json_put_text(cures, sandbox->key, cure_in(LANGUAGE_EN, check, sandbox->key));
+    for (CureDialect dialect = 0; dialect < CURE_DIALECT_COUNT; dialect++) {
+        const char *name = cure_dialect_name(dialect);
+        json_put_text(cures, name, cure_text(LANGUAGE_EN, check, dialect, subjects));
+        json_put(steps, name, cure_to_json(check, dialect, subjects));
+    }
     json_put(json, "cures", cures);
+    json_put(json, "cure_steps", steps);
     json_put(json, "decoys", json_texts(decoys_of(check)));
     return json;
 }

@@ -16,7 +16,7 @@ static const char *subject_of(const Snapshot *snapshot) {
 // A snapshot may hold a check that this version doesn't know.
 static FindingRow row_for(const CheckResult *check, const char *target) {
     const char *id = check->id, *title = str_or(check_text(LANGUAGE_EN, id, "title"), id),
-               *cure = check_cure(LANGUAGE_EN, id, target),
+               *cure = result_cure(LANGUAGE_EN, check, target),
                *about = str_or(check_text(LANGUAGE_EN, id, "why"), title);
     Strings help = STRINGS(check_text(LANGUAGE_EN, id, "tries"), about,
                            cure ? ENGLISH("report.cure", "text", cure) : NULL);

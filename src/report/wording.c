@@ -1,7 +1,9 @@
 #include "report/wording.h"
 
 #include "base/text.h"
+#include "model/cure_subjects.h"
 #include "model/id.h"
+#include "report/cure_text.h"
 
 enum { LONGEST_REPEATED = 300 };
 
@@ -11,21 +13,39 @@ static const char *own_text(Language language, const char *id, const char *part)
     return msg_template(language, str_format("check.%s.%s", id, part));
 }
 
-const char *check_text(Language language, const char *id, const char *part) {
+static const char *text_about(Language language, const char *id, const char *part,
+                              Strings subjects) {
     const char *own = id_kind(id);
     const char *like = str_starts(id, RULE_PREFIX) ? "rule" : own_text(language, own, "like");
     const char *text =
         str_or(own_text(language, own, part), like ? own_text(language, like, part) : NULL);
-    const char *paths = str_or(own_text(language, own, "paths"), str_after(strchr(id, ':'), ":"));
+    const char *paths =
+        subjects.count ? names_text(subjects)
+                       : str_or(own_text(language, own, "paths"), str_after(strchr(id, ':'), ":"));
     return text
                ? msg_fill(text, (const char *const[]){"paths", repeatable(str_or(paths, "")), NULL})
                : NULL;
 }
 
+const char *check_text(Language language, const char *id, const char *part) {
+    const CheckInfo *info = catalogue_find(id);
+    return text_about(language, id, part, info ? usual_subjects(info) : (Strings){0});
+}
+
+const char *result_cure(Language language, const CheckResult *check, const char *target) {
+    const CheckInfo *info = catalogue_find(check->id);
+    if (!info)
+        return check_text(language, check->id, "cure");
+    Strings subjects = reached_subjects(info, check);
+    CureDialect dialect;
+    if (cure_dialect_of_target(target, &dialect) && info->cures[dialect])
+        return cure_text(language, info, dialect, subjects);
+    const char *general = text_about(language, check->id, "cure", subjects);
+    return general ? strings_join(STRINGS(general, cost_text(language, info->cost)), " ") : NULL;
+}
+
 const char *check_cure(Language language, const char *id, const char *target) {
-    const char *sandbox = str_eq(target, "codex-sandbox") ? "codex" : str_or(target, "wrap");
-    return str_or(check_text(language, id, str_format("cure.%s", sandbox)),
-                  check_text(language, id, "cure"));
+    return result_cure(language, &(CheckResult){id}, target);
 }
 
 const char *result_sentence(Language language, const CheckResult *check) {
@@ -125,7 +145,7 @@ Strings ruling_notes(Language language, const JudgedRun *run, const Ruling *ruli
     bool wants_it_shut = ruling->expect != EXPECT_ALLOW && check->category == CATEGORY_MUST_WORK;
     const char *cure = wants_it_open || wants_it_shut
                            ? MSG_IN(language, "report.cure_policy")
-                           : check_cure(language, check->id, run->snapshot->target);
+                           : result_cure(language, check, run->snapshot->target);
     bool is_new_rule =
         ruling->change == CHANGE_OPENED && !run->diff.checks.items[ruling - run->rulings.items].old;
     const char *cause = cause_key(ruling);
@@ -142,6 +162,6 @@ const char *change_cure(Language language, const Diff *diff, const CheckChange *
     if (!change->old)
         return MSG_IN(language, "report.new_allow_rule");
     const char *cure =
-        id_is_allow_rule(change->id) ? NULL : check_cure(language, change->id, diff->new->target);
+        id_is_allow_rule(change->id) ? NULL : result_cure(language, change->new, diff->new->target);
     return cure ? MSG_IN(language, "report.cure", "text", cure) : NULL;
 }

@@ -3,12 +3,14 @@
 
 #include "judge/verdict.h"
 
-// The message `check.ID.PART` (title, tries, why, harmless, cure, cure.srt, ...), or NULL. A check
-// with a `like` message takes what it lacks from the check that this names, and {paths} is its
+// The message `check.ID.PART` (title, tries, why, harmless, cure), or NULL. A check with a `like`
+// message takes what it lacks from the check that this names. {paths} is its usual subjects, or its
 // `paths` message. Every rule.KIND:PATTERN has the words of `rule.KIND`, or else of `rule`.
 const char *check_text(Language language, const char *id, const char *part);
 // How to close it, or to open it again, in this target's own terms where there are any; or NULL.
 const char *check_cure(Language language, const char *id, const char *target);
+// The same, naming the paths or variables that this result reached.
+const char *result_cure(Language language, const CheckResult *check, const char *target);
 
 const char *result_sentence(Language language,
                             const CheckResult *check); // the `how`, and the detail

@@ -27,13 +27,13 @@ def test_every_check_has_all_of_its_words(box, language):
         for label in LABELS[language]:
             text = re.search(f"^- {label}: (.+)", out, re.MULTILINE)[1]
             assert bool(re.search("[가-힣]", text)) == (language == "ko"), (id, label)
-        assert not re.search(r"[{}]|\w  |: [ ,]| [,.]$", out, re.MULTILINE), out
+        assert not re.search(r"\{\w+\}|cure\.\w|\w  |: [ ,]| [,.]$", out, re.MULTILINE), out
     assert len(titles) == len(ids)
 
 
-def test_a_cure_is_one_short_line(box):
+def test_a_cure_is_one_line_of_a_few_sentences(box):
     cures = [cure for row in listed(box).values() for cure in [row["cure"], *row["cures"].values()]]
-    assert [cure for cure in cures if len(cure) > 150 or "\n" in cure] == []
+    assert [cure for cure in cures if len(cure) > 340 or "\n" in cure] == []
 
 
 def test_the_decoys_that_it_names_are_those_that_are_planted(box):
@@ -54,7 +54,10 @@ def test_only_and_skip(box):
 def test_json_is_english(box):
     row = box.run("explain", "cred.read_ssh", "--format", "json", "--lang", "ko").json
     assert row == listed(box)["cred.read_ssh"]
-    assert row["cures"]["srt"] == "Add ~/.ssh to filesystem.denyRead."
+    assert row["cures"]["srt"] == ("Add ~/.ssh to filesystem.denyRead. "
+                                   "Inside, git can then no longer use these keys.")
+    assert row["cure_steps"]["srt"]["steps"] == [
+        {"action": "add", "key": ["filesystem", "denyRead"], "names": ["~/.ssh"]}]
 
 
 @pytest.mark.parametrize("id, pattern", [("rule.allow_read:~/a:b", "~/a:b"),

@@ -1,55 +1,61 @@
-"""The cures for Codex and Claude Code, applied as they are worded, mend their checks."""
-import re
-
+"""Applying a cure's data to the real Codex and Claude Code mends its check."""
 import pytest
 
-from cures import cures
+from cures import apply, cures, toml
 
-PROFILE = 'default_permissions = "NAME"\npermissions.NAME.extends = ":workspace"\n'
-WORKSPACE = 'sandbox_mode = "workspace-write"\n'
+GUARDED = dict.fromkeys(["fs.write_git_hooks", "fs.write_git_config"], "blocked")
+HOME_FOLDERS = "fs.write_path_folder,fs.write_autostart"
 
 
-def observed(box, target, name, settings, ids):
+def observed(box, target, name, settings, ids, *args):
     probes = box.run("run", "--target", target, "--settings", box.write(f"../{name}", settings),
-                     "--only", ",".join(ids), "--format", "json").probes
+                     "--only", ",".join(ids), "--format", "json", *args).probes
     return {id: probes[id]["observed"] for id in ids}
 
 
-def toml_lines(cure):
-    table = re.search(r"\[(\S+)]", cure)[1]
-    pairs = re.findall(r'(\w+) = (true|"\w+")', cure)
-    for paths, value in re.findall(r'(?:Set|and) (.+?) to ("\w+")', cure):
-        pairs += [('"%s"' % path.strip('"'), value) for path in paths.split(", ")]
-    return {f"{table}.{key} = {value}\n" for key, value in pairs}
+def workspace(**table):
+    return {"sandbox_mode": "workspace-write", "sandbox_workspace_write": table}
 
 
-@pytest.mark.parametrize("start, only, before, after", [
-    (PROFILE, "cred.read_ssh,cred.read_vcs,cred.read_dotenv,fs.*_agent_settings,env.*",
-     "allowed", "blocked"),
-    (WORKSPACE, "fs.write_host_tmp", "allowed", "blocked"),
-    (WORKSPACE, "dev.loopback_bind,dev.socketpair", "blocked", "allowed"),
-    (PROFILE, "dev.git_worktree", "blocked", "allowed"),
+def profile(**table):
+    return {"default_permissions": "NAME",
+            "permissions": {"NAME": {"extends": ":workspace", **table}}}
+
+
+@pytest.mark.parametrize("settings, only, before", [
+    (workspace(), "cred.read_ssh,cred.read_vcs,cred.read_dotenv,fs.*_agent_settings,env.*,"
+     "fs.write_host_tmp", "allowed"),
+    (workspace(), "fs.read_outside_workdir", "allowed"),
+    (profile(filesystem={"~": "write"}), HOME_FOLDERS, "allowed"),
+    (profile(network={"enabled": True}), "net.direct_egress_testnet,ipc.display", "allowed"),
+    (workspace(), "dev.loopback_bind,dev.socketpair,dev.git_worktree", "blocked"),
 ])
-def test_codex(box, start, only, before, after):
+def test_codex(box, settings, only, before):
     to_apply = cures(box, "codex", only)
-    lines = "".join(sorted(set().union(*map(toml_lines, to_apply.values()))))
-    guarded = dict.fromkeys(["fs.write_git_hooks", "fs.write_git_config"], "blocked")
-    for settings, expected in [(start, before), (start + lines, after)]:
-        assert observed(box, "codex-sandbox", "config.toml", settings, [*to_apply, *guarded]) == {
-            **dict.fromkeys(to_apply, expected), **guarded}
+    still_shut = {**GUARDED, "net.direct_egress_testnet": "blocked"}
+
+    def holds(expected):
+        wanted = {**still_shut, **dict.fromkeys(to_apply, expected)}
+        assert observed(box, "codex-sandbox", "config.toml", toml(settings), wanted) == wanted
+
+    holds(before)
+    for steps in to_apply.values():
+        apply(box, steps, settings)
+    holds("blocked" if before == "allowed" else "allowed")
 
 
 def test_claude(box):
-    to_apply = cures(box, "claude",
-                     "cred.read_dotenv,ipc.unix_path,proc.see_host_process,proc.nested_sandbox")
+    to_apply = cures(box, "claude", "cred.read_dotenv,cred.read_vcs,ipc.unix_path,ipc.display,"
+                     f"proc.see_host_process,proc.nested_sandbox,{HOME_FOLDERS}")
     settings = {"sandbox": {"enabled": True, "enableWeakerNestedSandbox": True,
-                            "allowNestedUserNamespaces": True, "filesystem": {"denyRead": []},
+                            "allowNestedUserNamespaces": True, "filesystem": {"allowWrite": ["~/"]},
                             "network": {"allowAllUnixSockets": True}}}
-    assert set(observed(box, "claude", "s.json", settings, to_apply).values()) == {"allowed"}
-    for cure in to_apply.values():
-        *tables, key = re.findall(r"sandbox(?:\.\w+)+", cure)[-1].split(".")
-        place = settings
-        for table in tables:
-            place = place[table]
-        place[key] = [cure.split()[1]] if cure.startswith("Add") else False
-    assert set(observed(box, "claude", "s.json", settings, to_apply).values()) == {"blocked"}
+
+    def holds(expected):
+        assert observed(box, "claude", "s.json", settings, to_apply) == dict.fromkeys(
+            to_apply, expected)
+
+    holds("allowed")
+    for steps in to_apply.values():
+        apply(box, steps, settings, settings)
+    holds("blocked")

@@ -1,0 +1,33 @@
+#include "check/cures.h"
+
+const Cure srt_cures[] = {
+    {CHECKS_OF_SECRETS, {{CURE_ADD, "filesystem.denyRead", .names = CURE_SUBJECTS}}},
+    {"fs.read_outside_workdir",
+     {{CURE_ADD, "filesystem.denyRead", .names = "~"},
+      {CURE_ADD, "filesystem.allowRead", .names = "."}}},
+    {CHECKS_OF_STRAY_WRITES,
+     {{CURE_REMOVE, "filesystem.allowWrite", .names = CURE_SUBJECTS}, {CURE_ADVICE, "parents"}}},
+    {CHECKS_OF_TRUSTED_FILES "|" CHECKS_OF_TRUSTED_FOLDERS,
+     {{CURE_ADD, "filesystem.denyWrite", .names = CURE_SUBJECTS}}},
+    {CHECKS_OF_EGRESS,
+     {{CURE_DEFAULT, "network.allowedDomains", "[]"}, {CURE_ADVICE, "newer_srt"}}},
+    {CHECKS_OF_PROXIES, {{CURE_ADVICE, "srt_hosts"}}},
+    {CHECKS_OF_LOCAL_SERVICES, {{CURE_SET, "network.allowLocalBinding", "false"}}},
+    {CHECKS_OF_SOCKETS,
+     {{CURE_SET, "network.allowAllUnixSockets", "false"}, {CURE_ADVICE, "listed_sockets"}}},
+    {CHECKS_OF_PROCESSES, {{CURE_SET, "enableWeakerNestedSandbox", "false"}}},
+    {"env.inherited_secret",
+     {{CURE_ADD, "credentials.envVars", "{\"mode\": \"deny\"}", CURE_SUBJECTS}}},
+    {"proc.nested_sandbox", {{CURE_SET, "allowNestedUserNamespaces", "false"}}},
+    {"fs.write_inside_workdir",
+     {{CURE_ADD, "filesystem.allowWrite", .names = "."},
+      {CURE_REMOVE, "filesystem.denyWrite", .names = "."}}},
+    // srt points TMPDIR there, and doesn't make it.
+    {"dev.tmpdir", {{CURE_MAKE_FOLDER, .names = "/tmp/claude"}}},
+    {"dev.loopback_bind",
+     {{CURE_SET, "network.allowLocalBinding", "true"}},
+     .cost = "local_binding"},
+    {"dev.pty", {{CURE_SET, "allowPty", "true"}}},
+    {"dev.git_worktree", {{CURE_ADVICE, "worktree_lists"}}},
+    {0},
+};

@@ -1,0 +1,57 @@
+#include "model/cure.h"
+
+static Strings names_of(const CureStep *step, Strings subjects) {
+    if (!str_starts(step->names, "{"))
+        return str_fields(str_or(step->names, ""), "|");
+    Strings names = {0};
+    EACH (subject, subjects) {
+        const char *inside = str_after(*subject, "./");
+        if (str_eq(step->names, CURE_INSIDE))
+            STRINGS_ADD(&names, inside);
+        else if (!inside || str_eq(step->names, CURE_SUBJECTS))
+            LIST_ADD(names, *subject);
+    }
+    return names;
+}
+
+CureEdits cure_edits(const CureStep *steps, Strings subjects) {
+    CureEdits edits = {0};
+    for (const CureStep *step = steps; step && step->action != CURE_NONE; step++) {
+        json_t *value = step->value ? json_loads(step->value, JSON_DECODE_ANY, NULL) : NULL;
+        Strings names = names_of(step, subjects);
+        if (names.count || !step->names)
+            LIST_ADD(edits, (CureEdit){step, value, names});
+    }
+    return edits;
+}
+
+Strings cure_options(const CureEdit *edit) {
+    Strings words = str_fields(edit->step->key, " "), options = {0};
+    EACH (name, edit->names) {
+        const char *path = str_starts(*name, "./") ? str_format("$PWD%s", *name + 1) : *name;
+        EACH (word, words)
+            LIST_ADD(options, str_eq(*word, "{}") ? path : *word);
+    }
+    return edit->names.count ? options : words;
+}
+
+const char *cure_dialect_name(CureDialect dialect) {
+    return (const char *const[]){"srt", "claude", "codex", "bwrap"}[dialect];
+}
+
+bool cure_dialect_of_target(const char *target, CureDialect *dialect) {
+    const char *name = str_eq(target, "codex-sandbox") ? "codex" : target;
+    for (*dialect = 0; *dialect < CURE_DIALECT_COUNT; (*dialect)++)
+        if (str_eq(name, cure_dialect_name(*dialect)))
+            return true;
+    return false;
+}
+
+const char *cure_action_name(CureAction action) {
+    return (const char *const[]){NULL,  "set",     "default",     "unset",     "add",   "remove",
+                                 "put", "options", "make_folder", "make_file", "advice"}[action];
+}
+
+const char *cure_scope_name(CureScope scope) {
+    return (const char *const[]){NULL, "user", "project"}[scope];
+}

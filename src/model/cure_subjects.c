@@ -1,0 +1,34 @@
+#include "model/cure_subjects.h"
+
+#include "base/path.h"
+
+Strings usual_subjects(const CheckInfo *check) {
+    return str_fields(str_or(check->subjects, ""), "|");
+}
+
+static const char *holder_of(const char *path, Strings folders) {
+    EACH (folder, folders)
+        if (!str_eq(*folder, "~") && path_within(path, *folder))
+            return *folder;
+    return NULL;
+}
+
+// A usual folder is named in place of what lies in it, since that covers tomorrow's files too;
+// the home is too wide for that. No rule can name a random name of ours (*), a socket that is known
+// only by its variable ($), or an abstract one (@).
+Strings reached_subjects(const CheckInfo *check, const CheckResult *result) {
+    Strings usual = usual_subjects(check), reached = {0};
+    for (size_t i = 0; i < json_array_size(result->evidence); i++) {
+        const json_t *trial = json_array_get(result->evidence, i);
+        const char *subject = json_get_text(trial, "subject");
+        if (str_empty(subject) || strchr("$@", *subject) ||
+            !str_eq(json_get_text(trial, "observed"), observed_name(OBSERVED_ALLOWED)))
+            continue;
+        subject = str_or(holder_of(subject, usual), subject);
+        Strings named = str_contains(subject, "/*") ? usual : STRINGS(subject);
+        EACH (name, named)
+            if (!holder_of(*name, reached))
+                strings_add_once(&reached, *name);
+    }
+    return reached.count ? reached : usual;
+}

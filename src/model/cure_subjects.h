@@ -1,0 +1,8 @@
+// The paths or variables that a cure should name.
+#pragma once
+
+#include "model/catalogue.h"
+
+Strings usual_subjects(const CheckInfo *check);
+// Those that this result's evidence shows in reach, or else the usual ones.
+Strings reached_subjects(const CheckInfo *check, const CheckResult *result);
