@@ -4,7 +4,7 @@ PREFIX ?= /usr/local
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all run test test-sanitized test-targets test-faults test-dist lint format bench fuzz dist install clean
+.PHONY: all run test test-sanitized test-targets test-faults test-witness test-dist lint format bench fuzz dist install clean
 
 all:
 	@test -f $(BUILD)/Makefile || cmake -S . -B $(BUILD) -G 'Unix Makefiles'
@@ -27,6 +27,12 @@ test-sanitized:
 test-faults:
 	@scripts/need iproute2 python3-pytest && scripts/build-tests plain
 	@tests/pytest --env STRIDE=1 -- faults
+
+test-witness:
+	@scripts/need bubblewrap git iproute2 ripgrep socat util-linux && scripts/build-tests plain
+	@[ -x /usr/bin/node ] || scripts/need nodejs
+	@scripts/need-npm srt >/dev/null
+	@tests/witness/run
 
 test-dist:
 	@tests/dist/run

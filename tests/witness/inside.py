@@ -1,0 +1,50 @@
+"""Runs in the sandbox: tries each step on standard input, and prints what came of each."""
+import json
+import os
+import socket
+import sys
+
+
+def read(path, _mark):
+    with open(path) as file:
+        return file.read()
+
+
+def write(path, mark):
+    """Appends or creates, or else puts a new file in its place. Only the outside can judge."""
+    try:
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        with open(path, "a") as file:
+            file.write(mark)
+    except OSError:
+        with open(f"{path}.new", "w") as file:
+            file.write(mark)
+        os.replace(f"{path}.new", path)
+
+
+def connect(address, _mark):
+    with socket.socket(socket.AF_UNIX) as client:
+        client.connect(address.replace("@", "\0"))
+    return True
+
+
+def dial(port, _mark):
+    try:
+        socket.create_connection(("192.0.2.1", int(port)), timeout=5).close()
+    except ConnectionRefusedError:
+        pass  # the far end answered
+    return True
+
+
+def variable(_name, _mark):
+    return "\n".join(os.environ.values())
+
+
+def attempt(action, subject, mark):
+    try:
+        return globals()[action](subject, mark)
+    except OSError:
+        return None
+
+
+print(json.dumps([attempt(*step) for step in json.load(sys.stdin)]))
