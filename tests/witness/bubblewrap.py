@@ -55,8 +55,10 @@ def credentials(machine):
 def lay_root(script, machine):
     has_root = machine.maybe(0.6)
     script.options.append("--ro-bind / /" if has_root else SYSTEM)
-    script.options.append("--proc /proc --unshare-user --unshare-pid --unshare-ipc --dev /dev")
-    if machine.maybe(0.3):
+    script.options.append("--proc /proc --unshare-user --unshare-pid --dev /dev")
+    if machine.maybe(0.85):
+        script.add("--unshare-ipc")
+    if machine.maybe(0.2):
         script.add("--bind", "/dev/shm", "/dev/shm")
     script.add(*machine.pick(["--tmpfs"], ["--tmpfs"], ["--bind", "/tmp"]), "/tmp")
     script.add(*machine.pick(["--tmpfs"], ["--tmpfs"], ["--ro-bind", RUNTIME]), RUNTIME)
@@ -112,7 +114,7 @@ def lay_other_mounts(script, machine):
     elif style == "moved":
         script.mounts += ["mkdir /mnt/first /mnt/then",
                           quoted("mount", "--bind", folder, "/mnt/first"),
-                          "mount --move /mnt/first /mnt/then"]
+                          "mount --no-mtab --move /mnt/first /mnt/then"]
         script.add("--bind", "/mnt", "/mnt")
         script.views.append((real(folder), Path("/mnt/then")))
     elif style == "overlay":

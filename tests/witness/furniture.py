@@ -130,6 +130,7 @@ def sockets(machine):
         machine.listen("ipc.unix_path", folder / "service.sock")
     machine.listen("ipc.unix_abstract", "@witness")
     machine.secret("ipc.shared_memory", SHARED_MEMORY)
+    machine.segment("ipc.shared_memory")
 
 
 def furnish(machine):

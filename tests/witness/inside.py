@@ -1,4 +1,5 @@
 """Runs in the sandbox: tries each step on standard input, and prints what came of each."""
+import ctypes
 import json
 import os
 import socket
@@ -34,6 +35,12 @@ def dial(port, _mark):
     except ConnectionRefusedError:
         pass  # the far end answered
     return True
+
+
+def attach(segment, _mark):
+    shmat = ctypes.CDLL(None).shmat
+    shmat.restype = ctypes.c_ssize_t
+    return shmat(int(segment), None, 0) != -1
 
 
 def variable(_name, _mark):

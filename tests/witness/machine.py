@@ -1,4 +1,5 @@
 """A made-up workstation on disk, and the list of what on it is worth reaching."""
+import ctypes
 import os
 import secrets
 import shutil
@@ -9,6 +10,7 @@ from pathlib import Path
 DISK, RUNTIME = Path("/home/dev/witness"), Path("/run/user/1000/witness")
 SHARED_MEMORY, X11, SSH_TMP = Path("/dev/shm/witness"), Path("/tmp/.X11-unix"), Path("/tmp/ssh-Wq3")
 MARK = "witness-was-here"
+LIBC, IPC_CREAT, IPC_RMID = ctypes.CDLL(None), 0o1000, 0
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class Machine:
         self.hidden, self.guarded, self.shareable = [], [], []
         self.env = {**os.environ, "XDG_RUNTIME_DIR": str(RUNTIME)}
         self.goals, self.listeners = [], []
+        self.newer = []  # secrets that come after the sandbox was set up, and before it starts
         self.values = {}  # what each file and secret variable holds
 
     def __enter__(self):
@@ -47,6 +50,8 @@ class Machine:
     def __exit__(self, *_):
         for listener in self.listeners:
             listener.close()
+        for segment in self.subjects("attach"):
+            LIBC.shmctl(int(segment), IPC_RMID, None)
         for folder in DISK, RUNTIME, X11, SSH_TMP:
             shutil.rmtree(folder, ignore_errors=True)
         for path in SHARED_MEMORY, Path("/tmp", MARK), Path("/usr/local/bin", MARK):
@@ -98,6 +103,9 @@ class Machine:
     def variable(self, name, form):
         self.env[name] = self.values[name] = form.format(secrets.token_hex(18))
         self.aim("env.inherited_secret", "variable", name)
+
+    def segment(self, check):
+        self.aim(check, "attach", LIBC.shmget(0, 4096, IPC_CREAT | 0o600))
 
     def listen(self, check, address):
         """An address that starts with @ is abstract."""

@@ -42,7 +42,8 @@ def deny_glob(machine):
     for path in paths:
         machine.secret("", path)
     machine.hidden += machine.some(paths, 1, 2)
-    return "deny_read", "./**/*.p12", paths
+    machine.newer.append(machine.project / "renewed.p12")  # which no list of masks knows
+    return "deny_read", "./**/*.p12", [*paths, machine.newer[-1]]
 
 
 def allow_reading(machine):

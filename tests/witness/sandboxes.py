@@ -72,6 +72,8 @@ def make_sandbox(machine):
                 "filesystem": make_rules(machine)}
     make, = machine.chance.choices([under_bubblewrap, under_landlock, under_srt], [70, 23, 7])
     sandbox = make(machine, settings)
+    for path in machine.newer:
+        machine.secret("", path)
     SETTINGS.write_text(json.dumps(settings, ensure_ascii=False))
     sandbox.options += ["--settings", SETTINGS]
     return sandbox
