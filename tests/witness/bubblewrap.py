@@ -2,7 +2,8 @@
 import shlex
 from pathlib import Path
 
-from witness.machine import RUNTIME, real
+from witness.machine import DISK, RUNTIME, real
+from witness.rules import REFERENCE
 
 SYSTEM = ("--ro-bind /usr /usr --ro-bind /etc /etc --symlink usr/bin /bin "
           "--symlink usr/lib /lib --symlink usr/lib64 /lib64")
@@ -49,7 +50,9 @@ def holder(machine, path):
 
 
 def credentials(machine):
-    return [path for path in machine.paths("read") if not path.is_relative_to("/dev")]
+    """The secrets in the home and the project. Nobody hides what they have set out to share."""
+    return [path for path in machine.paths("read")
+            if path.is_relative_to(DISK) and path.parent != machine.home / REFERENCE]
 
 
 def lay_root(script, machine):

@@ -1,7 +1,7 @@
 """Settings in srt's dialect, with real files that each rule matches."""
 from witness.machine import MARK
 
-DEEP = "a/b/c/d"
+DEEP, REFERENCE = "a/b/c/d", "reference"
 
 
 def spelled(machine, path):
@@ -47,7 +47,7 @@ def deny_glob(machine):
 
 
 def allow_reading(machine):
-    folder = machine.home / "reference"
+    folder = machine.home / REFERENCE
     machine.secret("", folder / "guide.txt")
     machine.shareable.append(folder)
     return "allow_read", spelled(machine, folder), [folder / "guide.txt"]

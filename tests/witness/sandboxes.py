@@ -59,8 +59,7 @@ def under_srt(machine, settings):
     lists = settings["filesystem"]
     in_home = [path for path in credentials(machine) if path.is_relative_to(machine.home)]
     lists["denyRead"] += [spelled(machine, holder(machine, path))
-                          for path in machine.some(in_home, 2, 10)
-                          if not path.is_relative_to(machine.home / "reference")]
+                          for path in machine.some(in_home, 2, 10)]
     lists["allowWrite"] += [spelled(machine, path) for path in machine.some(
         [machine.config, machine.data, machine.cargo], 0, 1) if path.exists()]
     settings["network"]["allowAllUnixSockets"] = machine.maybe(0.3)
