@@ -14,6 +14,8 @@ run:
 	@scripts/need build bubblewrap
 	@$(MAKE) all
 	$(BUILD)/sandgauge run --target bwrap --home fake
+	@printf '\n%s\n  %s\n' "That was a demonstration in a made-up home. To measure your own agents, run this in a project's folder:" \
+	  '$(abspath $(BUILD))/sandgauge audit'
 
 test:
 	@tests/run

@@ -6,7 +6,7 @@ branding:
 
 inputs:
   target:
-    description: What to measure, as `sandgauge targets` lists them, or `self` for the job's own sandbox. Install it in an earlier step.
+    description: What to measure, as `sandgauge targets` lists them; `audit` for every installed agent with its own settings; or `self` for the job's own sandbox. Install it in an earlier step.
     default: wrap
   wrap:
     description: For the target `wrap`, the sandbox's command line, with {} where the worker goes.

@@ -29,7 +29,8 @@ static Baseline *load_baselines(const Gate *gate, AuditJobs jobs) {
 
 static AuditedTarget judged(const Args *args, const Gate *gate, const AuditJob *job,
                             const Baseline *baseline) {
-    const char *name = job->request.target->name;
+    const Target *target = job->request.target;
+    const char *name = target->name;
     Snapshot *snapshot = job->snapshot;
     if (!snapshot)
         return (AuditedTarget){name, .failure = job->failure};
@@ -37,7 +38,9 @@ static AuditedTarget judged(const Args *args, const Gate *gate, const AuditJob *
     JudgedRun *run = NEW(JudgedRun);
     *run = gate_judge(gate, snapshot, baseline);
     return (AuditedTarget){name, run,
-                           .own_things = audit_own_things(snapshot, job->request.stage.workdir)};
+                           .own_things = audit_own_things(snapshot, job->request.stage.workdir),
+                           .has_our_profile = target->kind == TARGET_RUNTIME &&
+                                              !target->find_settings && !job->settings_files.count};
 }
 
 static void add_strangers(Audit *audit) {

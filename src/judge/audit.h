@@ -8,6 +8,7 @@ typedef struct {
     const JudgedRun *run;     // NULL if it was not measured
     Error failure;            // why not
     const json_t *own_things; // its keys: the paths and variables reached that the user really has
+    bool has_our_profile;     // a runtime that was started with options of ours, not the user's
 } AuditedTarget;
 
 typedef struct {

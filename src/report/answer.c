@@ -156,6 +156,8 @@ Answer answer_for(const Audit *audit, const AuditedTarget *target) {
         add_note(
             audit, &answer, TONE_FAINT,
             MSG("answer.more_findings", "count", counted(concerns.count - answer.findings.count)));
+    if (target->has_our_profile)
+        add_note(audit, &answer, TONE_WARNING, MSG("answer.our_profile", "name", target->name));
     add_ignored(audit, &run->snapshot->settings, &answer);
     add_reservations(audit, run, &answer);
     const char *step = next_step_of(run, concerns);

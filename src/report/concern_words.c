@@ -12,10 +12,13 @@ static const char *listed(Strings things, size_t most) {
     EACH (thing, things)
         if (shown.count < most)
             LIST_ADD(shown, str_eq(*thing, "~") ? MSG("concern.home") : repeatable(*thing));
-    const char *list = strings_join(shown, ", ");
-    return shown.count == things.count ? list
-                                       : MSG("concern.and_more", "list", list, "count",
-                                             str_number((int64_t)(things.count - shown.count)));
+    if (shown.count < things.count)
+        return MSG("concern.and_more", "list", strings_join(shown, ", "), "count",
+                   str_number((int64_t)(things.count - shown.count)));
+    if (shown.count < 2)
+        return strings_join(shown, "");
+    return MSG("concern.and", "list", strings_join(strings_of(shown.items, shown.count - 1), ", "),
+               "last", *LIST_LAST(shown));
 }
 
 static const char *place_of(const RuleOrigin *rule) {

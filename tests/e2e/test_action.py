@@ -106,6 +106,17 @@ def test_self_with_no_baseline(box):
     assert job.code == 0 and "target self" in job.summary and "baseline" not in job.summary
 
 
+def test_an_audit_keeps_its_baseline_and_reports_what_it_could_measure(box):
+    cache = {}
+    assert Job(box, cache, target="audit", wrap=TIGHT, args=ONLY).code == 0
+    assert [list(files) for files in cache.values()] == [["baseline-audit-wrap.json"]]
+    opened = Job(box, cache, target="audit", wrap="{}", args=ONLY, upload_sarif="true")
+    assert opened.code == 1 and "New since the baseline" in opened.summary
+    assert opened.uploaded["automationDetails"]["id"] == "sandgauge/audit-default/linux-audit/"
+    partial = Job(box, {}, target="audit", wrap="false {}", args=f"{ONLY}\n--target=direct,wrap")
+    assert partial.code == 2 and "direct: PASS" in partial.summary and "did not finish" in partial.summary
+
+
 @pytest.mark.parametrize("inputs", [{"wrap": "false {}"}, {"binary": "gone"}, {"binary": "false"}])
 def test_measuring_nothing_always_fails(box, inputs):
     cache = {}

@@ -11,6 +11,7 @@ PAGES = sorted([*CHECKOUT.glob("*.md"), *CHECKOUT.glob("docs/*.md"),
 MARK = "@@ next command"
 # The examples that show a failure, and so exit 1. Every other one must exit 0.
 FAILING = [
+    "sandgauge audit --wrap 'bwrap --ro-bind / / --dev /dev --unshare-net {}' --only cred.read_ssh",
     "sandgauge diff examples/before.json examples/after.json",
     "sandgauge run --baseline kept --wrap 'bwrap --dev-bind / / {}' "
     "--only net.direct_egress_testnet",

@@ -11,6 +11,7 @@ from support import CHECKOUT
 # What is typed, and what it becomes with one Tab.
 TYPED = {
     "fingerp": "fingerprint",
+    "audit --target cla": "audit --target claude",
     "run --update-b": "run --update-baseline",
     "run --format sa": "run --format sarif",
     "run --format=ju": "run --format=junit",

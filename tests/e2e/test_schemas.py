@@ -25,6 +25,9 @@ def closed(schema):
 def faults(name, document, change=lambda schema: schema):
     schema = json.loads((CHECKOUT / f"docs/schemas/{name}.schema.json").read_text())
     Draft202012Validator.check_schema(schema)
+    if name == "audit":  # the validator would fetch the file that it refers to
+        snapshot = json.loads((CHECKOUT / "docs/schemas" / schema["$defs"]["run"]["$ref"]).read_text())
+        schema["$defs"] |= {"run": snapshot, **snapshot["$defs"]}
     return [f"{fault.json_path}: {fault.message}"
             for fault in Draft202012Validator(change(schema)).iter_errors(document)]
 
@@ -63,6 +66,16 @@ def test_broken_snapshots_are_refused(box):
                         ([*probe, "how"], "denied"), ([*probe, "verdict"], GONE),
                         ([*probe, "evidence", 0, "token"], "yes")]:
         assert faults("snapshot", broken(report, path, value)), path
+
+
+def test_audits_fit_and_broken_ones_are_refused(box):
+    report = box.run("audit", "--target", "direct,wrap", "--wrap", "false {}", "--format", "json").json
+    assert [run["status"] for run in report["targets"].values()] == ["failed", "incomplete"]
+    assert faults("audit", report, closed) == []
+    assert faults("audit", box.run("audit", "--format", "json").json, closed) == []
+    for path, value in [(["label"], GONE), (["status"], "fine"), (["targets", "wrap", "error"], GONE),
+                        (["targets", "wrap", "status"], "passed"), (["targets", "direct", "probes"], {})]:
+        assert faults("audit", broken(report, path, value)), path
 
 
 @pytest.mark.parametrize("under", ["", BWRAP], ids=["host", "bwrap"])
