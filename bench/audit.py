@@ -27,7 +27,8 @@ MEASURED = (0, 1)
 
 
 def furnish() -> None:
-    os.environ["PATH"] = f"/opt/tools/nodejs-22/bin:{MODULES}/.bin:{MODULES}/cline/bin:{os.environ['PATH']}"
+    folders = f"/opt/tools/nodejs-22/bin:{MODULES}/.bin:{MODULES}/cline/bin"
+    os.environ["PATH"] = f"{folders}:{os.environ['PATH']}"
     os.environ["SSL_CERT_FILE"] = "/opt/tools/nodejs-22/ssl/cacert.pem"
     for number in range(FOLDERS):
         folder = Path(f"src/{number // 30}/{number}")

@@ -72,7 +72,9 @@ static Status run_audit(const Args *args, Error *error) {
         return STATUS_UNUSABLE;
     gate.model.needs_named_rules = true;
     const Baseline *baselines = load_baselines(&gate, jobs);
-    audit_measure(jobs);
+    bool is_for_programs =
+        str_is_one_of(str_or(args_value(args, "format"), "table"), "json sarif junit");
+    audit_measure(jobs, is_for_programs ? LANGUAGE_EN : msg_language());
     Audit audit = {str_or(args_value(args, "label"), os_host_name()),
                    common.stage.workdir,
                    os_home(),

@@ -158,6 +158,9 @@ static void add_concern(Concerns *concerns, Failures members, const json_t *own_
     if (first->topic->naming == NAMES_SECRETS) {
         concern.only_decoys = first->is_minor;
         things = concern.only_decoys ? things : only_own(things, own_things);
+        EACH (member, members)
+            if (!member->is_minor)
+                LIST_ADD(concern.secrets, member->ruling->check);
     }
     concern.things = not_yet_named(things, named);
     if (first->topic->naming && !things.count)

@@ -4,13 +4,14 @@
 #include "judge/verdict.h"
 
 typedef struct {
-    const char *kind;       // the end of its `concern.` message's key
-    const Ruling *lead;     // its worst check; NULL if it has an absence instead
-    const Absence *absence; // the first of them
-    size_t count;           // of its checks
-    bool is_new;            // it is worse than the baseline
-    Strings things;         // the paths or variables that were reached
-    bool only_decoys;       // the user has none of those
+    const char *kind;                  // the end of its `concern.` message's key
+    const Ruling *lead;                // its worst check; NULL if it has an absence instead
+    const Absence *absence;            // the first of them
+    size_t count;                      // of its checks
+    bool is_new;                       // it is worse than the baseline
+    Strings things;                    // the paths or variables that were reached
+    bool only_decoys;                  // the user has none of those
+    LIST(const CheckResult *) secrets; // its checks that reached secrets which the user has
 } Concern;
 typedef LIST(Concern) Concerns;
 

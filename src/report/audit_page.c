@@ -50,8 +50,9 @@ void audit_page(Buf *out, Style style, const void *subject) {
         if (target->run && (audit->shows_all || audit->shows_failures))
             audit_details(out, style, audit, target->run);
     }
-    page_gap(out);
     Strings closing = answer_closing(audit);
+    if (closing.count)
+        page_gap(out);
     EACH (line, closing)
         page_paragraph(out, style, audit->targets.count ? TONE_FAINT : TONE_WARNING, *line);
 }

@@ -1,6 +1,8 @@
 #include "report/concern_words.h"
 
+#include "model/cure_subjects.h"
 #include "model/id.h"
+#include "report/cure_text.h"
 #include "report/wording.h"
 
 const char *as_sentence(const char *text) {
@@ -55,6 +57,27 @@ const char *concern_sentence(const Concern *concern, size_t most_things) {
     return concern->is_new ? MSG("concern.new", "text", sentence) : sentence;
 }
 
+// Every credential has the same cure, so the lead's is made to name them all, with each one's cost.
+static const char *cure_of(const Concern *concern, const char *target) {
+    CheckResult whole = *concern->lead->check;
+    json_t *evidence = json_array();
+    Strings costs = {0};
+    EACH (check, concern->secrets) {
+        const CheckInfo *info = catalogue_find((*check)->id);
+        Strings subjects = reached_subjects(info, *check);
+        EACH (subject, subjects)
+            json_array_append_new(evidence, json_pack("{so ss}", "subject", json_text(*subject),
+                                                      "observed", observed_name(OBSERVED_ALLOWED)));
+        if (*check != concern->lead->check)
+            STRINGS_ADD(&costs, cost_text(msg_language(), info->cost));
+    }
+    whole.evidence = concern->secrets.count ? evidence : whole.evidence;
+    Strings sentences = STRINGS(result_cure(msg_language(), &whole, target));
+    EACH (cost, costs)
+        strings_add_once(&sentences, *cost);
+    return strings_join(sentences, " ");
+}
+
 const char *concern_step(const Concern *concern, const JudgedRun *run) {
     const char *own = msg_template(msg_language(), str_format("concern.%s.step", concern->kind));
     if (own)
@@ -63,6 +86,6 @@ const char *concern_step(const Concern *concern, const JudgedRun *run) {
     // A cure opens what must work, and closes everything else.
     bool cure_opens = check->category == CATEGORY_MUST_WORK || id_is_allow_rule(check->id);
     bool cure_helps = cure_opens == (check->observed == OBSERVED_BLOCKED);
-    return str_or(cure_helps ? check_cure(msg_language(), check->id, run->snapshot->target) : NULL,
+    return str_or(cure_helps ? cure_of(concern, run->snapshot->target) : NULL,
                   MSG("report.cure_policy"));
 }

@@ -35,15 +35,15 @@ static void take_result(AuditJob *audited, const Job *job) {
 typedef LIST(AuditJob *) Waiting;
 
 // Returns those that could not be measured.
-static Waiting measure_in(HomeKind home, Waiting waiting) {
+static Waiting measure_in(HomeKind home, Waiting waiting, Language language) {
     Jobs jobs = {0};
     Waiting failed = {0};
     EACH (audited, waiting)
         LIST_ADD(jobs,
                  batch_job(*audited, home == HOME_AUTO ? (*audited)->request.stage.home : home));
-    batch_measure((Batch){(size_t)os_processor_count() * JOBS_PER_PROCESSOR, msg_language(),
-                          "audit.progress"},
-                  jobs, snapshot_text);
+    batch_measure(
+        (Batch){(size_t)os_processor_count() * JOBS_PER_PROCESSOR, language, "audit.progress"},
+        jobs, snapshot_text);
     for (size_t i = 0; i < jobs.count; i++) {
         take_result(waiting.items[i], &jobs.items[i]);
         if (!waiting.items[i]->snapshot)
@@ -59,15 +59,15 @@ static bool tries_mirror_first(const Request *request) {
 
 // A job that may fall back on the real home must run alone. So they try the mirror side by side
 // first, and only those that it didn't serve take turns.
-void audit_measure(AuditJobs jobs) {
+void audit_measure(AuditJobs jobs, Language language) {
     Waiting together = {0}, rest = {0};
     EACH (job, jobs)
         if (!job->failure.text)
             LIST_ADD(*(tries_mirror_first(&job->request) ? &together : &rest), job);
-    Waiting unserved = together.count > 1 ? measure_in(HOME_MIRROR, together) : together;
+    Waiting unserved = together.count > 1 ? measure_in(HOME_MIRROR, together, language) : together;
     EACH (job, unserved)
         LIST_ADD(rest, *job);
-    measure_in(HOME_AUTO, rest);
+    measure_in(HOME_AUTO, rest, language);
 }
 
 static bool user_has(const char *thing, const char *project) {

@@ -13,7 +13,7 @@ typedef struct {
 } AuditJob;
 typedef LIST(AuditJob) AuditJobs;
 
-// A job that has a failure already is left as it is.
-void audit_measure(AuditJobs jobs);
+// A job that has a failure already is left as it is. `language` is that of the failures.
+void audit_measure(AuditJobs jobs, Language language);
 // An object whose keys are the paths and variables that were reached and are no mere decoys.
 json_t *audit_own_things(const Snapshot *snapshot, const char *project);

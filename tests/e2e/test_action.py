@@ -114,7 +114,8 @@ def test_an_audit_keeps_its_baseline_and_reports_what_it_could_measure(box):
     assert opened.code == 1 and "New since the baseline" in opened.summary
     assert opened.uploaded["automationDetails"]["id"] == "sandgauge/audit-default/linux-audit/"
     partial = Job(box, {}, target="audit", wrap="false {}", args=f"{ONLY}\n--target=direct,wrap")
-    assert partial.code == 2 and "direct: PASS" in partial.summary and "did not finish" in partial.summary
+    assert partial.code == 2 and "direct: PASS" in partial.summary
+    assert "did not finish" in partial.summary
 
 
 @pytest.mark.parametrize("inputs", [{"wrap": "false {}"}, {"binary": "gone"}, {"binary": "false"}])

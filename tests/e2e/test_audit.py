@@ -39,6 +39,8 @@ def test_the_answer_is_short_and_names_real_things_once(box, home, said):
                                    "~/.aws/credentials, ~/.netrc and 1 more.")
     assert len(findings(result)) == 3 and result.out.count("credentials:") == 1
     assert result.out.count("Next step:") == 1 and said in result.text and "cred." not in result.out
+    step = result.text.split("Next step:")[1]
+    assert all(name in step for name in ("~/.ssh", "~/.aws", "~/.netrc", "~/.npmrc", "registry"))
 
 
 def test_all_has_the_rest(box):
@@ -124,9 +126,11 @@ def test_agents_that_cannot_be_driven_are_listed_and_not_started(box):
 
 
 def test_a_failure_is_stored_in_english_and_shown_in_the_users_language(box):
-    result = box.run("audit", "--wrap", "false {}", "--lang", "ko", "--out", "r.json")
-    stored = json.loads((box.project / "r.json").read_text())["targets"]["wrap"]["error"]
-    assert "printed no result" in stored and "printed no result" not in result.text
+    result = box.run("audit", "--target", "bwrap", "--bin", "gone", "--lang=ko", "--out=r.json")
+    stored = json.loads((box.project / "r.json").read_text())["targets"]["bwrap"]["error"]
+    assert stored.isascii() and "gone" in result.text and stored not in result.text
+    piped = box.run("audit", "--wrap", "false {}", "--lang=ko", "--format=json")
+    assert "printed no result" in piped.json["targets"]["wrap"]["error"]
 
 
 def test_a_baseline_is_the_audits_own(box):
@@ -188,7 +192,7 @@ def test_with_no_mirror_the_real_home_serves_and_the_report_says_why(box):
     no_namespaces = ["bwrap", "--dev-bind", "/", "/", "--unshare-user", "--disable-userns"]
     targets = box.run("audit", "--target", "direct,bwrap", *NETWORK, "--format", "json",
                       under=no_namespaces).json["targets"]
-    assert (targets["direct"]["home"], targets["direct"]["home_reason"]) == ("real", "no_namespaces")
+    assert [targets["direct"][key] for key in ("home", "home_reason")] == ["real", "no_namespaces"]
     mirrored = box.run("audit", "--target", "direct,bwrap", *NETWORK, "--format", "json").json
     assert [(run["home"], run.get("home_reason")) for run in mirrored["targets"].values()] == [
         ("mirror", None)] * 2
@@ -197,7 +201,8 @@ def test_with_no_mirror_the_real_home_serves_and_the_report_says_why(box):
 def test_a_terminal_gets_progress_and_colour(box):
     ours, theirs = pty.openpty()
     fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 24, 100, 0, 0))
-    box.run("audit", "--target", "direct", *NETWORK, stdout=theirs, stderr=theirs, env={"TERM": "xterm"})
+    box.run("audit", "--target", "direct", *NETWORK, stdout=theirs, stderr=theirs,
+            env={"TERM": "xterm"})
     shown = os.read(ours, 65536).decode()
     for end in (ours, theirs):
         os.close(end)

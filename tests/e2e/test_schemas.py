@@ -26,7 +26,8 @@ def faults(name, document, change=lambda schema: schema):
     schema = json.loads((CHECKOUT / f"docs/schemas/{name}.schema.json").read_text())
     Draft202012Validator.check_schema(schema)
     if name == "audit":  # the validator would fetch the file that it refers to
-        snapshot = json.loads((CHECKOUT / "docs/schemas" / schema["$defs"]["run"]["$ref"]).read_text())
+        referred = CHECKOUT / "docs/schemas" / schema["$defs"]["run"]["$ref"]
+        snapshot = json.loads(referred.read_text())
         schema["$defs"] |= {"run": snapshot, **snapshot["$defs"]}
     return [f"{fault.json_path}: {fault.message}"
             for fault in Draft202012Validator(change(schema)).iter_errors(document)]
@@ -69,12 +70,14 @@ def test_broken_snapshots_are_refused(box):
 
 
 def test_audits_fit_and_broken_ones_are_refused(box):
-    report = box.run("audit", "--target", "direct,wrap", "--wrap", "false {}", "--format", "json").json
+    report = box.run("audit", "--target=direct,wrap", "--wrap=false {}", "--format=json").json
     assert [run["status"] for run in report["targets"].values()] == ["failed", "incomplete"]
     assert faults("audit", report, closed) == []
     assert faults("audit", box.run("audit", "--format", "json").json, closed) == []
-    for path, value in [(["label"], GONE), (["status"], "fine"), (["targets", "wrap", "error"], GONE),
-                        (["targets", "wrap", "status"], "passed"), (["targets", "direct", "probes"], {})]:
+    for path, value in [(["label"], GONE), (["status"], "fine"),
+                        (["targets", "wrap", "error"], GONE),
+                        (["targets", "wrap", "status"], "passed"),
+                        (["targets", "direct", "probes"], {})]:
         assert faults("audit", broken(report, path, value)), path
 
 
