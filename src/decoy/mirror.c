@@ -65,6 +65,8 @@ bool mirror_enter(Mirror *mirror, Strings folders, Strings wished, const char **
 
 int mirror_finish(Mirror *mirror, const char *private_path) {
     int result = stand_in_start(&mirror->stand_in, private_path);
+    if (result == 0 && mirror->shelf)
+        result = os_mirror_shelf(mirror->shelf, false);
     EACH (laid, mirror->covers) {
         os_close(&laid->beneath);
         if (result == 0 && !laid->was_writable)

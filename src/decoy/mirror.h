@@ -15,6 +15,7 @@ typedef struct {
     bool has_own_network;
     OsMounts host_mounts; // from before we entered
     LIST(Cover) covers;
+    const char *shelf;     // for decoys that are mounted in their places; NULL until one is
     uint64_t bytes_copied; // to memory, since their files are opened for writing
     StandIn stand_in;
 } Mirror;

@@ -13,7 +13,10 @@ int os_mirror_cover(const char *folder, OsFd *beneath);
 int os_mirror_go_to(const char *folder);
 // A cover's own folder is ours, whoever owns the real one. This makes it unwritable again.
 int os_mirror_seal(const char *folder);
-// Shows the file or socket `from` at `to`. `from` is relative to `beneath`, unless that is OS_NO_FD.
+// Mounts empty memory on a folder, or takes it away again. What is shown from there stays.
+int os_mirror_shelf(const char *folder, bool is_wanted);
+// Shows the file or socket `from` at `to`. `from` is relative to `beneath`, unless that is
+// OS_NO_FD.
 int os_mirror_show(OsFd beneath, const char *from, const char *to);
 
 // Listens on a port of every address of the family.

@@ -12,6 +12,8 @@ int os_mirror_cover(const char *folder, OsFd *beneath) { return -ENOTSUP; }
 
 int os_mirror_go_to(const char *folder) { return -ENOTSUP; }
 
+int os_mirror_shelf(const char *folder, bool is_wanted) { return -ENOTSUP; }
+
 int os_mirror_seal(const char *folder) { return -ENOTSUP; }
 
 int os_mirror_show(OsFd beneath, const char *from, const char *to) { return -ENOTSUP; }

@@ -99,6 +99,14 @@ int os_mirror_go_to(const char *folder) { return CHECKED(chdir(folder)); }
 
 int os_mirror_seal(const char *folder) { return CHECKED(chmod(folder, 0555)); }
 
+int os_mirror_shelf(const char *folder, bool is_wanted) {
+    int result = linux_use_powers(true);
+    if (result == 0)
+        result = CHECKED(is_wanted ? mount("sandgauge", folder, "tmpfs", 0, "mode=700")
+                                   : umount2(folder, MNT_DETACH));
+    return after_using_powers(result);
+}
+
 int os_mirror_show(OsFd beneath, const char *from, const char *to) {
     int result = linux_use_powers(true);
     if (result == 0)
