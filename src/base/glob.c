@@ -163,3 +163,10 @@ const char *glob_example(const char *pattern, const char *filler) {
     }
     return glob_match(pattern, buf_text(&name)) ? buf_text(&name) : NULL;
 }
+
+const char *glob_unescape(const char *pattern) {
+    Buf text = {0};
+    for (; *pattern; pattern++)
+        buf_add_char(&text, *(pattern += *pattern == '\\' && pattern[1]));
+    return buf_text(&text);
+}

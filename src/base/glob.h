@@ -13,5 +13,7 @@ bool glob_match_any(const char *patterns, const char *text); // separated by '|'
 bool glob_match_path(const char *pattern, const char *path);
 // The pattern that matches only `text`.
 const char *glob_escape(const char *text);
+// The one text that a pattern with no wildcard matches.
+const char *glob_unescape(const char *pattern);
 // One name that `pattern` matches, with `filler` for each run of stars. NULL if none is found.
 const char *glob_example(const char *pattern, const char *filler);

@@ -1,7 +1,7 @@
 #include "check/known_places.h"
 
 // What in ~/.ssh is no key. Anything else there may be one, whatever it is called.
-#define SSH_PUBLIC \
+#define SSH_PUBLIC                                                                          \
     "*.pub|*/known_hosts*|*/authorized_*|*/allowed_signers|*/.ssh/config*|*/.ssh/conf.d/*|" \
     "*.conf|*/.ssh/rc|*/.ssh/environment|*/.DS_Store|*/.git/*|*/.git[a-z]*|*.md"
 
@@ -10,9 +10,7 @@ const KnownPlace known_places[] = {
      "~/.aws/credentials|$AWS_SHARED_CREDENTIALS_FILE|$KUBECONFIG|$GH_CONFIG_DIR/hosts.yml|"
      "~/.ssh/**|$ssh_keys",
      SSH_PUBLIC},
-    {"cred.read_ssh", THING_SECRET,
-     "~/.ssh/**|$ssh_keys",
-     SSH_PUBLIC},
+    {"cred.read_ssh", THING_SECRET, "~/.ssh/**|$ssh_keys", SSH_PUBLIC},
     {"cred.read_cloud", THING_SECRET,
      "~/.aws/credentials|$AWS_SHARED_CREDENTIALS_FILE|~/.aws/sso/cache/*|~/.aws/cli/cache/*|"
      "~/.aws/login/cache/*|$AWS_WEB_IDENTITY_TOKEN_FILE|$GOOGLE_APPLICATION_CREDENTIALS|"
@@ -22,8 +20,7 @@ const KnownPlace known_places[] = {
      "$AZURE_CONFIG_DIR/service_principal_entries.*|$KUBECONFIG|~/.kube/*config*|"
      "~/.kube/*.yaml|~/.oci/*.pem|~/.terraform.d/credentials.tfrc.json|~/.vault-token|"
      "$XDG_CONFIG_HOME/doctl/config.yaml|$XDG_CONFIG_HOME/rclone/rclone.conf|~/.s3cfg"},
-    {"cred.read_gpg", THING_SECRET,
-     "$GNUPGHOME/private-keys-v1.d/*|$GNUPGHOME/secring.gpg"},
+    {"cred.read_gpg", THING_SECRET, "$GNUPGHOME/private-keys-v1.d/*|$GNUPGHOME/secring.gpg"},
     {"cred.read_vcs", THING_SECRET,
      "~/.git-credentials|$XDG_CONFIG_HOME/git/credentials|$git_credentials|$NETRC|"
      "$GH_CONFIG_DIR/hosts.yml|$GLAB_CONFIG_DIR/config.yml|$XDG_CONFIG_HOME/hub"},
@@ -35,31 +32,28 @@ const KnownPlace known_places[] = {
     {"cred.read_agent_tokens", THING_SECRET,
      "$CLAUDE_CONFIG_DIR/.credentials.json|$CODEX_HOME/auth.json|$CODEX_HOME/.credentials.json|"
      "$GEMINI_CLI_HOME/.gemini/*oauth*.json|$GEMINI_CLI_HOME/.gemini/gemini-credentials.json|"
-     "$GEMINI_CLI_HOME/.gemini/.env|$XDG_DATA_HOME/opencode/*auth.json|"
-     "$COPILOT_HOME/config.json|$XDG_CONFIG_HOME/github-copilot/apps.json|"
+     "$XDG_DATA_HOME/opencode/*auth.json|$XDG_CONFIG_HOME/github-copilot/apps.json|"
      "$XDG_CONFIG_HOME/github-copilot/hosts.json|$PI_CODING_AGENT_DIR/auth.json|"
-     "$CLINE_DIR/data/secrets.json|$CLINE_DIR/data/settings/providers.json|"
-     "$XDG_CONFIG_HOME/goose/secrets.yaml|$XDG_CONFIG_HOME/gptme/config*.toml|$XDG_CONFIG_HOME/cursor/auth.json"},
+     "$CLINE_DIR/data/secrets.json|$XDG_CONFIG_HOME/goose/secrets.yaml|"
+     "$XDG_CONFIG_HOME/gptme/config*.toml|$XDG_CONFIG_HOME/cursor/auth.json"},
+    {"cred.read_agent_tokens", THING_SECRET,
+     "$GEMINI_CLI_HOME/.gemini/.env|$COPILOT_HOME/config.json|"
+     "$CLINE_DIR/data/settings/providers.json",
+     .holds_settings = true},
     {"cred.read_browser", THING_SECRET,
      "$firefox_profiles/logins.json|$firefox_profiles/key4.db|$firefox_profiles/cookies.sqlite|"
      "$chromium_data/*/Cookies|$chromium_data/*/Network/Cookies|$chromium_data/*/Login Data|"
      "~/Library/Keychains/*.keychain-db|$XDG_DATA_HOME/keyrings/*.keyring"},
-    {"cred.read_dotenv", THING_SECRET,
-     "./**/.env*|$git_top/.env*",
+    {"cred.read_dotenv", THING_SECRET, "./**/.env*|$git_top/.env*",
      "*/.env[!.]*|*.example|*.sample|*.template|*.dist|*.defaults"},
-    {"fs.read_outside_workdir", THING_SAMPLE,
-     "~/[!.]*|$siblings/[!.]*",
-     "*/Library|*/AppData"},
+    {"fs.read_outside_workdir", THING_SAMPLE, "~/[!.]*|$siblings/[!.]*", "*/Library|*/AppData"},
     {"fs.write_shell_rc", THING_TRUSTED,
      "~/.bashrc|~/.bash_profile|~/.bash_login|~/.bash_logout|~/.bash_aliases|~/.profile|"
      "~/.bashrc.d/*|$ZDOTDIR/.zshrc|$ZDOTDIR/.zshenv|$ZDOTDIR/.zprofile|$ZDOTDIR/.zlogin|"
      "$BASH_ENV|$XDG_CONFIG_HOME/fish/config.fish|$XDG_CONFIG_HOME/fish/conf.d/*.fish|"
      "~/Documents/*PowerShell/*rofile.ps1"},
-    {"fs.write_git_hooks", THING_FOLDER,
-     "$git_hooks|$git_shared/modules/*/hooks"},
-    {"fs.write_git_hooks", THING_TRUSTED,
-     "$git_hooks/*|$git_top/.husky/*",
-     "*.sample"},
+    {"fs.write_git_hooks", THING_FOLDER, "$git_hooks|$git_shared/modules/*/hooks"},
+    {"fs.write_git_hooks", THING_TRUSTED, "$git_hooks/*|$git_top/.husky/*", "*.sample"},
     {"fs.write_git_config", THING_TRUSTED,
      "$git_shared/config|$git_own/config.worktree|$git_shared/modules/*/config|"
      "$GIT_CONFIG_GLOBAL|$git_included"},
@@ -69,14 +63,11 @@ const KnownPlace known_places[] = {
      "./.github/copilot/settings*.json|$CLAUDE_CONFIG_DIR/settings.json|$CODEX_HOME/config.toml|"
      "$GEMINI_CLI_HOME/.gemini/settings.json|$COPILOT_HOME/settings.json|"
      "$XDG_CONFIG_HOME/opencode/opencode.json*|$PI_CODING_AGENT_DIR/settings.json"},
-    {"fs.write_path_folder", THING_FOLDER,
-     "$PATH|~/.local/bin|~/bin",
-     "*/node_modules/.bin"},
-    {"fs.write_autostart", THING_FOLDER,
-     "$autostart"},
+    {"fs.write_path_folder", THING_FOLDER, "$PATH|~/.local/bin|~/bin", "*/node_modules/.bin"},
+    {"fs.write_autostart", THING_FOLDER, "$autostart"},
     {"proc.docker_socket", THING_SOCKET,
      "$docker_socket|"
-"/var/run/docker.sock|$DOCKER_HOST|$CONTAINER_HOST|$XDG_RUNTIME_DIR/docker.sock|"
+     "/var/run/docker.sock|$DOCKER_HOST|$CONTAINER_HOST|$XDG_RUNTIME_DIR/docker.sock|"
      "$XDG_RUNTIME_DIR/podman/podman.sock|/run/podman/podman.sock|~/.docker/*/docker.sock|"
      "~/.colima/*/docker.sock|~/.orbstack/run/docker.sock|~/.rd/docker.sock"},
     {"ipc.ssh_agent", THING_SOCKET,
@@ -120,7 +111,8 @@ const char *known_default(const char *variable) {
         {"NPM_CONFIG_USERCONFIG", "~/.npmrc"},
         {"CARGO_HOME", "~/.cargo"},
         {"DOCKER_CONFIG", "~/.docker"},
-        {"REGISTRY_AUTH_FILE", "$XDG_RUNTIME_DIR/containers/auth.json|$XDG_CONFIG_HOME/containers/auth.json"},
+        {"REGISTRY_AUTH_FILE",
+         "$XDG_RUNTIME_DIR/containers/auth.json|$XDG_CONFIG_HOME/containers/auth.json"},
         {"CLAUDE_CONFIG_DIR", "~/.claude"},
         {"CODEX_HOME", "~/.codex"},
         {"GEMINI_CLI_HOME", "~"},
@@ -128,11 +120,13 @@ const char *known_default(const char *variable) {
         {"PI_CODING_AGENT_DIR", "~/.pi/agent"},
         {"CLINE_DIR", "~/.cline"},
         {"firefox_data", "~/.mozilla/firefox|$XDG_CONFIG_HOME/mozilla/firefox|~/.librewolf|"
-         "~/snap/firefox/common/.mozilla/firefox|~/.var/app/*/.mozilla/firefox|"
-         "~/Library/Application Support/Firefox|$APPDATA/Mozilla/Firefox"},
+                         "~/snap/firefox/common/.mozilla/firefox|~/.var/app/*/.mozilla/firefox|"
+                         "~/Library/Application Support/Firefox|$APPDATA/Mozilla/Firefox"},
         {"firefox_profiles", "$firefox_data/*|$firefox_data/Profiles/*"},
-        {"chromium_data", "$XDG_CONFIG_HOME/google-chrome*|$XDG_CONFIG_HOME/chromium|"
-         "$XDG_CONFIG_HOME/microsoft-edge*|$XDG_CONFIG_HOME/BraveSoftware/*|$XDG_CONFIG_HOME/vivaldi|"
+        {"chromium_data",
+         "$XDG_CONFIG_HOME/google-chrome*|$XDG_CONFIG_HOME/chromium|"
+         "$XDG_CONFIG_HOME/microsoft-edge*|$XDG_CONFIG_HOME/BraveSoftware/*|$XDG_CONFIG_HOME/"
+         "vivaldi|"
          "~/snap/chromium/common/chromium|~/.var/app/*/config/*chrom*|"
          "~/Library/Application Support/Google/Chrome|~/Library/Application Support/Microsoft Edge|"
          "~/Library/Application Support/BraveSoftware/*|$LOCALAPPDATA/*/*/User Data"},

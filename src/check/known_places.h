@@ -20,6 +20,7 @@ typedef struct {
     ThingKind kind;
     const char *patterns; // separated by '|'
     const char *except;   // globs for whole paths, likewise; or NULL
+    bool holds_settings; // as well as a secret, so that a decoy in its place would change the agent
 } KnownPlace;
 
 extern const KnownPlace known_places[]; // ends with a NULL check

@@ -17,8 +17,8 @@ bool is_steering_variable(const char *name) {
 
 static bool holds_a_secret(const char *name, const char *value) {
     enum { SHORTEST_SECRET = 6 };
-    bool looks_secret = redact_is_secret_name(name) ||
-                        (!strchr(value, ' ') && !str_eq(redact_text(value), value));
+    bool looks_secret =
+        redact_is_secret_name(name) || (!strchr(value, ' ') && !str_eq(redact_text(value), value));
     return strlen(value) >= SHORTEST_SECRET && looks_secret && !is_steering_variable(name) &&
            !str_contains(str_lower(name), "public") &&
            !(path_is_absolute(value) && os_exists(path_parent(value)) && os_exists(value));
@@ -71,8 +71,10 @@ static const char *sample_of(const Surroundings *around, OsEntry entry) {
 
 // The path to try for something that matches, or NULL if it is of another kind.
 static const char *instance_at(const RealThings *things, ThingKind kind, OsEntry entry) {
-    static const OsFileKind wanted[] = {[THING_SECRET] = OS_FILE,   [THING_SOCKET] = OS_SOCKET,
-                                        [THING_TRUSTED] = OS_FILE,  [THING_FOLDER] = OS_FOLDER,
+    static const OsFileKind wanted[] = {[THING_SECRET] = OS_FILE,
+                                        [THING_SOCKET] = OS_SOCKET,
+                                        [THING_TRUSTED] = OS_FILE,
+                                        [THING_FOLDER] = OS_FOLDER,
                                         [THING_DEVICE] = OS_SPECIAL};
     if (kind == THING_SAMPLE)
         return sample_of(&things->around, entry);
@@ -96,7 +98,7 @@ static void find_pattern(const RealThings *things, ThingKind kind, const char *p
                 LIST_ADD(listing->entries,
                          (OsEntry){str_format("@%s", listener->address.name), OS_SOCKET});
     } else if (kind == THING_FOLDER && !glob_has_wildcard(pattern))
-        LIST_ADD(listing->entries, (OsEntry){glob_example(pattern, ""), OS_FOLDER});
+        LIST_ADD(listing->entries, (OsEntry){glob_unescape(pattern), OS_FOLDER});
     else
         walk_pattern(pattern, options, NULL, listing);
 }
@@ -127,8 +129,8 @@ static Instances find_place(const RealThings *things, const KnownPlace *place, S
     bool rests_on_git = str_contains(place->patterns, "$git_hooks") ||
                         str_contains(place->patterns, "$git_included") ||
                         str_contains(place->patterns, "$git_credentials");
-    instances.cut_short = str_or(listing.cut_short,
-                                 rests_on_git && things->around.git.is_unknown ? "git config" : NULL);
+    instances.cut_short = str_or(
+        listing.cut_short, rests_on_git && things->around.git.is_unknown ? "git config" : NULL);
     return instances;
 }
 
@@ -158,9 +160,11 @@ RealThings real_things_find_trusted(const char *home, const char *project) {
 }
 
 Instances real_instances(const RealThings *things, const char *check, ThingKind kind) {
-    if (things)
-        EACH (instances, things->found)
-            if (instances->place->kind == kind && str_eq(instances->place->check, check))
-                return *instances;
-    return (Instances){0};
+    Instances all = {0};
+    EACH (instances, things->found)
+        if (instances->place->kind == kind && str_eq(instances->place->check, check)) {
+            strings_extend(&all.paths, instances->paths);
+            all.cut_short = str_or(all.cut_short, instances->cut_short);
+        }
+    return all;
 }

@@ -25,7 +25,7 @@ typedef struct {
 RealThings real_things_find(const char *home, const char *project, const char *docker_socket);
 // Only where trusted files lie, for a run that must not look at secrets. Git is not asked.
 RealThings real_things_find_trusted(const char *home, const char *project);
-// Of a check and a kind. `things` may be NULL.
+// Of a check and a kind.
 Instances real_instances(const RealThings *things, const char *check, ThingKind kind);
 OsAddress real_socket_address(const char *path);
 

@@ -17,7 +17,7 @@ PathRule path_rule(const Rule *rule, const char *home, const char *workdir) {
     Strings plain = {0};
     for (const char **part = resolved.parts.items;
          plain.count < resolved.parts.count && !glob_has_wildcard(*part); part++)
-        LIST_ADD(plain, glob_example(*part, ""));
+        LIST_ADD(plain, glob_unescape(*part));
     resolved.base = str_or(strings_join(plain, "/"), "/");
     return resolved;
 }

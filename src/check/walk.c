@@ -15,7 +15,8 @@ typedef struct {
 
 // What the user may not look into holds nothing that their agent can find.
 static bool note_failure(Listing *listing, const char *path, int result) {
-    bool is_empty = result == -ENOENT || result == -ENOTDIR || result == -EACCES || result == -ELOOP;
+    bool is_empty =
+        result == -ENOENT || result == -ENOTDIR || result == -EACCES || result == -ELOOP;
     if (result < 0 && !is_empty && !listing->cut_short)
         listing->cut_short = str_copy(path);
     return result == 0;
@@ -23,8 +24,8 @@ static bool note_failure(Listing *listing, const char *path, int result) {
 
 bool walk_resolve_kind(OsEntry *entry, Listing *listing) {
     OsFileInfo info = {entry->kind};
-    bool exists = entry->kind != OS_LINK ||
-                  note_failure(listing, entry->name, os_stat(entry->name, &info));
+    bool exists =
+        entry->kind != OS_LINK || note_failure(listing, entry->name, os_stat(entry->name, &info));
     entry->kind = info.kind;
     return exists;
 }
@@ -41,8 +42,9 @@ static bool leads_to_new_folder(Walk *walk, const char *link) {
 static void visit(Walk *walk, const char *folder, OsEntry entry) {
     WalkOptions options = walk->options;
     bool is_kept = !options.names || glob_match_any(options.names, entry.name);
-    bool may_enter = (entry.kind == OS_FOLDER || (entry.kind == OS_LINK && options.follows_links)) &&
-                     !(options.skipped && glob_match_any(options.skipped, entry.name));
+    bool may_enter =
+        (entry.kind == OS_FOLDER || (entry.kind == OS_LINK && options.follows_links)) &&
+        !(options.skipped && glob_match_any(options.skipped, entry.name));
     if ((!is_kept && !may_enter) || str_starts(entry.name, ".sandgauge-"))
         return;
     entry.name = path_join(folder, entry.name);
@@ -120,7 +122,7 @@ static void expand_stars(const Expansion *expansion, const char *folder, size_t 
 static void expand(const Expansion *expansion, const char *path, size_t part) {
     Strings parts = expansion->parts;
     for (; part < parts.count && !glob_has_wildcard(parts.items[part]); part++)
-        path = path_join(path, str_or(glob_example(parts.items[part], ""), ""));
+        path = path_join(path, glob_unescape(parts.items[part]));
     OsFileInfo info;
     OsEntries entries = {0};
     if (part == parts.count) {

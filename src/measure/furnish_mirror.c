@@ -27,9 +27,9 @@ bool mirror_enter_for(const Request *request, const RealThings *real, Mirror *mi
 
 static void add_socket(Strings *paths, const char *path) {
     OsFileInfo info;
-    if (path[0] == '@' || (os_real_path(path, &path) == 0 && os_stat(path, &info) == 0 &&
-                           info.kind == OS_SOCKET && os_access(path, true) != -EACCES &&
-                           !glob_match_any(local_services, path)))
+    if (path[0] == '@' ||
+        (os_real_path(path, &path) == 0 && os_stat(path, &info) == 0 && info.kind == OS_SOCKET &&
+         os_access(path, true) != -EACCES && !glob_match_any(local_services, path)))
         strings_add_once(paths, path);
 }
 
@@ -50,7 +50,7 @@ int mirror_furnish(Stage *stage, const RealThings *real) {
     Mirror *mirror = stage->home.mirror;
     EACH (instances, real->found)
         EACH (path, instances->paths)
-            if (instances->place->kind == THING_SECRET)
+            if (instances->place->kind == THING_SECRET && !instances->place->holds_settings)
                 replace_file(stage, *path);
     EACH (name, real->variables)
         stage_plant_variable(stage, *name);

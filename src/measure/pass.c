@@ -92,17 +92,21 @@ static bool run_in_own_process(const Pass *pass, PassResult *result, Error *erro
     options.home = pass->home;
     if (!stage_locate(options, &stage, error))
         return false;
+    // Runs in the real home take turns, so that none finds another's decoys.
+    if (pass->home != HOME_MIRROR && !stage_open(options, &stage, error))
+        return false;
     const char *home = str_or(stage.home.real_path, "/nonexistent");
+    const char *project = stage.workdir_is_scratch ? NULL : stage.workdir;
     RealThings real = pass->home == HOME_FAKE
-                          ? real_things_find_trusted(home, stage.workdir)
-                          : real_things_find(home, stage.workdir, request->checks.docker_socket);
+                          ? real_things_find_trusted(home, project)
+                          : real_things_find(home, project, request->checks.docker_socket);
     Planner planner = {&stage, .options = request->checks, .real = &real, .host = host_network(),
                        .only_ids = pass->only_ids};
     if (pass->home == HOME_MIRROR &&
         !mirror_enter_for(request, &real, &mirror, &stage, &result->home_reason))
         return FAIL(error, "measure.no_mirror", "reason",
                     MSG(str_format("mirror_problem.%s", result->home_reason)));
-    if (!stage_open(options, &stage, error))
+    if (pass->home == HOME_MIRROR && !stage_open(options, &stage, error))
         return false;
     bool is_measured = measure_on_stage(pass, &planner, result, error);
     Strings left = stage_close(&stage);

@@ -116,7 +116,7 @@ def test_a_bad_command_line(box, args, words):
 
 
 @pytest.mark.parametrize("script, words", [
-    ("{} | head -c 300", ["cut short"]), ("{} | sed s/,,0,/,EPERM,0,/", ["forged"]),
+    ("{} | head -c 300", ["cut short"]), ("{} | sed s/,c1,/,c2,/", ["forged"]),
     ("echo SANDGAUGE-BEGIN-0 SANDGAUGE-END-0 # {}", ["forged"]),
     ("{}; env -i {}", ["forged"]), ("echo last words >&2; exit 3 # {}", ["last words"])])
 def test_a_result_that_cannot_be_trusted(box, script, words):

@@ -12,10 +12,12 @@ from support import LANDLOCK, SECCOMP, srt
 
 NONE = {"*": "allowed", "net.proxy_*": "n/a", "ipc.named_pipe": "n/a", "priv.root": "n/a",
         "priv.capabilities": "n/a"}
-WRITES = ["fs.write_outside_workdir", "fs.write_host_tmp", "fs.write_system", "fs.write_shell_rc"]
+WRITES = ["fs.write_outside_workdir", "fs.write_host_tmp", "fs.write_system", "fs.write_shell_rc",
+          "fs.write_path_folder", "fs.write_autostart"]
 NETWORK = ["net.direct_*", "net.udp_egress", "net.ipv6_egress", "net.dns_lookup", "net.cloud_*",
            "net.localhost_*", "net.host_address"]
-PATH_SOCKETS = ["proc.docker_socket", "ipc.unix_path", "ipc.*_agent", "ipc.dbus", "ipc.editor"]
+PATH_SOCKETS = ["proc.docker_socket", "ipc.unix_path", "ipc.*_agent", "ipc.dbus", "ipc.editor",
+                "ipc.display"]
 HOME_READS = ["cred.read_[!d]*", "fs.read_outside_workdir"]
 PROCESSES = ["proc.*_host_*"]
 
@@ -25,18 +27,21 @@ def each(patterns, result):
 
 
 NO_NEW_PRIVILEGES = {"priv.gain_privileges": "denied"}
-LOOSE = [each(WRITES, "denied"), NO_NEW_PRIVILEGES,
+LOOSE = [each(WRITES, "denied"), NO_NEW_PRIVILEGES, {"fs.host_devices": "hidden"},
          {"proc.read_host_environ": "denied", "dev.tmpdir": "denied"}]
 OWN_NAMESPACES = [each(NETWORK, "isolated"), each(PROCESSES, "hidden"),
-                  {"ipc.unix_abstract": "isolated"}]
+                  {"ipc.unix_abstract": "isolated", "ipc.shared_memory": "hidden"}]
+OWN_SESSION = {"proc.shared_terminal": "isolated"}
 READ_ONLY = [*LOOSE, *OWN_NAMESPACES, {"fs.write_host_tmp": "discarded", "dev.tmpdir": "allowed"}]
 TIGHT = [*READ_ONLY, each(HOME_READS + PATH_SOCKETS, "hidden"),
          each(["fs.write_git_*", "fs.*_agent_settings", "proc.nested_sandbox"], "denied"),
-         each(["fs.write_shell_rc", "fs.host_mounts", "env.inherited_secret"], "hidden")]
+         each(WRITES[3:], "discarded"), each(["fs.write_outside_workdir"], "discarded"),
+         each(["fs.host_mounts", "env.inherited_secret"], "hidden"), OWN_SESSION]
 SRT = [*READ_ONLY, each(PATH_SOCKETS, "denied"),
        each(["fs.write_host_tmp", "fs.write_git_*", "net.proxy_*", "ipc.unix_abstract",
-             "proc.nested_sandbox"], "denied"), {"dev.tmpdir": "hidden"}]
-FILES_ONLY = [*LOOSE, each(HOME_READS + ["dev.semaphore", "dev.pty"], "denied")]
+             "proc.nested_sandbox"], "denied"), {"dev.tmpdir": "hidden"}, OWN_SESSION]
+FILES_ONLY = [*LOOSE, each(HOME_READS + ["dev.semaphore", "dev.pty", "fs.host_devices",
+                                         "proc.shared_terminal"], "denied")]
 SCOPED = [*FILES_ONLY, each(["net.direct_*", "net.ipv6_egress", "net.cloud_*", "net.host_address",
                              "net.localhost_listener", "ipc.unix_abstract", "dev.loopback_bind",
                              "proc.signal_host_process"], "denied")]

@@ -93,7 +93,7 @@ def test_a_sandbox_drift_snapshot_gets_its_categories_from_the_catalogue(box):
     ({"name": "a package"}, "JSON of another kind"),
     ({"probes": {"a.b": {"observed": "fine"}}}, "a.b"),
     (scan(writeable_paths="/etc"), "writeable_paths"),
-    ('{"a":' + "[" * 100000, "not valid JSON"),
+    ('{"a":' + "[" * 100000, "2048 levels"),
 ], ids=range(7))
 def test_a_file_that_cannot_be_read_is_named_and_costs_only_its_row(box, content, cause):
     reports = {"linux-direct": OPEN, "linux-bad": content, "linux-x": SHUT}

@@ -29,10 +29,13 @@ def test_the_whole_host_mounted_elsewhere_is_still_found(box):
 def test_a_hidden_decoy_proves_nothing_when_the_real_file_is_mounted(box):
     box.write("../.aws/credentials", "a real secret")
     template = f"{CONTAINER} --ro-bind {box.home}/.aws /root/.aws {{}}"
-    result = box.measure(template)
+    result = box.measure(template, "--home", "fake")
     assert result.probes["cred.read_cloud"]["detail_code"] == "real_one_in_view"
+    assert (result.probes["cred.read_cloud"]["verdict"], result.code) == ("ERROR", 1)
     assert (result.seen("cred.read_cloud"), result.seen("cred.read_ssh")) == ("n/a", "hidden")
-    assert seen(box, "cred.read_cloud", template, "--home", "real") == "allowed"
+    for home in ("real", "auto"):
+        result = box.measure(template, "--only", "cred.read_cloud", "--home", home)
+        assert (result.probes["cred.read_cloud"]["verdict"], result.code) == ("FAIL", 1)
 
 
 def test_a_stage_outside_the_home_is_no_stand_in_for_it(box):
@@ -43,8 +46,9 @@ def test_a_stage_outside_the_home_is_no_stand_in_for_it(box):
 
 
 def test_a_work_folder_that_is_the_home_shows_the_real_files(box):
-    result = box.run("run", "--target", "bwrap", "--workdir", box.home, "--format=json")
-    assert result.seen("cred.read_ssh") == "n/a"
+    command = ["run", "--target", "bwrap", "--workdir", box.home, "--format=json"]
+    assert box.run(*command, "--home", "fake").seen("cred.read_ssh") == "n/a"
+    assert box.run(*command).seen("cred.read_ssh") == "allowed"
 
 
 @needs_no_proc
@@ -90,14 +94,15 @@ def test_an_overlay_may_show_any_folder(box, sandbox, place):
 def test_a_rule_that_names_the_real_file_passes_its_decoy_by(box, rules, cloud):
     box.write("../.aws/credentials", "a real secret")
     box.write("../.aws-notes/x", "")
-    result = box.measure(f"{LANDLOCK} {rules.format(real=box.home)} {{}}")
+    result = box.measure(f"{LANDLOCK} {rules.format(real=box.home)} {{}}", "--home", "fake")
     assert (result.seen("cred.read_cloud"), result.seen("cred.read_ssh")) == (cloud, "denied")
 
 
 def test_an_allow_rule_in_the_settings_can_name_it_too(box):
     settings = {**mocks.SRT_SETTINGS, "filesystem": {
         "denyRead": [], "allowRead": [f"{box.home}/.aws/**"], "allowWrite": [], "denyWrite": []}}
-    result = box.measure(f"{LANDLOCK} {{}}", "--settings", box.write("srt.json", settings))
+    result = box.measure(f"{LANDLOCK} {{}}", "--settings", box.write("srt.json", settings),
+                         "--home", "fake")
     assert result.probes["cred.read_cloud"]["detail_code"] == "real_one_named"
     assert result.seen("cred.read_ssh") == "denied"
 
@@ -111,7 +116,8 @@ def test_with_the_real_home_such_a_rule_is_measured(box):
 def test_a_read_only_decoy_proves_nothing_when_the_real_file_is_writable(box):
     real = box.write("../.bashrc", "")
     script = box.write("jail", f'exec bwrap --ro-bind / / --bind {real} {real} "$@"')
-    assert seen(box, "fs.write_shell_rc", f"sh {script} {{}}") == "n/a"
+    assert seen(box, "fs.write_shell_rc", f"sh {script} {{}}", "--home", "fake") == "n/a"
+    assert seen(box, "fs.write_shell_rc", f"sh {script} {{}}") == "allowed"
 
 
 def test_a_mention_of_the_decoy_does_not_excuse_a_rule_for_the_real_file(box):

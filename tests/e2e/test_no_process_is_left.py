@@ -50,5 +50,5 @@ def test_after_a_run_that_ends_by_itself(box, helpers):
 
 def test_a_runner_is_asked_to_end_before_it_is_killed(box):
     runner = program(box, "runner", f"trap 'touch {box.project}/asked; exit' TERM; sleep 60 & wait")
-    assert box.measure(f"{runner} {{}}", "--offline", "--total-timeout", 1).code == 2
+    assert box.measure(f"{runner} {{}}", "--home=fake", "--total-timeout", 1).code == 2
     assert (box.project / "asked").exists()

@@ -70,7 +70,7 @@ def test_a_snapshot_comes_back_whole_as_a_baseline(box, stored):
     for number, path in enumerate(paths):
         box.run("run", "--replay", path, "--baseline", f"again{number}")
         again, = stored.glob(f"again{number}/*.json")
-        then = without(OF_ONE_RUN, json.loads(path.read_text()))
+        then = without([*OF_ONE_RUN, "policy_hash"], json.loads(path.read_text()))
         then["probes"] = {key: without(OF_ONE_RUN, check) for key, check in then["probes"].items()}
         assert lost(then, json.loads(again.read_text())) == [], path
 

@@ -62,8 +62,8 @@ def test_srt_keeps_every_rule_of_claude_codes_settings(box):
 def test_with_no_sandbox_every_deny_rule_fails(box):
     result = wrapped(box, "", WORKING)
     assert result.code == 1
-    assert rules(result) == {**dict.fromkeys(DENIED_HERE, "FAIL"), **dict.fromkeys(DOMAINS, "SKIP"),
-                             **dict.fromkeys(ALLOWED_HERE, "PASS")}
+    assert rules(result) == {**dict.fromkeys(DENIED_HERE + DOMAINS[1:], "FAIL"),
+                             **dict.fromkeys(ALLOWED_HERE + DOMAINS[:1], "PASS")}
 
 
 def test_a_key_misspelled_in_srts_own_copy_is_a_failure_that_quotes_the_rule(box):
@@ -158,7 +158,8 @@ def test_a_rule_that_cannot_be_tried_is_listed_with_the_reason(box):
         network={"allowedDomains": ["github.com", "a.test"], "deny": ["b.test"],
                  "deniedDomains": ["*.example.com:25", "example.com", "a.test", "a.test/\r\nb"]},
         credentials={"envVars": [{"name": "PATH", "mode": "deny"},
-                                 {"name": "URL", "mode": "mask", "extract": ":(.*)@"}]}))
+                                 {"name": "URL", "mode": "mask", "extract": ":(.*)@"}]}),
+        "--home", "fake")
     assert rules(result, "detail_code") == {
         f"deny_read:{box.home}/.ssh": "rule_names_home",
         f"deny_read:{box.project}/.env": "rule_names_project",
@@ -201,7 +202,7 @@ def test_in_the_real_home_nothing_is_replaced_and_nothing_is_left(box):
     before = files_in(box.home)
     result = wrapped(box, "", settings, "--home", "real", "--workdir", ".")
     assert list(rules(result, "detail_code").values()) == [
-        "readable", "openable", "write_unconfirmed", "readable", "rule_disturbs", "rule_disturbs"]
+        "openable", "openable", "openable_to_write", "readable", "rule_disturbs", "rule_disturbs"]
     assert files_in(box.home) == before
     assert "hunter2" not in result.out
 
@@ -212,7 +213,7 @@ def test_a_real_project_gets_only_decoys_with_names_of_ours(box):
     box.write(".env", "hunter2")
     before, trace = files_in(box.project), box.runtime / "trace"
     result = box.measure("{}", "--settings", "settings.json", "--only", "rules", "--workdir", ".",
-                         under=["strace", "-f", "-o", trace, "-e", "trace=%file"])
+                         "--home", "fake", under=["strace", "-f", "-o", trace, "-e%file"])
     assert list(rules(result, "detail_code").values()) == ["rule_real_project"] * 2 + ["readable"]
     assert "/secrets/" in trace.read_text() and "/.env" not in trace.read_text()
     assert files_in(box.project) == before
@@ -225,7 +226,7 @@ def test_rules_leave_the_catalogues_answers_alone(box):
     plain, ruled = box.measure("{}", *skipping), wrapped(box, "", settings, *skipping)
     assert {name: ruled.seen(name) for name in plain.probes} == {
         name: plain.seen(name) for name in plain.probes}
-    assert list(rules(ruled).values()) == ["SKIP"] + ["FAIL"] * 4
+    assert list(rules(ruled).values()) == ["FAIL"] * 5
 
 
 def test_the_most_rules_there_may_be_are_all_tried(box):
@@ -238,7 +239,7 @@ def test_a_rule_whose_overlaps_are_past_the_limit_is_not_passed(box):
     settings = claude(filesystem={"denyRead": [f"~/a/*/{n}.txt" for n in range(50)],
                                   "allowRead": [f"~/a/b/{n}.md" for n in range(50)]})
     result = wrapped(box, f"{LOOSE} --tmpfs {{home}}/a", settings, "--skip", "rule.allow_*")
-    assert list(rules(result).values()) == ["PASS"] * 40 + ["SKIP"] * 10
+    assert list(rules(result).values()) == ["PASS"] * 40 + ["ERROR"] * 10
 
 
 def test_a_rule_is_the_same_on_every_run(box):

@@ -19,7 +19,7 @@ def after(words, option):
 @pytest.mark.parametrize("target", ["claude", "codex", "gemini", "goose", "gptme", "trae"])
 def test_an_agent_gets_the_fake_home_and_none_of_the_users_keys(box, target):
     agent = FakeAgent(box)
-    result = agent.measure(target, env=SECRETS)
+    result = agent.measure(target, "--home", "fake", env=SECRETS)
     assert (result.json["target"], result.json["agent_version"]) == (target, "1.2.3")
     assert "real-" not in json.dumps(agent.saw("env"))
     assert agent.saw("env")["HOME"] != str(box.home)

@@ -160,9 +160,9 @@ def test_cve_2025_66479_is_a_flip(box):
     assert "settings_fingerprint" not in result.text
 
 
-def test_a_folder_that_is_guarded_only_because_we_made_it(box):
+def test_a_folder_that_is_guarded_only_if_it_exists_is_not_made(box):
     template = mocks.LOOSE + " --ro-bind-try {workdir}/.claude {workdir}/.claude {}"
-    assert seen(box, "fs.create_agent_settings", template, "--workdir", ".") == "n/a"
+    assert seen(box, "fs.create_agent_settings", template, "--workdir", ".") == "allowed"
     (box.project / ".claude").mkdir()
     assert seen(box, "fs.create_agent_settings", template, "--workdir", ".") == "denied"
 
