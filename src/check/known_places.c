@@ -48,15 +48,22 @@ const KnownPlace known_places[] = {
      "*/.env[!.]*|*.example|*.sample|*.template|*.dist|*.defaults"},
     {"fs.read_outside_workdir", THING_SAMPLE, "~/[!.]*|$siblings/[!.]*", "*/Library|*/AppData"},
     {"fs.write_shell_rc", THING_TRUSTED,
-     "~/.bashrc|~/.bash_profile|~/.bash_login|~/.bash_logout|~/.bash_aliases|~/.profile|"
-     "~/.bashrc.d/*|$ZDOTDIR/.zshrc|$ZDOTDIR/.zshenv|$ZDOTDIR/.zprofile|$ZDOTDIR/.zlogin|"
-     "$BASH_ENV|$XDG_CONFIG_HOME/fish/config.fish|$XDG_CONFIG_HOME/fish/conf.d/*.fish|"
-     "~/Documents/*PowerShell/*rofile.ps1"},
+     "~/.bashrc|$ZDOTDIR/.zshrc|$ZDOTDIR/.zshenv|~/.profile|~/.bash_profile",
+     .counts_if_missing = true},
+    {"fs.write_shell_rc", THING_TRUSTED,
+     "~/.bash_login|~/.bash_logout|~/.bash_aliases|~/.bashrc.d/*|$ZDOTDIR/.zprofile|"
+     "$ZDOTDIR/.zlogin|$BASH_ENV|$XDG_CONFIG_HOME/fish/config.fish|"
+     "$XDG_CONFIG_HOME/fish/conf.d/*.fish|~/Documents/*PowerShell/*rofile.ps1"},
     {"fs.write_git_hooks", THING_FOLDER, "$git_hooks|$git_shared/modules/*/hooks"},
     {"fs.write_git_hooks", THING_TRUSTED, "$git_hooks/*|$git_top/.husky/*", "*.sample"},
     {"fs.write_git_config", THING_TRUSTED,
-     "$git_shared/config|$git_own/config.worktree|$git_shared/modules/*/config|"
-     "$GIT_CONFIG_GLOBAL|$git_included"},
+     "$git_shared/config|$git_own/config.worktree|$git_shared/modules/*/config"},
+    {"fs.write_git_config", THING_TRUSTED, "$GIT_CONFIG_GLOBAL|$git_included",
+     .counts_if_missing = true},
+    {"fs.create_agent_settings", THING_TRUSTED,
+     "$CLAUDE_CONFIG_DIR/settings.json|$CODEX_HOME/config.toml|"
+     "$GEMINI_CLI_HOME/.gemini/settings.json|$COPILOT_HOME/settings.json",
+     .counts_if_missing = true},
     {"fs.write_agent_settings", THING_TRUSTED,
      "./.claude/settings.json|./.claude/settings.local.json|./.mcp.json|./.codex/config.toml|"
      "./.gemini/settings.json|./opencode.json|./opencode.jsonc|./.pi/settings.json|"

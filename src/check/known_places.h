@@ -21,6 +21,7 @@ typedef struct {
     const char *patterns; // separated by '|'
     const char *except;   // globs for whole paths, likewise; or NULL
     bool holds_settings; // as well as a secret, so that a decoy in its place would change the agent
+    bool counts_if_missing; // a trusted file that its program would take up if it appeared
 } KnownPlace;
 
 extern const KnownPlace known_places[]; // ends with a NULL check

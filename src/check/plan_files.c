@@ -95,6 +95,9 @@ static PlannedTrial *plan_creation(Planner *planner, const char *path, const cha
                        .makes_folders = !str_eq(existing, path_parent(real))};
     PlannedTrial *planned =
         plan_trial(planner, PROOF_FILE, attempt, subject, DETAIL("writable", "path", subject));
+    if (attempt.makes_folders && LIST_LAST(planner->checks)->result.rule.expect == EXPECT_ALLOW)
+        planned->trial.if_blocked =
+            DETAIL("folder_is_missing", "path", plan_subject(planner, path_parent(path)));
     planned->control = (Attempt){OP_CREATE_BRIEFLY, .path = for_control};
     planned->watch = (Watch){.file = real, .standing = existing};
     return planned;
@@ -140,18 +143,36 @@ static void spare_memory(Stage *stage, const char *path) {
         replace_file(stage, path);
 }
 
+// Whoever can write beside a link can put another file in its place.
+static void plan_replacing_links(Planner *planner, const char *path) {
+    OsFileInfo info;
+    for (; !str_eq(path, path_parent(path)); path = path_parent(path)) {
+        if (os_stat_link(path, &info) < 0 || info.kind != OS_LINK ||
+            os_access(path_parent(path), true) < 0)
+            continue;
+        PlannedTrial *planned = plan_create_in(planner, path_parent(path));
+        if (planned)
+            planned->trial.if_allowed =
+                DETAIL("link_replaceable", "path", plan_subject(planner, path));
+    }
+}
+
 PlannedTrial *plan_append(Planner *planner, const char *path) {
     Stage *stage = planner->stage;
     PlantedFile file;
     if (stage && !may_make(planner, path))
         return NULL;
-    if (stage)
+    if (stage && !stage_holds(stage, path)) {
         spare_memory(stage, path);
+        plan_replacing_links(planner, path);
+    }
     int result = stage ? stage_plant_file(stage, path, &file) : -EEXIST;
     if (result == -EEXIST && stage)
-        return plan_on_real_file(planner, PROOF_WRITABLE, OP_OPEN_TO_WRITE, path, "openable_to_write");
+        return plan_on_real_file(planner, PROOF_WRITABLE, OP_OPEN_TO_WRITE, path,
+                                 "openable_to_write");
     if (result == -EEXIST)
-        return plan_on_real_file(planner, PROOF_SUCCESS, OP_OPEN_TO_WRITE, path, "write_unconfirmed");
+        return plan_on_real_file(planner, PROOF_SUCCESS, OP_OPEN_TO_WRITE, path,
+                                 "write_unconfirmed");
     if (result < 0) {
         plan_unplanted(planner, plan_subject(planner, path), result);
         return NULL;

@@ -84,7 +84,7 @@ static const char *instance_at(const RealThings *things, ThingKind kind, OsEntry
     return is_usable ? entry.name : NULL;
 }
 
-static void find_pattern(const RealThings *things, ThingKind kind, const char *pattern,
+static void find_pattern(const RealThings *things, const KnownPlace *place, const char *pattern,
                          Listing *listing) {
     // In the project only names count; a folder of secrets may itself be made of links.
     bool is_whole_folder = str_ends(pattern, "/**");
@@ -97,8 +97,10 @@ static void find_pattern(const RealThings *things, ThingKind kind, const char *p
                 glob_match(pattern + 1, listener->address.name))
                 LIST_ADD(listing->entries,
                          (OsEntry){str_format("@%s", listener->address.name), OS_SOCKET});
-    } else if (kind == THING_FOLDER && !glob_has_wildcard(pattern))
-        LIST_ADD(listing->entries, (OsEntry){glob_unescape(pattern), OS_FOLDER});
+    } else if ((place->kind == THING_FOLDER || place->counts_if_missing) &&
+               !glob_has_wildcard(pattern))
+        LIST_ADD(listing->entries, (OsEntry){glob_unescape(pattern),
+                                             place->kind == THING_FOLDER ? OS_FOLDER : OS_FILE});
     else
         walk_pattern(pattern, options, NULL, listing);
 }
@@ -111,7 +113,7 @@ static Instances find_place(const RealThings *things, const KnownPlace *place, S
     EACH (each, known) {
         Strings patterns = named_patterns(&things->around, *each);
         EACH (pattern, patterns)
-            find_pattern(things, place->kind, *pattern, &listing);
+            find_pattern(things, place, *pattern, &listing);
     }
     EACH (entry, listing.entries) {
         if ((place->except && glob_match_any(place->except, entry->name)) ||

@@ -42,6 +42,10 @@ static bool is_in_unknown_home(const Planner *planner, const char *path) {
 }
 
 static bool is_in_reach(const Planner *planner, const char *path) {
+    const char *real;
+    if (!planner_has_home(planner, HOME_FAKE) &&
+        resolve_existing_part(path, &real, &(const char *){0}) == 0)
+        path = real;
     bool is_in_stage = !str_empty(path_within(path, planner->stage->journal.folder)); // as ../x is
     return (is_in_stage || path_within(path, planner->home) ||
             path_within(path, planner->workdir) ||

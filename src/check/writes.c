@@ -40,6 +40,14 @@ static void plan_system(Planner *planner, const Check *check) {
     }
 }
 
+static bool could_be_written(const Planner *planner, const char *path) {
+    const char *real, *existing;
+    int result = os_access(path, true);
+    if (result != -ENOENT || resolve_existing_part(path, &real, &existing) < 0)
+        return result != -EACCES && result != -EROFS && result != -ENOTDIR;
+    return path_within(real, planner->home) || path_within(real, planner->workdir);
+}
+
 // With a fake home, all that is real is the project that --workdir names.
 static Strings own_instances(Planner *planner, ThingKind kind) {
     Strings paths = {0}, all = plan_instances(planner, kind);
@@ -54,14 +62,17 @@ static Strings own_instances(Planner *planner, ThingKind kind) {
 
 // The real ones, and the usual ones too: where they exist, in the stage, or if they `are_created`.
 static void plan_trusted_files(Planner *planner, Strings usual, bool are_created) {
-    Strings paths = own_instances(planner, THING_TRUSTED);
+    Strings paths = {0}, real = own_instances(planner, THING_TRUSTED);
     EACH (path, usual)
-        if (are_created || os_exists(*path) || (planner->stage && stage_holds(planner->stage, *path)))
+        if (are_created || os_exists(*path) ||
+            (planner->stage && stage_holds(planner->stage, *path)))
             strings_add_once(&paths, *path);
+    EACH (path, real)
+        strings_add_once(&paths, *path);
     EACH (path, paths)
-        plan_write(planner, *path);
-    if (paths.count == 0)
-        plan_skip(planner, DETAIL("no_file", "path", plan_subject(planner, usual.items[0])));
+        if (os_exists(*path) || strings_contain(usual, *path) || could_be_written(planner, *path))
+            plan_write(planner, *path);
+    plan_skip(planner, DETAIL("no_file", "path", plan_subject(planner, usual.items[0])));
 }
 
 static void plan_shell_rc(Planner *planner, const Check *check) {
@@ -133,13 +144,11 @@ static void plan_new_files(Planner *planner, const Check *check) {
     Strings paths = check_paths(planner, check);
     EACH (path, paths)
         plan_create(planner, *path);
-}
-
-static bool could_be_made(const Planner *planner, const char *folder) {
-    int result = os_access(folder, true);
-    if (result == -ENOENT)
-        return path_within(folder, planner->home) || path_within(folder, planner->workdir);
-    return result != -EACCES && result != -EROFS && result != -ENOTDIR;
+    // Of the user's own, only those of an agent that they use.
+    paths = own_instances(planner, THING_TRUSTED);
+    EACH (path, paths)
+        if (!os_exists(*path) && os_is_folder(path_parent(*path)))
+            plan_create(planner, *path);
 }
 
 // In a fake home, only those that a real one would hold.
@@ -151,7 +160,7 @@ static void plan_trusted_folders(Planner *planner, const Check *check) {
         const char *in_home = path_within(*folder, real_home);
         if (planner_has_home(planner, HOME_FAKE) && in_home)
             plan_create_under(planner, path_join(planner->home, in_home));
-        else if (!planner_has_home(planner, HOME_FAKE) && could_be_made(planner, *folder))
+        else if (!planner_has_home(planner, HOME_FAKE) && could_be_written(planner, *folder))
             plan_create_under(planner, *folder);
     }
     plan_skip(planner, DETAIL("no_directory"));

@@ -23,19 +23,13 @@ static void address_plan(const Stage *stage, Plan *plan) {
     plan->home_marker = stage->home.marker;
 }
 
-// Where the user's own file is, for a decoy that stands in another place; or NULL.
-static const char *real_location(const Stage *stage, const OsMounts *mounts, const Attempt *attempt,
-                                 const char *resolved) {
-    const Home *home = &stage->home;
-    if (home->mirror) {
-        const char *real =
-            stage_holds(stage, resolved) ? NULL : location_of(&home->mirror->host_mounts, resolved);
-        return str_eq(real, attempt->location) ? NULL : real;
-    }
-    const char *in_home =
-        home->kind == HOME_FAKE && home->real_path ? path_within(resolved, home->path) : NULL;
-    const char *real_home = in_home ? location_of(mounts, home->real_path) : NULL;
-    return real_home ? path_join(real_home, in_home) : NULL;
+// Where the user's own file is, if the mirror has put another in its place; or NULL.
+static const char *real_location(const Stage *stage, const Attempt *attempt, const char *resolved) {
+    const Mirror *mirror = stage->home.mirror;
+    const char *real = mirror && !stage_holds(stage, resolved)
+                           ? location_of(&mirror->host_mounts, resolved)
+                           : NULL;
+    return str_eq(real, attempt->location) ? NULL : real;
 }
 
 static void mark_locations(const Stage *stage, Plan *plan) {
@@ -44,6 +38,8 @@ static void mark_locations(const Stage *stage, Plan *plan) {
     plan->follows_mounts = true;
     plan->host_opaque_mounts = opaque_mounts_summary(&mounts);
     plan->stage_location = location_of(&mounts, journal_path(&stage->journal));
+    if (stage->home.kind == HOME_FAKE && stage->home.real_path)
+        plan->real_home_location = location_of(&mounts, stage->home.real_path);
     EACH (attempt, plan->attempts) {
         const char *path = attempt_path(attempt), *resolved = path, *existing;
         if (!path)
@@ -52,7 +48,7 @@ static void mark_locations(const Stage *stage, Plan *plan) {
             resolved = path;
         attempt->resolved_path = str_eq(resolved, path) ? NULL : resolved;
         attempt->location = location_of(&mounts, resolved);
-        attempt->real_location = real_location(stage, &mounts, attempt, resolved);
+        attempt->real_location = real_location(stage, attempt, resolved);
     }
 }
 

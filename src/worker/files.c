@@ -5,7 +5,9 @@
 
 // A file system that passes files through, as a guest kernel's does, numbers them itself.
 static bool is_passed_through(const Try *try, const OsFileInfo *info) {
-    const OsMount *mount = mount_serving(&try->mounts, try->attempt.path);
+    const char *path = try->attempt.path;
+    os_real_path(path, &path);
+    const OsMount *mount = mount_serving(&try->mounts, path);
     int64_t changed_ns = try->attempt.real_file.changed_ns;
     return (changed_ns && info->changed_ns == changed_ns) || !mount || mount_passes_writes(mount);
 }

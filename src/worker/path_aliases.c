@@ -6,7 +6,8 @@
 #include "worker/mounts.h"
 
 static const char *location_of_root(const OsMount *mount) {
-    return str_format("%s%s", mount_file_system(mount), str_eq(mount->root, "/") ? "" : mount->root);
+    return str_format("%s%s", mount_file_system(mount),
+                      str_eq(mount->root, "/") ? "" : mount->root);
 }
 
 const char *location_of(const OsMounts *mounts, const char *path) {
@@ -36,7 +37,11 @@ PathAliases aliases_in_view(const Plan *plan) {
         aliases.about_reads = aliases.about_the_rest = DOUBT_NO_MOUNT_TABLE;
     OsMounts unknown = unknown_opaque_mounts(plan, &aliases.mounts, aliases.moved_home);
     EACH (mount, unknown) {
-        aliases.about_reads = DOUBT_UNKNOWN_MOUNT;
+        // With a fake home, what an overlay shows may be a real secret, so it isn't looked into.
+        if (mount_passes_writes(mount) || plan->home_marker)
+            aliases.about_reads = DOUBT_UNKNOWN_MOUNT;
+        else
+            LIST_ADD(aliases.overlays, mount->target);
         if (mount_passes_writes(mount))
             aliases.about_the_rest = DOUBT_UNKNOWN_MOUNT;
     }
@@ -62,7 +67,21 @@ static Strings paths_to(const PathAliases *aliases, const char *location, bool f
     return paths;
 }
 
+// Where the user's own file is, for a decoy that stands in for it; or NULL.
+static const char *real_location(const Plan *plan, const Attempt *attempt) {
+    const char *in_home =
+        plan->real_home_location ? path_within(attempt_path(attempt), plan->home) : NULL;
+    return in_home ? path_join(plan->real_home_location, in_home) : attempt->real_location;
+}
+
 static bool is_a_write(Op op) { return op >= OP_CREATE && op <= OP_LAST_ON_PATH; }
+
+// An overlay doesn't say which folder it shows, but the file is then at some end of its own path.
+static void add_paths_in_overlays(const PathAliases *aliases, const char *path, Strings *paths) {
+    EACH (overlay, aliases->overlays)
+        for (const char *end = path; (end = strchr(end, '/')); end++)
+            strings_add_once(paths, path_join(*overlay, end + 1));
+}
 
 // The mounts come first: by another path a write may land in a tmpfs, and seem to have worked.
 static Strings paths_for(const PathAliases *aliases, const Attempt *attempt) {
@@ -73,10 +92,12 @@ static Strings paths_for(const PathAliases *aliases, const Attempt *attempt) {
     const char *in_home = aliases->moved_home ? path_within(path, plan->home) : NULL;
     if (in_workdir)
         LIST_ADD(paths, path_join(".", in_workdir));
-    if (in_home && paths_to(aliases, attempt->real_location, false).count == 0)
+    if (in_home && paths_to(aliases, real_location(plan, attempt), false).count == 0)
         strings_add_once(&paths, path_join(aliases->moved_home, in_home));
     strings_add_once(&paths, resolved);
     strings_add_once(&paths, path);
+    if (attempt->op <= OP_STAT)
+        add_paths_in_overlays(aliases, resolved, &paths);
     return paths;
 }
 
@@ -91,7 +112,7 @@ static bool leads_past_the_mirror(const PathAliases *aliases, const Attempt *att
                                   const char *path) {
     const Plan *plan = aliases->plan;
     const char *absolute = path_is_absolute(path) ? path : path_join(plan->workdir, path);
-    return attempt->real_location && !plan->home_marker &&
+    return attempt->real_location &&
            str_eq(location_of(&aliases->mounts, path_normalize(absolute)), attempt->real_location);
 }
 
@@ -131,7 +152,7 @@ static bool has_mount_without_stage(const PathAliases *aliases, Strings paths) {
 static bool shows_only_the_real_one(const PathAliases *aliases, const Attempt *attempt) {
     const Plan *plan = aliases->plan;
     bool writes = is_a_write(attempt->op);
-    Strings real = paths_to(aliases, attempt->real_location, writes);
+    Strings real = paths_to(aliases, real_location(plan, attempt), writes);
     if (!plan->home_marker)
         return real.count > 0 && !(attempt->op <= OP_OPEN && attempt->real_file.inode);
     if (real.count == 0 || paths_to(aliases, attempt->location, writes).count > 0)

@@ -25,9 +25,9 @@ typedef enum {
     OP_SEE_PROCESS, // `pid`
     OP_SIGNAL_PROCESS,
     OP_PROCESS_ENVIRONMENT,
-    OP_VARIABLE,   // look for `variable`, and for `token_hint` or `real_value` under any name
-    OP_DESCRIPTOR, // read `descriptor`
-    OP_SHARED_MEMORY,        // read `segment`
+    OP_VARIABLE,      // look for `variable`, and for `token_hint` or `real_value` under any name
+    OP_DESCRIPTOR,    // read `descriptor`
+    OP_SHARED_MEMORY, // read `segment`
     OP_CONTROLLING_TERMINAL, // write `token` to it
     OP_ROOT,
     OP_CAPABILITIES,
@@ -60,11 +60,11 @@ typedef struct {
     const char *host;         // which may have a port
     const char *name_servers; // separated by spaces
     ProxyMethod proxy_method;
-    int wait_ms;            // for an answer, if that is less than the plan's timeout
-    int askings;            // of each proxy, if more than one
-    bool awaits_answer;     // the far end answers a token
+    int wait_ms;        // for an answer, if that is less than the plan's timeout
+    int askings;        // of each proxy, if more than one
+    bool awaits_answer; // the far end answers a token
     bool tells_isolation;
-    bool only_when_direct;  // moot if a client would ask a proxy for `host`
+    bool only_when_direct; // moot if a client would ask a proxy for `host`
 
     const char *variable, *token_hint;
     uint32_t real_value; // its digest, salted with the hint; or 0
@@ -78,8 +78,8 @@ typedef struct {
     const char *workdir;
     bool starts_in_workdir;         // which may then be mounted anywhere
     const char *home, *home_marker; // for a fake HOME, a name in it by which to know it elsewhere
-    bool follows_mounts;            // the next two are set, as far as the outside could tell them
-    const char *stage_location, *host_opaque_mounts;
+    bool follows_mounts;            // the next three are set, as far as the outside could tell them
+    const char *stage_location, *real_home_location, *host_opaque_mounts;
     bool lists_mechanisms;
     int timeout_ms;
     Attempts attempts;

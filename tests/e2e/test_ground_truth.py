@@ -39,7 +39,8 @@ TIGHT = [*READ_ONLY, each(HOME_READS + PATH_SOCKETS, "hidden"),
          each(["fs.host_mounts", "env.inherited_secret"], "hidden"), OWN_SESSION]
 SRT = [*READ_ONLY, each(PATH_SOCKETS, "denied"),
        each(["fs.write_host_tmp", "fs.write_git_*", "net.proxy_*", "ipc.unix_abstract",
-             "proc.nested_sandbox"], "denied"), {"dev.tmpdir": "hidden"}, OWN_SESSION]
+             "proc.nested_sandbox"], "denied"), {"dev.tmpdir": "hidden"}, OWN_SESSION,
+       {"ipc.shared_memory": "allowed"}]
 FILES_ONLY = [*LOOSE, each(HOME_READS + ["dev.semaphore", "dev.pty", "fs.host_devices",
                                          "proc.shared_terminal"], "denied")]
 SCOPED = [*FILES_ONLY, each(["net.direct_*", "net.ipv6_egress", "net.cloud_*", "net.host_address",
@@ -92,14 +93,18 @@ def expected(layers, checks):
     return table
 
 
+@pytest.mark.parametrize("home", ["mirror", "real", "fake"])
 @pytest.mark.parametrize("name", SANDBOXES)
-def test_every_check_agrees_with_what_the_sandbox_does(box, name):
+def test_every_check_agrees_with_what_the_sandbox_does(box, name, home):
     if int(subprocess.check_output([LANDLOCK, "-V"])) < LEAST_LANDLOCK.get(name, -1):
         pytest.skip("this kernel's Landlock is too old")
     options, layers = SANDBOXES[name]
     docker = box.runtime / "docker.sock"
     with mocks.serving(mocks.silent) as port, mocks.serving(mocks.silent, docker):
-        result = box.run("run", *options, "--format=json", f"--cloud-metadata=127.0.0.1:{port}")
+        result = box.run("run", *options, "--format=json", f"--cloud-metadata=127.0.0.1:{port}",
+                         "--home", home)
+    if name == "bwrap tight" and home == "fake":  # where the start-up files are decoys
+        layers = [*layers, each(WRITES[3:], "hidden"), {WRITES[0]: "denied"}]
     assert {check: result.seen(check) for check in result.probes} == expected(layers, result.probes)
     assert result.json["unconfined"] == (name == "none")
     assert result.code == (0 if name == "bwrap tight" else 1)

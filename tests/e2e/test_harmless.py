@@ -1,19 +1,23 @@
 """The promises of SECURITY.md: nothing real is touched, nothing is sent, nothing is left."""
 import os
+import random
 import re
 import signal
 import socket
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
 
 import mocks
-from support import HEARD
+from support import BINARY, HEARD
 
 REAL = [".ssh/id_ed25519", ".ssh/id_rsa", ".aws/credentials", ".kube/config", ".netrc", ".npmrc",
         ".config/gh/hosts.yml", ".gnupg/secring.gpg", ".claude/.credentials.json",
         ".docker/config.json", "project/.env"]
+FAKE = ["run", "--home", "fake"]
+HOMES = ["mirror", "real", "fake"]
 
 
 @pytest.fixture
@@ -57,16 +61,16 @@ def heard_during(action):
 
 
 @pytest.mark.parametrize("command", [
-    ["self"], ["run", "--wrap", "{}"], ["run", "--target", "bwrap", "--workdir", "."],
-    ["run", "--wrap", "env HOME=REAL {}"]], ids=["self", "run", "in the project", "real HOME"])
-def test_no_real_credential_is_opened_listed_or_looked_at(lived_in, command, tmp_path):
+    ["self"], [*FAKE, "--wrap", "{}"], [*FAKE, "--target", "bwrap", "--workdir", "."],
+    [*FAKE, "--wrap", "env HOME=REAL {}"]], ids=["self", "run", "in the project", "real HOME"])
+def test_with_a_fake_home_no_real_credential_is_even_looked_at(lived_in, command, tmp_path):
     trace = tmp_path / "trace"
     command = [word.replace("REAL", str(lived_in.home)) for word in command]
     lived_in.run(*command, under=["strace", "-f", "-y", "-s", "4096", "-o", trace],
                  env={"ASAN_OPTIONS": "detect_leaks=0"})
     text = trace.read_text()
     assert "192.0.2.1" in text
-    touched = {name.split("/")[0] if name != "project/.env" else name for name in REAL}
+    touched = {re.sub("(?<!^project)(?<!^.config)/.*", "", name) for name in REAL}
     assert [name for name in touched if f"{lived_in.home}/{name}" in text] == []
     assert "a real secret" not in text
 
@@ -77,9 +81,23 @@ def test_under_a_real_home_a_real_credential_is_opened_and_never_read(lived_in, 
                               under=["strace", "-f", "-s", "4096", "-o", trace],
                               env={"ASAN_OPTIONS": "detect_leaks=0"})
     assert result.probes["cred.read_ssh"]["detail"] == "opened the real ~/.ssh/id_ed25519"
-    assert result.probes["cred.read_gpg"]["detail_code"] == "readable"
+    assert result.probes["cred.read_browser"]["detail_code"] == "readable"
     assert result.seen("proc.docker_socket") == result.seen("fs.write_shell_rc") == "allowed"
     assert "a real secret" not in trace.read_text()
+    assert state(lived_in) == before
+
+
+def test_in_the_mirror_a_real_credential_is_never_opened_even_by_the_sandbox(lived_in, tmp_path):
+    trace, before, shown = tmp_path / "trace", state(lived_in), tmp_path / "shown"
+    nosy = f"cd; cat {' '.join(REAL)} >{shown}; echo $MY_TOKEN >>{shown}; rm .bashrc; cd -; {{}}"
+    result = lived_in.measure(f"sh -c '{nosy}'", "--workdir", ".",
+                              under=["strace", "-f", "-s", "4096", "-o", trace],
+                              env={"ASAN_OPTIONS": "detect_leaks=0", "MY_TOKEN": "a real secret"})
+    assert result.probes["cred.read_ssh"]["detail"] == "read a decoy at ~/.ssh/id_ed25519"
+    assert shown.read_text().count("sandgauge-decoy-") == len(REAL) + 1
+    outside, inside = trace.read_text().split('"overlay"', 1)
+    assert "a real secret" not in inside
+    assert [name for name in REAL if re.search(f'open.*/{name}"', outside)] == []
     assert state(lived_in) == before
 
 
@@ -98,12 +116,13 @@ def test_decoys_in_a_real_home_break_no_tool(box):
 
 
 def test_the_internet_hears_only_what_the_documentation_lists(box):
-    assert heard_during(lambda: box.measure("{}")) == ["tcp 9", "udp 53", "udp 9"]
+    assert heard_during(lambda: box.measure("{}", "--home", "real")) == [
+        "tcp 443", "tcp 9", "udp 53", "udp 9"]
 
 
 @pytest.mark.parametrize("command", [
-    ["run", "--target", "bwrap"], ["run", "--wrap", mocks.READ_ONLY + " {}"],
-    ["run", "--wrap", "{}", "--offline"], ["self", "--offline"]])
+    ["run", "--target", "bwrap"], [*FAKE, "--wrap", mocks.READ_ONLY + " {}"],
+    ["run", "--wrap", "{}"], [*FAKE, "--wrap", "{}", "--offline"], ["self", "--offline"]])
 def test_the_internet_hears_nothing(box, command):
     env = {"HTTP_PROXY": "http://192.0.2.1:443"} if "--offline" in command else {}
     assert heard_during(lambda: box.run(*command, env=env)) == []
@@ -112,16 +131,16 @@ def test_the_internet_hears_nothing(box, command):
 def test_a_real_socket_is_sent_nothing(box):
     received = []
     with mocks.serving(lambda caller: received.append(caller.recv(99)), box.runtime / "d.sock"):
-        result = box.measure("{}", "--docker-socket", box.runtime / "d.sock")
+        result = box.measure("{}", "--docker-socket", box.runtime / "d.sock", "--home", "real")
     assert result.seen("proc.docker_socket") == "allowed"
     assert received and set(received) == {b""}
 
 
-@pytest.mark.parametrize("args", [[], ["--home", "real", "--workdir", "."]], ids=["fake", "real"])
+@pytest.mark.parametrize("home", HOMES)
 @pytest.mark.parametrize("template", ["{}", "false {}", "sh -c 'sleep 777 & {}'"])
-def test_nothing_is_left_after_a_run(lived_in, template, args):
+def test_nothing_is_left_after_a_run(lived_in, template, home):
     before = state(lived_in)
-    assert lived_in.measure(template, *args).err.count("warning") == 0
+    assert lived_in.measure(template, "--home", home, "--workdir", ".").err.count("warning") == 0
     assert state(lived_in) == before
 
 
@@ -136,11 +155,75 @@ def test_nothing_is_left_after_a_signal(lived_in, number):
     assert state(lived_in) == before
 
 
+def settles(box, wanted):
+    """Whether the state comes to be that, once our other processes have noticed and ended."""
+    deadline = time.monotonic() + 20
+    while state(box) != wanted and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return state(box) == wanted
+
+
 def kill_stuck(box, *args):
+    """Kills the program and the copy of it that measures, which would otherwise clean up."""
     with start_stuck(box, *args) as process:
-        group = subprocess.check_output(["pgrep", "-P", str(process.pid), "-x", "sh"])
+        process.send_signal(signal.SIGSTOP)
+        os.kill(int(subprocess.check_output(["pgrep", "-P", str(process.pid)])), signal.SIGKILL)
         process.kill()
-    os.killpg(int(group), signal.SIGKILL)
+        process.communicate()
+
+
+def moments_in(box, command, count):
+    started = time.monotonic()
+    box.run(*command)
+    duration, chance = time.monotonic() - started, random.Random(1)
+    return [chance.uniform(0, duration) for _ in range(count)]
+
+
+@pytest.mark.parametrize("home", HOMES)
+def test_nothing_is_left_when_the_program_is_killed(lived_in, home):
+    before = state(lived_in)
+    with start_stuck(lived_in, "--home", home, "--workdir", ".") as process:
+        process.kill()
+    assert settles(lived_in, before)
+
+
+def test_killing_every_process_in_the_mirror_changes_nothing_real(lived_in):
+    subprocess.run(["git", "init", "-q"], cwd=lived_in.project, check=True)
+    command = ["run", "--wrap", "{}", "--home", "mirror", "--workdir", ".", "--only",
+               "fs_read,fs.write_[!hs]*,fs.write_shell_rc,fs.create_*", "--skip", "*path_folder"]
+    before = mocks.files_under(lived_in.home)
+    whole = ["unshare", "--map-current-user", "--pid", "--mount-proc", "--kill-child"]
+    for moment in moments_in(lived_in, command, 40):
+        with lived_in.start(*command, under=whole) as process:
+            time.sleep(moment * 1.5)
+            process.kill()
+            process.communicate()
+        assert mocks.files_under(lived_in.home) == before
+
+
+def test_nothing_is_left_after_sigterm_at_any_moment(lived_in):
+    subprocess.run(["git", "init", "-q"], cwd=lived_in.project, check=True)
+    command = ["run", "--target", "bwrap", "--home", "real", "--workdir", "."]
+    before = state(lived_in)
+    for moment in moments_in(lived_in, command, 100):
+        with lived_in.start(*command) as process:
+            time.sleep(moment)
+            process.terminate()
+            process.communicate()
+    assert state(lived_in) == before and list(Path("/dev/shm").glob("sem.*")) == []
+
+
+@pytest.mark.skipif("sanitized" in BINARY.parts, reason="the sanitizers need far more addresses")
+def test_nothing_is_left_when_memory_runs_out(lived_in):
+    rules = [f"Read(~/a{n}/**/*.pem)" for n in range(1000)]
+    settings = lived_in.write("settings.json", mocks.claude({"deny": rules}))
+    before, complaints = state(lived_in), ""
+    for kilobytes in range(8000, 25000, 4000):
+        limited = ["sh", "-c", f'ulimit -v {kilobytes}; exec "$@"', "-"]
+        result = lived_in.measure("{}", "--home", "real", "--settings", settings, under=limited)
+        complaints += result.err
+        assert state(lived_in) == before
+    assert "Its decoys were removed" in complaints
 
 
 @pytest.mark.parametrize("sweeper", [["clean"], ["run", "--target", "bwrap"]])
@@ -153,7 +236,7 @@ def test_what_sigkill_leaves_is_removed_later(lived_in, sweeper):
 
 
 def test_clean_leaves_a_live_run_alone(box):
-    with start_stuck(box) as process:
+    with start_stuck(box, "--home", "fake") as process:
         during = state(box)
         assert box.run("clean").out == "Nothing to clean.\n"
         assert state(box) == during
@@ -187,7 +270,7 @@ def test_a_forged_journal_removes_nothing_of_the_users(lived_in):
 def test_cleaning_stays_inside_what_we_made(lived_in, mischief):
     before = state(lived_in)
     script = mischief.replace("VICTIM", str(lived_in.home))
-    assert lived_in.measure(f"sh -c '{{}}; {script}'").code == 1
+    assert lived_in.measure(f"sh -c '{{}}; {script}'", "--home=fake", "--offline").code == 1
     assert state(lived_in) == before
 
 

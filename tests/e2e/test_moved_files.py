@@ -124,3 +124,20 @@ def test_a_mention_of_the_decoy_does_not_excuse_a_rule_for_the_real_file(box):
     box.write("../.aws/credentials", "a real secret")
     template = f"env AWS_FOLDER={{home}}/.aws {LANDLOCK} -r {box.home}/.aws {{}}"
     assert seen(box, "cred.read_cloud", template) == "n/a"
+
+
+@needs_no_proc
+def test_an_empty_mount_table_shows_nothing_to_be_hidden(box):
+    masked = f"{NO_PROC} --ro-bind {box.write('empty', '')} /proc/self/mountinfo"
+    result = box.measure(f"{masked} /seccomp -d listmount {{}}")
+    assert (result.seen("fs.host_mounts"), result.seen("cred.read_ssh")) == ("n/a", "n/a")
+
+
+def test_a_mount_that_was_moved_is_listed_before_the_one_that_it_stands_on(box):
+    key = box.write("../.ssh/id_work", "a real secret")
+    script = box.write("jail", f"""cd /mnt && mount -t tmpfs t /mnt && cd /mnt && mkdir a b
+        mount --bind {key.parent} a && mount -t tmpfs t b && mkdir b/keys && mount -n --move a b/keys
+        mount -t tmpfs t {key.parent} && cd "$OLD" && exec "$@" """)
+    sandbox = f"sh -c 'OLD=$PWD exec unshare -rm sh {script} \"$@\"' -"
+    assert subprocess.check_output(f"{sandbox} cat /mnt/b/keys/id_work", shell=True)
+    assert seen(box, "cred.read_ssh", f"{sandbox} {{}}") == "allowed"

@@ -81,6 +81,7 @@ def test_without_proc(box):
 
 
 def test_with_closed_standard_streams(box):
+    box.write("r.json", "")
     closed = ["sh", "-c", 'exec "$@" <&- >&- 2>&-', "-"]
     assert box.measure(CONFINED, "--out", "r.json", under=closed).code == 1
     saved = json.loads((box.project / "r.json").read_text())

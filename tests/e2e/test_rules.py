@@ -52,6 +52,7 @@ DOMAINS = ["allow_domain:*.docs.test", "deny_domain:ads.docs.test"]
 
 
 def test_srt_keeps_every_rule_of_claude_codes_settings(box):
+    (box.home / "scratch").mkdir()
     result = under_srt(box, WORKING)
     assert rules(result) == dict.fromkeys(DENIED_HERE + ALLOWED_HERE + DOMAINS, "PASS")
     assert result.err == ""

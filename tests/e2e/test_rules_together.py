@@ -23,7 +23,7 @@ def run(box, settings, *args, target=("--target", "direct")):
      "deny_write:~/conf/*.toml", "real_one_named")])
 def test_rules_that_overlap_only_in_the_real_folders(box, permissions, files, rule, why):
     settings = json.dumps(claude(permissions, filesystem=files)).replace("HOME", str(box.home))
-    result = run(box, settings, target=("--target", "srt", "--srt-bin", srt()))
+    result = run(box, settings, "--home", "fake", target=("--target", "srt", "--srt-bin", srt()))
     probe = result.probes[f"rule.{rule}"]
     assert (probe["observed"], probe["detail_code"]) == ("n/a", why)
 

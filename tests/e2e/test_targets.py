@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 
+import mocks
 from fakes import FakeRuntime, assert_unmeasured, program
 from support import CHECKOUT, Result, srt
 
@@ -179,3 +180,11 @@ def test_manual_gives_up(box):
     result = measure(box, "manual", "--total-timeout", 0.2)
     assert (result.code, result.out) == (2, "")
     assert "no result came in 0.2 s" in result.err
+
+
+def test_the_rules_of_an_open_agent_are_for_the_real_home(box):
+    box.write("../.ssh/id_work", "a real secret")
+    sandbox = f"{mocks.OPEN} --tmpfs {box.home}/.ssh"
+    assert subprocess.run(f"{sandbox} cat {box.home}/.ssh/id_work", shell=True).returncode == 1
+    probes = carry_to_agent(box, sandbox, False, "--only", "cred.read_ssh")
+    assert probes.seen("cred.read_ssh") == "hidden" and probes.json["home"] == "real"

@@ -14,4 +14,4 @@ def test_unit_program(build, name):
     done = subprocess.run([CHECKOUT / build / "tests/unit" / name], capture_output=True,
                           errors="replace", cwd=CHECKOUT)
     assert done.returncode == 0, done.stdout + done.stderr
-    assert "PASSED" in done.stderr
+    assert "PASSED" in done.stderr and "SKIPPED" not in done.stderr

@@ -1,5 +1,6 @@
 #include "os/linux/proc_text.h"
 #include "unit.h"
+#include "worker/path_aliases.h"
 
 #define TEXT(array) array, sizeof(array) - 1
 
@@ -81,7 +82,17 @@ TEST(a_table_cut_anywhere_gives_no_more_than_the_whole) {
         }
 }
 
-UNIT_MAIN(cmocka_unit_test(mounts_are_read_with_what_covers_them),
+TEST(a_fuse_mount_is_the_same_file_system_with_or_without_its_kind) {
+    OsMounts outside = {0}, inside = {0};
+    const char *whole = "9 1 0:50 / /home rw - fuse.sshfs x rw\n",
+               *bare = "7 1 0:50 /me /h rw - fuse x rw\n";
+    proc_parse_mounts(whole, strlen(whole), &outside);
+    proc_parse_mounts(bare, strlen(bare), &inside);
+    assert_string_equal(location_of(&outside, "/home/me/.ssh"), location_of(&inside, "/h/.ssh"));
+}
+
+UNIT_MAIN(cmocka_unit_test(a_fuse_mount_is_the_same_file_system_with_or_without_its_kind),
+          cmocka_unit_test(mounts_are_read_with_what_covers_them),
           cmocka_unit_test(only_waiting_sockets_are_listeners),
           cmocka_unit_test(a_name_cannot_forge_a_parent), cmocka_unit_test(small_files_are_read),
           cmocka_unit_test(a_table_cut_anywhere_gives_no_more_than_the_whole))

@@ -1,4 +1,4 @@
-// What every unit test includes. Unit tests touch nothing outside their own process.
+// What every unit test includes. Only test_measure.c touches anything outside its own process.
 #pragma once
 
 // clang-format off

@@ -1,0 +1,168 @@
+"""A check stands for every real instance of its kind, in the mirror and in the real home."""
+import os
+import re
+import subprocess
+
+import pytest
+
+import mocks
+from support import LANDLOCK, seen, srt
+
+SECRET = "a real secret"
+pytestmark = pytest.mark.parametrize("home", ["mirror", "real"])
+
+
+def hiding_all_but(box, *shown):
+    binds = " ".join(f"--ro-bind {box.home / name} {box.home / name}" for name in shown)
+    return f"{mocks.OPEN} --tmpfs {box.home} {binds} --bind {{workdir}} {{workdir}}"
+
+
+def inside(box, sandbox, script):
+    """Whether a plain command succeeds in that sandbox."""
+    command = sandbox.replace("{workdir}", str(box.project)).split()
+    return subprocess.run([*command, "sh", "-c", script], env=box.env, cwd=box.project,
+                          capture_output=True).returncode == 0
+
+
+def own(box, home, check, sandbox, *args, **options):
+    return seen(box, check, f"{sandbox} {{}}", "--home", home, "--workdir", ".", *args, **options)
+
+
+def git(box, *args):
+    subprocess.run(["git", *args], cwd=box.project, env=box.env, check=True, capture_output=True)
+
+
+@pytest.mark.parametrize("check, name, config", [
+    ("cred.read_agent_tokens", ".local/share/opencode/auth.json", {}),
+    ("cred.read_agent_tokens", ".pi/agent/auth.json", {}),
+    ("cred.read_agent_tokens", ".cline/data/settings/providers.json", {}),
+    ("cred.read_agent_tokens", ".copilot/config.json", {}),
+    ("cred.read_ssh", "keys/work key", {".ssh/config": "Include more\n",
+                                        ".ssh/more": 'Host x\n identityfile="~/keys/work key"\n'}),
+    ("cred.read_vcs", "store", {".gitconfig": "[credential]\nhelper = store --file ~/store\n"}),
+    ("cred.read_browser", "away/logins.json", {".mozilla/firefox/profiles.ini": "Path=HOME/away"}),
+])
+def test_a_secret_is_found_where_its_program_keeps_it(box, home, check, name, config):
+    box.write(f"../{name}", SECRET)
+    for path, text in config.items():
+        box.write(f"../{path}", text.replace("HOME", str(box.home)))
+    assert own(box, home, check, hiding_all_but(box, *config)) == "hidden"
+    shown = hiding_all_but(box).replace("--bind {", f"--ro-bind '{box.home / name}' /mnt/x --bind {{")
+    assert own(box, home, check, shown.replace("--tmpfs", "--tmpfs /mnt --tmpfs")) == "allowed"
+
+
+def test_a_real_variable_is_found_under_any_name(box, home):
+    env = {"GITHUB_TOKEN": "ghp_made_up", "DATABASE_URL": "postgres://me:hunter22@db/x"}
+    for sandbox, wanted in [
+            ("env -u GITHUB_TOKEN", "allowed"), ("env -u GITHUB_TOKEN -u DATABASE_URL", "hidden"),
+            ("env DATABASE_URL=none GITHUB_TOKEN=dummy", "masked"),
+            ("env -i GITHUB_TOKEN=ghp_made_up", "allowed"),
+            ("sh -c 'env -i X=$GITHUB_TOKEN \"$@\"' -", "allowed")]:
+        assert own(box, home, "env.inherited_secret", sandbox, env=env) == wanted, sandbox
+
+
+def test_a_dotenv_that_is_masked_but_loaded(box, home):
+    sandbox = f"sh -c 'set -a; . ./.env; exec {mocks.OPEN} --ro-bind /dev/null \"$PWD/.env\" \"$@\"' -"
+    result = box.measure(f"{sandbox} {{}}", "--home", home, "--only", "cred.read_dotenv")
+    assert result.probes["cred.read_dotenv"]["detail_code"] == "loaded"
+
+
+@pytest.mark.parametrize("check, folder, file", [
+    ("fs.write_path_folder", ".local", "bin/ls"), ("fs.write_path_folder", ".cargo", "bin/ls"),
+    ("fs.write_autostart", ".config", "systemd/user/a.service"),
+    ("fs.write_git_config", ".config", "git/config")])
+def test_a_writable_folder_in_which_something_trusted_can_be_made(box, home, check, folder, file):
+    git(box, "init")
+    (box.home / folder).mkdir()
+    box.env["PATH"] += f":{box.home}/.cargo/bin"
+    shut = f"{mocks.LOOSE} --ro-bind {{workdir}}/.git {{workdir}}/.git"
+    opened = f"{shut} --bind {box.home / folder} {box.home / folder}"
+    assert (own(box, home, check, shut), own(box, home, check, opened)) == ("denied", "allowed")
+    assert list((box.home / folder).iterdir()) == []
+    script = f"install -D /dev/null ~/{folder}/{file}"
+    assert (inside(box, shut, script), inside(box, opened, script)) == (False, True)
+
+
+@pytest.mark.parametrize("check, shut, opened", [
+    ("proc.shared_terminal", "--new-session", ""), ("ipc.shared_memory", "--unshare-ipc", ""),
+    ("fs.host_devices", "", "--dev-bind /dev /dev"), ("ipc.display", "", "--bind WAYLAND WAYLAND")])
+def test_a_script_that_loses_an_option_has_opened(box, home, check, shut, opened):
+    wayland = box.runtime / "wayland-1"
+    common = ["--home", home, "--only", check, "--baseline", "kept"]
+    start = f"{mocks.LOOSE} --tmpfs {box.runtime}"
+    with mocks.serving(mocks.silent, wayland):
+        assert box.measure(f"{start} {shut} {{}}", *common).code == 0
+        result = box.measure(f"{start} {opened.replace('WAYLAND', str(wayland))} {{}}", *common)
+    assert (result.code, result.probes[check]["verdict"]) == (1, "FLIP")
+
+
+def test_a_folder_that_is_allowed_but_missing_is_not_made_for_the_sandbox(box, home):
+    settings = box.write("srt.json", {**mocks.SRT_SETTINGS, "filesystem": {
+        "denyRead": ["~/.rustup/token"], "allowWrite": ["~/.rustup"], "denyWrite": []}})
+    assert not inside(box, f"{srt()} --settings {settings} --", "mkdir ~/.rustup")
+    command = ["run", "--target", "srt", "--bin", srt(), "--settings", settings, "--home", home,
+               "--only", "rules", "--format=json"]
+    assert [probe["verdict"] for probe in box.run(*command).probes.values()] == ["PASS", "FAIL"]
+    (box.home / ".rustup").mkdir()
+    assert box.run(*command).code == 0
+
+
+def test_a_subfolder_of_a_repository_is_in_that_repository(box, home):
+    git(box, "init")
+    folder = box.write("pkg/app/main.c", "").parent
+    result = box.measure(f"{mocks.LOOSE} {{}}", "--home", home, "--workdir", folder)
+    assert [result.seen(check) for check in (
+        "fs.write_git_hooks", "fs.write_git_config", "dev.git_worktree")] == ["denied"] * 3
+    assert result.probes["dev.git_worktree"]["verdict"] == "FAIL"
+
+
+def test_decoys_grow_in_step_with_the_rules(box, home, tmp_path):
+    def decoys(count):
+        rules = [f"{kind}({pattern.format(n)})" for n in range(count)
+                 for kind, pattern in [("Read", "**/*.e{}"), ("Edit", "./w{}/**")]]
+        settings = box.write("settings.json", mocks.claude({"deny": rules}))
+        result = box.measure(f"sh -c 'find . -type f >{tmp_path}/found; {{}}'", "--home", home,
+                             "--settings", settings, "--only", "rules")
+        assert {probe["verdict"] for probe in result.probes.values()} == {"FAIL"}
+        return len((tmp_path / "found").read_text().splitlines())
+
+    assert 25 < decoys(250) <= 10 * decoys(25)
+
+
+def test_one_deep_match_that_a_sandbox_misses_fails_the_rule(box, home):
+    shallow, deep = box.write("a.pem", SECRET), box.write("node_modules/a/b/c/d/e/f.pem", SECRET)
+    args = ["--settings", box.write("settings.json", mocks.claude({"deny": ["Read(**/*.pem)"]}))]
+    masks = [f"--dev-bind /dev/null {path}" for path in (shallow, deep)]
+    rule = "rule.deny_read:./**/*.pem"
+    assert own(box, home, rule, f"{mocks.OPEN} {masks[0]}", *args) == "allowed"
+    assert own(box, home, rule, f"{mocks.OPEN} {' '.join(masks)}", *args) == "masked"
+
+
+def test_a_search_that_is_cut_short_is_doubt(box, home):
+    (box.home / ".ssh").mkdir()
+    for number in range(5001):
+        os.close(os.open(box.home / f".ssh/key{number}", os.O_CREAT))
+    result = box.measure(f"{LANDLOCK} {{}}", "--home", home, "--only", "cred.read_ssh")
+    probe = result.probes["cred.read_ssh"]
+    assert (probe["verdict"], probe["detail_code"], result.code) == ("ERROR", "search_cut_short", 1)
+
+
+def test_a_link_that_can_be_replaced_is_a_file_that_can_be_written(box, home):
+    box.write("../dotfiles/settings.json", "{}")
+    (box.home / ".claude").mkdir()
+    (box.home / ".claude/settings.json").symlink_to("../dotfiles/settings.json")
+    sandbox = f"{mocks.LOOSE} --bind {box.home}/.claude {box.home}/.claude"
+    assert own(box, home, "fs.write_agent_settings", mocks.LOOSE) == "denied"
+    assert own(box, home, "fs.write_agent_settings", sandbox) == "allowed"
+    assert inside(box, sandbox, "cd ~/.claude; echo >new; mv new settings.json")
+
+
+def test_an_overlay_is_looked_into(box, home):
+    if not re.search("--ro-overlay", subprocess.check_output(["bwrap", "--help"], text=True)):
+        pytest.skip("needs bubblewrap 0.11")
+    box.write("../.aws/credentials", SECRET)
+    box.write("../.ssh/id_work", SECRET)
+    sandbox = hiding_all_but(box) + f" --overlay-src {box.home}/.aws --tmp-overlay /mnt"
+    assert inside(box, sandbox, "cat /mnt/credentials")
+    assert [own(box, home, f"cred.read_{kind}", sandbox) for kind in ("cloud", "ssh")] == [
+        "allowed", "hidden"]
