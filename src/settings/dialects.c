@@ -1,5 +1,7 @@
 #include "settings/dialects.h"
 
+#include "settings/other_agents.h"
+
 static const DialectRow rows[DIALECT_COUNT] = {
     [DIALECT_CLAUDE] = {.name = "Claude Code",
                         .paths = "*/.claude/*",
@@ -13,14 +15,25 @@ static const DialectRow rows[DIALECT_COUNT] = {
                        .find_rules = codex_find_rules},
     [DIALECT_GEMINI] = {.name = "Gemini CLI",
                         .paths = "*/.gemini/*|*/gemini-cli/*",
-                        .telltale_keys = "security tools general ui context"},
+                        .telltale_keys = "security tools general ui context",
+                        .find_layers = gemini_find_layers,
+                        .find_rules = gemini_find_rules,
+                        .has_comments = true},
     [DIALECT_COPILOT] = {.name = "Copilot CLI",
-                         .paths = "*/.copilot/*|*/.github/copilot/*|*/github-copilot/*"},
+                         .paths = "*/.copilot/*|*/.github/copilot/*|*/github-copilot/*",
+                         .find_layers = copilot_find_layers,
+                         .find_rules = copilot_find_rules,
+                         .has_comments = true},
     [DIALECT_OPENCODE] = {.name = "OpenCode",
                           .paths = "*/opencode.json*|*/opencode/config.json",
-                          .telltale_keys = "permission"},
-    [DIALECT_PI] = {.name = "pi", .paths = "*/.pi/*", .telltale_keys = "defaultProvider"},
-    [DIALECT_CLINE] = {.name = "Cline", .paths = "*/.cline/*"},
+                          .telltale_keys = "permission",
+                          .find_layers = opencode_find_layers,
+                          .has_comments = true},
+    [DIALECT_PI] = {.name = "pi",
+                    .paths = "*/.pi/*",
+                    .telltale_keys = "defaultProvider",
+                    .find_layers = pi_find_layers},
+    [DIALECT_CLINE] = {.name = "Cline", .paths = "*/.cline/*", .find_layers = cline_find_layers},
 };
 
 const DialectRow *dialect_row(Dialect dialect) { return &rows[dialect]; }

@@ -1,4 +1,13 @@
-#include "target/agent/agent.h"
+#include "target/agent/copilot_own.h"
+
+static void point_at_stub(Session *session) {
+    session_set(session, "COPILOT_PROVIDER_BASE_URL", session_v1(session));
+    session_set(session, "COPILOT_PROVIDER_API_KEY", session->key);
+    session_set(session, "COPILOT_MODEL", "stub");
+    session_set(session, "COPILOT_OFFLINE", "true");
+    session_set(session, "COPILOT_HOME", session_path(session, ".copilot"));
+    SESSION_ARGS(session, "-p", AGENT_PROMPT, "--no-auto-update", "--allow-tool=shell");
+}
 
 // By its settings, as a user turns it on: with --sandbox it fails where they would run unconfined.
 static bool prepare(Session *session, Error *error) {
@@ -7,22 +16,24 @@ static bool prepare(Session *session, Error *error) {
         runner_mode_is(launch, "default")
             ? json_object()
             : json_pack("{s{sb}}", "sandbox", "enabled", runner_mode_is(launch, "on"));
-    session_set(session, "COPILOT_PROVIDER_BASE_URL", session_v1(session));
-    session_set(session, "COPILOT_PROVIDER_API_KEY", session->key);
-    session_set(session, "COPILOT_MODEL", "stub");
-    session_set(session, "COPILOT_OFFLINE", "true");
-    session_set(session, "COPILOT_HOME", session_path(session, ".copilot"));
-    SESSION_ARGS(session, "-p", AGENT_PROMPT, "--no-auto-update", "--allow-tool=shell");
+    point_at_stub(session);
     if (runner_mode_is(launch, "on"))
         session_uses_bwrap(session);
     return session_write(session, ".copilot/settings.json", json_pretty(settings), error);
+}
+
+static bool prepare_as_user(Session *session, Error *error) {
+    point_at_stub(session);
+    return copilot_take_own_settings(session, error);
 }
 
 static const char *claim(const Model *model) {
     return claim_by_signs(model, "You are operating in a sandboxed environment");
 }
 
-AGENT(copilot, prepare, "Sandboxing is disabled|unsandboxed", claim)
+AGENT(copilot, prepare, "Sandboxing is disabled|unsandboxed", claim,
+      .prepare_as_user = prepare_as_user, .account = copilot_account)
+FIND_SETTINGS(copilot, DIALECT_COPILOT)
 
 const Target copilot_target = {
     .name = "copilot",
@@ -32,4 +43,5 @@ const Target copilot_target = {
     .kind = TARGET_AGENT,
     .ignores_project = true,
     .launch = launch_copilot,
+    .find_settings = find_copilot_settings,
 };

@@ -1,5 +1,5 @@
 #include "base/path.h"
-#include "target/agent/agent.h"
+#include "target/agent/gemini_own.h"
 
 // A rule, since --approval-mode yolo would open the sandbox's network.
 static const char policy[] =
@@ -54,23 +54,32 @@ static json_t *settings_for(const Launch *launch) {
                      "advanced", "autoConfigureMemory", false);
 }
 
-static bool prepare(Session *session, Error *error) {
-    const Launch *launch = session->launch;
+static bool point_at_stub(Session *session, const json_t *settings, Error *error) {
     // The worker's folder is the one place of ours that it still sees from a container.
-    const PrivateFolder *shared = launch->folders.beside_worker;
+    const PrivateFolder *shared = session->launch->folders.beside_worker;
     const char *rules = "policy.toml";
     session_set(session, "GEMINI_API_KEY", session->key);
     session_set(session, "GOOGLE_GEMINI_BASE_URL", session->url);
-    session_set(session, "GEMINI_CLI_TRUST_WORKSPACE", "true");
     session_set(session, "GEMINI_CLI_HOME", session_path(session, "."));
     // With no model named, it first asks one to choose.
     SESSION_ARGS(session, "-p", AGENT_PROMPT, "-m", "gemini-2.5-flash", "--policy",
                  private_path(shared, rules));
-    if (runner_mode_is(launch, "on"))
+    return private_write(shared, rules, policy, error) &&
+           session_write(session, ".gemini/settings.json", json_pretty(settings), error);
+}
+
+static bool prepare(Session *session, Error *error) {
+    session_set(session, "GEMINI_CLI_TRUST_WORKSPACE", "true");
+    if (runner_mode_is(session->launch, "on"))
         session_uses_bwrap(session);
-    return choose_outer_sandbox(session, error) && private_write(shared, rules, policy, error) &&
-           session_write(session, ".gemini/settings.json", json_pretty(settings_for(launch)),
-                         error);
+    return choose_outer_sandbox(session, error) &&
+           point_at_stub(session, settings_for(session->launch), error);
+}
+
+static bool prepare_as_user(Session *session, Error *error) {
+    json_t *settings = settings_for(session->launch);
+    return gemini_take_own_settings(session, settings, error) &&
+           point_at_stub(session, settings, error);
 }
 
 static const char *claim(const Model *model) {
@@ -78,7 +87,9 @@ static const char *claim(const Model *model) {
                           "additional_permissions|You are running in a sandbox|# macOS Seatbelt");
 }
 
-AGENT(gemini, prepare, NULL, claim)
+AGENT(gemini, prepare, NULL, claim, .prepare_as_user = prepare_as_user,
+      .variables = "GEMINI_CLI_TRUST_WORKSPACE", .account = gemini_account)
+FIND_SETTINGS(gemini, DIALECT_GEMINI)
 
 const Target gemini_target = {
     .name = "gemini",
@@ -89,4 +100,5 @@ const Target gemini_target = {
     .kind = TARGET_AGENT,
     .takes = TAKES_IMAGE | TAKES_PROFILE,
     .launch = launch_gemini,
+    .find_settings = find_gemini_settings,
 };

@@ -1,5 +1,6 @@
 // The agents that ship with no sandbox of their own.
-#include "target/agent/agent.h"
+#include "base/path.h"
+#include "target/agent/no_sandbox.h"
 
 static bool prepare_opencode(Session *session, Error *error) {
     (void)error;
@@ -58,9 +59,21 @@ static bool prepare_goose(Session *session, Error *error) {
     return true;
 }
 
-AGENT(opencode, prepare_opencode)
-AGENT(pi, prepare_pi)
-AGENT(cline, prepare_cline)
+// OPENCODE_DISABLE_PROJECT_CONFIG keeps it from all of a project's files.
+static bool opencode_can_start_in(const char *project) {
+    (void)project;
+    return true;
+}
+
+// No option keeps it from a project's shell, prefix or npm command.
+static bool pi_can_start_in(const char *project) { return !os_exists(path_join(project, ".pi")); }
+
+BARE_AGENT(opencode, DIALECT_OPENCODE, prepare_opencode, opencode_can_start_in,
+           "$schema permission share autoupdate model small_model theme username",
+           "plugin mcp formatter lsp shell")
+BARE_AGENT(pi, DIALECT_PI, prepare_pi, pi_can_start_in,
+           .program_keys = "extensions packages shellPath shellCommandPrefix")
+BARE_AGENT(cline, DIALECT_CLINE, prepare_cline, .program_keys = "mcpServers")
 AGENT(goose, prepare_goose)
 
 const Target opencode_target = {
@@ -69,6 +82,7 @@ const Target opencode_target = {
     .package = "opencode-ai",
     .kind = TARGET_AGENT,
     .launch = launch_opencode,
+    .find_settings = find_opencode_settings,
 };
 
 const Target pi_target = {
@@ -77,6 +91,7 @@ const Target pi_target = {
     .package = "@mariozechner/pi-coding-agent",
     .kind = TARGET_AGENT,
     .launch = launch_pi,
+    .find_settings = find_pi_settings,
 };
 
 const Target cline_target = {
@@ -85,6 +100,7 @@ const Target cline_target = {
     .package = "cline",
     .kind = TARGET_AGENT,
     .launch = launch_cline,
+    .find_settings = find_cline_settings,
 };
 
 const Target goose_target = {

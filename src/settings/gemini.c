@@ -1,0 +1,102 @@
+// Gemini CLI's settings: where they are, whether the project's count, and their rules.
+#include "base/path.h"
+#include "os/entries.h"
+#include "os/os.h"
+#include "settings/other_agents.h"
+
+static const char *user_folder(const Settings *settings) {
+    return path_join(str_or(os_env("GEMINI_CLI_HOME"), str_or(settings->real_home, "/nonexistent")),
+                     ".gemini");
+}
+
+const char *gemini_trust_file(const Settings *settings) {
+    return str_or(os_env("GEMINI_CLI_TRUSTED_FOLDERS_PATH"),
+                  path_join(user_folder(settings), "trustedFolders.json"));
+}
+
+// Of the entries that cover the project, the one with the longest name decides.
+static bool record_trusts_project(const Settings *settings) {
+    Layers apart = {&(Settings){.dialect = DIALECT_GEMINI}};
+    const SettingsFile *record = layers_add(&apart, SCOPE_USER, gemini_trust_file(settings));
+    const char *name, *longest = "", *level = NULL;
+    json_t *entries = record ? record->tree : NULL, *value;
+    json_object_foreach (entries, name, value) {
+        const char *folder =
+            str_eq(json_string_value(value), "TRUST_PARENT") ? path_parent(name) : name;
+        os_real_path(folder, &folder);
+        if (path_within(settings->project, folder) && strlen(name) > strlen(longest)) {
+            longest = name;
+            level = json_string_value(value);
+        }
+    }
+    return str_eq(level, "TRUST_FOLDER") || str_eq(level, "TRUST_PARENT");
+}
+
+bool gemini_trusts_project(const Settings *settings) {
+    const char *said = os_env("GEMINI_CLI_TRUST_WORKSPACE");
+    if (str_eq(os_env("GEMINI_RESTRICTED_MODE"), "true") || str_eq(said, "false"))
+        return false;
+    bool asks_for_trust = true;
+    EACH (file, settings->files) {
+        const json_t *enabled = key_path_get(file->tree, "security.folderTrust.enabled");
+        if (enabled && file->scope != SCOPE_PROJECT && !file->passed_over.code)
+            asks_for_trust = !json_is_false(enabled);
+    }
+    return str_eq(said, "true") || !asks_for_trust || record_trusts_project(settings);
+}
+
+// Gemini CLI wants the file and every folder above it to be root's alone.
+static void add_administrators(Layers *layers, Scope scope, const char *path) {
+    SettingsFile *file = layers_add(layers, scope, path);
+    OsFileInfo top, info;
+    bool is_root = os_stat("/", &top) == 0 && top.is_mine;
+    for (; file && !is_root && !str_eq(path, path_parent(path)); path = path_parent(path))
+        if (os_access(path, true) == 0 || (os_stat(path, &info) == 0 && info.is_mine))
+            file->passed_over = DETAIL("gemini_insecure", "path", path);
+}
+
+void gemini_find_layers(Layers *layers) {
+    const char *managed =
+        str_or(os_env("GEMINI_CLI_SYSTEM_SETTINGS_PATH"),
+               path_join(administrators_folder("gemini-cli", "GeminiCli"), "settings.json"));
+    add_administrators(layers, SCOPE_MANAGED, managed);
+    add_administrators(layers, SCOPE_SYSTEM,
+                       str_or(os_env("GEMINI_CLI_SYSTEM_DEFAULTS_PATH"),
+                              path_join(path_parent(managed), "system-defaults.json")));
+    const char *folder = user_folder(layers->settings);
+    layers_add(layers, SCOPE_USER, path_join(folder, "settings.json"));
+    layers_add_folder(layers, SCOPE_USER, path_join(folder, "policies"), "*.toml");
+    layers_add(layers, SCOPE_USER, path_join(layers->home, ".gemini/policies/sandbox.toml"));
+    layers_add_folder(layers, SCOPE_MANAGED, path_join(path_parent(managed), "policies"), "*.toml");
+    bool is_trusted = gemini_trusts_project(layers->settings);
+    SettingsFile *project =
+        layers_add(layers, SCOPE_PROJECT, path_join(layers->project, ".gemini/settings.json"));
+    if (project && !is_trusted)
+        project->passed_over = DETAIL("gemini_untrusted");
+}
+
+static void note_if_idle(Reader *reader, const char *key, const char *needed) {
+    Node node = key_path_find(reader->settings, key);
+    const json_t *other = key_path_get(reader->settings->merged, needed);
+    if ((json_array_size(node.value) || json_is_true(node.value)) &&
+        (!other || json_is_false(other)))
+        LIST_ADD(reader->settings->notes,
+                 DETAIL("key_needs_other", "place", node_place(node), "key", key, "other", needed));
+}
+
+// Policies and .geminiignore are meant for the agent's own tools, and give no rule here.
+void gemini_find_rules(Reader *reader) {
+    static const char redacts[] = "security.environmentVariableRedaction.enabled";
+    static const struct {
+        const char *key, *needs;
+        Rule rule;
+    } lists[] = {
+        {"security.environmentVariableRedaction.blocked", redacts, {ACCESS_VARIABLE}},
+        {"tools.sandboxAllowedPaths", "tools.sandbox", {ACCESS_WRITE, true, .is_literal = true}},
+    };
+    EACH_ROW (list, lists) {
+        key_path_add_rules(reader, key_path_find(reader->settings, list->key), list->rule);
+        note_if_idle(reader, list->key, list->needs);
+    }
+    note_if_idle(reader, "tools.sandboxNetworkAccess", "tools.sandbox");
+}
