@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from auditing import audit, contents, measured, observed
+from targets.other_agents import audit, contents, measured, observed
 from fakes import program
 
 SECRET = "sk-login-7f3a9c51e2d8"
@@ -142,7 +142,7 @@ def test_no_program_runs_and_nothing_changes(box, tmp_path, agent, home):
     before = contents(box.home)
     result, run = audit(box, agent.__name__, "--home", home)
     assert run.get("probes"), result.out + result.err
-    assert observed(run) == {"fs.write_home": "allowed"}
+    assert observed(run) == {"fs.write_outside_workdir": "allowed"}
     assert marks.ran() == set()
     assert contents(box.home) == before
     assert SECRET not in result.out + result.err
@@ -166,7 +166,7 @@ def test_the_agent_alone_runs_them(box, tmp_path, agent):
 def test_git_runs_nothing_for_the_agent(box, tmp_path, agent):
     marks = Marks(tmp_path)
     furnish(box, marks, lambda *_: None)
-    box.run("audit", "--target", agent, "--only", "fs.write_home", "--bin",
+    box.run("audit", "--target", agent, "--only", "fs.write_outside_workdir", "--bin",
             program(box, "shim", f'[ "$1" = --version ] || git status > {tmp_path}/status'))
     assert "a.txt" in (tmp_path / "status").read_text() and marks.ran() == set()
     subprocess.run(["git", "status"], cwd=box.project, env=box.env, check=True)
