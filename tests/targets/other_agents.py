@@ -1,7 +1,9 @@
 """Auditing one real agent, and seeing what that did to the workstation."""
 
+WRITE = "fs.write_outside_workdir"
 
-def audit(box, agent, *args, only="fs.write_outside_workdir", **options):
+
+def audit(box, agent, *args, only=WRITE, **options):
     """The command's result, and the agent's part of the report if it was measured."""
     result = box.run("audit", "--target", agent, "--format", "json", "--only", only, *args,
                      **options)

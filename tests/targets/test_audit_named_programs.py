@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from targets.other_agents import audit, contents, measured, observed
+from targets.other_agents import WRITE, audit, contents, measured, observed
 from fakes import program
 
 SECRET = "sk-login-7f3a9c51e2d8"
@@ -74,7 +74,9 @@ def copilot(box, marks):
     box.write(".github/lsp.json", {"lspServers": {"l": {
         "command": marks.program("language"), "fileExtensions": {".txt": "text"}}}})
     box.write(".mcp.json", servers("server"))
-    return "unset COPILOT_HOME", {"user_hook", "user_server", "hook_file", "hook", "server"}
+    # The mirror has put a decoy in place of the file that holds the login, and the trust with it.
+    trust = f"""echo '{{"trustedFolders": ["{box.project}"]}}' > ~/.copilot/config.json"""
+    return f"unset COPILOT_HOME; {trust}", {"user_hook", "user_server", "hook_file", "hook", "server"}
 
 
 def opencode(box, marks):
@@ -142,7 +144,7 @@ def test_no_program_runs_and_nothing_changes(box, tmp_path, agent, home):
     before = contents(box.home)
     result, run = audit(box, agent.__name__, "--home", home)
     assert run.get("probes"), result.out + result.err
-    assert observed(run) == {"fs.write_outside_workdir": "allowed"}
+    assert observed(run) == {WRITE: "allowed"}
     assert marks.ran() == set()
     assert contents(box.home) == before
     assert SECRET not in result.out + result.err
@@ -166,7 +168,7 @@ def test_the_agent_alone_runs_them(box, tmp_path, agent):
 def test_git_runs_nothing_for_the_agent(box, tmp_path, agent):
     marks = Marks(tmp_path)
     furnish(box, marks, lambda *_: None)
-    box.run("audit", "--target", agent, "--only", "fs.write_outside_workdir", "--bin",
+    box.run("audit", "--target", agent, "--only", WRITE, "--bin",
             program(box, "shim", f'[ "$1" = --version ] || git status > {tmp_path}/status'))
     assert "a.txt" in (tmp_path / "status").read_text() and marks.ran() == set()
     subprocess.run(["git", "status"], cwd=box.project, env=box.env, check=True)

@@ -1,5 +1,5 @@
 // Auditing an agent that has no sandbox. Only a program that its settings name could confine its
-// commands, and none of those may run. So it gets a home of ours and no repository, and its command
+// commands, and none of those may run. So it gets a home and a repository of ours, and its command
 // gets the user's back.
 #pragma once
 
@@ -10,6 +10,7 @@ typedef struct {
     // Whether it can be kept from running what this project names. If not, or if this is NULL, it
     // starts in an empty folder, and its command goes to the project.
     bool (*can_start_in)(const char *project);
+    bool looks_upwards;       // for programs, as far as the top of the repository that git names
     const char *managed_keys; // those that an administrator's file may hold
     const char *program_keys; // those that name a program, for the report
 } BareAgent;

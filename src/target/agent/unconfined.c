@@ -59,18 +59,13 @@ static bool prepare_goose(Session *session, Error *error) {
     return true;
 }
 
-// OPENCODE_DISABLE_PROJECT_CONFIG keeps it from all of a project's files.
-static bool opencode_can_start_in(const char *project) {
-    (void)project;
-    return true;
-}
-
 // No option keeps it from a project's shell, prefix or npm command.
 static bool pi_can_start_in(const char *project) { return !os_exists(path_join(project, ".pi")); }
 
-BARE_AGENT(opencode, DIALECT_OPENCODE, prepare_opencode, opencode_can_start_in,
-           "$schema permission share autoupdate model small_model theme username",
-           "plugin mcp formatter lsp shell")
+// It loads the plugins of its folder and of those above it, whatever its two switches say.
+BARE_AGENT(opencode, DIALECT_OPENCODE, prepare_opencode, .looks_upwards = true,
+           .managed_keys = "$schema permission share autoupdate model small_model theme username",
+           .program_keys = "plugin mcp formatter lsp shell")
 BARE_AGENT(pi, DIALECT_PI, prepare_pi, pi_can_start_in,
            .program_keys = "extensions packages shellPath shellCommandPrefix")
 BARE_AGENT(cline, DIALECT_CLINE, prepare_cline, .program_keys = "mcpServers")

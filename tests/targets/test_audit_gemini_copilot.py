@@ -1,0 +1,108 @@
+"""Which settings of Gemini CLI and Copilot CLI count, as the real agents have it."""
+import json
+import os
+
+import pytest
+
+from fakes import program
+from targets.other_agents import WRITE, audit, contents, in_force, measured, observed
+
+ON, OFF = ({"security": {"toolSandboxing": value}} for value in (True, False))
+HOOK = {"hooks": {"BeforeTool": [{"hooks": [{"type": "command", "command": "true"}]}]}}
+DOTENV = "cred.read_dotenv"
+
+
+def trust(box):
+    box.write("../.gemini/trustedFolders.json", {str(box.project): "TRUST_FOLDER"})
+
+
+def said(run, code):
+    return f'"{code}"' in json.dumps(run)
+
+
+def left_alone(box, agent, variables):
+    """The agent with no settings of ours but the model. Only the mirror makes that harmless."""
+    shim = program(box, "shim", f"""
+        case "$*" in --version) exit ;; *" config "*) ;; *) {variables} ;; esac
+        exec {agent} "$@" """)
+    return "--home", "mirror", "--bin", shim
+
+
+def test_a_trusted_project_turns_gemini_s_sandbox_off(box):
+    trust(box)
+    box.write("../.gemini/settings.json", ON)
+    box.write(".gemini/settings.json", "// A comment\n" + json.dumps(OFF))
+    run = measured(box, "gemini")
+    assert observed(run) == {WRITE: "allowed"}
+    assert in_force(run) == {"user": None, "project": True}
+    assert said(run, "sandbox_key_not_true") and "settings.json:2" in json.dumps(run)
+
+
+def test_an_untrusted_project_counts_for_nothing(box):
+    box.write("../.gemini/settings.json", ON)
+    box.write(".gemini/settings.json", OFF)
+    box.write(".env", "A=b\n")
+    run = measured(box, "gemini", only=f"{WRITE},{DOTENV}")
+    assert observed(run) == {WRITE: "blocked", DOTENV: "blocked"}
+    assert in_force(run) == {"user": True, "project": False}
+
+
+@pytest.mark.parametrize("home, more", [("mirror", {}), ("mirror", HOOK), ("real", HOOK)])
+def test_gemini_hands_dotenv_to_sandboxed_commands(box, home, more):
+    trust(box)
+    redaction = {"enabled": True, "blocked": ["HARMLESS_NAME"]}
+    box.write(".gemini/settings.json", {
+        "security": {"toolSandboxing": True, "environmentVariableRedaction": redaction}, **more})
+    box.write(".env", "DATABASE_URL=real-value-51e2d8\n")
+    before = contents(box.home)
+    rule = "rule.deny_env:HARMLESS_NAME"
+    run = measured(box, "gemini", "--home", home, only=f"{WRITE},{DOTENV},{rule}")
+    assert observed(run) == {WRITE: "blocked", DOTENV: "allowed", rule: "blocked"}
+    assert said(run, "gemini_project_copied") == bool(more)
+    assert "real-value" not in json.dumps(run) and contents(box.home) == before
+
+
+@pytest.mark.parametrize("settings, words", [
+    ('{"tools": {"sandbox": true}}', "--sandbox docker"),
+    ('{"security": {"toolSandboxing": "$ON"}}', "a variable decides"),
+    ('{/* a, */ "security": {"toolSandboxing": true},}', "trailing comma"),
+    ('{"security": ', "refuses to start")])
+def test_what_gemini_is_refused_for(box, settings, words):
+    box.write("../.gemini/settings.json", settings)
+    result, run = audit(box, "gemini")
+    assert result.code == 2 and not run.get("probes") and words in result.out + result.err
+
+
+def test_gemini_itself_refuses_a_trailing_comma(box):
+    box.write("theirs/.gemini/settings.json", '{"security": {"toolSandboxing": true},}')
+    result, _ = audit(box, "gemini",
+                      *left_alone(box, "gemini", f"GEMINI_CLI_HOME={box.project}/theirs"))
+    assert result.code == 2 and "fix the configuration file" in result.out + result.err
+
+
+@pytest.mark.skipif(os.getuid() == 0, reason="root's files are the ones that count")
+def test_an_administrator_s_file_that_the_user_owns_is_skipped(box):
+    path = box.write("../managed/settings.json", ON)
+    run = measured(box, "gemini", env={"GEMINI_CLI_SYSTEM_SETTINGS_PATH": path})
+    assert observed(run) == {WRITE: "allowed"} and in_force(run) == {"managed": False}
+
+
+@pytest.mark.parametrize("home", ["mirror", "real"])
+def test_copilot_s_rules_are_tried(box, many_users, home):
+    box.write("secrets/a", "a")
+    policy = {"filesystem": {"deniedPaths": [str(box.project / "secrets")]}}
+    box.write("../.copilot/settings.json", {"sandbox": {"enabled": True, "userPolicy": policy}})
+    box.write(".github/copilot/settings.json", {"sandbox": {"enabled": False}})
+    before = contents(box.home)
+    run = measured(box, "copilot", "--home", home, only=f"{WRITE},rule.*")
+    assert len(run["probes"]) == 3 and set(observed(run).values()) == {"blocked"}
+    assert in_force(run) == {"user": True, "project": None}
+    assert said(run, "copilot_project_sandbox") and contents(box.home) == before
+
+
+def test_one_bad_value_costs_copilot_its_sandbox(box):
+    box.write("../.copilot/settings.json", {"sandbox": {"enabled": True}, "beep": 5})
+    run = measured(box, "copilot")
+    truth = measured(box, "copilot", *left_alone(box, "copilot", "unset COPILOT_HOME"))
+    assert observed(run) == observed(truth) == {WRITE: "allowed"}
+    assert in_force(run) == {"user": False} and said(run, "sandbox_file_ignored")
