@@ -183,19 +183,17 @@ static void add_absences(Concerns *concerns, const JudgedRun *run) {
 
 Concerns concerns_of(const JudgedRun *run, const json_t *own_things) {
     Failures failures = failures_of(run, own_things);
-    LIST(Failures) groups = {0};
+    Failures *groups = NEW_ARRAY(Failures, failures.count);
     json_t *positions = json_object(), *named = json_object();
     EACH (failure, failures) {
         const char *group = json_string_value(json_text(group_of(failure)));
-        if (!json_object_get(positions, group)) {
-            json_put_int(positions, group, (int64_t)groups.count);
-            LIST_ADD(groups, (Failures){0});
-        }
-        LIST_ADD(groups.items[json_integer_value(json_object_get(positions, group))], *failure);
+        if (!json_object_get(positions, group))
+            json_put_int(positions, group, (int64_t)json_object_size(positions));
+        LIST_ADD(groups[json_integer_value(json_object_get(positions, group))], *failure);
     }
     Concerns concerns = {0};
     add_absences(&concerns, run);
-    EACH (members, groups)
-        add_concern(&concerns, *members, own_things, named);
+    for (size_t i = 0; i < json_object_size(positions); i++)
+        add_concern(&concerns, groups[i], own_things, named);
     return concerns;
 }

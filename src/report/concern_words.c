@@ -73,6 +73,8 @@ static const char *cure_of(const Concern *concern, const char *target) {
     }
     whole.evidence = concern->secrets.count ? evidence : whole.evidence;
     Strings sentences = STRINGS(result_cure(msg_language(), &whole, target));
+    if (sentences.count && str_contains(sentences.items[0], ", ..."))
+        LIST_ADD(sentences, MSG("concern.cut_short"));
     EACH (cost, costs)
         strings_add_once(&sentences, *cost);
     return strings_join(sentences, " ");
