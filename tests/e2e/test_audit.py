@@ -207,3 +207,12 @@ def test_a_terminal_gets_progress_and_colour(box):
     for end in (ours, theirs):
         os.close(end)
     assert "Measuring direct" in shown and "\x1b[1;31mdirect: FAIL" in shown
+
+
+def test_a_program_among_the_projects_files_is_started_only_by_name(box):
+    install(box, "node_modules/.bin", "gemini")
+    found = box.run("audit", "--home", "real")
+    assert found.code == 2 and "one of this project's files" in found.text
+    assert not (box.runtime / "started").exists()
+    box.run("audit", "--home", "real", "--target", "gemini")
+    assert (box.runtime / "started").exists()
