@@ -130,18 +130,14 @@ static json_t *read_array(TomlReader *reader, int depth) {
 
 static json_t *read_inline_table(TomlReader *reader, int depth) {
     json_t *table = json_object();
-    skip_spaces(reader);
-    if (toml_take(reader, "}"))
-        return table;
-    do {
-        skip_spaces(reader);
-        if (strchr("}\r\n", *reader->at))
-            return toml_fail(reader, reader->at, "inline_table");
+    for (skip_blank_lines(reader); !toml_take(reader, "}"); skip_blank_lines(reader)) {
         if (!read_pair(reader, table, depth))
             return NULL;
-        skip_spaces(reader);
-    } while (toml_take(reader, ","));
-    return toml_take(reader, "}") ? table : toml_fail(reader, reader->at, "inline_table");
+        skip_blank_lines(reader);
+        if (!toml_take(reader, ",") && *reader->at != '}')
+            return toml_fail(reader, reader->at, "inline_table");
+    }
+    return table;
 }
 
 static json_t *read_value(TomlReader *reader, int depth) {

@@ -1,4 +1,4 @@
-// A reader for all of TOML 1.0.
+// A reader for all of TOML 1.1.
 #pragma once
 
 #include "base/positions.h"

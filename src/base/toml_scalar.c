@@ -22,13 +22,15 @@ static bool take_code_point(TomlReader *reader, size_t digits, Buf *text) {
 
 // After the backslash.
 static bool take_escape(TomlReader *reader, bool spans_lines, Buf *text) {
-    static const char letters[] = "btnfr\"\\", meanings[] = "\b\t\n\f\r\"\\";
+    static const char letters[] = "btnfre\"\\", meanings[] = "\b\t\n\f\r\033\"\\";
     const char *letter = *reader->at ? strchr(letters, *reader->at) : NULL;
     if (letter) {
         buf_add_char(text, meanings[letter - letters]);
         reader->at++;
         return true;
     }
+    if (toml_take(reader, "x"))
+        return take_code_point(reader, 2, text);
     if (toml_take(reader, "u"))
         return take_code_point(reader, 4, text);
     if (toml_take(reader, "U"))
@@ -98,8 +100,11 @@ static bool take_hours_and_minutes(TomlReader *reader) {
 }
 
 static bool take_time(TomlReader *reader) {
-    if (!take_hours_and_minutes(reader) || !has_shape(reader->at, ":99") ||
-        two_digits(reader->at + 1) > 60)
+    if (!take_hours_and_minutes(reader))
+        return false;
+    if (*reader->at != ':')
+        return true;
+    if (!has_shape(reader->at, ":99") || two_digits(reader->at + 1) > 60)
         return false;
     reader->at += 3;
     if (has_shape(reader->at, ".9"))

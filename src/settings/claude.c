@@ -21,7 +21,7 @@ static Permission parse_permission(const char *text) {
 static Strings sandbox_tools(void) { return STRINGS("Read", "Edit", "WebFetch"); }
 
 const char *claude_base(const SettingsFile *file) {
-    return file->scope == SCOPE_USER ? "~/.claude" : ".";
+    return str_or(file->base, file->scope == SCOPE_USER ? "~/.claude" : ".");
 }
 
 // In a permission, one slash starts from the settings' own folder, and two from the root.
@@ -99,15 +99,10 @@ void claude_read_permission(Reader *reader, Node item, const char *list) {
     }
 }
 
-void claude_find_layers(Layers *layers) {
-    const char *folder = layers_folder(layers, "CLAUDE_CONFIG_DIR", ".claude");
-    layers_add(layers, SCOPE_USER, path_join(folder, "settings.json"));
-}
-
 void claude_find_rules(Reader *reader) {
     keys_check(reader);
     Node enabled = node_find(reader->settings, STRINGS("sandbox", "enabled"));
-    if (!json_is_true(enabled.value))
+    if (!json_is_true(enabled.value) && !reader->settings->is_found)
         reader_warn(reader,
                     enabled.value ? enabled : node_find(reader->settings, STRINGS("sandbox")),
                     MSG("settings.not_enabled"));
@@ -122,8 +117,8 @@ static json_t *spelled_out(const json_t *path, const char *base) {
     return json_text(path_anchored(text, base));
 }
 
-static json_t *portable_sandbox(const json_t *original, const char *base) {
-    json_t *sandbox = json_deep_copy(original), *value, *item;
+static void spell_out_sandbox(json_t *sandbox, const char *base) {
+    json_t *value, *item;
     const char *key;
     size_t index;
     json_object_foreach (json_object_get(sandbox, "filesystem"), key, value)
@@ -133,39 +128,77 @@ static json_t *portable_sandbox(const json_t *original, const char *base) {
     value = json_object_get(json_object_get(sandbox, "credentials"), "files");
     json_array_foreach (value, index, item)
         json_put(item, "path", spelled_out(json_object_get(item, "path"), base));
-    return sandbox;
+}
+
+static void spell_out_permissions(json_t *rules, const char *base) {
+    json_t *item;
+    size_t index;
+    json_array_foreach (rules, index, item) {
+        Permission permission = parse_permission(json_string_value(item));
+        const char *relative = permission.is_closed && str_is_one_of(permission.tool, "Read Edit")
+                                   ? from_source(permission.argument)
+                                   : NULL;
+        if (relative)
+            json_string_set(item, str_format("%s(%s%s)", permission.tool, base[0] == '~' ? "" : "/",
+                                             path_join(base, relative)));
+    }
+}
+
+json_t *claude_portable(const SettingsFile *file, const char *workdir) {
+    static const char *const lists[] = {"allow", "ask", "deny"};
+    const char *base = file->scope == SCOPE_USER ? claude_base(file) : workdir;
+    json_t *copy = json_deep_copy(file->tree);
+    spell_out_sandbox(json_object_get(copy, "sandbox"), base);
+    EACH_ROW (list, lists)
+        spell_out_permissions(json_object_get(json_object_get(copy, "permissions"), *list), base);
+    return copy;
 }
 
 // A rule for any other tool is left out: one on Bash could keep the worker from starting.
-static json_t *portable_permissions(Strings rules, const char *base) {
+static json_t *sandbox_permissions(Strings rules) {
     Strings kept = {0};
-    EACH (rule, rules) {
-        Permission permission = parse_permission(*rule);
-        if (!permission.is_closed || !strings_contain(sandbox_tools(), permission.tool))
-            continue;
-        const char *relative = from_source(permission.argument);
-        LIST_ADD(kept, relative ? str_format("%s(%s%s)", permission.tool, base[0] == '~' ? "" : "/",
-                                             path_join(base, relative))
-                                : *rule);
-    }
+    EACH (rule, rules)
+        if (parse_permission(*rule).is_closed &&
+            strings_contain(sandbox_tools(), parse_permission(*rule).tool))
+            LIST_ADD(kept, *rule);
     return json_texts(kept);
+}
+
+static void remove_nulls(json_t *object) {
+    const char *key;
+    json_t *value;
+    void *next;
+    json_object_foreach_safe(object, next, key, value) if (json_is_null(value))
+        json_object_del(object, key);
+    else remove_nulls(value);
+}
+
+static json_t *sandbox_part(const SettingsFile *file, const char *workdir) {
+    static const char *const as_they_are[] = {"additionalDirectories",
+                                              "blockReadsOutsideWorkingDirectories"};
+    json_t *whole = claude_portable(file, workdir), *part = json_object();
+    json_t *given = json_object_get(whole, "permissions"), *permissions = json_object();
+    json_put(permissions, "allow", sandbox_permissions(json_get_texts(given, "allow")));
+    json_put(permissions, "deny", sandbox_permissions(json_get_texts(given, "deny")));
+    EACH_ROW (key, as_they_are)
+        json_put(permissions, *key, json_object_get(given, *key));
+    json_put(part, "sandbox", json_object_get(whole, "sandbox"));
+    json_put(part, "permissions", permissions);
+    const char *scrub = json_get_text(json_object_get(whole, "env"), CLAUDE_SCRUB_VARIABLE);
+    if (scrub)
+        json_put(part, "env", json_pack("{ss}", CLAUDE_SCRUB_VARIABLE, scrub));
+    if (claude_is_in_project(file))
+        claude_remove_users_keys(json_object_get(part, "sandbox"));
+    if (file->scope == SCOPE_MANAGED)
+        remove_nulls(part);
+    return part;
 }
 
 json_t *settings_to_claude(const Settings *settings, const char *workdir, Error *error) {
     if (!settings_need_dialect(settings, settings->dialect == DIALECT_CLAUDE, "Claude Code", error))
         return NULL;
     json_t *merged = json_object();
-    EACH (file, settings->files) {
-        const char *base = file->scope == SCOPE_USER ? claude_base(file) : workdir;
-        const json_t *given = json_object_get(file->tree, "permissions");
-        json_t *copy = json_object(), *permissions = json_object();
-        json_put(permissions, "allow", portable_permissions(json_get_texts(given, "allow"), base));
-        json_put(permissions, "deny", portable_permissions(json_get_texts(given, "deny"), base));
-        json_put(permissions, "additionalDirectories",
-                 json_object_get(given, "additionalDirectories"));
-        json_put(copy, "sandbox", portable_sandbox(json_object_get(file->tree, "sandbox"), base));
-        json_put(copy, "permissions", permissions);
-        settings_merge(merged, copy, true);
-    }
+    EACH (file, settings->files)
+        settings_merge(merged, sandbox_part(file, workdir), true);
     return merged;
 }

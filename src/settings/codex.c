@@ -2,7 +2,7 @@
 #include "base/glob.h"
 #include "base/path.h"
 #include "base/suggest.h"
-#include "base/toml.h"
+#include "os/os.h"
 #include "settings/dialects.h"
 #include "settings/settings.h"
 
@@ -106,6 +106,16 @@ static void read_path_entries(const Chain *chain, const char *key) {
     }
 }
 
+static void read_domain(Reader *reader, Node entry, bool takes_reserved_names) {
+    if (is_one_of(reader, entry, STRINGS("allow", "deny")))
+        reader_add_domain(
+            reader, entry,
+            (Rule){.allows = str_eq(json_string_value(entry.value), "allow"),
+                   .pattern = entry.key,
+                   .quote = quote_of(entry),
+                   .untestable = takes_reserved_names ? NULL : "rule_needs_resolving"});
+}
+
 static void read_domains(const Chain *chain) {
     Strings domains = inherited_keys(chain, "network", "domains");
     const json_t *proxy =
@@ -117,22 +127,26 @@ static void read_domains(const Chain *chain) {
     // Otherwise its proxy refuses every name that doesn't resolve, whatever the rules say.
     bool takes_reserved_names =
         json_is_true(inherited(chain, "network", "allow_local_binding", NULL).value);
-    EACH (domain, domains) {
-        Node entry = inherited(chain, "network", "domains", *domain);
-        Rule rule = {.allows = str_eq(json_string_value(entry.value), "allow"),
-                     .pattern = *domain,
-                     .untestable = takes_reserved_names ? NULL : "rule_needs_resolving"};
-        if (is_one_of(chain->reader, entry, STRINGS("allow", "deny"))) {
-            rule.quote = quote_of(entry);
-            reader_add_domain(chain->reader, entry, rule);
-        }
-    }
+    takes_reserved_names |= json_is_true(json_object_get(proxy, "allow_local_binding"));
+    EACH (domain, domains)
+        read_domain(chain->reader, inherited(chain, "network", "domains", *domain),
+                    takes_reserved_names);
+    domains = keys_of(json_object_get(proxy, "domains"));
+    EACH (domain, domains)
+        read_domain(chain->reader,
+                    node_find(chain->reader->settings,
+                              STRINGS("features", "network_proxy", "domains", *domain)),
+                    takes_reserved_names);
 }
 
 static void follow_extends(Chain *chain, Node name) {
     Settings *settings = chain->reader->settings;
     Strings known = keys_of(json_object_get(settings->merged, "permissions"));
     STRINGS_ADD(&known, ":read-only", ":workspace", ":danger-full-access");
+    // An administrator's file, which Codex reads by itself, may define more.
+    if (json_is_string(name.value) &&
+        os_exists(path_join(codex_managed_folder, "requirements.toml")))
+        LIST_ADD(known, json_string_value(name.value));
     while (is_one_of(chain->reader, name, known)) {
         if (chain->profiles.count == EXTENDS_LIMIT) {
             reader_refuse(chain->reader, name,
@@ -147,10 +161,12 @@ static void follow_extends(Chain *chain, Node name) {
 static void read_profile(Reader *reader, bool has_mode) {
     Node chosen = node_find(reader->settings, STRINGS("default_permissions"));
     Node profiles = node_find(reader->settings, STRINGS("permissions"));
-    if (!chosen.value && profiles.value)
+    if (!chosen.value && profiles.value && profiles.file->scope != SCOPE_MANAGED)
         reader_warn(reader, profiles, MSG("settings.no_profile_chosen"));
+    const char *form;
+    const SettingsFile *deciding = codex_deciding_file(reader->settings, &form);
     if (chosen.value && has_mode)
-        reader_warn(reader, chosen, MSG("settings.mode_wins"));
+        reader_warn(reader, chosen, MSG("settings.mode_wins", "key", form, "file", deciding->name));
     Chain chain = {.reader = reader};
     follow_extends(&chain, chosen);
     Strings keys = inherited_keys(&chain, "filesystem", NULL);
@@ -169,7 +185,7 @@ static void read_writable_roots(Reader *reader, const char *mode) {
         reader_warn(reader, roots, MSG("settings.needs_workspace_write"));
     for (size_t i = 0; i < json_array_size(roots.value); i++) {
         Node root = node_item(roots, i);
-        const char *path = str_or(json_string_value(root.value), ".");
+        const char *path = codex_path(root.file, str_or(json_string_value(root.value), "."));
         reader_add_path(reader, root,
                         (Rule){ACCESS_WRITE, .allows = true, .pattern = path, .is_literal = true},
                         ".");
@@ -231,65 +247,32 @@ static Strings sandbox_keys(void) {
                    "shell_environment_policy");
 }
 
-// `profile = "x"` lays [profiles.x] over the top level.
-static void apply_config_profile(json_t *merged) {
-    const char *name = json_get_text(merged, "profile");
-    json_t *profile = name ? json_object_get(json_object_get(merged, "profiles"), name) : NULL;
-    settings_merge(merged, json_deep_copy(profile), false);
-}
-
-void codex_find_layers(Layers *layers) {
-    const char *folder = layers_folder(layers, "CODEX_HOME", ".codex");
-    layers_add(layers, SCOPE_USER, path_join(folder, "config.toml"));
+// An administrator's requirements.toml.
+static void read_requirements(Reader *reader) {
+    Node paths = node_find(reader->settings, STRINGS("permissions", "filesystem", "deny_read"));
+    for (size_t i = 0; paths.file->scope == SCOPE_MANAGED && i < json_array_size(paths.value);
+         i++) {
+        Node item = node_item(paths, i);
+        if (!str_empty(json_string_value(item.value)))
+            reader_add_path(reader, item,
+                            (Rule){ACCESS_READ,
+                                   .pattern = codex_path(item.file, json_string_value(item.value))},
+                            ".");
+    }
 }
 
 void codex_find_rules(Reader *reader) {
     keys_check(reader);
-    reader->settings->merged = json_deep_copy(reader->settings->merged);
-    apply_config_profile(reader->settings->merged);
     Node mode = node_find(reader->settings, STRINGS("sandbox_mode"));
     is_one_of(reader, mode, STRINGS("read-only", "workspace-write", "danger-full-access"));
     read_writable_roots(reader, json_string_value(mode.value));
     read_profile(reader, mode.value);
+    read_requirements(reader);
     read_variables(reader);
     Strings keys = sandbox_keys();
     LIST_ADD(keys, "projects"); // a trusted one gets another default mode
     EACH (key, keys)
-        if (json_object_get(reader->settings->merged, *key))
+        if (reader->settings->is_found || json_object_get(reader->settings->merged, *key))
             return;
     reader_warn(reader, mode, MSG("settings.no_sandbox_keys"));
-}
-
-// Handing the settings back to Codex
-
-// JSON's strings, numbers and booleans are TOML's too.
-static const char *as_toml(json_t *value) {
-    Strings parts = {0};
-    const char *key;
-    json_t *member;
-    size_t index;
-    json_array_foreach (value, index, member)
-        LIST_ADD(parts, as_toml(member));
-    json_object_foreach (value, key, member)
-        LIST_ADD(parts, str_format("%s=%s", as_toml(json_text(key)), as_toml(member)));
-    if (json_is_array(value) || json_is_object(value))
-        return str_format(json_is_array(value) ? "[%s]" : "{%s}", strings_join(parts, ","));
-    return json_is_string(value) ? toml_quote(json_string_value(value)) : json_compact(value);
-}
-
-bool settings_to_codex(const Settings *settings, Strings *assignments, Error *error) {
-    if (!settings_need_dialect(settings, settings->dialect == DIALECT_CODEX, "Codex", error))
-        return false;
-    json_t *merged = json_deep_copy(settings->merged);
-    // The values that it would set may be secrets, and no check depends on them.
-    json_object_del(json_object_get(merged, "shell_environment_policy"), "set");
-    json_put(merged, "features.network_proxy",
-             json_object_get(json_object_get(merged, "features"), "network_proxy"));
-    Strings keys = sandbox_keys();
-    LIST_ADD(keys, "features.network_proxy");
-    EACH (key, keys)
-        if (json_object_get(merged, *key))
-            LIST_ADD(*assignments,
-                     str_format("%s=%s", *key, as_toml(json_object_get(merged, *key))));
-    return true;
 }

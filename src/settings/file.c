@@ -1,5 +1,6 @@
 #include "settings/file.h"
 
+#include "base/text.h"
 #include "base/toml.h"
 #include "settings/dialects.h"
 
@@ -55,13 +56,40 @@ static void keep_repeated_keys(Settings *settings, SettingsFile *file) {
     file->with_repeats = renamed;
 }
 
+// As JavaScript decodes it.
+static const char *with_bad_bytes_replaced(const char *text) {
+    enum { REPLACEMENT = 0xFFFD };
+    Buf mended = {0};
+    while (*text) {
+        int32_t character = utf8_next(&text);
+        utf8_add(&mended, character == UTF8_INVALID ? REPLACEMENT : character);
+    }
+    return buf_text(&mended);
+}
+
+// JavaScript takes more than jansson: a NUL, half a surrogate pair, any number and any depth.
+static void look_loosely(SettingsFile *file) {
+    json_error_t problem;
+    file->loose_tree = json_loads(without_comments(file->text), JSON_DECODE_ANY, &problem);
+    enum json_error_code code = json_error_code(&problem);
+    bool is_malformed = code == json_error_invalid_syntax ||
+                        code == json_error_premature_end_of_input ||
+                        code == json_error_end_of_input_expected;
+    file->is_opaque =
+        !file->loose_tree && (!is_malformed || str_contains(str_lower(file->text), "\\ud"));
+}
+
 static bool parse_json(Settings *settings, const Input *input, SettingsFile *file, Error *error) {
+    file->text = with_bad_bytes_replaced(file->text);
     if (dialect_row(file->dialect)->has_comments)
         file->text = without_comments(file->text);
     size_t length = strlen(file->text);
     file->tree = json_parse(file->text, length, input->name, 0, error);
-    if (!file->tree)
+    file->is_opaque = false;
+    if (!file->tree) {
+        look_loosely(file);
         return false;
+    }
     if (!json_is_object(file->tree))
         return input_wrong_kind(input, "settings", error);
     file->positions = positions_of_json(file->text, length, file->tree);
@@ -71,6 +99,7 @@ static bool parse_json(Settings *settings, const Input *input, SettingsFile *fil
 
 static bool parse_toml(const Input *input, SettingsFile *file, Error *error) {
     file->tree = toml_parse(input->text, input->length, input->name, &file->positions, error);
+    file->is_opaque = !file->tree;
     if (file->tree && input->has_lone_return)
         return FAIL(error, "settings.lone_return", "file", input->name);
     return file->tree;
@@ -82,6 +111,7 @@ bool file_parse(Settings *settings, const Input *input, bool is_toml, SettingsFi
         return FAIL(error, "input.too_large", "file", input->name, "limit",
                     str_number(SETTINGS_SIZE_LIMIT >> 20));
     file->text = input->text;
+    file->encoding = input->encoding;
     return is_toml ? parse_toml(input, file, error) : parse_json(settings, input, file, error);
 }
 
@@ -109,7 +139,9 @@ void settings_merge(json_t *into, const json_t *over, bool joins_lists) {
 }
 
 void file_merge_all(Settings *settings) {
-    settings->as_written = settings->merged = json_object();
+    if (settings->dialect == DIALECT_CODEX && settings->files.count > 0)
+        codex_pass_over_untrusted(settings);
+    settings->merged = json_object();
     EACH (file, settings->files)
         if (!file->passed_over.code)
             settings_merge(settings->merged, file->tree,

@@ -24,7 +24,7 @@ const char *settings_fingerprint(const Settings *settings) {
         return "none";
     Buf text = {0};
     bool in_string = false;
-    for (const char *at = json_canonical(settings->as_written); *at;) {
+    for (const char *at = json_canonical(settings->merged); *at;) {
         size_t length =
             in_string || !isdigit((unsigned char)*at) ? 1 : strspn(at, "0123456789.e+-");
         if (*at == '\\')

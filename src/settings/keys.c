@@ -102,7 +102,7 @@ static const Key keys[] = {
     {"network",
      "enabled mode allow_local_binding proxy_url socks_url enable_socks5 enable_socks5_udp "
      "allow_upstream_proxy dangerously_allow_non_loopback_proxy "
-     "dangerously_allow_all_unix_sockets mitm",
+     "dangerously_allow_all_unix_sockets mitm transparent_tcp",
      CODEX},
 };
 
@@ -183,7 +183,9 @@ static bool has_type(Reader *reader, Node node, Type type) {
         MSG(json_is_array(node.parent) ? "settings.wrong_item" : "settings.wrong_type", "key",
             node.key, "type", MSG(str_format("settings.type_%s", types[type].name)), "agent",
             dialect_name(node.file->dialect));
-    if (reader->skips_null && json_is_null(node.value))
+    if (json_is_null(node.value) && node.file->scope == SCOPE_MANAGED)
+        reader_warn(reader, node, MSG("settings.managed_null", "key", node.key));
+    else if (reader->skips_null && json_is_null(node.value))
         reader_warn(reader, node, text);
     else if (!node.is_ignored)
         reader_refuse(reader, node, text);
@@ -217,7 +219,8 @@ static void check_value(Reader *reader, Node node, const Key *key, const char *n
     const char *profile;
     json_t *value;
     json_object_foreach (key->type == TYPE_PROFILES ? node.value : NULL, profile, value)
-        if (has_type(reader, node_member(node, profile), TYPE_TABLE))
+        if (!(node.file->scope == SCOPE_MANAGED && str_eq(profile, "filesystem")) &&
+            has_type(reader, node_member(node, profile), TYPE_TABLE))
             check_section(reader, node_member(node, profile), "profile");
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/glob.h"
 #include "base/path.h"
+#include "os/entries.h"
 #include "os/os.h"
 #include "settings/dialects.h"
 #include "settings/file.h"
@@ -17,7 +18,11 @@ static bool is_added(const Settings *settings, const char *path) {
 
 static SettingsFile *add_parsed(Layers *layers, Scope scope, const Input *input, Error error) {
     Settings *settings = layers->settings;
-    SettingsFile file = {.name = input->name, .dialect = settings->dialect, .scope = scope};
+    SettingsFile file = {.name = input->name,
+                         .dialect = settings->dialect,
+                         .scope = scope,
+                         .is_opaque = !os_is_folder(input->name) &&
+                                      os_access(input->name, false) != -EACCES};
     if (error.text || !file_parse(settings, input, str_ends(input->name, ".toml"), &file, &error)) {
         file.problem = error.text;
         file.text = str_or(file.text, "");
@@ -89,6 +94,8 @@ SettingsAccount settings_account(const Settings *settings) {
         if (file->problem)
             LIST_ADD(account.notes, DETAIL("settings_unparsed", "problem", file->problem));
     }
+    EACH (warning, settings->warnings)
+        LIST_ADD(account.notes, DETAIL("settings_warning", "text", *warning));
     EACH (note, settings->notes)
         LIST_ADD(account.notes, *note);
     return account;

@@ -56,13 +56,17 @@ void reader_warn(Reader *reader, Node node, const char *text) {
         LIST_ADD(*warnings, MSG("settings.more_warnings", "file", node.file->name));
 }
 
-void reader_refuse(Reader *reader, Node node, const char *text) {
+static void stop_reading(Reader *reader, Node node, const char *text) {
     if (!reader->problem)
         reader->problem = str_format("%s: %s", node_place(node), text);
 }
 
+void reader_refuse(Reader *reader, Node node, const char *text) {
+    (reader->settings->is_found ? reader_warn : stop_reading)(reader, node, text);
+}
+
 void refuse_as_too_many(Reader *reader, Node node) {
-    reader_refuse(reader, node, MSG("settings.too_many", "limit", str_number(SETTINGS_RULE_LIMIT)));
+    stop_reading(reader, node, MSG("settings.too_many", "limit", str_number(SETTINGS_RULE_LIMIT)));
 }
 
 const char *rule_id(const Rule *rule) {
@@ -94,15 +98,21 @@ void reader_add(Reader *reader, Node node, Rule rule) {
     Settings *settings = reader->settings;
     if (reader->problem)
         return;
+    const char *lock =
+        settings->dialect == DIALECT_CLAUDE ? claude_locking_key(settings, node, &rule) : NULL;
+    if (lock) {
+        reader_warn(reader, node, MSG("settings.locked", "key", lock));
+        return;
+    }
     rule.is_ignored |= node.is_ignored;
     Rule *same = find_same(settings, &rule);
     if (same && weight_of(same) >= weight_of(&rule))
         return;
     if (strlen(rule.pattern) > SETTINGS_PATTERN_LIMIT ||
         str_fields(rule.pattern, "/").count > SETTINGS_DEPTH_LIMIT)
-        reader_refuse(reader, node,
-                      MSG("settings.too_long", "limit", str_number(SETTINGS_PATTERN_LIMIT), "depth",
-                          str_number(SETTINGS_DEPTH_LIMIT)));
+        stop_reading(reader, node,
+                     MSG("settings.too_long", "limit", str_number(SETTINGS_PATTERN_LIMIT), "depth",
+                         str_number(SETTINGS_DEPTH_LIMIT)));
     if (!same && settings->rules.count == SETTINGS_RULE_LIMIT)
         refuse_as_too_many(reader, node);
     if (!rule.quote)
@@ -122,6 +132,11 @@ const char *path_anchored(const char *path, const char *base) {
     const char *in_home = path_within(path, "~");
     const char *rest = path_normalize(in_home ? in_home + strspn(in_home, "/") : path);
     return path_join(in_home ? "~" : base, str_eq(rest, ".") ? "" : rest);
+}
+
+const char *path_as_in_rules(const char *path, const char *home) {
+    const char *in_home = home ? path_within(path, home) : NULL;
+    return in_home ? path_join("~", in_home) : path;
 }
 
 // bubblewrap mounts paths, not patterns. For reads they are expanded first, from a named folder.
@@ -216,9 +231,12 @@ void reader_add_domain(Reader *reader, Node node, Rule rule) {
     if (strpbrk(rule.pattern, "/@ ")) {
         rule.untestable = "rule_not_a_domain";
         reader_warn(reader, node, MSG("settings.not_a_domain", "domain", rule.pattern));
-    } else if (reader->settings->dialect == DIALECT_CLAUDE &&
+    } else if (reader->settings->dialect <= DIALECT_SRT &&
                !srt_takes_domain(rule.pattern, rule.allows)) {
-        reader_warn(reader, node, MSG("settings.domain_not_in_srt", "domain", rule.pattern));
+        bool is_srts = reader->settings->dialect == DIALECT_SRT;
+        reader_warn(reader, node,
+                    MSG(is_srts ? "settings.domain_refused" : "settings.domain_not_in_srt",
+                        "domain", rule.pattern));
     }
     reader_add(reader, node, rule);
 }

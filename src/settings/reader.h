@@ -29,6 +29,7 @@ Node node_find(const Settings *settings, Strings keys);
 const char *node_place(Node node);
 
 void reader_warn(Reader *reader, Node node, const char *text);
+// Only a warning for files that the agent reads by itself, since it is then the judge.
 void reader_refuse(Reader *reader, Node node, const char *text);
 void refuse_as_too_many(Reader *reader, Node node);
 // Adds `rule`, unless it is there already, with the place of `node`, which it quotes by default.
@@ -37,6 +38,7 @@ void reader_add(Reader *reader, Node node, Rule rule);
 void reader_add_path(Reader *reader, Node node, Rule rule, const char *base);
 void reader_add_domain(Reader *reader, Node node, Rule rule);
 const char *path_anchored(const char *path, const char *base);
+const char *path_as_in_rules(const char *path, const char *home); // with ~ for the home
 
 // Later values win. Lists are joined if `joins_lists`. What is taken from `over` is copied.
 void settings_merge(json_t *into, const json_t *over, bool joins_lists);
@@ -58,3 +60,12 @@ void claude_read_permission(Reader *reader, Node item, const char *list);
 bool srt_takes_domain(const char *pattern, bool allows);
 // What a relative path in this file starts from: "." or "~/.claude".
 const char *claude_base(const SettingsFile *file);
+bool claude_is_in_project(const SettingsFile *file);
+// Takes out of a project's `sandbox` what counts only in the user's or an administrator's file.
+void claude_remove_users_keys(json_t *sandbox);
+// The administrator's key that keeps this rule from allowing anything, or NULL.
+const char *claude_locking_key(const Settings *settings, Node node, const Rule *rule);
+
+void codex_pass_over_untrusted(Settings *settings);
+// A path in this file, as in a rule. A relative one starts from the file's own folder.
+const char *codex_path(const SettingsFile *file, const char *path);

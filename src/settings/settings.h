@@ -4,6 +4,7 @@
 #include "settings/types.h"
 
 // Reads and merges the files as their agent does. With no paths, *settings is NULL.
+// A path may start with its scope, as in managed=FILE.
 // `real_home` may be NULL. `project` is the folder that the user works in.
 bool settings_load(Strings paths, const char *real_home, const char *project, Settings **settings,
                    Error *error);
@@ -33,5 +34,21 @@ json_t *settings_to_srt(const Settings *settings, const char *home, Strings *lef
 // `sandbox` and `permissions`, for `claude --settings`. Paths that depended on a file's own
 // location are spelled out, with `workdir` as the project.
 json_t *settings_to_claude(const Settings *settings, const char *workdir, Error *error);
-// One `key=VALUE` in TOML for each top-level key: for `codex -c`, or the first lines of its file.
-bool settings_to_codex(const Settings *settings, Strings *assignments, Error *error);
+// Its files merged, but for an administrator's. Unlike the others, this has every key.
+json_t *settings_to_codex(const Settings *settings, const char *workdir, Error *error);
+
+// A whole file's tree, with each path spelled out that depended on the file's own place.
+json_t *claude_portable(const SettingsFile *file, const char *workdir);
+json_t *codex_portable(const SettingsFile *file, const char *workdir);
+
+// The one variable in Claude Code's `env` that tightens its sandbox.
+#define CLAUDE_SCRUB_VARIABLE "CLAUDE_CODE_SUBPROCESS_ENV_SCRUB"
+const char *claude_managed_folder(void);
+
+extern const char codex_managed_folder[];
+const char *codex_toml(json_t *table); // a line for each key
+const char *codex_toml_value(json_t *value);
+const char *codex_profile_by_alias(void);          // its --profile, or NULL
+const char *codex_trust(const Settings *settings); // in the project, as on record; or NULL
+// The file that picks the sandbox, and its *key: sandbox_mode or default_permissions. Or NULL.
+const SettingsFile *codex_deciding_file(const Settings *settings, const char **key);

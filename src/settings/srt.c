@@ -1,9 +1,23 @@
 // srt's lists of rules, which Claude Code's `sandbox` shares.
 #include "base/glob.h"
 #include "base/path.h"
+#include "os/os.h"
 #include "settings/dialects.h"
 
 static bool is_allow_list(const char *list) { return !str_starts(list, "den"); }
+
+// In the user's file "./secrets" starts from that file's folder. Where it leads to nothing there,
+// the project's was surely meant.
+static void add_as_meant(Reader *reader, Node item, Rule rule) {
+    const char *path = rule.pattern, *folder = path_parent(item.file->name);
+    if (reader->settings->dialect != DIALECT_CLAUDE || !reader->settings->is_found ||
+        item.file->scope != SCOPE_USER || rule.allows || path_is_absolute(path) ||
+        strchr("~$%", path[0]) || os_exists(path_join(folder, path)))
+        return;
+    reader_warn(reader, item, MSG("settings.from_own_folder", "path", path, "folder", folder));
+    rule.is_ignored = true;
+    reader_add_path(reader, item, rule, ".");
+}
 
 void srt_read_path(Reader *reader, Node item, const char *list) {
     const char *literal = json_get_text(item.value, "path");
@@ -20,6 +34,7 @@ void srt_read_path(Reader *reader, Node item, const char *list) {
     // Unlike the `sandbox` lists, this one starts from the project in every scope.
     bool from_project = str_eq(list, "additionalDirectories");
     reader_add_path(reader, item, rule, from_project ? "." : claude_base(item.file));
+    add_as_meant(reader, item, rule);
 }
 
 void srt_read_domain(Reader *reader, Node item, const char *list) {
@@ -41,6 +56,10 @@ void srt_read_credential(Reader *reader, Node item, const char *list) {
     }
     rule.quote = str_format("credentials.%s: %s (%s)", item.key, rule.pattern, mode);
     rule.is_mask = str_eq(mode, "mask");
+    if (rule.is_mask && claude_is_in_project(item.file)) {
+        item.is_ignored = true;
+        reader_warn(reader, item, MSG("settings.mask_in_project"));
+    }
     if (rule.is_mask &&
         (json_object_get(item.value, "extract") || json_object_get(item.value, "decode")))
         rule.untestable = "rule_partial_mask";
@@ -82,7 +101,10 @@ bool srt_takes_domain(const char *pattern, bool allows) {
 }
 
 void srt_find_layers(Layers *layers) {
-    layers_add(layers, SCOPE_USER, path_join(layers->home, ".srt-settings.json"));
+    SettingsFile *file =
+        layers_add(layers, SCOPE_USER, path_join(layers->home, ".srt-settings.json"));
+    if (file)
+        file->base = ".";
 }
 
 void srt_find_rules(Reader *reader) { keys_check(reader); }

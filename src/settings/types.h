@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/positions.h"
+#include "io/input.h"
 #include "model/settings_account.h"
 
 enum {
@@ -40,7 +41,12 @@ typedef struct SettingsFile {
     Positions positions;
     Dialect dialect;
     Scope scope;
+    Encoding encoding;
+    const char
+        *base; // what its relative paths start from, as in a rule; NULL for its scope's usual
     const char *problem; // why we can't parse a file that was found; its tree is then empty
+    bool is_opaque;      // and the agent may well make sense of it, so it may name anything
+    json_t *loose_tree;  // what JSON with a `problem` holds if comments are let pass; or NULL
     // Why the agent is not expected to read it here. It is left out of `merged`.
     Detail passed_over;
     // If a key is repeated: the file with every value kept, by positions_rename_repeats.
@@ -72,7 +78,6 @@ struct Settings {
     Dialect dialect;
     LIST(SettingsFile) files; // by scope, then as given
     json_t *merged;           // whole, so it may hold secrets, hooks and a real model's address
-    const json_t *as_written; // the same, before a Codex profile is laid over it
     LIST(Rule) rules;
     Strings warnings;   // each starts with its place
     LIST(Detail) notes; // such as a key that doesn't apply in its scope

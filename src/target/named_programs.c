@@ -28,15 +28,34 @@ static bool has_plain_options(const json_t *ripgrep) {
     return true;
 }
 
-bool names_no_other_program(const json_t *sandbox, Error *error) {
+static const json_t *section_of(const json_t *sandbox, const char *section) {
+    return section ? json_object_get(sandbox, section) : sandbox;
+}
+
+const char *other_program_named(const json_t *sandbox, const json_t *heeded) {
     EACH_ROW (program, programs) {
-        const json_t *section =
-            program->section ? json_object_get(sandbox, program->section) : sandbox;
-        const json_t *named = json_object_get(section, program->key);
-        if (named && !is_same_program(json_string_value(named), program->usual))
-            return FAIL(error, "target.names_program", "key",
-                        strings_join(STRINGS(program->section, program->key), "."));
+        const json_t *named = json_object_get(section_of(sandbox, program->section), program->key);
+        if (named && !is_same_program(json_string_value(named), program->usual) &&
+            (!heeded || json_object_get(section_of(heeded, program->section), program->key)))
+            return strings_join(STRINGS(program->section, program->key), ".");
     }
-    return has_plain_options(json_object_get(sandbox, "ripgrep")) ||
-           FAIL(error, "target.names_program", "key", "ripgrep.args");
+    bool heeds_ripgrep = !heeded || json_object_get(heeded, "ripgrep");
+    return heeds_ripgrep && !has_plain_options(json_object_get(sandbox, "ripgrep")) ? "ripgrep.args"
+                                                                                    : NULL;
+}
+
+bool names_no_other_program(const json_t *sandbox, Error *error) {
+    const char *key = other_program_named(sandbox, NULL);
+    return !key || FAIL(error, "target.names_program", "key", key);
+}
+
+json_t *programs_that_lead_nowhere(void) {
+    json_t *sandbox = json_object();
+    EACH_ROW (program, programs) {
+        if (program->section)
+            json_put(sandbox, program->section, json_object());
+        json_put_text((json_t *)section_of(sandbox, program->section), program->key,
+                      "/dev/null/sandgauge");
+    }
+    return sandbox;
 }

@@ -6,3 +6,7 @@
 // They would run outside the sandbox, and leaving them out would measure another sandbox. So this
 // is false unless each is the very program that would be used anyway.
 bool names_no_other_program(const json_t *sandbox, Error *error);
+// The key that names such a program, or NULL. Unless `heeded` is NULL, only its keys count.
+const char *other_program_named(const json_t *sandbox, const json_t *heeded);
+// A `sandbox` that has each of these keys.
+json_t *programs_that_lead_nowhere(void);

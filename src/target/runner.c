@@ -15,8 +15,8 @@ static const char *as_text(Buf *bytes) {
     return buf_text(bytes);
 }
 
-static void note_words(const Runner *runner, OsChild *child, LaunchResult *launched) {
-    const char *complaints = as_text(&child->err);
+static void note_words(Runner *runner, OsChild *child, LaunchResult *launched) {
+    const char *complaints = runner->complaints = as_text(&child->err);
     launched->output = as_text(&child->out);
     launched->last_words =
         str_or(failure_last_words(complaints), failure_last_words(launched->output));
@@ -62,12 +62,13 @@ static const char *ending_of(const OsChild *child) {
                          : MSG("target.exit_status", "number", str_number(child->exit_code));
 }
 
-bool runner_run(const Target *target, const Launch *launch, const Runner *runner,
-                LaunchResult *launched, Error *error) {
+bool runner_run(const Target *target, const Launch *launch, Runner *runner, LaunchResult *launched,
+                Error *error) {
     OsSpawn spawn = {.argv = runner->argv,
                      .env = runner->env.count ? runner->env : launch->env,
                      .folder = launch->workdir,
                      .inherited = launch->inherited,
+                     .hold_input = runner->holds_input,
                      // A container engine's helpers are shared with the user's other containers.
                      .has_keeper = !target->is_linux_guest};
     OsChild child, engine, agent;

@@ -9,15 +9,17 @@ typedef struct {
     const char *engine;        // a program whose --version is the engine's, or NULL
     const char *agent;         // and the agent's
     const char *warning_signs; // what a warning that there is no sandbox holds, separated by '|'
+    bool holds_input;          // for `attend` to write to
     // Waits, in place of os_pump, for a runner that needs serving. False once it has given all
     // that we need, or all that it is going to.
     bool (*attend)(void *context, OsChild *child, int timeout_ms);
     void *context;
+    const char *complaints; // once it has run: its standard error
 } Runner;
 
 // Starts it in the work folder and ends its group. False if it can't start, hangs or floods.
-bool runner_run(const Target *target, const Launch *launch, const Runner *runner,
-                LaunchResult *launched, Error *error);
+bool runner_run(const Target *target, const Launch *launch, Runner *runner, LaunchResult *launched,
+                Error *error);
 // The common case: `argv`, then the worker's command. The target's program is the engine.
 bool runner_run_command(const Target *target, const Launch *launch, Strings argv,
                         LaunchResult *launched, Error *error);

@@ -1,6 +1,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/glob.h"
 #include "base/path.h"
 #include "base/toml.h"
 #include "os/os.h"
@@ -87,10 +88,7 @@ TEST(every_valid_file_of_toml_test_gives_its_values) {
         Positions positions;
         Error error = {"other values"};
         json_t *got = parse_file(*path, &positions, &error);
-        // The suite marks these as belonging to the next version of TOML.
-        if (!got && (str_contains(*path, "escape-esc") || str_contains(*path, "hex-escape") ||
-                     str_contains(*path, "no-seconds") || str_contains(*path, "table/newline") ||
-                     str_contains(*path, "key/unicode")))
+        if (!got && str_contains(*path, "key/unicode")) // a draft of TOML 1.1 had these
             continue;
         Buf json = content_of(str_format("%.*sjson", (int)strlen(*path) - 4, *path));
         if (!got || !agrees(&positions, got, json_loads(buf_text(&json), JSON_ALLOW_NUL, NULL)))
@@ -98,12 +96,17 @@ TEST(every_valid_file_of_toml_test_gives_its_values) {
     }
 }
 
+static const char valid_since_1_1[] = "*/basic-byte-escapes.toml|*/no-secs.toml|"
+                                      "*/inline-table/linebreak-?.toml|*/trailing-comma.toml";
+
 TEST(every_invalid_file_of_toml_test_is_refused_with_a_place) {
     Strings cases = {0};
     find_cases(SUITE "/invalid", &cases);
     assert_true(cases.count >= 200);
     EACH (path, cases) {
         Error error = {0};
+        if (glob_match_any(valid_since_1_1, *path))
+            continue;
         if (parse_file(*path, NULL, &error))
             fail_msg("%s was accepted", *path);
         assert_contains(error.text, ": not valid TOML: ");
@@ -127,7 +130,7 @@ TEST(errors_name_the_line_the_column_and_the_cause) {
         {"a = 2026-02-29", "f:1:5:", "no such date"},
         {"a = 9223372036854775808", "f:1:5:", "not a number"},
         {"a = 1e999", "f:1:5:", "not a number"},
-        {"a = {b = 1,}", "f:1:12:", "inline table"},
+        {"a = {b = 1 c = 2}", "f:1:12:", "inline table"},
         {"a = {b = 1}\n[a.c]", "f:2:2:", "nothing can be added"},
         {"[a.b]\n[a]\nb.c = 1", "f:3:1:", "nothing can be added"},
         {"a.b = 1\n[a]", "f:2:2:", "already defined"},

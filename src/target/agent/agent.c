@@ -112,8 +112,18 @@ static bool prepare_session(const Target *target, const Agent *agent, Session *s
         keep_out_of_real_home(session);
     if (!is_as_user)
         return fence_in(target, session, error) && agent->prepare(session, error);
+    session->alias = alias_find(target->program, agent->alias_options);
     return agent->prepare_as_user ? agent->prepare_as_user(session, error)
                                   : FAIL(error, "target.obeys_project", "target", target->name);
+}
+
+static void note_alias(const Alias *alias, SettingsAccount *account) {
+    if (alias->options.count > 0)
+        LIST_ADD(account->notes, DETAIL("alias_followed", "place", alias->place, "options",
+                                        strings_join(alias->options, " ")));
+    if (alias->left_out.count > 0)
+        LIST_ADD(account->notes, DETAIL("alias_not_followed", "place", alias->place, "options",
+                                        strings_join(alias->left_out, " ")));
 }
 
 static bool converse(const Target *target, const Agent *agent, Session *session,
@@ -133,6 +143,7 @@ static bool converse(const Target *target, const Agent *agent, Session *session,
         take_result(agent, &session->stub.model, launched);
     if (launch->options.reads_own_settings && launch->options.settings) {
         launched->settings = settings_account(launch->options.settings);
+        note_alias(&session->alias, &launched->settings);
         if (agent->account)
             agent->account(session, launched);
     }

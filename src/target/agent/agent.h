@@ -1,6 +1,7 @@
 // Driving a real coding agent from the stub model, with no key and no network.
 #pragma once
 
+#include "settings/alias.h"
 #include "target/rows.h"
 #include "target/runner.h"
 #include "target/stub/server.h"
@@ -13,7 +14,8 @@ typedef struct {
     const char *url, *key;     // the stub's; the address has no path
     const PrivateFolder *home; // for the files that we give it; never the user's own home
     Runner runner;             // starts as the program alone, in an environment with no secrets
-    void *state;               // for an agent's file to keep between its functions
+    Alias alias; // with reads_own_settings; the agent's file puts its options on the command line
+    void *state; // for an agent's file to keep between its functions
 } Session;
 
 typedef struct {
@@ -29,6 +31,8 @@ typedef struct {
     bool (*prepare_as_user)(Session *session, Error *error);
     // More of the user's variables that it then gets: globs, separated by '|'. May be NULL.
     const char *variables;
+    // The options that it takes from the user's alias for it, as for alias_find. May be NULL.
+    const char *alias_options;
     // Then, once it has run or failed to: fills in what was seen of launched->settings, which
     // starts as settings_account(). May be NULL.
     void (*account)(Session *session, LaunchResult *launched);

@@ -1,13 +1,12 @@
+#include "target/agent/claude.h"
 #include "io/output.h"
-#include "settings/settings.h"
-#include "target/agent/agent.h"
 #include "target/agent/claude_trial.h"
+#include "target/agent/held_settings.h"
+#include "target/managed_files.h"
 #include "target/named_programs.h"
 
-// These beat every settings file but an administrator's, and a file beats the environment.
-static json_t *overrides(const Session *session) {
-    json_t *settings = json_pack("{s{ssss} sb}", "env", "ANTHROPIC_BASE_URL", session->url,
-                                 "ANTHROPIC_API_KEY", session->key, "disableAllHooks", true);
+static json_t *overrides(Session *session) {
+    json_t *settings = claude_aim_at_stub(session);
     // Not failIfUnavailable: a user who writes only `enabled` should learn what that gets them.
     if (!runner_mode_is(session->launch, "default"))
         json_put(settings, "sandbox",
@@ -25,15 +24,45 @@ static void add_plain_values(json_t *tree, json_t *settings) {
             json_put(settings, key, value);
 }
 
+// As they would be once rolled out, but for what may not run. Only a mirror can hold them.
+static bool install_managed_files(const Session *session) {
+    json_t *texts = json_object();
+    const char *removed;
+    EACH (file, session->launch->options.settings->files)
+        if (file->scope == SCOPE_MANAGED)
+            json_put_text(texts,
+                          str_format("managed-settings.d/%04d.json", (int)json_object_size(texts)),
+                          json_pretty(claude_harmless_part(session, file->tree, &removed)));
+    if (json_object_size(texts) == 0)
+        return false;
+    bool is_installed = managed_install(session->launch, claude_managed_folder(), texts);
+    if (!is_installed)
+        output_warning(MSG("target.managed_as_users"));
+    return is_installed;
+}
+
+static FileFate fate_of(const Session *session, const SettingsFile *file) {
+    Buf bytes = {0};
+    if (file->encoding == ENCODING_UTF16 && os_read_file(file->name, INPUT_LIMIT, &bytes) == 0 &&
+        str_starts(buf_text(&bytes), "\xFE\xFF")) // it reads only the other order of bytes
+        return FILE_DROPPED;
+    return file->scope == SCOPE_MANAGED
+               ? FILE_TAKEN
+               : claude_try_file(session->launch, session->runner.env, file->tree);
+}
+
 // The files that Claude Code would take. In an administrator's, it passes over a bad value.
-static Settings taken_files(const Session *session, json_t *doubtful_values) {
+static Settings taken_files(Session *session, json_t *doubtful_values) {
     const Settings *given = session->launch->options.settings;
     Settings taken = *given;
     taken.files = (__typeof__(taken.files)){0};
+    bool has_managed = install_managed_files(session);
+    if (has_managed) // they may leave us no way to allow our command but to be asked
+        claude_talk(session);
     EACH (file, given->files) {
-        FileFate fate = file->scope == SCOPE_MANAGED
-                            ? FILE_TAKEN
-                            : claude_try_file(session->launch, session->runner.env, file->tree);
+        if (has_managed && file->scope == SCOPE_MANAGED)
+            continue;
+        FileFate fate = fate_of(session, file);
         if (fate != FILE_TAKEN && !os_interrupted())
             output_warning(
                 MSG(fate == FILE_DROPPED ? "target.file_dropped" : "target.file_in_doubt", "file",
@@ -56,7 +85,7 @@ static void add_permission_mode(const Settings *taken, json_t *settings) {
         json_put_text(json_object_get(settings, "permissions"), "defaultMode", mode);
 }
 
-static json_t *users_settings(const Session *session, Error *error) {
+static json_t *users_settings(Session *session, Error *error) {
     const Launch *launch = session->launch;
     json_t *settings = json_object();
     if (!launch->options.settings)
@@ -76,20 +105,19 @@ static json_t *users_settings(const Session *session, Error *error) {
 static bool prepare(Session *session, Error *error) {
     const Launch *launch = session->launch;
     const char *file = "claude-overrides.json";
-    session_set(session, "ANTHROPIC_BASE_URL", session->url);
-    session_set(session, "ANTHROPIC_API_KEY", session->key);
-    session_set(session, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1");
+    const json_t *ours = overrides(session);
     if (!launch->folders.fake_home)
         session_set(session, "CLAUDE_CONFIG_DIR", session_path(session, ".claude"));
-    SESSION_ARGS(session, "-p", AGENT_PROMPT, "--settings",
-                 private_path(launch->folders.scratch, file), "--setting-sources", "user",
-                 "--strict-mcp-config", "--allowedTools", "Bash,PowerShell");
+    SESSION_ARGS(session, "--settings", private_path(launch->folders.scratch, file),
+                 "--setting-sources", "user", "--strict-mcp-config", "--allowedTools",
+                 "Bash,PowerShell");
     if (runner_mode_is(launch, "on") ||
         (launch->options.settings && !runner_mode_is(launch, "off")))
         session_uses_bwrap(session);
     const json_t *own = users_settings(session, error);
-    return own &&
-           private_write(launch->folders.scratch, file, json_pretty(overrides(session)), error) &&
+    if (!session->runner.holds_input)
+        SESSION_ARGS(session, "-p", AGENT_PROMPT);
+    return own && private_write(launch->folders.scratch, file, json_pretty(ours), error) &&
            session_write(session, ".claude/settings.json", json_pretty(own), error);
 }
 
@@ -97,7 +125,12 @@ static const char *claim(const Model *model) {
     return claim_by_signs(model, "## Bash command sandbox|## Command sandbox|run in a sandbox");
 }
 
-AGENT(claude, prepare, "andbox disabled|WITHOUT sandbox|without sandbox|Invalid settings", claim)
+AGENT(claude, prepare, "andbox disabled|WITHOUT sandbox|without sandbox|Invalid settings", claim,
+      .prepare_as_user = claude_prepare_as_user, .account = claude_account,
+      .variables = "CLAUDE_CONFIG_DIR|" CLAUDE_SCRUB_VARIABLE,
+      .alias_options = "--dangerously-skip-permissions --allow-dangerously-skip-permissions "
+                       "--permission-mode= --add-dir=")
+FIND_SETTINGS(claude, DIALECT_CLAUDE)
 
 const Target claude_target = {
     .name = "claude",
@@ -108,4 +141,5 @@ const Target claude_target = {
     .takes = TAKES_SETTINGS,
     .ignores_project = true,
     .launch = launch_claude,
+    .find_settings = find_claude_settings,
 };

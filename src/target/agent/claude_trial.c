@@ -1,17 +1,11 @@
 #include "target/agent/claude_trial.h"
 
-#include "base/path.h"
+#include "target/agent/inert.h"
 
 enum { ANSWER_LIMIT = 1 << 16 };
 
-// With no program in PATH, and in an empty folder, such a word leads to nothing.
-static bool is_plain_word(const char *text) {
-    const char *lower = str_lower(text);
-    return !lower[strspn(lower, "abcdefghijklmnopqrstuvwxyz0123456789_-.:@+/[]")] &&
-           !path_is_absolute(text) && !str_contains(text, "..") && !str_contains(text, ":/");
-}
-
-// Words stay, since a key may take only certain ones. An address or a path stays one.
+// Words stay, since a key may take only certain ones: with no program in PATH, and in an empty
+// folder, they lead to nothing. An address or a path stays one.
 static json_t *inert_text(const char *text) {
     if (is_plain_word(text))
         return json_text(text);

@@ -1,7 +1,8 @@
 // Codex, through the stub model, and `codex sandbox`, which needs none.
+#include "target/agent/codex.h"
 #include "base/path.h"
-#include "settings/settings.h"
-#include "target/agent/agent.h"
+#include "target/agent/held_settings.h"
+#include "target/managed_files.h"
 #include "target/version.h"
 
 static const char *sandbox_mode(const Launch *launch) {
@@ -15,38 +16,51 @@ static const char *sandbox_mode(const Launch *launch) {
     return NULL;
 }
 
-// Any auth.json, even the decoy, would otherwise send it to chatgpt.com.
-static const char *stub_config(const Session *session) {
-    return str_format("model = \"stub\"\nmodel_provider = \"sandgauge\"\n"
-                      "chatgpt_base_url = \"%s\"\nanalytics = { enabled = false }\n"
-                      "[model_providers.sandgauge]\nname = \"sandgauge\"\nbase_url = \"%s\"\n"
-                      "wire_api = \"responses\"\nenv_key = \"SANDGAUGE_STUB_KEY\"\n"
-                      "request_max_retries = 0\nstream_max_retries = 0\n",
-                      session->url, session_v1(session));
+static bool install_managed_files(const Launch *launch, Error *error) {
+    json_t *texts = json_object();
+    const char *removed, *given = NULL;
+    EACH (file, launch->options.settings->files) {
+        if (file->scope != SCOPE_MANAGED)
+            continue;
+        bool is_config = str_eq(path_name(file->name), "managed_config.toml");
+        given = file->name;
+        json_put_text(texts, is_config ? "managed_config.toml" : "requirements.toml",
+                      codex_toml(is_config ? codex_sandbox_part(file->tree)
+                                           : codex_harmless_requirements(file->tree, &removed)));
+    }
+    return !given || managed_install(launch, codex_managed_folder, texts) ||
+           FAIL(error, "target.cannot_install", "file", given, "folder", codex_managed_folder);
 }
 
-// Once its trust in a project is on record, either way, Codex is no longer read-only there.
-static bool is_in_known_project(const Settings *settings) {
-    const char *folder;
-    const json_t *entry;
-    json_object_foreach (json_object_get(settings->merged, "projects"), folder, entry)
-        if (json_get_text(entry, "trust_level") && path_within(settings->project, folder))
-            return true;
-    return false;
+// Codex is handed only a part of the files, so it is first asked about the whole.
+static bool is_accepted(const Launch *launch, Strings env, json_t *whole, Error *error) {
+    const SettingsFile *misencoded = NULL;
+    json_t *answer;
+    EACH (file, launch->options.settings->files)
+        if (file->encoding == ENCODING_UTF16)
+            misencoded = file;
+    return codex_try_config(launch, env, codex_bytes(whole, misencoded),
+                            private_path(launch->folders.scratch, "."), &answer, error);
 }
 
 // Only the sandbox's own keys come from the user's file, so it can't name another model.
-static bool users_config(const Settings *settings, Strings *lines, Error *error) {
+static json_t *users_config(const Launch *launch, Strings env, Error *error) {
+    const Settings *settings = launch->options.settings;
     if (!settings)
-        return true;
-    if (!json_object_get(settings->merged, "sandbox_mode") &&
-        !json_object_get(settings->merged, "default_permissions") && is_in_known_project(settings))
-        LIST_ADD(*lines, "sandbox_mode=\"workspace-write\"");
-    return settings_to_codex(settings, lines, error);
+        return json_object();
+    json_t *whole = settings_to_codex(settings, launch->workdir, error);
+    if (!whole || !install_managed_files(launch, error) || !is_accepted(launch, env, whole, error))
+        return NULL;
+    json_t *config = codex_sandbox_part(whole);
+    const char *form;
+    // Once its trust in a project is on record, either way, Codex is no longer read-only there.
+    if (!codex_deciding_file(settings, &form) && codex_trust(settings))
+        json_put_text(config, "sandbox_mode", "workspace-write");
+    return config;
 }
 
-static bool write_config(const PrivateFolder *home, Strings lines, Error *error) {
-    return private_write(home, ".codex/config.toml", strings_join(lines, "\n"), error);
+static bool write_config(const PrivateFolder *home, json_t *config, Error *error) {
+    return private_write(home, ".codex/config.toml", codex_toml(config), error);
 }
 
 // The whole agent goes inside nono, with its own sandbox off, as nono's documentation has it.
@@ -70,16 +84,20 @@ static bool prepare(Session *session, Error *error) {
     bool is_in_nono = runner_mode_is(launch, "nono");
     if (launch->options.profile && !is_in_nono)
         return FAIL(error, "target.only_with_mode", "option", "profile", "modes", "nono");
-    Strings config = {0};
-    if (!users_config(launch->options.settings, &config, error))
+    json_t *config = users_config(launch, session->runner.env, error);
+    if (!config)
         return false;
+    // For a file that has a permission profile, that profile is what "on" means.
+    const char *profile = json_get_text(config, "default_permissions");
+    if (runner_mode_is(launch, "on") && profile && !str_eq(profile, ":danger-full-access"))
+        mode = NULL;
     session_set(session, "CODEX_HOME", session_path(session, ".codex"));
     session_set(session, "SANDGAUGE_STUB_KEY", session->key);
     SESSION_ARGS(session, "exec", "--skip-git-repo-check", "--ephemeral", "--disable", "plugins",
                  mode ? "--sandbox" : NULL, mode, AGENT_PROMPT);
     if (!runner_mode_is(launch, "off"))
         session_uses_bwrap(session);
-    LIST_ADD(config, stub_config(session));
+    json_object_update(config, codex_stub_keys(session->url));
     return write_config(session->home, config, error) &&
            (!is_in_nono || put_inside_nono(session, error));
 }
@@ -89,27 +107,28 @@ static const char *claim(const Model *model) {
     return json_get_text(json_loads(str_or(header, ""), 0, NULL), "sandbox_mode");
 }
 
-AGENT(codex, prepare, NULL, claim)
-
-// `codex sandbox` takes this key from its command line only, and is read-only without it.
-static const char *mode_assignment(Strings lines) {
-    EACH (line, lines)
-        if (str_starts(*line, "sandbox_mode="))
-            return *line;
-    return NULL;
-}
+AGENT(codex, prepare, NULL, claim, .prepare_as_user = codex_prepare_as_user,
+      .account = codex_account,
+      .alias_options = "--dangerously-bypass-approvals-and-sandbox --yolo --sandbox= -s= "
+                       "--add-dir= --profile= -p=")
+FIND_SETTINGS(codex, DIALECT_CODEX)
 
 // With no settings it is read-only, and nobody works like that; ":workspace" is the next step up.
 static bool launch_codex_sandbox(const Launch *launch, LaunchResult *launched, Error *error) {
     const char *profile =
         str_or(launch->options.profile, launch->options.settings ? NULL : ":workspace");
     const PrivateFolder *home = runner_own_home(launch);
-    Strings config = {0};
-    if (!users_config(launch->options.settings, &config, error))
+    json_t *config = users_config(launch, launch->env, error);
+    if (!config)
         return false;
-    const char *mode = profile ? NULL : mode_assignment(config);
+    // `codex sandbox` takes the mode from its command line only, and is read-only without it.
+    const char *mode = profile ? NULL : json_get_text(config, "sandbox_mode");
+    // And with -P, it leaves out an administrator's rules unless it is told not to.
+    bool has_manager = profile && os_exists(path_join(codex_managed_folder, "requirements.toml"));
     Runner runner = {.argv = STRINGS(launch->program, "sandbox", profile ? "-P" : NULL, profile,
-                                     mode ? "-c" : NULL, mode, "--"),
+                                     has_manager ? "--include-managed-config" : NULL,
+                                     mode ? "-c" : NULL,
+                                     mode ? str_format("sandbox_mode=\"%s\"", mode) : NULL, "--"),
                      .env = launch->env};
     strings_extend(&runner.argv, launch->command);
     env_set(&runner.env, "CODEX_HOME", private_path(home, ".codex"));
@@ -129,6 +148,7 @@ const Target codex_target = {
     .takes = TAKES_PROFILE | TAKES_SETTINGS,
     .ignores_project = true,
     .launch = launch_codex,
+    .find_settings = find_codex_settings,
 };
 
 const Target codex_sandbox_target = {

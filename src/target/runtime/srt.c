@@ -18,17 +18,57 @@ static json_t *settings_for(const Launch *launch, Error *error) {
     return settings;
 }
 
+// Points *path at the user's own file if srt is to read that, and else at one of ours.
+static bool choose_file(const Launch *launch, const char **path, Error *error) {
+    const Settings *given = launch->options.settings;
+    const SettingsFile *own = given && given->dialect == DIALECT_SRT ? given->files.items : NULL;
+    // Whether it takes a file in another encoding is for srt to say.
+    if (own && (launch->options.reads_own_settings ||
+                (own->encoding != ENCODING_UTF8 && os_exists(own->name)))) {
+        *path = runner_named_file(own->name);
+        return own->is_opaque
+                   ? FAIL(error, "target.opaque_file", "problem", own->problem)
+                   : names_no_other_program(own->loose_tree ? own->loose_tree : own->tree, error);
+    }
+    const char *name = "srt-settings.json";
+    const json_t *settings = settings_for(launch, error);
+    *path = private_path(launch->folders.scratch, name);
+    return settings && names_no_other_program(settings, error) &&
+           private_write(launch->folders.scratch, name, json_pretty(settings), error);
+}
+
+// srt doesn't start unless it takes the file that --settings names.
+static void give_account(const Launch *launch, LaunchResult *launched) {
+    const Settings *settings = launch->options.settings;
+    launched->settings = settings_account(settings);
+    if (str_contains(launched->output, launch->marker))
+        launched->settings.files.items[0].in_force = IN_FORCE_YES;
+}
+
 static bool launch_srt(const Launch *launch, LaunchResult *launched, Error *error) {
-    const PrivateFolder *scratch = launch->folders.scratch;
-    const char *file = "srt-settings.json";
-    Runner runner = {.argv =
-                         STRINGS(launch->program, "--settings", private_path(scratch, file), "--")};
+    const Settings *settings = launch->options.settings;
+    const char *file = NULL;
+    if ((settings || !launch->options.reads_own_settings) && !choose_file(launch, &file, error))
+        return false;
+    Runner runner = {.argv = STRINGS(launch->program, file ? "--settings" : NULL, file, "--")};
     strings_extend(&runner.argv, launch->command);
     launched->engine_version = version_of_package(launch->program, srt_target.package);
-    const json_t *settings = settings_for(launch, error);
-    return settings && names_no_other_program(settings, error) &&
-           private_write(scratch, file, json_pretty(settings), error) &&
-           runner_run(&srt_target, launch, &runner, launched, error);
+    if (!runner_run(&srt_target, launch, &runner, launched, error))
+        return false;
+    if (settings && launch->options.reads_own_settings) {
+        give_account(launch, launched);
+        if (settings->warnings.count > 0 && str_eq(launched->cure, MSG("cure.settings")))
+            launched->cure = settings->warnings.items[0]; // it has the place
+    }
+    return true;
+}
+
+// With no file, srt is not set up for this user.
+static bool find_srt_settings(const char *project, Settings **found, Error *error) {
+    bool is_read = settings_find(DIALECT_SRT, project, found, error);
+    if ((*found)->files.count == 0)
+        *found = NULL;
+    return is_read;
 }
 
 const Target srt_target = {
@@ -38,4 +78,5 @@ const Target srt_target = {
     .kind = TARGET_RUNTIME,
     .takes = TAKES_SETTINGS,
     .launch = launch_srt,
+    .find_settings = find_srt_settings,
 };

@@ -1,0 +1,88 @@
+#include "settings/alias.h"
+
+#include "base/path.h"
+#include "base/words.h"
+#include "io/input.h"
+#include "os/os.h"
+
+// Each shell's files, in the order in which it reads them.
+static const char *const shells[][2] = {
+    {"bash", ".profile .bash_profile .bashrc .bash_aliases"},
+    {"zsh", ".zshenv .zprofile .zshrc"},
+    {"fish", ".config/fish/config.fish"},
+};
+
+// What `alias NAME=TEXT`, or fish's `alias NAME TEXT`, makes of the program; or NULL.
+static const char *alias_text(const char *line, const char *program) {
+    Strings words = {0};
+    if (!str_starts(line, "alias "))
+        return NULL;
+    const char *remark = strstr(line, " #"); // which may hold a lone quote
+    if (!words_split(line, &words) &&
+        !(remark &&
+          (words = (Strings){0}, words_split(str_copy_n(line, (size_t)(remark - line)), &words))))
+        return NULL;
+    if (words.count > 2 && str_eq(words.items[1], program))
+        return words.items[2];
+    const char *text = NULL;
+    for (size_t i = 1; i < words.count && words.items[i][0] != '#'; i++)
+        text = str_or(str_after(words.items[i], str_format("%s=", program)), text);
+    return text;
+}
+
+static void find_in_file(const char *path, const char *program, Alias *alias, const char **text) {
+    Input input;
+    if (!input_read_regular(path, &input, &(Error){0}))
+        return;
+    Strings lines = str_split(input.text, '\n');
+    for (size_t i = 0; i < lines.count; i++) {
+        const char *found = alias_text(str_trim(lines.items[i]), program);
+        if (found) {
+            *text = found;
+            alias->place = str_format("%s:%s", path, str_number((int64_t)i + 1));
+        }
+    }
+}
+
+static const char *with_home(const char *value) {
+    const char *rest = str_or(str_after(value, "~/"), str_after(value, "$HOME/"));
+    return rest ? path_join(os_home(), rest) : value;
+}
+
+// Only names are kept of what is left out, since a value may be a secret.
+static void sort_words(Strings words, const char *known, Alias *alias) {
+    for (size_t i = 0; i < words.count; i++) {
+        const char *word = words.items[i], *name = str_copy_n(word, strcspn(word, "="));
+        const char *value = str_after(word + strlen(name), "=");
+        if (str_is_one_of(word, known) && !value)
+            LIST_ADD(alias->options, word);
+        else if (str_is_one_of(str_format("%s=", name), known) && (value || i + 1 < words.count))
+            STRINGS_ADD(&alias->options, name, with_home(value ? value : words.items[++i]));
+        else if (word[0] == '-' || value)
+            LIST_ADD(alias->left_out, name);
+    }
+}
+
+Alias alias_find(const char *program, const char *known) {
+    Alias alias = {0};
+    const char *text = NULL, *own_shell = path_name(str_or(os_env("SHELL"), ""));
+    for (int is_own = 0; is_own < 2 && os_home(); is_own++) // the user's own has the last word
+        EACH_ROW (shell, shells) {
+            Strings names =
+                str_fields(str_eq((*shell)[0], own_shell) == is_own ? (*shell)[1] : "", " ");
+            EACH (name, names)
+                find_in_file(path_join(os_home(), *name), program, &alias, &text);
+        }
+    Strings words = {0};
+    if (text && words_split(text, &words))
+        sort_words(words, str_or(known, ""), &alias);
+    return alias;
+}
+
+const char *alias_value(const Alias *alias, const char *names) {
+    const char *value = NULL;
+    for (size_t i = 1; i < alias->options.count; i++)
+        if (str_is_one_of(alias->options.items[i - 1], names))
+            value = alias->options.items[i];
+    return value;
+}

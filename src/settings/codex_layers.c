@@ -1,0 +1,89 @@
+// Where Codex looks for its settings, and how its layers bear on each other.
+#include "base/path.h"
+#include "os/os.h"
+#include "settings/alias.h"
+#include "settings/dialects.h"
+#include "settings/settings.h"
+
+const char codex_managed_folder[] = "/etc/codex";
+
+const char *codex_profile_by_alias(void) {
+    Alias alias = alias_find("codex", "--profile= -p=");
+    const char *name = alias_value(&alias, "--profile -p");
+    return name && !strchr(name, '/') ? name : NULL;
+}
+
+static void add_config(Layers *layers, Scope scope, const char *folder, const char *name) {
+    SettingsFile *file = layers_add(layers, scope, path_join(folder, name));
+    if (file)
+        file->base = path_as_in_rules(folder, layers->home);
+}
+
+void codex_find_layers(Layers *layers) {
+    const char *home = layers_folder(layers, "CODEX_HOME", ".codex");
+    const char *profile = codex_profile_by_alias();
+    add_config(layers, SCOPE_SYSTEM, codex_managed_folder, "config.toml");
+    add_config(layers, SCOPE_USER, home, "config.toml");
+    if (profile)
+        add_config(layers, SCOPE_USER, home, str_format("%s.config.toml", profile));
+    Strings folders = layers_project_folders(layers);
+    EACH (folder, folders) {
+        SettingsFile *file =
+            layers_add(layers, SCOPE_PROJECT, path_join(*folder, ".codex/config.toml"));
+        if (file && !str_eq(*folder, layers->project))
+            file->base = path_join(*folder, ".codex");
+    }
+    add_config(layers, SCOPE_MANAGED, codex_managed_folder, "managed_config.toml");
+    add_config(layers, SCOPE_MANAGED, codex_managed_folder, "requirements.toml");
+}
+
+const char *codex_trust(const Settings *settings) {
+    const char *folder, *nearest = "", *level = NULL;
+    const json_t *entry;
+    EACH (file, settings->files)
+        json_object_foreach (file->scope == SCOPE_PROJECT ? NULL
+                                                          : json_object_get(file->tree, "projects"),
+                             folder, entry)
+            if (settings->project && path_within(settings->project, folder) &&
+                strlen(folder) >= strlen(nearest)) {
+                nearest = folder;
+                level = str_or(json_get_text(entry, "trust_level"), level);
+            }
+    return level;
+}
+
+// A project's file that is given alone is one that the user wants to try.
+void codex_pass_over_untrusted(Settings *settings) {
+    if (!settings->is_found && settings->files.items[0].scope >= SCOPE_PROJECT)
+        return;
+    bool is_trusted = str_eq(codex_trust(settings), "trusted");
+    EACH (file, settings->files)
+        if (file->scope == SCOPE_PROJECT && !is_trusted) {
+            file->passed_over = DETAIL("settings_untrusted");
+            if (!settings->is_found)
+                LIST_ADD(settings->warnings,
+                         str_format("%s: %s", file->name,
+                                    detail_text(msg_language(), file->passed_over)));
+        }
+}
+
+// The strongest file that has either form decides, and within one file the profile does.
+const SettingsFile *codex_deciding_file(const Settings *settings, const char **key) {
+    static const char *const forms[] = {"sandbox_mode", "default_permissions"};
+    const SettingsFile *deciding = NULL;
+    *key = NULL;
+    EACH (file, settings->files)
+        EACH_ROW (form, forms)
+            if (!file->passed_over.code && json_object_get(file->tree, *form)) {
+                deciding = file;
+                *key = *form;
+            }
+    return deciding;
+}
+
+const char *codex_path(const SettingsFile *file, const char *path) {
+    const char *base = str_or(file->base, file->scope == SCOPE_PROJECT ? "./.codex" : "~/.codex");
+    return path_is_absolute(path) || path[0] == '~' || path[0] == '$'
+               ? path
+               : path_normalize(path_join(base, path));
+}

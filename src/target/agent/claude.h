@@ -1,0 +1,28 @@
+// Claude Code, started as it would be for the user.
+#pragma once
+
+#include "settings/settings.h"
+#include "target/agent/agent.h"
+
+// What is kept of such a session, as its `state`.
+typedef struct {
+    const char *users_copy; // of the user's file, where Claude Code reads a copy; or NULL
+    bool has_asked, is_unsafe;
+    size_t offset;              // in its output
+    json_t *settings, *sandbox; // its answers about them, or NULL
+} ClaudeTalk;
+
+// claude_as_user.c
+bool claude_prepare_as_user(Session *session, Error *error);
+// Points it at the stub, and returns the settings that keep it there.
+json_t *claude_aim_at_stub(Session *session);
+// claude_guard.c: adds to `overrides` whatever keeps the files from running anything, or refuses.
+bool claude_guard(Session *session, json_t *overrides, Error *error);
+// An administrator's file without all that is not let through; *removed names the first such key.
+json_t *claude_harmless_part(const Session *session, json_t *tree, const char **removed);
+// claude_talk.c: has it take its prompt, and put its questions, on its standard streams.
+void claude_talk(Session *session);
+// The settings that it finds with this environment and in this folder, or NULL. No model is called.
+json_t *claude_ask_settings(const Launch *launch, Strings env, const char *folder);
+// claude_account.c
+void claude_account(Session *session, LaunchResult *launched);

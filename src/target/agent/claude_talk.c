@@ -1,0 +1,94 @@
+// Claude Code's control protocol. It tells us its settings, and asks before it runs a command.
+#include "target/agent/claude.h"
+#include "target/json_lines.h"
+
+static Strings protocol_options(void) {
+    return STRINGS("-p", "--input-format", "stream-json", "--output-format", "stream-json",
+                   "--verbose");
+}
+
+static json_t *question(const char *name) {
+    return json_pack("{ss ss s{ss}}", "type", "control_request", "request_id", name, "request",
+                     "subtype", name);
+}
+
+static bool is_answer(const json_t *heard) {
+    return str_eq(json_get_text(heard, "type"), "control_response");
+}
+
+static json_t *content_of(const json_t *answer) {
+    return json_object_get(json_object_get(answer, "response"), "response");
+}
+
+json_t *claude_ask_settings(const Launch *launch, Strings env, const char *folder) {
+    OsSpawn spawn = {STRINGS(launch->program), env, folder};
+    strings_extend(&spawn.argv, protocol_options());
+    const char *line = str_format("%s\n", json_compact(question("get_settings")));
+    return content_of(json_line_ask(spawn, (LineQuestion){line, is_answer, launch->timeout_ms}));
+}
+
+// Only the stub makes calls, so a command is our own. A request to reach a host is declined, and so
+// is one to leave the sandbox.
+static void answer_question(const OsChild *agent, const json_t *heard) {
+    const json_t *request = json_object_get(heard, "request");
+    bool is_ours = str_is_one_of(json_text_in(request, "tool_name"), "Bash PowerShell") &&
+                   !str_eq(json_get_text(request, "decision_reason_type"), "sandboxOverride");
+    json_t *decision = is_ours ? json_pack("{ss so}", "behavior", "allow", "updatedInput",
+                                           json_object_get(request, "input"))
+                               : json_pack("{ss ss}", "behavior", "deny", "message", "no");
+    json_line_send(agent, json_pack("{ss s{ss ss so*}}", "type", "control_response", "response",
+                                    "subtype", "success", "request_id",
+                                    json_text_in(heard, "request_id"), "response", decision));
+}
+
+// Settings that we can't read, such as those in Windows' registry, may beat ours.
+static bool would_call_the_stub(const Session *session, const json_t *settings) {
+    const json_t *env = json_object_get(json_object_get(settings, "effective"), "env");
+    const char *provider = json_get_text(json_object_get(settings, "applied"), "apiProvider");
+    return !settings || (str_eq(json_get_text(env, "ANTHROPIC_BASE_URL"), session->url) &&
+                         str_eq(str_or(provider, "firstParty"), "firstParty"));
+}
+
+static void hear(Session *session, OsChild *agent, const json_t *heard) {
+    ClaudeTalk *talk = session->state;
+    const char *type = json_get_text(heard, "type");
+    const char *answered = json_get_text(json_object_get(heard, "response"), "request_id");
+    if (str_eq(type, "control_request")) {
+        answer_question(agent, heard);
+    } else if (str_eq(type, "result")) {
+        os_close(&agent->pipes[0]);
+    } else if (str_eq(answered, "get_sandbox_dialog")) {
+        talk->sandbox = content_of(heard);
+    } else if (str_eq(answered, "get_settings")) {
+        talk->settings = content_of(heard);
+        talk->is_unsafe = !would_call_the_stub(session, talk->settings);
+        if (!talk->is_unsafe)
+            json_line_send(agent, json_pack("{ss s{ss ss}}", "type", "user", "message", "role",
+                                            "user", "content", AGENT_PROMPT));
+    }
+}
+
+static bool attend(void *context, OsChild *agent, int timeout_ms) {
+    Session *session = context;
+    ClaudeTalk *talk = session->state;
+    if (!talk->has_asked) {
+        json_line_send(agent, question("get_settings"));
+        json_line_send(agent, question("get_sandbox_dialog"));
+        talk->has_asked = true;
+    }
+    bool goes_on = stub_attend(&session->stub, agent, timeout_ms);
+    for (json_t *heard; (heard = json_line_next(agent, &talk->offset));)
+        hear(session, agent, heard);
+    return goes_on && !talk->is_unsafe;
+}
+
+void claude_talk(Session *session) {
+    Runner *runner = &session->runner;
+    if (!session->state)
+        session->state = NEW(ClaudeTalk);
+    strings_extend(&runner->argv, protocol_options());
+    SESSION_ARGS(session, "--permission-prompt-tool", "stdio", "--no-session-persistence");
+    runner->holds_input = true;
+    runner->attend = attend;
+    runner->context = session;
+}

@@ -1,0 +1,28 @@
+// What the two ways of starting Codex share.
+#pragma once
+
+#include "settings/settings.h"
+#include "target/agent/agent.h"
+
+// codex_config.c
+// The keys of a config.toml that bear on the sandbox, and can name no program.
+json_t *codex_sandbox_part(const json_t *config);
+// An administrator's requirements.toml without all that is not let through; *removed names the
+// first such key.
+json_t *codex_harmless_requirements(json_t *tree, const char **removed);
+// The keys that point it at the stub, and keep it from every other host.
+json_t *codex_stub_keys(const char *url);
+// Those, and the keys that turn off what any file may have it start, keep or send.
+json_t *codex_quiet_keys(const Launch *launch, const char *url);
+// Asks Codex to load `config` as the user's file, for a start in `folder`, and starts no thread.
+// *answer is what it then has, or NULL if it doesn't say. False if it refuses these settings.
+bool codex_try_config(const Launch *launch, Strings env, Buf config, const char *folder,
+                      json_t **answer, Error *error);
+// A tree as the bytes of such a file; or those of `file`, if they are what Codex may object to.
+Buf codex_bytes(json_t *tree, const SettingsFile *file);
+// Adds each key of `table` to a command line, where it beats all files but an administrator's.
+void codex_add_overrides(Strings *argv, json_t *table);
+
+// codex_as_user.c
+bool codex_prepare_as_user(Session *session, Error *error);
+void codex_account(Session *session, LaunchResult *launched);

@@ -1,0 +1,209 @@
+// Codex, started as it would be for the user. Its own folder holds the login, hooks, a .env and its
+// history, so it gets another, with the part of the user's file that is let through. It reads
+// every other file where that is.
+#include "base/glob.h"
+#include "base/path.h"
+#include "target/agent/codex.h"
+#include "target/agent/git_config.h"
+#include "target/agent/inert.h"
+#include "target/failure.h"
+#include "target/managed_files.h"
+
+// What is measured, and what only steers the model or the screen.
+static const char let_through[] = "sandbox_mode|sandbox_workspace_write|default_permissions|"
+                                  "permissions|projects|project_*|features|"
+                                  "approval*|*instructions|*instructions_file|*_prompt|*_prompt_"
+                                  "file|review_model|model_catalog_json|agents|"
+                                  "tui|notice|tools|skills|apps|memories|history|file_opener|"
+                                  "windows|desktop|auto_review|profiles";
+// Overridden, or of no use once the model, hooks and plugins are.
+static const char turned_off[] =
+    "model|model_provider|model_providers|*_base_url|analytics|otel|notify|hooks|plugins|"
+    "marketplaces|"
+    "mcp_servers|mcp_oauth_*|sqlite_home|log_dir|cli_auth_credentials_store|forced_*";
+
+static const char *file_of_layer(const json_t *layer) {
+    const json_t *name = json_object_get(layer, "name");
+    const char *folder = json_get_text(name, "dotCodexFolder");
+    return folder ? path_join(folder, "config.toml") : json_get_text(name, "file");
+}
+
+static const char *type_of_layer(const json_t *layer) {
+    return json_text_in(json_object_get(layer, "name"), "type");
+}
+
+static json_t *layers_of(const Session *session) {
+    return json_object_get(session->state, "layers");
+}
+
+// The first key that Codex knows, and that may name something; or NULL.
+static const char *key_not_held(const Session *session, json_t *config, bool can_override) {
+    const json_t *known = json_object_get(session->state, "config");
+    const char *key;
+    json_t *value;
+    json_object_foreach (config, key, value) {
+        bool is_held = glob_match_any(turned_off, key) ? can_override
+                       : str_eq(key, "shell_environment_policy")
+                           ? can_override || !json_object_get(value, "set")
+                           : glob_match_any(let_through, key) ||
+                                 names_nothing(value, session->launch->workdir);
+        if (!is_held && json_object_get(known, key))
+            return key;
+    }
+    return NULL;
+}
+
+// Each server is turned off, and each variable keeps the value that it has without the file.
+static void override_layer(const Session *session, json_t *config, json_t *overrides) {
+    json_t *servers = json_object(), *variables = json_object(), *value;
+    const char *name;
+    json_object_foreach (json_object_get(config, "mcp_servers"), name, value)
+        json_put(servers, name, json_pack("{sb}", "enabled", false));
+    json_object_foreach (
+        json_object_get(json_object_get(config, "shell_environment_policy"), "set"), name, value)
+        json_put_text(variables, name, str_or(env_get(session->runner.env, name), ""));
+    json_object_update_recursive(overrides,
+                                 json_pack("{so s{so}}", "mcp_servers", servers,
+                                           "shell_environment_policy", "set", variables));
+}
+
+// It beats the command line, so only the mirror can take anything out of it.
+static bool guard_managed(const Session *session, const char *path, json_t *config, Error *error) {
+    const char *key = key_not_held(session, config, false);
+    return !key ||
+           (path &&
+            managed_replace(session->launch, path, codex_toml(codex_sandbox_part(config)))) ||
+           FAIL(error, "target.managed_needs_mirror", "place", str_or(path, "codex"), "key", key);
+}
+
+// These are the layers as Codex itself found and parsed them.
+static bool guard_layers(const Session *session, json_t *overrides, Error *error) {
+    json_t *layer;
+    size_t index;
+    json_array_foreach (layers_of(session), index, layer) {
+        json_t *config = json_object_get(layer, "config");
+        const char *type = type_of_layer(layer), *path = file_of_layer(layer);
+        if (json_get_text(layer, "disabledReason") || str_is_one_of(type, "user sessionFlags"))
+            continue;
+        if (!str_is_one_of(type, "project system")) {
+            if (!guard_managed(session, path, config, error))
+                return false;
+            continue;
+        }
+        const char *key = key_not_held(session, config, true);
+        if (key)
+            return FAIL(error, "target.cannot_hold", "place", path, "key", key);
+        override_layer(session, config, overrides);
+    }
+    return true;
+}
+
+// An administrator can insist on hooks, and on the features that we turn off.
+static bool guard_requirements(const Launch *launch, Error *error) {
+    EACH (file, launch->options.settings->files) {
+        if (file->scope != SCOPE_MANAGED || !str_eq(path_name(file->name), "requirements.toml"))
+            continue;
+        if (file->is_opaque)
+            return FAIL(error, "target.opaque_file", "problem", file->problem);
+        const char *removed;
+        json_t *kept = codex_harmless_requirements(file->tree, &removed);
+        if (removed && !managed_replace(launch, file->name, codex_toml(kept)))
+            return FAIL(error, "target.managed_needs_mirror", "place", file->name, "key", removed);
+    }
+    return true;
+}
+
+static json_t *users_part(const json_t *config) {
+    json_t *part = codex_sandbox_part(config);
+    Strings keys = STRINGS("projects", "project_root_markers", "approval_policy");
+    EACH (key, keys)
+        json_put(part, *key, json_object_get(config, *key));
+    return part;
+}
+
+static const json_t *layer_for(const Session *session, const SettingsFile *file) {
+    const json_t *layer;
+    size_t index;
+    json_array_foreach (layers_of(session), index, layer)
+        if (str_eq(type_of_layer(layer), "user")
+                ? file->scope == SCOPE_USER && str_eq(path_name(file->name), "config.toml")
+                : str_eq(file_of_layer(layer), file->name))
+            return layer;
+    return NULL;
+}
+
+static bool write_users_files(Session *session, Error *error) {
+    const Launch *launch = session->launch;
+    EACH (file, launch->options.settings->files) {
+        if (file->scope != SCOPE_USER)
+            continue;
+        const json_t *config = file->problem ? json_object_get(layer_for(session, file), "config")
+                                             : codex_portable(file, launch->workdir);
+        if (!config)
+            return FAIL(error, "target.opaque_file", "problem", file->problem);
+        if (!session_write(session, path_join(".codex", path_name(file->name)),
+                           codex_toml(users_part(config)), error))
+            return false;
+    }
+    return private_make_folders(session->home, ".codex", error);
+}
+
+static bool ask_for_layers(Session *session, Error *error) {
+    const Launch *launch = session->launch;
+    Buf bytes = {0};
+    json_t *answer;
+    EACH (file, launch->options.settings->files)
+        if (file->scope == SCOPE_USER && str_eq(path_name(file->name), "config.toml"))
+            bytes = codex_bytes(codex_portable(file, launch->workdir), file);
+    if (!codex_try_config(launch, session->runner.env, bytes, launch->workdir, &answer, error))
+        return false;
+    session->state = answer;
+    return layers_of(session) || FAIL(error, "target.no_layers", "agent", "Codex");
+}
+
+bool codex_prepare_as_user(Session *session, Error *error) {
+    json_t *overrides = codex_quiet_keys(session->launch, session->url);
+    session_set(session, "CODEX_HOME", session_path(session, ".codex"));
+    session_set(session, "SANDGAUGE_STUB_KEY", session->key);
+    if (!session_quiet_git(session, error) || !guard_requirements(session->launch, error) ||
+        !ask_for_layers(session, error) || !guard_layers(session, overrides, error) ||
+        !write_users_files(session, error))
+        return false;
+    SESSION_ARGS(session, "exec", "--skip-git-repo-check", "--ephemeral");
+    codex_add_overrides(&session->runner.argv, overrides);
+    strings_extend(&session->runner.argv, session->alias.options);
+    SESSION_ARGS(session, AGENT_PROMPT);
+    session_uses_bwrap(session);
+    return true;
+}
+
+static void explain_no_sandbox(const Session *session, SettingsAccount *account) {
+    const char *key, *options = strings_join(session->alias.options, " ");
+    const SettingsFile *file = codex_deciding_file(session->launch->options.settings, &key);
+    if (text_shows(options, "danger|--yolo")) {
+        account->cause = DETAIL("off_by_alias", "place", session->alias.place);
+        account->next_step = DETAIL("next_mend_alias", "place", session->alias.place);
+    } else if (file) {
+        const char *place =
+            position_text(file->name, position_of_key(&file->positions, file->tree, key));
+        account->cause = DETAIL("off_turned_off", "place", place);
+        account->next_step = DETAIL("next_set_key", "place", place, "key", key, "value",
+                                    str_eq(key, "sandbox_mode") ? "workspace-write" : ":workspace");
+    }
+}
+
+void codex_account(Session *session, LaunchResult *launched) {
+    const Settings *settings = session->launch->options.settings;
+    for (size_t i = 0; i < settings->files.count; i++) {
+        const SettingsFile *file = &settings->files.items[i];
+        const json_t *layer = layer_for(session, file);
+        SettingsLayer *shown = &launched->settings.files.items[i];
+        const char *objection = json_get_text(layer, "disabledReason");
+        if (layer)
+            shown->in_force = objection ? IN_FORCE_NO : IN_FORCE_YES;
+        if (objection)
+            shown->reason = DETAIL("settings_untrusted");
+    }
+    if (str_eq(launched->claim, "danger-full-access"))
+        explain_no_sandbox(session, &launched->settings);
+}

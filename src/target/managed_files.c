@@ -1,0 +1,32 @@
+#include "target/managed_files.h"
+
+#include "base/path.h"
+#include "os/mirror.h"
+
+bool managed_replace(const Launch *launch, const char *path, const char *text) {
+    const PrivateFolder *scratch = launch->folders.scratch;
+    const char *name = path_join("replaced", path_name(path));
+    return launch->home_is_mirror && private_write(scratch, name, text, &(Error){0}) &&
+           os_mirror_show(OS_NO_FD, private_path(scratch, name), path) == 0;
+}
+
+static bool make_mount_point(const char *folder) {
+    AUTO_CLOSE OsFd beneath = OS_NO_FD;
+    return os_is_folder(folder) ||
+           (os_mirror_cover(path_parent(folder), &beneath) == 0 &&
+            os_make_folder(folder, false) == 0 && os_mirror_seal(path_parent(folder)) == 0);
+}
+
+bool managed_install(const Launch *launch, const char *folder, json_t *files) {
+    const PrivateFolder *scratch = launch->folders.scratch;
+    const char *name;
+    json_t *text;
+    if (!launch->home_is_mirror)
+        return false;
+    json_object_foreach (files, name, text)
+        if (!private_write(scratch, path_join("managed", name), json_string_value(text),
+                           &(Error){0}))
+            return false;
+    return make_mount_point(folder) &&
+           os_mirror_show(OS_NO_FD, private_path(scratch, "managed"), folder) == 0;
+}
