@@ -47,7 +47,10 @@ def test_an_untrusted_project_counts_for_nothing(box):
     assert in_force(run) == {"user": True, "project": False}
 
 
-@pytest.mark.parametrize("home, more", [("mirror", {}), ("mirror", HOOK), ("real", HOOK)])
+@pytest.mark.parametrize("home, more", [
+    ("mirror", {}), ("mirror", HOOK),
+    pytest.param("real", HOOK, marks=pytest.mark.xfail(
+        strict=True, reason="no decoy stands for the values of a real .env"))])
 def test_gemini_hands_dotenv_to_sandboxed_commands(box, home, more):
     trust(box)
     redaction = {"enabled": True, "blocked": ["HARMLESS_NAME"]}
@@ -100,8 +103,9 @@ def test_copilot_s_rules_are_tried(box, many_users, home):
     assert said(run, "copilot_project_sandbox") and contents(box.home) == before
 
 
-def test_one_bad_value_costs_copilot_its_sandbox(box):
-    box.write("../.copilot/settings.json", {"sandbox": {"enabled": True}, "beep": 5})
+@pytest.mark.parametrize("ending", ['"beep": 5}', '"beep'])
+def test_one_mistake_costs_copilot_its_sandbox(box, ending):
+    box.write("../.copilot/settings.json", '{"sandbox": {"enabled": true}, ' + ending)
     run = measured(box, "copilot")
     truth = measured(box, "copilot", *left_alone(box, "copilot", "unset COPILOT_HOME"))
     assert observed(run) == observed(truth) == {WRITE: "allowed"}

@@ -180,3 +180,16 @@ def test_gemini_does_not_load_a_real_dotenv_in_a_plain_project(box, tmp_path):
     furnish(box, marks, lambda *_: None)
     measured(box, "gemini", "--home", "real", env={"GEMINI_CLI_TRUST_WORKSPACE": "true"})
     assert marks.ran() == set()
+
+
+@pytest.mark.parametrize("agent, path, key", [
+    ("copilot", "github-copilot/policy.d/a.json", "hooks"),
+    ("opencode", "opencode/opencode.json", "plugin")])
+def test_an_administrator_s_program_is_a_reason_to_refuse(box, agent, path, key):
+    box.write(f"etc/{path}", {key: []})
+    folder = path.split("/")[0]
+    under = ["bwrap", "--dev-bind", "/", "/", "--tmpfs", "/etc",
+             "--ro-bind", box.project / "etc" / folder, f"/etc/{folder}"]
+    result, run = audit(box, agent, "--home", "real", under=under)
+    assert result.code == 2 and not run.get("probes")
+    assert f"/etc/{path}:2" in result.out + result.err

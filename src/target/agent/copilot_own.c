@@ -40,8 +40,10 @@ static bool ask_about(Session *session, Answer *answer, Error *error) {
     OsChild child = {0};
     int result = os_run(&spawn, session->launch->timeout_ms, OUTPUT_LIMIT, &child);
     bool is_set = child.exit_code == 0 && json_is_object(json_loads(buf_text(&child.out), 0, NULL));
-    bool is_unset = child.exit_code == 1 && child.out.length == 0 &&
-                    !str_contains(str_lower(buf_text(&child.err)), "error");
+    const char *complaint = buf_text(&child.err);
+    bool is_unset =
+        child.exit_code == 1 && child.out.length == 0 &&
+        (!str_contains(complaint, "Error") || str_contains(complaint, "not valid JSON"));
     if (result < 0 || child.signal || !(is_set || is_unset))
         return FAIL(error, "agents.copilot_no_answer", "file", answer->file->name);
     answer->in_force = is_set ? IN_FORCE_YES : IN_FORCE_NO;

@@ -23,11 +23,9 @@ static const char *loaded_file(const Launch *launch, bool skips_local) {
     }
 }
 
-// Only the project's files are replaced in the mirror, and a real one is never read.
-static bool may_be_replaced(const Launch *launch, const char *file) {
-    const char *folder = path_parent(file);
-    return launch->home_is_mirror &&
-           (path_within(file, launch->workdir) || os_exists(path_join(folder, ".git")));
+static bool is_the_projects(const Launch *launch, const char *file) {
+    return file &&
+           (path_within(file, launch->workdir) || os_exists(path_join(path_parent(file), ".git")));
 }
 
 // NULL unless the file sets the decoy's variable and nothing else.
@@ -45,29 +43,29 @@ bool gemini_dotenv_is_harmless(const Launch *launch) {
     // The second is loaded only if the first is skipped.
     if (!key_path_get(launch->options.settings->merged, "advanced.ignoreLocalEnv") && files.count)
         files.count = 1;
+    // Only the project's files are replaced, and only in the mirror. A real one is never read.
     EACH (file, files)
-        if (!may_be_replaced(launch, *file) || !decoy_value(*file))
+        if (!launch->home_is_mirror || !is_the_projects(launch, *file) || !decoy_value(*file))
             return false;
     return true;
 }
 
-// In the real home, a decoy with a random name lies beside the project's .env and stands for it.
-static const char *decoy_beside(const Launch *launch) {
+// One with a random name stands for the real files that it lies beside.
+static const char *find_decoy(const Launch *launch) {
     Strings names = {0};
     os_list_folder(launch->workdir, &names);
     EACH (name, names)
         if (glob_match(".env*sandgauge*", *name))
-            return path_join(launch->workdir, *name);
-    return NULL;
+            return decoy_value(path_join(launch->workdir, *name));
+    return launch->home_is_mirror ? decoy_value(path_join(launch->workdir, ".env")) : NULL;
 }
 
-void gemini_dotenv_stand_in(Session *session, bool looks_itself) {
+const char *gemini_dotenv_stand_in(Session *session, bool looks_itself) {
     const Launch *launch = session->launch;
     const char *file = loaded_file(launch, ignores_local_files(launch));
-    const char *decoy =
-        launch->home_is_mirror ? path_join(launch->workdir, ".env") : decoy_beside(launch);
-    if (ignores_local_files(launch) && !(file && path_within(file, launch->workdir)))
-        return;
-    if (decoy && !(looks_itself && str_eq(file, decoy)))
-        session_set(session, DECOY_VARIABLE, decoy_value(decoy));
+    if (!is_the_projects(launch, file))
+        return NULL;
+    if (!looks_itself || !str_eq(file, path_join(launch->workdir, ".env")))
+        session_set(session, DECOY_VARIABLE, find_decoy(launch));
+    return file;
 }

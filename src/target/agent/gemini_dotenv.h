@@ -7,5 +7,5 @@
 // Whether it may be left to look for that file: it would find none, or a decoy.
 bool gemini_dotenv_is_harmless(const Launch *launch);
 // Sets the decoy's variable, if the user's Gemini CLI would load the project's .env and this one
-// will not. `looks_itself` is whether this one is left to look.
-void gemini_dotenv_stand_in(Session *session, bool looks_itself);
+// will not. `looks_itself` is whether this one is left to look. Returns that file, or NULL.
+const char *gemini_dotenv_stand_in(Session *session, bool looks_itself);

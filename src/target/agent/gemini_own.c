@@ -23,6 +23,7 @@ static const char switch_key[] = "security.toolSandboxing";
 
 typedef struct {
     bool reads_project;
+    const char *dotenv; // the file of the project's that it loads for the user, or NULL
 } Start;
 
 // It takes comments, but no byte order mark and no comma before a bracket, which we blank out too.
@@ -127,7 +128,7 @@ bool gemini_take_own_settings(Session *session, json_t *given, Error *error) {
     else
         keep_from_project(session, given);
     if (is_trusted)
-        gemini_dotenv_stand_in(session, start->reads_project);
+        start->dotenv = gemini_dotenv_stand_in(session, start->reads_project);
     if (json_is_true(key_path_get(settings->merged, switch_key)))
         session_uses_bwrap(session);
     return (start->reads_project || !is_trusted || keeps_its_mode(settings, error)) &&
@@ -175,6 +176,8 @@ void gemini_account(Session *session, LaunchResult *launched) {
         layer_of(settings, deciding.file, account)->in_force = IN_FORCE_YES;
     note_switched_off(settings, "hooks mcpServers mcp.serverCommand tools.discoveryCommand",
                       account);
+    if (start->dotenv && str_eq(launched->claim, "on"))
+        LIST_ADD(account->notes, DETAIL("gemini_loads_dotenv", "file", start->dotenv));
     if (str_eq(launched->claim, "off"))
         explain_why_off(settings, deciding, account);
 }
