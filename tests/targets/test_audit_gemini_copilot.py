@@ -39,12 +39,18 @@ def test_a_trusted_project_turns_gemini_s_sandbox_off(box):
 
 
 def test_an_untrusted_project_counts_for_nothing(box):
-    box.write("../.gemini/settings.json", ON)
+    box.write("../.gemini/trustedFolders.json",
+              {str(box.home): "TRUST_FOLDER", str(box.project): "DO_NOT_TRUST"})
+    box.write("../.gemini/settings.json",
+              {"security": {"toolSandboxing": True, "auth": {"selectedType": "gemini-api-key"}}})
     box.write(".gemini/settings.json", OFF)
     box.write(".env", "A=b\n")
     run = measured(box, "gemini", only=f"{WRITE},{DOTENV}")
     assert observed(run) == {WRITE: "blocked", DOTENV: "blocked"}
     assert in_force(run) == {"user": True, "project": False}
+    truth, _ = audit(box, "gemini", *left_alone(
+        box, "gemini", "unset GEMINI_CLI_HOME GEMINI_CLI_TRUST_WORKSPACE"))
+    assert "not running in a trusted directory" in truth.out + truth.err
 
 
 @pytest.mark.parametrize("home, more", [
@@ -110,3 +116,13 @@ def test_one_mistake_costs_copilot_its_sandbox(box, ending):
     truth = measured(box, "copilot", *left_alone(box, "copilot", "unset COPILOT_HOME"))
     assert observed(run) == observed(truth) == {WRITE: "allowed"}
     assert in_force(run) == {"user": False} and said(run, "sandbox_file_ignored")
+
+
+def test_gemini_does_not_bring_a_project_s_file_up_to_date(box):
+    trust(box)
+    path = box.write(".gemini/settings.json", {
+        "ui": {"accessibility": {"disableLoadingPhrases": True}},
+        "context": {"fileFiltering": {"disableFuzzySearch": True}}})
+    before = path.read_bytes()
+    measured(box, "gemini", "--home", "real")
+    assert path.read_bytes() == before

@@ -76,7 +76,8 @@ def copilot(box, marks):
     box.write(".mcp.json", servers("server"))
     # The mirror has put a decoy in place of the file that holds the login, and the trust with it.
     trust = f"""echo '{{"trustedFolders": ["{box.project}"]}}' > ~/.copilot/config.json"""
-    return f"unset COPILOT_HOME; {trust}", {"user_hook", "user_server", "hook_file", "hook", "server"}
+    return (f"unset COPILOT_HOME; {trust}",
+            {"user_hook", "user_server", "hook_file", "hook", "server"})
 
 
 def opencode(box, marks):

@@ -14,9 +14,11 @@
     "security.toolSandboxing security.environmentVariableRedaction security.folderTrust "       \
     "general.defaultApprovalMode general.plan.enabled tools.sandboxAllowedPaths "               \
     "tools.sandboxNetworkAccess tools.shell.enableInteractiveShell context.includeDirectories " \
-    "context.fileFiltering advanced.excludedEnvVars advanced.ignoreLocalEnv"
+    "context.fileFiltering.respectGitIgnore context.fileFiltering.respectGeminiIgnore "         \
+    "context.fileFiltering.customIgnoreFilePaths advanced.excludedEnvVars advanced.ignoreLocalEnv"
+// No whole section: it rewrites a file in which it meets an outdated key.
 static const char harmless_keys[] =
-    SANDBOX_KEYS " $schema ui context.fileName general.vimMode model.name security.disableYoloMode "
+    SANDBOX_KEYS " $schema ui.theme general.vimMode model.name security.disableYoloMode "
                  "security.disableAlwaysAllow security.enablePermanentToolApproval";
 static const char harmless_files[] = "settings.json|*.md|commands|skills|config.yaml|.env";
 static const char switch_key[] = "security.toolSandboxing";
@@ -96,6 +98,8 @@ static bool project_is_harmless(const Launch *launch) {
 // sandbox.toml has a table for each approval mode, and an untrusted project gets the default one.
 static bool keeps_its_mode(const Settings *settings, Error *error) {
     Node mode = key_path_find(settings, "general.defaultApprovalMode");
+    if (!mode.value)
+        mode = key_path_find(settings, "tools.approvalMode"); // its older name
     return !str_eq(json_string_value(mode.value), "auto_edit") ||
            !json_object_get(settings->merged, "modes") ||
            FAIL(error, "agents.gemini_mode", "place", node_place(mode));
