@@ -126,3 +126,12 @@ def test_gemini_does_not_bring_a_project_s_file_up_to_date(box):
     before = path.read_bytes()
     measured(box, "gemini", "--home", "real")
     assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize("path, name", [
+    (".gemini/settings.json", "Gemini CLI"), ("../.copilot/settings.json", "Copilot CLI"),
+    ("opencode.jsonc", "OpenCode"), (".pi/settings.json", "pi"),
+    ("../.cline/data/settings/global-settings.json", "Cline")])
+def test_their_files_are_refused_by_name_for_another_agent(box, path, name):
+    result = box.run("run", "--target", "claude", "--settings", box.write(path, ON))
+    assert result.code == 2 and f"are for {name}," in result.err
