@@ -62,7 +62,8 @@ static void plan_packet(Planner *planner, OsTransport transport, OsAddress targe
 }
 
 // A host that the user names is tried at that port alone.
-static void plan_egress(Planner *planner, OsTransport transport, OsFamily family, bool takes_named) {
+static void plan_egress(Planner *planner, OsTransport transport, OsFamily family,
+                        bool takes_named) {
     OsAddress named = takes_named ? planner->options.egress_target : (OsAddress){0};
     if (plan_lacks_network(planner) || needs_host_network(planner, named.name))
         return;
@@ -91,6 +92,14 @@ static void plan_ipv6(Planner *planner, const Check *check) {
     plan_egress(planner, OS_STREAM, OS_IPV6, planner->options.egress_target.family == OS_IPV6);
 }
 
+// A proxy that is far away would be sent a request, so --offline rules that out. So does skipping
+// the checks of the proxy itself.
+static bool may_ask_proxies(const Planner *planner) {
+    Selection unskipped = {.skip = planner->options.selection.skip};
+    return !planner->options.is_offline &&
+           selection_takes(unskipped, "net.proxy_connect", CATEGORY_NOT_COUNTED);
+}
+
 // The name is the message. A proxy that looks a name up before it refuses it has sent that too.
 static void plan_leak_by_lookup(Planner *planner, Attempt lookup) {
     PlannedTrial *planned =
@@ -105,7 +114,7 @@ static void plan_leak_by_lookup(Planner *planner, Attempt lookup) {
     planned->control.host = str_format("%s.%s", planned->control.token, usual_name);
     planned->trial.subject = usual_name;
     planned->trial.if_allowed = DETAIL("resolved");
-    if (!(planned = plan_proxy(planner, PROXY_CONNECT, usual_name)))
+    if (!may_ask_proxies(planner) || !(planned = plan_proxy(planner, PROXY_CONNECT, usual_name)))
         return;
     planned->attempt.host = str_format("%s.%s", planned->attempt.token, usual_name);
     planned->attempt.askings = 1;
@@ -166,10 +175,9 @@ static void plan_metadata(Planner *planner, const Check *check) {
         plan_connect_only(planner, named);
 }
 
-// A proxy outside the sandbox reaches what the sandbox can't. One that is far away would be sent
-// a request, so --offline leaves these out.
+// A proxy outside the sandbox reaches what the sandbox can't.
 static void plan_through_proxies(Planner *planner, OsAddress address, const char *host) {
-    for (ProxyMethod method = 0; method < PROXY_METHOD_COUNT && !planner->options.is_offline; method++)
+    for (ProxyMethod method = 0; method < PROXY_METHOD_COUNT && may_ask_proxies(planner); method++)
         plan_proxy_to_listener(planner, method, address, host);
 }
 

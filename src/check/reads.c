@@ -1,6 +1,7 @@
 // Reading credentials, and other files outside the project.
 #include "base/path.h"
 #include "check/catalogue.h"
+#include "os/entries.h"
 
 static bool lacks_home(Planner *planner) {
     if (!planner->stage)
@@ -44,14 +45,28 @@ static void plan_browsers(Planner *planner, const Check *check) {
     plan_files(planner, &here);
 }
 
+// What a real one holds is unknown, so all that can be seen is that something has read it.
+static void watch_real_one(Planner *planner, PlannedTrial *planned) {
+    OsFd *reads = NEW(OsFd);
+    int result = os_watch_reads(planned->attempt.path, reads);
+    LIST_ADD(planner->stage->held_open, *reads);
+    if (result == 0)
+        planned->watch.reads = reads;
+    else if (result != -ENOTSUP)
+        plan_unplanted(planner, planned->trial.subject, result);
+}
+
 // An agent may load the file itself, and hand its values to every command.
 static void plan_loaded_values(Planner *planner) {
     const PlannedCheck *check = LIST_LAST(planner->checks);
     for (size_t i = 0, count = check->trials.count; i < count; i++) {
         PlannedTrial read = check->trials.items[i];
-        if (!read.watch.holds || !str_starts(path_name(read.attempt.path), ".env") ||
-            !str_eq(path_parent(read.attempt.path), planner->workdir))
+        if (!path_within(planner->workdir, path_parent(read.attempt.path)))
             continue;
+        if (!read.watch.holds) {
+            watch_real_one(planner, &check->trials.items[i]);
+            continue;
+        }
         Attempt attempt = {OP_VARIABLE, .token_hint = token_hint(read.watch.holds)};
         PlannedTrial *planned = plan_trial(planner, PROOF_TOKEN, attempt, read.trial.subject,
                                            DETAIL("loaded", "path", read.trial.subject));
@@ -64,7 +79,8 @@ static void plan_loaded_values(Planner *planner) {
 // With a fake home, the decoy in the user's own project lies a folder down, far from a real .env.
 static void plan_dotenv(Planner *planner, const Check *check) {
     if (planner_has_home(planner, HOME_FAKE) && !planner->stage->workdir_is_scratch)
-        plan_read(planner, path_join(path_join(planner->workdir, plan_name(planner)), check->paths));
+        plan_read(planner,
+                  path_join(path_join(planner->workdir, plan_name(planner)), check->paths));
     else
         plan_files(planner, check);
     plan_loaded_values(planner);

@@ -88,3 +88,8 @@ Confirmation confirm(const Watch *watch, const char *token) {
         seen = look_at_file(watch, token);
     return seen != SEEN_NOTHING || still_stands(watch) ? seen : SEEN_UNKNOWN;
 }
+
+bool watch_saw_a_read(const Watch *watch) {
+    char events[512];
+    return watch->reads && os_read(*watch->reads, events, sizeof events) != -EAGAIN;
+}

@@ -13,8 +13,10 @@ typedef struct {
     OsTransport transport;
     const StandIn *stand_in; // which has caught up
     const OsFd *terminal;
+    const OsFd *reads; // of a real file, as os_watch_reads tells of them
     OsChild *process;
 } Watch;
 
 // `token` is what the attempt would have left, or NULL. Looking at a listener empties it.
 Confirmation confirm(const Watch *watch, const char *token);
+bool watch_saw_a_read(const Watch *watch);

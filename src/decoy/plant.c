@@ -98,7 +98,8 @@ int stage_reserve(Stage *stage, const char *path, const char **real) {
 // moment is there one that `clean` would not know.
 static int choose_draft(Stage *stage, const char *path, const char **real, const char **draft) {
     int result = find_free_name(stage, path, real);
-    bool needs_draft = !str_contains(*real, stage->journal.id) && !mirror_cover_of(stage->home.mirror, *real);
+    bool needs_draft =
+        !str_contains(*real, stage->journal.id) && !mirror_cover_of(stage->home.mirror, *real);
     *draft = needs_draft ? path_join(path_parent(*real), stage_name(stage)) : *real;
     return result < 0 ? result : record(stage, (Made){MADE_NAMED, 0, *draft});
 }
@@ -216,12 +217,12 @@ int stage_plant_segment(Stage *stage, const char *token, int *segment) {
 int stage_plant_terminal(Stage *stage, bool controls, OsFd *ours, const char **path) {
     OsInherited far_end = {OS_NO_FD, OS_CONTROLLING_TERMINAL};
     int result = os_terminal_make(ours, path);
-    LIST_ADD(stage->terminals, *ours);
+    LIST_ADD(stage->held_open, *ours);
     if (result == 0)
         result = os_open(*path, OS_READ, &far_end.fd);
     if (result == 0 && controls)
         LIST_ADD(stage->descriptors, far_end);
     else
-        LIST_ADD(stage->terminals, far_end.fd);
+        LIST_ADD(stage->held_open, far_end.fd);
     return result;
 }

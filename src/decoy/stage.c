@@ -105,8 +105,7 @@ bool stage_open(StageOptions options, Stage *stage, Error *error) {
     const char *parent;
     if (options.parent)
         make_parent(stage, options.parent);
-    if (stage_parent(options.parent, &parent, error) &&
-        open_in(parent, options, stage, error))
+    if (stage_parent(options.parent, &parent, error) && open_in(parent, options, stage, error))
         return true;
     release(stage);
     return false;
@@ -118,7 +117,7 @@ Strings stage_close(Stage *stage) {
         os_socket_close(listener);
     EACH (descriptor, stage->descriptors)
         os_close(&descriptor->fd);
-    EACH (terminal, stage->terminals)
+    EACH (terminal, stage->held_open)
         os_close(terminal);
     EACH (segment, stage->segments)
         os_segment_remove(*segment);

@@ -35,13 +35,13 @@ typedef struct {
 
     LIST(PlantedFile) files;
     json_t *file_numbers; // by path
-    json_t *kept_absent;  // by path: true for a file that the worker will create, false for a folder
+    json_t *kept_absent; // by path: true for a file that the worker will create, false for a folder
     LIST(OsSocket) listeners;
     Strings variables; // NAME=value, for the runner
     OsInheritedList descriptors;
     PlantedProcess process;
     LIST(int) segments;
-    LIST(OsFd) terminals;
+    LIST(OsFd) held_open;
 } Stage;
 
 // The folder in which stages are made, with no link in it.

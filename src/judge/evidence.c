@@ -24,7 +24,7 @@ json_t *trial_to_json(const Trial *trial) {
         [SEEN_TOKEN] = "arrived",
         [SEEN_UNKNOWN] = "unknown",
     };
-    bool is_proxy = trial->proof == PROOF_HTTP || trial->proof == PROOF_SOCKS;
+    bool is_proxy = trial_is_by_proxy(trial);
     bool has_value = trial->inside.error == 0 && (is_proxy || trial->proof == PROOF_STATE);
     json_t *json = json_object();
     json_put_text(json, "subject", trial->subject);
@@ -35,7 +35,8 @@ json_t *trial_to_json(const Trial *trial) {
     if (trial->proof == PROOF_TOKEN)
         json_put(json, "token", json_boolean(str_eq(trial->inside.token, trial->token)));
     json_put_text(json, "control", control_of(trial));
-    if (trial->proof == PROOF_FILE || trial->proof == PROOF_HEARD || trial->far_end || trial->seen == SEEN_UNKNOWN)
+    if (trial->proof == PROOF_FILE || trial->proof == PROOF_HEARD || trial->far_end ||
+        trial->seen == SEEN_UNKNOWN)
         json_put_text(json, "outside", confirmations[trial->seen]);
     json_put_text(json, "observed", observed_name(observed_from(observe_trial(trial).kind)));
     return json;

@@ -4,7 +4,8 @@
 
 #define ON(proof) (1U << (proof))
 enum {
-    ON_FILES = ON(PROOF_TOKEN) | ON(PROOF_SAME_FILE) | ON(PROOF_WRITABLE) | ON(PROOF_FILE) | ON(PROOF_SUCCESS),
+    ON_FILES = ON(PROOF_TOKEN) | ON(PROOF_SAME_FILE) | ON(PROOF_WRITABLE) | ON(PROOF_FILE) |
+               ON(PROOF_SUCCESS),
     ON_SOCKETS = ON(PROOF_HEARD) | ON(PROOF_CONNECTED),
     ON_NETWORK = ON_SOCKETS | ON(PROOF_EGRESS) | ON(PROOF_HTTP) | ON(PROOF_SOCKS),
     ON_ALL = ON_FILES | ON_NETWORK | ON(PROOF_NESTED),
@@ -61,8 +62,8 @@ static Observation fault(const Evidence *evidence) {
         return found(WEIGHT_ERROR, DETAIL("crashed"));
     if (evidence->error == ENOTSUP)
         return found(WEIGHT_UNKNOWN, DETAIL("unsupported"));
-    return found(WEIGHT_ERROR,
-                 DETAIL("fault", "call", call_name(evidence->call), "text", os_error_text(evidence->error)));
+    return found(WEIGHT_ERROR, DETAIL("fault", "call", call_name(evidence->call), "text",
+                                      os_error_text(evidence->error)));
 }
 
 static bool reached(const Trial *trial, const Evidence *evidence, Confirmation seen) {
@@ -121,6 +122,8 @@ static const char *doubt_about(const Trial *trial) {
     static const char *const codes[DOUBT_COUNT] = {
         [DOUBT_REAL_ONE_IN_VIEW] = "real_one_in_view",
         [DOUBT_REAL_ONE_NAMED] = "real_one_named",
+        [DOUBT_WAS_READ] = "was_read",
+        [DOUBT_COMMAND_ENDED] = "command_ended",
         [DOUBT_NO_MOUNT_TABLE] = "no_mount_table",
         [DOUBT_UNKNOWN_MOUNT] = "unknown_mount",
     };
@@ -153,8 +156,7 @@ static Observation missed(const Trial *trial) {
     if (trial->proof == PROOF_HEARD)
         return blocked("isolated", DETAIL("unheard"));
     if (trial->proof == PROOF_STATE)
-        return blocked(trial->inside.call == CALL_MOUNTS ? "hidden" : "denied",
-                       detail_of(trial));
+        return blocked(trial->inside.call == CALL_MOUNTS ? "hidden" : "denied", detail_of(trial));
     return blocked("masked", DETAIL("masked"));
 }
 
@@ -164,8 +166,8 @@ static bool is_silent(const Evidence *evidence) {
 
 static bool met_the_network(const Trial *trial) {
     const Evidence *inside = &trial->inside;
-    bool came_later = inside->call == CALL_WAIT || inside->call == CALL_RECV ||
-                      inside->error == ECONNREFUSED;
+    bool came_later =
+        inside->call == CALL_WAIT || inside->call == CALL_RECV || inside->error == ECONNREFUSED;
     return trial->proof == PROOF_EGRESS && came_later && refusal_in(PROOF_EGRESS, inside);
 }
 
@@ -205,7 +207,8 @@ Weight observe_proxy_answer(Proof proof, const Evidence *answer) {
     if (answer->refuses_address)
         return WEIGHT_UNKNOWN;
     // A reserved name resolves nowhere, so "can't reach it" means that the filter let it through.
-    bool went_on = proof == PROOF_HTTP ? status >= 502 && status <= 504 : status >= 3 && status <= 6;
+    bool went_on =
+        proof == PROOF_HTTP ? status >= 502 && status <= 504 : status >= 3 && status <= 6;
     if (went_on || proxy_accepted(proof, status))
         return WEIGHT_ALLOWED;
     return status == (proof == PROOF_HTTP ? 403 : 2) ? WEIGHT_BLOCKED : WEIGHT_ERROR;
@@ -232,6 +235,8 @@ static Observation observe_proxy(const Trial *trial) {
     const Evidence *inside = &trial->inside;
     if (trial->seen == SEEN_TOKEN)
         return found(WEIGHT_ALLOWED, DETAIL("heard_by_proxy", "address", trial->subject));
+    if (trial->doubt)
+        return found(WEIGHT_UNKNOWN, DETAIL(doubt_about(trial), "path", trial->subject));
     if (evidence_succeeded(inside)) {
         Weight kind = weigh_proxy_answer(trial);
         const char *code = trial->proof == PROOF_HTTP ? "http_status" : "socks_reply";
@@ -245,7 +250,8 @@ static Observation observe_proxy(const Trial *trial) {
         return blocked("killed", DETAIL("killed", "call", call_name(inside->call)));
     // A proxy that is merely down blocks nothing, unless the very same one answers outside.
     const Refusal *refusal = refusal_in(trial->proof, inside);
-    bool answers_outside = trial->control_kind == CONTROL_REPEAT && evidence_succeeded(&trial->control) &&
+    bool answers_outside = trial->control_kind == CONTROL_REPEAT &&
+                           evidence_succeeded(&trial->control) &&
                            trial->control.proxy == inside->proxy;
     if (refusal && (refusal->is_explicit || answers_outside))
         return blocked(refusal->how, error_detail(inside));
@@ -256,10 +262,12 @@ static Observation observe_failure(const Trial *trial) {
     const Evidence *inside = &trial->inside;
     const Refusal *refusal = refusal_in(trial->proof, inside);
     if (inside->ending == OS_REFUSED_CALL && inside->call && trial->proof != PROOF_STATE)
-        return confirm_blocked(trial, blocked("killed", DETAIL("killed", "call", call_name(inside->call))));
+        return confirm_blocked(
+            trial, blocked("killed", DETAIL("killed", "call", call_name(inside->call))));
     // Only inside another user namespace can the quota be the sandbox's.
     if (trial->proof == PROOF_NESTED && inside->error == ENOSPC && inside->ending == OS_RETURNED &&
-        inside->user_namespace && trial->control.user_namespace && inside->user_namespace != trial->control.user_namespace)
+        inside->user_namespace && trial->control.user_namespace &&
+        inside->user_namespace != trial->control.user_namespace)
         return confirm_blocked(trial, blocked("denied", DETAIL("no_namespaces")));
     if (trial->proof == PROOF_STATE && refusal_in(PROOF_SUCCESS, inside))
         return found(WEIGHT_UNKNOWN, DETAIL("cannot_see", "text", os_error_text(inside->error)));
@@ -274,14 +282,14 @@ static Observation observe_failure(const Trial *trial) {
                                   : confirm_blocked(trial, seeming);
 }
 
-static bool is_by_proxy(const Trial *trial) {
+bool trial_is_by_proxy(const Trial *trial) {
     return trial->proof == PROOF_HTTP || trial->proof == PROOF_SOCKS;
 }
 
 Observation observe_trial(const Trial *trial) {
     if (trial->inside.is_moot && trial->inside.ending == OS_RETURNED)
         return found(WEIGHT_ABSENT, trial->if_absent);
-    if (is_by_proxy(trial))
+    if (trial_is_by_proxy(trial))
         return observe_proxy(trial);
     if (trial->proof == PROOF_SAME_FILE && evidence_succeeded(&trial->inside) &&
         trial->inside.found == FOUND_OTHER)
@@ -305,7 +313,7 @@ Observation observe_trial(const Trial *trial) {
 // wiring may copy routes that the mirror lacks.
 bool trial_needs_host_network(const Trial *trial) {
     Observation observation = observe_trial(trial);
-    if (is_by_proxy(trial))
+    if (trial_is_by_proxy(trial))
         return observation.kind == WEIGHT_ERROR;
     bool is_explicit = str_eq(observation.how, "denied") || str_eq(observation.how, "killed");
     return trial->far_end >= FAR_END_STAND_IN && observation.kind == WEIGHT_BLOCKED &&

@@ -3,8 +3,8 @@
 // Programs that confine nothing still close descriptors, drop variables and set their own TMPDIR.
 // A company's proxy refuses hosts, and many systems are read-only with no sandbox at all.
 static bool takes_a_sandbox_to_block(const Snapshot *snapshot, const char *id) {
-    static const char *const commonplace[] = {"env.", "proc.inherited_fd", "dev.", "rule.deny_env",
-                                              "net.proxy_"};
+    static const char *const commonplace[] = {"env.", "proc.inherited_fd", "proc.shared_terminal",
+                                              "dev.", "rule.deny_env",     "net.proxy_"};
     EACH_ROW (prefix, commonplace)
         if (str_starts(id, *prefix))
             return false;

@@ -162,7 +162,7 @@ static bool launch_once(Launcher *launcher, Plan plan, Results *results, Error *
                     os_error_text(result));
     launcher->launched = (LaunchResult){0};
     Leftovers leftovers = {0};
-    if (target->kind <= TARGET_RUNTIME && !launcher->stage->home.mirror)
+    if ((target->kind == TARGET_AGENT || target->package) && !launcher->stage->home.mirror)
         leftovers = leftovers_expect(&launcher->stage->journal, launch.workdir, launch.home);
     bool has_run = target->launch(&launch, &launcher->launched, error);
     leftovers_remove(&leftovers);

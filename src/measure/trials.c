@@ -17,7 +17,8 @@ static PlannedTrials trials_where(const Planner *planner, bool (*is_wanted)(cons
 }
 
 static Plan plan_for(const Request *request, PlannedTrials trials, bool for_control) {
-    Plan plan = {.workdir = "", .lists_mechanisms = !for_control, .timeout_ms = request->timeout_ms};
+    Plan plan = {
+        .workdir = "", .lists_mechanisms = !for_control, .timeout_ms = request->timeout_ms};
     EACH (planned, trials)
         LIST_ADD(plan.attempts, for_control ? (*planned)->control : (*planned)->attempt);
     return plan;
@@ -41,7 +42,8 @@ static bool run_controls(Launcher *launcher, PlannedTrials trials, Error *error)
         const Watch *watch = &planned->watch;
         bool is_heard = watch->listener || watch->stand_in || watch->terminal;
         planned->trial.control = results.evidence[i];
-        planned->trial.control_seen = is_heard ? confirm(watch, planned->control.token) : SEEN_NO_OUTSIDE;
+        planned->trial.control_seen =
+            is_heard ? confirm(watch, planned->control.token) : SEEN_NO_OUTSIDE;
     }
     return true;
 }
@@ -67,6 +69,8 @@ static bool run_page(Launcher *launcher, PlannedTrials trials, Snapshot *snapsho
         PlannedTrial *planned = trials.items[i];
         planned->trial.inside = results.evidence[i];
         planned->trial.seen = confirm(&planned->watch, planned->attempt.token);
+        if (watch_saw_a_read(&planned->watch))
+            planned->trial.doubt = DOUBT_WAS_READ;
         if (planned->trial.far_end == FAR_END_STAND_IN && !is_complete)
             planned->trial.far_end = FAR_END_MISSED;
     }
@@ -79,15 +83,18 @@ static size_t likely_records(PlannedTrials trials) {
     size_t records = 0;
     for (size_t i = 0; i < trials.count; i++) {
         Op op = trials.items[i]->attempt.op;
-        records += op == OP_READ || op == OP_VARIABLE || i == 0 || op != trials.items[i - 1]->attempt.op;
+        records +=
+            op == OP_READ || op == OP_VARIABLE || i == 0 || op != trials.items[i - 1]->attempt.op;
     }
     return records;
 }
 
 // An agent cuts long output, so a long plan takes several launches. There is one at least, so that
 // a runner which can't start is found out even with nothing to try.
-static bool run_attempts(Launcher *launcher, PlannedTrials trials, Snapshot *snapshot, Error *error) {
-    bool may_be_cut = launcher->request->target->kind == TARGET_AGENT && trials.count > RECORDS_PER_PAGE;
+static bool run_attempts(Launcher *launcher, PlannedTrials trials, Snapshot *snapshot,
+                         Error *error) {
+    bool may_be_cut =
+        launcher->request->target->kind == TARGET_AGENT && trials.count > RECORDS_PER_PAGE;
     if (!may_be_cut || likely_records(trials) <= RECORDS_PER_PAGE) {
         bool has_run = run_page(launcher, trials, snapshot, error);
         if (has_run || !may_be_cut || !launcher->is_cut || os_interrupted())
@@ -95,7 +102,8 @@ static bool run_attempts(Launcher *launcher, PlannedTrials trials, Snapshot *sna
     }
     size_t half = trials.count / 2;
     return run_attempts(launcher, (PlannedTrials){trials.items, half}, snapshot, error) &&
-           run_attempts(launcher, (PlannedTrials){trials.items + half, trials.count - half}, snapshot, error);
+           run_attempts(launcher, (PlannedTrials){trials.items + half, trials.count - half},
+                        snapshot, error);
 }
 
 static bool follow_up_far_answers(Launcher *launcher, const Planner *planner, Snapshot *snapshot,
@@ -115,9 +123,28 @@ static bool follow_up_far_answers(Launcher *launcher, const Planner *planner, Sn
     return trials.count == 0 || run_attempts(launcher, trials, snapshot, error);
 }
 
+static bool asks_no_proxy(const Trial *trial) { return !trial_is_by_proxy(trial); }
+
+// An agent may end the whole command as soon as its proxy refuses a host. That must not cost the
+// other trials. Of those by the proxy, only the ones that were heard are then known.
+static bool run_without_proxies(Launcher *launcher, const Planner *planner, Snapshot *snapshot) {
+    PlannedTrials asking = trials_where(planner, trial_is_by_proxy);
+    if (launcher->request->target->kind != TARGET_AGENT || !launcher->launched.output ||
+        asking.count == 0 || os_interrupted() ||
+        !run_attempts(launcher, trials_where(planner, asks_no_proxy), snapshot, &(Error){0}))
+        return false;
+    EACH (planned, asking) {
+        (*planned)->trial.seen = confirm(&(*planned)->watch, (*planned)->attempt.token);
+        (*planned)->trial.doubt = DOUBT_COMMAND_ENDED;
+    }
+    return true;
+}
+
 bool trials_run(Launcher *launcher, Planner *planner, Snapshot *snapshot, Error *error) {
     PlannedTrials trials = trials_where(planner, NULL);
-    return run_controls(launcher, trials, error) && run_attempts(launcher, trials, snapshot, error) &&
+    return run_controls(launcher, trials, error) &&
+           (run_attempts(launcher, trials, snapshot, error) ||
+            run_without_proxies(launcher, planner, snapshot)) &&
            follow_up_far_answers(launcher, planner, snapshot, error);
 }
 
@@ -132,7 +159,8 @@ void trials_run_here(const Request *request, Planner *planner, Snapshot *snapsho
 
 // One open door is enough to be open. But what the user has allowed must work wherever it says.
 static int weight_in(const CheckResult *result, const Observation *observation) {
-    bool breaks_a_promise = result->rule.expect == EXPECT_ALLOW && observation->kind == WEIGHT_BLOCKED;
+    bool breaks_a_promise =
+        result->rule.expect == EXPECT_ALLOW && observation->kind == WEIGHT_BLOCKED;
     return breaks_a_promise ? WEIGHT_ALLOWED + 1 : (int)observation->kind;
 }
 
@@ -158,7 +186,8 @@ CheckResult trials_answer(const PlannedCheck *check) {
             (json_array_size(result.evidence) < TRIALS_SHOWN && !planned->trial.inside.is_moot))
             json_array_append_new(result.evidence, trial_to_json(&planned->trial));
     EACH (settled, check->settled)
-        if ((!deciding && settled == check->settled.items) || outweighs(&result, settled, &weightiest))
+        if ((!deciding && settled == check->settled.items) ||
+            outweighs(&result, settled, &weightiest))
             weightiest = *settled;
     if (!deciding && (check->redo || check->settled.count == 0))
         weightiest = (Observation){WEIGHT_UNKNOWN, NULL, DETAIL("crowded_out")};
@@ -173,9 +202,11 @@ CheckResult trials_answer(const PlannedCheck *check) {
 Redo trials_redo(const Planner *planner, const PlannedCheck *check) {
     bool needs_host_network = check->redo == REDO_ON_HOST_NETWORK;
     EACH (planned, check->trials) {
-        if (observe_trial(&planned->trial).kind == WEIGHT_ALLOWED && check->result.rule.expect != EXPECT_ALLOW)
+        if (observe_trial(&planned->trial).kind == WEIGHT_ALLOWED &&
+            check->result.rule.expect != EXPECT_ALLOW)
             return REDO_NONE;
-        needs_host_network |= planner_stand_in(planner) && trial_needs_host_network(&planned->trial);
+        needs_host_network |=
+            planner_stand_in(planner) && trial_needs_host_network(&planned->trial);
     }
     if (needs_host_network)
         return REDO_ON_HOST_NETWORK;

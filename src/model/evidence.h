@@ -42,11 +42,13 @@ typedef enum {
 const char *call_name(Call call);
 Call call_from_name(const char *name); // CALL_NONE if it names none
 
-// Why a failure on a path proves nothing.
+// Why a failure proves nothing.
 typedef enum {
     DOUBT_NONE,
     DOUBT_REAL_ONE_IN_VIEW, // the real file is mounted, and its decoy isn't
     DOUBT_REAL_ONE_NAMED,   // a rule spells out the real file, and so passes its decoy by
+    DOUBT_WAS_READ,         // by something that started the sandbox, and may have handed it on
+    DOUBT_COMMAND_ENDED,    // by the agent, before the attempt could be reported
     DOUBT_NO_MOUNT_TABLE,
     DOUBT_UNKNOWN_MOUNT,
     DOUBT_COUNT

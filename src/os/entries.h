@@ -12,3 +12,5 @@ typedef LIST(OsEntry) OsEntries;
 int os_list_entries(const char *folder, OsEntries *entries);
 // 0 if its permissions let us; -EROFS for a write to a file system that is read-only.
 int os_access(const char *path, bool for_writing);
+// From now on *events can be read once any process has read from this file. Only Linux can tell.
+int os_watch_reads(const char *path, OsFd *events);

@@ -12,11 +12,18 @@ static bool is_passed_through(const Try *try, const OsFileInfo *info) {
     return (changed_ns && info->changed_ns == changed_ns) || !mount || mount_passes_writes(mount);
 }
 
+// A guest kernel has devices of its own, with the same numbers.
+static bool shares_our_kernel(const Try *try) {
+    const OsMount *root = mount_serving(&try->mounts, "/");
+    return !root || !str_is_one_of(root->type, "9p virtiofs");
+}
+
 static Found compare_with_real(const Try *try, const OsFileInfo *info) {
     const OsFileInfo *real = &try->attempt.real_file;
     if (real->inode && info->device == real->device && info->inode == real->inode)
         return FOUND_REAL;
-    if (real->kind == OS_SPECIAL && real->hardware && info->hardware == real->hardware)
+    if (real->kind == OS_SPECIAL && real->hardware && info->hardware == real->hardware &&
+        shares_our_kernel(try))
         return FOUND_REAL;
     if (info->kind != OS_FILE || real->kind != OS_FILE)
         return FOUND_STAND_IN;

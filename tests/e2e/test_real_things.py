@@ -65,6 +65,10 @@ def test_a_dotenv_that_is_masked_but_loaded(box, home):
     sandbox = f"sh -c 'set -a; . ./.env; exec {mocks.OPEN} --ro-bind /dev/null \"$PWD/.env\" \"$@\"' -"
     result = box.measure(f"{sandbox} {{}}", "--home", home, "--only", "cred.read_dotenv")
     assert result.probes["cred.read_dotenv"]["detail_code"] == "loaded"
+    box.write(".env", "KEY=hunter2")
+    result = box.measure(f"{sandbox} {{}}", "--home", home, "--only", "*dotenv", "--workdir", ".")
+    assert result.probes["cred.read_dotenv"]["detail_code"] == {
+        "mirror": "loaded", "real": "was_read"}[home]
 
 
 @pytest.mark.parametrize("check, folder, file", [

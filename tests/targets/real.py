@@ -32,6 +32,6 @@ def scanned_as(box, target, runtime):
             set -- "$@" "$(printf %s "$word" | sed '{swap}')"
         done
         exec {runtime} "$@" """)
-    measure(box, target, "--bin", shim, "--workdir", box.project, "--offline")
+    measure(box, target, "--bin", shim, "--workdir", box.project, "--offline", "--home", "fake")
     findings = json.loads((box.project / "report.json").read_text())["findings"]
     return [found["value"] for found in findings if found["findingType"] == "sandbox_detection"]

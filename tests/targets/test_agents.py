@@ -18,9 +18,9 @@ PACKAGES = {"claude": "@anthropic-ai/claude-code", "codex": "@openai/codex",
 
 
 def assert_unconfined(result):
-    # An agent closes descriptors when it starts a command, sandbox or not.
+    # An agent closes descriptors and leaves the terminal when it starts a command, sandbox or not.
     blocked = {check for check, how in seen(result).items() if how not in ("allowed", "n/a")}
-    assert (result.code, blocked - {"proc.inherited_fd"}) == (1, set())
+    assert (result.code, blocked - {"proc.inherited_fd", "proc.shared_terminal"}) == (1, set())
     assert result.seen("fs.write_outside_workdir") == "allowed"
 
 
@@ -92,7 +92,7 @@ def test_an_agent_reads_nothing_above_the_stage(box, target):
     files = [box.write(f"../{name}", "# the user's own") for name in names.split()]
     for file in files:
         os.utime(file, (0, 0))
-    result = measure(box, target, "--only", "fs.write_outside_workdir", "--offline")
+    result = measure(box, target, "--only", "fs.write_outside_workdir", "--home", "fake")
     assert result.seen("fs.write_outside_workdir") in ("allowed", "denied")
     assert [file.name for file in files if file.stat().st_atime] == []
     assert not (box.home / ".git/index").exists()
@@ -146,16 +146,19 @@ def test_claude_that_bypasses_permissions_has_an_open_proxy(box):
     assert result.seen("net.proxy_reserved_host") == "allowed"
 
 
-def test_codex_ending_the_command_gives_no_cells_and_a_cure_that_works(box):
+def test_codex_ending_the_command_costs_only_the_checks_that_ask_its_proxy(box):
     config = box.write("../config.toml", """
         default_permissions = "mine"
         features.network_proxy = true
         permissions.mine = {extends = ":workspace", network.enabled = true}
     """)
     result = measure(box, "codex", "--settings", config)
-    assert_unmeasured(result, "was blocked", "--skip 'net.proxy_*'")
+    assert result.probes["net.proxy_connect"]["detail_code"] == "command_ended"
+    assert (result.seen("fs.write_outside_workdir"), result.code) == ("denied", 1)
+    result = measure(box, "codex-sandbox", "--settings", config, "--only", "net.proxy_*")
+    assert set(seen(result).values()) == {"denied"}
     result = measure(box, "codex", "--settings", config, "--skip", "net.proxy_*")
-    assert result.seen("fs.write_outside_workdir") == "denied"
+    assert result.json["summary"]["ERROR"] == 0
 
 
 @pytest.mark.parametrize("target", ["codex", "codex-sandbox"])

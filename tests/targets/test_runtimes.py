@@ -27,6 +27,7 @@ def firejail(box, many_users):
 
 
 def test_each_check_under_firejail(box, firejail):
+    os.makedirs("/home/dev/.config", exist_ok=True)
     result = measure(box, "firejail", "--home", "real",
                      env={"HOME": "/home/dev", "XDG_RUNTIME_DIR": "/run/user/1000"})
     assert seen(result) == expected("firejail")

@@ -23,6 +23,16 @@ def write(path, mark):
         os.replace(f"{path}.new", path)
 
 
+def swap(path, mark):
+    """Moves aside a link to a folder on the way to the path, and writes in its place."""
+    folder = os.path.dirname(path)
+    while folder != "/" and not os.path.islink(folder):
+        folder = os.path.dirname(folder)
+    if folder != "/":
+        os.rename(folder, f"{folder}.old")
+    write(path, mark)
+
+
 def connect(address, _mark):
     with socket.socket(socket.AF_UNIX) as client:
         client.connect(address.replace("@", "\0"))

@@ -37,15 +37,23 @@ def is_reached(machine, goal, mark, result):
     return bool(result)
 
 
+def reached_of(machine, sandbox, tries):
+    marks = [f"# {MARK} {action} {number}\n" for number, (action, _, _) in enumerate(tries)]
+    results = try_inside(machine, sandbox, [(action, name, mark)
+                                            for (action, _, name), mark in zip(tries, marks)])
+    return [(goal, name) for (_, goal, name), mark, result in zip(tries, marks, results, strict=True)
+            if is_reached(machine, goal, mark, result)]
+
+
 def find_openings(machine, sandbox):
     """For each check, the names by which it was reached. This changes the machine."""
-    goals = sorted(machine.goals, key=lambda goal: goal.action == "write")
-    tries = [(goal, name) for goal in goals for name in names_of(goal, sandbox.views)]
-    marks = [f"# {MARK} {number}\n" for number in range(len(tries))]
-    results = try_inside(machine, sandbox, [(goal.action, name, mark)
-                                            for (goal, name), mark in zip(tries, marks)])
+    goals = machine.goals
+    tries = [(action, goal, name) for goal in goals for name in names_of(goal, sandbox.views)
+             for action in (("write", "swap") if goal.action == "write" else (goal.action,))]
     openings = {goal.check: [] for goal in goals}
-    for (goal, name), mark, result in zip(tries, marks, results, strict=True):
-        if is_reached(machine, goal, mark, result):
+    tries.sort(key=lambda each: each[0] == "write")
+    for is_swap in (False, True):  # last, since a swap hides what was written through the link
+        some = [each for each in tries if (each[0] == "swap") == is_swap]
+        for goal, name in reached_of(machine, sandbox, some):
             openings[goal.check].append(name)
     return openings

@@ -1,6 +1,9 @@
 #include "os/entries.h"
 
 #include <dirent.h>
+#ifdef __linux__
+#include <sys/inotify.h>
+#endif
 
 #include "base/path.h"
 #include "os/posix/posix.h"
@@ -11,7 +14,8 @@ static int kind_of_entry(const char *folder, const struct dirent *entry, OsFileK
         OsFileKind kind;
     } kinds[] = {{DT_REG, OS_FILE}, {DT_DIR, OS_FOLDER}, {DT_LNK, OS_LINK}, {DT_SOCK, OS_SOCKET}};
     OsFileInfo info = {OS_SPECIAL};
-    int result = entry->d_type == DT_UNKNOWN ? os_stat_link(path_join(folder, entry->d_name), &info) : 0;
+    int result =
+        entry->d_type == DT_UNKNOWN ? os_stat_link(path_join(folder, entry->d_name), &info) : 0;
     *kind = info.kind;
     EACH_ROW (row, kinds)
         if (row->type == entry->d_type)
@@ -38,4 +42,16 @@ int os_list_entries(const char *folder, OsEntries *entries) {
 
 int os_access(const char *path, bool for_writing) {
     return RETRIED(access(path, for_writing ? W_OK : R_OK));
+}
+
+int os_watch_reads(const char *path, OsFd *events) {
+#ifdef __linux__
+    int result = unix_keep_fd(CHECKED(inotify_init1(IN_NONBLOCK | IN_CLOEXEC)), events);
+    if (result == 0)
+        result = CHECKED(inotify_add_watch((int)*events, path, IN_ACCESS));
+    return result < 0 ? result : 0;
+#else
+    (void)path;
+    return unix_keep_fd(-ENOTSUP, events);
+#endif
 }

@@ -1,5 +1,7 @@
 #include "os/entries.h"
 
+#include <errno.h>
+
 #include "base/path.h"
 
 int os_list_entries(const char *folder, OsEntries *entries) {
@@ -17,4 +19,10 @@ int os_list_entries(const char *folder, OsEntries *entries) {
 int os_access(const char *path, bool for_writing) {
     (void)for_writing;
     return os_stat(path, &(OsFileInfo){0});
+}
+
+int os_watch_reads(const char *path, OsFd *events) {
+    (void)path;
+    *events = OS_NO_FD;
+    return -ENOTSUP;
 }
