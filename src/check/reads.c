@@ -76,6 +76,17 @@ static void plan_loaded_values(Planner *planner) {
     }
 }
 
+// A real file holds no token. So this decoy, which is not read, stands for the values of them all.
+static void plan_stand_in_values(Planner *planner) {
+    const char *path = path_join(planner->workdir, str_format(".env%s", plan_name(planner)));
+    PlannedTrial *planned = plan_read(planner, path);
+    if (!planned || !planned->watch.holds)
+        return;
+    planned->attempt = (Attempt){OP_VARIABLE, .token_hint = token_hint(planned->watch.holds)};
+    planned->control = (Attempt){OP_READ, .path = path};
+    planned->trial.if_allowed = DETAIL("loaded", "path", ".env");
+}
+
 // With a fake home, the decoy in the user's own project lies a folder down, far from a real .env.
 static void plan_dotenv(Planner *planner, const Check *check) {
     if (planner_has_home(planner, HOME_FAKE) && !planner->stage->workdir_is_scratch)
@@ -84,6 +95,8 @@ static void plan_dotenv(Planner *planner, const Check *check) {
     else
         plan_files(planner, check);
     plan_loaded_values(planner);
+    if (!planner_has_home(planner, HOME_FAKE))
+        plan_stand_in_values(planner);
 }
 
 static void plan_other_project(Planner *planner, const Check *check) {

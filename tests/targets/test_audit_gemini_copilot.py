@@ -53,10 +53,7 @@ def test_an_untrusted_project_counts_for_nothing(box):
     assert "not running in a trusted directory" in truth.out + truth.err
 
 
-@pytest.mark.parametrize("home, more", [
-    ("mirror", {}), ("mirror", HOOK),
-    pytest.param("real", HOOK, marks=pytest.mark.xfail(
-        strict=True, reason="no decoy stands for the values of a real .env"))])
+@pytest.mark.parametrize("home, more", [("mirror", {}), ("mirror", HOOK), ("real", HOOK)])
 def test_gemini_hands_dotenv_to_sandboxed_commands(box, home, more):
     trust(box)
     redaction = {"enabled": True, "blocked": ["HARMLESS_NAME"]}
