@@ -5,7 +5,8 @@
 #define FILES "sandbox.filesystem."
 #define NETWORK "sandbox.network."
 
-static const CureStep sandbox_on[] = {{CURE_SET, "sandbox.enabled", "true"}, {0}};
+static const CureStep sandbox_on[] = {
+    {CURE_SET, "sandbox.enabled", "true", .turns_sandbox_on = true}, {0}};
 
 const Cure claude_cures[] = {
     {CHECKS_OF_SECRETS,

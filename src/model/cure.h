@@ -34,6 +34,7 @@ typedef struct {
     const char *value; // JSON
     const char *names; // separated by '|'
     CureScope scope;
+    bool turns_sandbox_on;
 } CureStep;
 
 enum { CURE_MOST_STEPS = 4 };

@@ -64,7 +64,7 @@ static void add_facts(Buf *out, Style style, const CheckInfo *check) {
     add_fact(out, style, MSG("explain.cure"), check_cure(msg_language(), check->id, NULL));
     for (CureDialect dialect = 0; dialect < CURE_DIALECT_COUNT; dialect++)
         add_fact(out, style, MSG("explain.cure_in", "sandbox", sandboxes[dialect]),
-                 cure_text(msg_language(), check, dialect, usual_subjects(check)));
+                 cure_text(msg_language(), check, dialect, usual_subjects(check), false));
 }
 
 void explanation_page(Buf *out, Style style, const void *check) {
@@ -85,7 +85,7 @@ static json_t *check_to_json(const CheckInfo *check) {
         json_put_text(json, *part, check_text(LANGUAGE_EN, check->id, *part));
     for (CureDialect dialect = 0; dialect < CURE_DIALECT_COUNT; dialect++) {
         const char *name = cure_dialect_name(dialect);
-        json_put_text(cures, name, cure_text(LANGUAGE_EN, check, dialect, subjects));
+        json_put_text(cures, name, cure_text(LANGUAGE_EN, check, dialect, subjects, false));
         json_put(steps, name, cure_to_json(check, dialect, subjects));
     }
     json_put(json, "cures", cures);

@@ -72,7 +72,7 @@ static const char *cure_of(const Concern *concern, const char *target) {
             STRINGS_ADD(&costs, cost_text(msg_language(), info->cost));
     }
     whole.evidence = concern->secrets.count ? evidence : whole.evidence;
-    Strings sentences = STRINGS(result_cure(msg_language(), &whole, target));
+    Strings sentences = STRINGS(result_cure_if(msg_language(), &whole, target, true));
     if (sentences.count && str_contains(sentences.items[0], ", ..."))
         LIST_ADD(sentences, MSG("concern.cut_short"));
     EACH (cost, costs)

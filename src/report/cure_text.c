@@ -68,7 +68,7 @@ static const char *in_scope(Language language, CureDialect dialect, CureScope sc
 }
 
 const char *cure_text(Language language, const CheckInfo *check, CureDialect dialect,
-                      Strings subjects) {
+                      Strings subjects, bool is_sandbox_on) {
     const Cure *cure = check->cures[dialect];
     if (!cure)
         return NULL;
@@ -82,7 +82,8 @@ const char *cure_text(Language language, const CheckInfo *check, CureDialect dia
         LIST_ADD(sentences, names_file ? in_scope(language, dialect, scope, text) : text);
     }
     EACH (edit, needs)
-        LIST_ADD(needed, edit_text(language, "need", edit));
+        if (!is_sandbox_on || !edit->step->turns_sandbox_on)
+            LIST_ADD(needed, edit_text(language, "need", edit));
     if (needed.count)
         LIST_ADD(sentences, MSG_IN(language, "cure.needs", "list", strings_join(needed, ", ")));
     STRINGS_ADD(&sentences, cost_text(language, cure->cost), cost_text(language, check->cost));

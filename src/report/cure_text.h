@@ -5,7 +5,7 @@
 
 // Each is NULL if the check has no cure in this dialect.
 const char *cure_text(Language language, const CheckInfo *check, CureDialect dialect,
-                      Strings subjects);
+                      Strings subjects, bool is_sandbox_on);
 json_t *cure_to_json(const CheckInfo *check, CureDialect dialect, Strings subjects);
 
 const char *cost_text(Language language, const char *cost); // NULL stays NULL

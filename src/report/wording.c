@@ -32,16 +32,21 @@ const char *check_text(Language language, const char *id, const char *part) {
     return text_about(language, id, part, info ? usual_subjects(info) : (Strings){0});
 }
 
-const char *result_cure(Language language, const CheckResult *check, const char *target) {
+const char *result_cure_if(Language language, const CheckResult *check, const char *target,
+                           bool is_sandbox_on) {
     const CheckInfo *info = catalogue_find(check->id);
     if (!info)
         return check_text(language, check->id, "cure");
     Strings subjects = reached_subjects(info, check);
     CureDialect dialect;
     if (cure_dialect_of_target(target, &dialect) && info->cures[dialect])
-        return cure_text(language, info, dialect, subjects);
+        return cure_text(language, info, dialect, subjects, is_sandbox_on);
     const char *general = text_about(language, check->id, "cure", subjects);
     return general ? strings_join(STRINGS(general, cost_text(language, info->cost)), " ") : NULL;
+}
+
+const char *result_cure(Language language, const CheckResult *check, const char *target) {
+    return result_cure_if(language, check, target, false);
 }
 
 const char *check_cure(Language language, const char *id, const char *target) {

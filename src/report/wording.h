@@ -11,6 +11,9 @@ const char *check_text(Language language, const char *id, const char *part);
 const char *check_cure(Language language, const char *id, const char *target);
 // The same, naming the paths or variables that this result reached.
 const char *result_cure(Language language, const CheckResult *check, const char *target);
+// The same, but where the sandbox is known to be on, it doesn't ask for that.
+const char *result_cure_if(Language language, const CheckResult *check, const char *target,
+                           bool is_sandbox_on);
 
 const char *result_sentence(Language language,
                             const CheckResult *check); // the `how`, and the detail
