@@ -38,8 +38,8 @@ int os_terminal_make(OsFd *ours, const char **path) {
     int result = unix_keep_fd(CHECKED(open("/dev/ptmx", flags)), ours);
     if (result < 0)
         return result;
-    *path =
-        grantpt((int)*ours) == 0 && unlockpt((int)*ours) == 0 ? str_copy(ptsname((int)*ours)) : NULL;
+    *path = grantpt((int)*ours) == 0 && unlockpt((int)*ours) == 0 ? str_copy(ptsname((int)*ours))
+                                                                  : NULL;
     return *path ? 0 : -errno;
 }
 

@@ -98,8 +98,10 @@ static int64_t changed_ns(const struct stat *status) {
 static int describe(int result, const struct stat *status, OsFileInfo *info) {
     *info = (OsFileInfo){0};
     if (result == 0)
-        *info = (OsFileInfo){kind_of(status->st_mode), (uint64_t)status->st_dev, status->st_ino,
-                             (uint64_t)status->st_size, status->st_uid == geteuid(), (uint64_t)status->st_rdev, changed_ns(status)};
+        *info = (OsFileInfo){
+            kind_of(status->st_mode),  (uint64_t)status->st_dev,    status->st_ino,
+            (uint64_t)status->st_size, status->st_uid == geteuid(), (uint64_t)status->st_rdev,
+            changed_ns(status)};
     return result;
 }
 
