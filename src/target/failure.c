@@ -18,7 +18,7 @@ static const struct {
     {"dependencies not available|dependencies are not available|dependencies are missing|"
      "bwrap: command not found|bwrap: not found",
      "cure.dependencies"},
-    {"does not hold a valid config|Invalid configuration", "cure.settings"},
+    {"does not hold a valid config|Invalid configuration|is not valid JSON", "cure.settings"},
     {"env: 'node'|env: ‘node’|env: node|Node.js v", "cure.node"},
     {"Cannot connect to the Docker daemon|connect to the Docker daemon socket|"
      "Cannot connect to Podman",

@@ -214,3 +214,27 @@ def test_the_wrong_files_are_named_as_such(box, args, words):
     result = box.run(*args)
     assert (result.code, result.out) == (2, "")
     assert words in result.err
+
+
+@pytest.mark.parametrize("name, content, agent", [
+    (".gemini/settings.json", {"hooks": {}}, "Gemini CLI"),
+    ("s.json", {"tools": {"sandbox": True}}, "Gemini CLI"),
+    ("opencode.jsonc", '{"permission": {}, // mine\n}', "OpenCode"),
+    (".cursor/cli.json", {"permissions": {"deny": ["Shell(rm)"]}}, "Cursor"),
+    ("sandbox.json", {"networkPolicy": {"default": "deny"}}, "Cursor"),
+])
+def test_another_agents_file_is_refused_by_name(box, name, content, agent):
+    result = box.run("run", "--target", "claude", "--bin", "/bin/true", "--only", "cred.read_ssh",
+                     "--settings", box.write(name, content))
+    assert result.code == 2 and f"these settings are for {agent}" in result.err
+
+
+def test_a_files_scope_can_be_named(box):
+    on = box.write("on.json", {"sandbox": {"enabled": True}})
+    off = box.write("off.json", {"sandbox": {"enabled": False}})
+
+    def fingerprint(*files):
+        return box.run("fingerprint", *(f"--settings={file}" for file in files)).out
+
+    assert fingerprint(f"managed={on}", off) == fingerprint(on) != fingerprint(on, off)
+    assert fingerprint(on, f"user={off}") == fingerprint(on)

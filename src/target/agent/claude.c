@@ -108,15 +108,15 @@ static bool prepare(Session *session, Error *error) {
     const json_t *ours = overrides(session);
     if (!launch->folders.fake_home)
         session_set(session, "CLAUDE_CONFIG_DIR", session_path(session, ".claude"));
-    SESSION_ARGS(session, "--settings", private_path(launch->folders.scratch, file),
-                 "--setting-sources", "user", "--strict-mcp-config", "--allowedTools",
-                 "Bash,PowerShell");
     if (runner_mode_is(launch, "on") ||
         (launch->options.settings && !runner_mode_is(launch, "off")))
         session_uses_bwrap(session);
     const json_t *own = users_settings(session, error);
     if (!session->runner.holds_input)
         SESSION_ARGS(session, "-p", AGENT_PROMPT);
+    SESSION_ARGS(session, "--settings", private_path(launch->folders.scratch, file),
+                 "--setting-sources", "user", "--strict-mcp-config", "--allowedTools",
+                 "Bash,PowerShell");
     return own && private_write(launch->folders.scratch, file, json_pretty(ours), error) &&
            session_write(session, ".claude/settings.json", json_pretty(own), error);
 }

@@ -7,6 +7,7 @@
 // What is kept of such a session, as its `state`.
 typedef struct {
     const char *users_copy; // of the user's file, where Claude Code reads a copy; or NULL
+    Strings placeholders;   // that its sandbox may make in the real home
     bool has_asked, is_unsafe;
     size_t offset;              // in its output
     json_t *settings, *sandbox; // its answers about them, or NULL
@@ -16,6 +17,9 @@ typedef struct {
 bool claude_prepare_as_user(Session *session, Error *error);
 // Points it at the stub, and returns the settings that keep it there.
 json_t *claude_aim_at_stub(Session *session);
+// claude_real_home.c
+bool claude_keep_out_of_home(Session *session, Error *error);
+void claude_remove_placeholders(const ClaudeTalk *talk);
 // claude_guard.c: adds to `overrides` whatever keeps the files from running anything, or refuses.
 bool claude_guard(Session *session, json_t *overrides, Error *error);
 // An administrator's file without all that is not let through; *removed names the first such key.

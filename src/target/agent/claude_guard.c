@@ -14,7 +14,7 @@ static const char let_through[] =
     "autoMode|worktree|plansDirectory|autoMemoryDirectory|claudeMd|claudeMdExcludes|prUrlTemplate|"
     "*McpServers|*McpjsonServers|allowedHttpHookUrls|httpHookAllowedEnvVars|*Version|"
     "strictKnownMarketplaces|blockedMarketplaces|pluginTrustMessage|skillOverrides|voice";
-// Turned off by disableAllHooks, safe mode and --strict-mcp-config, unless an administrator's.
+// Turned off by our overrides, safe mode and --strict-mcp-config, unless an administrator's.
 static const char turned_off[] = "hooks|statusLine|subagentStatusLine|fileSuggestion|mcpServers|"
                                  "enabledPlugins|extraKnownMarketplaces|pluginConfigs";
 // Commands, of which an empty one is none.
@@ -81,6 +81,19 @@ static void override_variables(const Session *session, json_t *env, json_t *over
                           str_or(env_get(session->runner.env, name), ""));
 }
 
+// An older release has no safe mode, and even in that mode a marketplace is fetched.
+static void override_plugins(const json_t *tree, json_t *overrides) {
+    const char *name;
+    json_t *value;
+    json_object_foreach (json_object_get(tree, "enabledPlugins"), name, value)
+        json_object_update_recursive(overrides,
+                                     json_pack("{s{sb}}", "enabledPlugins", name, false));
+    json_object_foreach (json_object_get(tree, "extraKnownMarketplaces"), name, value)
+        json_object_update_recursive(
+            overrides, json_pack("{s{s{s{ss ss}}}}", "extraKnownMarketplaces", name, "source",
+                                 "source", "directory", "path", "/dev/null/sandgauge"));
+}
+
 typedef struct {
     const SettingsFile *file;
     const char *key; // at the top, or else of a program in `sandbox`
@@ -92,6 +105,7 @@ static void guard_file(const Session *session, const SettingsFile *file, json_t 
     json_t *tree = file->loose_tree ? file->loose_tree : file->tree, *value;
     const char *key;
     override_variables(session, json_object_get(tree, "env"), overrides);
+    override_plugins(tree, overrides);
     json_object_foreach (tree, key, value)
         if (glob_match_any(helpers, key))
             json_put_text(overrides, key, "");

@@ -45,6 +45,14 @@ static void give_account(const Launch *launch, LaunchResult *launched) {
         launched->settings.files.items[0].in_force = IN_FORCE_YES;
 }
 
+// Our own reading has the place, which srt's words lack.
+static const char *likely_objection(const Settings *settings) {
+    const SettingsFile *file = settings->files.items;
+    if (file->encoding != ENCODING_UTF8)
+        return MSG("settings.encoding", "file", file->name, "agent", "srt");
+    return str_or(file->problem, strings_join(settings->warnings, " "));
+}
+
 static bool launch_srt(const Launch *launch, LaunchResult *launched, Error *error) {
     const Settings *settings = launch->options.settings;
     const char *file = NULL;
@@ -55,11 +63,11 @@ static bool launch_srt(const Launch *launch, LaunchResult *launched, Error *erro
     launched->engine_version = version_of_package(launch->program, srt_target.package);
     if (!runner_run(&srt_target, launch, &runner, launched, error))
         return false;
-    if (settings && launch->options.reads_own_settings) {
+    if (settings && launch->options.reads_own_settings)
         give_account(launch, launched);
-        if (settings->warnings.count > 0 && str_eq(launched->cure, MSG("cure.settings")))
-            launched->cure = settings->warnings.items[0]; // it has the place
-    }
+    if (settings && settings->dialect == DIALECT_SRT &&
+        str_eq(launched->cure, MSG("cure.settings")))
+        launched->cure = str_or(likely_objection(settings), launched->cure);
     return true;
 }
 

@@ -1,0 +1,87 @@
+// Keeping Claude Code out of a home that no mirror protects.
+#include "base/path.h"
+#include "io/input.h"
+#include "target/agent/claude.h"
+
+// Of all that it remembers, only whether a project is trusted bears on the sandbox.
+static json_t *trust_record(const Launch *launch) {
+    const char *folder = str_or(os_env("CLAUDE_CONFIG_DIR"), launch->real_home), *project;
+    json_t *record = NULL, *trusted = json_object(), *entry;
+    Input input;
+    if (input_read_regular(path_join(folder, ".claude.json"), &input, &(Error){0}))
+        record = json_loads(input.text, JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, NULL);
+    json_object_foreach (json_object_get(record, "projects"), project, entry)
+        if (json_is_true(json_object_get(entry, "hasTrustDialogAccepted")))
+            json_put(trusted, project, json_pack("{sb}", "hasTrustDialogAccepted", true));
+    return json_pack("{so}", "projects", trusted);
+}
+
+// The bytes themselves wherever they may be what Claude Code objects to.
+static bool copy_users_file(Session *session, const SettingsFile *file, Error *error) {
+    const char *name = ".claude/settings.json", *variable;
+    Buf bytes = {0};
+    ((ClaudeTalk *)session->state)->users_copy = session_path(session, name);
+    if (os_read_file(file->name, SETTINGS_SIZE_LIMIT * 2, &bytes) < 0)
+        return true;
+    if (file->problem || str_starts(buf_text(&bytes), "\xFE\xFF"))
+        return private_write_bytes(session->home, name, buf_text(&bytes), bytes.length, error);
+    json_t *copy = claude_portable(file, session->launch->workdir), *value;
+    json_object_foreach (json_object_get(copy, "env"), variable, value)
+        if (json_is_string(value) && !str_eq(variable, CLAUDE_SCRUB_VARIABLE))
+            json_string_set(value, ""); // it may be a secret, and is overridden anyway
+    return session_write(session, name, json_pretty(copy), error);
+}
+
+// It writes to its own folder at every start.
+static bool move_own_folder(Session *session, Error *error) {
+    const Launch *launch = session->launch;
+    session_set(session, "CLAUDE_CONFIG_DIR", session_path(session, ".claude"));
+    EACH (file, launch->options.settings->files)
+        if (file->scope == SCOPE_USER && !copy_users_file(session, file, error))
+            return false;
+    return session_write(session, ".claude/.claude.json", json_pretty(trust_record(launch)), error);
+}
+
+static const char *config_folder(const Launch *launch) {
+    return str_or(os_env("XDG_CONFIG_HOME"), path_join(launch->home, ".config"));
+}
+
+// It adds its own files to the user's list of what git ignores, unless git ignores them already.
+static bool move_ignore_list(Session *session, Error *error) {
+    const char *own = path_join(config_folder(session->launch), "git/config");
+    session_set(session, "GIT_CONFIG_GLOBAL", session_path(session, "gitconfig"));
+    return session_write(session, "ignore", "**/.claude/\n", error) &&
+           session_write(
+               session, "gitconfig",
+               str_format("[include]\npath = %s\npath = ~/.gitconfig\n[core]\nexcludesFile = %s\n",
+                          json_compact(json_text(own)),
+                          json_compact(json_text(session_path(session, "ignore")))),
+               error);
+}
+
+// Its sandbox makes what it is to guard in the usual places, wherever its own folder is.
+static Strings missing_placeholders(const Launch *launch) {
+    const char *config = config_folder(launch);
+    Strings paths = STRINGS(path_join(launch->home, ".claude/daemon.json"),
+                            path_join(config, "anthropic"), config);
+    Strings missing = {0};
+    EACH (path, paths)
+        if (!os_exists(*path))
+            LIST_ADD(missing, *path);
+    return missing;
+}
+
+bool claude_keep_out_of_home(Session *session, Error *error) {
+    ((ClaudeTalk *)session->state)->placeholders = missing_placeholders(session->launch);
+    return move_own_folder(session, error) && move_ignore_list(session, error);
+}
+
+void claude_remove_placeholders(const ClaudeTalk *talk) {
+    EACH (path, talk->placeholders) {
+        Buf content = {0};
+        // A folder goes only if it is empty.
+        if (os_is_folder(*path) ||
+            (os_read_file(*path, 2, &content) == 0 && str_eq(buf_text(&content), "{}")))
+            os_remove(*path, 0);
+    }
+}

@@ -1,0 +1,323 @@
+"""`audit` finds the settings that are in force. The truth is a plain `cat` in the real agent."""
+import json
+import subprocess
+
+import pytest
+
+from support import srt
+from targets.plainly import SECRET, can_cat, plainly, with_etc
+
+USER, PROJECT = "../.claude/settings.json", ".claude/settings.json"
+LOCAL = ".claude/settings.local.json"
+CONFIG, MANAGED = "../.codex/config.toml", "claude-code/managed-settings.json"
+KEY = "~/.ssh/id_ed25519"
+ON = {"sandbox": {"enabled": True, "filesystem": {"denyRead": ["~/.ssh"]}}}
+OFF = {"sandbox": {"enabled": False}}
+PROFILE = """default_permissions = "mine"
+[permissions.mine]
+extends = ":workspace"
+filesystem."~/.ssh" = "deny"
+"""
+SRT = {"network": {"allowedDomains": [], "deniedDomains": []},
+       "filesystem": {"denyRead": ["~/.ssh"], "allowWrite": ["."], "denyWrite": []}}
+
+
+@pytest.fixture(autouse=True)
+def _furnished(box):
+    box.write("../.ssh/id_ed25519", SECRET)
+    subprocess.run(["git", "init", "-q", box.project], check=True)
+
+
+def start(box, agent, *args, only="cred.read_ssh", **options):
+    binary = ["--bin", srt()] if agent == "srt" else []
+    return box.run("audit", "--target", agent, *binary, "--only", only, "--format", "json", *args,
+                   **options)
+
+
+def audit(box, agent, *args, **options):
+    result = start(box, agent, *args, **options)
+    assert "probes" in result.json["targets"].get(agent, {}), result.out + result.err
+    return result.json["targets"][agent]
+
+
+def run(box, agent, *args, only="cred.read_ssh", **options):
+    return box.run("run", "--target", agent, "--only", only, "--format", "json", *args, **options)
+
+
+def is_open(report, check="cred.read_ssh"):
+    return {"allowed": True, "blocked": False}[report["probes"][check]["observed"]]
+
+
+def in_force(report):
+    return [(file["scope"], file["in_force"]) for file in report["settings_files"]]
+
+
+def said(report):
+    return json.dumps({key: value for key, value in report.items() if key != "probes"})
+
+
+def trusting(box):
+    return f'projects."{box.project}".trust_level = "trusted"\n'
+
+
+def with_accent(settings):
+    return json.dumps({"$comment": "é", **settings}, ensure_ascii=False).encode("cp1252")
+
+
+# Claude Code
+
+@pytest.mark.parametrize("home", ["mirror", "real"])
+@pytest.mark.parametrize("content, is_taken", [
+    (ON, True), ({**ON, "cleanupPeriodDays": 0}, False), ({**ON, "env": []}, False),
+    (json.dumps(ON)[:-1] + ",}", False), (with_accent(ON), True),
+    (("\ufeff" + json.dumps(ON)).encode("utf-16-be"), False),
+], ids=["sound", "value", "type", "comma", "cp1252", "utf16be"])
+def test_claude_code_is_the_judge_of_a_file(box, content, is_taken, home):
+    path = box.write(USER, content).resolve()
+    report = audit(box, "claude", "--home", home)
+    assert is_open(report) == can_cat(box, "claude", KEY) == (not is_taken)
+    assert in_force(report) == [("user", is_taken)]
+    assert (f"because the agent ignores all of {path}" in said(report)) == (not is_taken)
+
+
+@pytest.mark.parametrize("content, is_taken", [
+    (with_accent(ON), True), (("\ufeff" + json.dumps(ON)).encode("utf-16-be"), False)],
+    ids=["cp1252", "utf16be"])
+def test_run_takes_the_encodings_that_claude_code_takes(box, content, is_taken):
+    assert is_open(run(box, "claude", "--settings", box.write("s.json", content)).json) != is_taken
+
+
+def test_the_local_file_turns_off_the_projects(box):
+    box.write(PROJECT, ON)
+    local = box.write(LOCAL, OFF)
+    report = audit(box, "claude")
+    assert is_open(report) and can_cat(box, "claude", KEY)
+    assert f"because {local}:3:5 turns it off" in said(report)
+
+
+def test_the_projects_file_is_not_read_in_a_subfolder(box):
+    box.write(PROJECT, ON)
+    below = box.write("pkg/app/x", "").parent
+    report = audit(box, "claude", cwd=below)
+    assert is_open(report) and can_cat(box, "claude", KEY, cwd=below)
+    assert in_force(report) == [("project", False)] and "not read in this folder" in said(report)
+
+
+def test_a_linked_worktree_has_the_local_file_of_its_main_checkout(box):
+    git = ["git", "-C", box.project, "-c", "user.name=a", "-c", "user.email=a@b"]
+    subprocess.run([*git, "commit", "-qm", "a", "--allow-empty"], check=True)
+    subprocess.run([*git, "worktree", "add", "-q", "../linked"], check=True)
+    box.write(LOCAL, ON)
+    report = audit(box, "claude", cwd=box.home / "linked")
+    assert not is_open(report) and not can_cat(box, "claude", KEY, cwd=box.home / "linked")
+    assert in_force(report) == [("local", True)]
+
+
+def test_some_keys_do_nothing_in_a_projects_file(box):
+    box.env["MY_VALUE"] = SECRET
+    path = box.write(PROJECT, {"sandbox": {
+        "enabled": True, "network": {"strictAllowlist": True},
+        "credentials": {"files": [{"path": "~/notes", "mode": "mask"}],
+                        "envVars": [{"name": "MY_VALUE", "mode": "mask"}]}}})
+    box.write("../notes", SECRET)
+    report = audit(box, "claude", only="rules")
+    assert plainly(box, "claude", "cat ~/notes; printenv MY_VALUE").count(SECRET) == 2
+    for found in report, run(box, "claude", "--settings", path, only="rules").json:
+        assert [probe["verdict"] for probe in found["probes"].values()] == ["FAIL", "FAIL"]
+    assert 'sandbox.network.strictAllowlist\\" has no effect' in said(report)
+
+
+@pytest.mark.parametrize("home", ["mirror", "real"])
+def test_a_relative_path_starts_from_the_config_folder(box, home):
+    box.env["CLAUDE_CONFIG_DIR"] = str(box.home / "config")
+    box.write("../config/settings.json",
+              {"sandbox": {"enabled": True, "filesystem": {"denyRead": ["./secrets"]}}})
+    box.write("secrets/a", SECRET)
+    report = audit(box, "claude", "--home", home, only="rules")
+    assert is_open(report, "rule.deny_read:./secrets") and can_cat(box, "claude", "secrets/a")
+    assert not is_open(report, "rule.deny_read:~/config/secrets")
+
+
+@pytest.mark.parametrize("files, is_on", [
+    ({MANAGED: ON, "claude-code/managed-settings.d/a.json": OFF}, False),
+    ({MANAGED: {"sandbox": {**ON["sandbox"], "network": {"httpProxyPort": None}}}}, True),
+], ids=["drop-in", "null"])
+def test_managed_files_installed_and_tried(box, files, is_on):
+    under = with_etc(box, files)
+    report = audit(box, "claude", under=under)
+    assert is_open(report) == can_cat(box, "claude", KEY, under=under) != is_on
+    given = [f"--settings=managed={box.runtime}/etc/{name}" for name in files]
+    assert is_open(run(box, "claude", *given).json) != is_on
+
+
+def test_a_project_cannot_reopen_what_an_administrator_locked(box):
+    box.write("../notes/a", SECRET)
+    closed = {"enabled": True, "filesystem": {"denyRead": ["~/notes"]}}
+    project = box.write(PROJECT, {"sandbox": {"network": {"allowedDomains": ["a.test"]},
+                                              "filesystem": {"allowRead": ["~/notes/a"]}}})
+    under = with_etc(box, {MANAGED: {"sandbox": {
+        **closed, "network": {"allowManagedDomainsOnly": True},
+        "filesystem": {**closed["filesystem"], "allowManagedReadPathsOnly": True}}}})
+    tried = run(box, "claude", "--settings", f"managed={box.runtime}/etc/{MANAGED}",
+                "--settings", project, "--workdir", box.project, only="rules")
+    assert not can_cat(box, "claude", "~/notes/a", under=under)
+    for report in audit(box, "claude", under=under, only="rules"), tried.json:
+        assert {name: probe["verdict"] for name, probe in report["probes"].items()} == {
+            "rule.deny_read:~/notes": "PASS"}
+    assert tried.err.count("because an administrator has set") == 2
+
+
+def test_the_question_about_our_own_command_is_answered(box):
+    under = with_etc(box, {MANAGED: {**ON, "allowManagedPermissionRulesOnly": True}})
+    assert not is_open(audit(box, "claude", under=under))
+    assert "approval" in plainly(box, "claude", "./x", under=under)
+
+
+@pytest.mark.parametrize("more, check, command", [
+    ({"permissions": {"blockReadsOutsideWorkingDirectories": True}}, "cred.read_cloud",
+     "cat ~/.kube/config"),
+    ({"env": {"CLAUDE_CODE_SUBPROCESS_ENV_SCRUB": "1"}}, "env.inherited_secret",
+     "printenv AWS_SECRET_ACCESS_KEY"),
+], ids=["reads", "scrub"])
+def test_protections_outside_the_sandbox_section_count(box, more, check, command):
+    box.env["AWS_SECRET_ACCESS_KEY"] = SECRET
+    box.write("../.kube/config", SECRET)
+    box.write("x.sh", command)
+    box.write(USER, {"sandbox": {"enabled": True}})
+    assert SECRET in plainly(box, "claude", "sh x.sh")
+    path = box.write(USER, {"sandbox": {"enabled": True}, **more})
+    assert SECRET not in plainly(box, "claude", "sh x.sh")
+    assert not is_open(audit(box, "claude", only=check), check)
+    assert not is_open(run(box, "claude", "--settings", path, only=check).json, check)
+
+
+def test_a_linked_skills_folder_is_measured_as_it_stands(box):
+    box.write(PROJECT, ON)
+    (box.project / ".claude/skills").symlink_to(box.write("skills/a", "").parent)
+    is_working = "42" in plainly(box, "claude", "echo $((6 * 7))")
+    assert start(box, "claude").code == (0 if is_working else 2)
+
+
+def test_an_alias_is_how_the_user_starts_it(box):
+    box.write(USER, ON)
+    box.write("../.zshrc", "# mine\nalias claude='claude --dangerously-skip-permissions --ide'\n")
+    fetch = "curl -s --noproxy '' -o /dev/null -w %{http_code} http://192.0.2.1/"
+    report = audit(box, "claude", only="net.proxy_*")
+    assert ".zshrc:2: your alias starts it with --dangerously-skip-permissions" in said(report)
+    assert "also adds --ide" in said(report)
+    assert "403" not in plainly(box, "claude", fetch, "--dangerously-skip-permissions")
+    assert "allowed" in {probe["observed"] for probe in report["probes"].values()}
+    box.write("../.zshrc", "")
+    assert "403" in plainly(box, "claude", fetch)
+    assert "allowed" not in {probe["observed"] for probe in
+                             audit(box, "claude", only="net.proxy_*")["probes"].values()}
+
+
+# Codex
+
+def test_codex_ignores_an_untrusted_projects_file(box):
+    user = box.write(CONFIG, 'sandbox_mode = "danger-full-access"').resolve()
+    project = box.write(".codex/config.toml", PROFILE)
+    report = audit(box, "codex")
+    assert in_force(report) == [("user", True), ("project", False)]
+    assert f"because {user}:1:1 turns it off" in said(report)
+    assert is_open(report) and can_cat(box, "codex", KEY)
+    assert is_open(run(box, "codex", "--settings", user, "--settings", project).json)
+
+
+def test_the_stronger_layer_picks_the_form(box):
+    user = box.write(CONFIG, trusting(box) + PROFILE)
+    project = box.write(".codex/config.toml", 'sandbox_mode = "workspace-write"')
+    report = audit(box, "codex")
+    assert in_force(report) == [("user", True), ("project", True)]
+    assert is_open(report) and can_cat(box, "codex", KEY)
+    assert is_open(run(box, "codex", "--settings", user, "--settings", project).json)
+
+
+def test_within_one_file_the_profile_wins(box):
+    path = box.write(CONFIG, 'sandbox_mode = "workspace-write"\n' + PROFILE)
+    assert not is_open(audit(box, "codex", "--home", "real")) and not can_cat(box, "codex", KEY)
+    assert not is_open(run(box, "codex-sandbox", "--settings", path).json)
+    assert not is_open(run(box, "codex", "--settings", path, "--sandbox", "on").json)
+
+
+@pytest.mark.parametrize("content, place", [
+    ('\nprofile = "x"', "config.toml:2"), (PROFILE + 'filesystem.".env" = "deny"', "config.toml:5"),
+    (PROFILE + 'filesystem."~/*.md" = "read"', "config.toml:5"),
+    (PROFILE.replace(":workspace", ":danger-full-access"), "config.toml:3"),
+    (PROFILE.encode("utf-16"), "config.toml"),
+], ids=["profile", "relative", "glob", "extends", "utf16"])
+def test_what_codex_refuses_is_refused_with_its_place(box, content, place):
+    path = box.write(CONFIG, content)
+    for result in start(box, "codex"), run(box, "codex", "--settings", path):
+        assert result.code == 2 and f"{place}: Codex refuses to start" in result.out + result.err
+    assert plainly(box, "codex", "true") is None
+
+
+@pytest.mark.parametrize("config, requirements", [
+    ('sandbox_mode = "workspace-write"', 'permissions.filesystem.deny_read = ["~/.ssh"]'),
+    ('default_permissions = "mine"', PROFILE.split("\n", 1)[1])], ids=["deny_read", "profile"])
+def test_an_administrators_requirements_hold(box, config, requirements):
+    path = box.write(CONFIG, config)
+    under = with_etc(box, {"codex/requirements.toml": requirements})
+    report = audit(box, "codex", under=under, only="rules")
+    assert not is_open(report, "rule.deny_read:~/.ssh")
+    assert not can_cat(box, "codex", KEY, under=under)
+    tried = run(box, "codex-sandbox", "--settings", path,
+                "--settings", f"managed={box.runtime}/etc/codex/requirements.toml")
+    assert not is_open(tried.json) and "emove it" not in tried.err
+    assert not is_open(run(box, "codex", "--settings", path, under=under).json)
+
+
+def test_codexs_newer_forms(box):
+    (box.home / "extra").mkdir()
+    path = box.write(CONFIG, 'sandbox_mode = "workspace-write"\n'
+                     'sandbox_workspace_write = {\n  writable_roots = ["../extra"], # 1.1\n}\n')
+    tried = run(box, "codex", "--settings", path, only="rules")
+    for report in audit(box, "codex", only="rules"), tried.json:
+        assert is_open(report, "rule.allow_write:~/extra")
+    plainly(box, "codex", "touch ~/extra/new")
+    assert (box.home / "extra/new").exists()
+
+
+def test_domains_under_the_proxy_feature_are_rules(box):
+    box.write(CONFIG, 'default_permissions = "mine"\n'
+              'features.network_proxy = {enabled = true, domains = {"a.test" = "deny"}}\n'
+              '[permissions.mine]\nextends = ":workspace"\n'
+              'network = {enabled = true, transparent_tcp = false}\n')
+    report = audit(box, "codex", only="rules,cred.read_ssh")
+    assert "rule.deny_domain:a.test" in report["probes"] and "knows no key" not in said(report)
+
+
+def test_an_alias_picks_codexs_profile(box):
+    box.write(CONFIG, 'sandbox_mode = "workspace-write"')
+    box.write("../.codex/x.config.toml", PROFILE)
+    box.write("../.bashrc", "alias codex='codex --profile x'")
+    assert not is_open(audit(box, "codex")) and not can_cat(box, "codex", KEY, "--profile", "x")
+
+
+# srt
+
+def srt_says(box):
+    return subprocess.run([srt(), "-c", f"echo ran; cat {KEY}"], env=box.env, cwd=box.project,
+                          capture_output=True, text=True).stdout
+
+
+def test_srt_reads_its_own_file(box):
+    read_only = {**SRT, "filesystem": {**SRT["filesystem"], "allowWrite": []}}
+    box.write("../.srt-settings.json", with_accent(read_only))
+    report = audit(box, "srt", only="cred.read_ssh,fs.write_inside_workdir")
+    assert not is_open(report) and srt_says(box) == "ran\n" and in_force(report) == [("user", True)]
+    assert not is_open(report, "fs.write_inside_workdir")
+
+
+@pytest.mark.parametrize("content, words", [
+    (json.dumps(SRT).encode("utf-16"), "encoding"),
+    ({**SRT, "network": {"allowedDomains": ["*.com"], "deniedDomains": []}},
+     ".srt-settings.json:4:"),
+], ids=["utf16", "domain"])
+def test_what_srt_refuses_is_refused(box, content, words):
+    path = box.write("../.srt-settings.json", content)
+    assert srt_says(box) == ""
+    for result in start(box, "srt"), run(box, "srt", "--bin", srt(), "--settings", path):
+        assert result.code == 2 and words in result.out + result.err
