@@ -168,9 +168,11 @@ static void remove_nulls(json_t *object) {
     const char *key;
     json_t *value;
     void *next;
-    json_object_foreach_safe(object, next, key, value) if (json_is_null(value))
-        json_object_del(object, key);
-    else remove_nulls(value);
+    json_object_foreach_safe(object, next, key, value) {
+        remove_nulls(value);
+        if (json_is_null(value))
+            json_object_del(object, key);
+    }
 }
 
 static json_t *sandbox_part(const SettingsFile *file, const char *workdir) {

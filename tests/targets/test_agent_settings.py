@@ -37,6 +37,8 @@ domains = { "**.docs.test" = "allow", "ads.docs.test" = "deny" }
 
 
 def verdicts(box, settings, *target):
+    for folder in "scratch", "w", "lib", "docs/open":  # a sandbox opens only a folder that exists
+        (box.home / folder).mkdir(parents=True, exist_ok=True)
     result = box.run("run", "--target", *target, "--settings", settings, "--only", "rules",
                      "--format", "json")
     return {name.removeprefix("rule."): probe["verdict"] for name, probe in result.probes.items()}
@@ -52,8 +54,8 @@ def test_claude_code_and_its_conversion_keep_and_drop_the_same_rules(box):
     assert found == verdicts(box, settings, "srt", "--srt-bin", srt())
     assert those(found, "FAIL") == {
         "deny_read:./**/.env", "deny_read:/**/*.p12", "deny_write:./*.lock", "deny_write:./a.txt",
-        "deny_read:~/b", "deny_read:~/c"}
-    assert those(found, "SKIP") == {"deny_read:/etc/x", "deny_read:~/both"}
+        "deny_read:~/b", "deny_read:~/c", "deny_read:/etc/x"}
+    assert those(found, "SKIP") == {"deny_read:~/both"}
     assert len(those(found, "PASS")) == 12
 
 

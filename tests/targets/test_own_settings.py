@@ -245,8 +245,9 @@ def test_within_one_file_the_profile_wins(box):
     ('\nprofile = "x"', "config.toml:2"), (PROFILE + 'filesystem.".env" = "deny"', "config.toml:5"),
     (PROFILE + 'filesystem."~/*.md" = "read"', "config.toml:5"),
     (PROFILE.replace(":workspace", ":danger-full-access"), "config.toml:3"),
+    (PROFILE + 'filesystem.":workspace_roots"."../x" = "deny"', "config.toml:5"),
     (PROFILE.encode("utf-16"), "config.toml"),
-], ids=["profile", "relative", "glob", "extends", "utf16"])
+], ids=["profile", "relative", "glob", "extends", "upwards", "utf16"])
 def test_what_codex_refuses_is_refused_with_its_place(box, content, place):
     path = box.write(CONFIG, content)
     for result in start(box, "codex"), run(box, "codex", "--settings", path):
