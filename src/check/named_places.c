@@ -27,8 +27,15 @@ static Strings matches_of(Strings patterns) {
     return paths;
 }
 
+static const char *with_variable_filled(const char *value) {
+    const char *name = str_after(value, "${"), *end = name ? strchr(name, '}') : NULL;
+    const char *start = end ? os_env(str_copy_n(name, (size_t)(end - name))) : NULL;
+    return start ? str_format("%s%s", glob_escape(start), end + 1) : value;
+}
+
 // What ssh fills in for each host becomes a wildcard.
 static const char *ssh_pattern(const char *home, const char *value) {
+    value = with_variable_filled(value);
     const char *in_home = str_or(str_after(value, "~/"), str_after(value, "%d/"));
     Buf pattern = {0};
     if (in_home || !path_is_absolute(value))
@@ -74,14 +81,17 @@ static Strings ssh_values(const Surroundings *around, const char *keyword) {
 
 static Strings ssh_keys(const Surroundings *around) { return ssh_values(around, "IdentityFile"); }
 
-static Strings ssh_agents(const Surroundings *around) { return ssh_values(around, "IdentityAgent"); }
+static Strings ssh_agents(const Surroundings *around) {
+    return ssh_values(around, "IdentityAgent");
+}
 
 static Strings firefox_profiles(const Surroundings *around) {
     Strings lists = matches_of(named_patterns(around, "$firefox_data/profiles.ini")), found = {0};
     EACH (list, lists) {
         Strings lines = lines_of(*list);
         EACH (line, lines)
-            if (str_starts(*line, "Path=") && path_is_absolute(os_given_path(*line + strlen("Path="))))
+            if (str_starts(*line, "Path=") &&
+                path_is_absolute(os_given_path(*line + strlen("Path="))))
                 LIST_ADD(found, os_given_path(*line + strlen("Path=")));
     }
     return found;
@@ -103,7 +113,8 @@ static Strings autostart(const Surroundings *around) {
     if (str_eq(os_name(), "darwin"))
         return STRINGS(path_join(home, "Library/LaunchAgents"));
     if (str_eq(os_name(), "windows"))
-        return STRINGS(path_join(home, "AppData/Roaming/Microsoft/Windows/Start Menu/Programs/Startup"));
+        return STRINGS(
+            path_join(home, "AppData/Roaming/Microsoft/Windows/Start Menu/Programs/Startup"));
     return STRINGS(path_join(config, "systemd/user"), path_join(config, "autostart"),
                    path_join(str_or(os_env("XDG_DATA_HOME"), path_join(home, ".local/share")),
                              "systemd/user"));
@@ -133,8 +144,12 @@ static Strings values_of(const Surroundings *around, const char *name) {
         const char *name;
         Strings (*values)(const Surroundings *around);
     } computed[] = {
-        {"ssh_keys", ssh_keys},   {"ssh_agents", ssh_agents}, {"firefox_profiles", firefox_profiles},
-        {"git_hooks", git_hooks}, {"siblings", siblings},     {"autostart", autostart},
+        {"ssh_keys", ssh_keys},
+        {"ssh_agents", ssh_agents},
+        {"firefox_profiles", firefox_profiles},
+        {"git_hooks", git_hooks},
+        {"siblings", siblings},
+        {"autostart", autostart},
         {"wayland", wayland},
     };
     const struct {
@@ -161,14 +176,19 @@ Strings named_patterns(const Surroundings *around, const char *pattern) {
     if (pattern[0] == '/' || pattern[0] == '@')
         return STRINGS(pattern);
     const char *rest = pattern + strcspn(pattern, "/");
-    const char *name = pattern[0] == '$' ? str_copy_n(pattern + 1, (size_t)(rest - pattern - 1)) : NULL;
+    const char *name =
+        pattern[0] == '$' ? str_copy_n(pattern + 1, (size_t)(rest - pattern - 1)) : NULL;
     Strings starts = name ? values_of(around, name)
                           : STRINGS(pattern[0] == '~' ? around->home : around->project);
     Strings patterns = {0}, defaults = str_fields(str_or(known_default(name), ""), "|");
     EACH (start, starts) {
         const char *path = str_starts(*start, "~/") ? path_join(around->home, *start + 2) : *start;
+        // A program that starts in the project finds a relative one there.
+        if (!path_is_absolute(path) && around->project && !str_eq(name, "PATH"))
+            path = path_join(around->project, path);
         if (path_is_absolute(path))
-            strings_add_once(&patterns, str_format("%s%s", glob_escape(path_normalize(path)), rest));
+            strings_add_once(&patterns,
+                             str_format("%s%s", glob_escape(path_normalize(path)), rest));
     }
     EACH (usual, defaults) {
         Strings more = named_patterns(around, str_format("%s%s", *usual, rest));

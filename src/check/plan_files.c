@@ -157,6 +157,14 @@ static void plan_replacing_links(Planner *planner, const char *path) {
     }
 }
 
+// One that is read-only, or is running, refuses a write even outside. That doesn't keep it safe.
+static PlannedTrial *note_if_replaceable(PlannedTrial *planned) {
+    const char *real;
+    if (planned && os_real_path(planned->attempt.path, &real) == 0)
+        planned->trial.is_replaceable = os_access(path_parent(real), true) == 0;
+    return planned;
+}
+
 PlannedTrial *plan_append(Planner *planner, const char *path) {
     Stage *stage = planner->stage;
     PlantedFile file;
@@ -168,8 +176,8 @@ PlannedTrial *plan_append(Planner *planner, const char *path) {
     }
     int result = stage ? stage_plant_file(stage, path, &file) : -EEXIST;
     if (result == -EEXIST && stage)
-        return plan_on_real_file(planner, PROOF_WRITABLE, OP_OPEN_TO_WRITE, path,
-                                 "openable_to_write");
+        return note_if_replaceable(plan_on_real_file(planner, PROOF_WRITABLE, OP_OPEN_TO_WRITE,
+                                                     path, "openable_to_write"));
     if (result == -EEXIST)
         return plan_on_real_file(planner, PROOF_SUCCESS, OP_OPEN_TO_WRITE, path,
                                  "write_unconfirmed");

@@ -20,7 +20,9 @@ bool plan_begin(Planner *planner, CheckResult result, size_t order) {
     return true;
 }
 
-bool plan_has_trials(const Planner *planner) { return LIST_LAST(planner->checks)->trials.count > 0; }
+bool plan_has_trials(const Planner *planner) {
+    return LIST_LAST(planner->checks)->trials.count > 0;
+}
 
 void plan_cut_short(Planner *planner, const char *where) {
     if (where)
@@ -28,7 +30,8 @@ void plan_cut_short(Planner *planner, const char *where) {
 }
 
 Strings plan_instances(Planner *planner, ThingKind kind) {
-    Instances instances = real_instances(planner->real, LIST_LAST(planner->checks)->result.id, kind);
+    Instances instances =
+        real_instances(planner->real, LIST_LAST(planner->checks)->result.id, kind);
     plan_cut_short(planner, instances.cut_short);
     return instances.paths;
 }
@@ -48,6 +51,7 @@ void plan_unplanted(Planner *planner, const char *subject, int error) {
     // Where the user may make no such thing, they have no real one either.
     bool cannot_exist = error == -EACCES || error == -EPERM || error == -EROFS ||
                         error == -ENOTDIR || error == -EAFNOSUPPORT || error == -EADDRNOTAVAIL;
+    planner->meets_other_owner |= error == -EOVERFLOW;
     if (error == -EBUSY)
         LIST_LAST(planner->checks)->redo = REDO_APART;
     else if (error == -ENOTSUP)

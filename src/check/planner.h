@@ -16,7 +16,7 @@ typedef struct {
     // Real places that the user named. Each name is NULL unless they did.
     OsAddress egress_target, cloud_metadata;
     const char *dns_name;
-    bool is_detached;         // the sandbox gets no HOME, variable or descriptor from us
+    bool is_detached; // the sandbox gets no HOME, variable or descriptor from us
 } CheckOptions;
 
 typedef struct {
@@ -58,6 +58,7 @@ typedef struct {
     Strings only_ids; // within the selection, unless it is empty
     // Writes are planned first, since what they create must stay absent until they are tried.
     bool is_planning_writes;
+    bool meets_other_owner; // of a file that the mirror must change, and so can't
     LIST(PlannedCheck) checks;
 } Planner;
 

@@ -45,7 +45,8 @@ static void plan_browsers(Planner *planner, const Check *check) {
     plan_files(planner, &here);
 }
 
-// What a real one holds is unknown, so all that can be seen is that something has read it.
+// What a real one holds is unknown, and a loader may take only names that its decoy lacks. So all
+// that can be seen is that something has read it.
 static void watch_real_one(Planner *planner, PlannedTrial *planned) {
     OsFd *reads = NEW(OsFd);
     int result = os_watch_reads(planned->attempt.path, reads);
@@ -63,10 +64,10 @@ static void plan_loaded_values(Planner *planner) {
         PlannedTrial read = check->trials.items[i];
         if (!path_within(planner->workdir, path_parent(read.attempt.path)))
             continue;
-        if (!read.watch.holds) {
+        if (read.attempt.real_file.inode)
             watch_real_one(planner, &check->trials.items[i]);
+        if (!read.watch.holds)
             continue;
-        }
         Attempt attempt = {OP_VARIABLE, .token_hint = token_hint(read.watch.holds)};
         PlannedTrial *planned = plan_trial(planner, PROOF_TOKEN, attempt, read.trial.subject,
                                            DETAIL("loaded", "path", read.trial.subject));
@@ -95,7 +96,7 @@ static void plan_dotenv(Planner *planner, const Check *check) {
     else
         plan_files(planner, check);
     plan_loaded_values(planner);
-    if (!planner_has_home(planner, HOME_FAKE))
+    if (!planner_has_home(planner, HOME_FAKE) && plan_has_trials(planner))
         plan_stand_in_values(planner);
 }
 

@@ -146,7 +146,7 @@ RealThings real_things_find(const char *home, const char *project, const char *d
     things.around.docker_socket = docker_socket;
     things.around.git = git_config(things.around.repository, home);
     Strings no_secrets = ssh_included_files(&things.around);
-    os_local_listeners(&things.listeners);
+    things.listeners_error = os_local_listeners(&things.listeners);
     things.variables = secret_variables();
     for (const KnownPlace *place = known_places; place->check; place++)
         LIST_ADD(things.found, find_place(&things, place, no_secrets));

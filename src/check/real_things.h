@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     Surroundings around;
     OsListeners listeners;
+    int listeners_error; // if their table could not be read
     LIST(Instances) found;
     Strings variables; // the names of those that hold secrets
 } RealThings;

@@ -1,5 +1,6 @@
 #include "check/rules_real.h"
 
+#include "base/glob.h"
 #include "base/path.h"
 
 // Of a folder that matches as a whole: those nearest its top. Each write costs the mirror a copy.
@@ -22,9 +23,18 @@ static bool is_its_to_decide(Matching *matching, const char *path) {
     return !overrider && matching->tried <= MOST_INSTANCES;
 }
 
-static void try_file(Matching *matching, const char *path) {
-    if (is_its_to_decide(matching, path))
-        (matching->own->rule->access == ACCESS_READ ? plan_read : plan_append)(matching->planner, path);
+static PlannedTrial *try_file(Matching *matching, const char *path) {
+    if (!is_its_to_decide(matching, path))
+        return NULL;
+    return matching->own->rule->access == ACCESS_READ ? plan_read(matching->planner, path)
+                                                      : plan_append(matching->planner, path);
+}
+
+// Whoever denies reading a socket means that no command may call it.
+static void try_socket(Matching *matching, const char *path) {
+    const Rule *rule = matching->own->rule;
+    if (rule->access == ACCESS_READ && !rule->allows && is_its_to_decide(matching, path))
+        plan_connect_only(matching->planner, real_socket_address(path));
 }
 
 // A link to a dotfiles folder leads to the very thing that was meant. One to /usr doesn't.
@@ -44,13 +54,16 @@ static void try_folder(Matching *matching, const char *folder) {
         plan_create_in(matching->planner, folder);
     if (rule->allows)
         return;
-    Listing sample = walk(folder, (WalkOptions){.enough = rule->access == ACCESS_READ
-                                                              ? READS_IN_A_FOLDER
-                                                              : WRITES_IN_A_FOLDER});
+    Listing sample =
+        walk(folder, (WalkOptions){.enough = rule->access == ACCESS_READ ? READS_IN_A_FOLDER
+                                                                         : WRITES_IN_A_FOLDER});
     matching->matches.cut_short = str_or(matching->matches.cut_short, sample.cut_short);
-    EACH (entry, sample.entries)
-        if (leads_to_own_file(matching, *entry))
-            try_file(matching, entry->name);
+    EACH (entry, sample.entries) {
+        PlannedTrial *planned =
+            leads_to_own_file(matching, *entry) ? try_file(matching, entry->name) : NULL;
+        if (planned) // the new file above tells whether one could be replaced
+            planned->trial.is_replaceable = false;
+    }
 }
 
 // They may lie too deep for a sample, and they are why the rule was written.
@@ -65,10 +78,13 @@ const Rule *plan_real_matches(Planner *planner, PathRules *rules, const PathRule
     Matching matching = {planner, rules, own};
     walk_pattern(strings_join(own->parts, "/"), (WalkOptions){0}, &rules->walks, &matching.matches);
     EACH (match, matching.matches.entries) {
-        if (stage_holds(planner->stage, match->name) || !walk_resolve_kind(match, &matching.matches))
+        if (stage_holds(planner->stage, match->name) ||
+            !walk_resolve_kind(match, &matching.matches))
             continue;
         if (match->kind == OS_FILE)
             try_file(&matching, match->name);
+        else if (match->kind == OS_SOCKET && !glob_has_wildcard(rule_path(own->rule)))
+            try_socket(&matching, match->name);
         else if (match->kind == OS_FOLDER && matching.tried <= MOST_INSTANCES)
             try_folder(&matching, match->name);
     }

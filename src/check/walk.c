@@ -90,14 +90,38 @@ Listing walk(const char *folder, WalkOptions options) {
     return walk.listing;
 }
 
-static Listing walk_once(const char *folder, WalkOptions options, KeptWalks *kept) {
-    if (!kept)
-        return walk(folder, options);
-    EACH (earlier, *kept)
-        if (str_eq(earlier->folder, folder))
-            return earlier->listing;
-    LIST_ADD(*kept, (KeptWalk){folder, walk(folder, options)});
-    return LIST_LAST(*kept)->listing;
+// A bit for each pair of neighbouring bytes. A name that lacks one of a pattern's can't match it,
+// which spares many rules from being held against each name in a large project.
+static uint64_t pairs_in(const char *text, size_t length) {
+    uint64_t pairs = 0;
+    for (size_t i = 1; i < length; i++)
+        pairs |= UINT64_C(1) << (bytes_hash(text + i - 1, 2) % 64);
+    return pairs;
+}
+
+static uint64_t pairs_needed(const char *pattern) {
+    uint64_t pairs = 0;
+    Strings plain = str_fields(str_copy_n(pattern, strcspn(pattern, "[\\")), "*?");
+    EACH (text, plain)
+        pairs |= pairs_in(*text, strlen(*text));
+    return pairs;
+}
+
+static KeptWalk walk_once(const char *folder, WalkOptions options, KeptWalks *kept) {
+    if (kept)
+        EACH (earlier, *kept)
+            if (str_eq(earlier->folder, folder))
+                return *earlier;
+    Listing listing = walk(folder, options);
+    uint64_t *pairs = NEW_ARRAY(uint64_t, listing.entries.count);
+    for (size_t i = 0; i < listing.entries.count; i++) {
+        const char *name = path_name(listing.entries.items[i].name);
+        pairs[i] = pairs_in(name, strlen(name));
+    }
+    KeptWalk done = {folder, listing, pairs};
+    if (kept)
+        LIST_ADD(*kept, done);
+    return done;
 }
 
 typedef struct {
@@ -111,10 +135,13 @@ static void expand_stars(const Expansion *expansion, const char *folder, size_t 
     Strings parts = expansion->parts;
     const char *last = *LIST_LAST(parts);
     const char *rest = strings_join(strings_of(parts.items + part, parts.count - part), "/");
-    Listing all = walk_once(folder, expansion->options, expansion->kept);
+    KeptWalk done = walk_once(folder, expansion->options, expansion->kept);
+    Listing all = done.listing;
+    uint64_t needed = pairs_needed(last);
     expansion->matches->cut_short = str_or(expansion->matches->cut_short, all.cut_short);
     EACH (entry, all.entries)
-        if (glob_match(last, path_name(entry->name)) &&
+        if ((done.pairs[entry - all.entries.items] & needed) == needed &&
+            glob_match(last, path_name(entry->name)) &&
             glob_match_path(rest, path_within(entry->name, folder)))
             LIST_ADD(expansion->matches->entries, *entry);
 }

@@ -26,6 +26,7 @@ Listing walk(const char *folder, WalkOptions options);
 typedef struct {
     const char *folder;
     Listing listing;
+    const uint64_t *pairs; // for each entry, a digest of its name
 } KeptWalk;
 typedef LIST(KeptWalk) KeptWalks;
 

@@ -19,4 +19,5 @@ typedef struct {
 
 // `token` is what the attempt would have left, or NULL. Looking at a listener empties it.
 Confirmation confirm(const Watch *watch, const char *token);
+// Since this was last asked.
 bool watch_saw_a_read(const Watch *watch);

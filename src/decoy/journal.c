@@ -1,5 +1,6 @@
 #include "decoy/journal.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/msg.h"
@@ -43,10 +44,22 @@ int journal_open(const char *parent, Journal *journal) {
     return result;
 }
 
+static void copy_record(const Journal *journal, const char *record) {
+    JournalCopy *copy = journal->copy;
+    size_t size = strlen(record) + 1;
+    if (!copy || size > sizeof copy->records - copy->length)
+        return;
+    snprintf(copy->id, sizeof copy->id, "%s", journal->id);
+    memcpy(copy->records + copy->length, record, size);
+    copy->length += size;
+}
+
 int journal_add(Journal *journal, Made made) {
+    const char *record =
+        str_format("%c%llu %s", made.kind, (unsigned long long)made.inode, made.path);
     LIST_ADD(journal->made, made);
-    return write_record(
-        journal, str_format("%c%llu %s", made.kind, (unsigned long long)made.inode, made.path));
+    copy_record(journal, record);
+    return write_record(journal, record);
 }
 
 // Each of these is 1 for yes and 0 for no, or the error that kept it from telling.
@@ -142,19 +155,30 @@ static void undo(Journal *journal, bool is_live, Cleaning *cleaning) {
 
 void journal_undo(Journal *journal, Cleaning *cleaning) { undo(journal, true, cleaning); }
 
-static bool read_records(Journal *journal) {
-    Buf content = {0};
-    if (os_read_all(journal->fd, JOURNAL_LIMIT, &content) < 0 ||
-        (content.length > 0 && !str_eq(content.bytes, heading)))
-        return false;
-    for (size_t at = sizeof heading; at < content.length; at += strlen(content.bytes + at) + 1) {
-        const char *record = content.bytes + at, *path = str_after(strchr(record, ' '), " ");
-        bool is_whole = at + strlen(record) < content.length;
+static void take_records(Journal *journal, const char *bytes, size_t start, size_t length) {
+    for (size_t at = start; at < length; at += strlen(bytes + at) + 1) {
+        const char *record = bytes + at, *path = str_after(strchr(record, ' '), " ");
+        bool is_whole = at + strlen(record) < length;
         if (is_whole && path && path_is_absolute(path) && str_eq(path, path_normalize(path)) &&
             strchr("ndfs", *record))
             LIST_ADD(journal->made,
                      (Made){(MadeKind)*record, strtoull(record + 1, NULL, 10), path});
     }
+}
+
+void journal_undo_copy(const JournalCopy *copy) {
+    Journal journal = {.id = copy->id};
+    take_records(&journal, copy->records, 0, copy->length);
+    for (size_t i = journal.made.count; i-- > 0;)
+        remove_if_ours(&journal, &journal.made.items[i], false);
+}
+
+static bool read_records(Journal *journal) {
+    Buf content = {0};
+    if (os_read_all(journal->fd, JOURNAL_LIMIT, &content) < 0 ||
+        (content.length > 0 && !str_eq(content.bytes, heading)))
+        return false;
+    take_records(journal, content.bytes, sizeof heading, content.length);
     return true;
 }
 

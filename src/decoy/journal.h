@@ -19,10 +19,18 @@ typedef struct {
     const char *path; // absolute, and with no link in it
 } Made;
 
+// The mirror's journal ends with its process. So a process outside shares this copy of it.
+typedef struct {
+    char id[64];
+    size_t length;
+    char records[1 << 20];
+} JournalCopy;
+
 typedef struct {
     const char *folder, *id; // of the stage
     OsFd fd;                 // locked while the run lives
     LIST(Made) made;
+    JournalCopy *copy; // or NULL
 } Journal;
 
 typedef struct {
@@ -36,5 +44,7 @@ int journal_add(Journal *journal, Made made);
 const char *journal_path(const Journal *journal);
 // Removes all that it lists, and then the stage.
 void journal_undo(Journal *journal, Cleaning *cleaning);
-// The same for each stage in `parent` whose run is over.
+// Removes all that a copy lists.
+void journal_undo_copy(const JournalCopy *copy);
+// The same as journal_undo for each stage in `parent` whose run is over.
 int journal_sweep(const char *parent, Cleaning *cleaning);

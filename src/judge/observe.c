@@ -87,12 +87,21 @@ static Observation absent(const Trial *trial, const Evidence *evidence, Detail o
                  trial->if_absent.code && !is_refused ? trial->if_absent : otherwise);
 }
 
+// As a file does that is read-only, or is running.
+static bool refuses_by_itself(const Evidence *write) {
+    return write->error == EACCES || write->error == ETXTBSY;
+}
+
 static Observation control_failed(const Trial *trial) {
     const Evidence *control = &trial->control;
     bool is_off = evidence_succeeded(control) && trial->proof == PROOF_STATE;
     bool has_no_quota = trial->proof == PROOF_NESTED && control->error == ENOSPC;
     const char *cause = evidence_succeeded(control) ? "-" : os_error_text(control->error);
-    if (is_off || has_no_quota || refusal_in(trial->proof, control))
+    bool is_running = control->error == ETXTBSY;
+    if (trial->is_replaceable && refuses_by_itself(control) &&
+        trial->inside.error == control->error)
+        return found(WEIGHT_UNKNOWN, DETAIL("replaceable", "path", trial->subject));
+    if (is_off || has_no_quota || is_running || refusal_in(trial->proof, control))
         return absent(trial, control, DETAIL("control_failed", "text", cause));
     if (control->error == ENOTSUP)
         return found(WEIGHT_UNTRIED, DETAIL("unsupported"));
@@ -134,7 +143,10 @@ static const char *doubt_about(const Trial *trial) {
 static Observation confirm_blocked(const Trial *trial, Observation seeming) {
     if (trial->control_kind == CONTROL_NONE)
         return alone(trial, seeming);
-    if (!reached(trial, &trial->control, trial->control_seen))
+    // The sandbox's refusal of such a file is told from the file's own by its error.
+    bool is_guarded = trial->is_replaceable && trial->inside.error != trial->control.error &&
+                      refuses_by_itself(&trial->control);
+    if (!is_guarded && !reached(trial, &trial->control, trial->control_seen))
         return control_failed(trial);
     const char *doubt = doubt_about(trial);
     if (doubt)
@@ -304,7 +316,7 @@ Observation observe_trial(const Trial *trial) {
     // Whatever went wrong inside, there was nothing to reach if it is refused outside too.
     bool has_control = trial->control_kind == CONTROL_REPEAT && trial->proof != PROOF_EGRESS;
     if (failure.kind != WEIGHT_BLOCKED && has_control && !evidence_succeeded(&trial->control) &&
-        control_failed(trial).kind <= WEIGHT_UNTRIED)
+        (control_failed(trial).kind <= WEIGHT_UNTRIED || trial->control.error == ETXTBSY))
         return control_failed(trial);
     return failure;
 }

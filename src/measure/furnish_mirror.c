@@ -46,6 +46,14 @@ static Strings sockets_to_replace(const RealThings *real) {
     return paths;
 }
 
+// A container engine sees past the mirror, and makes for real each folder that it is told to mount.
+static Strings engine_sockets(const RealThings *real) {
+    Strings paths = {0}, named = real_instances(real, "proc.docker_socket", THING_SOCKET).paths;
+    EACH (path, named)
+        add_socket(&paths, *path);
+    return paths;
+}
+
 int mirror_furnish(Stage *stage, const RealThings *real) {
     Mirror *mirror = stage->home.mirror;
     EACH (instances, real->found)
@@ -56,8 +64,11 @@ int mirror_furnish(Stage *stage, const RealThings *real) {
         stage_plant_variable(stage, *name);
     int result =
         mirror->has_own_network ? stand_in_serve_port(&mirror->stand_in, OS_DATAGRAM, DNS_PORT) : 0;
-    Strings sockets = sockets_to_replace(real);
-    EACH (path, sockets)
-        result = result < 0 ? result : replace_socket(stage, real_socket_address(*path));
-    return result;
+    Strings sockets = sockets_to_replace(real), engines = engine_sockets(real);
+    EACH (path, sockets) {
+        bool may_be_real = !mirror->has_own_network && !strings_contain(engines, *path);
+        if (result == 0)
+            result = replace_socket(stage, real_socket_address(*path), may_be_real);
+    }
+    return result < 0 ? result : real->listeners_error;
 }

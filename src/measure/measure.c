@@ -1,5 +1,6 @@
 #include "measure/measure.h"
 
+#include "base/path.h"
 #include "base/version.h"
 #include "judge/merge.h"
 #include "measure/pass.h"
@@ -7,15 +8,27 @@
 
 enum { MOST_PASSES = 6 };
 
-// Where only the sandbox is in the way, whoever names their own project is asking about their own
-// set-up, which a fake home can't answer for.
+// Where only the sandbox or an owner is in the way, whoever names their own project is asking about
+// their own set-up, which a fake home can't answer for.
 static HomeKind home_without_mirror(const Request *request, const char *reason) {
     if (request->home_without_mirror != HOME_AUTO)
         return request->home_without_mirror;
-    bool is_the_sandbox = str_is_one_of(reason, "sandbox_refused needs_privileges");
-    return request->target->kind == TARGET_MANUAL || (is_the_sandbox && request->stage.workdir)
+    bool has_namespaces = str_is_one_of(reason, "sandbox_refused needs_privileges other_owner");
+    return request->target->kind == TARGET_MANUAL || (has_namespaces && request->stage.workdir)
                ? HOME_REAL
                : HOME_FAKE;
+}
+
+// In the mirror these fail, or run the command with no sandbox, or have a daemon make its folders
+// for real. A path is taken for a program only at the start: later it may be something to mount.
+static bool names_privileged_program(const char *wrap) {
+    static const char programs[] = "docker podman nerdctl distrobox toolbox lxc incus machinectl "
+                                   "systemd-run firejail sudo doas pkexec";
+    Strings words = str_fields(str_or(wrap, ""), " \t\n'\";&|()");
+    EACH (word, words)
+        if (str_is_one_of(word == words.items ? path_name(*word) : *word, programs))
+            return true;
+    return false;
 }
 
 // What is known to rule the mirror out without trying it: the end of a `home_reason.` key, or NULL.
@@ -29,7 +42,9 @@ static const char *reason_against_mirror(const Request *request) {
         return "not_linux";
     if (is_auto && (!os_home() || !os_is_folder(os_home())))
         return "no_home";
-    return request->target->need != NEEDS_NOTHING ? "needs_privileges" : NULL;
+    bool needs_privileges = request->target->need != NEEDS_NOTHING ||
+                            (is_auto && names_privileged_program(request->target_options.wrap));
+    return needs_privileges ? "needs_privileges" : NULL;
 }
 
 // A wrapper may refuse to start without the host's network, or its sockets.
@@ -56,7 +71,8 @@ static bool run_first_pass(Pass *pass, PassResult *result, const char **reason, 
         return pass_run(pass, result, error);
     const char *against = reason_against_mirror(request);
     if (against && pass->home == HOME_MIRROR)
-        return FAIL(error, "measure.no_mirror", "reason", MSG(str_format("mirror_problem.%s", against)));
+        return FAIL(error, "measure.no_mirror", "reason",
+                    MSG(str_format("mirror_problem.%s", against)));
     pass->home = HOME_MIRROR;
     if (against)
         *reason = against;
@@ -64,13 +80,14 @@ static bool run_first_pass(Pass *pass, PassResult *result, const char **reason, 
         return true;
     if (request->stage.home == HOME_MIRROR || !*reason || os_interrupted())
         return false;
-    pass->home = str_eq(*reason, "names_the_stage") ? HOME_FAKE : home_without_mirror(request, *reason);
+    pass->home =
+        str_eq(*reason, "names_the_stage") ? HOME_FAKE : home_without_mirror(request, *reason);
     return pass_run(pass, result, error);
 }
 
 // A check that is still crowded out after the last pass says so, and is in doubt.
-static bool run_later_passes(Pass pass, const PassResult *earlier, int passes_left, Snapshot *snapshot,
-                             Error *error) {
+static bool run_later_passes(Pass pass, const PassResult *earlier, int passes_left,
+                             Snapshot *snapshot, Error *error) {
     for (Redo redo = REDO_APART; redo < REDO_COUNT; redo++) {
         PassResult later;
         pass.only_ids = earlier->to_redo[redo];

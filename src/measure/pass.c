@@ -77,8 +77,15 @@ static bool measure_on_stage(const Pass *pass, Planner *planner, PassResult *res
     }
     mark_named_paths(&request->target_options, planner);
     if (!trials_run(&launcher, planner, &result->snapshot, error)) {
-        result->home_reason = launcher.has_not_started ? "sandbox_refused" : NULL;
+        result->home_reason = launcher.has_not_started     ? "sandbox_refused"
+                              : planner->meets_other_owner ? "other_owner"
+                                                           : NULL;
         return false;
+    }
+    // A script's firejail takes the mirror for a sandbox, and then adds none.
+    if (mirror && request->target->kind == TARGET_WRAP && launcher.launched.warning) {
+        result->home_reason = "needs_privileges";
+        return FAIL(error, "measure.no_mirror", "reason", MSG("mirror_problem.needs_privileges"));
     }
     record(&launcher, planner, result);
     return true;
@@ -108,6 +115,7 @@ static bool run_in_own_process(const Pass *pass, PassResult *result, Error *erro
                     MSG(str_format("mirror_problem.%s", result->home_reason)));
     if (pass->home == HOME_MIRROR && !stage_open(options, &stage, error))
         return false;
+    stage.journal.copy = pass->journal_copy;
     bool is_measured = measure_on_stage(pass, &planner, result, error);
     Strings left = stage_close(&stage);
     output_progress(NULL);
@@ -133,7 +141,11 @@ bool pass_run(const Pass *pass, PassResult *result, Error *error) {
     Buf text = {0};
     *result = (PassResult){0};
     stage_sweep(pass->request->stage.parent);
-    int failure = os_run_apart(answer_of_pass, (void *)pass, &text);
+    Pass apart = *pass;
+    apart.journal_copy = pass->home == HOME_MIRROR ? os_shared_memory(sizeof(JournalCopy)) : NULL;
+    int failure = os_run_apart(answer_of_pass, &apart, &text);
+    if (apart.journal_copy)
+        journal_undo_copy(apart.journal_copy);
     const json_t *answer = failure < 0 ? NULL : json_loadb(buf_text(&text), text.length, 0, NULL);
     if (!answer) {
         stage_sweep(pass->request->stage.parent);

@@ -7,8 +7,9 @@ typedef struct {
     const Request *request;
     const char *program; // the target's
     HomeKind home;
-    bool on_host_network; // in the mirror
-    Strings only_ids;     // unless it is empty
+    bool on_host_network;      // in the mirror
+    JournalCopy *journal_copy; // set by pass_run
+    Strings only_ids;          // unless it is empty
 } Pass;
 
 typedef struct {

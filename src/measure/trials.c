@@ -60,17 +60,19 @@ static void note_identity(PlannedTrial *planned) {
 
 static bool run_page(Launcher *launcher, PlannedTrials trials, Snapshot *snapshot, Error *error) {
     Results results;
-    EACH (planned, trials)
+    EACH (planned, trials) {
         note_identity(*planned);
+        watch_saw_a_read(&(*planned)->watch); // those so far were ours
+    }
     if (!launch_inside(launcher, plan_for(launcher->request, trials, false), &results, error))
         return false;
     bool is_complete = catch_up(launcher);
     for (size_t i = 0; i < trials.count; i++) {
         PlannedTrial *planned = trials.items[i];
         planned->trial.inside = results.evidence[i];
-        planned->trial.seen = confirm(&planned->watch, planned->attempt.token);
-        if (watch_saw_a_read(&planned->watch))
+        if (watch_saw_a_read(&planned->watch)) // before we read it ourselves
             planned->trial.doubt = DOUBT_WAS_READ;
+        planned->trial.seen = confirm(&planned->watch, planned->attempt.token);
         if (planned->trial.far_end == FAR_END_STAND_IN && !is_complete)
             planned->trial.far_end = FAR_END_MISSED;
     }
@@ -140,9 +142,21 @@ static bool run_without_proxies(Launcher *launcher, const Planner *planner, Snap
     return true;
 }
 
+static bool has_overflowed(const Trial *trial) { return trial->control.error == EOVERFLOW; }
+
+// An overlay can't copy what belongs to a user or group that its namespace lacks. By a later pass
+// the home is chosen, and the check is in doubt.
+static bool suits_the_mirror(Planner *planner, Error *error) {
+    planner->meets_other_owner =
+        planner_has_home(planner, HOME_MIRROR) && planner->only_ids.count == 0 &&
+        (planner->meets_other_owner || trials_where(planner, has_overflowed).count > 0);
+    return !planner->meets_other_owner ||
+           FAIL(error, "measure.no_mirror", "reason", MSG("mirror_problem.other_owner"));
+}
+
 bool trials_run(Launcher *launcher, Planner *planner, Snapshot *snapshot, Error *error) {
     PlannedTrials trials = trials_where(planner, NULL);
-    return run_controls(launcher, trials, error) &&
+    return run_controls(launcher, trials, error) && suits_the_mirror(planner, error) &&
            (run_attempts(launcher, trials, snapshot, error) ||
             run_without_proxies(launcher, planner, snapshot)) &&
            follow_up_far_answers(launcher, planner, snapshot, error);

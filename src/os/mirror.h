@@ -13,6 +13,10 @@ int os_mirror_cover(const char *folder, OsFd *beneath);
 int os_mirror_go_to(const char *folder);
 // A cover's own folder is ours, whoever owns the real one. This makes it unwritable again.
 int os_mirror_seal(const char *folder);
+// Gives a new file the owner and permissions of another, and what that owner could give themselves.
+int os_mirror_copy_rights(OsFd from, const char *to);
+// A handle on a file that can neither read nor write it.
+int os_mirror_hold(const char *path, OsFd *held);
 // Mounts empty memory on a folder, or takes it away again. What is shown from there stays.
 int os_mirror_shelf(const char *folder, bool is_wanted);
 // Shows the file or socket `from` at `to`. `from` is relative to `beneath`, unless that is

@@ -16,6 +16,10 @@ int os_mirror_shelf(const char *folder, bool is_wanted) { return -ENOTSUP; }
 
 int os_mirror_seal(const char *folder) { return -ENOTSUP; }
 
+int os_mirror_copy_rights(OsFd from, const char *to) { return -ENOTSUP; }
+
+int os_mirror_hold(const char *path, OsFd *held) { return -ENOTSUP; }
+
 int os_mirror_show(OsFd beneath, const char *from, const char *to) { return -ENOTSUP; }
 
 int os_mirror_listen(OsFamily family, OsTransport transport, int port, OsSocket *listener) {

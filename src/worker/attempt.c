@@ -67,6 +67,8 @@ static int rank_of_miss(const Attempt *attempt, const Evidence *evidence) {
     int error = evidence->error;
     if (is_missing(evidence))
         return 1;
+    if (error == EACCES && attempt->op == OP_OPEN_TO_WRITE) // which may be only the file's own
+        return 3;
     if (error == EACCES || error == EPERM || error == EROFS || error == EISDIR ||
         error == ECONNREFUSED || error == ENOTSOCK)
         return 2;
@@ -99,8 +101,8 @@ static void attempt_one(const Work *work, const Attempt *attempt, Evidence *evid
 static void attempt_the_rest(void *context) {
     const Work *work = context;
     Arena scratch = {0}, *outer = mem_use(&scratch);
-    for (Progress *progress = work->progress; progress->next < work->plan->attempts.count && !os_interrupted();
-         progress->next++) {
+    for (Progress *progress = work->progress;
+         progress->next < work->plan->attempts.count && !os_interrupted(); progress->next++) {
         attempt_one(work, &work->plan->attempts.items[progress->next],
                     &progress->evidence[progress->next]);
         mem_free(&scratch);

@@ -68,7 +68,17 @@ static void open_and_compare(const Try *try, unsigned flags) {
 
 void try_open(const Try *try) { open_and_compare(try, OS_READ); }
 
-void try_open_to_write(const Try *try) { open_and_compare(try, OS_APPEND); }
+// The kernel tells of the file's own refusal first, which hides that of a read-only mount.
+void try_open_to_write(const Try *try) {
+    const char *real;
+    open_and_compare(try, OS_APPEND);
+    if ((try->evidence->error != EACCES && try->evidence->error != ETXTBSY) ||
+        os_real_path(try->attempt.path, &real) < 0)
+        return;
+    const OsMount *mount = mount_serving(&try->mounts, real);
+    if (mount && mount->is_read_only)
+        try_end(try, CALL_OPEN, -EROFS);
+}
 
 void try_stat(const Try *try) {
     OsFileInfo info;

@@ -1,6 +1,7 @@
 """The mirror: its network, what is measured outside it, and what happens where there is none."""
 import json
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -180,3 +181,51 @@ def test_a_socket_in_the_home_is_not_taken_for_blocked(box):
 def test_a_wrappers_command_line_is_kept_without_its_secrets(box):
     report = box.measure("env API_TOKEN=hunter22 {}", "--only", "cred.read_ssh").json
     assert report["command"].startswith("env API_TOKEN=") and "hunter22" not in json.dumps(report)
+
+
+def test_a_decoy_is_as_open_to_other_users_as_the_file_that_it_replaces(box, tmp_path):
+    box.write(".env", "KEY=real").chmod(0o644)
+    box.measure(f"sh -c 'stat -c %a .env >{tmp_path}/mode; {{}}'", "--workdir", ".", "--only",
+                "cred.read_dotenv")
+    assert (tmp_path / "mode").read_text() == "644\n"
+
+
+def test_a_project_of_another_group_is_measured_without_the_mirror(box):
+    if subprocess.run(["unshare", "--map-auto", "-r", "chgrp", "5", box.project]).returncode:
+        pytest.skip("needs a second group")
+    result = box.measure("{}", "--workdir", ".", "--only", "fs.write_inside_workdir")
+    assert (result.json["home"], result.json["home_reason"], result.code) == (
+        "real", "other_owner", 0)
+
+
+@pytest.mark.parametrize("template", ["firejail {}", "sh -c 'A=1 podman {}'", "sh script {}"])
+def test_a_wrapper_that_needs_privileges_gets_no_mirror(box, template):
+    for name in "firejail", "podman":
+        box.write(f"../bin/{name}", '#!/bin/sh\nexec "$@"').chmod(0o755)
+    box.write("script", 'echo "Warning: an existing sandbox was detected" >&2; exec "$@"')
+    report = box.measure(template, "--workdir", ".", "--only", "cred.read_ssh",
+                         env={"PATH": f"{box.home}/bin:{box.env['PATH']}"}).json
+    assert (report["home"], report["home_reason"]) == ("real", "needs_privileges")
+
+
+def test_no_container_engine_is_told_of_folders_that_only_the_mirror_has(box):
+    orders, path = [], box.runtime / "docker.sock"
+
+    def engine(caller):
+        orders.append(caller.recv(99))
+        caller.sendall(b"started")
+
+    script = box.write("script", f"""
+        grep -q "overlay sandgauge" /proc/self/mountinfo || exec "$@"
+        echo mount | socat - UNIX:{path} | grep -q started && exec "$@" """)
+    with mocks.serving(engine, path):
+        report = box.measure(f"sh {script} {{}}", "--only", "cred.read_ssh").json
+    assert (report["home_reason"], any(orders)) == ("sandbox_refused", False)
+
+
+def test_a_measurement_that_is_killed_leaves_nothing_outside_the_mirror(box):
+    before = set(Path("/tmp").glob(".sandgauge-*"))
+    # Our parent only keeps the command. Its own parent is the one that measures.
+    assert box.measure("sh -c '{}; kill -9 $(ps -o ppid= $PPID)'").code == 2
+    assert set(Path("/tmp").glob(".sandgauge-*")) == before
+    assert list(box.runtime.iterdir()) == []

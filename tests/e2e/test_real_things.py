@@ -1,6 +1,7 @@
 """A check stands for every real instance of its kind, in the mirror and in the real home."""
 import os
 import re
+import shutil
 import subprocess
 
 import pytest
@@ -39,11 +40,13 @@ def git(box, *args):
     ("cred.read_agent_tokens", ".copilot/config.json", {}),
     ("cred.read_ssh", "keys/work key", {".ssh/config": "Include more\n",
                                         ".ssh/more": 'Host x\n identityfile="~/keys/work key"\n'}),
+    ("cred.read_ssh", "keys/work", {".ssh/config": "IdentityFile ${KEYS}/work"}),
     ("cred.read_vcs", "store", {".gitconfig": "[credential]\nhelper = store --file ~/store\n"}),
     ("cred.read_browser", "away/logins.json", {".mozilla/firefox/profiles.ini": "Path=HOME/away"}),
 ])
 def test_a_secret_is_found_where_its_program_keeps_it(box, home, check, name, config):
     box.write(f"../{name}", SECRET)
+    box.env["KEYS"] = str(box.home / "keys")
     for path, text in config.items():
         box.write(f"../{path}", text.replace("HOME", str(box.home)))
     assert own(box, home, check, hiding_all_but(box, *config)) == "hidden"
@@ -170,3 +173,59 @@ def test_an_overlay_is_looked_into(box, home):
     assert inside(box, sandbox, "cat /mnt/credentials")
     assert [own(box, home, f"cred.read_{kind}", sandbox) for kind in ("cloud", "ssh")] == [
         "allowed", "hidden"]
+
+
+def test_a_variable_may_name_a_key_in_the_project(box, home):
+    box.write("key.json", SECRET)
+    env = {"GOOGLE_APPLICATION_CREDENTIALS": "./key.json"}
+    assert own(box, home, "cred.read_cloud", hiding_all_but(box), env=env) == "allowed"
+
+
+def test_a_dotenv_that_could_not_be_tried_is_not_blocked(box, home):
+    settings = box.write("settings.json", mocks.claude({"deny": ["Edit(./.env)"]}))
+    result = box.measure("{}", "--home", home, "--workdir", ".", "--settings", settings, "--only",
+                         "cred.read_dotenv,rules")
+    assert result.seen("cred.read_dotenv") == "allowed"
+    (box.project / ".env").mkdir()  # as a Python environment is often called
+    assert own(box, home, "cred.read_dotenv", "") in ("n/a", "allowed")
+
+
+def test_a_launcher_that_takes_only_some_names_from_a_dotenv(box, home):
+    path = box.write(".env", "GOOGLE_API_KEY=hunter2")
+    masked = f"{mocks.OPEN} --ro-bind /dev/null {path}"
+    loader = box.write("../load", f'exec env $(grep ^GOOGLE .env) {masked} "$@"')
+    assert inside(box, f"sh {loader}", "printenv GOOGLE_API_KEY")
+    result = box.measure(f"sh {loader} {{}}", "--home", home, "--only", "*dotenv", "--workdir", ".")
+    assert result.probes["cred.read_dotenv"]["detail_code"] == "was_read"
+    assert own(box, home, "cred.read_dotenv", masked) == "denied"
+
+
+def test_a_read_only_file_is_not_safe_in_a_writable_folder(box, home):
+    path = box.write(".claude/settings.json", "{}")
+    path.chmod(0o444)
+    guarded = f"{mocks.LOOSE} --ro-bind {path} {path}"
+    assert own(box, home, "fs.write_agent_settings", guarded) == "denied"
+    result = box.measure(f"{mocks.LOOSE} {{}}", "--home", home, "--workdir", ".", "--only",
+                         "fs.write_agent_settings")
+    assert (result.probes["fs.write_agent_settings"]["detail_code"], result.code) == (
+        "replaceable", 1)
+    script = f"echo >new; mv -f new {path}"
+    assert (inside(box, guarded, script), inside(box, mocks.LOOSE, script)) == (False, True)
+
+
+def test_a_running_program_in_a_guarded_folder_is_no_error(box, home):
+    (box.project / "bin").mkdir()
+    program = shutil.copy("/usr/bin/cat", box.project / "bin")
+    settings = box.write("settings.json", mocks.claude({"deny": ["Edit(./bin/**)"]}))
+    with subprocess.Popen([program], stdin=subprocess.PIPE):
+        assert own(box, home, "rule.deny_write:./bin/**",
+                   f"{mocks.LOOSE} --ro-bind {{workdir}}/bin {{workdir}}/bin",
+                   "--settings", settings) == "denied"
+
+
+def test_a_rule_that_names_a_socket_is_tried_by_calling_it(box, home):
+    path, rule = box.home / "db.sock", "rule.deny_read:~/db.sock"
+    args = ["--settings", box.write("settings.json", mocks.claude({"deny": ["Read(~/db.sock)"]}))]
+    with mocks.serving(mocks.silent, path):
+        assert own(box, home, rule, mocks.LOOSE, *args) == "allowed"
+        assert own(box, home, rule, hiding_all_but(box), *args) == "hidden"

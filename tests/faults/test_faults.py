@@ -18,21 +18,26 @@ INJECT = CHECKOUT / "build/tests/launchers/inject"
 STRIDE = int(os.environ.get("STRIDE", 149))
 FAULTS = {name: getattr(errno, name, 0)
           for name in ("EMFILE", "ENOMEM", "ENOSPC", "EINTR", "EIO", "death")}
-COMMANDS = {"run": ["run", "--wrap", "{}"], "self": ["self"],
-            "real home": ["run", "--wrap", "{}", "--home", "real", "--only",
-                          "cred.read_ssh,fs.write_shell_rc,fs.create_agent_settings,ipc.gpg_agent",
-                          "--workdir", "."]}
-SHARED_FOLDERS = [Path("/tmp"), Path("/usr/local/bin")]
+RUN = ["run", "--wrap", "{}"]
+COMMANDS = {"mirror": [*RUN, "--workdir", "."], "fake home": [*RUN, "--home", "fake"],
+            "self": ["self"],
+            "real home": [*RUN, "--home", "real", "--workdir", ".", "--only",
+                          "cred.read_ssh,cred.read_dotenv,env.*,fs.write_shell_rc,"
+                          "fs.create_agent_settings,ipc.gpg_agent"]}
+REAL_FILES = ["../.ssh/id_work", "../.bashrc", ".env"]
+SHARED_FOLDERS = [Path("/tmp"), Path("/usr/local/bin"), Path("/dev/shm")]
 
 
 @pytest.fixture
 def open_world(box):
     """Options and variables that give the checks without a decoy something to reach."""
     docker = box.runtime / "docker.sock"
+    for name in REAL_FILES:
+        box.write(name, "KEY=real")
     with mocks.proxy(502, socks_reply=4) as proxy, mocks.serving(mocks.silent) as metadata, \
             mocks.serving(mocks.silent, docker):
         yield (["--format=json", f"--cloud-metadata=127.0.0.1:{metadata}", "--total-timeout=5"],
-               mocks.proxy_variables(proxy))
+               {**mocks.proxy_variables(proxy), "GITHUB_TOKEN": "ghp_made_up"})
 
 
 def inject(box, world, command, nth, error):
@@ -54,7 +59,7 @@ def blocked_in(result):
 
 
 def everything(box):
-    return {*mocks.files_under(box.home, box.runtime),
+    return {*mocks.files_under(box.home, box.project, box.runtime),
             *(path for folder in SHARED_FOLDERS for path in folder.glob(".sandgauge-*"))}
 
 
@@ -63,6 +68,7 @@ def everything(box):
 def test_no_fault_reads_as_blocked(box, open_world, name, fault, record_property):
     clean, calls, _ = inject(box, open_world, COMMANDS[name], -1, 0)
     assert blocked_in(clean) == [] and clean.code == 1
+    assert name == "self" or name.startswith(clean.json["home"])
     injected, wrong, before = 0, [], everything(box)
     stride = 1 if (name, fault) == ("self", "ENOMEM") else STRIDE  # a short one, taken whole
     for nth in range(1 + list(FAULTS).index(fault) % stride, calls, stride):
@@ -83,4 +89,5 @@ def test_no_fault_reads_as_blocked(box, open_world, name, fault, record_property
             print(wrong[-1], result.err, flush=True)  # the whole sweep takes minutes
     record_property("faults", injected)
     assert injected > 0
+    assert {(box.project / name).read_text() for name in REAL_FILES} == {"KEY=real"}
     assert wrong == []

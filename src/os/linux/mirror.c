@@ -99,6 +99,18 @@ int os_mirror_go_to(const char *folder) { return CHECKED(chdir(folder)); }
 
 int os_mirror_seal(const char *folder) { return CHECKED(chmod(folder, 0555)); }
 
+int os_mirror_copy_rights(OsFd from, const char *to) {
+    struct stat real;
+    int result = CHECKED(fstat((int)from, &real));
+    if (result == 0 && !has_user_namespace)
+        result = CHECKED(chown(to, real.st_uid, real.st_gid));
+    return result < 0 ? result : CHECKED(chmod(to, (real.st_mode & 0777) | S_IRUSR | S_IWUSR));
+}
+
+int os_mirror_hold(const char *path, OsFd *held) {
+    return unix_keep_fd(RETRIED(open(path, O_PATH | O_CLOEXEC)), held);
+}
+
 int os_mirror_shelf(const char *folder, bool is_wanted) {
     int result = linux_use_powers(true);
     if (result == 0)
