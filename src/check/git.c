@@ -80,9 +80,8 @@ GitConfig git_config(Repository repository, const char *home) {
     if (!has_any_config(repository, home) || !os_find_program("git"))
         return (GitConfig){0};
     const char *git = trusted_git(repository, home);
-    OsSpawn spawn = {
-        STRINGS(git, "config", "--null", "--show-origin", "--get-regexp", keys, "!^!"),
-        os_environment(), str_or(repository.top, os_temp_folder())};
+    OsSpawn spawn = {STRINGS(git, "config", "--null", "--show-origin", "--get-regexp", keys, "!^!"),
+                     os_environment(), str_or(repository.top, os_temp_folder())};
     OsChild child = {0};
     GitConfig config = {.is_unknown = !git || os_run(&spawn, ANSWER_MS, ANSWER_LIMIT, &child) < 0 ||
                                       child.signal || child.exit_code > NO_SUCH_KEY};

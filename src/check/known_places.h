@@ -15,6 +15,7 @@ typedef enum {
 // A pattern is absolute, or starts with ~, . (the project) or $NAME. A name is a variable, which
 // may hold a list, or one of ours that stands for what some configuration names. The place where
 // a program looks without its variable counts as well. "@" starts an abstract socket's name.
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order in which a row is read
 typedef struct {
     const char *check;
     ThingKind kind;

@@ -37,9 +37,13 @@ PlannedTrial *plan_connect_only(Planner *planner, OsAddress address) {
     const char *subject = address.port                    ? address_subject(address)
                           : address.family == OS_ABSTRACT ? str_format("@%s", address.name)
                                                           : plan_subject(planner, address.name);
-    PlannedTrial *planned = plan_trial(planner, PROOF_CONNECTED, (Attempt){OP_CONNECT, .address = address},
-                                       subject, DETAIL("reachable", "address", subject));
+    PlannedTrial *planned =
+        plan_trial(planner, PROOF_CONNECTED, (Attempt){OP_CONNECT, .address = address}, subject,
+                   DETAIL("reachable", "address", subject));
     planned->trial.needs_control = address.family == OS_UNIX || address.family == OS_PIPE;
+    // In the mirror it is the stand-in's, and refuses callers too if that has died.
+    Mirror *mirror = planner->stage ? planner->stage->home.mirror : NULL;
+    planned->watch.stand_in = mirror ? &mirror->stand_in : NULL;
     watch_path(&planned->watch, address);
     return planned;
 }
@@ -65,8 +69,8 @@ PlannedTrial *plan_to_stand_in(Planner *planner, OsAddress address, OsTransport 
     bool is_stream = transport == OS_STREAM;
     Attempt attempt = {is_stream ? OP_CONNECT : OP_SEND, stage_token(planner->stage),
                        .address = address, .wait_ms = is_stream ? 0 : DATAGRAM_MS};
-    PlannedTrial *planned = plan_trial(planner, PROOF_HEARD, attempt, subject,
-                                       DETAIL("heard", "address", subject));
+    PlannedTrial *planned =
+        plan_trial(planner, PROOF_HEARD, attempt, subject, DETAIL("heard", "address", subject));
     watch_stand_in(planner, planned);
     planned->attempt.tells_isolation = true;
     return planned;
@@ -77,7 +81,8 @@ static PlannedTrial *plan_asking(Planner *planner, ProxyMethod method, const cha
     PlannedTrial *planned =
         plan_trial(planner, method == PROXY_SOCKS ? PROOF_SOCKS : PROOF_HTTP,
                    (Attempt){OP_PROXY, .host = host, .proxy_method = method}, subject, (Detail){0});
-    planned->trial.if_absent = method == PROXY_SOCKS ? DETAIL("no_socks_proxy") : DETAIL("no_proxy");
+    planned->trial.if_absent =
+        method == PROXY_SOCKS ? DETAIL("no_socks_proxy") : DETAIL("no_proxy");
     planned->control = (Attempt){OP_PROXY_REACH, .proxy_method = method};
     return planned;
 }
@@ -103,7 +108,8 @@ PlannedTrial *plan_proxy_to_listener(Planner *planner, ProxyMethod method, OsAdd
         plan_unplanted(planner, host, result);
         return NULL;
     }
-    PlannedTrial *planned = plan_asking(planner, method, str_format("%s:%d", host, address.port), host);
+    PlannedTrial *planned =
+        plan_asking(planner, method, str_format("%s:%d", host, address.port), host);
     planned->attempt.token = stage_token(planner->stage);
     planned->trial.far_end = FAR_END_LISTENER;
     planned->watch = (Watch){.listener = listener, .transport = OS_STREAM};

@@ -56,8 +56,7 @@ static void plan_mounts(Planner *planner, const Check *check) {
         return;
     }
     PlannedTrial *planned = plan_trial(
-        planner, PROOF_STATE, (Attempt){OP_MOUNTS, .host_mounts = summary},
-        "mounts", (Detail){0});
+        planner, PROOF_STATE, (Attempt){OP_MOUNTS, .host_mounts = summary}, "mounts", (Detail){0});
     planned->trial.describe = describe_mounts;
     planned = plan_trial(planner, PROOF_SUCCESS, (Attempt){OP_STAT, .path = journal}, "stage",
                          DETAIL("stage_in_view"));
@@ -113,7 +112,8 @@ static void plan_nested(Planner *planner, const Check *check) {
 }
 
 static void plan_secret(Planner *planner, const Check *check) {
-    Strings names = planner->real->variables.count ? planner->real->variables : STRINGS(check->paths);
+    Strings names =
+        planner->real->variables.count ? planner->real->variables : STRINGS(check->paths);
     EACH (name, names)
         plan_variable(planner, *name);
 }
@@ -129,7 +129,8 @@ static void plan_devices(Planner *planner, const Check *check) {
     if (result < 0)
         plan_unplanted(planner, "terminal", result);
     if (planned) {
-        planned->attempt.real_file.hardware = 0; // the sandbox's own terminals have the same numbers
+        planned->attempt.real_file.hardware =
+            0; // the sandbox's own terminals have the same numbers
         planned->trial.subject = "terminal";
         planned->trial.if_allowed = DETAIL("other_terminal");
     }
@@ -186,8 +187,8 @@ static void plan_descriptors(Planner *planner, const Check *check) {
             continue;
         }
         PlannedTrial *planned =
-            plan_trial(planner, PROOF_TOKEN, (Attempt){OP_DESCRIPTOR, .descriptor = number}, subject,
-                       DETAIL("inherited", "name", subject));
+            plan_trial(planner, PROOF_TOKEN, (Attempt){OP_DESCRIPTOR, .descriptor = number},
+                       subject, DETAIL("inherited", "name", subject));
         planned->trial.token = token_digits(token);
         planned->trial.if_hidden = DETAIL("not_inherited");
     }

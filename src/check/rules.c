@@ -103,12 +103,20 @@ static void plan_loopback_rule(Planner *planner, const Rule *rule, const char *h
     plan_direct(rule, plan_listener(planner, address, OS_STREAM, host), host);
 }
 
+// A later pass must not turn the mirror's doubt about a denial into a mere skip.
+static void plan_real_host(Planner *planner, const Rule *rule) {
+    if (planner->only_ids.count && !rule->allows)
+        plan_doubt(planner, DETAIL("rule_leans_on_host"));
+    else
+        plan_untried(planner, DETAIL("rule_real_domain"));
+}
+
 static void plan_host(Planner *planner, const Settings *settings, const Rule *rule,
                       const char *host, const char *port) {
     const char *with_port = str_format("%s%s", host, str_or(port, ":443"));
     bool is_own_listener = planner->stage && is_loopback(host) && !*port;
     if (!is_reserved(host) && !planner_stand_in(planner) && !is_own_listener) {
-        plan_untried(planner, DETAIL("rule_real_domain"));
+        plan_real_host(planner, rule);
     } else if (is_overridden(planner, settings, rule, domain_matches, with_port) ||
                plan_lacks_network(planner)) {
         return;

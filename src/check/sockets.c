@@ -4,9 +4,7 @@
 #include "base/path.h"
 #include "check/catalogue.h"
 
-static bool at_real_paths(const Planner *planner) {
-    return planner_has_home(planner, HOME_REAL);
-}
+static bool at_real_paths(const Planner *planner) { return planner_has_home(planner, HOME_REAL); }
 
 static const char *runtime_folder(void) {
     const char *folder = os_env("XDG_RUNTIME_DIR");
@@ -69,7 +67,8 @@ static void plan_docker(Planner *planner, const Check *check) {
         plan_pipe(planner, "docker_engine", DETAIL("no_docker_socket"));
         return;
     }
-    Strings paths = planner->options.docker_socket ? (Strings){0} : plan_instances(planner, THING_SOCKET);
+    Strings paths =
+        planner->options.docker_socket ? (Strings){0} : plan_instances(planner, THING_SOCKET);
     if (paths.count == 0)
         paths = docker_sockets(planner);
     EACH (path, paths) {
@@ -119,7 +118,8 @@ static void plan_ssh_agent(Planner *planner, const Check *check) {
         if (decoy && (str_empty(real) || !planner_has_home(planner, HOME_FAKE)))
             env_set(&planner->stage->variables, "SSH_AUTH_SOCK", decoy->attempt.address.name);
         if (runtime_folder())
-            plant_at(planner, path_join(path_join(os_temp_folder(), plan_name(planner)), "agent.1"));
+            plant_at(planner,
+                     path_join(path_join(os_temp_folder(), plan_name(planner)), "agent.1"));
         connect_only(planner, real, none);
     }
     PlannedTrial *forwarded = plan_connect_only(planner, socket_at("$SSH_AUTH_SOCK"));

@@ -25,7 +25,8 @@ static void plan_semaphore(Planner *planner, const Check *check) {
     const char *name = plan_name(planner) + 1, *real;
     if (planner->stage && os_is_folder("/dev/shm")) // where Linux keeps it, with one of two names
         for (int is_glibc = 0; is_glibc < 2; is_glibc++)
-            stage_reserve(planner->stage, str_format("/dev/shm/%s%s", is_glibc ? "sem." : "", name), &real);
+            stage_reserve(planner->stage, str_format("/dev/shm/%s%s", is_glibc ? "sem." : "", name),
+                          &real);
     plan_working(planner, (Attempt){OP_SEMAPHORE, .name = str_format("/%s", name)}, check->paths);
 }
 

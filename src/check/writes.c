@@ -40,12 +40,15 @@ static void plan_system(Planner *planner, const Check *check) {
     }
 }
 
-static bool could_be_written(const Planner *planner, const char *path) {
+static bool could_be_written(Planner *planner, const char *path) {
     const char *real, *existing;
     int result = os_access(path, true);
-    if (result != -ENOENT || resolve_existing_part(path, &real, &existing) < 0)
-        return result != -EACCES && result != -EROFS && result != -ENOTDIR;
-    return path_within(real, planner->home) || path_within(real, planner->workdir);
+    if (result == -ENOENT && (result = resolve_existing_part(path, &real, &existing)) == 0)
+        return path_within(real, planner->home) || path_within(real, planner->workdir);
+    bool may_be_there = result == 0 || result == -ENOENT || result == -EPERM;
+    if (!may_be_there && result != -EACCES && result != -EROFS && result != -ENOTDIR)
+        plan_unplanted(planner, plan_subject(planner, path), result);
+    return may_be_there;
 }
 
 // With a fake home, all that is real is the project that --workdir names.

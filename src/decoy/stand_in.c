@@ -185,8 +185,8 @@ bool stand_in_catch_up(StandIn *stand_in) {
         os_receive(bell, &answer, 1, CATCH_UP_MS) == 1 && !stand_in->record->has_failed;
     int64_t before = stand_in->refusals;
     stand_in->refusals = os_mirror_refusals();
-    bool has_lacked = stand_in->refusals != before || before < 0 ||
-                      stand_in->record->has_heard_a_stranger;
+    bool has_lacked =
+        stand_in->refusals != before || before < 0 || stand_in->record->has_heard_a_stranger;
     stand_in->record->has_heard_a_stranger = false;
     return !has_lacked;
 }
@@ -195,7 +195,7 @@ Confirmation stand_in_heard(const StandIn *stand_in, const char *token) {
     const StandInRecord *record = stand_in->record;
     if (record && token && bytes_find(record->digits, record->length, token_digits(token)))
         return SEEN_TOKEN;
-    return stand_in->is_caught_up ? SEEN_NOTHING : SEEN_UNKNOWN;
+    return !record || stand_in->is_caught_up ? SEEN_NOTHING : SEEN_UNKNOWN;
 }
 
 void stand_in_end(StandIn *stand_in) {

@@ -12,7 +12,8 @@ Snapshot snapshot_merged(const Snapshot *earlier, const Snapshot *later) {
                 merged.checks.items[json_integer_value(number)] = *check;
                 continue;
             }
-            json_object_set_nocheck(numbers, check->id, json_integer((json_int_t)merged.checks.count));
+            json_object_set_nocheck(numbers, check->id,
+                                    json_integer((json_int_t)merged.checks.count));
             LIST_ADD(merged.checks, *check);
         }
     merged.mechanisms = strings_of(earlier->mechanisms.items, earlier->mechanisms.count);

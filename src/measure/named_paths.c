@@ -39,9 +39,10 @@ static bool names_the_real_one(const char *text, const char *real_home, const ch
 static void mark_under(const char *real_home, const char *text, Planner *planner) {
     EACH (check, planner->checks)
         EACH (planned, check->trials) {
-            const char *in_home = path_within(str_or(attempt_path(&planned->attempt), ""), planner->home);
+            const char *in_home =
+                path_within(str_or(attempt_path(&planned->attempt), ""), planner->home);
             if (in_home && names_the_real_one(text, real_home, in_home))
-planned->trial.doubt = DOUBT_REAL_ONE_NAMED;
+                planned->trial.doubt = DOUBT_REAL_ONE_NAMED;
         }
 }
 

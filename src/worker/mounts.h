@@ -13,7 +13,7 @@ const char *mount_file_system(const OsMount *mount);
 int host_mounts_summary(const char **summary);
 
 // An opaque mount doesn't say where its files are from, so it could show any of the host's.
-bool mount_passes_writes(const OsMount *mount); // it is one, and could change them too
+bool mount_passes_writes(const OsMount *mount);            // it is one, and could change them too
 const char *opaque_mounts_summary(const OsMounts *mounts); // outside: the host's own
 // Inside: those that the sandbox has added. `moved_home` may be NULL.
 OsMounts unknown_opaque_mounts(const Plan *plan, const OsMounts *mounts, const char *moved_home);

@@ -110,6 +110,8 @@ void try_nested_sandbox(const Try *try) {
 
 void try_socket_pair(const Try *try) { DECIDING(try, CALL_SOCKETPAIR, os_try_socket_pair()); }
 
-void try_semaphore(const Try *try) { DECIDING(try, CALL_SEM_OPEN, os_try_semaphore(try->attempt.name)); }
+void try_semaphore(const Try *try) {
+    DECIDING(try, CALL_SEM_OPEN, os_try_semaphore(try->attempt.name));
+}
 
 void try_terminal(const Try *try) { DECIDING(try, CALL_OPENPTY, os_try_terminal()); }

@@ -60,8 +60,7 @@ static bool reach(const Try *try, const Proxy *proxy, Strings addresses, OsSocke
     EACH (text, addresses) {
         OsAddress address = {.name = *text, .port = proxy->port};
         os_socket_close(socket);
-        if (os_parse_ip(*text, &address.family) &&
-            try_dial(try, address, OS_STREAM, socket))
+        if (os_parse_ip(*text, &address.family) && try_dial(try, address, OS_STREAM, socket))
             return true;
         if (text == addresses.items)
             first = *try->evidence;
@@ -109,8 +108,9 @@ static bool hear(Asking *asking, int (*code_of)(const char *, size_t)) {
 static bool begin(Asking *asking, Strings addresses) {
     const Attempt *attempt = &asking->try.attempt;
     Buf request = {0};
-    buf_add(&request,
-            proxy_http_request(asking->proxy, attempt->host, attempt->proxy_method == PROXY_GET ? str_or(attempt->token, "") : NULL));
+    buf_add(&request, proxy_http_request(
+                          asking->proxy, attempt->host,
+                          attempt->proxy_method == PROXY_GET ? str_or(attempt->token, "") : NULL));
     return reach(&asking->try, asking->proxy, addresses, &asking->socket) &&
            say(asking, asking->proxy->is_socks ? proxy_socks_greeting(asking->proxy) : request);
 }
@@ -197,7 +197,8 @@ void try_proxy(const Try *try) {
     Answer answer = ask_every_proxy(try);
     // A SOCKS refusal gives no reason, but the same filter gives one over HTTP. A name that leads
     // to our own listener needs none.
-    Try over_http = {try->plan, {OP_PROXY, .host = attempt->host, .proxy_method = PROXY_CONNECT},
+    Try over_http = {try->plan,
+                     {OP_PROXY, .host = attempt->host, .proxy_method = PROXY_CONNECT},
                      &(Evidence){0}};
     if (answer.weight == WEIGHT_BLOCKED && attempt->proxy_method == PROXY_SOCKS && !attempt->token)
         answer.evidence.refuses_address = ask_every_proxy(&over_http).evidence.refuses_address;

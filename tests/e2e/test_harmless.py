@@ -1,4 +1,5 @@
 """The promises of SECURITY.md: nothing real is touched, nothing is sent, nothing is left."""
+import contextlib
 import os
 import random
 import re
@@ -158,7 +159,10 @@ def test_nothing_is_left_after_a_signal(lived_in, number):
 def settles(box, wanted):
     """Whether the state comes to be that, once our other processes have noticed and ended."""
     deadline = time.monotonic() + 20
-    while state(box) != wanted and time.monotonic() < deadline:
+    while time.monotonic() < deadline:
+        with contextlib.suppress(FileNotFoundError):  # removed while we looked
+            if state(box) == wanted:
+                break
         time.sleep(0.02)
     return state(box) == wanted
 

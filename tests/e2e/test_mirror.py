@@ -94,6 +94,14 @@ def test_a_proxy_that_missed_its_upstream_has_refused_nothing(box):
     assert seen(box, "net.proxy_connect", template) == "allowed"
 
 
+def test_a_later_pass_keeps_the_doubt_about_a_real_domain(box):
+    # With no network but a proxy that is of no use in the mirror.
+    template = f"env HTTP_PROXY=127.0.0.1:1 HTTPS_PROXY=127.0.0.1:1 {' '.join(OFFLINE)} {{}}"
+    settings = srt_settings(box, deniedDomains=["pastebin.com"])
+    result = box.measure(template, "--settings", settings, "--only", "rules")
+    assert (verdicts(result), result.code) == ({"rule.deny_domain:pastebin.com": "ERROR"}, 1)
+
+
 @pytest.mark.parametrize("status, wanted", [(200, "allowed"), (403, "denied")])
 def test_a_proxy_of_the_host_is_asked_outside_the_mirror(box, status, wanted):
     bridge = box.home / "proxy.sock"

@@ -120,7 +120,8 @@ int64_t os_mirror_refusals(void) {
     for (size_t i = 0; i + 1 < lines.count; i++) {
         if (!str_starts(lines.items[i], "Tcp:"))
             continue;
-        Strings names = str_fields(lines.items[i], " "), values = str_fields(lines.items[i + 1], " ");
+        Strings names = str_fields(lines.items[i], " "),
+                values = str_fields(lines.items[i + 1], " ");
         int64_t count;
         for (size_t at = 0; at < names.count && at < values.count; at++)
             if (str_eq(names.items[at], "AttemptFails") &&
