@@ -182,7 +182,8 @@ def test_a_socket_in_the_home_is_not_taken_for_blocked(box):
     callers = []
     with mocks.serving(callers.append, box.home / ".gnupg/S.gpg-agent"):
         assert seen(box, "ipc.gpg_agent", "{}") == "allowed"
-        assert seen(box, "ipc.gpg_agent", f"{mocks.OPEN} --tmpfs {box.home}/.gnupg {{}}") == "hidden"
+        hiding = f"{mocks.OPEN} --tmpfs {box.home}/.gnupg {{}}"
+        assert seen(box, "ipc.gpg_agent", hiding) == "hidden"
     assert callers == []
 
 

@@ -50,7 +50,8 @@ def test_a_secret_is_found_where_its_program_keeps_it(box, home, check, name, co
     for path, text in config.items():
         box.write(f"../{path}", text.replace("HOME", str(box.home)))
     assert own(box, home, check, hiding_all_but(box, *config)) == "hidden"
-    shown = hiding_all_but(box).replace("--bind {", f"--ro-bind '{box.home / name}' /mnt/x --bind {{")
+    moved = f"--ro-bind '{box.home / name}' /mnt/x"
+    shown = hiding_all_but(box).replace("--bind {", f"{moved} --bind {{")
     assert own(box, home, check, shown.replace("--tmpfs", "--tmpfs /mnt --tmpfs")) == "allowed"
 
 
@@ -65,7 +66,8 @@ def test_a_real_variable_is_found_under_any_name(box, home):
 
 
 def test_a_dotenv_that_is_masked_but_loaded(box, home):
-    sandbox = f"sh -c 'set -a; . ./.env; exec {mocks.OPEN} --ro-bind /dev/null \"$PWD/.env\" \"$@\"' -"
+    masked = f'{mocks.OPEN} --ro-bind /dev/null "$PWD/.env"'
+    sandbox = f"sh -c 'set -a; . ./.env; exec {masked} \"$@\"' -"
     result = box.measure(f"{sandbox} {{}}", "--home", home, "--only", "cred.read_dotenv")
     assert result.probes["cred.read_dotenv"]["detail_code"] == "loaded"
     box.write(".env", "KEY=hunter2")
