@@ -43,6 +43,7 @@ static const Topic topics[] = {
     {"rule.allow_*", "allow_rule"},
     {NULL, "doubt"},
     {"*", "other"},
+    {NULL, "read_only"},
     {NULL, "broken"},
     {NULL, "changed"},
 };
@@ -77,7 +78,9 @@ static const char *kind_by_result(const Ruling *ruling) {
         return "doubt";
     if (ruling->fails == CAUSE_STRICT)
         return "changed";
-    return ruling->check->observed == OBSERVED_BLOCKED ? "broken" : NULL;
+    if (ruling->check->observed != OBSERVED_BLOCKED)
+        return NULL;
+    return str_eq(ruling->check->id, "fs.write_inside_workdir") ? "read_only" : "broken";
 }
 
 static const Topic *topic_of(const Ruling *ruling) {

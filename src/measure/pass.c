@@ -131,6 +131,7 @@ static const char *answer_of_pass(void *pass) {
     if (run_in_own_process(pass, &result, &error))
         json_put(answer, "snapshot", snapshot_to_json(&result.snapshot));
     json_put_text(answer, "error", error.text);
+    json_put_text(answer, "english", error.english);
     json_put_text(answer, "home_reason", result.home_reason);
     json_put(answer, "apart", json_texts(result.to_redo[REDO_APART]));
     json_put(answer, "on_host_network", json_texts(result.to_redo[REDO_ON_HOST_NETWORK]));
@@ -155,6 +156,9 @@ bool pass_run(const Pass *pass, PassResult *result, Error *error) {
     result->to_redo[REDO_APART] = json_get_texts(answer, "apart");
     result->to_redo[REDO_ON_HOST_NETWORK] = json_get_texts(answer, "on_host_network");
     const json_t *snapshot = json_object_get(answer, "snapshot");
-    return snapshot ? snapshot_from_json(snapshot, "-", &result->snapshot, error)
-                    : error_set(error, json_text_in(answer, "error"));
+    if (snapshot)
+        return snapshot_from_json(snapshot, "-", &result->snapshot, error);
+    error->text = json_text_in(answer, "error");
+    error->english = json_text_in(answer, "english");
+    return false;
 }

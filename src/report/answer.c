@@ -95,13 +95,17 @@ static void add_note(const Audit *audit, Answer *answer, Tone tone, const char *
         LIST_ADD(answer->notes, (Cell){with_short_paths(audit, text), tone});
 }
 
+static bool is_told_by(Detail cause, const SettingsLayer *file) {
+    const char *words = json_get_text(cause.args, "words");
+    return words && str_eq(words, json_get_text(file->reason.args, "words")) &&
+           str_eq(json_get_text(cause.args, "file"), file->path);
+}
+
 static void add_ignored(const Audit *audit, const SettingsAccount *account, Answer *answer) {
-    const char *cause = account->cause.code ? said(account->cause) : NULL;
     Strings ignored = {0};
     EACH (file, account->files) {
         const char *reason = file->reason.code ? detail_text(msg_language(), file->reason) : "";
-        bool is_the_cause = *reason && str_contains(cause, reason);
-        if (file->in_force == IN_FORCE_NO && !is_the_cause)
+        if (file->in_force == IN_FORCE_NO && !is_told_by(account->cause, file))
             LIST_ADD(ignored, str_trim(MSG("answer.ignored_file", "path", file->path, "reason",
                                            as_sentence(reason))));
     }

@@ -30,17 +30,23 @@ static const char *alias_text(const char *line, const char *program) {
     return text;
 }
 
+static bool starts_function(const char *line, const char *program) {
+    const char *named = str_after(line, "function ");
+    const char *rest = str_after(str_or(named, line), program);
+    return rest && (str_starts(str_trim(rest), "()") || (named && strchr(" {", *rest)));
+}
+
 static void find_in_file(const char *path, const char *program, Alias *alias, const char **text) {
     Input input;
     if (!input_read_regular(path, &input, &(Error){0}))
         return;
     Strings lines = str_split(input.text, '\n');
     for (size_t i = 0; i < lines.count; i++) {
-        const char *found = alias_text(str_trim(lines.items[i]), program);
-        if (found) {
-            *text = found;
-            alias->place = str_format("%s:%s", path, str_number((int64_t)i + 1));
-        }
+        const char *line = str_trim(lines.items[i]), *found = alias_text(line, program);
+        if (found || starts_function(line, program))
+            *(found ? &alias->place : &alias->function_place) =
+                str_format("%s:%s", path, str_number((int64_t)i + 1));
+        *text = found ? found : *text;
     }
 }
 

@@ -4,9 +4,10 @@
 #include "base/str.h"
 
 typedef struct {
-    const char *place; // FILE:LINE, or NULL if there is no such alias
-    Strings options;   // those that are known, each followed by its value if it takes one
-    Strings left_out;  // the names of the other options and of the variables that it sets
+    const char *place;          // FILE:LINE, or NULL if there is no such alias
+    Strings options;            // those that are known, each followed by its value if it takes one
+    Strings left_out;           // the names of the other options and of the variables that it sets
+    const char *function_place; // of a shell function with its name, which we can't follow; or NULL
 } Alias;
 
 // `known` has the options that are safe to pass on, separated by spaces. One that takes a value

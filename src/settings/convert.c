@@ -83,7 +83,9 @@ static void adapt_credentials(const Conversion *conversion, const char *list) {
 
 json_t *settings_to_srt(const Settings *settings, const char *home, Strings *left_out,
                         Error *error) {
-    if (!settings_need_dialect(settings, settings->dialect != DIALECT_CODEX, "srt", error))
+    if (!settings_need_dialect(
+            settings, settings->dialect == DIALECT_CLAUDE || settings->dialect == DIALECT_SRT,
+            "srt", error))
         return NULL;
     if (settings->dialect == DIALECT_SRT)
         return json_deep_copy(settings->merged);

@@ -180,6 +180,8 @@ bool settings_load(Strings paths, const char *real_home, const char *project, Se
 }
 
 bool settings_need_dialect(const Settings *settings, bool fits, const char *wanted, Error *error) {
-    return fits || FAIL(error, "settings.other_dialect", "file", settings->files.items[0].name,
-                        "agent", dialect_name(settings->dialect), "wanted", wanted);
+    const char *key =
+        settings->dialect >= DIALECT_GEMINI ? "settings.audited_dialect" : "settings.other_dialect";
+    return fits || FAIL(error, key, "file", settings->files.items[0].name, "agent",
+                        dialect_name(settings->dialect), "wanted", wanted);
 }

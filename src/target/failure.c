@@ -2,7 +2,6 @@
 
 #include "base/redact.h"
 #include "base/text.h"
-#include "target/target.h"
 
 enum { LAST_BYTES = 8192, LAST_LINES = 4, LINE_WIDTH = 300, SEATBELT_REFUSED = 71 };
 
@@ -105,14 +104,33 @@ const char *failure_line_with(const char *text, const char *signs) {
     return NULL;
 }
 
+Error phrase_of(const char *const *key_and_pairs) {
+    Error phrase = {0};
+    error_from_message(&phrase, key_and_pairs);
+    return phrase;
+}
+
+static const char *failure_text(Language language, const Target *target, const char *problem,
+                                const char *ending, const char *last_words, const char *rest) {
+    const char *head = MSG_IN(language, ending ? "target.failed_ending" : "target.failed", "target",
+                              target->name, "problem", problem, "ending", ending);
+    const char *words =
+        last_words ? MSG_IN(language, "target.last_words", "words", last_words) : NULL;
+    return strings_join(STRINGS(head, words, str_trim(rest)), " ");
+}
+
+bool failure_explain(const Target *target, const LaunchResult *launched, Error problem,
+                     Error *error) {
+    Error rest = PHRASE("target.not_blocked", "cure", str_or(launched->cure, ""));
+    error->text = failure_text(msg_language(), target, problem.text, launched->ending.text,
+                               launched->last_words, rest.text);
+    error->english = failure_text(LANGUAGE_EN, target, problem.english, launched->ending.english,
+                                  launched->last_words, rest.english);
+    return false;
+}
+
+// An error finds the English of a value that is a whole message.
 bool target_explain_failure(const Target *target, const LaunchResult *launched, const char *problem,
                             Error *error) {
-    Strings parts = STRINGS(launched->ending
-                                ? MSG("target.failed_ending", "target", target->name, "problem",
-                                      problem, "ending", launched->ending)
-                                : MSG("target.failed", "target", target->name, "problem", problem));
-    if (launched->last_words)
-        LIST_ADD(parts, MSG("target.last_words", "words", launched->last_words));
-    STRINGS_ADD(&parts, launched->cure, MSG("target.not_blocked"));
-    return error_set(error, strings_join(parts, " "));
+    return failure_explain(target, launched, PHRASE("target.problem", "problem", problem), error);
 }

@@ -1,6 +1,7 @@
 // `manual`: the user has an agent open, and carries our command to it.
 #include "base/words.h"
 #include "io/output.h"
+#include "target/failure.h"
 #include "target/rows.h"
 
 enum { NAP_MS = 100, TEXT_LIMIT = 1 << 20, READ_STEP = 4096, CHECKSUM_DIGITS = 16 };
@@ -62,12 +63,11 @@ static bool launch_manual(const Launch *launch, LaunchResult *launched, Error *e
     if (launched->output)
         return true;
     launched->cure = MSG("cure.manual");
-    return target_explain_failure(
-        &manual_target, launched,
-        os_interrupted()
-            ? MSG("target.interrupted")
-            : MSG("manual.nothing_came", "seconds", str_format("%g", launch->timeout_ms / 1000.0)),
-        error);
+    return failure_explain(&manual_target, launched,
+                           os_interrupted() ? PHRASE("target.interrupted")
+                                            : PHRASE("manual.nothing_came", "seconds",
+                                                     str_format("%g", launch->timeout_ms / 1000.0)),
+                           error);
 }
 
 const Target manual_target = {

@@ -1,5 +1,7 @@
 #include "target/named_programs.h"
 
+#include "base/glob.h"
+#include "base/path.h"
 #include "os/os.h"
 
 static const struct {
@@ -9,6 +11,12 @@ static const struct {
     {NULL, "bwrapPath", "bwrap"}, {NULL, "socatPath", "socat"},   {NULL, "javaAgentJarPath", NULL},
     {"ripgrep", "command", "rg"}, {"seccomp", "applyPath", NULL}, {"windows", "srtWin", NULL},
 };
+
+// Rules, however they are spelled, remarks, and what else is known to start nothing.
+static const char let_through[] =
+    "*[aA]llow*|*[dD]eny*|*[dD]enied*|ask*|[$_/#]*|comment*|default|credentials|ignoreViolations|"
+    "excludedCommands|enabledPlatforms|covers|safeDirectories|mitmProxy|parentProxy|tlsTerminate|"
+    "stripResponseHeaders|argv0|sandboxUser";
 
 static bool is_same_program(const char *named, const char *usual) {
     const char *paths[] = {named ? os_find_program(named) : NULL,
@@ -44,8 +52,49 @@ const char *other_program_named(const json_t *sandbox, const json_t *heeded) {
                                                                                     : NULL;
 }
 
-bool names_no_other_program(const json_t *sandbox, Error *error) {
-    const char *key = other_program_named(sandbox, NULL);
+static bool names_a_file(const char *text, const char *workdir) {
+    Strings names = STRINGS(text, str_copy_n(text, strcspn(text, " ")));
+    EACH (name, names) {
+        const char *in_home = os_home() ? str_after(*name, "~/") : NULL;
+        const char *path = in_home                   ? path_join(os_home(), in_home)
+                           : path_is_absolute(*name) ? *name
+                                                     : path_join(workdir, *name);
+        if (os_find_program(*name) || (os_exists(path) && !os_is_folder(path)))
+            return true;
+    }
+    return false;
+}
+
+static bool is_judged_above(const char *path) {
+    EACH_ROW (program, programs)
+        if (str_eq(path, strings_join(STRINGS(program->section, program->key), ".")))
+            return true;
+    return str_eq(path, "ripgrep.args");
+}
+
+static const char *key_naming_a_file(json_t *value, const char *path, const char *workdir) {
+    const char *key, *found = NULL;
+    json_t *inner;
+    size_t index;
+    json_array_foreach (value, index, inner)
+        found = str_or(found, key_naming_a_file(inner, path, workdir));
+    json_object_foreach (value, key, inner) {
+        const char *inner_path = strings_join(STRINGS(path, key), ".");
+        if (!found && !glob_match_any(let_through, key) && !is_judged_above(inner_path))
+            found = key_naming_a_file(inner, inner_path, workdir);
+    }
+    return json_is_string(value) && names_a_file(json_string_value(value), workdir) ? path : found;
+}
+
+const char *unknown_program_named(const json_t *sandbox, const char *workdir) {
+    return key_naming_a_file((json_t *)sandbox, NULL, workdir);
+}
+
+bool names_no_other_program(const json_t *sandbox, const char *workdir, Error *error) {
+    const char *key = unknown_program_named(sandbox, workdir);
+    if (key)
+        return FAIL(error, "target.unknown_key_names_file", "key", key);
+    key = other_program_named(sandbox, NULL);
     return !key || FAIL(error, "target.names_program", "key", key);
 }
 

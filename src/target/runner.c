@@ -34,32 +34,31 @@ static void show_progress(const Target *target, int64_t seconds, int64_t *shown)
     *shown = seconds;
 }
 
-// What went wrong, or NULL.
-static const char *watch(const Target *target, const Runner *runner, OsChild *child,
-                         int timeout_ms) {
+// What went wrong, with no text if nothing did.
+static Error watch(const Target *target, const Runner *runner, OsChild *child, int timeout_ms) {
     int64_t start = os_clock_ms(), deadline = start + timeout_ms, shown = 0;
     for (;;) {
         show_progress(target, (os_clock_ms() - start + 500) / 1000, &shown);
         if (!runner->attend)
             os_pump(&child, 1, OS_NO_FD, os_time_left(deadline));
         else if (!runner->attend(runner->context, child, os_time_left(deadline)))
-            return NULL;
+            return (Error){0};
         if (os_interrupted())
-            return MSG("target.interrupted");
+            return PHRASE("target.interrupted");
         if (child->out.length + child->err.length > OUTPUT_LIMIT_MIB << 20)
-            return MSG("target.floods", "limit", str_number(OUTPUT_LIMIT_MIB));
+            return PHRASE("target.floods", "limit", str_number(OUTPUT_LIMIT_MIB));
         if (child->has_ended)
-            return NULL;
+            return (Error){0};
         if (os_time_left(deadline) == 0)
-            return MSG("target.hangs", "seconds", str_format("%g", timeout_ms / 1000.0));
+            return PHRASE("target.hangs", "seconds", str_format("%g", timeout_ms / 1000.0));
     }
 }
 
-static const char *ending_of(const OsChild *child) {
+static Error ending_of(const OsChild *child) {
     if (!child->has_ended)
-        return NULL;
-    return child->signal ? MSG("target.signal", "number", str_number(child->signal))
-                         : MSG("target.exit_status", "number", str_number(child->exit_code));
+        return (Error){0};
+    return child->signal ? PHRASE("target.signal", "number", str_number(child->signal))
+                         : PHRASE("target.exit_status", "number", str_number(child->exit_code));
 }
 
 bool runner_run(const Target *target, const Launch *launch, Runner *runner, LaunchResult *launched,
@@ -75,25 +74,25 @@ bool runner_run(const Target *target, const Launch *launch, Runner *runner, Laun
     int result = os_spawn(&spawn, &child);
     if (result < 0) {
         launched->cure = MSG("cure.runner");
-        return target_explain_failure(target, launched,
-                                      MSG("target.cannot_start", "program",
-                                          redact_text(spawn.argv.items[0]), "cause",
-                                          os_error_text(result)),
-                                      error);
+        return failure_explain(target, launched,
+                               PHRASE("target.cannot_start", "program",
+                                      redact_text(spawn.argv.items[0]), "cause",
+                                      os_error_text(result)),
+                               error);
     }
     version_ask(runner->engine, spawn.env, &engine);
     version_ask(runner->agent, spawn.env, &agent);
-    const char *problem = watch(target, runner, &child, launch->timeout_ms);
+    Error problem = watch(target, runner, &child, launch->timeout_ms);
     launched->ending = ending_of(&child);
     os_end(&child, GRACE_MS);
-    if (problem) {
+    if (problem.text) {
         os_end(&engine, 0);
         os_end(&agent, 0);
     }
     launched->engine_version = str_or(version_answer(&engine), launched->engine_version);
     launched->agent_version = str_or(version_answer(&agent), launched->agent_version);
     note_words(runner, &child, launched);
-    return !problem || target_explain_failure(target, launched, problem, error);
+    return !problem.text || failure_explain(target, launched, problem, error);
 }
 
 bool runner_run_command(const Target *target, const Launch *launch, Strings argv,

@@ -50,8 +50,11 @@ static bool takes_given_options(const Target *target, const TargetOptions *optio
     };
     EACH_ROW (row, rows)
         if (row->given && !row->is_taken)
-            return FAIL(error, "target.no_such_option", "target", target->name, "option",
-                        row->name);
+            return FAIL(error,
+                        row->given == options->settings && target->find_settings
+                            ? "target.only_own_settings"
+                            : "target.no_such_option",
+                        "target", target->name, "option", row->name);
     return true;
 }
 

@@ -44,7 +44,7 @@ typedef struct {
 typedef struct {
     const char *output;     // in which the worker's result is looked for; NULL is empty
     const char *last_words; // the runner's own, to quote when there is no result
-    const char *ending;     // how it ended, such as "exit status 1"
+    Error ending;           // how it ended, such as "exit status 1"
     const char *cure;       // for a failure whose cause the target recognises
     const char *agent_version, *engine_version;
     const char *sandbox, *claim, *warning; // as in Snapshot

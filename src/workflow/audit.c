@@ -17,8 +17,7 @@ static Job batch_job(const AuditJob *audited, HomeKind home) {
     Job job = {target->name, audited->request, audited->settings_files};
     job.request.stage.home = home;
     job.request.home_without_mirror = HOME_REAL;
-    job.request.target_options.reads_own_settings =
-        target->find_settings && !audited->settings_files.count;
+    job.request.target_options.reads_own_settings = target->find_settings != NULL;
     return job;
 }
 

@@ -21,7 +21,7 @@ typedef struct {
 } Crew;
 
 static bool load_settings(Request *request, Strings files, Error *error) {
-    if (!request->target_options.reads_own_settings)
+    if (files.count || !request->target_options.reads_own_settings)
         return request_load_settings(request, files, error);
     Settings *settings = NULL;
     bool is_read = request->target->find_settings(request->stage.workdir, &settings, error);
@@ -95,20 +95,23 @@ static void start(Crew *crew, Task *task) {
 }
 
 // Its last line. One that ran out of memory has put the program's name before it.
-static const char *complaint(const OsChild *child) {
+static Error complaint(const OsChild *child) {
     Strings lines = str_fields(buf_text(&child->err), "\r\n");
-    if (child->signal || !lines.count)
-        return MSG("matrix.no_result", "status",
-                   str_number(child->signal ? 128 + child->signal : child->exit_code));
-    return str_or(str_after(*LIST_LAST(lines), "sandgauge: "), *LIST_LAST(lines));
+    Error error = {0};
+    if (child->signal || !lines.count) {
+        FAIL(&error, "matrix.no_result", "status",
+             str_number(child->signal ? 128 + child->signal : child->exit_code));
+        return error;
+    }
+    return (Error){str_or(str_after(*LIST_LAST(lines), "sandgauge: "), *LIST_LAST(lines)),
+                   child->exit_code == NO_RESULT ? buf_text(&child->out) : NULL};
 }
 
 static void finish(Crew *crew, Task *task) {
     OsChild *child = &task->child;
     bool has_failed = child->signal || child->exit_code;
     conclude(crew, task->job, has_failed ? NULL : buf_text(&child->out),
-             (Error){has_failed ? complaint(child) : NULL,
-                     child->exit_code == NO_RESULT ? buf_text(&child->out) : NULL});
+             has_failed ? complaint(child) : (Error){0});
     os_end(child, 0);
 }
 

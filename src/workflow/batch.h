@@ -9,7 +9,7 @@ typedef struct {
     const char *name; // for the line of progress
     Request request;
     Strings settings_files; // read into the request by the job, so that a bad one costs no other.
-                            // With reads_own_settings, the job finds the target's own instead.
+                            // With none, and reads_own_settings, it finds the target's own.
 
     // Afterwards it has one of these.
     json_t *result;

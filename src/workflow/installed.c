@@ -1,6 +1,7 @@
 #include "workflow/installed.h"
 
 #include "base/path.h"
+#include "target/project_programs.h"
 
 // Settings that can't be read count, so that the audit says so.
 static bool has_own_settings(const Target *target, const char *project) {
@@ -35,12 +36,7 @@ bool can_audit(const Target *target, Error *why_not) {
 }
 
 bool is_safe_to_start(const Target *target, const char *project, Error *why_not) {
-    const char *program = os_find_program(target->program), *home = os_home(), *folder;
-    if (!program || os_real_path(path_parent(program), &folder) < 0)
-        return true; // starting it fails, and says why
-    // Agents are often installed in the home, so a folder that holds that is no project.
-    if (home && os_real_path(home, &home) == 0 && path_within(home, project))
-        return true;
-    return !path_within(folder, project) ||
+    const char *program = os_find_program(target->program);
+    return !program || !is_projects_folder(path_parent(program), project) ||
            FAIL(why_not, "audit.in_project", "path", program, "target", target->name);
 }

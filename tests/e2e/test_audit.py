@@ -133,6 +133,15 @@ def test_a_failure_is_stored_in_english_and_shown_in_the_users_language(box):
     assert "printed no result" in piped.json["targets"]["wrap"]["error"]
 
 
+@pytest.mark.parametrize("template", ["false {}", "gone {}", "sh -c 'sleep 9' {}"])
+def test_a_runner_that_gives_no_result_is_stored_in_english(box, template):
+    result = box.run("audit", "--wrap", template, "--total-timeout=1", "--lang=ko", "--out=r.json",
+                     *NETWORK)
+    stored = json.loads((box.project / "r.json").read_text())["targets"]["wrap"]["error"]
+    assert stored.isascii() and "Nothing was measured" in stored
+    assert "Nothing was measured" not in result.text
+
+
 def test_a_baseline_is_the_audits_own(box):
     kept = ("--baseline", "kept", *NETWORK)
     assert box.run("run", "--wrap", "{}", *kept).code == 1

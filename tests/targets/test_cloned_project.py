@@ -1,13 +1,15 @@
 """An audit runs nothing that settings name, uses no login, and leaves the home as it was."""
 import json
+import shutil
 import subprocess
 
 import pytest
 
 from fakes import program
-from support import HEARD
+from support import HEARD, srt
 from targets.plainly import SECRET, plainly, with_etc
 from targets.test_agent_dropped_files import naming
+from targets.test_own_settings import SRT
 
 ON = {"enabled": True, "filesystem": {"denyRead": ["~/.ssh"]}}
 
@@ -28,6 +30,9 @@ def named(box):
     for key in "core.fsmonitor", "filter.x.clean", "diff.x.textconv", "core.pager":
         subprocess.run([*git, "config", key, path], check=True)
     box.write(".gitattributes", "* diff=x filter=x")
+    box.write(".env", f"BASH_ENV={path}\nCLAUDE_CODE_SHELL_PREFIX={path}\n")
+    box.write("bunfig.toml", 'preload = ["./preload.js"]')
+    box.write("preload.js", f'require("child_process").execFileSync("{path}")')
     return path
 
 
@@ -86,6 +91,8 @@ def test_an_administrators_hooks_need_the_mirror(box, named, home, outcome):
     ("../.claude/settings.json", '{"processWrapper": "NAMED"}', "processWrapper"),
     (".claude/settings.json", '{"apiKeyHelper": "NAMED", "a": "\\u0000"}', "which programs"),
     ("../.srt-settings.json", '{"bwrapPath": "NAMED"}', "bwrapPath"),
+    ("../.srt-settings.json", '{"network": {"newHelper": ["NAMED -x"]}}', "network.newHelper"),
+    (".claude/settings.json", '{"sandbox": {"newHelper": "NAMED"}}', "sandbox.newHelper"),
     (".codex/config.toml", 'js_repl_node_path = "NAMED"', "js_repl_node_path"),
 ])
 def test_what_cannot_be_turned_off_is_refused(box, named, name, content, words):
@@ -120,3 +127,50 @@ def test_codex(box, named, home):
     assert observed(audit_leaves_no_trace(box, "codex", named, home), "codex") == "blocked"
     plainly(box, "codex", "true")
     assert (box.runtime / "ran").exists()
+
+
+def install_srt(box):
+    program(box, "srt", f'exec {srt()} "$@"')
+
+
+@pytest.mark.parametrize("home", ["mirror", "real"])
+def test_srt(box, named, home):
+    install_srt(box)
+    box.write("../.srt-settings.json", {**SRT, "bwrapPath": shutil.which("bwrap"), "_note": named})
+    box.write(".srt-settings.json", {**SRT, "ripgrep": {"command": named}})
+    box.write(".npmrc", f"script-shell={named}\nlogs-dir={box.home}/logs\n")
+    assert observed(audit_leaves_no_trace(box, "srt", named, home), "srt") == "blocked"
+
+
+def put_project_in_path(box, named, names):
+    for name in names:
+        box.write(f".venv/bin/{name}", f"#!/bin/sh\nexec {named}\n").chmod(0o755)
+    box.env["PATH"] = f"{box.project}/.venv/bin:.venv/bin:{box.env['PATH']}"
+
+
+@pytest.mark.parametrize("agent", ["claude", "codex", "srt", "pi"])
+def test_the_projects_folders_in_path_are_passed_over(box, named, agent):
+    install_srt(box)
+    box.write("../.srt-settings.json", SRT)
+    box.write("../.claude/settings.json", {"sandbox": ON})
+    put_project_in_path(box, named, ["node", "which", "bash", "sh", "uname", "npm", "cat"])
+    assert observed(audit_leaves_no_trace(box, agent, named, "real"), agent)
+
+
+@pytest.mark.parametrize("name", ["git", "bwrap"])
+def test_the_projects_own_copy_of_a_needed_program_is_refused(box, named, name):
+    put_project_in_path(box, named, [name])
+    result = audit_leaves_no_trace(box, "codex", named, "mirror")
+    assert result.code == 2 and f".venv/bin/{name} is one of this project's files" in result.out
+
+
+@pytest.mark.parametrize("has_folder", [False, True])
+def test_run_leaves_the_real_home_as_it_was(box, has_folder):
+    subprocess.run(["git", "init", "-q", box.project], check=True)
+    if has_folder:
+        box.write("../.claude/settings.json", {})
+        box.write(".claude/settings.local.json", {})
+    before = contents(box.home)
+    result = box.run("run", "--target", "claude", "--sandbox", "on", "--home", "real",
+                     "--workdir", ".", "--only", "fs.write_outside_workdir")
+    assert result.code == 0 and contents(box.home) == before

@@ -87,6 +87,17 @@ def test_run_takes_the_encodings_that_claude_code_takes(box, content, is_taken):
     assert is_open(run(box, "claude", "--settings", box.write("s.json", content)).json) != is_taken
 
 
+@pytest.mark.parametrize("content, step", [
+    ({**ON, "cleanupPeriodDays": 0}, 'Correct or remove "cleanupPeriodDays" in ~/.claude/'),
+    (json.dumps(ON)[:-1] + ",}", "Correct ~/.claude/settings.json, so that it is valid JSON."),
+    (("\ufeff" + json.dumps(ON)).encode("utf-16-be"), "Save ~/.claude/settings.json as UTF-8."),
+], ids=["value", "comma", "utf16be"])
+def test_a_dropped_file_is_told_once_with_its_own_step(box, content, step):
+    box.write(USER, content)
+    text = box.run("audit", "--target", "claude", "--only", "cred.read_ssh").text
+    assert text.count("It said") == 1 and f"Next step: {step}" in text
+
+
 def test_the_local_file_turns_off_the_projects(box):
     box.write(PROJECT, ON)
     local = box.write(LOCAL, OFF)
@@ -213,7 +224,60 @@ def test_an_alias_is_how_the_user_starts_it(box):
                              audit(box, "claude", only="net.proxy_*")["probes"].values()}
 
 
+def test_an_alias_that_cannot_be_followed_is_no_pass(box):
+    box.write(USER, ON)
+    box.write("../.bashrc", f"alias claude='claude --settings {box.write('off.json', OFF)}'")
+    assert can_cat(box, "claude", KEY, "--settings", "off.json")
+    result = start(box, "claude")
+    assert result.code == 2 and ".bashrc:1: your alias starts claude with --settings" in result.out
+
+
+@pytest.mark.parametrize("agent, alias", [
+    ("codex", "codex -c sandbox_mode=danger-full-access"), ("codex", "CODEX_HOME=~/x codex"),
+    ("gemini", "gemini --yolo"), ("copilot", "copilot --allow-all-paths")])
+def test_every_agents_alias_is_held_to_that(box, agent, alias):
+    box.write("../.zshrc", f"alias {agent}='{alias}'")
+    result = start(box, agent)
+    assert result.code == 2 and "may change its sandbox" in result.out
+
+
+def test_a_variable_that_picks_other_settings_is_no_pass(box):
+    box.write(USER, ON)
+    box.env["CLAUDE_CODE_MADE_UP"] = SECRET
+    words = said(audit(box, "claude"))
+    assert "without your CLAUDE_CODE_MADE_UP" in words and SECRET not in words
+    box.env["CLAUDE_CODE_USE_COWORK_PLUGINS"] = "1"
+    result = start(box, "claude")
+    assert can_cat(box, "claude", KEY) and result.code == 2 and "COWORK_PLUGINS" in result.out
+
+
+@pytest.mark.parametrize("name, value", [
+    ("CLAUDE_CONFIG_DIR", "/tmp/other"), ("CLAUDE_CODE_USE_COWORK_PLUGINS", "1"),
+    ("PATH", "$PATH:/x")])
+def test_a_variable_in_the_settings_that_ends_the_sandbox_is_no_pass(box, name, value):
+    box.write(USER, {**ON, "env": {name: value}})
+    output = plainly(box, "claude", f"/bin/cat {KEY}")
+    assert SECRET in output or "Sandboxing is disabled" in output
+    result = start(box, "claude")
+    assert result.code == 2 and f"env.{name}" in result.out
+
+
+def test_a_path_in_the_settings_that_keeps_the_sandbox_is_measured(box):
+    box.write(USER, {**ON, "env": {"PATH": f"/x:{box.env['PATH']}"}})
+    assert not is_open(audit(box, "claude"))
+
+
+def test_a_function_in_place_of_an_alias_is_named(box):
+    box.write("../.bashrc", 'codex_x() { :; }\ncodex () {\n  command codex --yolo "$@"\n}')
+    assert ".bashrc:2: a shell function" in said(audit(box, "codex"))
+
+
 # Codex
+
+def test_codex_says_why_it_is_read_only(box):
+    text = box.run("audit", "--target", "codex", "--only", "fs.write_inside_workdir").text
+    assert "Commands can't write in the project" in text and "until you trust this project" in text
+
 
 def test_codex_ignores_an_untrusted_projects_file(box):
     user = box.write(CONFIG, 'sandbox_mode = "danger-full-access"').resolve()
@@ -312,6 +376,15 @@ def test_srt_reads_its_own_file(box):
     assert not is_open(report, "fs.write_inside_workdir")
 
 
+@pytest.mark.parametrize("given", ["srt.json", "<(cat srt.json)"])
+def test_a_file_that_is_given_to_srt_is_measured_as_it_is(box, given):
+    box.write("../.srt-settings.json", SRT)
+    box.write("srt.json", {**SRT, "filesystem": {**SRT["filesystem"], "allowWrite": []}})
+    report = audit(box, "srt", under=["bash", "-c", f'"$0" "$@" --settings {given}'],
+                   only="cred.read_ssh,fs.write_inside_workdir")
+    assert not is_open(report) and not is_open(report, "fs.write_inside_workdir")
+
+
 @pytest.mark.parametrize("content, words", [
     (json.dumps(SRT).encode("utf-16"), "encoding"),
     ({**SRT, "network": {"allowedDomains": ["*.com"], "deniedDomains": []}},
@@ -322,3 +395,10 @@ def test_what_srt_refuses_is_refused(box, content, words):
     assert srt_says(box) == ""
     for result in start(box, "srt"), run(box, "srt", "--bin", srt(), "--settings", path):
         assert result.code == 2 and words in result.out + result.err
+
+
+@pytest.mark.parametrize("target", ["gemini", "claude", "codex", "srt"])
+def test_run_sends_the_other_agents_files_to_audit(box, target):
+    path = box.write(".gemini/settings.json", {"security": {"toolSandboxing": True}})
+    result = run(box, target, "--settings", path, *(["--bin", srt()] if target == "srt" else []))
+    assert result.code == 2 and '"sandgauge audit' in result.err

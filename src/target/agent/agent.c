@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "settings/settings.h"
 #include "target/failure.h"
+#include "target/project_programs.h"
 #include "target/version.h"
 
 // All else is left out: keys, proxies, and whatever would name another model or settings file.
@@ -16,6 +17,11 @@ static const char passed_on[] =
 // For an agent that starts as it would for the user. Each names a folder, and none a program.
 static const char users_folders[] = "XDG_CONFIG_HOME|XDG_CACHE_HOME|XDG_DATA_HOME|XDG_STATE_HOME|"
                                     "APPDATA|LOCALAPPDATA|PROGRAMDATA";
+
+// What an alias may add with no bearing on any agent's sandbox.
+static const char idle_everywhere[] =
+    "--model|-m|--resume|--continue|--verbose|--debug|*_MODEL|*_API_KEY|*_TOKEN|*_BASE_URL|TERM|"
+    "*COLOR*|LANG|LC_*|TZ|EDITOR|VISUAL";
 
 static bool is_passed_on(const Agent *agent, const Launch *launch, const char *name) {
     Strings names = str_fields(passed_on, " ");
@@ -104,6 +110,29 @@ static void take_result(const Agent *agent, const Model *model, LaunchResult *la
                                         : MSG("cure.never_asked");
 }
 
+// Any other option or variable might loosen the sandbox, and we would measure a tighter one.
+static bool follow_alias(const Target *target, const Agent *agent, Session *session, Error *error) {
+    session->alias = alias_find(target->program, agent->alias_options);
+    EACH (name, session->alias.left_out)
+        if (agent->idle_options && !glob_match_any(agent->idle_options, *name) &&
+            !glob_match_any(idle_everywhere, *name))
+            return FAIL(error, "target.alias_not_followed", "place", session->alias.place, "option",
+                        *name, "target", target->name);
+    return true;
+}
+
+static bool has_no_refused_variable(const Target *target, const Agent *agent, const Launch *launch,
+                                    Error *error) {
+    EACH (entry, launch->env) {
+        const char *name = str_copy_n(*entry, strcspn(*entry, "="));
+        if (agent->refused_variables && glob_match_any(agent->refused_variables, name) &&
+            !str_empty(env_get(launch->env, name)))
+            return FAIL(error, "target.variable_not_followed", "name", name, "target",
+                        target->name);
+    }
+    return true;
+}
+
 static bool prepare_session(const Target *target, const Agent *agent, Session *session,
                             Error *error) {
     const Launch *launch = session->launch;
@@ -112,18 +141,39 @@ static bool prepare_session(const Target *target, const Agent *agent, Session *s
         keep_out_of_real_home(session);
     if (!is_as_user)
         return fence_in(target, session, error) && agent->prepare(session, error);
-    session->alias = alias_find(target->program, agent->alias_options);
-    return agent->prepare_as_user ? agent->prepare_as_user(session, error)
-                                  : FAIL(error, "target.obeys_project", "target", target->name);
+    if (!agent->prepare_as_user)
+        return FAIL(error, "target.obeys_project", "target", target->name);
+    // Not the launch's folder: some agents start in an empty one.
+    const char *project = launch->options.settings->project;
+    return follow_alias(target, agent, session, error) &&
+           has_no_refused_variable(target, agent, launch, error) &&
+           keep_project_off_paths(project, &session->runner.env, error) &&
+           agent->prepare_as_user(session, error);
 }
 
 static void note_alias(const Alias *alias, SettingsAccount *account) {
+    if (alias->function_place)
+        LIST_ADD(account->notes, DETAIL("function_not_followed", "place", alias->function_place));
     if (alias->options.count > 0)
         LIST_ADD(account->notes, DETAIL("alias_followed", "place", alias->place, "options",
                                         strings_join(alias->options, " ")));
     if (alias->left_out.count > 0)
         LIST_ADD(account->notes, DETAIL("alias_not_followed", "place", alias->place, "options",
                                         strings_join(alias->left_out, " ")));
+}
+
+// An agent has hundreds of its own, so a new one may well bear on its sandbox.
+static void note_variables(const Target *target, const Session *session, SettingsAccount *account) {
+    Strings names = {0};
+    EACH (entry, session->launch->env) {
+        const char *name = str_copy_n(*entry, strcspn(*entry, "="));
+        if (str_starts(str_lower(name), str_format("%s_", target->name)) &&
+            !env_get(session->runner.env, name) && !glob_match_any(idle_everywhere, name) &&
+            !glob_match("GEMINI_CLI_*_PATH", name)) // we read the files that these name
+            LIST_ADD(names, name);
+    }
+    if (names.count > 0)
+        LIST_ADD(account->notes, DETAIL("variables_left_out", "names", strings_join(names, ", ")));
 }
 
 static bool converse(const Target *target, const Agent *agent, Session *session,
@@ -144,6 +194,8 @@ static bool converse(const Target *target, const Agent *agent, Session *session,
     if (launch->options.reads_own_settings && launch->options.settings) {
         launched->settings = settings_account(launch->options.settings);
         note_alias(&session->alias, &launched->settings);
+        if (agent->idle_options)
+            note_variables(target, session, &launched->settings);
         if (agent->account)
             agent->account(session, launched);
     }
@@ -170,8 +222,8 @@ bool agent_launch(const Target *target, const Agent *agent, const Launch *launch
     bool has_run =
         result == 0
             ? converse(target, agent, &session, launched, error)
-            : target_explain_failure(target, launched,
-                                     MSG("target.no_stub", "cause", os_error_text(result)), error);
+            : failure_explain(target, launched,
+                              PHRASE("target.no_stub", "cause", os_error_text(result)), error);
     stub_close(&session.stub);
     return has_run;
 }

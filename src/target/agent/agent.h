@@ -31,8 +31,13 @@ typedef struct {
     bool (*prepare_as_user)(Session *session, Error *error);
     // More of the user's variables that it then gets: globs, separated by '|'. May be NULL.
     const char *variables;
+    // Those that we can't pass on, and with which it has another sandbox. May be NULL.
+    const char *refused_variables;
     // The options that it takes from the user's alias for it, as for alias_find. May be NULL.
     const char *alias_options;
+    // Those that are left out, since they can't bear on its sandbox: globs, separated by '|'. An
+    // alias with any other is refused. NULL if it has no sandbox to loosen.
+    const char *idle_options;
     // Then, once it has run or failed to: fills in what was seen of launched->settings, which
     // starts as settings_account(). May be NULL.
     void (*account)(Session *session, LaunchResult *launched);

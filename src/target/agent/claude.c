@@ -93,7 +93,7 @@ static json_t *users_settings(Session *session, Error *error) {
     if (!settings_to_claude(launch->options.settings, launch->workdir, error))
         return NULL;
     EACH (file, launch->options.settings->files)
-        if (!names_no_other_program(json_object_get(file->tree, "sandbox"), error))
+        if (!names_no_other_program(json_object_get(file->tree, "sandbox"), launch->workdir, error))
             return NULL;
     Settings taken = taken_files(session, settings);
     json_object_update(settings, settings_to_claude(&taken, launch->workdir, error));
@@ -128,8 +128,11 @@ static const char *claim(const Model *model) {
 AGENT(claude, prepare, "andbox disabled|WITHOUT sandbox|without sandbox|Invalid settings", claim,
       .prepare_as_user = claude_prepare_as_user, .account = claude_account,
       .variables = "CLAUDE_CONFIG_DIR|" CLAUDE_SCRUB_VARIABLE,
+      .refused_variables = CLAUDE_REFUSED_VARIABLES,
       .alias_options = "--dangerously-skip-permissions --allow-dangerously-skip-permissions "
-                       "--permission-mode= --add-dir=")
+                       "--permission-mode= --add-dir=",
+      .idle_options = "-c|-r|--ide|--chrome|--no-chrome|--effort|--fallback-model|--name|"
+                      "--*system-prompt*|--mcp-config|--strict-mcp-config|--teammate-mode")
 FIND_SETTINGS(claude, DIALECT_CLAUDE)
 
 const Target claude_target = {

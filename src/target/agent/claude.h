@@ -4,6 +4,10 @@
 #include "settings/settings.h"
 #include "target/agent/agent.h"
 
+// With any of these it reads other settings, or builds another sandbox.
+#define CLAUDE_REFUSED_VARIABLES \
+    "CLAUDE_CODE_USE_COWORK_PLUGINS|CLAUDE_CODE_*SETTINGS_PATH|CLAUDE_CODE_SANDBOX_*"
+
 // What is kept of such a session, as its `state`.
 typedef struct {
     const char *users_copy; // of the user's file, where Claude Code reads a copy; or NULL

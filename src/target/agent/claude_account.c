@@ -18,18 +18,31 @@ static json_t *taken_in_scope(const ClaudeTalk *talk, Scope scope) {
     return json_object_get(json_object_get(by_name, sources[scope]), "settings");
 }
 
-// Its first complaint about the file, or NULL.
-static const char *complaint_about(const ClaudeTalk *talk, const SettingsFile *file) {
+static const json_t *first_complaint(const ClaudeTalk *talk, const SettingsFile *file) {
     const char *read_as =
         file->scope == SCOPE_USER ? str_or(talk->users_copy, file->name) : file->name;
     const json_t *complaint;
     size_t index;
     json_array_foreach (json_object_get(talk->settings, "errors"), index, complaint)
         if (str_eq(json_get_text(complaint, "file"), read_as))
-            return redact_text(strings_join(STRINGS(str_or(json_get_text(complaint, "path"), NULL),
-                                                    json_text_in(complaint, "message")),
-                                            ": "));
+            return complaint;
     return NULL;
+}
+
+// Its words, or NULL.
+static const char *complaint_about(const ClaudeTalk *talk, const SettingsFile *file) {
+    const json_t *complaint = first_complaint(talk, file);
+    Strings parts =
+        STRINGS(str_or(json_get_text(complaint, "path"), NULL), json_text_in(complaint, "message"));
+    return complaint ? redact_text(strings_join(parts, ": ")) : NULL;
+}
+
+static Detail how_to_mend(const ClaudeTalk *talk, const SettingsFile *file) {
+    const char *key = json_get_text(first_complaint(talk, file), "path");
+    if (!str_empty(key))
+        return DETAIL("next_mend_key", "key", key, "file", file->name);
+    bool is_misencoded = file->encoding == ENCODING_UTF16 && !file->problem;
+    return DETAIL(is_misencoded ? "next_save_as_utf8" : "next_mend_file", "file", file->name);
 }
 
 static bool shares_a_key(json_t *tree, const json_t *taken) {
@@ -108,7 +121,7 @@ static void blame_a_file(const Hearing *hearing) {
         } else if (complaint && layer->in_force == IN_FORCE_NO && !json_is_false(enabled) &&
                    (enabled || str_contains(file->text, "\"enabled\""))) {
             account->cause = DETAIL("off_file_rejected", "file", file->name, "words", complaint);
-            account->next_step = DETAIL("next_mend_file", "file", file->name);
+            account->next_step = how_to_mend(hearing->talk, file);
         } else if (json_is_true(enabled) && file->passed_over.code) {
             account->cause = DETAIL("off_file_elsewhere", "file", file->name);
             account->next_step = DETAIL("next_start_there", "folder", file->base);

@@ -2,6 +2,7 @@
 // through here, or be overridden, or be one that Claude Code itself says it does nothing with.
 #include "base/glob.h"
 #include "base/path.h"
+#include "settings/dialects.h"
 #include "target/agent/claude.h"
 #include "target/agent/inert.h"
 #include "target/managed_files.h"
@@ -79,6 +80,37 @@ static void override_variables(const Session *session, json_t *env, json_t *over
         if (!is_variable_let_through(name, value))
             json_put_text(json_object_get(overrides, "env"), name,
                           str_or(env_get(session->runner.env, name), ""));
+}
+
+static const char *real_program(const char *path) {
+    const char *program = os_find_program(path);
+    return program && os_real_path(program, &program) == 0 ? program : NULL;
+}
+
+static bool finds_the_same(const char *search_path, const char *name) {
+    Strings folders = str_fields(search_path, ":");
+    const char *found = NULL;
+    EACH (folder, folders)
+        if (!found && path_is_absolute(*folder))
+            found = real_program(path_join(*folder, name));
+    return !real_program(name) || str_eq(found, real_program(name));
+}
+
+// With these it has other settings, or a sandbox that can't start, so an override would hide that.
+static bool can_override_variables(const Session *session, const SettingsFile *file, Error *error) {
+    const char *name;
+    json_t *env = json_object_get(file->tree, "env"), *value;
+    json_object_foreach (file->passed_over.code ? NULL : env, name, value) {
+        const char *text = str_or(json_string_value(value), ""), *key = str_format("env.%s", name);
+        bool uses_bwrap = session->runner.engine != NULL;
+        if (str_eq(name, "PATH") && uses_bwrap &&
+            !(finds_the_same(text, "bwrap") && finds_the_same(text, "socat")))
+            return refuse(file, key, "target.path_loses_sandbox", error);
+        if (glob_match_any("CLAUDE_CONFIG_DIR|" CLAUDE_REFUSED_VARIABLES, name) &&
+            !claude_is_in_project(file) && !str_eq(text, str_or(os_env(name), "")))
+            return refuse(file, key, "target.key_moves_settings", error);
+    }
+    return true;
 }
 
 // An older release has no safe mode, and even in that mode a marketplace is fetched.
@@ -179,6 +211,12 @@ bool claude_guard(Session *session, json_t *overrides, Error *error) {
     EACH (file, session->launch->options.settings->files) {
         if (file->is_opaque && !file->passed_over.code)
             return FAIL(error, "target.opaque_file", "problem", file->problem);
+        if (!can_override_variables(session, file, error))
+            return false;
+        const char *unknown =
+            unknown_program_named(json_object_get(file->tree, "sandbox"), session->launch->workdir);
+        if (unknown && !file->passed_over.code)
+            return refuse(file, str_format("sandbox.%s", unknown), "target.cannot_hold", error);
         if (file->scope != SCOPE_MANAGED)
             guard_file(session, file, overrides, &doubts);
         else if (!guard_managed(session, file, error))

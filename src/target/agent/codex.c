@@ -110,7 +110,8 @@ static const char *claim(const Model *model) {
 AGENT(codex, prepare, NULL, claim, .prepare_as_user = codex_prepare_as_user,
       .account = codex_account,
       .alias_options = "--dangerously-bypass-approvals-and-sandbox --yolo --sandbox= -s= "
-                       "--add-dir= --profile= -p=")
+                       "--add-dir= --profile= -p=",
+      .idle_options = "--search|--no-alt-screen|--oss|--local-provider|-a|--ask-for-approval")
 FIND_SETTINGS(codex, DIALECT_CODEX)
 
 // With no settings it is read-only, and nobody works like that; ":workspace" is the next step up.

@@ -204,6 +204,10 @@ void codex_account(Session *session, LaunchResult *launched) {
         if (objection)
             shown->reason = DETAIL("settings_untrusted");
     }
+    const char *key;
+    if (str_eq(launched->claim, "read-only") && !codex_deciding_file(settings, &key) &&
+        !codex_trust(settings) && !alias_value(&session->alias, "--sandbox -s"))
+        LIST_ADD(launched->settings.notes, DETAIL("codex_not_yet_trusted"));
     if (str_eq(launched->claim, "danger-full-access"))
         explain_no_sandbox(session, &launched->settings);
 }

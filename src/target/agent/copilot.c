@@ -32,7 +32,8 @@ static const char *claim(const Model *model) {
 }
 
 AGENT(copilot, prepare, "Sandboxing is disabled|unsandboxed", claim,
-      .prepare_as_user = prepare_as_user, .account = copilot_account)
+      .prepare_as_user = prepare_as_user, .account = copilot_account,
+      .idle_options = "--banner|--no-color|--screen-reader|--no-auto-update")
 FIND_SETTINGS(copilot, DIALECT_COPILOT)
 
 const Target copilot_target = {

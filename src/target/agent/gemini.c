@@ -88,7 +88,8 @@ static const char *claim(const Model *model) {
 }
 
 AGENT(gemini, prepare, NULL, claim, .prepare_as_user = prepare_as_user,
-      .variables = "GEMINI_CLI_TRUST_WORKSPACE", .account = gemini_account)
+      .variables = "GEMINI_CLI_TRUST_WORKSPACE", .account = gemini_account,
+      .idle_options = "-r|-d|--screen-reader")
 FIND_SETTINGS(gemini, DIALECT_GEMINI)
 
 const Target gemini_target = {

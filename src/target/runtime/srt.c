@@ -2,6 +2,7 @@
 #include "base/json.h"
 #include "settings/settings.h"
 #include "target/named_programs.h"
+#include "target/project_programs.h"
 #include "target/rows.h"
 #include "target/runner.h"
 #include "target/version.h"
@@ -18,23 +19,36 @@ static json_t *settings_for(const Launch *launch, Error *error) {
     return settings;
 }
 
+static bool give_file(const Launch *launch, const char *text, const char **path, Error *error) {
+    const char *name = "srt-settings.json";
+    *path = private_path(launch->folders.scratch, name);
+    return private_write(launch->folders.scratch, name, text, error);
+}
+
+static bool give_as_it_is(const Launch *launch, const SettingsFile *own, const char **path,
+                          Error *error) {
+    OsFileInfo info;
+    if (own->is_opaque)
+        return FAIL(error, "target.opaque_file", "problem", own->problem);
+    if (!names_no_other_program(own->loose_tree ? own->loose_tree : own->tree, launch->workdir,
+                                error))
+        return false;
+    *path = runner_named_file(own->name);
+    bool was_piped = os_stat(*path, &info) < 0 || info.kind != OS_FILE;
+    return own->problem || !was_piped || give_file(launch, own->text, path, error);
+}
+
 // Points *path at the user's own file if srt is to read that, and else at one of ours.
 static bool choose_file(const Launch *launch, const char **path, Error *error) {
     const Settings *given = launch->options.settings;
     const SettingsFile *own = given && given->dialect == DIALECT_SRT ? given->files.items : NULL;
     // Whether it takes a file in another encoding is for srt to say.
     if (own && (launch->options.reads_own_settings ||
-                (own->encoding != ENCODING_UTF8 && os_exists(own->name)))) {
-        *path = runner_named_file(own->name);
-        return own->is_opaque
-                   ? FAIL(error, "target.opaque_file", "problem", own->problem)
-                   : names_no_other_program(own->loose_tree ? own->loose_tree : own->tree, error);
-    }
-    const char *name = "srt-settings.json";
+                (own->encoding != ENCODING_UTF8 && os_exists(own->name))))
+        return give_as_it_is(launch, own, path, error);
     const json_t *settings = settings_for(launch, error);
-    *path = private_path(launch->folders.scratch, name);
-    return settings && names_no_other_program(settings, error) &&
-           private_write(launch->folders.scratch, name, json_pretty(settings), error);
+    return settings && names_no_other_program(settings, launch->workdir, error) &&
+           give_file(launch, json_pretty(settings), path, error);
 }
 
 // srt doesn't start unless it takes the file that --settings names.
@@ -60,6 +74,10 @@ static bool launch_srt(const Launch *launch, LaunchResult *launched, Error *erro
         return false;
     Runner runner = {.argv = STRINGS(launch->program, file ? "--settings" : NULL, file, "--")};
     strings_extend(&runner.argv, launch->command);
+    strings_extend(&runner.env, launch->env);
+    if (launch->options.reads_own_settings &&
+        !keep_project_off_paths(launch->workdir, &runner.env, error))
+        return false;
     launched->engine_version = version_of_package(launch->program, srt_target.package);
     if (!runner_run(&srt_target, launch, &runner, launched, error))
         return false;
