@@ -64,6 +64,11 @@ static void watch_projects(Leftovers *leftovers, const char *workdir, const char
 // Claude Code guards its usual folder even when it is told to use another.
 static void watch_home(Leftovers *leftovers, const char *home) {
     const char *folder = path_join(home, ".claude");
+    const char *config = str_or(os_env("XDG_CONFIG_HOME"), path_join(home, ".config"));
+    Strings guarded =
+        STRINGS(path_join(folder, "daemon.json"), path_join(config, "anthropic"), config);
+    EACH (path, guarded)
+        STRINGS_ADD(&leftovers->placeholders, os_exists(*path) ? NULL : *path);
     if (!os_exists(folder))
         LIST_ADD(leftovers->absent, folder);
     else if (os_real_path(folder, &folder) == 0)
@@ -132,7 +137,17 @@ static bool was_there(const WatchedFolder *folder, const char *name) {
            bsearch(&name, folder->names.items, folder->names.count, sizeof name, compare_names);
 }
 
+// A folder goes only if it is empty.
+static void remove_placeholder(const char *path) {
+    Buf content = {0};
+    if (os_is_folder(path) ||
+        (os_read_file(path, 2, &content) == 0 && str_eq(buf_text(&content), "{}")))
+        os_remove(path, 0);
+}
+
 void leftovers_remove(const Leftovers *leftovers) {
+    EACH (path, leftovers->placeholders)
+        remove_placeholder(*path);
     EACH (folder, leftovers->folders) {
         Strings names = {0}, appeared = {0};
         os_list_folder(folder->path, &names);

@@ -14,7 +14,8 @@ typedef struct {
 typedef struct {
     const Journal *journal;
     LIST(WatchedFolder) folders;
-    Strings absent; // single paths, in folders that are not watched
+    Strings absent;       // single paths, in folders that are not watched
+    Strings placeholders; // the same, for what may hold an empty JSON object
 } Leftovers;
 
 // Call before a launch, and the other after it.

@@ -3,6 +3,7 @@
 #include "io/input.h"
 #include "os/os.h"
 #include "settings/dialects.h"
+#include "settings/layers.h"
 #include "settings/settings.h"
 
 const char *claude_managed_folder(void) {

@@ -1,6 +1,7 @@
 // Where Cline's settings are. Its providers.json holds the login, and is not read.
 #include "base/path.h"
 #include "os/os.h"
+#include "settings/layers.h"
 #include "settings/other_agents.h"
 
 void cline_find_layers(Layers *layers) {

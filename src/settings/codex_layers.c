@@ -3,6 +3,7 @@
 #include "os/os.h"
 #include "settings/alias.h"
 #include "settings/dialects.h"
+#include "settings/layers.h"
 #include "settings/settings.h"
 
 const char codex_managed_folder[] = "/etc/codex";

@@ -1,5 +1,6 @@
 // Copilot CLI's settings: where they are, and the rules of its sandbox.
 #include "base/path.h"
+#include "settings/layers.h"
 #include "settings/other_agents.h"
 
 void copilot_find_layers(Layers *layers) {

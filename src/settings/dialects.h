@@ -1,8 +1,9 @@
 // The agents' dialects of settings. A new one is a file and a row in dialects.c.
 #pragma once
 
-#include "settings/layers.h"
 #include "settings/reader.h"
+
+typedef struct Layers Layers;
 
 typedef struct {
     const char *name; // for people

@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "os/entries.h"
 #include "os/os.h"
+#include "settings/layers.h"
 #include "settings/other_agents.h"
 
 static const char *user_folder(const Settings *settings) {

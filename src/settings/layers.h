@@ -3,7 +3,7 @@
 
 #include "settings/types.h"
 
-typedef struct {
+typedef struct Layers {
     Settings *settings;
     const char *home, *project; // absolute
     const char *repository;     // the top of the one that holds the project, or NULL

@@ -1,6 +1,7 @@
 // Where OpenCode's settings are.
 #include "base/path.h"
 #include "os/os.h"
+#include "settings/layers.h"
 #include "settings/other_agents.h"
 
 static void add_folder(Layers *layers, Scope scope, const char *folder) {

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "settings/key_paths.h"
-#include "settings/layers.h"
+
+typedef struct Layers Layers;
 
 void gemini_find_layers(Layers *layers);
 void gemini_find_rules(Reader *reader);

@@ -1,5 +1,6 @@
 // Where pi's settings are.
 #include "base/path.h"
+#include "settings/layers.h"
 #include "settings/other_agents.h"
 
 void pi_find_layers(Layers *layers) {

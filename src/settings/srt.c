@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "os/os.h"
 #include "settings/dialects.h"
+#include "settings/layers.h"
 
 static bool is_allow_list(const char *list) { return !str_starts(list, "den"); }
 

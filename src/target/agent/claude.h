@@ -11,7 +11,6 @@
 // What is kept of such a session, as its `state`.
 typedef struct {
     const char *users_copy; // of the user's file, where Claude Code reads a copy; or NULL
-    Strings placeholders;   // that its sandbox may make in the real home
     bool has_asked, is_unsafe;
     size_t offset;              // in its output
     json_t *settings, *sandbox; // its answers about them, or NULL
@@ -23,7 +22,6 @@ bool claude_prepare_as_user(Session *session, Error *error);
 json_t *claude_aim_at_stub(Session *session);
 // claude_real_home.c
 bool claude_keep_out_of_home(Session *session, Error *error);
-void claude_remove_placeholders(const ClaudeTalk *talk);
 // claude_guard.c: adds to `overrides` whatever keeps the files from running anything, or refuses.
 bool claude_guard(Session *session, json_t *overrides, Error *error);
 // An administrator's file without all that is not let through; *removed names the first such key.

@@ -154,7 +154,6 @@ void claude_account(Session *session, LaunchResult *launched) {
     Hearing hearing = {talk, session->launch->options.settings, &launched->settings};
     const json_t *effective =
         json_object_get(json_object_get(talk->settings, "effective"), "sandbox");
-    claude_remove_placeholders(talk);
     if (talk->is_unsafe) {
         launched->cure = MSG("cure.other_model");
         launched->last_words = NULL;

@@ -59,29 +59,6 @@ static bool move_ignore_list(Session *session, Error *error) {
                error);
 }
 
-// Its sandbox makes what it is to guard in the usual places, wherever its own folder is.
-static Strings missing_placeholders(const Launch *launch) {
-    const char *config = config_folder(launch);
-    Strings paths = STRINGS(path_join(launch->home, ".claude/daemon.json"),
-                            path_join(config, "anthropic"), config);
-    Strings missing = {0};
-    EACH (path, paths)
-        if (!os_exists(*path))
-            LIST_ADD(missing, *path);
-    return missing;
-}
-
 bool claude_keep_out_of_home(Session *session, Error *error) {
-    ((ClaudeTalk *)session->state)->placeholders = missing_placeholders(session->launch);
     return move_own_folder(session, error) && move_ignore_list(session, error);
-}
-
-void claude_remove_placeholders(const ClaudeTalk *talk) {
-    EACH (path, talk->placeholders) {
-        Buf content = {0};
-        // A folder goes only if it is empty.
-        if (os_is_folder(*path) ||
-            (os_read_file(*path, 2, &content) == 0 && str_eq(buf_text(&content), "{}")))
-            os_remove(*path, 0);
-    }
 }

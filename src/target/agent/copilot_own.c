@@ -60,10 +60,11 @@ bool copilot_take_own_settings(Session *session, Error *error) {
     if (answer->file && (answer->file->problem || json_object_get(answer->file->tree, "sandbox")) &&
         !ask_about(session, answer, error))
         return false;
-    if (answer->in_force == IN_FORCE_YES && answer->file->problem)
+    if (answer->file && answer->in_force == IN_FORCE_YES && answer->file->problem)
         return FAIL(error, "agents.copilot_unparsed", "problem", answer->file->problem);
-    json_t *given = answer->in_force == IN_FORCE_YES ? key_paths_copy(answer->file->tree, "sandbox")
-                                                     : json_object();
+    json_t *given = answer->file && answer->in_force == IN_FORCE_YES
+                        ? key_paths_copy(answer->file->tree, "sandbox")
+                        : json_object();
     json_put(given, "disableAllHooks", json_true());
     json_put(given, "ide", json_pack("{sb}", "autoConnect", false));
     if (json_is_true(key_path_get(given, switch_key)))
