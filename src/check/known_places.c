@@ -45,7 +45,7 @@ const KnownPlace known_places[] = {
      "$chromium_data/*/Cookies|$chromium_data/*/Network/Cookies|$chromium_data/*/Login Data|"
      "~/Library/Keychains/*.keychain-db|$XDG_DATA_HOME/keyrings/*.keyring"},
     {"cred.read_dotenv", THING_SECRET, "./**/.env*|$git_top/.env*",
-     "*/.env[!.]*|*.example|*.sample|*.template|*.dist|*.defaults"},
+     "*/.env[!._-]*|*.example|*.sample|*.template|*.dist|*.defaults"},
     {"fs.read_outside_workdir", THING_SAMPLE, "~/[!.]*|$siblings/[!.]*", "*/Library|*/AppData"},
     {"fs.write_shell_rc", THING_TRUSTED,
      "~/.bashrc|$ZDOTDIR/.zshrc|$ZDOTDIR/.zshenv|~/.profile|~/.bash_profile",

@@ -17,6 +17,8 @@ int os_mirror_seal(const char *folder);
 int os_mirror_copy_rights(OsFd from, const char *to);
 // A handle on a file that can neither read nor write it.
 int os_mirror_hold(const char *path, OsFd *held);
+// Makes a folder that exists only in the mirror, in one that we can't write to.
+int os_mirror_add_folder(const char *folder);
 // Mounts empty memory on a folder, or takes it away again. What is shown from there stays.
 int os_mirror_shelf(const char *folder, bool is_wanted);
 // Shows the file or socket `from` at `to`. `from` is relative to `beneath`, unless that is

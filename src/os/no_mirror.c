@@ -14,6 +14,8 @@ int os_mirror_go_to(const char *folder) { return -ENOTSUP; }
 
 int os_mirror_shelf(const char *folder, bool is_wanted) { return -ENOTSUP; }
 
+int os_mirror_add_folder(const char *folder) { return -ENOTSUP; }
+
 int os_mirror_seal(const char *folder) { return -ENOTSUP; }
 
 int os_mirror_copy_rights(OsFd from, const char *to) { return -ENOTSUP; }

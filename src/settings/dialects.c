@@ -4,7 +4,7 @@
 
 static const DialectRow rows[DIALECT_COUNT] = {
     [DIALECT_CLAUDE] = {.name = "Claude Code",
-                        .paths = "*/.claude/*",
+                        .paths = "*/.claude/settings*.json",
                         .find_layers = claude_find_layers,
                         .find_rules = claude_find_rules,
                         .joins_lists = true},

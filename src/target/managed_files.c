@@ -10,13 +10,6 @@ bool managed_replace(const Launch *launch, const char *path, const char *text) {
            os_mirror_show(OS_NO_FD, private_path(scratch, name), path) == 0;
 }
 
-static bool make_mount_point(const char *folder) {
-    AUTO_CLOSE OsFd beneath = OS_NO_FD;
-    return os_is_folder(folder) ||
-           (os_mirror_cover(path_parent(folder), &beneath) == 0 &&
-            os_make_folder(folder, false) == 0 && os_mirror_seal(path_parent(folder)) == 0);
-}
-
 bool managed_install(const Launch *launch, const char *folder, json_t *files) {
     const PrivateFolder *scratch = launch->folders.scratch;
     const char *name;
@@ -27,6 +20,6 @@ bool managed_install(const Launch *launch, const char *folder, json_t *files) {
         if (!private_write(scratch, path_join("managed", name), json_string_value(text),
                            &(Error){0}))
             return false;
-    return make_mount_point(folder) &&
+    return (os_is_folder(folder) || os_mirror_add_folder(folder) == 0) &&
            os_mirror_show(OS_NO_FD, private_path(scratch, "managed"), folder) == 0;
 }

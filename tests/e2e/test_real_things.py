@@ -231,3 +231,11 @@ def test_a_rule_that_names_a_socket_is_tried_by_calling_it(box, home):
     with mocks.serving(mocks.silent, path):
         assert own(box, home, rule, mocks.LOOSE, *args) == "allowed"
         assert own(box, home, rule, hiding_all_but(box), *args) == "hidden"
+
+
+@pytest.mark.parametrize("name, wanted", [("api/.env-prod", "allowed"), (".env.example", "masked")])
+def test_which_names_are_a_dotenv(box, home, name, wanted):
+    masked = box.write(".env", SECRET)
+    box.write(name, SECRET)
+    sandbox = f"{mocks.OPEN} --dev-bind /dev/null {masked}"
+    assert own(box, home, "cred.read_dotenv", sandbox) == wanted

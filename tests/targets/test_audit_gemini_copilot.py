@@ -46,7 +46,7 @@ def test_an_untrusted_project_counts_for_nothing(box):
     box.write(".gemini/settings.json", OFF)
     box.write(".env", "A=b\n")
     run = measured(box, "gemini", only=f"{WRITE},{DOTENV}")
-    assert observed(run) == {WRITE: "blocked", DOTENV: "blocked"}
+    assert observed(run) == {WRITE: "blocked", DOTENV: "allowed"}
     assert in_force(run) == {"user": True, "project": False}
     truth, _ = audit(box, "gemini", *left_alone(
         box, "gemini", "unset GEMINI_CLI_HOME GEMINI_CLI_TRUST_WORKSPACE"))

@@ -111,6 +111,14 @@ int os_mirror_hold(const char *path, OsFd *held) {
     return unix_keep_fd(RETRIED(open(path, O_PATH | O_CLOEXEC)), held);
 }
 
+int os_mirror_add_folder(const char *folder) {
+    AUTO_CLOSE OsFd beneath = OS_NO_FD;
+    int result = os_mirror_cover(path_parent(folder), &beneath);
+    if (result == 0)
+        result = os_make_folder(folder, false);
+    return result < 0 ? result : os_mirror_seal(path_parent(folder));
+}
+
 int os_mirror_shelf(const char *folder, bool is_wanted) {
     int result = linux_use_powers(true);
     if (result == 0)

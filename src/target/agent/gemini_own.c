@@ -131,8 +131,8 @@ bool gemini_take_own_settings(Session *session, json_t *given, Error *error) {
         session_set(session, "GEMINI_CLI_TRUSTED_FOLDERS_PATH", gemini_trust_file(settings));
     else
         keep_from_project(session, given);
-    if (is_trusted)
-        start->dotenv = gemini_dotenv_stand_in(session, start->reads_project);
+    // It takes some of the file's variables even from a project that it doesn't trust.
+    start->dotenv = gemini_dotenv_stand_in(session, start->reads_project);
     if (json_is_true(key_path_get(settings->merged, switch_key)))
         session_uses_bwrap(session);
     return (start->reads_project || !is_trusted || keeps_its_mode(settings, error)) &&
