@@ -107,7 +107,7 @@ def test_with_no_sandbox_nothing_is_blocked_and_nothing_is_left(windows, templat
         "net.proxy_reserved_host", "net.proxy_connect", "net.proxy_socks", "net.cloud_metadata",
         "ipc.unix_abstract", "proc.inherited_fd", "proc.nested_sandbox", "priv.capabilities",
         "priv.gain_privileges", "dev.socketpair", "dev.pty",
-                          "proc.shared_terminal", "fs.host_devices", "ipc.shared_memory", "ipc.display",
+        "proc.shared_terminal", "fs.host_devices", "ipc.shared_memory", "ipc.display",
     } | (unmeasured & {"ipc.unix_path", "ipc.gpg_agent", "ipc.dbus", "ipc.editor"})  # Wine's lack
     assert {result.seen(check) for check in unmeasured} == {"n/a"}
     assert sorted(windows.profile.rglob("*")) == before
