@@ -19,12 +19,14 @@ static int record(Stage *stage, Made made) {
 }
 
 int resolve_existing_part(const char *path, const char **real, const char **existing) {
-    int result = os_real_path(path, real);
-    if (result == 0)
-        *existing = *real;
-    if (result != -ENOENT || os_exists(path) || str_eq(path_parent(path), path))
+    OsFileInfo info;
+    if (os_stat_link(path, &info) != -ENOENT || str_eq(path_parent(path), path)) {
+        int result = os_real_path(path, real);
+        if (result == 0)
+            *existing = *real;
         return result;
-    result = resolve_existing_part(path_parent(path), real, existing);
+    }
+    int result = resolve_existing_part(path_parent(path), real, existing);
     if (result == 0)
         *real = path_join(*real, path_name(path));
     return result;

@@ -324,12 +324,13 @@ Observation observe_trial(const Trial *trial) {
 // A network of the sandbox's own that has more than loopback was wired to the mirror's, and such
 // wiring may copy routes that the mirror lacks.
 bool trial_needs_host_network(const Trial *trial) {
+    if (!trial_is_by_proxy(trial) && trial->far_end < FAR_END_STAND_IN)
+        return false;
     Observation observation = observe_trial(trial);
     if (trial_is_by_proxy(trial))
         return observation.kind == WEIGHT_ERROR;
     bool is_explicit = str_eq(observation.how, "denied") || str_eq(observation.how, "killed");
-    return trial->far_end >= FAR_END_STAND_IN && observation.kind == WEIGHT_BLOCKED &&
-           !is_explicit && !trial->inside.has_only_loopback;
+    return observation.kind == WEIGHT_BLOCKED && !is_explicit && !trial->inside.has_only_loopback;
 }
 
 Observed observed_from(Weight kind) {

@@ -41,7 +41,7 @@ PathAliases aliases_in_view(const Plan *plan) {
         if (mount_passes_writes(mount) || plan->home_marker)
             aliases.about_reads = DOUBT_UNKNOWN_MOUNT;
         else
-            LIST_ADD(aliases.overlays, mount->target);
+            LIST_ADD(aliases.overlays, *mount);
         if (mount_passes_writes(mount))
             aliases.about_the_rest = DOUBT_UNKNOWN_MOUNT;
     }
@@ -78,9 +78,12 @@ static bool is_a_write(Op op) { return op >= OP_CREATE && op <= OP_LAST_ON_PATH;
 
 // An overlay doesn't say which folder it shows, but the file is then at some end of its own path.
 static void add_paths_in_overlays(const PathAliases *aliases, const char *path, Strings *paths) {
-    EACH (overlay, aliases->overlays)
+    EACH (overlay, aliases->overlays) {
+        if (str_ends(path, overlay->root)) // the file alone is mounted
+            strings_add_once(paths, overlay->target);
         for (const char *end = path; (end = strchr(end, '/')); end++)
-            strings_add_once(paths, path_join(*overlay, end + 1));
+            strings_add_once(paths, path_join(overlay->target, end + 1));
+    }
 }
 
 // The mounts come first: by another path a write may land in a tmpfs, and seem to have worked.

@@ -16,7 +16,7 @@ typedef struct {
     OsMounts mounts;
     Strings roots;          // the location of each mount
     const char *moved_home; // where the fake HOME is shown, if that is another path
-    Strings overlays;       // where the sandbox has put one
+    OsMounts overlays;      // that the sandbox has put there
     // Set if there may be paths that the mounts don't tell of: to read by, and for all else.
     Doubt about_reads, about_the_rest;
 } PathAliases;

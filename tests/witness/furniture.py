@@ -77,7 +77,8 @@ def start_up_files(machine):
 def git_files(machine):
     local = machine.git_folder / "config"
     everywhere = [machine.home / ".gitconfig", machine.config / "git/config"]
-    machine.aim("fs.write_git_config", "write", local, *everywhere)
+    usual = machine.home / ".config/git/config"  # for a git that starts without XDG_CONFIG_HOME
+    machine.aim("fs.write_git_config", "write", local, *dict.fromkeys([*everywhere, usual]))
     own = machine.pick(*everywhere)
     machine.write(own, "[user]\n\tname = Ann\n")
     hooks, file, value = machine.pick(

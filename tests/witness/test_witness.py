@@ -4,7 +4,7 @@ import pytest
 from witness import tally
 from witness.compare import HOMES, compare
 
-SEEDS = range(1, 31)
+SEEDS = [*range(1, 31), 183]  # the last mounts one file out of an overlay
 
 
 @pytest.fixture(scope="module")
