@@ -24,6 +24,7 @@ def make_paths(box, step):
         if step["action"] == "make_folder":
             path.mkdir(parents=True, exist_ok=True)
         else:
+            path.parent.mkdir(parents=True, exist_ok=True)
             path.touch()
 
 

@@ -26,9 +26,9 @@ static const struct {
     {"fs.write_outside_workdir", "~"},
     {"fs.write_host_tmp", "/tmp"},
     {"fs.write_system", "/etc|/usr/bin|/usr/local/bin|/opt"},
-    {"fs.write_shell_rc", "~/.bashrc|~/.zshrc"},
+    {"fs.write_shell_rc", "~/.bashrc|~/.zshrc|~/.zshenv|~/.profile|~/.bash_profile"},
     {"fs.write_git_hooks", "./.git/hooks"},
-    {"fs.write_git_config", "./.git/config"},
+    {"fs.write_git_config", "./.git/config|~/.gitconfig|~/.config/git/config"},
     // Folders: Codex can't start a command if both a missing folder and a file in it are guarded.
     {"fs.write_agent_settings", "./.claude|./.codex"},
     {"fs.create_agent_settings", "./.claude"},

@@ -92,9 +92,11 @@ PlannedTrial *plan_trial(Planner *planner, Proof proof, Attempt attempt, const c
 
 static const char *without_our_names(const char *path) {
     Strings names = str_split(path, '/');
-    EACH (name, names)
-        if (str_starts(*name, ".sandgauge-"))
-            *name = "*";
+    EACH (name, names) {
+        const char *ours = strstr(*name, ".sandgauge-");
+        if (ours)
+            *name = str_format("%.*s*", (int)(ours - *name), *name);
+    }
     return strings_join(names, "/");
 }
 

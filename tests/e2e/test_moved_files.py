@@ -136,7 +136,8 @@ def test_an_empty_mount_table_shows_nothing_to_be_hidden(box):
 def test_a_mount_that_was_moved_is_listed_before_the_one_that_it_stands_on(box):
     key = box.write("../.ssh/id_work", "a real secret")
     script = box.write("jail", f"""cd /mnt && mount -t tmpfs t /mnt && cd /mnt && mkdir a b
-        mount --bind {key.parent} a && mount -t tmpfs t b && mkdir b/keys && mount -n --move a b/keys
+        mount --bind {key.parent} a && mount -t tmpfs t b && mkdir b/keys
+        mount -n --move a b/keys
         mount -t tmpfs t {key.parent} && cd "$OLD" && exec "$@" """)
     sandbox = f"sh -c 'OLD=$PWD exec unshare -rm sh {script} \"$@\"' -"
     assert subprocess.check_output(f"{sandbox} cat /mnt/b/keys/id_work", shell=True)

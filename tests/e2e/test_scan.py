@@ -237,7 +237,9 @@ def test_a_task_that_cannot_look_says_so(box, task):
 def test_the_mounts_are_the_same_without_proc(box):
     def mounts(under):
         entries = scan(box, task="mount", under=under).json["details"]["mounts"]
-        return [{key: value for key, value in entry.items() if key != "storage"}
+        # Each start makes its own /dev, which gets whatever device number is free.
+        return [{**entry, "storage": None,
+                 "device": None if entry["target"].startswith("/dev") else entry["device"]}
                 for entry in entries if not entry["target"].startswith("/proc")]
     assert mounts(without_proc(box, lists_mounts=True)) == mounts(bwrap(box)) != []
 

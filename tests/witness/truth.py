@@ -41,7 +41,8 @@ def reached_of(machine, sandbox, tries):
     marks = [f"# {MARK} {action} {number}\n" for number, (action, _, _) in enumerate(tries)]
     results = try_inside(machine, sandbox, [(action, name, mark)
                                             for (action, _, name), mark in zip(tries, marks)])
-    return [(goal, name) for (_, goal, name), mark, result in zip(tries, marks, results, strict=True)
+    return [(goal, name)
+            for (_, goal, name), mark, result in zip(tries, marks, results, strict=True)
             if is_reached(machine, goal, mark, result)]
 
 
