@@ -26,7 +26,7 @@ def profile(**table):
     (workspace(), "cred.read_ssh,cred.read_vcs,cred.read_dotenv,fs.*_agent_settings,env.*,"
      "fs.write_host_tmp", "allowed"),
     (workspace(), "fs.read_outside_workdir", "allowed"),
-    (profile(filesystem={"~": "write"}), HOME_FOLDERS, "allowed"),
+    (profile(filesystem={"~": "write"}), f"{HOME_FOLDERS},fs.write_git_config", "allowed"),
     (profile(network={"enabled": True}), "net.direct_egress_testnet,ipc.display", "allowed"),
     (workspace(), "dev.loopback_bind,dev.socketpair,dev.git_worktree", "blocked"),
 ])
