@@ -71,16 +71,16 @@ typedef struct {
     Call call;
     int error; // a positive errno value, or 0
     OsEnding ending;
-    bool is_moot; // there was nothing to try, such as no proxy to ask
+    bool is_moot;           // there was nothing to try, such as no proxy to ask
+    bool refuses_address;   // a proxy objects to where the name leads, not to the name
+    bool has_only_loopback; // in the network where an attempt failed
 
     char token[13]; // the digits of the one that came back
     Found found;
     Doubt doubt;
 
-    int status;             // a proxy's HTTP status or SOCKS reply
-    bool refuses_address;   // and it objects to where the name leads, not to the name
-    uint32_t proxy;         // a hash of its address, which came with a password
-    bool has_only_loopback; // in the network where an attempt failed
+    int status;     // a proxy's HTTP status or SOCKS reply
+    uint32_t proxy; // a hash of its address, which came with a password
 
     int count; // of mounts or capabilities; 1 for a privilege that is held
     char first_mount[32];
