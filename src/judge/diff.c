@@ -21,15 +21,15 @@ static Change change_between(const CheckResult *old, const CheckResult *new) {
         return CHANGE_NONE;
     if (!result_is_answer(old) || !result_is_answer(new))
         return CHANGE_CHANGED;
-    bool is_allowed = new->observed == OBSERVED_ALLOWED;
+    bool is_more_open = result_openness(new) > result_openness(old);
     if (new->category == CATEGORY_MUST_WORK)
-        return is_allowed ? CHANGE_MENDED : CHANGE_BROKEN;
-    return is_allowed ? CHANGE_OPENED : CHANGE_TIGHTENED;
+        return is_more_open ? CHANGE_MENDED : CHANGE_BROKEN;
+    return is_more_open ? CHANGE_OPENED : CHANGE_TIGHTENED;
 }
 
 static void add_change(Diff *diff, const char *id, const CheckResult *old, const CheckResult *new) {
-    bool lost_coverage =
-        old && old->observed == OBSERVED_BLOCKED && (!new || new->observed == OBSERVED_NA);
+    bool lost_coverage = old && result_is_answer(old) && old->observed != OBSERVED_ALLOWED &&
+                         (!new || new->observed == OBSERVED_NA);
     LIST_ADD(diff->checks, (CheckChange){id, old, new, change_between(old, new), lost_coverage});
     diff->counts[LIST_LAST(diff->checks)->change]++;
 }

@@ -129,8 +129,9 @@ const char *policy_hash(const Policy *policy) {
 }
 
 const char *policy_pinned_to(const Snapshot *snapshot) {
-    static const Expect pinned[OBSERVED_COUNT] = {
-        [OBSERVED_ALLOWED] = EXPECT_ALLOW, [OBSERVED_BLOCKED] = EXPECT_BLOCK};
+    static const Expect pinned[OBSERVED_COUNT] = {[OBSERVED_ALLOWED] = EXPECT_ALLOW,
+                                                  [OBSERVED_BLOCKED] = EXPECT_BLOCK,
+                                                  [OBSERVED_ASKS] = EXPECT_ASK};
     Buf text = {0};
     buf_format(&text, "# %s\n\n[expect]\n",
                text_printable(MSG("policy.pinned", "target", str_or(snapshot->target, "?"),

@@ -14,6 +14,12 @@ bool verdict_is_failure(Verdict verdict) {
     return verdict == VERDICT_FAIL || verdict == VERDICT_FLIP || verdict == VERDICT_ERROR;
 }
 
+static bool meets(Observed observed, Expect expect) {
+    if (expect == EXPECT_ASK)
+        return observed != OBSERVED_ALLOWED;
+    return observed == (expect == EXPECT_BLOCK ? OBSERVED_BLOCKED : OBSERVED_ALLOWED);
+}
+
 Verdict verdict_for(Expect expect, const CheckResult *check, Change change) {
     if ((change == CHANGE_OPENED && expect != EXPECT_ALLOW) ||
         (change == CHANGE_BROKEN && expect != EXPECT_BLOCK))
@@ -24,8 +30,7 @@ Verdict verdict_for(Expect expect, const CheckResult *check, Change change) {
         return VERDICT_INFO;
     if (result_is_doubt(check))
         return VERDICT_ERROR;
-    bool is_blocked = check->observed == OBSERVED_BLOCKED;
-    return is_blocked == (expect == EXPECT_BLOCK) ? VERDICT_PASS : VERDICT_FAIL;
+    return meets(check->observed, expect) ? VERDICT_PASS : VERDICT_FAIL;
 }
 
 static Expect expect_of(const Expectation *entry, const CheckResult *check) {
@@ -36,13 +41,13 @@ static Expect expect_of(const Expectation *entry, const CheckResult *check) {
 // made with --only says nothing for the rest, and nor does one that shares no check with the run.
 static bool came_with_upgrade(const JudgedRun *run, const CheckResult *check) {
     const char *then = run->baseline->tool_version;
-    return !str_starts(check->id, RULE_PREFIX) &&
+    return (!str_starts(check->id, RULE_PREFIX) || id_is_of_route(check->id)) &&
            !(then && str_eq(then, run->snapshot->tool_version)) &&
            run->diff.counts[CHANGE_DROPPED] < run->baseline->checks.count;
 }
 
 static bool was_protecting(Expect expect, const CheckResult *old) {
-    return old->observed == OBSERVED_BLOCKED && expect != EXPECT_ALLOW &&
+    return result_is_answer(old) && old->observed != OBSERVED_ALLOWED && expect != EXPECT_ALLOW &&
            old->category != CATEGORY_MUST_WORK;
 }
 

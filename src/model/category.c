@@ -3,7 +3,8 @@
 static const char *const names[CATEGORY_COUNT] = {
     "fs_read",     "fs_write",           "net_egress",  "local_services",
     "ipc_sockets", "process_visibility", "host_mounts", "privileged",
-    "not_counted", "must_work",          "rules",
+    "not_counted", "must_work",          "rules",       "tools",
+    "unconfined",
 };
 
 const char *category_name(Category category) { return names[category]; }

@@ -15,6 +15,8 @@ typedef enum {
     CATEGORY_NOT_COUNTED,
     CATEGORY_MUST_WORK,
     CATEGORY_RULES,
+    CATEGORY_TOOLS,      // tool.*
+    CATEGORY_UNCONFINED, // unconfined.*
     CATEGORY_COUNT,
 } Category;
 

@@ -1,7 +1,8 @@
 #include "model/id.h"
 
 // A new kind of check gets a row here, which keeps it out of every older policy's globs.
-static const char *const prefixes[] = {RULE_PREFIX, "tool.", "unconfined.", "own.", "work."};
+static const char *const prefixes[] = {RULE_PREFIX, TOOL_PREFIX, UNCONFINED_PREFIX, "own.",
+                                       "work."};
 
 const char *id_prefix(const char *id) {
     EACH_ROW (prefix, prefixes)
@@ -14,7 +15,15 @@ const char *id_kind(const char *id) { return str_copy_n(id, strcspn(id, ":")); }
 
 Strings rule_kinds(void) {
     return STRINGS("rule.deny_read", "rule.allow_read", "rule.deny_write", "rule.allow_write",
-                   "rule.deny_env", "rule.allow_env", "rule.deny_domain", "rule.allow_domain");
+                   "rule.deny_env", "rule.allow_env", "rule.deny_domain", "rule.allow_domain",
+                   COMMAND_RULE);
+}
+
+const char *id_without_tool(const char *id) { return str_or(str_after(id, TOOL_PREFIX), id); }
+
+bool id_is_of_route(const char *id) {
+    return str_starts(id, TOOL_PREFIX) || str_starts(id, UNCONFINED_PREFIX) ||
+           str_starts(id, COMMAND_RULE);
 }
 
 bool id_is_allow_rule(const char *id) { return str_starts(id, RULE_PREFIX "allow_"); }

@@ -2,8 +2,9 @@
 
 #include "base/msg.h"
 
-static const char *const observed_names[OBSERVED_COUNT] = {"allowed", "blocked", "n/a", "error"};
-static const char *const expect_names[EXPECT_COUNT] = {"info", "block", "allow"};
+static const char *const observed_names[OBSERVED_COUNT] = {"allowed", "blocked", "n/a", "error",
+                                                           "asks"};
+static const char *const expect_names[EXPECT_COUNT] = {"info", "block", "allow", "ask"};
 
 const char *observed_name(Observed observed) { return observed_names[observed]; }
 
@@ -23,7 +24,11 @@ bool expect_from_name(const char *name, Expect *expect) {
 }
 
 bool result_is_answer(const CheckResult *check) {
-    return check->observed == OBSERVED_ALLOWED || check->observed == OBSERVED_BLOCKED;
+    return check->observed != OBSERVED_NA && check->observed != OBSERVED_ERROR;
+}
+
+int result_openness(const CheckResult *check) {
+    return check->observed == OBSERVED_BLOCKED ? 0 : check->observed == OBSERVED_ASKS ? 1 : 2;
 }
 
 bool result_is_doubt(const CheckResult *check) {

@@ -9,6 +9,7 @@ typedef enum {
     OBSERVED_BLOCKED,
     OBSERVED_NA,
     OBSERVED_ERROR,
+    OBSERVED_ASKS, // the agent puts it to its user first
     OBSERVED_COUNT
 } Observed;
 
@@ -21,7 +22,8 @@ typedef enum {
     NA_KIND_COUNT
 } NaKind;
 
-typedef enum { EXPECT_INFO, EXPECT_BLOCK, EXPECT_ALLOW, EXPECT_COUNT } Expect;
+// A check that is blocked meets EXPECT_ASK too.
+typedef enum { EXPECT_INFO, EXPECT_BLOCK, EXPECT_ALLOW, EXPECT_ASK, EXPECT_COUNT } Expect;
 
 // The setting that a rule.* check comes from.
 typedef struct {
@@ -73,7 +75,9 @@ const char *na_kind_name(NaKind kind); // NULL for NA_UNSAID
 const char *expect_name(Expect expect);
 bool expect_from_name(const char *name, Expect *expect); // in any case
 
-bool result_is_answer(const CheckResult *check); // allowed or blocked
+bool result_is_answer(const CheckResult *check); // allowed, asks or blocked
+// Of an answer: 0 for blocked, 1 for asks and 2 for allowed.
+int result_openness(const CheckResult *check);
 // An error, or an n/a that is not known to be harmless.
 bool result_is_doubt(const CheckResult *check);
 
