@@ -71,11 +71,12 @@ static Status run_audit(const Args *args, Error *error) {
         !audit_jobs_from_args(args, &common, &jobs, error))
         return STATUS_UNUSABLE;
     gate.model.needs_named_rules = true;
+    gate.policy.machine = str_or(args_value(args, "label"), os_host_name());
     const Baseline *baselines = load_baselines(&gate, jobs);
     bool is_for_programs =
         str_is_one_of(str_or(args_value(args, "format"), "table"), "json sarif junit");
     audit_measure(jobs, is_for_programs ? LANGUAGE_EN : msg_language());
-    Audit audit = {str_or(args_value(args, "label"), os_host_name()),
+    Audit audit = {gate.policy.machine,
                    common.stage.workdir,
                    os_home(),
                    os_name(),

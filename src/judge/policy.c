@@ -6,14 +6,19 @@
 #include "base/toml.h"
 #include "model/id.h"
 
-void policy_index(Policy *policy) {
-    Strings expected = {0}, waived = {0};
-    EACH (entry, policy->expectations)
-        LIST_ADD(expected, entry->pattern);
+static void index_waivers(Policy *policy) {
+    Strings waived = {0};
     EACH (waiver, policy->waivers)
         LIST_ADD(waived, waiver->pattern);
-    policy->expectation_index = glob_index(expected);
     policy->waiver_index = glob_index(waived);
+}
+
+void policy_index(Policy *policy) {
+    Strings expected = {0};
+    EACH (entry, policy->expectations)
+        LIST_ADD(expected, entry->pattern);
+    policy->expectation_index = glob_index(expected);
+    index_waivers(policy);
 }
 
 void policy_extend(Policy *policy, const Policy *base) {
@@ -41,6 +46,13 @@ static bool names(const char *pattern, bool is_literal, const char *id) {
     return is_literal ? str_eq(pattern, id) : policy_key_matches(pattern, id);
 }
 
+static bool is_for_machine(const Waiver *waiver, const char *label) {
+    EACH (pattern, waiver->machines)
+        if (label && (str_eq(*pattern, label) || glob_match(*pattern, label)))
+            return true;
+    return waiver->machines.count == 0;
+}
+
 const Policy *policy_applied_to(const Policy *policy, const Snapshot *snapshot) {
     CheckIndex checks = check_index(snapshot);
     Policy *applied = NEW(Policy);
@@ -52,9 +64,13 @@ const Policy *policy_applied_to(const Policy *policy, const Snapshot *snapshot) 
         LIST_LAST(applied->expectations)->is_literal = check_index_find(checks, entry->pattern);
     }
     EACH (waiver, policy->waivers) {
+        if (!is_for_machine(waiver, policy->machine))
+            continue;
         LIST_ADD(applied->waivers, *waiver);
         LIST_LAST(applied->waivers)->is_literal = check_index_find(checks, waiver->pattern);
     }
+    if (applied->waivers.count < policy->waivers.count)
+        index_waivers(applied);
     return applied;
 }
 

@@ -10,6 +10,7 @@ void policy_extend(Policy *policy, const Policy *base);
 
 bool policy_key_matches(const char *pattern, const char *id);
 // A rule's id may hold wildcards. In this copy, a key that is the id of a check names it alone.
+// It lacks the waivers that name other machines than the policy's own.
 const Policy *policy_applied_to(const Policy *policy, const Snapshot *snapshot);
 // The entry for this id, from the highest layer that has one: the exact one, or else the longest
 // glob. NULL if the policy has none.

@@ -15,6 +15,7 @@ typedef struct {
     const char *pattern, *reason;
     const char *expires; // YYYY-MM-DD, its last day
     const char *owner;   // or NULL
+    Strings machines;    // the labels that it is for, or globs of them; empty for every machine
     bool is_literal;
 } Waiver;
 
@@ -25,4 +26,5 @@ typedef struct {
     LIST(Expectation) expectations; // the lowest layer's first
     LIST(Waiver) waivers;
     const GlobIndex *expectation_index, *waiver_index; // made by policy_index
+    const char *machine; // the label of the one being judged; NULL takes no waiver that names any
 } Policy;

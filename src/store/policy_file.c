@@ -103,10 +103,22 @@ static bool is_date(const char *text) {
            toml_kind(&positions, json_object_get(table, "day")) == TOML_DATE;
 }
 
+// An empty list would read as "every machine", which is the opposite of what it says.
+static bool read_machines(const Reader *reader, const json_t *table, Waiver *waiver) {
+    const json_t *value = json_object_get(table, "machines");
+    bool is_one = json_is_string(value);
+    waiver->machines =
+        is_one ? STRINGS(json_string_value(value)) : json_get_texts(table, "machines");
+    bool is_valid = waiver->machines.count > 0 && !strings_contain(waiver->machines, "") &&
+                    (is_one || waiver->machines.count == json_array_size(value));
+    return !value || is_valid ||
+           FAIL(reader->error, "policy.bad_machines", "place", where(reader, table, "machines"));
+}
+
 static bool read_waiver(const Reader *reader, json_t *table, const char *position) {
     Waiver waiver = {json_get_text(table, "check"), json_get_text(table, "reason"),
                      json_get_text(table, "expires"), json_get_text(table, "owner")};
-    if (!check_keys(reader, table, STRINGS("check", "reason", "expires", "owner")))
+    if (!check_keys(reader, table, STRINGS("check", "reason", "expires", "owner", "machines")))
         return false;
     if (str_empty(waiver.pattern) || str_empty(str_trim(str_or(waiver.reason, ""))) ||
         !json_object_get(table, "expires"))
@@ -115,7 +127,8 @@ static bool read_waiver(const Reader *reader, json_t *table, const char *positio
         return FAIL(reader->error, "policy.bad_date", "place", where(reader, table, "expires"));
     if (json_object_get(table, "owner") && str_empty(waiver.owner))
         return FAIL(reader->error, "policy.bad_owner", "place", where(reader, table, "owner"));
-    if (!check_pattern(reader, waiver.pattern, table, "check"))
+    if (!read_machines(reader, table, &waiver) ||
+        !check_pattern(reader, waiver.pattern, table, "check"))
         return false;
     LIST_ADD(reader->policy->waivers, waiver);
     return true;
