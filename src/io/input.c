@@ -20,11 +20,14 @@ static const char *text_of_utf16(const Buf *raw, bool is_big_endian) {
 }
 
 static void replace_lone_returns(Input *input) {
-    for (char *at = strchr(input->text, '\r'); at; at = strchr(at + 1, '\r'))
-        if (at[1] != '\n') {
-            *at = '\n';
-            input->has_lone_return = true;
-        }
+    for (const char *at = strchr(input->text, '\r'); at; at = strchr(at + 1, '\r'))
+        input->has_lone_return |= at[1] != '\n';
+    if (!input->has_lone_return)
+        return;
+    char *copy = str_copy(input->text);
+    for (char *at = strchr(copy, '\r'); at; at = strchr(at + 1, '\r'))
+        *at = at[1] == '\n' ? '\r' : '\n';
+    input->text = copy;
 }
 
 static bool decode(const Buf *raw, Input *input) {
@@ -44,6 +47,11 @@ static bool decode(const Buf *raw, Input *input) {
     input->length = strlen(text);
     replace_lone_returns(input);
     return true;
+}
+
+bool input_from_bytes(const char *name, Buf saved, Input *input, Error *error) {
+    *input = (Input){.name = name, .saved = saved};
+    return decode(&saved, input) || FAIL(error, "input.binary", "file", name);
 }
 
 static int read_bytes(OsFd fd, bool must_be_regular, Buf *raw) {
@@ -67,7 +75,7 @@ static bool finish(int result, const Buf *raw, Input *input, Error *error) {
                     str_number(INPUT_LIMIT >> 20));
     if (result < 0)
         return FAIL(error, "input.unreadable", "file", input->name, "cause", os_error_text(result));
-    return decode(raw, input) || FAIL(error, "input.binary", "file", input->name);
+    return input_from_bytes(input->name, *raw, input, error);
 }
 
 static bool read_path(const char *path, bool must_be_regular, Input *input, Error *error) {

@@ -13,12 +13,15 @@ typedef struct {
     size_t length;
     Encoding encoding;    // as it was saved
     bool has_lone_return; // a line was saved with CR alone as its end
+    Buf saved;            // the bytes themselves
 } Input;
 
 // Reads a file, a pipe or "-". A folder, a binary file or one over the limit is named as such.
 bool input_read(const char *path, Input *input, Error *error);
 // The same for a file that we found rather than were given: it must be a regular file.
 bool input_read_regular(const char *path, Input *input, Error *error);
+// The same for the bytes that a file would hold.
+bool input_from_bytes(const char *name, Buf saved, Input *input, Error *error);
 // Parses strict JSON whose top is an object. `wanted` is as for input_wrong_kind.
 json_t *input_json(const Input *input, const char *wanted, Error *error);
 

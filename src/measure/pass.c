@@ -5,6 +5,7 @@
 #include "check/rules.h"
 #include "io/output.h"
 #include "measure/furnish_mirror.h"
+#include "measure/lay_drafts.h"
 #include "measure/named_paths.h"
 #include "measure/trials.h"
 #include "os/apart.h"
@@ -67,6 +68,8 @@ static bool measure_on_stage(const Pass *pass, Planner *planner, PassResult *res
     planner->home = stage->home.path;
     planner->workdir = stage->workdir;
     int failure = mirror ? mirror_furnish(stage, planner->real) : 0;
+    if (failure == 0 && mirror)
+        failure = mirror_lay_drafts(stage, request->target_options.settings);
     if (failure == 0 && !plan_checks(request, planner, error))
         return false;
     if (failure == 0 && mirror)

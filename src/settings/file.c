@@ -107,6 +107,7 @@ static bool parse_toml(const Input *input, SettingsFile *file, Error *error) {
 
 bool file_parse(Settings *settings, const Input *input, bool is_toml, SettingsFile *file,
                 Error *error) {
+    file->saved = input->saved;
     if (input->length > SETTINGS_SIZE_LIMIT)
         return FAIL(error, "input.too_large", "file", input->name, "limit",
                     str_number(SETTINGS_SIZE_LIMIT >> 20));

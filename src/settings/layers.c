@@ -21,6 +21,8 @@ static SettingsFile *add_parsed(Layers *layers, Scope scope, const Input *input,
     SettingsFile file = {.name = input->name,
                          .dialect = settings->dialect,
                          .scope = scope,
+                         .saved = input->saved,
+                         .is_draft = file_change_at(layers->drafts, input->name),
                          .is_opaque = !os_is_folder(input->name) &&
                                       os_access(input->name, false) != -EACCES};
     if (error.text || !file_parse(settings, input, str_ends(input->name, ".toml"), &file, &error)) {
@@ -34,18 +36,25 @@ static SettingsFile *add_parsed(Layers *layers, Scope scope, const Input *input,
 
 SettingsFile *layers_add(Layers *layers, Scope scope, const char *path) {
     OsFileInfo info;
-    int result = os_stat(path, &info);
+    const FileChange *draft = file_change_at(layers->drafts, path);
+    int result = draft ? 0 : os_stat(path, &info);
     if (result == -ENOENT || result == -ENOTDIR || is_added(layers->settings, path))
         return NULL;
     Input input;
     Error error = {0};
-    input_read_regular(path, &input, &error);
+    if (draft)
+        input_from_bytes(path, draft->after, &input, &error);
+    else
+        input_read_regular(path, &input, &error);
     return add_parsed(layers, scope, &input, error);
 }
 
 void layers_add_folder(Layers *layers, Scope scope, const char *folder, const char *glob) {
     Strings names = {0};
     os_list_folder(folder, &names);
+    EACH (draft, layers->drafts)
+        if (str_eq(path_parent(draft->path), folder))
+            strings_add_once(&names, path_name(draft->path));
     strings_sort(&names);
     EACH (name, names)
         if (glob_match_any(glob, *name))
@@ -76,15 +85,38 @@ static const char *repository_of(const char *folder) {
     return folder;
 }
 
-bool settings_find(Dialect dialect, const char *project, Settings **found, Error *error) {
-    Settings *settings = *found = NEW(Settings);
-    os_real_path(project, &project);
+static Layers start_layers(Dialect dialect, const char *project, FileChanges drafts) {
+    Settings *settings = NEW(Settings);
     *settings = (Settings){
         .dialect = dialect, .is_found = true, .real_home = os_home(), .project = project};
-    Layers layers = {settings, str_or(os_home(), "/nonexistent"), project, repository_of(project)};
+    return (Layers){settings, str_or(os_home(), "/nonexistent"), project, repository_of(project),
+                    drafts};
+}
+
+static bool finish_layers(const Layers *layers, Settings **found, Error *error) {
+    *found = layers->settings;
+    file_merge_all(*found);
+    return settings_find_rules(*found, true, error);
+}
+
+bool settings_find(Dialect dialect, const char *project, Settings **found, Error *error) {
+    os_real_path(project, &project);
+    Layers layers = start_layers(dialect, project, (FileChanges){0});
     dialect_row(dialect)->find_layers(&layers);
-    file_merge_all(settings);
-    return settings_find_rules(settings, true, error);
+    return finish_layers(&layers, found, error);
+}
+
+bool settings_with_drafts(const Settings *old, FileChanges drafts, Settings **found, Error *error) {
+    Layers layers = start_layers(old->dialect, old->project, drafts);
+    if (old->is_found)
+        dialect_row(old->dialect)->find_layers(&layers);
+    for (size_t i = 0; !old->is_found && i < old->files.count; i++) {
+        SettingsFile *file =
+            layers_add(&layers, old->files.items[i].scope, old->files.items[i].name);
+        if (file)
+            file->base = old->files.items[i].base;
+    }
+    return finish_layers(&layers, found, error);
 }
 
 SettingsAccount settings_account(const Settings *settings) {

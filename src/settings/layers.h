@@ -1,12 +1,14 @@
 // Finding an agent's settings files in their own places, and reading them.
 #pragma once
 
+#include "model/file_change.h"
 #include "settings/types.h"
 
 typedef struct Layers {
     Settings *settings;
     const char *home, *project; // absolute
     const char *repository;     // the top of the one that holds the project, or NULL
+    FileChanges drafts;         // read in place of the files
 } Layers;
 
 // Reads the file if there is one: as TOML if its name ends in .toml, and else as JSON. A file that

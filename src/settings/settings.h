@@ -1,6 +1,7 @@
 // An agent's sandbox settings, read into one list of rules.
 #pragma once
 
+#include "model/file_change.h"
 #include "settings/types.h"
 
 // Reads and merges the files as their agent does. With no paths, *settings is NULL.
@@ -16,6 +17,8 @@ bool settings_find_rules(Settings *settings, bool skips_null, Error *error);
 // Reads every layer that the agent would look for, if it were started in `project`. There may be
 // none.
 bool settings_find(Dialect dialect, const char *project, Settings **found, Error *error);
+// Reads the same layers again, as they would be once these changes were written.
+bool settings_with_drafts(const Settings *old, FileChanges drafts, Settings **found, Error *error);
 // Their files, in the same order and with none yet known to be in force, and the notes on them.
 SettingsAccount settings_account(const Settings *settings);
 

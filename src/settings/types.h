@@ -37,6 +37,8 @@ typedef enum {
 typedef struct SettingsFile {
     const char *name; // its path, for messages too
     const char *text; // as UTF-8
+    Buf saved;        // its bytes
+    bool is_draft;    // they are what `fix` would write, and not what is there
     json_t *tree;
     Positions positions;
     Dialect dialect;

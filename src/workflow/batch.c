@@ -21,6 +21,8 @@ typedef struct {
 } Crew;
 
 static bool load_settings(Request *request, Strings files, Error *error) {
+    if (request->target_options.settings)
+        return true;
     if (files.count || !request->target_options.reads_own_settings)
         return request_load_settings(request, files, error);
     Settings *settings = NULL;

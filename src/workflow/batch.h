@@ -10,6 +10,7 @@ typedef struct {
     Request request;
     Strings settings_files; // read into the request by the job, so that a bad one costs no other.
                             // With none, and reads_own_settings, it finds the target's own.
+                            // Settings that the request has already are kept.
 
     // Afterwards it has one of these.
     json_t *result;

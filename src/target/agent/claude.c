@@ -42,9 +42,7 @@ static bool install_managed_files(const Session *session) {
 }
 
 static FileFate fate_of(const Session *session, const SettingsFile *file) {
-    Buf bytes = {0};
-    if (file->encoding == ENCODING_UTF16 && os_read_file(file->name, INPUT_LIMIT, &bytes) == 0 &&
-        str_starts(buf_text(&bytes), "\xFE\xFF")) // it reads only the other order of bytes
+    if (str_starts(buf_text(&file->saved), "\xFE\xFF")) // it reads only the other order of bytes
         return FILE_DROPPED;
     return file->scope == SCOPE_MANAGED
                ? FILE_TAKEN

@@ -19,9 +19,9 @@ static json_t *trust_record(const Launch *launch) {
 // The bytes themselves wherever they may be what Claude Code objects to.
 static bool copy_users_file(Session *session, const SettingsFile *file, Error *error) {
     const char *name = ".claude/settings.json", *variable;
-    Buf bytes = {0};
+    Buf bytes = file->saved;
     ((ClaudeTalk *)session->state)->users_copy = session_path(session, name);
-    if (os_read_file(file->name, SETTINGS_SIZE_LIMIT * 2, &bytes) < 0)
+    if (!bytes.bytes) // it could not be read
         return true;
     if (file->problem || str_starts(buf_text(&bytes), "\xFE\xFF"))
         return private_write_bytes(session->home, name, buf_text(&bytes), bytes.length, error);

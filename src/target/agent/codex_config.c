@@ -55,7 +55,7 @@ void codex_add_overrides(Strings *argv, json_t *table) {
 Buf codex_bytes(json_t *tree, const SettingsFile *file) {
     Buf bytes = {0};
     if (file && (file->problem || file->encoding == ENCODING_UTF16))
-        os_read_file(file->name, INPUT_LIMIT, &bytes);
+        bytes = file->saved;
     else
         buf_add(&bytes, codex_toml(tree));
     return bytes;

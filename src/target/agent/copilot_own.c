@@ -28,8 +28,7 @@ static const SettingsFile *users_file(const Settings *settings, const char *name
 // One bad value anywhere makes it drop the whole file, so it is shown all of it, byte for byte.
 // `copilot config` starts no session, and so nothing that the file names.
 static bool ask_about(Session *session, Answer *answer, Error *error) {
-    Buf saved = {0};
-    os_read_file(answer->file->name, SETTINGS_SIZE_LIMIT, &saved);
+    Buf saved = answer->file->saved;
     if (!private_write_bytes(session->home, "asked/settings.json", buf_text(&saved), saved.length,
                              error))
         return false;

@@ -30,9 +30,7 @@ typedef struct {
 
 // It takes comments, but no byte order mark and no comma before a bracket, which we blank out too.
 static bool is_too_loose(const SettingsFile *file) {
-    Buf saved = {0};
-    if (os_read_file(file->name, SETTINGS_SIZE_LIMIT, &saved) < 0)
-        return false;
+    Buf saved = file->saved;
     if (saved.length != strlen(file->text))
         return (unsigned char)buf_text(&saved)[0] > 0x7f;
     for (const char *at = buf_text(&saved); *at; at++) {

@@ -35,7 +35,8 @@ static bool give_as_it_is(const Launch *launch, const SettingsFile *own, const c
         return false;
     *path = runner_named_file(own->name);
     bool was_piped = os_stat(*path, &info) < 0 || info.kind != OS_FILE;
-    return own->problem || !was_piped || give_file(launch, own->text, path, error);
+    bool is_in_place = !own->is_draft && (own->problem || !was_piped);
+    return is_in_place || give_file(launch, own->text, path, error);
 }
 
 // Points *path at the user's own file if srt is to read that, and else at one of ours.
