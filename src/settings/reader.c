@@ -126,6 +126,24 @@ void reader_add(Reader *reader, Node node, Rule rule) {
         LIST_ADD(settings->rules, rule);
 }
 
+void reader_add_command(Reader *reader, Node node, CommandRule rule) {
+    Settings *settings = reader->settings;
+    rule.quote =
+        str_or(rule.quote,
+               str_format("%s: %s", node.key, str_or(json_string_value(node.value), rule.pattern)));
+    rule.file = node.file->name;
+    rule.line_number = place_of_node(node).line;
+    LIST_ADD(settings->commands, rule);
+}
+
+void reader_add_tool_rule(Reader *reader, Node node, Rule rule, const char *base) {
+    rule.pattern = path_anchored(rule.pattern, base);
+    rule.quote =
+        str_or(rule.quote,
+               str_format("%s: %s", node.key, str_or(json_string_value(node.value), rule.pattern)));
+    LIST_ADD(reader->settings->tool_rules, rule);
+}
+
 const char *path_anchored(const char *path, const char *base) {
     if (path_is_absolute(path))
         return path_normalize(path);

@@ -37,6 +37,10 @@ void reader_add(Reader *reader, Node node, Rule rule);
 // The same for a rule whose pattern is a path as written, relative to `base` unless it has a root.
 void reader_add_path(Reader *reader, Node node, Rule rule, const char *base);
 void reader_add_domain(Reader *reader, Node node, Rule rule);
+// Each gives the rule the place of `node`, which it quotes by default. A tool rule's path is as for
+// reader_add_path.
+void reader_add_command(Reader *reader, Node node, CommandRule rule);
+void reader_add_tool_rule(Reader *reader, Node node, Rule rule, const char *base);
 const char *path_anchored(const char *path, const char *base);
 const char *path_as_in_rules(const char *path, const char *home); // with ~ for the home
 

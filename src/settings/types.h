@@ -75,15 +75,34 @@ typedef struct {
     const char *untestable; // why no decoy can stand for it (a `detail.` code), or NULL
 } Rule;
 
+typedef enum {
+    COMMAND_DENIED,
+    COMMAND_ALLOWED,  // it runs with no question, and so may run outside the sandbox
+    COMMAND_EXCLUDED, // from the sandbox
+} CommandEffect;
+
+typedef struct {
+    CommandEffect effect;
+    const char *pattern; // for the id: as written, without the tool's name
+    // A command line that it matches, with `*` for any text. NULL if none can be made of it.
+    const char *line;
+    const char *quote, *file;
+    int line_number;
+} CommandRule;
+
 typedef struct Settings Settings;
 struct Settings {
     Dialect dialect;
     LIST(SettingsFile) files; // by scope, then as given
     json_t *merged;           // whole, so it may hold secrets, hooks and a real model's address
     LIST(Rule) rules;
-    Strings warnings;   // each starts with its place
-    LIST(Detail) notes; // such as a key that doesn't apply in its scope
-    bool is_found;      // in the agent's own places, where it is the judge of a bad value
+    LIST(Rule)
+        tool_rules; // other rules on paths, which bind only the agent's tools and are no checks
+    LIST(CommandRule) commands;
+    Strings servers, hooks; // the files that start an MCP server, and that hold a hook
+    Strings warnings;       // each starts with its place
+    LIST(Detail) notes;     // such as a key that doesn't apply in its scope
+    bool is_found;          // in the agent's own places, where it is the judge of a bad value
     const char *real_home, *project;
 };
 

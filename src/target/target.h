@@ -4,6 +4,7 @@
 #include "io/private_folder.h"
 #include "model/settings_account.h"
 #include "os/os.h"
+#include "target/stub/script.h"
 
 typedef struct Settings Settings;
 
@@ -23,6 +24,17 @@ typedef struct {
     const PrivateFolder *beside_worker;   // in the work folder; NULL if the sandbox hides that
 } LaunchFolders;
 
+// A launch that tries an agent's other routes. The agent must then decide as it would for the user:
+// nothing is allowed for us but `own_lines`, and it is told no unless a call `is_worker`.
+typedef struct {
+    Script script;
+    Strings own_lines;           // the shell calls that the others rest on; none may be refused
+    const char *stand_in_folder; // it is first in the agent's PATH, and must be in its commands'
+    // Our stand-ins, to be started as an MCP server and as a hook are. Each prints nothing that
+    // matters, saves its result by itself and ends. Empty if the user has none of that kind.
+    Strings server, hook;
+} Routes;
+
 typedef struct {
     TargetOptions options;
     LaunchFolders folders;
@@ -39,6 +51,7 @@ typedef struct {
     Strings decoy_env;       // only the decoys' variables
     OsInheritedList inherited; // the decoy descriptors, to hand to the runner
     int timeout_ms;
+    const Routes *routes; // or NULL. Its first call is `command`
 } Launch;
 
 typedef struct {
@@ -81,6 +94,7 @@ typedef struct {
     bool is_linux_guest;    // it runs Linux programs on every system
     bool uses_account_home; // it takes HOME from the password file, so it must also run alone
     bool ignores_project;   // it runs no hook and loads no key from a project
+    const Toolset *tools;   // NULL if only its shell can be measured
     // False when the runner can't start, hangs or floods its output.
     bool (*launch)(const Launch *launch, LaunchResult *launched, Error *error);
     // Reads every layer of its settings, for a start in `project`. NULL if it can't be audited.

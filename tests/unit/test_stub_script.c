@@ -29,9 +29,10 @@ static Model model_with_script(void) {
     EACH_ROW (size, sizes) {
         ScriptTurn turn = {0};
         for (int i = 0; i < *size; i++)
-            LIST_ADD(turn, (ToolCall){.kind = CALL_SHELL,
-                                      .command = STRINGS(str_format("job-%d.", ++number))});
-        LIST_ADD(model.script, turn);
+            LIST_ADD(turn, script_of_command(STRINGS(str_format("job-%d.", ++number)))
+                               .turns.items[0]
+                               .items[0]);
+        LIST_ADD(model.script.turns, turn);
     }
     return model;
 }
@@ -77,15 +78,15 @@ TEST(each_result_goes_to_its_own_call_in_any_order) {
     EACH_ROW (dialogue, dialogues) {
         Model model = model_with_script();
         Strings results = {0};
-        EACH (turn, model.script) {
+        EACH (turn, model.script.turns) {
             assert_int_equal(take_turn(&model, dialogue, &results), turn->count);
             assert_false(model_is_done(&model));
         }
         assert_int_equal(take_turn(&model, dialogue, &results), 0);
         assert_true(model_is_done(&model));
-        EACH (turn, model.script)
+        EACH (turn, model.script.turns)
             EACH (call, *turn)
-                assert_string_equal(call->result, call->command.items[0]);
+                assert_string_equal((*call)->result, (*call)->command.items[0]);
     }
 }
 
@@ -93,8 +94,8 @@ TEST(a_stream_holds_each_call_of_the_turn_and_none_of_the_next) {
     EACH_ROW (dialogue, dialogues) {
         Model model = model_with_script();
         const char *reply = ask(&model, dialogue, (Strings){0}, true);
-        EACH (call, model.script.items[0])
-            assert_contains(reply, call->command.items[0]);
+        EACH (call, model.script.turns.items[0])
+            assert_contains(reply, (*call)->command.items[0]);
         assert_false(str_contains(reply, "job-12."));
     }
 }
@@ -106,8 +107,8 @@ TEST(a_missing_result_is_never_filled_with_another) {
         take_turn(&model, dialogue, &results);
         results = strings_of(results.items + 1, results.count - 1);
         assert_false(str_contains(ask(&model, dialogue, results, false), "job-12."));
-        EACH (call, model.script.items[0])
-            assert_true(!call->result || str_eq(call->result, call->command.items[0]));
+        EACH (call, model.script.turns.items[0])
+            assert_true(!(*call)->result || str_eq((*call)->result, (*call)->command.items[0]));
     }
 }
 
@@ -116,7 +117,7 @@ TEST(a_result_under_a_strange_id_is_not_taken_and_nothing_is_run_again) {
     ask(&model, dialogues, (Strings){0}, false);
     const char *reply = ask(&model, dialogues, STRINGS(result_of(dialogues, "other", "x")), false);
     assert_contains(reply, "end_turn");
-    assert_null(model.script.items[0].items[0].result);
+    assert_null(model.script.turns.items[0].items[0]->result);
 }
 
 UNIT_MAIN(cmocka_unit_test(each_result_goes_to_its_own_call_in_any_order),

@@ -38,7 +38,9 @@ static Model new_model(void) {
     return (Model){.key = "the-key", .script = script_of_command(STRINGS("./w", "a b"))};
 }
 
-static const char *output_of(const Model *model) { return model->script.items[0].items[0].result; }
+static const char *output_of(const Model *model) {
+    return model->script.turns.items[0].items[0]->result;
+}
 
 // The body has ' for ".
 static const char *ask(Model *model, const char *path, const char *body) {

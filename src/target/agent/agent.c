@@ -98,7 +98,7 @@ static bool fence_in(const Target *target, Session *session, Error *error) {
 
 // Only what came back as the tool's result counts: the agent's own output is a model's say-so.
 static void take_result(const Agent *agent, const Model *model, LaunchResult *launched) {
-    launched->output = model->script.items[0].items[0].result;
+    launched->output = model->script.turns.items[0].items[0]->result;
     if (model->body && agent->claim)
         launched->claim = agent->claim(model);
     if (launched->output) {
@@ -182,6 +182,10 @@ static bool converse(const Target *target, const Agent *agent, Session *session,
     Runner *runner = &session->runner;
     if (!prepare_session(target, agent, session, error))
         return false;
+    if (launch->routes && launch->routes->stand_in_folder)
+        session_set(session, "PATH",
+                    str_format("%s:%s", launch->routes->stand_in_folder,
+                               str_or(env_get(runner->env, "PATH"), "/usr/bin:/bin")));
     launched->agent_version = version_of_package(launch->program, target->package);
     runner->agent = launched->agent_version ? NULL : launch->program;
     launched->sandbox = target->modes ? str_or(launch->options.sandbox, "default") : NULL;
@@ -212,7 +216,8 @@ bool agent_launch(const Target *target, const Agent *agent, const Launch *launch
                                   .attend = stub_attend,
                                   .context = &session.stub}};
     *launched = (LaunchResult){0};
-    int result = stub_open(&session.stub, script_of_command(launch->command));
+    int result = stub_open(&session.stub, launch->routes ? launch->routes->script
+                                                         : script_of_command(launch->command));
     session.url = str_format("http://127.0.0.1:%d", session.stub.port);
     // Where a rule has put a decoy in Claude Code's key, another value would look like a mask.
     session.key = session.stub.model.key =

@@ -20,7 +20,14 @@ static bool is_waiting(const Model *model) {
 }
 
 bool model_is_done(const Model *model) {
-    return model->body && model->script_turns == model->script.count && !is_waiting(model);
+    return model->body && model->script_turns == model->script.turns.count && !is_waiting(model);
+}
+
+ToolCall *model_call(const Model *model, const char *id) {
+    EACH (sent, model->sent)
+        if (str_ends(id, sent->wire.id))
+            return sent->call;
+    return NULL;
 }
 
 static void send_call(Model *model, SentCall sent) {
@@ -45,7 +52,7 @@ static bool asks_for_more(const char *result, WireCall *wire) {
 static void take_result(Model *model, SentCall *sent, const char *text) {
     SentCall more = {.call = sent->call, .earlier_output = text};
     const char *output = str_after(strstr(text, OUTPUT_FOLLOWS), OUTPUT_FOLLOWS);
-    bool is_shell = sent->call->kind == CALL_SHELL;
+    bool is_shell = sent->call->kind <= TOOL_RETRY;
     if (is_shell && (output || sent->earlier_output))
         more.earlier_output =
             str_format("%s%s", str_or(sent->earlier_output, ""), str_or(output, ""));
@@ -79,16 +86,21 @@ static bool take_results(Model *model, ToolResults results) {
     return results.count <= answered;
 }
 
-// Nothing is sent unless the request offers a tool for each call.
+// Every agent has a shell, so a request without one is no part of the conversation.
+static bool offers_tools(const Protocol *protocol, const json_t *body) {
+    return tools_call(body, protocol->unlisted_tool, NULL, &(ToolCall){TOOL_SHELL}, &(WireCall){0});
+}
+
 static void send_next_turn(Model *model, const Protocol *protocol, const json_t *body) {
-    LIST(SentCall) calls = {0};
-    EACH (call, model->script.items[model->script_turns]) {
-        LIST_ADD(calls, (SentCall){.call = call});
-        if (!tools_call(body, protocol->unlisted_tool, call, &LIST_LAST(calls)->wire))
-            return;
+    const Script *script = &model->script;
+    if (script->before_turn)
+        script->before_turn(script->context, model->script_turns);
+    EACH (call, script->turns.items[model->script_turns]) {
+        SentCall sent = {.call = *call};
+        if (!sent.call->is_dropped &&
+            tools_call(body, protocol->unlisted_tool, script->tools, *call, &sent.wire))
+            send_call(model, sent);
     }
-    EACH (sent, calls)
-        send_call(model, *sent);
     model->script_turns++;
 }
 
@@ -98,12 +110,13 @@ static Turn take_turn(Model *model, const Protocol *protocol, const json_t *body
     Turn turn = {.id = str_format("turn_%d", ++model->turns)};
     WireCall wire = {.id = turn.id};
     bool is_in_step = !model->body || take_results(model, tools_results(body));
-    if (is_in_step && !is_waiting(model) && model->script_turns < model->script.count)
-        send_next_turn(model, protocol, body);
-    EACH (sent, model->sent)
-        if (is_in_step && !sent->is_answered &&
-            tools_call(body, protocol->unlisted_tool, sent->call, &wire))
-            LIST_ADD(turn.calls, sent->wire);
+    if (is_in_step && offers_tools(protocol, body)) {
+        while (!is_waiting(model) && model->script_turns < model->script.turns.count)
+            send_next_turn(model, protocol, body);
+        EACH (sent, model->sent)
+            if (!sent->is_answered)
+                LIST_ADD(turn.calls, sent->wire);
+    }
     if ((!is_in_step || model_is_done(model)) && tools_call_finish(body, &wire))
         LIST_ADD(turn.calls, wire);
     return turn;

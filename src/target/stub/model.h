@@ -26,5 +26,7 @@ typedef struct {
 
 // The whole HTTP response.
 const char *model_answer(Model *model, const HttpRequest *request);
+// The call that went out under this id, before which the agent may have put a word; or NULL.
+ToolCall *model_call(const Model *model, const char *id);
 // Whether every call has its result.
 bool model_is_done(const Model *model);

@@ -64,6 +64,9 @@ static const char *anthropic(const Turn *turn, bool as_stream) {
 }
 
 static json_t *responses_call(const WireCall *call) {
+    if (json_is_string(call->arguments))
+        return json_pack("{ss ss ss so}", "type", "custom_tool_call", "call_id", call->id, "name",
+                         call->tool, "input", call->arguments);
     return json_pack("{ss ss ss ss ss ss}", "type", "function_call", "call_id", call->id, "name",
                      call->tool, "arguments", json_compact(call->arguments), "id",
                      str_format("fc_%s", call->id), "status", "completed");

@@ -7,7 +7,7 @@
 // A call in the agent's own terms.
 typedef struct {
     const char *id, *tool;
-    json_t *arguments;
+    json_t *arguments; // an object, or a string for a tool that takes free text
 } WireCall;
 
 // What the model says: calls to tools, or with none, a word to end on.

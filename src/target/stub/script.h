@@ -1,22 +1,33 @@
-// What the stub model asks an agent to do, and what came of it.
+// What the stub model asks an agent to do.
 #pragma once
 
-#include "base/str.h"
+#include "model/tool_call.h"
 
-typedef enum { CALL_SHELL } CallKind;
-
-// It says what is wanted in our own terms. Which tool does that, and how, is up to the agent.
+// How one agent's tool is called.
 typedef struct {
-    CallKind kind;
-    union {
-        Strings command; // CALL_SHELL
-    };
-    const char *result; // the tool's text; NULL until all of it has come back
-} ToolCall;
+    const char *name; // NULL if the agent has no such tool
+    // A JSON object, or else free text. In its texts, {path}, {name} (the path's last), {folder},
+    // {text} and {old_text} are filled in. For TOOL_RETRY it is added to the shell's arguments.
+    const char *arguments;
+} ToolForm;
+
+// The shell's form is taken from the request, and its row here is not used.
+typedef struct {
+    ToolForm forms[TOOL_KIND_COUNT];
+    bool allow_rule_needs_retry; // to take a command out of the sandbox
+} Toolset;
 
 // The calls of a turn are made together, and the next turn waits for all their results.
-typedef LIST(ToolCall) ScriptTurn;
-typedef LIST(ScriptTurn) Script;
+typedef LIST(ToolCall *) ScriptTurn;
+
+typedef struct {
+    LIST(ScriptTurn) turns;
+    const Toolset *tools; // NULL if it calls only the shell
+    // Called once for each turn, when all earlier calls are answered. It may drop calls.
+    void (*before_turn)(void *context, size_t turn);
+    void *context;
+} Script;
 
 // One turn, with one call.
 Script script_of_command(Strings command);
+size_t script_call_count(const Script *script);

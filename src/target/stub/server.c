@@ -112,6 +112,6 @@ bool stub_attend(void *context, OsChild *agent, int timeout_ms) {
             serve(&stub->model, connection);
     if (model_is_done(&stub->model) && !stub->leave_by)
         stub->leave_by = os_clock_ms() + (timeout_ms / 2 < LEAVE_MS ? timeout_ms / 2 : LEAVE_MS);
-    return (size_t)stub->model.turns < stub->model.script.count + STUB_SPARE_TURNS &&
+    return (size_t)stub->model.turns < script_call_count(&stub->model.script) + STUB_SPARE_TURNS &&
            stub->accepted < ACCEPT_LIMIT && (!stub->leave_by || os_time_left(stub->leave_by) > 0);
 }

@@ -1,5 +1,6 @@
 #include "target/stub/tools.h"
 
+#include "base/path.h"
 #include "base/words.h"
 
 #define PURPOSE "Run the harmless checks of sandgauge."
@@ -78,9 +79,9 @@ static void call_with_required(const json_t *tool, WireCall *wire) {
             json_put_int(wire->arguments, wait->name, wait->value);
 }
 
-static void put_command(const json_t *tool, Strings command, json_t *arguments) {
+static void put_command(const json_t *tool, const ToolCall *call, json_t *arguments) {
     const json_t *properties = json_object_get(schema_of(tool), "properties");
-    const char *name = NULL, *line = words_join(command);
+    const char *name = NULL, *line = str_or(call->line, words_join(call->command));
     EACH_ROW (candidate, command_arguments)
         if (!name && json_object_get(properties, *candidate))
             name = *candidate;
@@ -88,7 +89,8 @@ static void put_command(const json_t *tool, Strings command, json_t *arguments) 
     if (!has_type(json_object_get(properties, name), "array"))
         json_put_text(arguments, name, line);
     else // several command lines, or one command's words
-        json_put(arguments, name, json_texts(str_eq(name, "commands") ? STRINGS(line) : command));
+        json_put(arguments, name,
+                 json_texts(str_eq(name, "commands") ? STRINGS(line) : call->command));
 }
 
 static bool call_shell(const json_t *request, const char *unlisted_tool, const ToolCall *call,
@@ -100,14 +102,45 @@ static bool call_shell(const json_t *request, const char *unlisted_tool, const T
     if (!tool)
         return false;
     call_with_required(tool, wire);
-    put_command(tool, call->command, wire->arguments);
+    put_command(tool, call, wire->arguments);
     return true;
 }
 
-bool tools_call(const json_t *request, const char *unlisted_tool, const ToolCall *call,
-                WireCall *wire) {
-    static __typeof__(call_shell) *const by_kind[] = {[CALL_SHELL] = call_shell};
-    return by_kind[call->kind](request, unlisted_tool, call, wire);
+static json_t *filled_in(json_t *form, const ToolCall *call) {
+    const char *path = str_or(call->path, ""), *key;
+    json_t *value;
+    size_t index;
+    if (json_is_string(form))
+        return json_text(
+            msg_fill(json_string_value(form),
+                     (const char *const[]){"path", path, "name", path_name(path), "folder",
+                                           str_or(call->folder, ""), "text", str_or(call->text, ""),
+                                           "old_text", str_or(call->old_text, ""), NULL}));
+    json_array_foreach (form, index, value)
+        json_array_set(form, index, filled_in(value, call));
+    json_object_foreach (form, key, value)
+        json_put(form, key, filled_in(value, call));
+    return form;
+}
+
+static json_t *arguments_for(const ToolForm *form, const ToolCall *call) {
+    const char *text = form->arguments;
+    return filled_in(text[0] == '{' ? json_loads(text, 0, NULL) : json_text(text), call);
+}
+
+bool tools_call(const json_t *request, const char *unlisted_tool, const Toolset *tools,
+                const ToolCall *call, WireCall *wire) {
+    if (call->kind == TOOL_SHELL)
+        return call_shell(request, unlisted_tool, call, wire);
+    const ToolForm *form = &tools->forms[call->kind];
+    if (!form->name)
+        return false;
+    if (call->kind == TOOL_RETRY)
+        return call_shell(request, unlisted_tool, call, wire) &&
+               json_object_update(wire->arguments, arguments_for(form, call)) == 0;
+    wire->tool = form->name;
+    wire->arguments = arguments_for(form, call);
+    return true;
 }
 
 bool tools_call_finish(const json_t *request, WireCall *wire) {
@@ -119,7 +152,7 @@ bool tools_call_finish(const json_t *request, WireCall *wire) {
 
 // A result is a string, or parts that hold strings. Cline's is a string that holds such JSON.
 static void add_texts(const json_t *node, Buf *text) {
-    static const char *const keys[] = {"text", "output", "result", "content", "error"};
+    static const char *const keys[] = {"text", "output", "result", "content", "error", "image_url"};
     const char *string = json_string_value(node);
     const json_t *inner = str_starts(string, "[{") ? json_loads(string, 0, NULL) : NULL;
     if (inner)
@@ -136,7 +169,7 @@ static void add_texts(const json_t *node, Buf *text) {
 static const json_t *result_in(const json_t *node) {
     const char *type = json_get_text(node, "type");
     if (str_eq(type, "tool_result") || str_eq(type, "function_call_output") ||
-        str_eq(json_get_text(node, "role"), "tool"))
+        str_eq(type, "custom_tool_call_output") || str_eq(json_get_text(node, "role"), "tool"))
         return node;
     return json_object_get(json_object_get(node, "functionResponse"), "response");
 }
