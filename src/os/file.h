@@ -13,6 +13,7 @@ typedef enum {
     OS_EXECUTABLE = 1 << 2, // with OS_CREATE: anyone who can reach it may read and run it
     OS_WAIT = 1 << 3,       // wait for the other end of a pipe
     OS_NO_LINKS = 1 << 4,   // fail if any name in this absolute path is a symbolic link
+    OS_SHARED = 1 << 5,     // with OS_CREATE: anyone who can reach it may read it
 } OsOpenFlags;
 
 typedef enum { OS_FILE, OS_FOLDER, OS_LINK, OS_SOCKET, OS_SPECIAL } OsFileKind;

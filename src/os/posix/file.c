@@ -31,7 +31,7 @@ int os_open(const char *path, unsigned flags, OsFd *fd) {
     int how = O_CLOEXEC | O_NOCTTY | (flags & OS_WAIT ? 0 : O_NONBLOCK);
     how |= flags & OS_APPEND ? O_WRONLY | O_APPEND : 0;
     how |= flags & OS_CREATE ? O_WRONLY | O_CREAT | O_EXCL : 0;
-    mode_t mode = flags & OS_EXECUTABLE ? 0755 : 0600;
+    mode_t mode = flags & OS_EXECUTABLE ? 0755 : flags & OS_SHARED ? 0644 : 0600;
     if (!(flags & OS_NO_LINKS))
         return unix_keep_fd(RETRIED(open(path, how, mode)), fd);
 #ifdef O_NOFOLLOW_ANY // Seatbelt may refuse to open a folder on the way to a file that it allows
