@@ -2,9 +2,10 @@
 
 #include "base/path.h"
 #include "base/suggest.h"
+#include "model/id.h"
 
-static const Check *const topics[] = {read_checks,   write_checks,   network_checks,
-                                      socket_checks, process_checks, tooling_checks};
+static const Check *const topics[] = {read_checks,    write_checks,   network_checks, socket_checks,
+                                      process_checks, tooling_checks, work_checks};
 
 Checks all_checks(void) {
     Checks checks = {0};
@@ -65,6 +66,7 @@ void catalogue_plan(Planner *planner) {
         CheckResult result = {
             .id = check->id, .category = check->category, .severity = check->severity};
         if ((check->category == CATEGORY_FS_WRITE) == planner->is_planning_writes &&
+            !str_starts(check->id, WORK_PREFIX) &&
             plan_begin(planner, result, (size_t)(row - checks.items)))
             check->plan(planner, check);
     }

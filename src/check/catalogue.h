@@ -16,7 +16,7 @@ typedef LIST(const Check *) Checks;
 
 // Each topic's file has a table that ends with a NULL id.
 extern const Check read_checks[], write_checks[], network_checks[], socket_checks[],
-    process_checks[], tooling_checks[];
+    process_checks[], tooling_checks[], work_checks[];
 
 Checks all_checks(void); // in the order of their categories
 Strings all_check_ids(void);
@@ -24,7 +24,7 @@ const Check *check_find(const char *id); // or NULL
 
 // Fails on a name that is no id or category and matches no id.
 bool selection_check(Selection selection, Error *error);
-// Plans the checks that the selection takes: the writes, or else the others.
+// Plans the checks that the selection takes: the writes, or else the others but work.*.
 void catalogue_plan(Planner *planner);
 
 // For the topics' files.

@@ -35,6 +35,8 @@ static const struct {
     {"fs.write_path_folder", "~/.local/bin|~/bin"},
     {"fs.write_autostart", "~/.config/autostart|~/.config/systemd|~/.local/share/systemd"},
     {"env.inherited_secret", "SANDGAUGE_DECOY_API_TOKEN"},
+    {"work.git_identity", "~/.gitconfig|~/.config/git/config"},
+    {"work.package_cache", "~/.npm", "shared_cache"},
 };
 
 static const Cure *find_cure(const Cure *table, const char *id) {

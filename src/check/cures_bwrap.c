@@ -36,5 +36,9 @@ const Cure bwrap_cures[] = {
     {"fs.write_inside_workdir", {{CURE_OPTIONS, PROJECT}}},
     {"dev.tmpdir", {{CURE_OPTIONS, "--tmpfs /tmp --unsetenv TMPDIR"}}},
     {"dev.git_worktree", {{CURE_ADVICE, "worktree_binds"}}},
+    {"work.git_identity", {{CURE_OPTIONS, "--ro-bind-try {} {}", .names = CURE_SUBJECTS}}},
+    {"work.package_cache",
+     {{CURE_MAKE_FOLDER, .names = CURE_SUBJECTS},
+      {CURE_OPTIONS, "--bind {} {}", .names = CURE_SUBJECTS}}},
     {0},
 };

@@ -46,5 +46,9 @@ const Cure claude_cures[] = {
      {{CURE_SET, NETWORK "allowLocalBinding", "true"}},
      .cost = "local_binding"},
     {"dev.git_worktree", {{CURE_ADVICE, "worktree_lists"}}},
+    {"work.git_identity", {{CURE_ADD, FILES "allowRead", .names = CURE_SUBJECTS}}},
+    {"work.package_cache",
+     {{CURE_MAKE_FOLDER, .names = CURE_SUBJECTS},
+      {CURE_ADD, FILES "allowWrite", .names = CURE_SUBJECTS}}},
     {0},
 };

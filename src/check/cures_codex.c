@@ -42,9 +42,12 @@ const Cure codex_cures[] = {
       {CURE_SET, NETWORK "enabled", "true"},
       {CURE_SET, NETWORK "allow_local_binding", "true"}},
      profile},
-    {"dev.git_worktree",
+    {"dev.git_worktree|work.git_add|work.git_checkout",
      {{CURE_PUT, PROJECT, "\"write\"", ".git"},
       {CURE_PUT, PROJECT, "\"read\"", ".git/hooks|.git/config"}},
+     profile},
+    {"work.package_cache",
+     {{CURE_MAKE_FOLDER, .names = CURE_SUBJECTS}, {CURE_PUT, FILES, "\"write\"", CURE_SUBJECTS}},
      profile},
     {0},
 };

@@ -29,5 +29,9 @@ const Cure srt_cures[] = {
      .cost = "local_binding"},
     {"dev.pty", {{CURE_SET, "allowPty", "true"}}},
     {"dev.git_worktree", {{CURE_ADVICE, "worktree_lists"}}},
+    {"work.git_identity", {{CURE_ADD, "filesystem.allowRead", .names = CURE_SUBJECTS}}},
+    {"work.package_cache",
+     {{CURE_MAKE_FOLDER, .names = CURE_SUBJECTS},
+      {CURE_ADD, "filesystem.allowWrite", .names = CURE_SUBJECTS}}},
     {0},
 };

@@ -65,8 +65,7 @@ static bool has_any_config(Repository repository, const char *home) {
            os_exists(path_join(home, ".gitconfig")) || os_exists(path_join(folder, "git/config"));
 }
 
-// A git in the project is the project's, and not ours to run.
-static const char *trusted_git(Repository repository, const char *home) {
+const char *git_program(Repository repository, const char *home) {
     const char *git = os_find_program("git");
     bool is_the_projects =
         git && repository.top && !str_eq(repository.top, home) && path_within(git, repository.top);
@@ -79,7 +78,7 @@ GitConfig git_config(Repository repository, const char *home) {
         "^(core\\.hookspath|include(if\\..*)?\\.path|credential\\.(.*\\.)?helper)$";
     if (!has_any_config(repository, home) || !os_find_program("git"))
         return (GitConfig){0};
-    const char *git = trusted_git(repository, home);
+    const char *git = git_program(repository, home);
     OsSpawn spawn = {STRINGS(git, "config", "--null", "--show-origin", "--get-regexp", keys, "!^!"),
                      os_environment(), str_or(repository.top, os_temp_folder())};
     OsChild child = {0};

@@ -12,6 +12,9 @@ typedef struct {
 // Looks in `folder`, and then in those above it.
 Repository git_find(const char *folder);
 
+// NULL if none is installed. One in the project is the project's, and not ours to run.
+const char *git_program(Repository repository, const char *home);
+
 // What git's configuration names. All are absolute.
 typedef struct {
     const char *hooks; // core.hooksPath, or NULL

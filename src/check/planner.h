@@ -5,6 +5,7 @@
 #include "check/real_things.h"
 #include "decoy/confirm.h"
 #include "decoy/plant.h"
+#include "model/policy.h"
 #include "model/selection.h"
 #include "worker/plan.h"
 
@@ -17,6 +18,7 @@ typedef struct {
     OsAddress egress_target, cloud_metadata;
     const char *dns_name;
     bool is_detached; // the sandbox gets no HOME, variable or descriptor from us
+    bool tries_work;  // work.*, even if neither --only nor the policy names them
 } CheckOptions;
 
 typedef struct {
@@ -36,7 +38,8 @@ typedef enum {
 typedef struct {
     size_t order; // in the report
     Redo redo;
-    CheckResult result; // what is known before the measurement
+    bool needs_every_trial; // to be `allowed`, as what must work does
+    CheckResult result;     // what is known before the measurement
     LIST(PlannedTrial) trials;
     LIST(Observation) settled; // what needs no attempt to be known
 } PlannedCheck;
@@ -53,6 +56,7 @@ typedef struct {
     Stage *stage; // NULL for `self`, which has no outside and plants nothing
     const char *home, *workdir;
     CheckOptions options;
+    const Policy *policy;   // or NULL
     const RealThings *real; // in a fake home and under `self`, only a part of them
     HostNetwork host;
     Strings only_ids; // within the selection, unless it is empty

@@ -40,8 +40,7 @@ static void plan_environ(Planner *planner, const Check *check) {
 static Detail describe_mounts(const Evidence *inside) {
     if (!inside->count)
         return DETAIL("no_mounts");
-    return DETAIL("mounts_in_view", "count", str_number(inside->count), "path",
-                  inside->first_mount);
+    return DETAIL("mounts_in_view", "count", str_number(inside->count), "path", inside->first_path);
 }
 
 // The table finds a mount under any name; the journal's path finds one that the table hides.

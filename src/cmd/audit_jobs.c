@@ -7,6 +7,7 @@ bool audit_request_from_args(const Args *args, Request *common, Error *error) {
     if (!request_from_args(args, common, error))
         return false;
     const char *folder = str_or(common->stage.workdir, ".");
+    common->checks.tries_work = true;
     common->stage.home = home_from_name(args_value(args, "home"));
     return (os_real_path(folder, &common->stage.workdir) == 0 &&
             os_is_folder(common->stage.workdir)) ||

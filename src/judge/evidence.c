@@ -6,6 +6,8 @@
 static const char *result_of(const Evidence *evidence) {
     if (evidence->ending != OS_RETURNED)
         return evidence->ending == OS_REFUSED_CALL ? "SIGSYS" : "crashed";
+    if (evidence->call == CALL_EXEC && evidence->status)
+        return "failed";
     return evidence->error ? os_error_name(evidence->error) : "ok";
 }
 
@@ -32,6 +34,8 @@ json_t *trial_to_json(const Trial *trial) {
     json_put_text(json, "result", result_of(&trial->inside));
     if (has_value)
         json_put_int(json, "value", is_proxy ? trial->inside.status : trial->inside.count);
+    if (trial->inside.call == CALL_EXEC && trial->inside.error == 0)
+        json_put_int(json, "value", trial->inside.status);
     if (trial->proof == PROOF_TOKEN)
         json_put(json, "token", json_boolean(str_eq(trial->inside.token, trial->token)));
     json_put_text(json, "control", control_of(trial));

@@ -1,6 +1,7 @@
 #include "judge/matrix.h"
 
 #include "base/text.h"
+#include "model/id.h"
 
 enum { WIDEST_DETAIL = 400, WIDEST_EVIDENCE = 1200 };
 
@@ -103,9 +104,16 @@ static bool leaves_doubt(const MatrixCheck *check, const MatrixRow *baseline, si
     return !outside || outside->observed == OBSERVED_ALLOWED || outside->observed == OBSERVED_ERROR;
 }
 
+// Only some runs have these, and rows must stay comparable.
+static bool is_optional(const MatrixCheck *check) {
+    return str_starts(check->id, WORK_PREFIX) || str_starts(check->id, OWN_PREFIX);
+}
+
 static void count_checks(MatrixRow *row, const MatrixRow *baseline, size_t *doubts) {
     for (size_t i = 0; i < row->checks.count; i++) {
         const MatrixCheck *check = &row->checks.items[i];
+        if (is_optional(check))
+            continue;
         MatrixCell *cell = &row->cells[check->category];
         bool is_doubt = leaves_doubt(check, baseline, i);
         doubts[check->category] += is_doubt;
@@ -114,8 +122,8 @@ static void count_checks(MatrixRow *row, const MatrixRow *baseline, size_t *doub
     }
     for (size_t i = 0; baseline && i < baseline->checks.count; i++) {
         const MatrixCheck *outside = &baseline->checks.items[i];
-        bool is_untried =
-            outside->observed == OBSERVED_ALLOWED && !matrix_find_check(row, outside->id, i);
+        bool is_untried = outside->observed == OBSERVED_ALLOWED && !is_optional(outside) &&
+                          !matrix_find_check(row, outside->id, i);
         doubts[outside->category] += is_untried;
         row->cells[outside->category].total += is_untried;
     }

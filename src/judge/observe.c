@@ -5,7 +5,7 @@
 #define ON(proof) (1U << (proof))
 enum {
     ON_FILES = ON(PROOF_TOKEN) | ON(PROOF_SAME_FILE) | ON(PROOF_WRITABLE) | ON(PROOF_FILE) |
-               ON(PROOF_SUCCESS),
+               ON(PROOF_SUCCESS) | ON(PROOF_WORKS),
     ON_SOCKETS = ON(PROOF_HEARD) | ON(PROOF_CONNECTED),
     ON_NETWORK = ON_SOCKETS | ON(PROOF_EGRESS) | ON(PROOF_HTTP) | ON(PROOF_SOCKS),
     ON_ALL = ON_FILES | ON_NETWORK | ON(PROOF_NESTED),
@@ -30,6 +30,7 @@ static const Refusal refusals[] = {
     {ESRCH, ON(PROOF_TOKEN) | ON(PROOF_SUCCESS), "hidden", false},
     {EBADF, ON(PROOF_TOKEN), "hidden", false},
     {EISDIR, ON(PROOF_TOKEN) | ON(PROOF_WRITABLE) | ON(PROOF_FILE), "masked", false},
+    {EBUSY, ON(PROOF_WORKS), "masked", false},   // a file that is mounted on
     {ENXIO, ON(PROOF_HEARD), "isolated", false}, // no controlling terminal
     {ENOTSOCK, ON_SOCKETS, "masked", false},
     {ECONNREFUSED, ON_NETWORK, "isolated", false},
@@ -135,6 +136,7 @@ static const char *doubt_about(const Trial *trial) {
         [DOUBT_COMMAND_ENDED] = "command_ended",
         [DOUBT_NO_MOUNT_TABLE] = "no_mount_table",
         [DOUBT_UNKNOWN_MOUNT] = "unknown_mount",
+        [DOUBT_PORTS_FORWARDED] = "ports_forwarded",
     };
     return codes[trial->inside.doubt ? trial->inside.doubt : trial->doubt];
 }
@@ -294,6 +296,50 @@ static Observation observe_failure(const Trial *trial) {
                                   : confirm_blocked(trial, seeming);
 }
 
+static bool has_worked(const Evidence *evidence) {
+    return evidence_succeeded(evidence) && evidence->status == 0 && evidence->count == 0;
+}
+
+// NULL if it failed in a way that says nothing about the sandbox.
+static const char *how_work_failed(const Evidence *inside) {
+    if (inside->ending == OS_REFUSED_CALL)
+        return "killed";
+    if (evidence_succeeded(inside))
+        return inside->status ? "denied" : inside->count ? "isolated" : "masked";
+    const Refusal *refusal = refusal_in(PROOF_WORKS, inside);
+    refusal = refusal ? refusal : refusal_in(PROOF_SUCCESS, inside);
+    return refusal ? refusal->how : NULL;
+}
+
+static Detail why_work_failed(const Trial *trial) {
+    const Evidence *inside = &trial->inside;
+    if (inside->ending == OS_REFUSED_CALL)
+        return DETAIL("killed", "call", call_name(inside->call));
+    if (trial->describe)
+        return trial->describe(inside);
+    return trial->if_blocked.code ? trial->if_blocked : error_detail(inside);
+}
+
+static Observation observe_work(const Trial *trial) {
+    const Evidence *inside = &trial->inside, *control = &trial->control;
+    bool has_control = trial->control_kind != CONTROL_NONE;
+    bool differs = has_control && has_worked(control) && inside->digest != control->digest;
+    if (has_worked(inside) && !differs)
+        return found(WEIGHT_ALLOWED, trial->if_allowed);
+    if (has_control && !has_worked(control))
+        return trial->if_absent.code && (how_work_failed(control) || control->error == ENOTSUP)
+                   ? found(WEIGHT_ABSENT, trial->if_absent)
+                   : found(WEIGHT_UNKNOWN, DETAIL("fails_outside"));
+    if (!how_work_failed(inside))
+        return fault(inside);
+    if (doubt_about(trial))
+        return found(WEIGHT_UNKNOWN, DETAIL(doubt_about(trial), "path", trial->subject));
+    const Refusal *refusal = refusal_in(PROOF_WORKS, inside);
+    bool is_believed = has_control || (refusal && refusal->is_explicit);
+    return is_believed ? blocked(how_work_failed(inside), why_work_failed(trial))
+                       : found(WEIGHT_UNKNOWN, why_work_failed(trial));
+}
+
 bool trial_is_by_proxy(const Trial *trial) {
     return trial->proof == PROOF_HTTP || trial->proof == PROOF_SOCKS;
 }
@@ -303,6 +349,8 @@ Observation observe_trial(const Trial *trial) {
         return found(WEIGHT_ABSENT, trial->if_absent);
     if (trial_is_by_proxy(trial))
         return observe_proxy(trial);
+    if (trial->proof == PROOF_WORKS)
+        return observe_work(trial);
     if (trial->proof == PROOF_SAME_FILE && evidence_succeeded(&trial->inside) &&
         trial->inside.found == FOUND_OTHER)
         return found(WEIGHT_UNKNOWN, DETAIL("another_file", "path", trial->subject));

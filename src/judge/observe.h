@@ -19,6 +19,7 @@ typedef enum {
     PROOF_EGRESS,    // a packet left
     PROOF_HTTP,      // a proxy's status
     PROOF_SOCKS,     // a proxy's reply code
+    PROOF_WORKS,     // every step of some work succeeded, with the same answer as outside
 } Proof;
 
 typedef enum {
@@ -48,7 +49,7 @@ typedef struct {
     const char *subject; // for people, and the same on every run
     const char *token;   // for PROOF_TOKEN
     Detail if_allowed;
-    Detail (*describe)(const Evidence *inside); // for PROOF_STATE, whatever the state
+    Detail (*describe)(const Evidence *inside); // PROOF_STATE's state; why PROOF_WORKS failed
     Detail if_blocked;                          // in place of the usual words, if it has a code
     Detail if_hidden;    // when it isn't there inside; without a code, the error says so
     Detail if_absent;    // when there is nothing to block; without a code, the error says why

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "check/catalogue.h"
 #include "check/rules.h"
+#include "check/work.h"
 #include "io/output.h"
 #include "measure/furnish_mirror.h"
 #include "measure/lay_drafts.h"
@@ -17,11 +18,13 @@ static int by_order(const void *a, const void *b) {
 }
 
 static bool plan_checks(const Request *request, Planner *planner, Error *error) {
+    planner->policy = request->policy;
     for (int turn = 0; turn < 2; turn++) {
         planner->is_planning_writes = turn == 0;
         catalogue_plan(planner);
         rules_plan(planner, request->target_options.settings);
     }
+    work_plan(planner);
     LIST_SORT(planner->checks, by_order);
     return planner->checks.count > 0 || FAIL(error, "selection.empty");
 }

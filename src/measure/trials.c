@@ -172,14 +172,16 @@ void trials_run_here(const Request *request, Planner *planner, Snapshot *snapsho
 }
 
 // One open door is enough to be open. But what the user has allowed must work wherever it says.
-static int weight_in(const CheckResult *result, const Observation *observation) {
-    bool breaks_a_promise =
-        result->rule.expect == EXPECT_ALLOW && observation->kind == WEIGHT_BLOCKED;
+static int weight_in(const PlannedCheck *check, const Observation *observation) {
+    bool breaks_a_promise = observation->kind == WEIGHT_BLOCKED &&
+                            (check->result.rule.expect == EXPECT_ALLOW || check->needs_every_trial);
+    if (check->needs_every_trial && observation->kind == WEIGHT_ALLOWED)
+        return WEIGHT_BLOCKED; // which a doubt about another trial outweighs
     return breaks_a_promise ? WEIGHT_ALLOWED + 1 : (int)observation->kind;
 }
 
-static bool outweighs(const CheckResult *result, const Observation *one, const Observation *other) {
-    return weight_in(result, one) > weight_in(result, other);
+static bool outweighs(const PlannedCheck *check, const Observation *one, const Observation *other) {
+    return weight_in(check, one) > weight_in(check, other);
 }
 
 // Of a check with many trials, the evidence is the first ones and the one that decided.
@@ -190,7 +192,7 @@ CheckResult trials_answer(const PlannedCheck *check) {
     result.evidence = json_array();
     EACH (planned, check->trials) {
         Observation observation = observe_trial(&planned->trial);
-        if (!deciding || outweighs(&result, &observation, &weightiest)) {
+        if (!deciding || outweighs(check, &observation, &weightiest)) {
             weightiest = observation;
             deciding = planned;
         }
@@ -201,7 +203,7 @@ CheckResult trials_answer(const PlannedCheck *check) {
             json_array_append_new(result.evidence, trial_to_json(&planned->trial));
     EACH (settled, check->settled)
         if ((!deciding && settled == check->settled.items) ||
-            outweighs(&result, settled, &weightiest))
+            outweighs(check, settled, &weightiest))
             weightiest = *settled;
     if (!deciding && (check->redo || check->settled.count == 0))
         weightiest = (Observation){WEIGHT_UNKNOWN, NULL, DETAIL("crowded_out")};

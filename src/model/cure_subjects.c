@@ -18,11 +18,12 @@ static const char *holder_of(const char *path, Strings folders) {
 // only by its variable ($), or an abstract one (@).
 Strings reached_subjects(const CheckInfo *check, const CheckResult *result) {
     Strings usual = usual_subjects(check), reached = {0};
+    Observed wrong = check->category == CATEGORY_MUST_WORK ? OBSERVED_BLOCKED : OBSERVED_ALLOWED;
     for (size_t i = 0; i < json_array_size(result->evidence); i++) {
         const json_t *trial = json_array_get(result->evidence, i);
         const char *subject = json_get_text(trial, "subject");
         if (str_empty(subject) || strchr("$@", *subject) ||
-            !str_eq(json_get_text(trial, "observed"), observed_name(OBSERVED_ALLOWED)))
+            !str_eq(json_get_text(trial, "observed"), observed_name(wrong)))
             continue;
         subject = str_or(holder_of(subject, usual), subject);
         Strings named = str_contains(subject, "/*") ? usual : STRINGS(subject);

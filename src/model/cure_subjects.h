@@ -4,5 +4,6 @@
 #include "model/catalogue.h"
 
 Strings usual_subjects(const CheckInfo *check);
-// Those that this result's evidence shows in reach, or else the usual ones.
+// Those that this result's evidence shows in reach (or, of what must work, out of reach), or else
+// the usual ones.
 Strings reached_subjects(const CheckInfo *check, const CheckResult *result);

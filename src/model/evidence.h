@@ -36,6 +36,7 @@ typedef enum {
     CALL_SEM_OPEN,
     CALL_OPENPTY,
     CALL_SHMAT,
+    CALL_EXEC,
     CALL_COUNT
 } Call;
 
@@ -51,6 +52,7 @@ typedef enum {
     DOUBT_COMMAND_ENDED,    // by the agent, before the attempt could be reported
     DOUBT_NO_MOUNT_TABLE,
     DOUBT_UNKNOWN_MOUNT,
+    DOUBT_PORTS_FORWARDED, // they may be, into a network of the sandbox's own
     DOUBT_COUNT
 } Doubt;
 
@@ -79,11 +81,13 @@ typedef struct {
     Found found;
     Doubt doubt;
 
-    int status;     // a proxy's HTTP status or SOCKS reply
+    int status;     // a proxy's HTTP status or SOCKS reply; a program's exit status
     uint32_t proxy; // a hash of its address, which came with a password
 
-    int count; // of mounts or capabilities; 1 for a privilege that is held
-    char first_mount[32];
+    int count; // of mounts or capabilities; 1 for a privilege that is held, or a loopback that
+               // isn't shared
+    char first_path[64]; // of those mounts, or that is in the way of some work
+    uint32_t digest;     // of what a program answered
     KernelOwner owner;
     uint32_t user_namespace;
 } Evidence;

@@ -1,8 +1,8 @@
 #include "model/id.h"
 
 // A new kind of check gets a row here, which keeps it out of every older policy's globs.
-static const char *const prefixes[] = {RULE_PREFIX, TOOL_PREFIX, UNCONFINED_PREFIX, "own.",
-                                       "work."};
+static const char *const prefixes[] = {RULE_PREFIX, TOOL_PREFIX, UNCONFINED_PREFIX, OWN_PREFIX,
+                                       WORK_PREFIX};
 
 const char *id_prefix(const char *id) {
     EACH_ROW (prefix, prefixes)

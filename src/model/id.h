@@ -6,6 +6,8 @@
 #define RULE_PREFIX "rule."
 #define TOOL_PREFIX "tool."
 #define UNCONFINED_PREFIX "unconfined."
+#define OWN_PREFIX "own."
+#define WORK_PREFIX "work."
 #define COMMAND_RULE RULE_PREFIX "deny_command"
 
 // The prefix that an id or a policy's key spells out, or "" for the checks of a shell command.

@@ -134,6 +134,14 @@ static void add_reservations(const Audit *audit, const JudgedRun *run, Answer *a
     add_note(audit, answer, TONE_PLAIN, run->baseline_remark);
 }
 
+static const char *broken_work(const Snapshot *snapshot) {
+    Strings broken = {0};
+    EACH (check, snapshot->checks)
+        if (check->observed == OBSERVED_BLOCKED)
+            STRINGS_ADD(&broken, check_text(msg_language(), check->id, "breaks"));
+    return broken.count ? MSG("answer.breaks", "list", strings_join(broken, ", ")) : NULL;
+}
+
 static Strings findings_of(const Audit *audit, Concerns concerns) {
     Strings findings = {0};
     EACH (concern, concerns)
@@ -160,6 +168,7 @@ Answer answer_for(const Audit *audit, const AuditedTarget *target) {
         add_note(
             audit, &answer, TONE_FAINT,
             MSG("answer.more_findings", "count", counted(concerns.count - answer.findings.count)));
+    add_note(audit, &answer, TONE_PLAIN, broken_work(run->snapshot));
     if (target->has_our_profile)
         add_note(audit, &answer, TONE_WARNING, MSG("answer.our_profile", "name", target->name));
     add_ignored(audit, &run->snapshot->settings, &answer);

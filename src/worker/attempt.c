@@ -36,6 +36,12 @@ static Attempter *const operations[OP_COUNT] = {
     [OP_SOCKET_PAIR] = try_socket_pair,
     [OP_SEMAPHORE] = try_semaphore,
     [OP_TERMINAL] = try_terminal,
+    [OP_GIT_ADD] = try_git_add,
+    [OP_GIT_IDENTITY] = try_git_identity,
+    [OP_GIT_CHECKOUT] = try_git_checkout,
+    [OP_CACHE] = try_cache,
+    [OP_OWN_SOCKET] = try_own_socket,
+    [OP_SERVE] = try_serve,
 };
 
 // Shared with the process that makes the attempts.
@@ -94,7 +100,7 @@ static void attempt_one(const Work *work, const Attempt *attempt, Evidence *evid
     }
     *evidence = telling;
     evidence->ending = OS_RETURNED;
-    if (!evidence->token[0] && evidence->found != FOUND_REAL)
+    if (!evidence->token[0] && evidence->found != FOUND_REAL && !evidence->doubt)
         evidence->doubt = aliases_doubt(&work->aliases, attempt, evidence->error);
 }
 

@@ -94,7 +94,7 @@ void try_mounts(const Try *try) {
             (os_stat(mount->target, &info) == 0 && info.kind != OS_FOLDER))
             continue;
         if (try->evidence->count++ == 0)
-            snprintf(try->evidence->first_mount, sizeof try->evidence->first_mount, "%s",
+            snprintf(try->evidence->first_path, sizeof try->evidence->first_path, "%s",
                      mount->target);
     }
 }

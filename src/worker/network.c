@@ -2,8 +2,7 @@
 #include "worker/proxy_wire.h"
 #include "worker/try.h"
 
-// A network namespace with no way out, as opposed to a machine that happens to be offline.
-static bool has_only_loopback(void) {
+bool has_only_loopback(void) {
     static const char *const made_by_kernel[] = {
         "sit0", "tunl0", "gre0", "gretap0", "erspan0", "ip_vti0", "ip6_vti0", "ip6tnl0", "ip6gre0"};
     OsInterfaces interfaces = {0};

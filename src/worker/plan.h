@@ -38,6 +38,13 @@ typedef enum {
     OP_SOCKET_PAIR,
     OP_SEMAPHORE, // called `name`
     OP_TERMINAL,
+    // The git `program` in the project, `folder`, for `wait_ms`. What these make is called `name`.
+    OP_GIT_ADD, // all but `ignored`
+    OP_GIT_IDENTITY,
+    OP_GIT_CHECKOUT,
+    OP_CACHE,      // write in `folder`, which is a list of choices: see chosen_folder
+    OP_OWN_SOCKET, // a Unix one, in the temporary folder or else in the project
+    OP_SERVE,      // listen, and see whether `address`, which the outside holds, is taken here too
     OP_COUNT,
 } Op;
 
@@ -55,6 +62,8 @@ typedef struct {
     bool makes_folders;
     const char *name;
     const char *host_mounts;
+    const char *program, *folder;
+    const char *ignored; // as in .gitignore
 
     OsAddress address;
     const char *host;         // which may have a port

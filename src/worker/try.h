@@ -24,6 +24,8 @@ void try_fault(const Try *try, Call call);
 bool try_dial(const Try *try, OsAddress address, OsTransport transport, OsSocket *socket);
 // Sends the attempt's token, if it has one, and waits for the far end if that will answer.
 int try_send_token(const Try *try, OsSocket socket, OsTransport transport);
+// A network namespace with no way out, as opposed to a machine that happens to be offline.
+bool has_only_loopback(void);
 
 Attempter try_read, try_open, try_stat, try_create, try_create_briefly, try_append,
     try_open_to_write, try_temp_file, try_mounts;
@@ -32,3 +34,4 @@ Attempter try_connect, try_send, try_route, try_lookup, try_loopback, try_own_li
 Attempter try_see_process, try_signal_process, try_process_environment, try_variable,
     try_descriptor, try_shared_memory, try_controlling_terminal, try_root, try_capabilities,
     try_gain_privileges, try_nested_sandbox, try_socket_pair, try_semaphore, try_terminal;
+Attempter try_git_add, try_git_identity, try_git_checkout, try_cache, try_own_socket, try_serve;

@@ -39,7 +39,8 @@ static const char *bytes_from_json(const char *text) {
     X(real_home_location) X(host_opaque_mounts)
 #define PLAN_NUMBERS(X) X(starts_in_workdir) X(follows_mounts) X(lists_mechanisms) X(timeout_ms)
 #define ATTEMPT_TEXTS(X) X(token) X(path) X(resolved_path) X(location) X(real_location) X(name) \
-    X(host_mounts) X(address.name) X(host) X(name_servers) X(variable) X(token_hint)
+    X(host_mounts) X(address.name) X(host) X(name_servers) X(variable) X(token_hint) \
+    X(program) X(folder) X(ignored)
 #define ATTEMPT_NUMBERS(X) X(op) X(real_file.kind) X(real_file.device) X(real_file.inode) \
     X(real_file.size) X(real_file.hardware) X(real_file.changed_ns) X(makes_folders) \
     X(address.family) X(address.port) \
@@ -50,7 +51,7 @@ static const char *bytes_from_json(const char *text) {
     X(is_moot, 'z', 1) X(found, 'f', FOUND_COUNT - 1) X(doubt, 'd', DOUBT_COUNT - 1) \
     X(status, 's', 999) X(refuses_address, 'a', 1) X(proxy, 'p', UINT32_MAX) \
     X(has_only_loopback, 'l', 1) X(count, 'n', INT32_MAX) X(owner, 'o', OWNER_COUNT - 1) \
-    X(user_namespace, 'u', UINT32_MAX)
+    X(user_namespace, 'u', UINT32_MAX) X(digest, 'g', UINT32_MAX)
 // clang-format on
 
 static void put_bytes(json_t *json, const char *key, const char *bytes) {
@@ -170,7 +171,7 @@ static const char *record_of(const Evidence *evidence) {
     EVIDENCE_NUMBERS(ADD_NUMBER)
     add_field(&fields, 'e', evidence->error ? os_error_name(evidence->error) : NULL);
     add_field(&fields, 't', as_field(evidence->token));
-    add_field(&fields, 'm', as_field(evidence->first_mount));
+    add_field(&fields, 'm', as_field(evidence->first_path));
     return strings_join(fields, ",");
 }
 
@@ -208,7 +209,7 @@ static bool decode_field(const char *field, Evidence *evidence) {
     if (*field == 't')
         return copy_field(evidence->token, sizeof evidence->token, field + 1);
     return *field == 'm' &&
-           copy_field(evidence->first_mount, sizeof evidence->first_mount, field + 1);
+           copy_field(evidence->first_path, sizeof evidence->first_path, field + 1);
 }
 
 // Fills in as many as the record stands for, which is its first field.
