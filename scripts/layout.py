@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 LAYERS = ["cmd", "workflow", "measure", "check", "decoy", "worker", "target", "settings", "scan",
-          "report", "store", "judge", "model", "io", "os", "base"]
+          "report", "store", "judge", "model", "edit", "io", "os", "base"]
 # A conditional on any other macro is taken to be about the platform.
 PORTABLE_MACROS = {"defined", "__clang__", "SANDGAUGE_SANITIZE"}
 # os_write is not here, since it needs a file that one of these has opened.

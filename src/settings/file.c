@@ -1,6 +1,6 @@
 #include "settings/file.h"
 
-#include "base/text.h"
+#include "base/jsonc.h"
 #include "base/toml.h"
 #include "settings/dialects.h"
 
@@ -9,37 +9,6 @@ const char *scope_name(Scope scope) {
         [SCOPE_SYSTEM] = "system", [SCOPE_USER] = "user",   [SCOPE_PROJECT] = "project",
         [SCOPE_LOCAL] = "local",   [SCOPE_OTHER] = "given", [SCOPE_MANAGED] = "managed"};
     return names[scope];
-}
-
-static char *after_string(char *at) {
-    for (at++; *at && *at != '"'; at++)
-        at += at[0] == '\\' && at[1];
-    return at + (*at == '"');
-}
-
-static char *blank_comment(char *at) {
-    const char *close = at[1] == '*' ? strstr(at + 2, "*/") : NULL;
-    const char *end = close ? close + 2 : at + strcspn(at, "\n");
-    for (; at < end; at++)
-        *at = *at == '\n' ? '\n' : ' ';
-    return at;
-}
-
-// Comments and trailing commas become spaces, so that every value stays on its line.
-static const char *without_comments(const char *text) {
-    char *copy = str_copy(text), *comma = NULL;
-    for (char *at = copy; *at;) {
-        if (str_starts(at, "//") || str_starts(at, "/*")) {
-            at = blank_comment(at);
-            continue;
-        }
-        if (comma && strchr("]}", *at))
-            *comma = ' ';
-        if (!strchr(" \t\r\n", *at))
-            comma = *at == ',' ? at : NULL;
-        at = *at == '"' ? after_string(at) : at + 1;
-    }
-    return copy;
 }
 
 static void keep_repeated_keys(Settings *settings, SettingsFile *file) {
@@ -56,21 +25,10 @@ static void keep_repeated_keys(Settings *settings, SettingsFile *file) {
     file->with_repeats = renamed;
 }
 
-// As JavaScript decodes it.
-static const char *with_bad_bytes_replaced(const char *text) {
-    enum { REPLACEMENT = 0xFFFD };
-    Buf mended = {0};
-    while (*text) {
-        int32_t character = utf8_next(&text);
-        utf8_add(&mended, character == UTF8_INVALID ? REPLACEMENT : character);
-    }
-    return buf_text(&mended);
-}
-
 // JavaScript takes more than jansson: a NUL, half a surrogate pair, any number and any depth.
 static void look_loosely(SettingsFile *file) {
     json_error_t problem;
-    file->loose_tree = json_loads(without_comments(file->text), JSON_DECODE_ANY, &problem);
+    file->loose_tree = json_loads(jsonc_blanked(file->text), JSON_DECODE_ANY, &problem);
     enum json_error_code code = json_error_code(&problem);
     bool is_malformed = code == json_error_invalid_syntax ||
                         code == json_error_premature_end_of_input ||
@@ -80,9 +38,9 @@ static void look_loosely(SettingsFile *file) {
 }
 
 static bool parse_json(Settings *settings, const Input *input, SettingsFile *file, Error *error) {
-    file->text = with_bad_bytes_replaced(file->text);
+    file->text = jsonc_decoded(file->text);
     if (dialect_row(file->dialect)->has_comments)
-        file->text = without_comments(file->text);
+        file->text = jsonc_blanked(file->text);
     size_t length = strlen(file->text);
     file->tree = json_parse(file->text, length, input->name, 0, error);
     file->is_opaque = false;
