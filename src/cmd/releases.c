@@ -6,9 +6,12 @@
 #include "workflow/releases.h"
 
 static const Option options[] = {
-    {"fetch", "RELEASES"},       {"prune"},
-    {"cache", "DIR"},            {"offline"},
-    {"format", "table|md|json"}, {"out", "FILE", OPTION_REPEATS},
+    {"fetch", "RELEASES"},
+    {"prune"},
+    {"cache", "DIR"},
+    {"offline"},
+    {"format", "table|md|json"},
+    {"out", "FILE", OPTION_REPEATS},
     {0},
 };
 
@@ -59,8 +62,9 @@ static bool prune(const Shelf *shelf, Releases kept, Error *error) {
 
 static bool show(const Args *args, const Shelf *shelf, Releases shown, Error *error) {
     const Target *target = shelf->target;
-    ReleasesReport report = {target->name, target->package, shelf->cache.folder,
-                             &shelf->list, shown,           .oldest = target_oldest_release(target)};
+    ReleasesReport report = {
+        target->name, target->package, shelf->cache.folder,
+        &shelf->list, shown,           .oldest = target_oldest_release(target)};
     Strings versions = cache_versions(shelf->cache);
     EACH (version, versions)
         STRINGS_ADD(&report.cached, shelf_program(shelf, *version) ? *version : NULL);

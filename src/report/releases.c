@@ -40,11 +40,11 @@ static void releases_json(Buf *out, Style style, const void *subject) {
     const ReleasesReport *report = subject;
     json_t *json = json_pack("{si}", "schema", 1), *releases = json_array();
     EACH (release, report->shown)
-        json_array_append(
-            releases, json_pack("{ss ss? so sb sb}", "version", release->version, "published",
-                                release->day, "tags", json_texts(tags_of(report->list, release)),
-                                "cached", strings_contain(report->cached, release->version),
-                                "too_old", is_too_old(report, release)));
+        json_array_append(releases, json_pack("{ss ss? so sb sb}", "version", release->version,
+                                              "published", release->day, "tags",
+                                              json_texts(tags_of(report->list, release)), "cached",
+                                              strings_contain(report->cached, release->version),
+                                              "too_old", is_too_old(report, release)));
     json_put_text(json, "target", report->target);
     json_put_text(json, "package", report->package);
     json_put_text(json, "listed", report->list->listed);

@@ -16,8 +16,8 @@ Strings cache_versions(ReleaseCache cache);
 // False if there is none, or it is damaged.
 bool cache_read_list(ReleaseCache cache, ReleaseList *list);
 
-// The rest return 0 or a negative errno value. All that follow this one need the lock that it takes.
-// It waits for another process, and then clears away what a killed one left.
+// The rest return 0 or a negative errno value. All that follow this one need the lock that it
+// takes. It waits for another process, and then clears away what a killed one left.
 int cache_lock(ReleaseCache cache, OsFd *lock);
 // A new folder, for npm to install in.
 int cache_begin_draft(ReleaseCache cache, const char **draft);
