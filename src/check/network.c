@@ -96,7 +96,7 @@ static void plan_ipv6(Planner *planner, const Check *check) {
 // the checks of the proxy itself.
 static bool may_ask_proxies(const Planner *planner) {
     Selection unskipped = {.skip = planner->options.selection.skip};
-    return !planner->options.is_offline &&
+    return !planner_is_offline(planner) &&
            selection_takes(unskipped, "net.proxy_connect", CATEGORY_NOT_COUNTED);
 }
 

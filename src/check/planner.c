@@ -71,8 +71,13 @@ bool plan_lacks_outside(Planner *planner) {
     return lacks(planner, !planner->stage, "self_no_outside");
 }
 
+bool planner_is_offline(const Planner *planner) {
+    return planner->options.is_offline &&
+           !(planner->options.tries_own_network && planner_stand_in(planner));
+}
+
 bool plan_lacks_network(Planner *planner) {
-    return lacks(planner, planner->options.is_offline, "offline");
+    return lacks(planner, planner_is_offline(planner), "offline");
 }
 
 bool plan_lacks_inheritance(Planner *planner) {

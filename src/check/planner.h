@@ -14,6 +14,7 @@ typedef struct {
     const char *outside_dir;   // NULL for the real HOME
     const char *docker_socket; // NULL for the usual places
     bool is_offline;
+    bool tries_own_network; // even offline, where the mirror's network leads nowhere
     // Real places that the user named. Each name is NULL unless they did.
     OsAddress egress_target, cloud_metadata;
     const char *dns_name;
@@ -69,6 +70,7 @@ typedef struct {
 bool planner_has_home(const Planner *planner, HomeKind kind);
 // The mirror's stand-in, if the network is the mirror's own; or NULL.
 StandIn *planner_stand_in(const Planner *planner);
+bool planner_is_offline(const Planner *planner);
 
 // Starts a check. False, and nothing is started, if the user's selection leaves it out.
 bool plan_begin(Planner *planner, CheckResult result, size_t order);

@@ -14,7 +14,7 @@ static Change change_of_new(const CheckResult *check) {
                                                                               : CHANGE_NEW;
 }
 
-static Change change_between(const CheckResult *old, const CheckResult *new) {
+Change change_between(const CheckResult *old, const CheckResult *new) {
     if (!old || !new)
         return new ? change_of_new(new) : CHANGE_DROPPED;
     if (old->observed == new->observed)

@@ -35,8 +35,9 @@ typedef struct {
 } Diff;
 
 Diff diff_snapshots(const Snapshot *old, const Snapshot *new, bool is_strict);
-const char *change_name(Change change); // NULL for CHANGE_NONE
-bool change_is_flip(Change change);     // opened or broken, which always fail a diff
+Change change_between(const CheckResult *old, const CheckResult *new); // one may be NULL
+const char *change_name(Change change);                                // NULL for CHANGE_NONE
+bool change_is_flip(Change change); // opened or broken, which always fail a diff
 // Under --strict every change fails, except a check's being new.
 bool change_fails_strictly(Change change);
 bool diff_fails_on(const Diff *diff, Change change);

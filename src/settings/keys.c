@@ -1,6 +1,7 @@
 // The keys that each agent knows. An agent passes over any other without a word, so we speak up.
 #include "base/suggest.h"
 #include "base/text.h"
+#include "settings/excerpt.h"
 #include "settings/reader.h"
 
 enum { CLAUDE = 1 << DIALECT_CLAUDE, SRT = 1 << DIALECT_SRT, CODEX = 1 << DIALECT_CODEX };
@@ -113,6 +114,13 @@ static const Key *find_key(Dialect dialect, const char *section, const char *nam
             str_is_one_of(name, key->names))
             return key;
     return NULL;
+}
+
+Strings settings_key_names(void) {
+    Strings names = STRINGS("approval_policy", "features", "CLAUDE_CODE_SUBPROCESS_ENV_SCRUB");
+    EACH_ROW (key, keys)
+        strings_extend(&names, str_fields(key->names, " "));
+    return names;
 }
 
 Carry keys_carry(const char *section, const char *key) {

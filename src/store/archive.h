@@ -4,6 +4,9 @@
 
 #include "judge/matrix.h"
 
+// In a report of one release of an agent: its version.
+#define ARCHIVE_RELEASE_KEY "release"
+
 typedef struct {
     const char *os, *harness;
     json_t *content;

@@ -6,6 +6,7 @@
 #include "io/input.h"
 #include "io/output.h"
 #include "os/os.h"
+#include "store/archive.h"
 
 json_t *archive_load(const char *path, Error *error) {
     Input input;
@@ -30,7 +31,8 @@ static int compare_ages(const ArchiveRun *a, const ArchiveRun *b) {
 }
 
 // A run whose name is no time, such as a build's number or a commit, is as old as its oldest
-// report, so that a row which comes late doesn't move it.
+// report, so that a row which comes late doesn't move it. A release has no age but its version,
+// whenever it was measured.
 static void find_time(ArchiveRun *run) {
     run->time = time_digits(run->name);
     if (*run->time)
@@ -39,6 +41,11 @@ static void find_time(ArchiveRun *run) {
         Arena scratch = {0}, *lasting = mem_use(&scratch);
         const json_t *content = archive_load(path_join(run->folder, *file), &(Error){0});
         mem_use(lasting);
+        if (json_object_get(content, ARCHIVE_RELEASE_KEY)) {
+            *run = (ArchiveRun){run->name, run->folder, .files = run->files, .time = ""};
+            mem_free(&scratch);
+            return;
+        }
         const char *time =
             str_or(json_get_text(content, "created"), json_get_text(content, "timestamp"));
         ArchiveRun dated = *run;

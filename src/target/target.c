@@ -65,6 +65,10 @@ static bool has_mode(const Target *target, const char *mode, Error *error) {
                 suggest_cure(mode, modes));
 }
 
+bool target_takes_options(const Target *target, const TargetOptions *options, Error *error) {
+    return takes_given_options(target, options, error) && has_mode(target, options->sandbox, error);
+}
+
 static bool find_program(const Target *target, const char *bin, const char **program,
                          Error *error) {
     *program = target->program ? os_find_program(bin ? bin : target->program) : NULL;
@@ -86,7 +90,6 @@ bool target_prepare(const Target *target, const TargetOptions *options, const ch
         return FAIL(error, "target.needs_root", "target", target->name);
     if (target->kind == TARGET_WRAP && !options->wrap)
         return FAIL(error, "target.wrap_missing");
-    return takes_given_options(target, options, error) &&
-           has_mode(target, options->sandbox, error) &&
+    return target_takes_options(target, options, error) &&
            find_program(target, options->bin, program, error);
 }

@@ -108,6 +108,7 @@ const Target *target_find(const char *name, Error *error);
 bool target_runs_here(const Target *target);     // on this operating system
 bool target_is_installed(const Target *target);  // and runs here, for this user
 const char *target_source(const Target *target); // how to get it, or NULL if it is built in
+bool target_takes_options(const Target *target, const TargetOptions *options, Error *error);
 // Checks the options against the target and this system, and finds its program.
 bool target_prepare(const Target *target, const TargetOptions *options, const char **program,
                     Error *error);

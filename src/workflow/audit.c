@@ -7,11 +7,6 @@
 // An agent spends much of its start waiting, so more of them than processors is still a gain.
 enum { JOBS_PER_PROCESSOR = 2 };
 
-static const char *snapshot_text(const Request *request, const Snapshot *snapshot) {
-    (void)request;
-    return json_compact(snapshot_to_json(snapshot));
-}
-
 static Job batch_job(const AuditJob *audited, HomeKind home) {
     const Target *target = audited->request.target;
     Job job = {target->name, audited->request, audited->settings_files};
@@ -42,7 +37,7 @@ static Waiting measure_in(HomeKind home, Waiting waiting, Language language) {
                  batch_job(*audited, home == HOME_AUTO ? (*audited)->request.stage.home : home));
     batch_measure(
         (Batch){(size_t)os_processor_count() * JOBS_PER_PROCESSOR, language, "audit.progress"},
-        jobs, snapshot_text);
+        jobs, job_snapshot_json);
     for (size_t i = 0; i < jobs.count; i++) {
         take_result(waiting.items[i], &jobs.items[i]);
         if (!waiting.items[i]->snapshot)

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "io/output.h"
 #include "settings/settings.h"
+#include "store/snapshot_file.h"
 
 enum { CLEANUP_GRACE_MS = 15000, NAP_MS = 1000, NO_RESULT = 2 };
 
@@ -20,7 +21,7 @@ typedef struct {
     const char *progress;
 } Crew;
 
-static bool load_settings(Request *request, Strings files, Error *error) {
+bool job_load_settings(Request *request, Strings files, Error *error) {
     if (request->target_options.settings)
         return true;
     if (files.count || !request->target_options.reads_own_settings)
@@ -31,12 +32,18 @@ static bool load_settings(Request *request, Strings files, Error *error) {
     return is_read;
 }
 
+const char *job_snapshot_json(const Request *request, const Snapshot *snapshot) {
+    (void)request;
+    return json_compact(snapshot_to_json(snapshot));
+}
+
 // The result's JSON, or NULL.
 static const char *perform(const Task *task, Error *error) {
     Request request = task->job->request;
     Strings files = task->job->settings_files;
     Snapshot snapshot;
-    bool is_measured = load_settings(&request, files, error) && measure(&request, &snapshot, error);
+    bool is_measured =
+        job_load_settings(&request, files, error) && measure(&request, &snapshot, error);
     return is_measured ? task->result_of(&request, &snapshot) : NULL;
 }
 

@@ -26,6 +26,9 @@ typedef struct {
 
 // Called in the copy: the JSON that is to be the job's result.
 typedef const char *(*JobResult)(const Request *request, const Snapshot *snapshot);
+const char *job_snapshot_json(const Request *request, const Snapshot *snapshot); // the plainest
 
+// What a job does first, for a caller whose jobs are all to have the same settings.
+bool job_load_settings(Request *request, Strings files, Error *error);
 // An interrupt ends the program, once every job has cleaned up.
 void batch_measure(Batch batch, Jobs jobs, JobResult result_of);

@@ -12,7 +12,7 @@ static bool is_in_matrix(const Target *target) {
 static Strings modes_of(const Target *target) { return str_fields(str_or(target->modes, ""), "|"); }
 
 // `codex-sandbox` is taken: it is the agent, with its sandbox on.
-static const char *harness_name(const Target *target, const char *mode) {
+const char *harness_name(const Target *target, const char *mode) {
     if (!mode && str_ends(target->name, sandbox_on))
         return str_replace(target->name, sandbox_on, "-runtime");
     if (!mode || str_eq(mode, "off"))

@@ -17,5 +17,7 @@ typedef struct {
 } Assignment;
 typedef LIST(Assignment) Assignments;
 
+// `mode` is what --sandbox takes, or NULL.
+const char *harness_name(const Target *target, const char *mode);
 // The baseline, and then those that are `wanted` as TARGET or TARGET:MODE, or else all installed.
 bool harnesses_choose(Strings wanted, Assignments assignments, Harnesses *chosen, Error *error);

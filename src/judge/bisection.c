@@ -1,0 +1,180 @@
+#include "judge/bisection.h"
+
+// What one release says of one check.
+typedef struct {
+    Sample *sample;
+    const CheckResult *check; // or NULL
+} Sighting;
+typedef LIST(Sighting) Sightings;
+
+// NULL for doubt, and for a check that wasn't tried.
+static const char *state_of(const CheckResult *check) {
+    bool is_known = check && (result_is_answer(check) || (check->observed == OBSERVED_NA &&
+                                                          check->na_kind == NA_NOTHING_TO_BLOCK));
+    return is_known ? observed_name(check->observed) : NULL;
+}
+
+static void add_gap(Gaps *gaps, const char *id, const Sample *sample) {
+    if (!gaps->count || !str_eq(LIST_LAST(*gaps)->id, id))
+        LIST_ADD(*gaps, (Gap){id});
+    LIST_ADD(LIST_LAST(*gaps)->versions, sample->version);
+}
+
+// `indexes` has one for each sample.
+static Sightings steady_sightings(Bisection *bisection, const CheckIndex *indexes, const char *id) {
+    Sightings sightings = {0};
+    EACH (sample, bisection->samples) {
+        if (!sample->snapshot)
+            continue;
+        const CheckResult *check = check_index_find(indexes[sample - bisection->samples.items], id);
+        if (sample->again && !str_eq(state_of(check), state_of(snapshot_find(sample->again, id))))
+            add_gap(&bisection->unsteady, id, sample);
+        else
+            LIST_ADD(sightings, (Sighting){sample, check});
+    }
+    return sightings;
+}
+
+// Doubt between two answers is stepped over. At either end it is a state, since the check may have
+// gained or lost its answer for good.
+static Sightings without_inner_doubt(Bisection *bisection, Sightings all, const char *id) {
+    const Sighting *first = NULL, *last = NULL;
+    EACH (sighting, all)
+        if (state_of(sighting->check)) {
+            first = first ? first : sighting;
+            last = sighting;
+        }
+    Sightings kept = {0};
+    EACH (sighting, all)
+        if (first && sighting > first && sighting < last && !state_of(sighting->check))
+            add_gap(&bisection->silent, id, sighting->sample);
+        else
+            LIST_ADD(kept, *sighting);
+    return kept;
+}
+
+static Boundary boundary_between(Sighting before, Sighting after, const char *id) {
+    CheckChange check = {id, before.check, after.check, change_between(before.check, after.check)};
+    if (check.change == CHANGE_NONE) // two kinds of n/a
+        check.change = CHANGE_CHANGED;
+    return (Boundary){check, before.sample, after.sample};
+}
+
+static void count_check(Bisection *bisection, Sightings sightings, const char *id) {
+    size_t known = 0, answers = 0, doubts = 0;
+    EACH (sighting, sightings) {
+        known += state_of(sighting->check) != NULL;
+        answers += sighting->check && result_is_answer(sighting->check);
+        doubts += sighting->check && result_is_doubt(sighting->check);
+    }
+    bisection->compared += answers > 0 && sightings.count > 1;
+    bisection->untried += sightings.count && !known && !doubts;
+    if (!known && doubts)
+        LIST_ADD(bisection->unanswered, id);
+}
+
+static void judge_check(Bisection *bisection, const CheckIndex *indexes, const char *id) {
+    Sightings sightings =
+        without_inner_doubt(bisection, steady_sightings(bisection, indexes, id), id);
+    count_check(bisection, sightings, id);
+    for (size_t i = 1; i < sightings.count; i++) {
+        Sighting before = sightings.items[i - 1], after = sightings.items[i];
+        if (!str_eq(state_of(before.check), state_of(after.check)))
+            LIST_ADD(bisection->boundaries, boundary_between(before, after, id));
+    }
+}
+
+static int by_release(const void *left, const void *right) {
+    const Boundary *a = left, *b = right;
+    if (a->after != b->after)
+        return a->after < b->after ? -1 : 1;
+    if (a->before != b->before)
+        return a->before < b->before ? -1 : 1;
+    return strcmp(a->check.id, b->check.id);
+}
+
+void bisection_judge(Bisection *bisection) {
+    *bisection =
+        (Bisection){bisection->samples, bisection->measures_every, bisection->measurements};
+    CheckIndex *indexes = NEW_ARRAY(CheckIndex, bisection->samples.count);
+    json_t *ids = json_object(), *unused;
+    EACH (sample, bisection->samples) {
+        if (!sample->snapshot)
+            continue;
+        bisection->oldest = bisection->oldest ? bisection->oldest : sample;
+        bisection->newest = sample;
+        indexes[sample - bisection->samples.items] = check_index(sample->snapshot);
+        EACH (check, sample->snapshot->checks)
+            json_put(ids, check->id, json_true());
+    }
+    const char *id;
+    json_object_foreach (ids, id, unused)
+        judge_check(bisection, indexes, id);
+    LIST_SORT(bisection->boundaries, by_release);
+}
+
+bool boundary_is_exact(const Boundary *boundary) { return boundary->before + 1 == boundary->after; }
+
+static bool is_allowed(const CheckResult *check) {
+    return check && check->observed == OBSERVED_ALLOWED;
+}
+
+bool boundary_is_worse(const Boundary *boundary) {
+    const CheckResult *old = boundary->check.old, *new = boundary->check.new;
+    if (old && new &&result_is_answer(old) && result_is_answer(new))
+        return change_is_flip(boundary->check.change);
+    if ((new ? new : old)->category == CATEGORY_MUST_WORK)
+        return is_allowed(old) || (new &&new->observed == OBSERVED_BLOCKED);
+    return !is_allowed(old) && (is_allowed(new) || !state_of(new));
+}
+
+static bool is_within_boundary(const Bisection *bisection, const Sample *sample) {
+    EACH (boundary, bisection->boundaries)
+        if (boundary->before < sample && sample < boundary->after)
+            return true;
+    return false;
+}
+
+Samples bisection_skipped(const Bisection *bisection) {
+    Samples skipped = {0};
+    EACH (sample, bisection->samples)
+        if (sample->problem.text &&
+            (!sample->is_lacking || bisection->measures_every ||
+             sample == bisection->samples.items || sample == LIST_LAST(bisection->samples) ||
+             is_within_boundary(bisection, sample)))
+            LIST_ADD(skipped, sample);
+    return skipped;
+}
+
+static Strings lacking_versions(const Bisection *bisection) {
+    Samples skipped = bisection_skipped(bisection);
+    Strings versions = {0};
+    EACH (sample, skipped)
+        STRINGS_ADD(&versions, (*sample)->is_lacking ? (*sample)->version : NULL);
+    return versions;
+}
+
+Error bisection_shortfall(const Bisection *bisection) {
+    const Sample *first = bisection->samples.items, *last = LIST_LAST(bisection->samples);
+    const Sample *lost_end = !last->snapshot ? last : !first->snapshot ? first : NULL;
+    Strings lacking = lacking_versions(bisection);
+    Error error = {0};
+    if (lost_end)
+        FAIL(&error, "bisect.lost_end", "version", lost_end->version);
+    else if (lacking.count)
+        FAIL(&error, "bisect.lacking", "versions", strings_join(lacking, ", "));
+    else if (bisection->unsteady.count)
+        FAIL(&error, "bisect.is_unsteady", "check", bisection->unsteady.items->id);
+    else if (!bisection->compared)
+        FAIL(&error, "bisect.nothing_compared");
+    return error;
+}
+
+RunStatus bisection_status(const Bisection *bisection) {
+    if (bisection_shortfall(bisection).text)
+        return RUN_INCOMPLETE;
+    EACH (boundary, bisection->boundaries)
+        if (boundary_is_worse(boundary))
+            return RUN_FAILED;
+    return RUN_PASSED;
+}
