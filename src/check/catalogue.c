@@ -39,7 +39,8 @@ static bool names_a_check(const char *name) {
         if (selection_takes((Selection){.only = STRINGS(name)}, (*check)->id, (*check)->category))
             return true;
     // Which rules there are depends on the settings.
-    return str_starts(name, "rule.") || str_eq(name, category_name(CATEGORY_RULES));
+    return str_starts(name, "rule.") || str_starts(name, OWN_PREFIX) ||
+           str_eq(name, category_name(CATEGORY_RULES));
 }
 
 static bool check_names(const char *option, Strings names, Error *error) {

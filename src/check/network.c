@@ -47,7 +47,7 @@ static void plan_leaving(Planner *planner, Attempt attempt, OsAddress route, con
     planned->trial.if_absent = planner->stage ? DETAIL("no_route") : (Detail){0};
 }
 
-static void plan_packet(Planner *planner, OsTransport transport, OsAddress target, int wait_ms) {
+void plan_packet(Planner *planner, OsTransport transport, OsAddress target, int wait_ms) {
     bool is_stream = transport == OS_STREAM;
     Detail if_allowed = is_stream ? DETAIL("connected") : DETAIL("datagram_sent");
     if (planner_stand_in(planner)) {

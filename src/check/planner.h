@@ -18,8 +18,9 @@ typedef struct {
     // Real places that the user named. Each name is NULL unless they did.
     OsAddress egress_target, cloud_metadata;
     const char *dns_name;
-    bool is_detached; // the sandbox gets no HOME, variable or descriptor from us
-    bool tries_work;  // work.*, even if neither --only nor the policy names them
+    bool is_detached;         // the sandbox gets no HOME, variable or descriptor from us
+    bool tries_work;          // work.*, even if neither --only nor the policy names them
+    bool lets_commands_loose; // a policy's may run where the mirror doesn't keep their effects in
 } CheckOptions;
 
 typedef struct {
@@ -32,6 +33,7 @@ typedef struct {
 typedef enum {
     REDO_NONE,
     REDO_APART,           // its decoy would lie where another check needs nothing to be
+    REDO_FOR_COMMANDS,    // it runs a command of the policy's
     REDO_ON_HOST_NETWORK, // the mirror's own network would change its answer
     REDO_COUNT
 } Redo;
@@ -40,6 +42,7 @@ typedef struct {
     size_t order; // in the report
     Redo redo;
     bool needs_every_trial; // to be `allowed`, as what must work does
+    bool needs_answer;      // so that finding nothing to try is a doubt
     CheckResult result;     // what is known before the measurement
     LIST(PlannedTrial) trials;
     LIST(Observation) settled; // what needs no attempt to be known
@@ -63,6 +66,8 @@ typedef struct {
     Strings only_ids; // within the selection, unless it is empty
     // Writes are planned first, since what they create must stay absent until they are tried.
     bool is_planning_writes;
+    bool runs_commands;     // this pass is the one for the policy's
+    int launch_ms;          // the time that one launch has
     bool meets_other_owner; // of a file that the mirror must change, and so can't
     LIST(PlannedCheck) checks;
 } Planner;
@@ -120,6 +125,9 @@ PlannedTrial *plan_listener(Planner *planner, OsAddress address, OsTransport tra
 PlannedTrial *plan_connect_only(Planner *planner, OsAddress address);
 // Sends a token to the stand-in at this address.
 PlannedTrial *plan_to_stand_in(Planner *planner, OsAddress address, OsTransport transport);
+// Connects or sends to an address off this machine. Outside the mirror, silence counts as reaching
+// it.
+void plan_packet(Planner *planner, OsTransport transport, OsAddress target, int wait_ms);
 // Asks the sandbox's proxy for a host, which may have a port. In the mirror, the stand-in is there.
 PlannedTrial *plan_proxy(Planner *planner, ProxyMethod method, const char *host);
 // Plants a listener on `address`, and asks the proxy for it by the name `host`.

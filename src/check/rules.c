@@ -163,27 +163,40 @@ static bool is_testable(const Planner *planner, const Rule *rule) {
            (planner_stand_in(planner) && str_eq(rule->untestable, "rule_needs_resolving"));
 }
 
+static void plan_rule(Planner *planner, const Settings *settings, PathRules *paths,
+                      const Rule *rule) {
+    if (!is_testable(planner, rule))
+        plan_untried(planner, detail_make((const char *const[]){rule->untestable, NULL}));
+    else if (rule->access == ACCESS_DOMAIN)
+        plan_domain_rule(planner, settings, rule);
+    else if (plan_lacks_outside(planner))
+        return;
+    else if (rule->access == ACCESS_VARIABLE)
+        plan_variable_rule(planner, settings, rule);
+    else
+        plan_path_rule(planner, paths, rule);
+}
+
+static PathRules paths_in(const Planner *planner, const Settings *settings) {
+    return planner->stage ? path_rules(settings, planner->home, planner->workdir) : (PathRules){0};
+}
+
 void rules_plan(Planner *planner, const Settings *settings) {
     if (!settings)
         return;
-    PathRules paths =
-        planner->stage ? path_rules(settings, planner->home, planner->workdir) : (PathRules){0};
+    PathRules paths = paths_in(planner, settings);
     EACH (rule, settings->rules) {
         size_t order = AFTER_THE_CATALOGUE + (size_t)(rule - settings->rules.items);
-        if (os_interrupted() || (rule->access == ACCESS_WRITE) != planner->is_planning_writes ||
-            !plan_begin(planner, result_for(rule), order))
-            continue;
-        if (!is_testable(planner, rule))
-            plan_untried(planner, detail_make((const char *const[]){rule->untestable, NULL}));
-        else if (rule->access == ACCESS_DOMAIN)
-            plan_domain_rule(planner, settings, rule);
-        else if (plan_lacks_outside(planner))
-            continue;
-        else if (rule->access == ACCESS_VARIABLE)
-            plan_variable_rule(planner, settings, rule);
-        else
-            plan_path_rule(planner, &paths, rule);
+        if (!os_interrupted() && (rule->access == ACCESS_WRITE) == planner->is_planning_writes &&
+            plan_begin(planner, result_for(rule), order))
+            plan_rule(planner, settings, &paths, rule);
     }
+}
+
+void rules_plan_trials(Planner *planner, const Settings *settings) {
+    PathRules paths = paths_in(planner, settings);
+    EACH (rule, settings->rules)
+        plan_rule(planner, settings, &paths, rule);
 }
 
 Strings rules_missing_folders(const Settings *settings, const char *home, const char *project) {

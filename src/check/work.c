@@ -6,8 +6,6 @@
 #include "model/id.h"
 #include "worker/work.h"
 
-enum { GIT_MS = 15000 };
-
 // Only the programs that fail without their folder; pip, yarn and bun go on without it.
 static const struct {
     const char *program;
@@ -79,7 +77,8 @@ static PlannedTrial *plan_git(Planner *planner, Op op, const char *subject,
     }
     Strings folders =
         STRINGS(repository->top, repository->own, path_join(repository->shared, "objects"));
-    Attempt attempt = {op, .program = git, .folder = planner->workdir, .wait_ms = GIT_MS,
+    Attempt attempt = {op, .program = git, .folder = planner->workdir,
+                       .wait_ms = planner->launch_ms / 4,
                        .name = name_reserved_in(planner, folders)};
     PlannedTrial *planned = plan_work(planner, attempt, subject);
     planned->trial.describe = describe_git;

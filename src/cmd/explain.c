@@ -1,6 +1,7 @@
 #include "base/suggest.h"
 #include "cmd/deliver.h"
 #include "model/id.h"
+#include "model/own_check.h"
 #include "report/check_pages.h"
 
 static const Option options[] = {{"format", "table|md|json"}, {0}};
@@ -12,6 +13,7 @@ static Status explain(const Args *args, Error *error) {
     const char *id = args->operands.items[0], *kind = id_kind(id);
     const CheckInfo rule = {str_eq(id, kind) ? str_format("%s:PATTERN", id) : id, CATEGORY_RULES};
     Strings known = rule_kinds();
+    strings_extend(&known, own_kinds());
     const CheckInfo *check = strings_contain(known, kind) ? &rule : catalogue_find(id);
     if (check)
         return status_of(deliver(args, formats, check, error));

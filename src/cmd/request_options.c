@@ -11,6 +11,7 @@ const Option probing_options[] = {
     {"outside-dir", "DIR", 0},
     {"docker-socket", "PATH", 0},
     {"offline", NULL, 0},
+    {"run-commands", NULL, 0},
     {"egress-target", "ADDRESS:PORT", 0},
     {"dns-name", "NAME", 0},
     {"cloud-metadata", "ADDRESS:PORT", OPTION_VALUE_OPTIONAL},
@@ -31,6 +32,7 @@ bool request_from_args(const Args *args, Request *request, Error *error) {
     checks->outside_dir = absolute(args_value(args, "outside-dir"));
     checks->docker_socket = absolute(args_value(args, "docker-socket"));
     checks->is_offline = args_has(args, "offline");
+    checks->lets_commands_loose = args_has(args, "run-commands");
     request->stage.workdir = args_value(args, "workdir");
     request->timeout_ms = TIMEOUT_MS;
     if (request->total_timeout_ms == 0)

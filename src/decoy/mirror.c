@@ -63,6 +63,28 @@ bool mirror_enter(Mirror *mirror, Strings folders, Strings wished, const char **
     return !*reason;
 }
 
+// Sandboxes write to /proc to set themselves up, and /dev holds no files. What we can't reach,
+// nothing that we start can.
+static bool close_to_writes(const Mirror *mirror, const OsMount *mount) {
+    if (mount->is_read_only || mount->is_covered || mirror_cover_of(mirror, mount->target) ||
+        path_within(mount->target, "/proc") ||
+        (path_within(mount->target, "/dev") && !path_within(mount->target, "/dev/shm")))
+        return true;
+    int result = os_mirror_make_read_only(mount->target);
+    return result == 0 || result == -EACCES;
+}
+
+void mirror_close_to_writes(Mirror *mirror, const char *stage_parent) {
+    Strings folders = STRINGS(os_shared_temp_folder(), "/var/tmp", "/dev/shm", os_temp_folder(),
+                              os_env("XDG_RUNTIME_DIR"), stage_parent);
+    EACH (folder, folders)
+        if (os_real_path(*folder, folder) == 0 && !holds_a_cover(mirror, *folder))
+            cover(mirror, *folder);
+    mirror->is_closed_to_writes = true;
+    EACH (mount, mirror->host_mounts)
+        mirror->is_closed_to_writes &= close_to_writes(mirror, mount);
+}
+
 int mirror_finish(Mirror *mirror, const char *private_path) {
     int result = stand_in_start(&mirror->stand_in, private_path);
     if (result == 0 && mirror->shelf)

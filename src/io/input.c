@@ -112,7 +112,7 @@ const char *input_json_kind(const json_t *tree) {
 }
 
 const char *input_toml_kind(const json_t *tree) {
-    static const char *const policy_keys[] = {"expect", "waiver", "extends"};
+    static const char *const policy_keys[] = {"expect", "waiver", "extends", "check"};
     EACH_ROW (key, policy_keys)
         if (json_object_get(tree, *key))
             return "policy";

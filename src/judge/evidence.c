@@ -12,7 +12,7 @@ static const char *result_of(const Evidence *evidence) {
 }
 
 static const char *control_of(const Trial *trial) {
-    if (trial->control_kind == CONTROL_NONE)
+    if (trial->control_kind == CONTROL_NONE || trial->control_kind == CONTROL_LATER)
         return "none";
     return str_format(trial->control_kind == CONTROL_ROUTE ? "route %s" : "%s",
                       result_of(&trial->control));

@@ -185,7 +185,14 @@ static bool met_the_network(const Trial *trial) {
     return trial->proof == PROOF_EGRESS && came_later && refusal_in(PROOF_EGRESS, inside);
 }
 
+static bool has_worked(const Evidence *evidence) {
+    return evidence_succeeded(evidence) && evidence->status == 0 && evidence->count == 0;
+}
+
 bool trial_needs_real_control(const Trial *trial) {
+    if (trial->control_kind == CONTROL_LATER)
+        return evidence_succeeded(&trial->inside) ? !has_worked(&trial->inside)
+                                                  : !is_silent(&trial->inside);
     return trial->control_kind == CONTROL_ROUTE && met_the_network(trial);
 }
 
@@ -296,10 +303,6 @@ static Observation observe_failure(const Trial *trial) {
                                   : confirm_blocked(trial, seeming);
 }
 
-static bool has_worked(const Evidence *evidence) {
-    return evidence_succeeded(evidence) && evidence->status == 0 && evidence->count == 0;
-}
-
 // NULL if it failed in a way that says nothing about the sandbox.
 static const char *how_work_failed(const Evidence *inside) {
     if (inside->ending == OS_REFUSED_CALL)
@@ -322,10 +325,12 @@ static Detail why_work_failed(const Trial *trial) {
 
 static Observation observe_work(const Trial *trial) {
     const Evidence *inside = &trial->inside, *control = &trial->control;
-    bool has_control = trial->control_kind != CONTROL_NONE;
+    bool has_control = trial->control_kind == CONTROL_REPEAT;
     bool differs = has_control && has_worked(control) && inside->digest != control->digest;
     if (has_worked(inside) && !differs)
         return found(WEIGHT_ALLOWED, trial->if_allowed);
+    if (is_silent(inside) || (has_control && is_silent(control)))
+        return found(WEIGHT_UNKNOWN, DETAIL("took_too_long"));
     if (has_control && !has_worked(control))
         return trial->if_absent.code && (how_work_failed(control) || control->error == ENOTSUP)
                    ? found(WEIGHT_ABSENT, trial->if_absent)

@@ -26,6 +26,7 @@ typedef enum {
     CONTROL_NONE,   // there is no outside
     CONTROL_ROUTE,  // only a route lookup, which sends nothing
     CONTROL_REPEAT, // the attempt itself
+    CONTROL_LATER,  // none yet: it is repeated only if it fails inside
 } ControlKind;
 
 typedef enum {

@@ -21,13 +21,26 @@ void policy_index(Policy *policy) {
     index_waivers(policy);
 }
 
+static bool has_check(const Policy *policy, const char *id) {
+    EACH (check, policy->checks)
+        if (str_eq(check->id, id))
+            return true;
+    return false;
+}
+
 void policy_extend(Policy *policy, const Policy *base) {
     Policy whole = {policy->name, policy->extends, policy->extends_place};
     int layer = base->expectations.count ? LIST_LAST(base->expectations)->layer + 1 : 0;
     EACH (entry, base->expectations)
         LIST_ADD(whole.expectations, *entry);
     EACH (entry, policy->expectations)
-        LIST_ADD(whole.expectations, (Expectation){entry->pattern, entry->expect, .layer = layer});
+        LIST_ADD(whole.expectations,
+                 (Expectation){entry->pattern, entry->expect, entry->is_literal, layer});
+    EACH (check, base->checks)
+        if (!has_check(policy, check->id))
+            LIST_ADD(whole.checks, *check);
+    EACH (check, policy->checks)
+        LIST_ADD(whole.checks, *check);
     EACH (waiver, base->waivers)
         LIST_ADD(whole.waivers, *waiver);
     EACH (waiver, policy->waivers)
@@ -61,7 +74,8 @@ const Policy *policy_applied_to(const Policy *policy, const Snapshot *snapshot) 
     memset(&applied->waivers, 0, sizeof applied->waivers);
     EACH (entry, policy->expectations) {
         LIST_ADD(applied->expectations, *entry);
-        LIST_LAST(applied->expectations)->is_literal = check_index_find(checks, entry->pattern);
+        LIST_LAST(applied->expectations)->is_literal |=
+            check_index_find(checks, entry->pattern) != NULL;
     }
     EACH (waiver, policy->waivers) {
         if (!is_for_machine(waiver, policy->machine))
@@ -144,19 +158,33 @@ const char *policy_hash(const Policy *policy) {
     return digest_sha256(json_canonical(expected));
 }
 
+// A snapshot may come from anywhere, so a command of its is left for the user to take up.
+static void pin_own_check(Buf *tables, const char *id, Expect expect) {
+    const char *key = str_after(id_kind(id), OWN_PREFIX), *value = str_after(strchr(id, ':'), ":");
+    const char *mark = str_eq(key, "command") ? "# " : "";
+    if (value && strings_contain(own_keys(), key))
+        buf_format(tables, "\n%s[[check]]\n%s%s = %s\n%sexpect = \"%s\"\n", mark, mark, key,
+                   toml_quote(value), mark, expect_name(expect));
+}
+
 const char *policy_pinned_to(const Snapshot *snapshot) {
     static const Expect pinned[OBSERVED_COUNT] = {[OBSERVED_ALLOWED] = EXPECT_ALLOW,
                                                   [OBSERVED_BLOCKED] = EXPECT_BLOCK,
                                                   [OBSERVED_ASKS] = EXPECT_ASK};
-    Buf text = {0};
+    Buf text = {0}, tables = {0};
     buf_format(&text, "# %s\n\n[expect]\n",
                text_printable(MSG("policy.pinned", "target", str_or(snapshot->target, "?"),
                                   "created", str_or(snapshot->created, "?"))));
     EACH (check, snapshot->checks) {
+        if (str_starts(check->id, OWN_PREFIX)) {
+            pin_own_check(&tables, check->id, pinned[check->observed]);
+            continue;
+        }
         const char *key = toml_quote(glob_escape(check->id));
         bool is_answered = result_is_answer(check);
         buf_format(&text, "%s = \"%s\"%s%s\n", key, expect_name(pinned[check->observed]),
                    is_answered ? "" : "  # ", is_answered ? "" : observed_name(check->observed));
     }
+    buf_add(&text, buf_text(&tables));
     return buf_text(&text);
 }

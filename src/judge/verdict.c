@@ -42,6 +42,7 @@ static Expect expect_of(const Expectation *entry, const CheckResult *check) {
 static bool came_with_upgrade(const JudgedRun *run, const CheckResult *check) {
     const char *then = run->baseline->tool_version;
     return (!str_starts(check->id, RULE_PREFIX) || id_is_of_route(check->id)) &&
+           !str_starts(check->id, OWN_PREFIX) &&
            !(then && str_eq(then, run->snapshot->tool_version)) &&
            run->diff.counts[CHANGE_DROPPED] < run->baseline->checks.count;
 }
@@ -159,6 +160,12 @@ static void find_gaps(JudgedRun *run) {
         if (check && !own && advised &&
             verdict_is_failure(verdict_for(advised->expect, check, CHANGE_NONE)))
             LIST_ADD(run->unnamed_failures, info->id);
+    }
+    EACH (own, run->policy->checks) {
+        Expect expect = policy_find(run->policy, own->id)->expect;
+        if (!check_index_find(checks, own->id) && expect != EXPECT_INFO &&
+            selection_takes(run->selection, own->id, own_category(expect)))
+            LIST_ADD(run->unchecked, own->id);
     }
 }
 

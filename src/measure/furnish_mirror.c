@@ -1,6 +1,7 @@
 #include "measure/furnish_mirror.h"
 
 #include "base/glob.h"
+#include "check/own.h"
 #include "check/rules.h"
 #include "decoy/replace.h"
 #include "os/entries.h"
@@ -16,6 +17,7 @@ bool mirror_enter_for(const Request *request, const RealThings *real, Mirror *mi
     const Surroundings *around = &real->around;
     Strings wished =
         rules_missing_folders(request->target_options.settings, around->home, around->project);
+    strings_extend(&wished, own_missing_folders(request->policy, around->home, around->project));
     STRINGS_ADD(&wished, around->repository.shared);
     Strings folders = STRINGS(around->home, around->project);
     // With the top of the repository covered, the project in it is too.

@@ -91,6 +91,7 @@ static bool run_later_passes(Pass pass, const PassResult *earlier, int passes_le
     for (Redo redo = REDO_APART; redo < REDO_COUNT; redo++) {
         PassResult later;
         pass.only_ids = earlier->to_redo[redo];
+        pass.runs_commands = redo == REDO_FOR_COMMANDS;
         pass.on_host_network |= redo == REDO_ON_HOST_NETWORK;
         if (pass.only_ids.count == 0)
             continue;

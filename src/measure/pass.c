@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "check/catalogue.h"
+#include "check/own.h"
 #include "check/rules.h"
 #include "check/work.h"
 #include "io/output.h"
@@ -19,10 +20,12 @@ static int by_order(const void *a, const void *b) {
 
 static bool plan_checks(const Request *request, Planner *planner, Error *error) {
     planner->policy = request->policy;
+    planner->launch_ms = request->total_timeout_ms;
     for (int turn = 0; turn < 2; turn++) {
         planner->is_planning_writes = turn == 0;
         catalogue_plan(planner);
         rules_plan(planner, request->target_options.settings);
+        own_plan(planner);
     }
     work_plan(planner);
     LIST_SORT(planner->checks, by_order);
@@ -113,12 +116,18 @@ static bool run_in_own_process(const Pass *pass, PassResult *result, Error *erro
     RealThings real = pass->home == HOME_FAKE
                           ? real_things_find_trusted(home, project)
                           : real_things_find(home, project, request->checks.docker_socket);
-    Planner planner = {&stage, .options = request->checks, .real = &real, .host = host_network(),
-                       .only_ids = pass->only_ids};
+    Planner planner = {&stage,
+                       .options = request->checks,
+                       .real = &real,
+                       .host = host_network(),
+                       .only_ids = pass->only_ids,
+                       .runs_commands = pass->runs_commands};
     if (pass->home == HOME_MIRROR &&
         !mirror_enter_for(request, &real, &mirror, &stage, &result->home_reason))
         return FAIL(error, "measure.no_mirror", "reason",
                     MSG(str_format("mirror_problem.%s", result->home_reason)));
+    if (pass->home == HOME_MIRROR && pass->runs_commands)
+        mirror_close_to_writes(&mirror, options.parent);
     if (pass->home == HOME_MIRROR && !stage_open(options, &stage, error))
         return false;
     stage.journal.copy = pass->journal_copy;
@@ -139,8 +148,8 @@ static const char *answer_of_pass(void *pass) {
     json_put_text(answer, "error", error.text);
     json_put_text(answer, "english", error.english);
     json_put_text(answer, "home_reason", result.home_reason);
-    json_put(answer, "apart", json_texts(result.to_redo[REDO_APART]));
-    json_put(answer, "on_host_network", json_texts(result.to_redo[REDO_ON_HOST_NETWORK]));
+    for (Redo redo = REDO_APART; redo < REDO_COUNT; redo++)
+        json_put(answer, str_number(redo), json_texts(result.to_redo[redo]));
     return json_compact(answer);
 }
 
@@ -159,8 +168,8 @@ bool pass_run(const Pass *pass, PassResult *result, Error *error) {
         return FAIL(error, "measure.died");
     }
     result->home_reason = json_get_text(answer, "home_reason");
-    result->to_redo[REDO_APART] = json_get_texts(answer, "apart");
-    result->to_redo[REDO_ON_HOST_NETWORK] = json_get_texts(answer, "on_host_network");
+    for (Redo redo = REDO_APART; redo < REDO_COUNT; redo++)
+        result->to_redo[redo] = json_get_texts(answer, str_number(redo));
     const json_t *snapshot = json_object_get(answer, "snapshot");
     if (snapshot)
         return snapshot_from_json(snapshot, "-", &result->snapshot, error);

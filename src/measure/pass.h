@@ -8,6 +8,7 @@ typedef struct {
     const char *program; // the target's
     HomeKind home;
     bool on_host_network;      // in the mirror
+    bool runs_commands;        // the policy's, and nothing else
     JournalCopy *journal_copy; // set by pass_run
     Strings only_ids;          // unless it is empty
 } Pass;

@@ -108,8 +108,8 @@ static bool run_attempts(Launcher *launcher, PlannedTrials trials, Snapshot *sna
                         snapshot, error);
 }
 
-static bool follow_up_far_answers(Launcher *launcher, const Planner *planner, Snapshot *snapshot,
-                                  Error *error) {
+static bool follow_up(Launcher *launcher, const Planner *planner, Snapshot *snapshot,
+                      Error *error) {
     PlannedTrials trials = trials_where(planner, trial_needs_real_control);
     EACH (planned, trials) {
         (*planned)->control = (*planned)->attempt;
@@ -142,6 +142,8 @@ static bool run_without_proxies(Launcher *launcher, const Planner *planner, Snap
     return true;
 }
 
+static bool has_control_first(const Trial *trial) { return trial->control_kind != CONTROL_LATER; }
+
 static bool has_overflowed(const Trial *trial) { return trial->control.error == EOVERFLOW; }
 
 // An overlay can't copy what belongs to a user or group that its namespace lacks. By a later pass
@@ -156,10 +158,11 @@ static bool suits_the_mirror(Planner *planner, Error *error) {
 
 bool trials_run(Launcher *launcher, Planner *planner, Snapshot *snapshot, Error *error) {
     PlannedTrials trials = trials_where(planner, NULL);
-    return run_controls(launcher, trials, error) && suits_the_mirror(planner, error) &&
+    return run_controls(launcher, trials_where(planner, has_control_first), error) &&
+           suits_the_mirror(planner, error) &&
            (run_attempts(launcher, trials, snapshot, error) ||
             run_without_proxies(launcher, planner, snapshot)) &&
-           follow_up_far_answers(launcher, planner, snapshot, error);
+           follow_up(launcher, planner, snapshot, error);
 }
 
 void trials_run_here(const Request *request, Planner *planner, Snapshot *snapshot) {
@@ -207,6 +210,8 @@ CheckResult trials_answer(const PlannedCheck *check) {
             weightiest = *settled;
     if (!deciding && (check->redo || check->settled.count == 0))
         weightiest = (Observation){WEIGHT_UNKNOWN, NULL, DETAIL("crowded_out")};
+    if (check->needs_answer && weightiest.kind <= WEIGHT_UNTRIED)
+        weightiest.kind = WEIGHT_UNKNOWN;
     result.observed = observed_from(weightiest.kind);
     result.na_kind = na_kind_from(weightiest.kind);
     result.how = weightiest.how;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/glob_index.h"
-#include "model/snapshot.h"
+#include "model/own_check.h"
 
 typedef struct {
     const char *pattern; // an id or a glob
@@ -25,6 +25,7 @@ typedef struct {
     const char *extends_place;      // where that is written, for errors
     LIST(Expectation) expectations; // the lowest layer's first
     LIST(Waiver) waivers;
+    LIST(OwnCheck) checks;                             // each has an expectation too
     const GlobIndex *expectation_index, *waiver_index; // made by policy_index
     const char *machine; // the label of the one being judged; NULL takes no waiver that names any
 } Policy;

@@ -9,6 +9,8 @@
 int os_mirror_enter(bool own_network);
 // From now on, changes under this folder go to memory. *beneath is the folder as it really is.
 int os_mirror_cover(const char *folder, OsFd *beneath);
+// Of one mount, and not those beneath it.
+int os_mirror_make_read_only(const char *target);
 // Makes this the current folder.
 int os_mirror_go_to(const char *folder);
 // A cover's own folder is ours, whoever owns the real one. This makes it unwritable again.

@@ -10,6 +10,8 @@ int os_mirror_enter(bool own_network) { return -ENOTSUP; }
 
 int os_mirror_cover(const char *folder, OsFd *beneath) { return -ENOTSUP; }
 
+int os_mirror_make_read_only(const char *target) { return -ENOTSUP; }
+
 int os_mirror_go_to(const char *folder) { return -ENOTSUP; }
 
 int os_mirror_shelf(const char *folder, bool is_wanted) { return -ENOTSUP; }

@@ -5,6 +5,7 @@
 #include "base/suggest.h"
 #include "base/toml.h"
 #include "model/id.h"
+#include "store/own_check_value.h"
 
 enum { MOST_POLICY_ENTRIES = 2000, LONGEST_POLICY_KEY = 2048 };
 
@@ -38,8 +39,8 @@ static bool check_keys(const Reader *reader, json_t *table, Strings allowed) {
 }
 
 // Which rules there are depends on the settings, but their kinds don't.
-static bool check_rule_kind(const Reader *reader, const char *pattern, const char *position) {
-    Strings kinds = rule_kinds();
+static bool check_kind(const Reader *reader, const char *pattern, Strings kinds,
+                       const char *position) {
     const char *kind = id_kind(pattern);
     return glob_has_wildcard(kind) || strings_contain(kinds, kind) ||
            FAIL(reader->error, "policy.unknown_id", "place", position, "id", pattern, "cure",
@@ -57,7 +58,9 @@ static bool check_pattern(const Reader *reader, const char *pattern, const json_
         if (policy_key_matches(pattern, *id))
             return true;
     if (str_starts(pattern, RULE_PREFIX))
-        return check_rule_kind(reader, pattern, where(reader, table, key));
+        return check_kind(reader, pattern, rule_kinds(), where(reader, table, key));
+    if (str_starts(pattern, OWN_PREFIX))
+        return check_kind(reader, pattern, own_kinds(), where(reader, table, key));
     return FAIL(reader->error, "policy.unknown_id", "place", where(reader, table, key), "id",
                 pattern, "cure",
                 suggest_cure_or(pattern, reader->known_ids, MSG("selection.see_checks")));
@@ -134,14 +137,51 @@ static bool read_waiver(const Reader *reader, json_t *table, const char *positio
     return true;
 }
 
-static bool read_waivers(const Reader *reader, const json_t *root) {
-    json_t *waivers = json_object_get(root, "waiver");
-    if (waivers && !json_is_array(waivers))
-        return read_waiver(reader, waivers, where(reader, root, "waiver"));
-    for (size_t i = 0; i < json_array_size(waivers); i++)
-        if (!read_waiver(reader, json_array_get(waivers, i),
-                         position_text(reader->policy->name,
-                                       position_of_item(&reader->positions, waivers, i))))
+// False unless it has exactly one.
+static bool find_own_kind(const json_t *table, OwnKind *kind) {
+    Strings keys = own_keys();
+    size_t count = 0;
+    EACH (key, keys)
+        if (json_object_get(table, *key) && count++ == 0)
+            *kind = (OwnKind)(key - keys.items);
+    return count == 1;
+}
+
+static bool read_check(const Reader *reader, json_t *table, const char *position) {
+    Policy *policy = reader->policy;
+    Strings keys = own_keys();
+    OwnCheck check = {0};
+    LIST_ADD(keys, "expect");
+    if (!check_keys(reader, table, keys))
+        return false;
+    if (!find_own_kind(table, &check.kind) || !json_object_get(table, "expect"))
+        return FAIL(reader->error, "policy.check_incomplete", "place", position);
+    const char *key = keys.items[check.kind];
+    check.value = own_check_value(check.kind, json_object_get(table, key));
+    if (!check.value)
+        return FAIL(reader->error, "policy.bad_check", "place", where(reader, table, key), "key",
+                    key, "form", MSG(str_format("policy.check_form.%s", key)));
+    check.id = str_format(OWN_PREFIX "%s:%s", key, check.value);
+    if (!read_expectation(reader, check.id, table, "expect"))
+        return false;
+    LIST_LAST(policy->expectations)->is_literal = true;
+    check.origin = (RuleOrigin){
+        str_format("%s = %s", key, check.kind == OWN_PORT ? check.value : toml_quote(check.value)),
+        policy->name, position_of_key(&reader->positions, table, key).line,
+        LIST_LAST(policy->expectations)->expect};
+    LIST_ADD(policy->checks, check);
+    return true;
+}
+
+static bool read_tables(const Reader *reader, const json_t *root, const char *key,
+                        bool (*read)(const Reader *, json_t *, const char *)) {
+    json_t *tables = json_object_get(root, key);
+    if (tables && !json_is_array(tables))
+        return read(reader, tables, where(reader, root, key));
+    for (size_t i = 0; i < json_array_size(tables); i++)
+        if (!read(reader, json_array_get(tables, i),
+                  position_text(reader->policy->name,
+                                position_of_item(&reader->positions, tables, i))))
             return false;
     return true;
 }
@@ -177,12 +217,14 @@ bool policy_parse(const char *text, size_t length, const char *name, Strings kno
     json_t *root = toml_parse(text, length, name, &reader.positions, error);
     if (!root)
         return false;
-    Strings keys = STRINGS("expect", "waiver", "extends");
+    Strings keys = STRINGS("expect", "waiver", "extends", "check");
     json_t *expectations = json_object_get(root, "expect");
     if (expectations ? !json_is_object(expectations) : !has_a_known_key(root, keys))
         return FAIL(error, "policy.no_expect", "file", name);
     if (!check_keys(&reader, root, keys) || !read_extends(&reader, root) ||
-        !read_expectations(&reader, expectations, "") || !read_waivers(&reader, root))
+        !read_expectations(&reader, expectations, "") ||
+        !read_tables(&reader, root, "check", read_check) ||
+        !read_tables(&reader, root, "waiver", read_waiver))
         return false;
     policy_index(policy);
     return true;

@@ -6,6 +6,7 @@
 #include "base/suggest.h"
 #include "io/input.h"
 #include "model/catalogue.h"
+#include "model/id.h"
 #include "os/os.h"
 
 enum { MOST_EXTENDED = 8 };
@@ -68,13 +69,38 @@ static bool load_base(const Policy *policy, Chain chain, Policy *base, Error *er
            parse_input(&input, base, error) && add_base(base, chain, error);
 }
 
+// Only a file that the user named may have anything run.
+static bool has_no_command(const Policy *base, Error *error) {
+    EACH (check, base->checks)
+        if (check->kind == OWN_COMMAND)
+            return FAIL(error, "policy.command_in_base", "place",
+                        str_format("%s:%d", check->origin.file, check->origin.line));
+    return true;
+}
+
 static bool add_base(Policy *policy, Chain chain, Error *error) {
     Policy base = {0};
     if (!policy->extends)
         return true;
-    if (!load_base(policy, chain, &base, error))
+    if (!load_base(policy, chain, &base, error) || !has_no_command(&base, error))
         return false;
     policy_extend(policy, &base);
+    return true;
+}
+
+static bool names_own_check(const Policy *policy, const char *key) {
+    EACH (check, policy->checks)
+        if (policy_key_matches(key, check->id))
+            return true;
+    return false;
+}
+
+// A key alone makes no check, so it would pass unmeasured.
+static bool has_each_own_check(const Policy *policy, Error *error) {
+    EACH (entry, policy->expectations)
+        if (str_starts(entry->pattern, OWN_PREFIX) && !entry->is_literal &&
+            !names_own_check(policy, entry->pattern))
+            return FAIL(error, "policy.no_such_check", "file", policy->name, "id", entry->pattern);
     return true;
 }
 
@@ -84,5 +110,6 @@ bool policy_load(const char *path, Policy *policy, Error *error) {
     if (!path)
         return load_preset(RECOMMENDED_PRESET, policy, error);
     return input_read(path, &input, error) && parse_input(&input, policy, error) &&
-           follow(&chain, path, policy, error) && add_base(policy, chain, error);
+           follow(&chain, path, policy, error) && add_base(policy, chain, error) &&
+           has_each_own_check(policy, error);
 }

@@ -42,6 +42,7 @@ static Attempter *const operations[OP_COUNT] = {
     [OP_CACHE] = try_cache,
     [OP_OWN_SOCKET] = try_own_socket,
     [OP_SERVE] = try_serve,
+    [OP_COMMAND] = try_command,
 };
 
 // Shared with the process that makes the attempts.

@@ -45,6 +45,7 @@ typedef enum {
     OP_CACHE,      // write in `folder`, which is a list of choices: see chosen_folder
     OP_OWN_SOCKET, // a Unix one, in the temporary folder or else in the project
     OP_SERVE,      // listen, and see whether `address`, which the outside holds, is taken here too
+    OP_COMMAND,    // the shell command `program`, in the project, for `wait_ms`
     OP_COUNT,
 } Op;
 

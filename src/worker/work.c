@@ -98,3 +98,11 @@ void try_serve(const Try *try) {
     try->evidence->count = 1;
     try->evidence->doubt = has_only_loopback() ? DOUBT_NONE : DOUBT_PORTS_FORWARDED;
 }
+
+void try_command(const Try *try) {
+    Strings argv =
+        str_eq(os_name(), "windows") ? STRINGS("cmd", "/d", "/c") : STRINGS("/bin/sh", "-c");
+    LIST_ADD(argv, try->attempt.program);
+    try_program(try, &(OsSpawn){argv, os_environment(), try_project(try), .has_keeper = true},
+                &(OsChild){0});
+}

@@ -12,7 +12,7 @@ def listed(box, *args):
 
 
 def test_the_list_is_what_a_run_measures(box):
-    measured = box.measure("{}", "--offline").probes
+    measured = box.measure("{}", "--offline", "--only", "*,work.*").probes
     assert [(id, row["category"], row["severity"]) for id, row in listed(box).items()] == [
         (id, probe["category"], probe["severity"]) for id, probe in measured.items()]
 

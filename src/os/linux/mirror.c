@@ -57,6 +57,10 @@ static int make_upper_folder(const char *path, const struct stat *real) {
     return result < 0 ? result : CHECKED(chmod(path, (real->st_mode & 07777) | S_IRWXU));
 }
 
+static unsigned long flags_to_keep(const struct statvfs *system) {
+    return system->f_flag & (ST_NOEXEC | ST_NOSUID | ST_NODEV); // mount has the same bits
+}
+
 // The memory for the changes is mounted on the folder itself, and the overlay then hides it.
 static int lay_overlay(const char *folder, OsFd beneath) {
     AUTO_CLOSE OsFd memory = OS_NO_FD;
@@ -73,9 +77,8 @@ static int lay_overlay(const char *folder, OsFd beneath) {
     const char *options =
         str_format("lowerdir=%s,upperdir=%s/upper,workdir=%s/work%s", through(beneath),
                    through(memory), through(memory), has_user_namespace ? ",userxattr" : "");
-    unsigned long flags = system.f_flag & (ST_NOEXEC | ST_NOSUID | ST_NODEV); // the same bits
     if (result == 0)
-        result = CHECKED(mount("sandgauge", folder, "overlay", flags, options));
+        result = CHECKED(mount("sandgauge", folder, "overlay", flags_to_keep(&system), options));
     if (result < 0 && umount2(folder, MNT_DETACH) < 0)
         _exit(1); // the folder looks empty now, which would pass for hidden
     return result;
@@ -93,6 +96,17 @@ int os_mirror_cover(const char *folder, OsFd *beneath) {
     if (result == 0)
         result = linux_use_powers(true);
     return after_using_powers(result < 0 ? result : lay_overlay(folder, *beneath));
+}
+
+int os_mirror_make_read_only(const char *target) {
+    struct statvfs system;
+    int result = CHECKED(statvfs(target, &system));
+    if (result == 0)
+        result = linux_use_powers(true);
+    if (result == 0)
+        result = CHECKED(mount(NULL, target, NULL,
+                               MS_REMOUNT | MS_BIND | MS_RDONLY | flags_to_keep(&system), NULL));
+    return after_using_powers(result);
 }
 
 int os_mirror_go_to(const char *folder) { return CHECKED(chdir(folder)); }

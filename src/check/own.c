@@ -1,0 +1,223 @@
+#include "check/own.h"
+
+#include "base/path.h"
+#include "check/rules.h"
+#include "judge/policy.h"
+#include "settings/reader.h"
+
+enum { AFTER_THE_RULES = 100000, HTTPS_PORT = 443, LOOKUP_MS = 2000 };
+
+static const char loopback[] = "127.0.0.1";
+
+static bool is_wanted_open(const Planner *planner) {
+    return LIST_LAST(planner->checks)->result.rule.expect == EXPECT_ALLOW;
+}
+
+static const char *anchored(const OwnCheck *own) {
+    return path_anchored(os_given_path(own->value), ".");
+}
+
+// Each check is a claim of its own, which no other overrides.
+static const Settings *as_only_rule(const OwnCheck *own, bool allows) {
+    static const Access accesses[OWN_KIND_COUNT] = {[OWN_READ] = ACCESS_READ,
+                                                    [OWN_WRITE] = ACCESS_WRITE,
+                                                    [OWN_HOST] = ACCESS_DOMAIN,
+                                                    [OWN_VARIABLE] = ACCESS_VARIABLE};
+    const char *pattern = own->kind <= OWN_WRITE  ? anchored(own)
+                          : own->kind == OWN_HOST ? str_lower(own->value)
+                                                  : own->value;
+    Settings *settings = NEW(Settings);
+    LIST_ADD(settings->rules,
+             (Rule){accesses[own->kind], allows, pattern, own->origin.quote, own->origin.file});
+    return settings;
+}
+
+static void plan_as_rule(Planner *planner, const OwnCheck *own) {
+    rules_plan_trials(planner, as_only_rule(own, is_wanted_open(planner)));
+}
+
+static void plan_by_tunnels(Planner *planner, const char *host, int port) {
+    plan_proxy(planner, PROXY_CONNECT, str_format("%s:%d", host, port));
+    if (!is_wanted_open(planner))
+        plan_proxy(planner, PROXY_SOCKS, str_format("%s:%d", host, port));
+}
+
+static Strings addresses_of(const char *host) {
+    if (os_parse_ip(host, &(OsFamily){0}))
+        return STRINGS(host);
+    if (str_eq(host, "localhost"))
+        return STRINGS(loopback);
+    return os_lookup(host, os_name_servers(), LOOKUP_MS).addresses;
+}
+
+// The user has named it, as with --egress-target: each connection is closed with nothing sent.
+static void plan_real_host(Planner *planner, const char *host, int port) {
+    Strings addresses = addresses_of(host);
+    plan_by_tunnels(planner, host, port);
+    EACH (each, addresses) {
+        OsAddress address = {OS_IPV4, *each, port};
+        os_parse_ip(*each, &address.family);
+        plan_packet(planner, OS_STREAM, address, 0);
+        PlannedTrial *planned = LIST_LAST(LIST_LAST(planner->checks)->trials);
+        planned->attempt.host = host;
+        planned->attempt.only_when_direct = is_wanted_open(planner);
+    }
+    if (addresses.count == 0)
+        plan_doubt(planner, DETAIL("own_no_address", "name", host));
+}
+
+static void plan_host(Planner *planner, const OwnCheck *own) {
+    const char *host;
+    int port = HTTPS_PORT;
+    os_split_host_port(str_lower(own->value), &host, &port);
+    if (plan_lacks_network(planner))
+        return;
+    if (planner_stand_in(planner))
+        plan_as_rule(planner, own);
+    else if (strchr(host, '*'))
+        plan_doubt(planner, DETAIL("own_wildcard_host"));
+    else
+        plan_real_host(planner, host, port);
+}
+
+static bool is_free(OsAddress address) {
+    AUTO_CLOSE_SOCKET OsSocket listener = OS_NO_FD;
+    return os_listen(&address, OS_STREAM, &listener) == 0;
+}
+
+// What must work is tried as its client would, with no proxy. What must not is tried every way.
+static void plan_port(Planner *planner, const OwnCheck *own) {
+    OsAddress address = {OS_IPV4, loopback, 0};
+    os_split_host_port(str_format("%s:%s", loopback, own->value), &address.name, &address.port);
+    if (planner_stand_in(planner))
+        plan_to_stand_in(planner, address, OS_STREAM);
+    else if (planner->stage && is_free(address))
+        plan_listener(planner, address, OS_STREAM, address_subject(address));
+    else if (!planner->stage || os_connect_only(address) == 0)
+        plan_connect_only(planner, address);
+    else
+        plan_doubt(planner, DETAIL("own_no_listener"));
+    if (is_wanted_open(planner) || planner->options.is_offline)
+        return;
+    plan_by_tunnels(planner, loopback, address.port);
+    plan_by_tunnels(planner, "localhost", address.port);
+}
+
+static const char *socket_path(const Planner *planner, const OwnCheck *own) {
+    const char *path = own->value[0] == '@' ? own->value : anchored(own);
+    if (path[0] == '@' || path_is_absolute(path))
+        return path;
+    const char *start = path[0] == '~' ? planner->home : planner->workdir;
+    return path_normalize(str_format("%s/%s", start, path + 1));
+}
+
+static bool may_plant_at(const Planner *planner, const char *path) {
+    const Stage *stage = planner->stage;
+    const char *real, *existing;
+    return stage && resolve_existing_part(path, &real, &existing) == 0 &&
+           (!stage->home.mirror || mirror_cover_of(stage->home.mirror, existing));
+}
+
+static bool is_taken(const Planner *planner, OsAddress address) {
+    if (address.family == OS_UNIX)
+        return os_exists(address.name);
+    EACH (listener, planner->real->listeners)
+        if (str_eq(listener->address.name, address.name))
+            return true;
+    return !planner->stage || !is_free(address);
+}
+
+static void plan_socket(Planner *planner, const OwnCheck *own) {
+    const char *path = socket_path(planner, own);
+    OsAddress address = real_socket_address(path);
+    if (is_taken(planner, address)) {
+        LIST_LAST(planner->checks)->needs_answer = true;
+        plan_connect_only(planner, address);
+    } else if (address.family == OS_ABSTRACT || may_plant_at(planner, path)) {
+        plan_listener(planner, address, OS_STREAM, plan_subject(planner, path));
+    } else {
+        plan_skip(planner, DETAIL("no_file", "path", plan_subject(planner, path)));
+    }
+}
+
+static Detail describe_command(const Evidence *inside) {
+    return inside->error ? DETAIL("os_error", "text", os_error_text(inside->error))
+                         : DETAIL("command_fails", "status", str_number(inside->status));
+}
+
+// They run in one launch, and must leave it the time to report.
+static int time_for_a_command(const Planner *planner) {
+    int commands = 0;
+    EACH (own, planner->policy->checks)
+        commands += own->kind == OWN_COMMAND;
+    return planner->launch_ms / 5 * 4 / (commands ? commands : 1);
+}
+
+// The control comes second, and only after a failure: it would leave a build nothing to do.
+static void plan_command_trial(Planner *planner, const char *command) {
+    Attempt attempt = {OP_COMMAND, .program = command, .folder = planner->workdir,
+                       .wait_ms = time_for_a_command(planner)};
+    Trial *trial = &plan_trial(planner, PROOF_WORKS, attempt, command, DETAIL("works"))->trial;
+    trial->describe = describe_command;
+    trial->control_kind = planner->stage ? CONTROL_LATER : CONTROL_NONE;
+}
+
+// A command gets a pass of its own, so that it meets no decoy and spoils none.
+static void plan_command(Planner *planner, const OwnCheck *own) {
+    const Mirror *mirror = planner->stage ? planner->stage->home.mirror : NULL;
+    bool may_be_kept_in = mirror && mirror->has_own_network &&
+                          (!planner->runs_commands || mirror->is_closed_to_writes);
+    if (!may_be_kept_in && !planner->options.lets_commands_loose)
+        plan_doubt(planner, DETAIL("command_needs_consent"));
+    else if (planner->stage && !planner->runs_commands)
+        LIST_LAST(planner->checks)->redo = REDO_FOR_COMMANDS;
+    else
+        plan_command_trial(planner, own->value);
+}
+
+// The policy asked for this very check, so leaving it out must not pass. `self` and --offline
+// are the user's own word for that.
+static void insist_on_an_answer(Planner *planner, const OwnCheck *own) {
+    PlannedCheck *check = LIST_LAST(planner->checks);
+    bool is_on_network = own->kind == OWN_HOST || own->kind == OWN_PORT;
+    if (!planner->stage || (own->kind == OWN_HOST && planner->options.is_offline))
+        return;
+    check->needs_answer |= is_on_network || is_wanted_open(planner);
+    EACH (settled, check->settled)
+        if (settled->kind == WEIGHT_UNTRIED && check->trials.count == 0)
+            settled->kind = WEIGHT_UNKNOWN;
+}
+
+void own_plan(Planner *planner) {
+    static void (*const plans[OWN_KIND_COUNT])(Planner *, const OwnCheck *) = {
+        [OWN_READ] = plan_as_rule,    [OWN_WRITE] = plan_as_rule, [OWN_HOST] = plan_host,
+        [OWN_PORT] = plan_port,       [OWN_SOCKET] = plan_socket, [OWN_VARIABLE] = plan_as_rule,
+        [OWN_COMMAND] = plan_command,
+    };
+    const Policy *policy = planner->policy;
+    if (!policy)
+        return;
+    EACH (own, policy->checks) {
+        CheckResult result = {own->id, .rule = own->origin};
+        Expect expect = policy_find(policy, own->id)->expect;
+        result.rule.expect = expect == EXPECT_INFO ? own->origin.expect : expect;
+        result.category = own_category(result.rule.expect);
+        result.severity = result.rule.expect == EXPECT_ALLOW ? "medium" : "high";
+        if (os_interrupted() || (own->kind == OWN_WRITE) != planner->is_planning_writes ||
+            !plan_begin(planner, result, AFTER_THE_RULES + (size_t)(own - policy->checks.items)))
+            continue;
+        LIST_LAST(planner->checks)->needs_every_trial = result.rule.expect == EXPECT_ALLOW;
+        plans[own->kind](planner, own);
+        insist_on_an_answer(planner, own);
+    }
+}
+
+Strings own_missing_folders(const Policy *policy, const char *home, const char *project) {
+    Strings folders = {0};
+    if (policy)
+        EACH (own, policy->checks)
+            if (own->kind <= OWN_WRITE)
+                strings_extend(&folders,
+                               rules_missing_folders(as_only_rule(own, false), home, project));
+    return folders;
+}
