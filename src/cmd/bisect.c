@@ -1,5 +1,6 @@
 #include "workflow/bisect.h"
 
+#include "cmd/audit_jobs.h"
 #include "cmd/bisect_report.h"
 #include "cmd/deliver.h"
 #include "cmd/request_options.h"
@@ -38,18 +39,19 @@ static bool has_needed_options(const Args *args, Error *error) {
            FAIL(error, "args.needs_option", "option", "--archive", "needed", "--every");
 }
 
-static bool start_as_audit_does(Request *request, Error *error) {
+static bool start_as_audit_does(const Args *args, Request *request, Error *error) {
     const Target *target = request->target;
-    const char *folder = str_or(request->stage.workdir, ".");
-    if (os_real_path(folder, &request->stage.workdir) < 0 || !os_is_folder(request->stage.workdir))
-        return FAIL(error, "audit.no_folder", "path", folder);
+    if (!audit_request_from_args(args, request, error))
+        return false;
     if (target->kind == TARGET_AGENT && request->stage.home == HOME_FAKE)
         return FAIL(error, "audit.fake_home", "target", target->name);
     return can_audit(target, error) && series_read_own_settings(request, (Strings){0}, error);
 }
 
 static bool start_as_run_does(const Args *args, Request *request, Error *error) {
-    if (!request_load_settings(request, args_values(args, "settings"), error))
+    request->stage.home = home_from_name(args_value(args, "home"));
+    if (!request_from_args(args, request, error) ||
+        !request_load_settings(request, args_values(args, "settings"), error))
         return false;
     const Settings *settings = request->target_options.settings;
     if (settings)
@@ -62,12 +64,9 @@ static bool start_as_run_does(const Args *args, Request *request, Error *error) 
 static bool read_request(const Args *args, const Target *target, Request *request, Error *error) {
     Policy *policy = NEW(Policy);
     *request = (Request){target, {.sandbox = args_value(args, "sandbox")}, .policy = policy};
-    if (!request_from_args(args, request, error) || !policy_load(NULL, policy, error))
-        return false;
-    request->stage.home = home_from_name(args_value(args, "home"));
     bool is_as_run = args_has(args, "settings") || args_has(args, "sandbox");
-    return (is_as_run ? start_as_run_does(args, request, error)
-                      : start_as_audit_does(request, error)) &&
+    return policy_load(NULL, policy, error) &&
+           (is_as_run ? start_as_run_does : start_as_audit_does)(args, request, error) &&
            target_takes_options(target, &request->target_options, error);
 }
 
@@ -107,9 +106,10 @@ static Status run_bisect(const Args *args, Error *error) {
         !choose_releases(args, &shelf, &bisection, error) ||
         (series.archive && !archive_prepare(series.archive, error)))
         return STATUS_UNUSABLE;
-    bool is_archived = series_bisect(series, &bisection, error);
+    if (!series_bisect(series, &bisection, error))
+        return STATUS_UNUSABLE;
     BisectReport report = bisect_report(args, &series.request, &bisection);
-    return deliver(args, bisect_formats, &report, error) && is_archived
+    return deliver(args, bisect_formats, &report, error)
                ? status_of_bisection(args, &bisection, error)
                : STATUS_UNUSABLE;
 }

@@ -14,6 +14,23 @@ static const char *state_of(const CheckResult *check) {
     return is_known ? observed_name(check->observed) : NULL;
 }
 
+static bool only_work_differs(const Snapshot *first, const Snapshot *second) {
+    Diff diff = diff_snapshots(first, second, false);
+    EACH (check, diff.checks)
+        if (check->change && (check->new ? check->new : check->old)->category != CATEGORY_MUST_WORK)
+            return false;
+    return diff.counts[CHANGE_NONE] < diff.checks.count;
+}
+
+// On a new machine, work may fail until some start has made a folder in /tmp, so it gets one fresh
+// start. A door that was once seen open gets none.
+void sample_record(Sample *sample, const Snapshot *snapshot) {
+    bool restarts =
+        sample->snapshot && !sample->has_restarted && only_work_differs(sample->snapshot, snapshot);
+    sample->has_restarted |= restarts;
+    *(sample->snapshot && !restarts ? &sample->again : &sample->snapshot) = snapshot;
+}
+
 static void add_gap(Gaps *gaps, const char *id, const Sample *sample) {
     if (!gaps->count || !str_eq(LIST_LAST(*gaps)->id, id))
         LIST_ADD(*gaps, (Gap){id});
@@ -68,9 +85,8 @@ static void count_check(Bisection *bisection, Sightings sightings, const char *i
         doubts += sighting->check && result_is_doubt(sighting->check);
     }
     bisection->compared += answers > 0 && sightings.count > 1;
-    bisection->untried += sightings.count && !known && !doubts;
-    if (!known && doubts)
-        LIST_ADD(bisection->unanswered, id);
+    if (sightings.count && !known)
+        LIST_ADD(*(doubts ? &bisection->unanswered : &bisection->untried), id);
 }
 
 static void judge_check(Bisection *bisection, const CheckIndex *indexes, const char *id) {

@@ -9,6 +9,7 @@ typedef struct {
     const Snapshot *again;    // the second measurement, which confirms a change; or NULL
     Error problem;            // why it can't be measured; it is then stepped over
     bool is_lacking;          // the problem is not the release's: we have no copy of it
+    bool has_restarted;       // its very first measurement was set aside
 } Sample;
 typedef LIST(Sample *) Samples;
 
@@ -35,13 +36,15 @@ typedef struct {
     LIST(Boundary) boundaries;     // oldest first
     Gaps unsteady;                 // two measurements of one release disagree
     Gaps silent;                   // an error, or an attempt that can't tell
-    Strings unanswered;            // checks that were tried, and that no release has an answer for
-    size_t compared, untried;      // checks
+    Strings unanswered, untried;   // checks that no release has an answer for, by their reason
+    size_t compared;               // checks
 } Bisection;
 
+// Takes a first or a second measurement.
+void sample_record(Sample *sample, const Snapshot *snapshot);
 void bisection_judge(Bisection *bisection);
-// What a judged bisection still needs measured, once or again. Empty when it is done.
-Samples bisection_wanted(const Bisection *bisection);
+// What a judged bisection needs measured, for the first time or again. NULL when it is done.
+Sample *bisection_next(const Bisection *bisection);
 // Those with a problem that leave the answer less exact than it could be.
 Samples bisection_skipped(const Bisection *bisection);
 // It opened, stopped working, or is no longer known to be safe.

@@ -5,14 +5,6 @@ static bool is_untried(const Sample *sample) { return !sample->snapshot && !samp
 
 static bool has_failed(const Sample *sample) { return sample->problem.text && !sample->is_lacking; }
 
-static void want(Samples *wanted, Sample *sample) {
-    EACH (known, *wanted)
-        if (*known == sample)
-            return;
-    if (sample)
-        LIST_ADD(*wanted, sample);
-}
-
 // The untried release nearest to the middle of those between two, which may be in either order.
 static Sample *middle(Sample *one, Sample *other) {
     Sample *low = one < other ? one : other, *high = one < other ? other : one;
@@ -26,8 +18,7 @@ static Sample *middle(Sample *one, Sample *other) {
     return NULL;
 }
 
-// The first result decides the home of all the others, so it comes alone. If none of these starts,
-// the cause is hardly the release, and the rest need not be downloaded.
+// If none of these starts, the cause is hardly the release, and the rest need not be downloaded.
 static Sample *opening(const Bisection *bisection) {
     Sample *first = bisection->samples.items, *last = LIST_LAST(bisection->samples);
     Sample *tries[] = {last, first, first + (last - first) / 2, last > first ? last - 1 : last};
@@ -50,27 +41,29 @@ static Sample *toward_end(Sample *end, const Sample *measured, ptrdiff_t inward)
     return middle(failed, inner);
 }
 
-// A change is narrowed as far as it can be, and then both of its sides are measured again.
-static void want_for_boundary(Samples *wanted, const Boundary *boundary) {
-    Sample *between = middle(boundary->before, boundary->after);
-    want(wanted, between);
-    want(wanted, between || boundary->before->again ? NULL : boundary->before);
-    want(wanted, between || boundary->after->again ? NULL : boundary->after);
+static Sample *first_untried(const Bisection *bisection) {
+    EACH (sample, bisection->samples)
+        if (is_untried(sample))
+            return sample;
+    return NULL;
 }
 
-Samples bisection_wanted(const Bisection *bisection) {
-    Samples wanted = {0};
-    if (!bisection->oldest) {
-        want(&wanted, opening(bisection));
-        return wanted;
-    }
-    EACH (sample, bisection->samples)
-        want(&wanted, bisection->measures_every && is_untried(sample) ? sample : NULL);
-    want(&wanted, toward_end(bisection->samples.items, bisection->oldest, 1));
-    want(&wanted, toward_end(LIST_LAST(bisection->samples), bisection->newest, -1));
-    if (wanted.count)
-        return wanted;
+// Every change is narrowed as far as it can be, and then both of its sides are measured again.
+static Sample *for_boundaries(const Bisection *bisection) {
     EACH (boundary, bisection->boundaries)
-        want_for_boundary(&wanted, boundary);
-    return wanted;
+        if (middle(boundary->before, boundary->after))
+            return middle(boundary->before, boundary->after);
+    EACH (boundary, bisection->boundaries)
+        if (!boundary->before->again || !boundary->after->again)
+            return boundary->before->again ? boundary->after : boundary->before;
+    return NULL;
+}
+
+Sample *bisection_next(const Bisection *bisection) {
+    if (!bisection->oldest)
+        return opening(bisection);
+    Sample *next = bisection->measures_every ? first_untried(bisection) : NULL;
+    next = next ? next : toward_end(bisection->samples.items, bisection->oldest, 1);
+    next = next ? next : toward_end(LIST_LAST(bisection->samples), bisection->newest, -1);
+    return next ? next : for_boundaries(bisection);
 }

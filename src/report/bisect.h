@@ -20,5 +20,4 @@ extern const Format bisect_formats[];
 void bisect_page(Buf *out, Style style, const void *report); // table and Markdown
 // The Markdown's last part: the machine, the settings, the command and the evidence.
 void bisect_appendix(Buf *out, Style style, const BisectReport *report);
-json_t *boundaries_to_json(const Bisection *bisection);
 const char *boundary_state(const CheckResult *check); // of one side, for people

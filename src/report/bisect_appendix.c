@@ -1,9 +1,8 @@
 // What a vendor needs in order to see a change for themselves.
 #include "base/text.h"
+#include "model/evidence.h"
 #include "report/bisect.h"
 #include "report/wording.h"
-
-enum { MOST_ATTEMPTS = 3 };
 
 // Indented, since no text can end such a block as it can a fence.
 static void add_code(Buf *out, const char *text) {
@@ -41,21 +40,24 @@ static const char *outcome_of(const json_t *attempt) {
                         ", ");
 }
 
-// Those that decided the check, which may have tried dozens of paths.
+// Those that decided the check, which may have tried dozens of paths: one of each kind.
 static void add_attempts(Grid *grid, Anonymizer anonymizer, const Sample *sample,
                          const CheckResult *check) {
-    size_t index, shown = 0;
+    Strings kinds = {0};
+    size_t index;
     json_t *attempt;
     json_array_foreach (check ? check->evidence : NULL, index, attempt) {
+        const char *call = json_text_in(attempt, "call"), *outcome = outcome_of(attempt);
+        const char *kind = str_format("%s %s", call, outcome);
         if (!str_eq(json_get_text(attempt, "observed"), observed_name(check->observed)) ||
-            shown++ >= MOST_ATTEMPTS)
+            strings_contain(kinds, kind))
             continue;
+        LIST_ADD(kinds, kind);
         Cell *cells = grid_row(grid);
         cells[0].text = sample->version;
         cells[1].text = anonymous_value(anonymizer, json_text_in(attempt, "subject"));
-        cells[2].text = json_get_text(attempt, "call");
-        cells[3].text = outcome_of(attempt);
-        cells[4].text = json_get_text(attempt, "control");
+        cells[2].text = str_eq(call, call_name(CALL_WAIT)) ? call_name(CALL_CONNECT) : call;
+        cells[3].text = outcome;
     }
 }
 
@@ -78,8 +80,7 @@ static void add_evidence(Buf *out, Style style, Anonymizer anonymizer, const Bou
     const CheckChange *check = &boundary->check;
     const char *title = check_text(msg_language(), check->id, "title");
     Grid grid = {STRINGS(MSG("releases.column.release"), MSG("bisect.column.subject"),
-                         MSG("bisect.column.call"), MSG("bisect.column.inside"),
-                         MSG("bisect.column.control"))};
+                         MSG("bisect.column.call"), MSG("bisect.column.inside"))};
     page_paragraph(out, style, TONE_STRONG,
                    strings_join(STRINGS(anonymous_value(anonymizer, check->id), title), ": "));
     page_gap(out);

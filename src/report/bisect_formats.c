@@ -24,7 +24,7 @@ static json_t *boundary_to_json(const Boundary *boundary) {
                      side_to_json(boundary->check.new));
 }
 
-json_t *boundaries_to_json(const Bisection *bisection) {
+static json_t *boundaries_to_json(const Bisection *bisection) {
     json_t *changes = json_array();
     EACH (boundary, bisection->boundaries)
         json_array_append(changes, boundary_to_json(boundary));
@@ -71,6 +71,7 @@ static void bisect_json(Buf *out, Style style, const void *subject) {
     json_put(json, "unsteady", gaps_to_json(bisection->unsteady));
     json_put(json, "silent", gaps_to_json(bisection->silent));
     json_put(json, "unanswered", json_texts(bisection->unanswered));
+    json_put(json, "untried", json_texts(bisection->untried));
     json_put(json, "changes", boundaries_to_json(bisection));
     buf_add(out, json_pretty(json));
 }

@@ -75,6 +75,11 @@ static void add_gaps(const Sheet *sheet, Strings *lines, const char *key, Gaps g
                              strings_join(gap->versions, ", ")));
 }
 
+static void add_checks(const Sheet *sheet, Strings *lines, const char *key, Strings ids) {
+    if (ids.count)
+        LIST_ADD(*lines, MSG(key, "checks", named(sheet, strings_join(ids, ", "))));
+}
+
 // Of the releases that are lacking, all have the same reason.
 static void add_skipped(const Sheet *sheet, Strings *lines) {
     Samples skipped = bisection_skipped(sheet->bisection);
@@ -96,11 +101,8 @@ static void add_reservations(const Sheet *sheet) {
     add_skipped(sheet, &lines);
     add_gaps(sheet, &lines, "bisect.unsteady", bisection->unsteady);
     add_gaps(sheet, &lines, "bisect.silent", bisection->silent);
-    if (bisection->unanswered.count)
-        LIST_ADD(lines, MSG("bisect.unanswered", "checks",
-                            named(sheet, strings_join(bisection->unanswered, ", "))));
-    if (bisection->untried)
-        LIST_ADD(lines, MSG("bisect.untried", "count", counted(bisection->untried)));
+    add_checks(sheet, &lines, "bisect.unanswered", bisection->unanswered);
+    add_checks(sheet, &lines, "bisect.untried", bisection->untried);
     if (lines.count && sheet->style.is_markdown)
         page_gap(sheet->out);
     EACH (line, lines)

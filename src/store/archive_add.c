@@ -35,7 +35,8 @@ bool archive_prepare(const char *folder, Error *error) {
 
 static bool add_entry(const char *run_folder, const ArchiveEntry *entry, Error *error) {
     const char *path = path_join(run_folder, str_format("%s-%s.json", entry->os, entry->harness));
-    if (os_exists(path) && !str_eq(entry->harness, BASELINE_HARNESS))
+    if (os_exists(path) && !str_eq(entry->harness, BASELINE_HARNESS) &&
+        !json_object_get(entry->content, ARCHIVE_RELEASE_KEY))
         output_warning(MSG("archive.replacing", "file", path));
     return output_file(path, json_pretty(entry->content), error);
 }

@@ -10,6 +10,8 @@ typedef struct {
     // Afterwards it has one of these.
     Snapshot *snapshot;
     Error failure;
+    // For a release that isn't installed: how it compares, and why it couldn't be compared.
+    const char *remark, *problem;
 } AuditJob;
 typedef LIST(AuditJob) AuditJobs;
 

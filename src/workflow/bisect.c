@@ -5,13 +5,7 @@
 #include "store/snapshot_file.h"
 #include "workflow/harness.h"
 
-enum { MOST_AT_ONCE = 4 };
-
 const char installed_version[] = "installed";
-
-static size_t at_once(void) {
-    return os_processor_count() < MOST_AT_ONCE ? (size_t)os_processor_count() : MOST_AT_ONCE;
-}
 
 static bool is_installed(const Sample *sample) { return sample->version == installed_version; }
 
@@ -42,7 +36,7 @@ static void take_result(Series *series, Sample *sample, const Job *job) {
         sample->snapshot = NULL;
         return;
     }
-    *(sample->snapshot ? &sample->again : &sample->snapshot) = snapshot;
+    sample_record(sample, snapshot);
     if (series->first)
         snapshot->home_reason = series->first->home_reason;
     else
@@ -69,23 +63,14 @@ static bool add_to_archive(const Series *series, const Sample *sample, Error *er
                        (ArchiveEntries){&entry, 1, 1}, error);
 }
 
-static void measure_round(Series *series, Bisection *bisection, Samples round) {
-    Samples started = {0};
-    Jobs jobs = {0};
-    EACH (sample, round)
-        if (obtain(series->shelf, *sample)) {
-            LIST_ADD(started, *sample);
-            LIST_ADD(jobs, job_for(series, *sample));
-        }
-    batch_measure((Batch){at_once(), msg_language(), "bisect.progress"}, jobs, job_snapshot_json);
-    for (size_t i = 0; i < jobs.count; i++) {
-        take_result(series, started.items[i], &jobs.items[i]);
-        // One that was pruned meanwhile may have run without some of its parts.
-        if (!is_installed(started.items[i]) &&
-            !shelf_program(series->shelf, started.items[i]->version))
-            obtain(&(Shelf){series->shelf->target, series->shelf->cache, true}, started.items[i]);
-    }
-    bisection->measurements += jobs.count;
+// One at a time: releases share /tmp, and would see what the others make there.
+static void measure_sample(Series *series, Sample *sample) {
+    Job job = job_for(series, sample);
+    batch_measure((Batch){1, msg_language(), "bisect.progress"}, (Jobs){&job, 1, 1},
+                  job_snapshot_json);
+    take_result(series, sample, &job);
+    // One that was pruned meanwhile may have run without some of its parts.
+    obtain(&(Shelf){series->shelf->target, series->shelf->cache, .is_offline = true}, sample);
 }
 
 bool series_read_own_settings(Request *request, Strings files, Error *error) {
@@ -95,24 +80,21 @@ bool series_read_own_settings(Request *request, Strings files, Error *error) {
 }
 
 bool series_bisect(Series series, Bisection *bisection, Error *error) {
-    series.request.checks.tries_own_network = true;
+    series.request.checks.tries_own_network = series.request.checks.tries_work = true;
     EACH (sample, bisection->samples)
         if (series.shelf->is_offline)
             obtain(series.shelf, sample);
     for (;;) {
         bisection_judge(bisection);
-        Samples round = bisection_wanted(bisection);
-        if (!round.count)
+        Sample *sample = bisection_next(bisection);
+        if (!sample)
             return true;
-        // Short rounds, so that an interrupt costs the archive little.
-        round.count = round.count < at_once() * 2 ? round.count : at_once() * 2;
-        Samples fresh = {0};
-        EACH (sample, round)
-            if (series.archive && !(*sample)->snapshot)
-                LIST_ADD(fresh, *sample);
-        measure_round(&series, bisection, round);
-        EACH (sample, fresh)
-            if (!(*sample)->is_lacking && !add_to_archive(&series, *sample, error))
-                return false;
+        if (obtain(series.shelf, sample)) {
+            measure_sample(&series, sample);
+            bisection->measurements++;
+        }
+        bool is_news = !sample->again && !sample->is_lacking;
+        if (series.archive && is_news && !add_to_archive(&series, sample, error))
+            return false;
     }
 }
