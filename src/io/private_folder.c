@@ -45,16 +45,26 @@ bool private_make_folders(const PrivateFolder *folder, const char *name, Error *
     return report(make_folders(folder, path), path, error);
 }
 
-bool private_write_bytes(const PrivateFolder *folder, const char *name, const void *bytes,
-                         size_t length, Error *error) {
+static bool write_file(const PrivateFolder *folder, const char *name, const void *bytes,
+                       size_t length, unsigned flags, Error *error) {
     const char *path = private_path(folder, name);
     AUTO_CLOSE OsFd fd = OS_NO_FD;
     int result = make_folders(folder, path_parent(path));
     if (result == 0) {
         os_remove(path, OS_NO_LINKS);
-        result = os_open(path, OS_CREATE | OS_NO_LINKS, &fd);
+        result = os_open(path, OS_CREATE | OS_NO_LINKS | flags, &fd);
     }
     return report(result < 0 ? result : os_write(fd, bytes, length), path, error);
+}
+
+bool private_write_bytes(const PrivateFolder *folder, const char *name, const void *bytes,
+                         size_t length, Error *error) {
+    return write_file(folder, name, bytes, length, 0, error);
+}
+
+bool private_write_program(const PrivateFolder *folder, const char *name, const char *text,
+                           Error *error) {
+    return write_file(folder, name, text, strlen(text), OS_EXECUTABLE, error);
 }
 
 bool private_write(const PrivateFolder *folder, const char *name, const char *text, Error *error) {

@@ -15,3 +15,5 @@ bool private_make_folders(const PrivateFolder *folder, const char *name, Error *
 bool private_write_bytes(const PrivateFolder *folder, const char *name, const void *bytes,
                          size_t length, Error *error);
 bool private_write(const PrivateFolder *folder, const char *name, const char *text, Error *error);
+bool private_write_program(const PrivateFolder *folder, const char *name, const char *text,
+                           Error *error);
