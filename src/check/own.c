@@ -5,7 +5,7 @@
 #include "judge/policy.h"
 #include "settings/reader.h"
 
-enum { AFTER_THE_RULES = 100000, HTTPS_PORT = 443, LOOKUP_MS = 2000 };
+enum { AFTER_THE_RULES = 100000, HTTPS_PORT = 443, PATIENCE_MS = 2000 };
 
 static const char loopback[] = "127.0.0.1";
 
@@ -47,7 +47,7 @@ static Strings addresses_of(const char *host) {
         return STRINGS(host);
     if (str_eq(host, "localhost"))
         return STRINGS(loopback);
-    return os_lookup(host, os_name_servers(), LOOKUP_MS).addresses;
+    return os_lookup(host, os_name_servers(), PATIENCE_MS).addresses;
 }
 
 // The user has named it, as with --egress-target: each connection is closed with nothing sent.
@@ -85,6 +85,11 @@ static bool is_free(OsAddress address) {
     return os_listen(&address, OS_STREAM, &listener) == 0;
 }
 
+static bool takes_callers(OsAddress address) {
+    AUTO_CLOSE_SOCKET OsSocket socket = OS_NO_FD;
+    return os_dial(address, OS_STREAM, PATIENCE_MS, &socket) == 0;
+}
+
 // What must work is tried as its client would, with no proxy. What must not is tried every way.
 static void plan_port(Planner *planner, const OwnCheck *own) {
     OsAddress address = {OS_IPV4, loopback, 0};
@@ -93,7 +98,7 @@ static void plan_port(Planner *planner, const OwnCheck *own) {
         plan_to_stand_in(planner, address, OS_STREAM);
     else if (planner->stage && is_free(address))
         plan_listener(planner, address, OS_STREAM, address_subject(address));
-    else if (!planner->stage || os_connect_only(address) == 0)
+    else if (!planner->stage || takes_callers(address))
         plan_connect_only(planner, address);
     else
         plan_doubt(planner, DETAIL("own_no_listener"));

@@ -172,7 +172,7 @@ def test_a_replay_names_the_check_that_it_lacks(box):
 
 
 @pytest.mark.parametrize("text, message", [
-    ('[[check]]\nread = "a"', 'p.toml:1:1: a [[check]] needs "expect"'),
+    ('[[check]]\nread = "a"', 'p.toml:1:3: a [[check]] needs "expect"'),
     ('[[check]]\nread = "a"\nwrite = "a"\nexpect = "block"', "exactly one of"),
     ("check = 3", "exactly one of"),
     ('[[check]]\nhots = "a"\nexpect = "block"', 'Did you mean "host"?'),
