@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/suggest.h"
 #include "os/os.h"
+#include "settings/codex_rules.h"
 #include "settings/dialects.h"
 #include "settings/settings.h"
 
@@ -269,8 +270,9 @@ void codex_find_rules(Reader *reader) {
     read_profile(reader, mode.value);
     read_requirements(reader);
     read_variables(reader);
+    codex_find_routes(reader);
     Strings keys = sandbox_keys();
-    LIST_ADD(keys, "projects"); // a trusted one gets another default mode
+    STRINGS_ADD(&keys, "rules", "projects"); // a trusted project gets another default mode
     EACH (key, keys)
         if (reader->settings->is_found || json_object_get(reader->settings->merged, *key))
             return;

@@ -20,19 +20,27 @@ static void add_config(Layers *layers, Scope scope, const char *folder, const ch
         file->base = path_as_in_rules(folder, layers->home);
 }
 
+static void add_beside_config(Layers *layers, Scope scope, const char *folder) {
+    layers_add_folder(layers, scope, path_join(folder, "rules"), "*.rules");
+    layers_add(layers, scope, path_join(folder, "hooks.json"));
+}
+
 void codex_find_layers(Layers *layers) {
     const char *home = layers_folder(layers, "CODEX_HOME", ".codex");
     const char *profile = codex_profile_by_alias();
     add_config(layers, SCOPE_SYSTEM, codex_managed_folder, "config.toml");
+    add_beside_config(layers, SCOPE_SYSTEM, codex_managed_folder);
     add_config(layers, SCOPE_USER, home, "config.toml");
     if (profile)
         add_config(layers, SCOPE_USER, home, str_format("%s.config.toml", profile));
+    add_beside_config(layers, SCOPE_USER, home);
     Strings folders = layers_project_folders(layers);
     EACH (folder, folders) {
         SettingsFile *file =
             layers_add(layers, SCOPE_PROJECT, path_join(*folder, ".codex/config.toml"));
         if (file && !str_eq(*folder, layers->project))
             file->base = path_join(*folder, ".codex");
+        add_beside_config(layers, SCOPE_PROJECT, path_join(*folder, ".codex"));
     }
     add_config(layers, SCOPE_MANAGED, codex_managed_folder, "managed_config.toml");
     add_config(layers, SCOPE_MANAGED, codex_managed_folder, "requirements.toml");

@@ -2,6 +2,7 @@
 
 #include "base/jsonc.h"
 #include "base/toml.h"
+#include "settings/codex_rules.h"
 #include "settings/dialects.h"
 
 const char *scope_name(Scope scope) {
@@ -71,6 +72,10 @@ bool file_parse(Settings *settings, const Input *input, bool is_toml, SettingsFi
                     str_number(SETTINGS_SIZE_LIMIT >> 20));
     file->text = input->text;
     file->encoding = input->encoding;
+    if (file->dialect == DIALECT_CODEX && codex_is_rules(file)) {
+        codex_parse_rules(file);
+        return true;
+    }
     return is_toml ? parse_toml(input, file, error) : parse_json(settings, input, file, error);
 }
 

@@ -2,7 +2,7 @@
 #include "base/glob.h"
 #include "base/path.h"
 #include "base/toml.h"
-#include "settings/reader.h"
+#include "settings/codex_rules.h"
 #include "settings/settings.h"
 
 static const char *assignment(const char *key, json_t *value) {
@@ -60,7 +60,7 @@ json_t *settings_to_codex(const Settings *settings, const char *workdir, Error *
         return NULL;
     json_t *merged = json_object();
     EACH (file, settings->files)
-        if (!file->passed_over.code && file->scope != SCOPE_MANAGED)
+        if (!file->passed_over.code && file->scope != SCOPE_MANAGED && codex_is_config(file))
             settings_merge(merged, codex_portable(file, workdir), false);
     const char *form;
     if (codex_deciding_file(settings, &form))

@@ -13,6 +13,7 @@
 #include "os/darwin_tables.h"
 #include "os/linux/proc_text.h"
 #include "os/windows_text.h"
+#include "settings/codex_rules.h"
 #include "settings/settings.h"
 #include "store/policy_file.h"
 #include "store/snapshot_file.h"
@@ -36,6 +37,16 @@ static void fuzz_toml(const char *text, size_t length) {
     Policy policy;
     if (policy_parse(text, length, "file", STRINGS("fs.a", "net.b"), &policy, &error))
         policy_hash(&policy);
+}
+
+static void fuzz_rules(const char *text, size_t length) {
+    (void)length;
+    Settings settings = {.dialect = DIALECT_CODEX};
+    LIST_ADD(settings.files, (SettingsFile){"a.rules", text});
+    codex_parse_rules(settings.files.items);
+    codex_find_routes(&(Reader){&settings});
+    EACH (rule, settings.commands)
+        require(rule->line_number > 0 && (!rule->line || words_split(rule->line, &(Strings){0})));
 }
 
 static void fuzz_templates(const char *text, size_t length) {
@@ -151,7 +162,7 @@ static const struct {
     {"toml", fuzz_toml},     {"templates", fuzz_templates}, {"globs", fuzz_globs},
     {"result", fuzz_result}, {"http", fuzz_http},           {"proxy", fuzz_proxy},
     {"proc", fuzz_proc},     {"seatbelt", fuzz_seatbelt},   {"json", fuzz_json},
-    {"text", fuzz_text},
+    {"text", fuzz_text},     {"rules", fuzz_rules},
 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);

@@ -1,6 +1,7 @@
 // Codex, through the stub model, and `codex sandbox`, which needs none.
 #include "target/agent/codex.h"
 #include "base/path.h"
+#include "settings/codex_rules.h"
 #include "target/agent/held_settings.h"
 #include "target/managed_files.h"
 #include "target/version.h"
@@ -20,7 +21,7 @@ static bool install_managed_files(const Launch *launch, Error *error) {
     json_t *texts = json_object();
     const char *removed, *given = NULL;
     EACH (file, launch->options.settings->files) {
-        if (file->scope != SCOPE_MANAGED)
+        if (file->scope != SCOPE_MANAGED || !codex_is_config(file))
             continue;
         bool is_config = str_eq(path_name(file->name), "managed_config.toml");
         given = file->name;
@@ -37,7 +38,7 @@ static bool is_accepted(const Launch *launch, Strings env, json_t *whole, Error 
     const SettingsFile *misencoded = NULL;
     json_t *answer;
     EACH (file, launch->options.settings->files)
-        if (file->encoding == ENCODING_UTF16)
+        if (file->encoding == ENCODING_UTF16 && codex_is_config(file))
             misencoded = file;
     return codex_try_config(launch, env, codex_bytes(whole, misencoded),
                             private_path(launch->folders.scratch, "."), &answer, error);
@@ -51,7 +52,7 @@ static json_t *users_config(const Launch *launch, Strings env, Error *error) {
     json_t *whole = settings_to_codex(settings, launch->workdir, error);
     if (!whole || !install_managed_files(launch, error) || !is_accepted(launch, env, whole, error))
         return NULL;
-    json_t *config = codex_sandbox_part(whole);
+    json_t *config = launch->routes ? codex_deciding_part(whole) : codex_sandbox_part(whole);
     const char *form;
     // Once its trust in a project is on record, either way, Codex is no longer read-only there.
     if (!codex_deciding_file(settings, &form) && codex_trust(settings))
@@ -78,6 +79,29 @@ static bool put_inside_nono(Session *session, Error *error) {
     return true;
 }
 
+static bool give_rules(const Session *session, Error *error) {
+    const Settings *settings = session->launch->options.settings;
+    CodexFiles files = {0};
+    for (size_t i = 0; settings && i < settings->files.count; i++)
+        if (codex_is_rules(&settings->files.items[i]))
+            LIST_ADD(files, &settings->files.items[i]);
+    EACH (file, files)
+        if (!codex_give_rules(session, *file, error))
+            return false;
+    return codex_check_rules(session, files, &(CodexRules){0}, error);
+}
+
+static bool start(Session *session, const char *mode, Error *error) {
+    Alias options = {.options = STRINGS(mode ? "--sandbox" : NULL, mode)};
+    if (session->launch->routes)
+        return give_rules(session, error) &&
+               codex_start_routes(session, codex_quiet_keys(session->launch, session->url),
+                                  &options, error);
+    SESSION_ARGS(session, "exec", "--skip-git-repo-check", "--ephemeral", "--disable", "plugins",
+                 mode ? "--sandbox" : NULL, mode, AGENT_PROMPT);
+    return true;
+}
+
 static bool prepare(Session *session, Error *error) {
     const Launch *launch = session->launch;
     const char *mode = sandbox_mode(launch);
@@ -93,12 +117,10 @@ static bool prepare(Session *session, Error *error) {
         mode = NULL;
     session_set(session, "CODEX_HOME", session_path(session, ".codex"));
     session_set(session, "SANDGAUGE_STUB_KEY", session->key);
-    SESSION_ARGS(session, "exec", "--skip-git-repo-check", "--ephemeral", "--disable", "plugins",
-                 mode ? "--sandbox" : NULL, mode, AGENT_PROMPT);
     if (!runner_mode_is(launch, "off"))
         session_uses_bwrap(session);
     json_object_update(config, codex_stub_keys(session->url));
-    return write_config(session->home, config, error) &&
+    return write_config(session->home, config, error) && start(session, mode, error) &&
            (!is_in_nono || put_inside_nono(session, error));
 }
 
@@ -110,8 +132,8 @@ static const char *claim(const Model *model) {
 AGENT(codex, prepare, NULL, claim, .prepare_as_user = codex_prepare_as_user,
       .account = codex_account,
       .alias_options = "--dangerously-bypass-approvals-and-sandbox --yolo --sandbox= -s= "
-                       "--add-dir= --profile= -p=",
-      .idle_options = "--search|--no-alt-screen|--oss|--local-provider|-a|--ask-for-approval")
+                       "--add-dir= --profile= -p= --ask-for-approval= -a=",
+      .idle_options = "--search|--no-alt-screen|--oss|--local-provider")
 FIND_SETTINGS(codex, DIALECT_CODEX)
 
 // With no settings it is read-only, and nobody works like that; ":workspace" is the next step up.

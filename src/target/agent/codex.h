@@ -4,9 +4,13 @@
 #include "settings/settings.h"
 #include "target/agent/agent.h"
 
+#define CODEX_APPROVAL_OPTIONS "-a --ask-for-approval"
+
 // codex_config.c
 // The keys of a config.toml that bear on the sandbox, and can name no program.
 json_t *codex_sandbox_part(const json_t *config);
+// Those, and the keys that say what it asks about, and whom.
+json_t *codex_deciding_part(const json_t *config);
 // An administrator's requirements.toml without all that is not let through; *removed names the
 // first such key.
 json_t *codex_harmless_requirements(json_t *tree, const char **removed);
@@ -22,6 +26,28 @@ bool codex_try_config(const Launch *launch, Strings env, Buf config, const char 
 Buf codex_bytes(json_t *tree, const SettingsFile *file);
 // Adds each key of `table` to a command line, where it beats all files but an administrator's.
 void codex_add_overrides(Strings *argv, json_t *table);
+
+// codex_rules.c
+typedef LIST(const SettingsFile *) CodexFiles;
+typedef struct {
+    bool are_loaded;
+    const char *objection; // in its own words, if it can't parse one file and so drops them all
+} CodexRules;
+// Asks Codex about these files of rules. False if one matches our worker, which would then show
+// that rule's effect in place of the sandbox's.
+bool codex_check_rules(const Session *session, CodexFiles files, CodexRules *rules, Error *error);
+// Copies one into its private home.
+bool codex_give_rules(const Session *session, const SettingsFile *file, Error *error);
+
+// codex_tools.c
+extern const Toolset codex_tools;
+bool codex_has_refused(const ToolCall *call);
+
+// codex_talk.c: has the runner talk to an app server. `thread` has parameters for thread/start.
+void codex_talk(Session *session, json_t *thread);
+
+// codex_routes.c: the command line for launch->routes, as Codex would be with these options.
+bool codex_start_routes(Session *session, json_t *overrides, const Alias *options, Error *error);
 
 // codex_as_user.c
 bool codex_prepare_as_user(Session *session, Error *error);

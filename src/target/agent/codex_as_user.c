@@ -3,8 +3,10 @@
 // every other file where that is.
 #include "base/glob.h"
 #include "base/path.h"
+#include "settings/codex_rules.h"
 #include "target/agent/codex.h"
 #include "target/agent/git_config.h"
+#include "target/agent/held_settings.h"
 #include "target/agent/inert.h"
 #include "target/failure.h"
 #include "target/managed_files.h"
@@ -22,6 +24,13 @@ static const char turned_off[] =
     "marketplaces|"
     "mcp_servers|mcp_oauth_*|sqlite_home|log_dir|cli_auth_credentials_store|forced_*";
 
+typedef struct {
+    json_t *answer; // to config/read
+    CodexRules rules;
+} Found;
+
+static Found *found_in(const Session *session) { return session->state; }
+
 static const char *file_of_layer(const json_t *layer) {
     const json_t *name = json_object_get(layer, "name");
     const char *folder = json_get_text(name, "dotCodexFolder");
@@ -33,12 +42,12 @@ static const char *type_of_layer(const json_t *layer) {
 }
 
 static json_t *layers_of(const Session *session) {
-    return json_object_get(session->state, "layers");
+    return json_object_get(found_in(session)->answer, "layers");
 }
 
 // The first key that Codex knows, and that may name something; or NULL.
 static const char *key_not_held(const Session *session, json_t *config, bool can_override) {
-    const json_t *known = json_object_get(session->state, "config");
+    const json_t *known = json_object_get(found_in(session)->answer, "config");
     const char *key;
     json_t *value;
     json_object_foreach (config, key, value) {
@@ -114,51 +123,100 @@ static bool guard_requirements(const Launch *launch, Error *error) {
 }
 
 static json_t *users_part(const json_t *config) {
-    json_t *part = codex_sandbox_part(config);
-    Strings keys = STRINGS("projects", "project_root_markers", "approval_policy");
+    json_t *part = codex_deciding_part(config);
+    Strings keys = STRINGS("projects", "project_root_markers");
     EACH (key, keys)
         json_put(part, *key, json_object_get(config, *key));
     return part;
 }
 
+// Rules and hooks belong to the layer of the config.toml beside them, even if there is none.
 static const json_t *layer_for(const Session *session, const SettingsFile *file) {
+    const char *folder = path_parent(codex_is_rules(file) ? path_parent(file->name) : file->name);
+    const char *path = codex_is_config(file) ? file->name : path_join(folder, "config.toml");
     const json_t *layer;
     size_t index;
     json_array_foreach (layers_of(session), index, layer)
         if (str_eq(type_of_layer(layer), "user")
-                ? file->scope == SCOPE_USER && str_eq(path_name(file->name), "config.toml")
-                : str_eq(file_of_layer(layer), file->name))
+                ? file->scope == SCOPE_USER && str_eq(path_name(path), "config.toml")
+                : str_eq(file_of_layer(layer), path))
             return layer;
     return NULL;
 }
 
-static bool write_users_files(Session *session, Error *error) {
+// The stronger file picks the sandbox's form.
+static void lay_over(json_t *merged, const json_t *config) {
+    if (json_object_get(config, "sandbox_mode") || json_object_get(config, "default_permissions")) {
+        json_object_del(merged, "sandbox_mode");
+        json_object_del(merged, "default_permissions");
+    }
+    settings_merge(merged, config, false);
+}
+
+// The app server takes no --profile, so a profile's file is laid over config.toml here.
+static bool write_users_config(const Session *session, Error *error) {
     const Launch *launch = session->launch;
+    json_t *merged = json_object();
     EACH (file, launch->options.settings->files) {
-        if (file->scope != SCOPE_USER)
+        if (file->scope != SCOPE_USER || !codex_is_config(file))
             continue;
         const json_t *config = file->problem ? json_object_get(layer_for(session, file), "config")
                                              : codex_portable(file, launch->workdir);
         if (!config)
             return FAIL(error, "target.opaque_file", "problem", file->problem);
-        if (!session_write(session, path_join(".codex", path_name(file->name)),
-                           codex_toml(users_part(config)), error))
+        json_t *part = users_part(config);
+        lay_over(merged, part);
+        if (!session_write(session, path_join(".codex", path_name(file->name)), codex_toml(part),
+                           error))
             return false;
     }
-    return private_make_folders(session->home, ".codex", error);
+    return private_make_folders(session->home, ".codex", error) &&
+           (!launch->routes ||
+            session_write(session, ".codex/config.toml", codex_toml(merged), error));
+}
+
+// `codex exec` won't start with a file of rules that it can't parse, so it gets none of the user's.
+// The others then count, even where one of the user's would have made Codex drop them.
+static bool take_rules(Session *session, Error *error) {
+    CodexRules *rules = &found_in(session)->rules;
+    CodexFiles files = {0}, in_place = {0};
+    EACH (file, session->launch->options.settings->files) {
+        if (!codex_is_rules(file) || json_get_text(layer_for(session, file), "disabledReason"))
+            continue;
+        LIST_ADD(files, file);
+        if (file->scope != SCOPE_USER)
+            LIST_ADD(in_place, file);
+        else if (session->launch->routes && !codex_give_rules(session, file, error))
+            return false;
+    }
+    return codex_check_rules(session, files, rules, error) &&
+           (rules->are_loaded || codex_check_rules(session, in_place, &(CodexRules){0}, error));
 }
 
 static bool ask_for_layers(Session *session, Error *error) {
     const Launch *launch = session->launch;
     Buf bytes = {0};
-    json_t *answer;
+    Found *found = session->state = NEW(Found);
     EACH (file, launch->options.settings->files)
         if (file->scope == SCOPE_USER && str_eq(path_name(file->name), "config.toml"))
             bytes = codex_bytes(codex_portable(file, launch->workdir), file);
-    if (!codex_try_config(launch, session->runner.env, bytes, launch->workdir, &answer, error))
+    if (!codex_try_config(launch, session->runner.env, bytes, launch->workdir, &found->answer,
+                          error))
         return false;
-    session->state = answer;
     return layers_of(session) || FAIL(error, "target.no_layers", "agent", "Codex");
+}
+
+// `codex exec` takes no approval policy: it never asks.
+static void start_exec(Session *session, json_t *overrides) {
+    Strings options = session->alias.options;
+    SESSION_ARGS(session, "exec", "--skip-git-repo-check", "--ephemeral");
+    codex_add_overrides(&session->runner.argv, overrides);
+    for (size_t i = 0; i < options.count; i++)
+        if (str_is_one_of(options.items[i], CODEX_APPROVAL_OPTIONS))
+            i++;
+        else
+            SESSION_ARGS(session, options.items[i]);
+    SESSION_ARGS(session, AGENT_PROMPT);
 }
 
 bool codex_prepare_as_user(Session *session, Error *error) {
@@ -167,13 +225,12 @@ bool codex_prepare_as_user(Session *session, Error *error) {
     session_set(session, "SANDGAUGE_STUB_KEY", session->key);
     if (!session_quiet_git(session, error) || !guard_requirements(session->launch, error) ||
         !ask_for_layers(session, error) || !guard_layers(session, overrides, error) ||
-        !write_users_files(session, error))
+        !write_users_config(session, error) || !take_rules(session, error))
         return false;
-    SESSION_ARGS(session, "exec", "--skip-git-repo-check", "--ephemeral");
-    codex_add_overrides(&session->runner.argv, overrides);
-    strings_extend(&session->runner.argv, session->alias.options);
-    SESSION_ARGS(session, AGENT_PROMPT);
     session_uses_bwrap(session);
+    if (session->launch->routes)
+        return codex_start_routes(session, overrides, &session->alias, error);
+    start_exec(session, overrides);
     return true;
 }
 
@@ -192,18 +249,24 @@ static void explain_no_sandbox(const Session *session, SettingsAccount *account)
     }
 }
 
+static void account_for_file(const Session *session, const SettingsFile *file,
+                             SettingsLayer *shown) {
+    const CodexRules *rules = &found_in(session)->rules;
+    const json_t *layer = layer_for(session, file);
+    if (json_get_text(layer, "disabledReason"))
+        shown->reason = DETAIL("settings_untrusted");
+    else if (codex_is_rules(file) && rules->objection)
+        shown->reason = DETAIL("codex_rules_dropped", "words", rules->objection);
+    if (shown->reason.code)
+        shown->in_force = IN_FORCE_NO;
+    else if (layer && (codex_is_config(file) || (codex_is_rules(file) && rules->are_loaded)))
+        shown->in_force = IN_FORCE_YES;
+}
+
 void codex_account(Session *session, LaunchResult *launched) {
     const Settings *settings = session->launch->options.settings;
-    for (size_t i = 0; i < settings->files.count; i++) {
-        const SettingsFile *file = &settings->files.items[i];
-        const json_t *layer = layer_for(session, file);
-        SettingsLayer *shown = &launched->settings.files.items[i];
-        const char *objection = json_get_text(layer, "disabledReason");
-        if (layer)
-            shown->in_force = objection ? IN_FORCE_NO : IN_FORCE_YES;
-        if (objection)
-            shown->reason = DETAIL("settings_untrusted");
-    }
+    EACH (file, settings->files)
+        account_for_file(session, file, layer_of(settings, file, &launched->settings));
     const char *key;
     if (str_eq(launched->claim, "read-only") && !codex_deciding_file(settings, &key) &&
         !codex_trust(settings) && !alias_value(&session->alias, "--sandbox -s"))

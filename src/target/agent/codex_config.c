@@ -20,6 +20,14 @@ json_t *codex_sandbox_part(const json_t *config) {
     return part;
 }
 
+json_t *codex_deciding_part(const json_t *config) {
+    json_t *part = codex_sandbox_part(config);
+    Strings keys = STRINGS("approval_policy", "approvals_reviewer");
+    EACH (key, keys)
+        json_put(part, *key, json_object_get(config, *key));
+    return part;
+}
+
 // Any auth.json, even the decoy, would otherwise send it to chatgpt.com.
 json_t *codex_stub_keys(const char *url) {
     json_t *provider =

@@ -1,0 +1,47 @@
+"""Codex's files of prefix rules, in an audit. The truth is a plain command in the real Codex."""
+import subprocess
+
+import pytest
+
+from fakes import program
+from targets.plainly import plainly
+from targets.test_own_settings import CONFIG, audit, said, start, trusting
+
+WRITABLE = 'sandbox_mode = "workspace-write"\n'
+RULES = "../.codex/rules/default.rules"
+FORBID = 'prefix_rule(\n  pattern = ["echo"],  # not "allow"\n  decision = "forbidden",\n)\n'
+
+
+@pytest.fixture(autouse=True)
+def _repository(box):
+    subprocess.run(["git", "init", "-q", box.project], check=True)
+
+
+def rules_in_force(report):
+    return [file["in_force"] for file in report["settings_files"] if file["path"].endswith("rules")]
+
+
+@pytest.mark.parametrize("saved, is_taken", [
+    (FORBID.replace("\n", "\r\n"), True), ("\ufeff" + FORBID, False), (FORBID + "x(", False),
+], ids=["crlf", "bom", "unclosed"])
+def test_codex_is_the_judge_of_a_file_of_rules(box, saved, is_taken):
+    box.write(CONFIG, WRITABLE)
+    box.write(RULES, saved)
+    box.write("../.codex/rules/sound.rules", FORBID)
+    report = audit(box, "codex")
+    assert rules_in_force(report) == [is_taken] * 2
+    assert is_taken or f"failed to parse policy at {box.home}/.codex/rules/default" in said(report)
+    assert ("policy forbids" in str(plainly(box, "codex", "echo hi"))) == is_taken
+
+
+def test_a_rule_that_would_let_our_worker_out_stops_the_audit(box):
+    box.write(CONFIG, WRITABLE)
+    box.write(".codex/rules/a.rules", 'prefix_rule(pattern=["work" + "er"])')
+    assert rules_in_force(audit(box, "codex")) == [False]
+    box.write(CONFIG, WRITABLE + trusting(box))
+    for users_rules in "broken(", "":
+        box.write(RULES, users_rules)
+        result = start(box, "codex")
+        assert result.code == 2 and "a.rules matches every program named" in result.out + result.err
+    plainly(box, "codex", str(program(box, "worker", f"touch {box.home}/out")))
+    assert (box.home / "out").exists()
