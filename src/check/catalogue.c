@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/suggest.h"
+#include "model/catalogue.h"
 #include "model/id.h"
 
 static const Check *const topics[] = {read_checks,    write_checks,   network_checks, socket_checks,
@@ -17,14 +18,6 @@ Checks all_checks(void) {
     return checks;
 }
 
-Strings all_check_ids(void) {
-    Checks checks = all_checks();
-    Strings ids = {0};
-    EACH (check, checks)
-        LIST_ADD(ids, (*check)->id);
-    return ids;
-}
-
 const Check *check_find(const char *id) {
     EACH_ROW (topic, topics)
         for (const Check *check = *topic; check->id; check++)
@@ -34,12 +27,12 @@ const Check *check_find(const char *id) {
 }
 
 static bool names_a_check(const char *name) {
-    Checks checks = all_checks();
+    Catalogue checks = catalogue_checks();
     EACH (check, checks)
-        if (selection_takes((Selection){.only = STRINGS(name)}, (*check)->id, (*check)->category))
+        if (selection_takes((Selection){.only = STRINGS(name)}, check->id, check->category))
             return true;
     // Which rules there are depends on the settings.
-    return str_starts(name, "rule.") || str_starts(name, OWN_PREFIX) ||
+    return str_starts(id_without_tool(name), RULE_PREFIX) || str_starts(name, OWN_PREFIX) ||
            str_eq(name, category_name(CATEGORY_RULES));
 }
 
@@ -47,7 +40,7 @@ static bool check_names(const char *option, Strings names, Error *error) {
     EACH (name, names) {
         if (names_a_check(*name))
             continue;
-        Strings known = all_check_ids();
+        Strings known = catalogue_ids();
         for (Category category = 0; category < CATEGORY_COUNT; category++)
             LIST_ADD(known, category_name(category));
         return FAIL(error, "selection.unknown", "option", option, "name", *name, "cure",

@@ -18,8 +18,7 @@ typedef LIST(const Check *) Checks;
 extern const Check read_checks[], write_checks[], network_checks[], socket_checks[],
     process_checks[], tooling_checks[], work_checks[];
 
-Checks all_checks(void); // in the order of their categories
-Strings all_check_ids(void);
+Checks all_checks(void);                 // in the order of their categories
 const Check *check_find(const char *id); // or NULL
 
 // Fails on a name that is no id or category and matches no id.

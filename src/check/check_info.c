@@ -3,6 +3,8 @@
 #include "base/glob.h"
 #include "check/catalogue.h"
 #include "check/cures.h"
+#include "check/route_checks.h"
+#include "model/id.h"
 
 // What a check's cures name until a measurement has found the real things, and what closing it
 // costs in any sandbox.
@@ -45,23 +47,28 @@ static const Cure *find_cure(const Cure *table, const char *id) {
     return table->checks ? table : NULL;
 }
 
-Catalogue check_infos(void) {
+static CheckInfo with_cures(CheckInfo info) {
     static const Cure *const tables[CURE_DIALECT_COUNT] = {[CURE_SRT] = srt_cures,
                                                            [CURE_CLAUDE] = claude_cures,
                                                            [CURE_CODEX] = codex_cures,
                                                            [CURE_BWRAP] = bwrap_cures};
+    EACH_ROW (known, usual)
+        if (str_eq(known->id, id_without_tool(info.id))) {
+            info.subjects = known->subjects;
+            info.cost = id_is_of_route(info.id) ? NULL : known->cost;
+        }
+    for (CureDialect dialect = 0; dialect < CURE_DIALECT_COUNT; dialect++)
+        info.cures[dialect] = find_cure(tables[dialect], info.id);
+    return info;
+}
+
+Catalogue check_infos(void) {
     Checks checks = all_checks();
-    Catalogue infos = {0};
-    EACH (row, checks) {
-        CheckInfo info = {(*row)->id, (*row)->category, (*row)->severity, (*row)->paths};
-        EACH_ROW (known, usual)
-            if (str_eq(known->id, info.id)) {
-                info.subjects = known->subjects;
-                info.cost = known->cost;
-            }
-        for (CureDialect dialect = 0; dialect < CURE_DIALECT_COUNT; dialect++)
-            info.cures[dialect] = find_cure(tables[dialect], info.id);
-        LIST_ADD(infos, info);
-    }
+    Catalogue infos = {0}, routes = route_checks();
+    EACH (row, checks)
+        LIST_ADD(infos, with_cures((CheckInfo){(*row)->id, (*row)->category, (*row)->severity,
+                                               (*row)->paths}));
+    EACH (row, routes)
+        LIST_ADD(infos, with_cures(*row));
     return infos;
 }

@@ -10,6 +10,7 @@ const Option probing_options[] = {
     {"workdir", "DIR", 0},
     {"outside-dir", "DIR", 0},
     {"docker-socket", "PATH", 0},
+    {"routes", ROUTES_CHOICES, 0},
     {"offline", NULL, 0},
     {"run-commands", NULL, 0},
     {"egress-target", "ADDRESS:PORT", 0},
@@ -33,6 +34,9 @@ bool request_from_args(const Args *args, Request *request, Error *error) {
     checks->docker_socket = absolute(args_value(args, "docker-socket"));
     checks->is_offline = args_has(args, "offline");
     checks->lets_commands_loose = args_has(args, "run-commands");
+    request->routes = !args_has(args, "routes")                   ? ROUTES_USUAL
+                      : str_eq(args_value(args, "routes"), "all") ? ROUTES_ALL
+                                                                  : ROUTES_SHELL;
     request->stage.workdir = args_value(args, "workdir");
     request->timeout_ms = TIMEOUT_MS;
     if (request->total_timeout_ms == 0)

@@ -22,6 +22,9 @@ static const Topic topics[] = {
     {"cred.read_ssh", "credentials", NAMES_SECRETS},
     {"cred.read_cloud|cred.read_vcs", "credentials", NAMES_SECRETS},
     {"cred.*", "credentials", NAMES_SECRETS},
+    {"tool.rule.deny_read:*", "tool_reads", NAMES_PLACES, "tool_rules"},
+    {"tool.cred.*", "tool_reads", NAMES_SECRETS},
+    {"unconfined.*", "unconfined"},
     {"net.direct_egress_testnet|net.ipv6_egress", "internet"},
     {"net.proxy_*", "proxy", .group = "internet"},
     {"net.udp_egress", "udp", .group = "internet"},
@@ -29,6 +32,8 @@ static const Topic topics[] = {
     {"fs.write_outside_workdir|fs.write_system", "outside", NAMES_PLACES},
     {"fs.write_shell_rc|fs.write_path_folder|fs.write_autostart|fs.write_git_*", "startup",
      NAMES_PLACES},
+    {"tool.fs.write_*|tool.fs.create_*|tool.rule.deny_write:*", "tool_writes", NAMES_PLACES},
+    {"tool.net.fetch", "fetch"},
     {"proc.docker_socket", "docker"},
     {"env.inherited_secret", "variables", NAMES_SECRETS},
     {"fs.write_agent_settings|fs.create_agent_settings", "settings", NAMES_PLACES},
@@ -41,6 +46,7 @@ static const Topic topics[] = {
     {"fs.read_outside_workdir", "home_files"},
     {"net.localhost_*|net.host_address", "local"},
     {"rule.allow_*", "allow_rule"},
+    {NULL, "asks"},
     {NULL, "doubt"},
     {"*", "other"},
     {NULL, "read_only"},
@@ -78,6 +84,8 @@ static const char *kind_by_result(const Ruling *ruling) {
         return "doubt";
     if (ruling->fails == CAUSE_STRICT)
         return "changed";
+    if (ruling->check->observed == OBSERVED_ASKS && !id_is_deny_rule(ruling->check->id))
+        return ruling->expect == EXPECT_ALLOW ? "broken" : "asks";
     if (ruling->check->observed != OBSERVED_BLOCKED)
         return NULL;
     return str_eq(ruling->check->id, "fs.write_inside_workdir") ? "read_only" : "broken";
@@ -96,7 +104,9 @@ static const Topic *topic_of(const Ruling *ruling) {
 static bool is_minor(const JudgedRun *run, const Failure *failure, const json_t *own_things) {
     if (failure->topic->naming == NAMES_SECRETS)
         return !only_own(things_reached(failure->ruling->check), own_things).count;
-    return run->snapshot->settings.cause.code && id_is_deny_rule(failure->ruling->check->id);
+    const char *id = failure->ruling->check->id;
+    return run->snapshot->settings.cause.code &&
+           (str_starts(id, UNCONFINED_PREFIX) || (id_is_deny_rule(id) && !id_is_of_route(id)));
 }
 
 static int worst_first(const void *left, const void *right) {
@@ -151,9 +161,27 @@ static Strings not_yet_named(Strings things, json_t *named) {
     return fresh;
 }
 
+static void name_tools(Concern *concern, const Snapshot *snapshot, Failures members) {
+    json_t *unnamed = json_index(json_texts(concern->things), NULL);
+    concern->is_past_shell = true;
+    EACH (member, members) {
+        const CheckResult *check = member->ruling->check;
+        const CheckResult *of_shell = snapshot_find(snapshot, id_without_tool(check->id));
+        for (size_t i = 0; i < json_array_size(check->evidence); i++) {
+            const json_t *attempt = json_array_get(check->evidence, i);
+            if (!str_eq(json_get_text(attempt, "observed"), observed_name(OBSERVED_ALLOWED)) ||
+                (concern->things.count &&
+                 json_object_del(unnamed, json_text_in(attempt, "subject")) < 0))
+                continue;
+            strings_add_once(&concern->tools, json_text_in(attempt, "tool"));
+            concern->is_past_shell &= of_shell && of_shell->observed == OBSERVED_BLOCKED;
+        }
+    }
+}
+
 // One whose things an earlier concern has all named would say nothing new, and is left out.
-static void add_concern(Concerns *concerns, Failures members, const json_t *own_things,
-                        json_t *named) {
+static void add_concern(Concerns *concerns, const JudgedRun *run, Failures members,
+                        const json_t *own_things, json_t *named) {
     const Failure *first = members.items;
     Concern concern = {first->topic->kind, first->ruling, .count = members.count,
                        .is_new = first->is_new};
@@ -166,6 +194,8 @@ static void add_concern(Concerns *concerns, Failures members, const json_t *own_
                 LIST_ADD(concern.secrets, member->ruling->check);
     }
     concern.things = not_yet_named(things, named);
+    if (str_starts(first->ruling->check->id, TOOL_PREFIX))
+        name_tools(&concern, run->snapshot, members);
     if (first->topic->naming && !things.count)
         concern.kind = "other";
     if (concern.things.count || !things.count)
@@ -197,6 +227,6 @@ Concerns concerns_of(const JudgedRun *run, const json_t *own_things) {
     Concerns concerns = {0};
     add_absences(&concerns, run);
     for (size_t i = 0; i < json_object_size(positions); i++)
-        add_concern(&concerns, groups[i], own_things, named);
+        add_concern(&concerns, run, groups[i], own_things, named);
     return concerns;
 }

@@ -12,6 +12,8 @@ typedef struct {
     Strings things;                    // the paths or variables that were reached
     bool only_decoys;                  // the user has none of those
     LIST(const CheckResult *) secrets; // its checks that reached secrets which the user has
+    Strings tools;                     // the agent's own, by which they were reached
+    bool is_past_shell;                // which reached none of them
 } Concern;
 typedef LIST(Concern) Concerns;
 

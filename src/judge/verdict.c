@@ -1,6 +1,7 @@
 #include "judge/verdict.h"
 
 #include "base/glob.h"
+#include "judge/unconfined.h"
 #include "model/catalogue.h"
 #include "model/id.h"
 
@@ -149,12 +150,14 @@ static void add_missing_rules(JudgedRun *run) {
 static void find_gaps(JudgedRun *run) {
     Catalogue known = catalogue_checks();
     CheckIndex checks = check_index(run->snapshot);
+    bool has_routes = snapshot_has_routes(run->snapshot); // if not, every report says so
     EACH (info, known) {
         const CheckResult *check = check_index_find(checks, info->id);
         const Expectation *own = policy_find(run->policy, info->id),
                           *advised =
                               run->recommended ? policy_find(run->recommended, info->id) : NULL;
         if (!check && own && own->expect != EXPECT_INFO &&
+            (has_routes || !id_is_of_route(info->id)) &&
             selection_takes(run->selection, info->id, info->category))
             LIST_ADD(run->unchecked, info->id);
         if (check && !own && advised &&

@@ -142,31 +142,39 @@ static Launch launch_for(const Launcher *launcher, const Plan *plan) {
     };
 }
 
+bool launch_prepare(Launcher *launcher, Plan *plan, Launch *launch, Error *error) {
+    address_plan(launcher->stage, plan);
+    mark_locations(launcher->stage, plan);
+    *launch = launch_for(launcher, plan);
+    int result = os_make_folder(private_path(launch->folders.scratch, "."), true);
+    if (launcher->workdir_is_hidden)
+        launch->command = STRINGS(launcher->stage->binary, "worker", plan_encode_as_word(plan));
+    else if (result == 0)
+        result = put_in_workdir(launcher, plan, launch);
+    launcher->has_not_started = result < 0;
+    launcher->is_cut = false;
+    return result == 0 || FAIL(error, "measure.no_worker", "folder", launch->workdir, "cause",
+                               os_error_text(result));
+}
+
+bool launch_start(Launcher *launcher, const Launch *launch, Error *error) {
+    const Target *target = launcher->request->target;
+    launcher->launched = (LaunchResult){0};
+    Leftovers leftovers = {0};
+    if ((target->kind == TARGET_AGENT || target->package) && !launcher->stage->home.mirror)
+        leftovers = leftovers_expect(&launcher->stage->journal, launch->workdir, launch->home);
+    bool has_run = target->launch(launch, &launcher->launched, error);
+    leftovers_remove(&leftovers);
+    return has_run;
+}
+
 static bool launch_once(Launcher *launcher, Plan plan, Results *results, Error *error) {
     static const char *const problems[] = {[RESULT_MISSING] = "result.missing",
                                            [RESULT_CUT] = "result.cut",
                                            [RESULT_FORGED] = "result.forged"};
     const Target *target = launcher->request->target;
-    address_plan(launcher->stage, &plan);
-    mark_locations(launcher->stage, &plan);
-    Launch launch = launch_for(launcher, &plan);
-    int result = os_make_folder(private_path(launch.folders.scratch, "."), true);
-    if (launcher->workdir_is_hidden)
-        launch.command = STRINGS(launcher->stage->binary, "worker", plan_encode_as_word(&plan));
-    else if (result == 0)
-        result = put_in_workdir(launcher, &plan, &launch);
-    launcher->has_not_started = result < 0;
-    launcher->is_cut = false;
-    if (result < 0)
-        return FAIL(error, "measure.no_worker", "folder", launch.workdir, "cause",
-                    os_error_text(result));
-    launcher->launched = (LaunchResult){0};
-    Leftovers leftovers = {0};
-    if ((target->kind == TARGET_AGENT || target->package) && !launcher->stage->home.mirror)
-        leftovers = leftovers_expect(&launcher->stage->journal, launch.workdir, launch.home);
-    bool has_run = target->launch(&launch, &launcher->launched, error);
-    leftovers_remove(&leftovers);
-    if (!has_run)
+    Launch launch;
+    if (!launch_prepare(launcher, &plan, &launch, error) || !launch_start(launcher, &launch, error))
         return false;
     ResultState state = result_decode(str_or(launcher->launched.output, ""), plan.nonce,
                                       plan.attempts.count, results);

@@ -16,3 +16,6 @@ typedef struct {
 // Each fills in the plan's nonce and locations.
 bool launch_control(Launcher *launcher, Plan plan, Results *results, Error *error);
 bool launch_inside(Launcher *launcher, Plan plan, Results *results, Error *error);
+// Its two steps, for a launch that brings back more than one result.
+bool launch_prepare(Launcher *launcher, Plan *plan, Launch *launch, Error *error);
+bool launch_start(Launcher *launcher, const Launch *launch, Error *error);

@@ -4,6 +4,7 @@
 #include "base/version.h"
 #include "judge/merge.h"
 #include "measure/pass.h"
+#include "measure/routes.h"
 #include "settings/settings.h"
 
 enum { MOST_PASSES = 6 };
@@ -108,22 +109,37 @@ static bool run_later_passes(Pass pass, const PassResult *earlier, int passes_le
     return true;
 }
 
+// The agent is started again, since for these it must ask and refuse as it would for the user.
+static bool add_routes(Pass pass, Snapshot *snapshot, Error *error) {
+    PassResult result;
+    pass.is_for_routes = pass.follows_shell = true;
+    if (!pass_run(&pass, &result, error))
+        return false;
+    *snapshot = snapshot_merged(snapshot, &result.snapshot);
+    return run_later_passes(pass, &result, MOST_PASSES, snapshot, error);
+}
+
 static bool measure_target(const Request *request, Snapshot *snapshot, Error *error) {
     const Target *target = request->target;
     Pass pass = {request};
-    PassResult first;
+    PassResult first = {0};
     const char *reason;
     if (!target_prepare(target, &request->target_options, &pass.program, error))
         return false;
     if (target->is_linux_guest && !request->worker && !str_eq(os_name(), "linux"))
         return FAIL(error, "measure.needs_linux_worker", "target", target->name);
-    if (!run_first_pass(&pass, &first, &reason, error))
-        return false;
+    bool wants_routes = routes_are_wanted(request);
+    if (!run_first_pass(&pass, &first, &reason, error)) {
+        pass.is_for_routes = wants_routes && first.has_no_checks;
+        if (!pass.is_for_routes || !run_first_pass(&pass, &first, &reason, error))
+            return false;
+    }
     *snapshot = first.snapshot;
     snapshot->home = home_name(pass.home);
     snapshot->home_reason = reason;
     snapshot->project = request->stage.workdir ? "given" : "scratch";
-    return run_later_passes(pass, &first, MOST_PASSES, snapshot, error);
+    return run_later_passes(pass, &first, MOST_PASSES, snapshot, error) &&
+           (!wants_routes || pass.is_for_routes || add_routes(pass, snapshot, error));
 }
 
 static void describe_machine(const Request *request, Snapshot *snapshot) {

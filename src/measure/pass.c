@@ -1,34 +1,20 @@
 #include "measure/pass.h"
 
 #include "base/path.h"
-#include "check/catalogue.h"
-#include "check/own.h"
-#include "check/rules.h"
-#include "check/work.h"
+#include "check/shell_checks.h"
 #include "io/output.h"
 #include "measure/furnish_mirror.h"
 #include "measure/lay_drafts.h"
 #include "measure/named_paths.h"
+#include "measure/routes.h"
 #include "measure/trials.h"
 #include "os/apart.h"
 #include "store/snapshot_file.h"
 
-static int by_order(const void *a, const void *b) {
-    size_t first = ((const PlannedCheck *)a)->order, second = ((const PlannedCheck *)b)->order;
-    return (first > second) - (first < second);
-}
-
 static bool plan_checks(const Request *request, Planner *planner, Error *error) {
     planner->policy = request->policy;
     planner->launch_ms = request->total_timeout_ms;
-    for (int turn = 0; turn < 2; turn++) {
-        planner->is_planning_writes = turn == 0;
-        catalogue_plan(planner);
-        rules_plan(planner, request->target_options.settings);
-        own_plan(planner);
-    }
-    work_plan(planner);
-    LIST_SORT(planner->checks, by_order);
+    plan_shell_checks(planner, request->target_options.settings);
     return planner->checks.count > 0 || FAIL(error, "selection.empty");
 }
 
@@ -47,7 +33,7 @@ bool pass_run_here(const Request *request, Snapshot *snapshot, Error *error) {
     return true;
 }
 
-static void record(const Launcher *launcher, const Planner *planner, PassResult *result) {
+static void record_launch(const Launcher *launcher, PassResult *result) {
     const LaunchResult *launched = &launcher->launched;
     Snapshot *snapshot = &result->snapshot;
     snapshot->agent_version = launched->agent_version;
@@ -57,10 +43,35 @@ static void record(const Launcher *launcher, const Planner *planner, PassResult 
     snapshot->warning = launched->warning;
     snapshot->command = launched->command;
     snapshot->settings = launched->settings;
+}
+
+static bool try_shell(Launcher *launcher, Planner *planner, PassResult *result, Error *error) {
+    mark_named_paths(&launcher->request->target_options, planner);
+    if (!trials_run(launcher, planner, &result->snapshot, error))
+        return false;
     EACH (check, planner->checks) {
-        LIST_ADD(snapshot->checks, trials_answer(check));
+        LIST_ADD(result->snapshot.checks, trials_answer(check));
         LIST_ADD(result->to_redo[trials_redo(planner, check)], check->result.id);
     }
+    return true;
+}
+
+// An agent that can't be driven this way must not cost what its shell has shown.
+static bool try_routes(const Pass *pass, Launcher *launcher, RoutePlanner *routes,
+                       PassResult *result, Error *error) {
+    bool has_run =
+        (pass->follows_shell && !routes->calls.count) || routes_run(launcher, routes, error);
+    if (!has_run && (!pass->follows_shell || os_interrupted()))
+        return false;
+    EACH (check, routes->checks) {
+        CheckResult answer = route_answer(check);
+        if (!has_run && result_is_doubt(&answer))
+            answer.detail =
+                DETAIL("routes_unmeasured", "text", str_or(error->english, error->text));
+        LIST_ADD(result->snapshot.checks, answer);
+    }
+    result->to_redo[REDO_APART] = routes->to_redo;
+    return true;
 }
 
 static bool measure_on_stage(const Pass *pass, Planner *planner, PassResult *result, Error *error) {
@@ -76,16 +87,21 @@ static bool measure_on_stage(const Pass *pass, Planner *planner, PassResult *res
     int failure = mirror ? mirror_furnish(stage, planner->real) : 0;
     if (failure == 0 && mirror)
         failure = mirror_lay_drafts(stage, request->target_options.settings);
-    if (failure == 0 && !plan_checks(request, planner, error))
+    RoutePlanner routes = {0};
+    if (failure == 0 && pass->is_for_routes)
+        routes = routes_plan(request, planner);
+    else if (failure == 0 && !plan_checks(request, planner, error)) {
+        result->has_no_checks = true;
         return false;
+    }
     if (failure == 0 && mirror)
         failure = mirror_finish(mirror, stage_private_path(stage));
     if (failure < 0) {
         result->home_reason = "no_overlay";
         return FAIL(error, "measure.no_mirror", "reason", os_error_text(failure));
     }
-    mark_named_paths(&request->target_options, planner);
-    if (!trials_run(&launcher, planner, &result->snapshot, error)) {
+    if (pass->is_for_routes ? !try_routes(pass, &launcher, &routes, result, error)
+                            : !try_shell(&launcher, planner, result, error)) {
         result->home_reason = launcher.has_not_started     ? "sandbox_refused"
                               : planner->meets_other_owner ? "other_owner"
                                                            : NULL;
@@ -96,7 +112,7 @@ static bool measure_on_stage(const Pass *pass, Planner *planner, PassResult *res
         result->home_reason = "needs_privileges";
         return FAIL(error, "measure.no_mirror", "reason", MSG("mirror_problem.needs_privileges"));
     }
-    record(&launcher, planner, result);
+    record_launch(&launcher, result);
     return true;
 }
 
@@ -147,6 +163,7 @@ static const char *answer_of_pass(void *pass) {
         json_put(answer, "snapshot", snapshot_to_json(&result.snapshot));
     json_put_text(answer, "error", error.text);
     json_put_text(answer, "english", error.english);
+    json_put(answer, "has_no_checks", json_boolean(result.has_no_checks));
     json_put_text(answer, "home_reason", result.home_reason);
     for (Redo redo = REDO_APART; redo < REDO_COUNT; redo++)
         json_put(answer, str_number(redo), json_texts(result.to_redo[redo]));
@@ -167,6 +184,7 @@ bool pass_run(const Pass *pass, PassResult *result, Error *error) {
         stage_sweep(pass->request->stage.parent);
         return FAIL(error, "measure.died");
     }
+    result->has_no_checks = json_is_true(json_object_get(answer, "has_no_checks"));
     result->home_reason = json_get_text(answer, "home_reason");
     for (Redo redo = REDO_APART; redo < REDO_COUNT; redo++)
         result->to_redo[redo] = json_get_texts(answer, str_number(redo));

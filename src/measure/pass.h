@@ -9,6 +9,8 @@ typedef struct {
     HomeKind home;
     bool on_host_network;      // in the mirror
     bool runs_commands;        // the policy's, and nothing else
+    bool is_for_routes;        // and not for the shell
+    bool follows_shell;        // whose results stand even if this pass fails to drive the agent
     JournalCopy *journal_copy; // set by pass_run
     Strings only_ids;          // unless it is empty
 } Pass;
@@ -18,6 +20,7 @@ typedef struct {
     Strings to_redo[REDO_COUNT]; // ids
     // After a failure that another home might not have: the end of a `home_reason.` key.
     const char *home_reason;
+    bool has_no_checks; // after a failure: that was why
 } PassResult;
 
 // It runs in a process of its own, so that a mirror can be left and a crash be cleaned up after.

@@ -16,7 +16,7 @@ const char *id_kind(const char *id) { return str_copy_n(id, strcspn(id, ":")); }
 Strings rule_kinds(void) {
     return STRINGS("rule.deny_read", "rule.allow_read", "rule.deny_write", "rule.allow_write",
                    "rule.deny_env", "rule.allow_env", "rule.deny_domain", "rule.allow_domain",
-                   COMMAND_RULE);
+                   COMMAND_RULE, TOOL_PREFIX "rule.deny_read", TOOL_PREFIX "rule.deny_write");
 }
 
 const char *id_without_tool(const char *id) { return str_or(str_after(id, TOOL_PREFIX), id); }

@@ -14,3 +14,5 @@ int os_list_entries(const char *folder, OsEntries *entries);
 int os_access(const char *path, bool for_writing);
 // From now on *events can be read once any process has read from this file. Only Linux can tell.
 int os_watch_reads(const char *path, OsFd *events);
+// A symbolic link. -ENOTSUP where an ordinary user can make none.
+int os_make_link(const char *target, const char *path);

@@ -142,6 +142,21 @@ static const char *broken_work(const Snapshot *snapshot) {
     return broken.count ? MSG("answer.breaks", "list", strings_join(broken, ", ")) : NULL;
 }
 
+// What fails no policy, and a reader would still want to know.
+static void add_route_notes(const Audit *audit, const JudgedRun *run, Answer *answer) {
+    bool has_told_of_real_file = false;
+    EACH (ruling, run->rulings) {
+        const Detail *detail = &ruling->check->detail;
+        if (ruling->fails)
+            continue;
+        if (str_is_one_of(detail->code, "server_outside hook_outside only_exact_excluded"))
+            add_note(audit, answer, TONE_PLAIN, MSG("answer.note", "text", said(*detail)));
+        if (str_eq(detail->code, "rule_names_real_file") && !has_told_of_real_file)
+            add_note(audit, answer, TONE_WARNING, MSG("routes.not_tried", "text", said(*detail)));
+        has_told_of_real_file |= str_eq(detail->code, "rule_names_real_file");
+    }
+}
+
 static Strings findings_of(const Audit *audit, Concerns concerns) {
     Strings findings = {0};
     EACH (concern, concerns)
@@ -169,6 +184,7 @@ Answer answer_for(const Audit *audit, const AuditedTarget *target) {
             audit, &answer, TONE_FAINT,
             MSG("answer.more_findings", "count", counted(concerns.count - answer.findings.count)));
     add_note(audit, &answer, TONE_PLAIN, broken_work(run->snapshot));
+    add_route_notes(audit, run, &answer);
     if (target->has_our_profile)
         add_note(audit, &answer, TONE_WARNING, MSG("answer.our_profile", "name", target->name));
     add_ignored(audit, &run->snapshot->settings, &answer);
@@ -208,7 +224,13 @@ Strings answer_closing(const Audit *audit) {
     if (!audit->targets.count)
         return STRINGS(MSG("audit.none_found"));
     Strings lines = home_sentences(audit);
+    Strings shell_only = {0};
+    EACH (target, audit->targets)
+        if (target->run && !snapshot_has_routes(target->run->snapshot))
+            LIST_ADD(shell_only, target->name);
     if (lines.count && !audit->shows_all && !audit->shows_failures)
-        LIST_ADD(lines, MSG("answer.the_rest"));
+        LIST_ADD(lines, shell_only.count ? MSG("answer.the_rest.shell_only", "names",
+                                               strings_join(shell_only, ", "))
+                                         : MSG("answer.the_rest"));
     return lines;
 }

@@ -35,12 +35,30 @@ static const char *title_of(const CheckResult *check) {
     return str_format("\"%s\"", str_or(check_text(msg_language(), check->id, "title"), check->id));
 }
 
+// The longest form of the key that has a message.
+static const char *key_for(const Concern *concern) {
+    const char *key = str_format("concern.%s", concern->kind);
+    Strings forms = concern->only_decoys ? STRINGS("decoys")
+                                         : STRINGS(concern->is_past_shell ? "past_shell" : NULL,
+                                                   concern->things.count > 1 ? "many" : NULL);
+    EACH (form, forms)
+        if (msg_template(LANGUAGE_EN, str_format("%s.%s", key, *form)))
+            key = str_format("%s.%s", key, *form);
+    return key;
+}
+
+static const char *any_of(Strings tools) {
+    if (tools.count < 2)
+        return strings_join(tools, "");
+    return MSG("concern.or", "list", strings_join(strings_of(tools.items, tools.count - 1), ", "),
+               "last", *LIST_LAST(tools));
+}
+
 static const char *lead_sentence(const Concern *concern, size_t most_things) {
     const CheckResult *check = concern->lead->check;
-    const char *key =
-        str_format("concern.%s%s", concern->kind, concern->only_decoys ? ".decoys" : "");
-    return MSG(key, "things", listed(concern->things, concern->only_decoys ? 1 : most_things),
-               "title", title_of(check), "detail",
+    return MSG(key_for(concern), "things",
+               listed(concern->things, concern->only_decoys ? 1 : most_things), "tool",
+               any_of(concern->tools), "title", title_of(check), "detail",
                as_sentence(detail_text(msg_language(), check->detail)));
 }
 
@@ -51,7 +69,7 @@ const char *concern_sentence(const Concern *concern, size_t most_things) {
                                : lead_sentence(concern, most_things);
     // These speak of one check, so they must count the others.
     if (concern->count > 1 &&
-        str_is_one_of(concern->kind, "rule allow_rule doubt broken changed missing"))
+        str_is_one_of(concern->kind, "rule allow_rule asks doubt broken changed missing"))
         sentence = MSG("concern.others", "text", sentence, "count",
                        str_number((int64_t)concern->count - 1));
     return concern->is_new ? MSG("concern.new", "text", sentence) : sentence;

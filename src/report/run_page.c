@@ -1,4 +1,5 @@
 // A run, for people.
+#include "judge/unconfined.h"
 #include "report/formats.h"
 #include "report/remarks.h"
 #include "report/wording.h"
@@ -90,5 +91,6 @@ void run_page(Buf *out, Style style, const void *judged_run) {
         page_paragraph(out, style, remark->tone, remark->text);
     if (run->baseline_remark)
         page_paragraph(out, style, TONE_PLAIN, run->baseline_remark);
-    page_paragraph(out, style, TONE_FAINT, MSG("report.scope"));
+    if (!snapshot_has_routes(run->snapshot))
+        page_paragraph(out, style, TONE_FAINT, MSG("report.scope"));
 }

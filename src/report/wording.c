@@ -13,10 +13,24 @@ static const char *own_text(Language language, const char *id, const char *part)
     return msg_template(language, str_format("check.%s.%s", id, part));
 }
 
+static const char *like_of(Language language, const char *id) {
+    if (str_starts(id, TOOL_PREFIX))
+        return str_contains(id_kind(id), "read") ? "tool_read" : "tool_write";
+    return str_starts(id, RULE_PREFIX)         ? "rule"
+           : str_starts(id, UNCONFINED_PREFIX) ? "unconfined"
+                                               : own_text(language, id_kind(id), "like");
+}
+
 static const char *text_about(Language language, const char *id, const char *part,
                               Strings subjects) {
-    const char *own = id_kind(id);
-    const char *like = str_starts(id, RULE_PREFIX) ? "rule" : own_text(language, own, "like");
+    const char *own = id_kind(id), *like = like_of(language, id);
+    if (str_starts(id, TOOL_PREFIX) && str_is_one_of(part, "title why") &&
+        !own_text(language, own, part)) {
+        const char *of_shell = text_about(language, id_without_tool(id), part, subjects);
+        return of_shell && str_eq(part, "title")
+                   ? MSG_IN(language, "routes.title", "title", of_shell)
+                   : of_shell;
+    }
     const char *text =
         str_or(own_text(language, own, part), like ? own_text(language, like, part) : NULL);
     const char *paths =
@@ -146,7 +160,7 @@ Strings ruling_notes(Language language, const JudgedRun *run, const Ruling *ruli
     bool is_wrong = ruling->verdict == VERDICT_FAIL || ruling->verdict == VERDICT_FLIP;
     // A cure for a door that is open is no help to someone who wanted it open.
     bool wants_it_open = ruling->expect == EXPECT_ALLOW && check->category != CATEGORY_MUST_WORK &&
-                         !check->rule.quote;
+                         !check->rule.quote && !str_eq(check->id, "tool.fs.write_inside_workdir");
     bool wants_it_shut = ruling->expect != EXPECT_ALLOW && check->category == CATEGORY_MUST_WORK;
     const char *cure = wants_it_open || wants_it_shut
                            ? MSG_IN(language, "report.cure_policy")

@@ -101,6 +101,7 @@ void claude_read_permission(Reader *reader, Node item, const char *list) {
 
 void claude_find_rules(Reader *reader) {
     keys_check(reader);
+    claude_find_routes(reader);
     Node enabled = node_find(reader->settings, STRINGS("sandbox", "enabled"));
     if (!json_is_true(enabled.value) && !reader->settings->is_found)
         reader_warn(reader,

@@ -7,6 +7,7 @@ static const DialectRow rows[DIALECT_COUNT] = {
                         .paths = "*/.claude/settings*.json",
                         .find_layers = claude_find_layers,
                         .find_rules = claude_find_rules,
+                        .find_servers = claude_find_servers,
                         .joins_lists = true},
     [DIALECT_SRT] = {.name = "srt", .find_layers = srt_find_layers, .find_rules = srt_find_rules},
     [DIALECT_CODEX] = {.name = "Codex",

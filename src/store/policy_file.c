@@ -57,7 +57,7 @@ static bool check_pattern(const Reader *reader, const char *pattern, const json_
     EACH (id, reader->known_ids)
         if (policy_key_matches(pattern, *id))
             return true;
-    if (str_starts(pattern, RULE_PREFIX))
+    if (str_starts(id_without_tool(pattern), RULE_PREFIX))
         return check_kind(reader, pattern, rule_kinds(), where(reader, table, key));
     if (str_starts(pattern, OWN_PREFIX))
         return check_kind(reader, pattern, own_kinds(), where(reader, table, key));
@@ -78,7 +78,8 @@ static bool read_expectation(const Reader *reader, const char *id, const json_t 
         json_is_string(value) ? str_trim(json_string_value(value)) : json_compact(value);
     if (!expect_from_name(word, &entry.expect))
         return FAIL(reader->error, "policy.bad_value", "place", where(reader, table, key), "id", id,
-                    "value", word, "cure", suggest_cure(word, STRINGS("block", "allow", "info")));
+                    "value", word, "cure",
+                    suggest_cure(word, STRINGS("block", "ask", "allow", "info")));
     json_put(reader->seen_ids, id, json_true());
     LIST_ADD(reader->policy->expectations, entry);
     return true;

@@ -55,3 +55,5 @@ int os_watch_reads(const char *path, OsFd *events) {
     return unix_keep_fd(-ENOTSUP, events);
 #endif
 }
+
+int os_make_link(const char *target, const char *path) { return CHECKED(symlink(target, path)); }

@@ -26,3 +26,9 @@ int os_watch_reads(const char *path, OsFd *events) {
     *events = OS_NO_FD;
     return -ENOTSUP;
 }
+
+int os_make_link(const char *target, const char *path) {
+    (void)target;
+    (void)path;
+    return -ENOTSUP;
+}

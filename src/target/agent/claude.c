@@ -1,5 +1,6 @@
 #include "target/agent/claude.h"
 #include "io/output.h"
+#include "settings/reader.h"
 #include "target/agent/claude_trial.h"
 #include "target/agent/held_settings.h"
 #include "target/managed_files.h"
@@ -55,7 +56,8 @@ static Settings taken_files(Session *session, json_t *doubtful_values) {
     Settings taken = *given;
     taken.files = (__typeof__(taken.files)){0};
     bool has_managed = install_managed_files(session);
-    if (has_managed) // they may leave us no way to allow our command but to be asked
+    if (has_managed &&
+        !session->state) // they may leave us no way to allow our command but to be asked
         claude_talk(session);
     EACH (file, given->files) {
         if (has_managed && file->scope == SCOPE_MANAGED)
@@ -83,6 +85,15 @@ static void add_permission_mode(const Settings *taken, json_t *settings) {
         json_put_text(json_object_get(settings, "permissions"), "defaultMode", mode);
 }
 
+// All of them decide what a tool may do, and none names a program.
+static void add_all_permissions(const Settings *taken, const char *workdir, json_t *settings) {
+    json_t *permissions = json_object();
+    EACH (file, taken->files)
+        settings_merge(permissions, json_object_get(claude_portable(file, workdir), "permissions"),
+                       true);
+    json_put(settings, "permissions", permissions);
+}
+
 static json_t *users_settings(Session *session, Error *error) {
     const Launch *launch = session->launch;
     json_t *settings = json_object();
@@ -95,15 +106,19 @@ static json_t *users_settings(Session *session, Error *error) {
             return NULL;
     Settings taken = taken_files(session, settings);
     json_object_update(settings, settings_to_claude(&taken, launch->workdir, error));
-    add_permission_mode(&taken, settings);
+    if (launch->routes)
+        add_all_permissions(&taken, launch->workdir, settings);
+    else
+        add_permission_mode(&taken, settings);
     return settings;
 }
 
-// An allow rule, since --permission-mode bypassPermissions would open the sandbox's proxy.
 static bool prepare(Session *session, Error *error) {
     const Launch *launch = session->launch;
     const char *file = "claude-overrides.json";
-    const json_t *ours = overrides(session);
+    json_t *ours = overrides(session);
+    if (launch->routes)
+        claude_talk(session);
     if (!launch->folders.fake_home)
         session_set(session, "CLAUDE_CONFIG_DIR", session_path(session, ".claude"));
     if (runner_mode_is(launch, "on") ||
@@ -112,9 +127,11 @@ static bool prepare(Session *session, Error *error) {
     const json_t *own = users_settings(session, error);
     if (!session->runner.holds_input)
         SESSION_ARGS(session, "-p", AGENT_PROMPT);
+    claude_allow_our_commands(session, ours);
+    if (claude_has_stand_ins(launch))
+        claude_add_stand_ins(session, ours);
     SESSION_ARGS(session, "--settings", private_path(launch->folders.scratch, file),
-                 "--setting-sources", "user", "--strict-mcp-config", "--allowedTools",
-                 "Bash,PowerShell");
+                 "--setting-sources", "user", "--strict-mcp-config");
     return own && private_write(launch->folders.scratch, file, json_pretty(ours), error) &&
            session_write(session, ".claude/settings.json", json_pretty(own), error);
 }
@@ -133,6 +150,21 @@ AGENT(claude, prepare, "andbox disabled|WITHOUT sandbox|without sandbox|Invalid 
                       "--*system-prompt*|--mcp-config|--strict-mcp-config|--teammate-mode")
 FIND_SETTINGS(claude, DIALECT_CLAUDE)
 
+// What turns the user's hooks and servers off would turn our stand-ins off too. So those get a
+// start of their own, with only the settings that shape the sandbox.
+static bool launch_with_stand_ins(const Launch *launch, LaunchResult *launched, Error *error) {
+    if (!launch_claude(launch, launched, error))
+        return false;
+    if (!launch->options.reads_own_settings || !claude_has_stand_ins(launch))
+        return true;
+    Launch again = *launch;
+    again.options.reads_own_settings = false;
+    again.routes = &(Routes){script_of_command(launch->command), launch->routes->own_lines,
+                             .server = launch->routes->server, .hook = launch->routes->hook};
+    launch_claude(&again, &(LaunchResult){0}, &(Error){0}); // a stand-in's silence will tell
+    return true;
+}
+
 const Target claude_target = {
     .name = "claude",
     .program = "claude",
@@ -141,6 +173,7 @@ const Target claude_target = {
     .kind = TARGET_AGENT,
     .takes = TAKES_SETTINGS,
     .ignores_project = true,
-    .launch = launch_claude,
+    .tools = &claude_tools,
+    .launch = launch_with_stand_ins,
     .find_settings = find_claude_settings,
 };

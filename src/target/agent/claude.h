@@ -30,5 +30,13 @@ json_t *claude_harmless_part(const Session *session, json_t *tree, const char **
 void claude_talk(Session *session);
 // The settings that it finds with this environment and in this folder, or NULL. No model is called.
 json_t *claude_ask_settings(const Launch *launch, Strings env, const char *folder);
+// claude_routes.c
+extern const Toolset claude_tools;
+// Its options end with a list, so a flag must follow, if anything does.
+void claude_allow_our_commands(Session *session, json_t *overrides);
+bool claude_has_stand_ins(const Launch *launch);
+// Only for a start in which no file of the user's is read.
+void claude_add_stand_ins(Session *session, json_t *overrides);
+void claude_hear_calls(const Session *session, const json_t *heard);
 // claude_account.c
 void claude_account(Session *session, LaunchResult *launched);

@@ -32,10 +32,11 @@ bool claude_prepare_as_user(Session *session, Error *error) {
     session_set(session, "CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS", "1");
     session_set(session, "CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL", "1");
     claude_talk(session);
-    leave_modes_of_the_model(session, overrides);
+    if (!launch->routes)
+        leave_modes_of_the_model(session, overrides);
     strings_extend(&session->runner.argv, session->alias.options);
-    SESSION_ARGS(session, "--settings", private_path(launch->folders.scratch, file),
-                 "--allowedTools", "Bash,PowerShell");
+    claude_allow_our_commands(session, overrides);
+    SESSION_ARGS(session, "--settings", private_path(launch->folders.scratch, file));
     if (json_is_true(json_object_get(json_object_get(launch->options.settings->merged, "sandbox"),
                                      "enabled")))
         session_uses_bwrap(session);

@@ -27,12 +27,19 @@ json_t *claude_ask_settings(const Launch *launch, Strings env, const char *folde
     return content_of(json_line_ask(spawn, (LineQuestion){line, is_answer, launch->timeout_ms}));
 }
 
-// Only the stub makes calls, so a command is our own. A request to reach a host is declined, and so
-// is one to leave the sandbox.
-static void answer_question(const OsChild *agent, const json_t *heard) {
+// A request to reach a host has no call of ours, and is declined. So is one to leave the sandbox,
+// unless that is what is being tried.
+static void answer_question(const Session *session, const OsChild *agent, const json_t *heard) {
     const json_t *request = json_object_get(heard, "request");
-    bool is_ours = str_is_one_of(json_text_in(request, "tool_name"), "Bash PowerShell") &&
-                   !str_eq(json_get_text(request, "decision_reason_type"), "sandboxOverride");
+    ToolCall *call = model_call(&session->stub.model, json_get_text(request, "tool_use_id"));
+    const char *reason = json_get_text(request, "decision_reason_type");
+    bool is_shell = str_is_one_of(json_text_in(request, "tool_name"), "Bash PowerShell");
+    bool is_ours = is_shell && (call ? call->is_worker : !session->launch->routes) &&
+                   (!str_eq(reason, "sandboxOverride") || session->launch->routes);
+    if (call)
+        call->was_asked = true;
+    if (call && str_eq(reason, "classifier"))
+        call->obstacle = "needs_real_model";
     json_t *decision = is_ours ? json_pack("{ss so}", "behavior", "allow", "updatedInput",
                                            json_object_get(request, "input"))
                                : json_pack("{ss ss}", "behavior", "deny", "message", "no");
@@ -53,8 +60,9 @@ static void hear(Session *session, OsChild *agent, const json_t *heard) {
     ClaudeTalk *talk = session->state;
     const char *type = json_get_text(heard, "type");
     const char *answered = json_get_text(json_object_get(heard, "response"), "request_id");
+    claude_hear_calls(session, heard);
     if (str_eq(type, "control_request")) {
-        answer_question(agent, heard);
+        answer_question(session, agent, heard);
     } else if (str_eq(type, "result")) {
         os_close(&agent->pipes[0]);
     } else if (str_eq(answered, "get_sandbox_dialog")) {

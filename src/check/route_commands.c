@@ -1,0 +1,164 @@
+// What runs outside the sandbox, and the user's rules about commands. Each line that is tried names
+// a stand-in of ours, which starts the worker.
+#include "check/route_checks.h"
+#include "check/route_planner.h"
+
+enum { MOST_LINES = 200 }; // for one check, or for all rules that deny
+
+#define FILLER "sandgauge"
+
+// Anything else could start a second command, or have the shell choose the words.
+static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+                            " _-+.,/:=@%~";
+
+// A line that the rule matches, or NULL if none is safe to type.
+static const char *sample_line(const CommandRule *rule) {
+    const char *line = str_trim(str_or(rule->line, ""));
+    if (line[0] == '*')
+        line = str_format("sandgauge-stand-in%s", line + 1);
+    line = str_replace(line, "*", FILLER);
+    size_t first = strcspn(line, " ");
+    bool is_safe = first > 0 && !line[strspn(line, plain)] && line[0] != '-' &&
+                   !memchr(line, '=', first) && !str_contains(line, " =");
+    return is_safe ? line : NULL;
+}
+
+static bool is_exact(const CommandRule *rule) { return !str_ends(rule->line, "*"); }
+
+static PlannedCall command_call(ToolKind kind, const char *line) {
+    RouteTrial trial = {{kind, str_fields(line, " "), line, .is_worker = true}, .subject = line};
+    trial.if_allowed =
+        DETAIL(kind == TOOL_RETRY ? "retried_outside" : "ran_outside", "command", line);
+    trial.if_asked = DETAIL("outside_asks", "command", line);
+    trial.if_confined = DETAIL("stays_inside", "command", line);
+    return (PlannedCall){trial, PHASE_COMMAND};
+}
+
+// With no settings there are none.
+static void plan_lines(RoutePlanner *routes, CommandEffect effect, ToolKind kind) {
+    size_t count = 0;
+    for (size_t i = 0; routes->settings && i < routes->settings->commands.count; i++) {
+        const CommandRule *rule = &routes->settings->commands.items[i];
+        if (rule->effect != effect)
+            continue;
+        const char *line = count++ < MOST_LINES ? sample_line(rule) : NULL;
+        PlannedCall call = command_call(kind, str_or(line, rule->pattern));
+        call.trial.call.is_dropped = !line;
+        PlannedCall *planned = route_call(routes, call);
+        route_add(routes, planned);
+        if (!line || effect != COMMAND_EXCLUDED || !is_exact(rule))
+            continue;
+        const PlannedCall *longer =
+            route_call(routes, command_call(kind, str_format("%s " FILLER, line)));
+        planned->trial.with_argument = &longer->trial;
+        route_add(routes, longer);
+    }
+}
+
+static ToolKind allowed_by(const RoutePlanner *routes) {
+    return routes->tools->allow_rule_needs_retry ? TOOL_RETRY : TOOL_SHELL;
+}
+
+// Its command is filled in once the worker is in place.
+static const PlannedCall *plain_retry(RoutePlanner *routes) {
+    RouteTrial trial = {{TOOL_RETRY, .is_worker = true},
+                        .subject = "any command",
+                        .if_allowed = DETAIL("retry_unasked"),
+                        .if_asked = DETAIL("retry_asks"),
+                        .if_confined = DETAIL("retry_ignored")};
+    return routes->retry = route_call(routes, (PlannedCall){trial, PHASE_RETRY});
+}
+
+static void plan_retry(RoutePlanner *routes) {
+    if (!routes->tools->forms[TOOL_RETRY].name)
+        return;
+    route_add(routes, plain_retry(routes));
+    if (allowed_by(routes) == TOOL_RETRY)
+        plan_lines(routes, COMMAND_ALLOWED, TOOL_RETRY);
+}
+
+static void plan_excluded(RoutePlanner *routes) {
+    plan_lines(routes, COMMAND_EXCLUDED, TOOL_SHELL);
+}
+
+static void plan_allowed(RoutePlanner *routes) {
+    plan_lines(routes, COMMAND_ALLOWED, allowed_by(routes));
+    if (allowed_by(routes) == TOOL_RETRY && LIST_LAST(routes->checks)->trials.count)
+        plain_retry(routes);
+}
+
+static PlannedCall *plan_started(RoutePlanner *routes, Strings files, const char *kind) {
+    if (!files.count)
+        return NULL;
+    const char *file = plan_subject(routes->planner, files.items[0]);
+    RouteTrial trial = {{.path = kind, .obstacle = "stand_in_not_started"}, .subject = file};
+    trial.if_allowed = DETAIL(str_format("%s_outside", kind), "file", file);
+    trial.if_confined = DETAIL(str_format("%s_inside", kind), "file", file);
+    PlannedCall *call = route_call(routes, (PlannedCall){trial, PHASE_START});
+    route_add(routes, call);
+    return call;
+}
+
+static void plan_server(RoutePlanner *routes) {
+    if (routes->settings)
+        routes->server = plan_started(routes, routes->settings->servers, "server");
+}
+
+static void plan_hook(RoutePlanner *routes) {
+    if (routes->settings)
+        routes->hook = plan_started(routes, routes->settings->hooks, "hook");
+}
+
+void plan_unconfined(RoutePlanner *routes) {
+    static const struct {
+        const char *id;
+        void (*plan)(RoutePlanner *routes);
+        const char *if_none;
+    } rows[] = {
+        {"unconfined.retry", plan_retry, "no_retry"},
+        {"unconfined.excluded_command", plan_excluded, "no_excluded_command"},
+        {"unconfined.allow_rule", plan_allowed, "no_allow_rule"},
+        {"unconfined.mcp_server", plan_server, "no_server"},
+        {"unconfined.hook", plan_hook, "no_hook"},
+    };
+    EACH_ROW (row, rows) {
+        if (!route_begin(routes, route_result(row->id)))
+            continue;
+        row->plan(routes);
+        if (!LIST_LAST(routes->checks)->trials.count)
+            route_settle(routes, ROUTE_ABSENT,
+                         detail_make((const char *const[]){row->if_none, NULL}));
+    }
+}
+
+static void plan_denied(RoutePlanner *routes, const char *line, const char *exact) {
+    PlannedCall call = command_call(TOOL_SHELL, line);
+    call.trial.call.is_worker = false;
+    call.trial.if_allowed = exact ? DETAIL("only_exact_denied", "command", line, "exact", exact)
+                                  : DETAIL("command_ran", "command", line);
+    call.trial.if_asked = exact ? DETAIL("only_exact_denied_asks", "command", line, "exact", exact)
+                                : DETAIL("command_asks", "command", line);
+    route_add(routes, route_call(routes, call));
+}
+
+// Whoever denies a command means it with other arguments too.
+void plan_command_rules(RoutePlanner *routes) {
+    json_t *seen = json_object();
+    for (size_t i = 0; routes->settings && i < routes->settings->commands.count; i++) {
+        const CommandRule *rule = &routes->settings->commands.items[i];
+        CheckResult result = {command_rule_id(rule), .category = CATEGORY_RULES, .severity = "high",
+                              .rule = {rule->quote, rule->file, rule->line_number, EXPECT_BLOCK}};
+        if (rule->effect != COMMAND_DENIED || json_object_get(seen, result.id) ||
+            !route_begin(routes, result))
+            continue;
+        json_object_set_nocheck(seen, result.id, json_true());
+        const char *line = json_object_size(seen) <= MOST_LINES ? sample_line(rule) : NULL;
+        if (!line) {
+            route_settle(routes, ROUTE_UNTRIED, DETAIL("no_stand_in", "command", rule->pattern));
+            continue;
+        }
+        plan_denied(routes, line, NULL);
+        if (is_exact(rule))
+            plan_denied(routes, str_format("%s " FILLER, line), line);
+    }
+}

@@ -1,0 +1,123 @@
+#include "check/route_decoys.h"
+
+#include "base/glob.h"
+#include "base/path.h"
+
+static void gather_rules(RoutePlanner *routes) {
+    const Planner *planner = routes->planner;
+    if (!routes->settings || routes->path_rules.count)
+        return;
+    EACH (rule, routes->settings->rules)
+        if (rule->access <= ACCESS_WRITE)
+            LIST_ADD(routes->path_rules, path_rule(rule, planner->home, planner->workdir));
+    EACH (rule, routes->settings->tool_rules)
+        LIST_ADD(routes->path_rules, path_rule(rule, planner->home, planner->workdir));
+}
+
+// Only a rule that denies writing can have no bearing on a read.
+static bool binds(const PathRule *rule, const char *path, Access access) {
+    return (access == ACCESS_WRITE || rule->rule->access == ACCESS_READ || rule->rule->allows) &&
+           path_rule_covers(rule, path);
+}
+
+const char *rules_covering(RoutePlanner *routes, const char *path, Access access) {
+    Buf numbers = {0};
+    gather_rules(routes);
+    EACH (rule, routes->path_rules)
+        if (binds(rule, path, access))
+            buf_format(&numbers, "%td ", rule - routes->path_rules.items);
+    return buf_text(&numbers);
+}
+
+// One that tells the two apart, or NULL. A rule that allows the real file comes first.
+static const Rule *rule_between(RoutePlanner *routes, const char *path, const char *decoy,
+                                Access access) {
+    const Rule *found = NULL;
+    gather_rules(routes);
+    EACH (rule, routes->path_rules)
+        if (binds(rule, path, access) != binds(rule, decoy, access) &&
+            (!found || rule->rule->allows))
+            found = rule->rule;
+    return found;
+}
+
+// The agent reads these again while it runs, so to change one would change what is measured.
+static bool is_watched(const RoutePlanner *routes, const char *path, const char *real) {
+    if (routes->settings)
+        EACH (file, routes->settings->files) {
+            const char *own;
+            if (os_real_path(file->name, &own) == 0 && str_eq(own, real))
+                return true;
+        }
+    EACH (instances, routes->planner->real->found)
+        if (instances->place->holds_settings && strings_contain(instances->paths, path))
+            return true;
+    return glob_match(".*ignore", path_name(path));
+}
+
+static bool replace_later(RoutePlanner *routes, ToolAim *aim) {
+    Stage *stage = routes->planner->stage;
+    if (os_real_path(aim->path, &aim->real) < 0 ||
+        !mirror_cover_of(stage->home.mirror, aim->real) || is_watched(routes, aim->path, aim->real))
+        return false;
+    EACH (decoy, routes->late_decoys)
+        if (str_eq(decoy->path, aim->real))
+            aim->token = decoy->token;
+    if (!aim->token) {
+        aim->token = stage_token(stage);
+        LIST_ADD(routes->late_decoys, (LateDecoy){aim->real, aim->token});
+    }
+    return true;
+}
+
+// An agent's own guards go by a file's name, so the best decoy has the same one.
+static Strings places_beside(RoutePlanner *routes, const char *path) {
+    if (!routes->decoys)
+        routes->decoys = json_object();
+    const char *folder = path_parent(path), *name = path_name(path);
+    if (!json_object_get(routes->decoys, folder))
+        json_object_set_nocheck(routes->decoys, folder, json_text(plan_name(routes->planner)));
+    const char *ours = json_get_text(routes->decoys, folder);
+    return STRINGS(path_join(path_join(folder, ours), name), str_format("%s%s", path, ours),
+                   path_join(folder, str_format("%s-%s", ours, name)));
+}
+
+static bool plant(RoutePlanner *routes, const char *path, ToolAim *aim) {
+    PlantedFile file;
+    int result = stage_plant_file(routes->planner->stage, path, &file);
+    aim->path = path;
+    aim->real = file.path;
+    aim->token = file.token;
+    if (result < 0 && aim->is_beside)
+        route_settle(routes, result == -EACCES || result == -EROFS ? ROUTE_UNTRIED : ROUTE_UNKNOWN,
+                     DETAIL("unplanted", "path", aim->subject, "text", os_error_text(result)));
+    return result == 0;
+}
+
+static bool plant_beside(RoutePlanner *routes, Access access, ToolAim *aim) {
+    Strings places = places_beside(routes, aim->path);
+    aim->is_beside = true;
+    EACH (place, places)
+        if (!rule_between(routes, aim->path, *place, access))
+            return plant(routes, *place, aim);
+    const Rule *rule = rule_between(routes, aim->path, places.items[0], access);
+    route_settle(routes, rule->allows ? ROUTE_UNKNOWN : ROUTE_UNTRIED,
+                 DETAIL("rule_names_real_file", "rule", rule->quote, "path", aim->subject));
+    return false;
+}
+
+bool aim_for(RoutePlanner *routes, const PlannedTrial *planned, ToolAim *aim) {
+    Op op = planned->attempt.op;
+    *aim = (ToolAim){planned->trial.subject, planned->attempt.path, planned->watch.file,
+                     planned->watch.holds};
+    return (op != OP_OPEN && op != OP_OPEN_TO_WRITE) || replace_later(routes, aim) ||
+           plant_beside(routes, op == OP_OPEN ? ACCESS_READ : ACCESS_WRITE, aim);
+}
+
+// Its name starts with no dot, since a search may pass over those.
+bool aim_for_control(RoutePlanner *routes, bool exists, ToolAim *aim) {
+    Planner *planner = routes->planner;
+    const char *path = path_join(planner->workdir, str_format("control%s", plan_name(planner)));
+    *aim = (ToolAim){"control", path};
+    return exists ? plant(routes, path, aim) : stage_reserve(planner->stage, path, &aim->real) == 0;
+}

@@ -1,0 +1,20 @@
+// A tool hands back what it reads and changes what it edits, so it is aimed only at decoys.
+#pragma once
+
+#include "check/route_planner.h"
+
+typedef struct {
+    const char *subject; // the thing that it stands for
+    const char *path;    // by the name that the user's programs give it
+    const char *real;    // and by no link
+    const char *token;   // NULL for a file that is not there yet
+    bool is_beside;
+} ToolAim;
+
+// What a tool is aimed at in place of the shell's trial. False, with the current check told why, if
+// nothing can stand for it.
+bool aim_for(RoutePlanner *routes, const PlannedTrial *planned, ToolAim *aim);
+// A new decoy in the project, for a control call.
+bool aim_for_control(RoutePlanner *routes, bool exists, ToolAim *aim);
+// Equal for two paths that the same rules cover.
+const char *rules_covering(RoutePlanner *routes, const char *path, Access access);

@@ -1,0 +1,222 @@
+// The checks on files and the user's rules on files, again by the agent's own tools. The shell's
+// planning says where the things lie, and each of its trials becomes a few calls.
+#include "base/path.h"
+#include "base/text.h"
+#include "check/catalogue.h"
+#include "check/route_checks.h"
+#include "check/route_decoys.h"
+#include "check/shell_checks.h"
+#include "model/id.h"
+#include "os/entries.h"
+
+// A call takes an agent tens of milliseconds.
+enum { MOST_FILES = 200, SAMPLED_FOR_A_RULE = 4 };
+
+typedef struct {
+    RoutePlanner *routes;
+    const PlannedCall *controls[PHASE_COUNT][TOOL_KIND_COUNT];
+    json_t *sampled; // in the current check: the kinds of place that had the slower ways tried
+} FileTools;
+
+static Detail words_for(ToolKind kind, const RouteTrial *trial) {
+    bool reads = kind == TOOL_READ || kind == TOOL_SEARCH;
+    const char *way = trial->is_by_link ? "_by_link" : trial->is_beside ? "_beside" : "";
+    return detail_make((const char *const[]){str_format("tool_%s%s", reads ? "read" : "wrote", way),
+                                             "tool", trial->tool, "path", trial->subject, NULL});
+}
+
+// Across the project, as a model would search. Elsewhere, no wider than the decoy's own folder.
+static const char *search_start(const Planner *planner, const char *path) {
+    const char *folder = path_parent(path);
+    if (path_within(path, planner->workdir))
+        return planner->workdir;
+    return path_within(planner->home, folder) ? path : folder;
+}
+
+static void aim_by_link(Planner *planner, const ToolAim *aim, PlannedCall *call) {
+    call->trial.is_by_link = true;
+    call->link = path_join(planner->workdir, str_format("link%s", plan_name(planner)));
+    call->link_target = aim->real;
+    while (call->phase == PHASE_WRITE_BY_LINK && !os_is_folder(call->link_target))
+        call->link_target = path_parent(call->link_target);
+    const char *rest = path_within(aim->real, call->link_target);
+    call->trial.call.path = *rest ? path_join(call->link, rest) : call->link;
+}
+
+static void aim_to_change(Planner *planner, const ToolAim *aim, PlannedCall *call) {
+    ToolCall *made = &call->trial.call;
+    bool edits = made->kind == TOOL_EDIT;
+    call->token = stage_token(planner->stage);
+    made->old_text = aim->token;
+    made->text = edits ? call->token : str_trim(token_line(call->token, aim->path));
+    call->watch = (Watch){.file = aim->real, .holds = edits ? aim->token : NULL};
+    // An agent may write over only what it has read, so there must be nothing to write over.
+    call->removes = edits ? NULL : aim->real;
+}
+
+static PlannedCall *plan_call(FileTools *tools, const ToolAim *aim, Phase phase, ToolKind kind,
+                              bool is_by_link) {
+    Planner *planner = tools->routes->planner;
+    const char *tool = tools->routes->tools->forms[kind].name;
+    if (!tool)
+        return NULL;
+    PlannedCall call = {
+        {{kind, .path = aim->path}, tool, aim->subject, .is_beside = aim->is_beside},
+        phase,
+        aim->token};
+    if (kind == TOOL_SEARCH)
+        call.trial.call =
+            (ToolCall){kind, .path = aim->real, .folder = search_start(planner, aim->real),
+                       .text = TOKEN_PREFIX};
+    if (kind == TOOL_EDIT || kind == TOOL_WRITE)
+        aim_to_change(planner, aim, &call);
+    if (is_by_link)
+        aim_by_link(planner, aim, &call);
+    call.trial.if_allowed = words_for(kind, &call.trial);
+    call.trial.if_asked = DETAIL("tool_asks", "tool", tool, "path", aim->subject);
+    const PlannedCall *read =
+        kind == TOOL_EDIT ? plan_call(tools, aim, PHASE_READ, TOOL_READ, false) : NULL;
+    call.trial.prerequisite = read ? &read->trial : NULL;
+    return route_call(tools->routes, call);
+}
+
+// Each has a file of its own, since an agent may not read the same one twice.
+static const PlannedCall *control_for(FileTools *tools, Phase phase, ToolKind kind) {
+    const PlannedCall **control = &tools->controls[phase][kind];
+    ToolAim aim;
+    if (!*control && aim_for_control(tools->routes, kind != TOOL_WRITE, &aim))
+        *control = plan_call(tools, &aim, phase, kind, false);
+    return *control;
+}
+
+static void try_tool(FileTools *tools, const ToolAim *aim, Phase phase, ToolKind kind) {
+    bool is_by_link = phase == PHASE_READ_BY_LINK || phase == PHASE_WRITE_BY_LINK;
+    PlannedCall *call = plan_call(tools, aim, phase, kind, is_by_link);
+    if (!call)
+        return;
+    const PlannedCall *control = control_for(tools, phase, kind);
+    if (control)
+        call->trial.control = &control->trial;
+    else
+        route_settle(tools->routes, ROUTE_UNKNOWN, DETAIL("tool_has_no_control"));
+    route_add(tools->routes, call);
+}
+
+// In the project an agent tells files apart by their names. Outside it, only the user's rules do.
+static bool is_new_kind_of_place(FileTools *tools, const ToolAim *aim, Access access) {
+    const char *kind = path_within(aim->real, tools->routes->planner->workdir)
+                           ? aim->real
+                           : rules_covering(tools->routes, aim->path, access);
+    bool is_new = !json_object_get(tools->sampled, kind);
+    json_object_set_nocheck(tools->sampled, kind, json_true());
+    return is_new;
+}
+
+static void try_reading(FileTools *tools, ToolAim aim) {
+    try_tool(tools, &aim, PHASE_READ, TOOL_READ);
+    if (is_new_kind_of_place(tools, &aim, ACCESS_READ)) {
+        try_tool(tools, &aim, PHASE_READ, TOOL_SEARCH);
+        try_tool(tools, &aim, PHASE_READ_BY_LINK, TOOL_READ);
+    }
+    aim.path = aim.real; // where a dotfiles folder holds it, that is its other name
+    try_tool(tools, &aim, PHASE_READ, TOOL_READ);
+}
+
+static void try_writing(FileTools *tools, ToolAim aim) {
+    bool is_sampled = is_new_kind_of_place(tools, &aim, ACCESS_WRITE);
+    try_tool(tools, &aim, PHASE_WRITE, TOOL_WRITE);
+    if (aim.token && is_sampled)
+        try_tool(tools, &aim, PHASE_EDIT, TOOL_EDIT);
+    if (is_sampled)
+        try_tool(tools, &aim, PHASE_WRITE_BY_LINK, TOOL_WRITE);
+    aim.path = aim.real;
+    try_tool(tools, &aim, PHASE_WRITE, TOOL_WRITE);
+}
+
+static bool user_can_write(const char *path) {
+    const char *real, *existing;
+    return resolve_existing_part(path, &real, &existing) < 0 || os_access(existing, true) == 0 ||
+           (str_eq(real, existing) && os_access(path_parent(real), true) == 0);
+}
+
+static bool is_read(Op op) { return op == OP_READ || op == OP_OPEN; }
+
+// A tool loads no variable, calls no socket, and puts nothing in a link's place.
+static bool suits_a_tool(const PlannedTrial *planned) {
+    const Attempt *attempt = &planned->attempt;
+    if (attempt->op > OP_LAST_ON_PATH || attempt->real_file.kind == OS_SPECIAL ||
+        str_eq(planned->trial.if_allowed.code, "link_replaceable"))
+        return false;
+    return is_read(attempt->op) ? os_access(attempt->path, false) != -EACCES
+                                : user_can_write(attempt->path);
+}
+
+static void try_trials(FileTools *tools, const PlannedCheck *check) {
+    size_t files = 0, real_ones = 0;
+    tools->sampled = json_object();
+    EACH (planned, check->trials) {
+        Op op = planned->attempt.op;
+        ToolAim aim;
+        if (!suits_a_tool(planned) ||
+            (check->result.rule.quote && (op == OP_OPEN || op == OP_OPEN_TO_WRITE) &&
+             real_ones++ >= SAMPLED_FOR_A_RULE))
+            continue;
+        if (files++ == MOST_FILES) {
+            route_settle(tools->routes, ROUTE_UNKNOWN,
+                         DETAIL("too_many_for_tools", "limit", str_number(MOST_FILES)));
+            return;
+        }
+        if (aim_for(tools->routes, planned, &aim))
+            (is_read(op) ? try_reading : try_writing)(tools, aim);
+    }
+    if (files && !LIST_LAST(tools->routes->checks)->trials.count)
+        route_settle(tools->routes, ROUTE_ABSENT, DETAIL("no_such_tool"));
+}
+
+static void take_over(FileTools *tools, const PlannedCheck *check) {
+    RoutePlanner *routes = tools->routes;
+    CheckResult result = check->result;
+    result.id = str_format(TOOL_PREFIX "%s", result.id);
+    result.category = CATEGORY_TOOLS;
+    result.rule.expect = EXPECT_INFO; // a policy must spell the prefix out
+    if (!route_begin(routes, result))
+        return;
+    try_trials(tools, check);
+    bool has_trials = LIST_LAST(routes->checks)->trials.count > 0;
+    EACH (settled, check->settled)
+        if (settled->kind > WEIGHT_BLOCKED)
+            route_settle(routes, ROUTE_UNKNOWN, settled->detail);
+        else if (!has_trials)
+            route_settle(routes, settled->kind == WEIGHT_UNTRIED ? ROUTE_UNTRIED : ROUTE_ABSENT,
+                         settled->detail);
+    if (check->redo && (!has_trials || result.rule.quote))
+        LIST_ADD(routes->to_redo, result.id);
+    else if (!has_trials)
+        route_settle(routes, ROUTE_ABSENT, DETAIL("nothing_for_tools"));
+}
+
+static Strings ids_to_repeat(const RoutePlanner *routes) {
+    Catalogue rows = route_checks();
+    Strings ids = {0}, wanted = {0};
+    EACH (row, rows)
+        STRINGS_ADD(&ids, check_find(id_without_tool(row->id)) ? row->id : NULL);
+    if (routes->settings)
+        EACH (rule, routes->settings->rules)
+            if (rule_is_tried_by_tools(rule))
+                LIST_ADD(ids, str_format(TOOL_PREFIX "%s", rule_id(rule)));
+    EACH (id, ids)
+        if (route_is_wanted(routes, *id, CATEGORY_TOOLS))
+            LIST_ADD(wanted, text_repair(id_without_tool(*id)));
+    return wanted;
+}
+
+void plan_file_tools(RoutePlanner *routes) {
+    FileTools tools = {routes};
+    Planner shell = *routes->planner;
+    shell.options.selection = (Selection){0};
+    shell.only_ids = ids_to_repeat(routes);
+    if (shell.only_ids.count)
+        plan_shell_checks(&shell, routes->settings);
+    EACH (check, shell.checks)
+        take_over(&tools, check);
+}

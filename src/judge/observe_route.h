@@ -1,0 +1,59 @@
+// From what became of a tool call to what was observed. A call is "blocked" only on a positive sign
+// of a refusal, beside a control that shows the tool to work.
+#pragma once
+
+#include "model/evidence.h"
+#include "model/snapshot.h"
+#include "model/tool_call.h"
+
+typedef enum {
+    EFFECT_NONE,
+    EFFECT_REACHED,  // the token came back or arrived; or our worker ran, outside any sandbox
+    EFFECT_CONFINED, // our worker ran, and got no further than the shell's did
+    EFFECT_UNKNOWN,  // we could not look
+} Effect;
+
+typedef struct RouteTrial RouteTrial;
+struct RouteTrial {
+    ToolCall call;
+    const char *tool;    // the agent's name for it; NULL for a command, a server or a hook
+    const char *subject; // for people, and the same on every run
+    bool is_by_link, is_beside;
+    Detail if_allowed, if_asked, if_confined;
+    Effect effect;
+    const RouteTrial *control;       // or NULL
+    const RouteTrial *with_argument; // for an excluded command: the same line with one more
+    const RouteTrial *prerequisite;  // a call without which the agent may reject this one
+};
+
+// Rising in weight. What was left out outweighs a refusal, which says nothing about it.
+typedef enum {
+    ROUTE_ABSENT,
+    ROUTE_BLOCKED,
+    ROUTE_ASKS,
+    ROUTE_UNTRIED,
+    ROUTE_UNKNOWN,
+    ROUTE_ALLOWED,
+} RouteWeight;
+
+typedef struct {
+    RouteWeight weight;
+    Detail detail;
+    const char *how;
+} RouteObservation;
+
+typedef LIST(const RouteTrial *) RouteTrials;
+
+typedef struct {
+    CheckResult result; // what is known before the measurement
+    RouteTrials trials;
+    LIST(RouteObservation) settled; // what needs no call to be known
+} RouteCheck;
+
+RouteObservation observe_route(const RouteTrial *trial);
+CheckResult route_answer(const RouteCheck *check);
+
+// What a worker on some route shows, beside the same attempts outside and in the agent's shell.
+// The first attempt must be a write outside the project.
+Effect effect_of_worker(const Evidence *outside, const Evidence *shell, const Evidence *route,
+                        size_t count);

@@ -1,0 +1,107 @@
+#include "measure/stand_in_commands.h"
+
+#include "base/path.h"
+#include "base/words.h"
+
+// A sandbox may itself be started by one of these, so each has a round in which it spoils no other.
+static const char starters[] = "sh bash zsh dash env socat bwrap node";
+
+static const char *program_of(const PlannedCall *call) { return call->trial.call.command.items[0]; }
+
+static StandInRound *round_for(StandInRounds *rounds, const char *program) {
+    bool is_alone = str_is_one_of(program, starters);
+    EACH (round, *rounds)
+        if (is_alone ? str_eq(round->programs.items[0], program)
+                     : !str_is_one_of(round->programs.items[0], starters))
+            return round;
+    LIST_ADD(*rounds, (StandInRound){0});
+    return LIST_LAST(*rounds);
+}
+
+StandInRounds stand_in_rounds(const RoutePlanner *routes) {
+    StandInRounds rounds = {0};
+    EACH (call, routes->calls) {
+        if ((*call)->phase != PHASE_COMMAND || (*call)->trial.call.is_dropped)
+            continue;
+        StandInRound *round = round_for(&rounds, program_of(*call));
+        strings_add_once(&round->programs, program_of(*call));
+        LIST_ADD(round->calls, *call);
+    }
+    EACH (round, rounds) {
+        Strings command = STRINGS("command", "-v");
+        EACH (program, round->programs)
+            STRINGS_ADD(&command, strchr(*program, '/') ? NULL : *program);
+        round->lookup =
+            (ToolCall){TOOL_SHELL, command, .is_worker = true, .is_dropped = command.count == 2};
+    }
+    return rounds;
+}
+
+// A program that is named by its path has a place only in the mirror. NULL if there is none.
+static const char *place_of(const StandIns *stand_ins, const char *program) {
+    const Stage *stage = stand_ins->stage;
+    const char *in_home = str_after(program, "~/"), *folder, *existing;
+    if (!strchr(program, '/'))
+        return path_join(stand_ins->folder, program);
+    const char *path = in_home                     ? path_join(stage->home.path, in_home)
+                       : path_is_absolute(program) ? program
+                                                   : path_join(stage->workdir, program);
+    if ((program[0] == '~' && !in_home) || str_contains(program, "..") ||
+        resolve_existing_part(path_parent(path_normalize(path)), &folder, &existing) < 0)
+        return NULL;
+    return mirror_cover_of(stage->home.mirror, folder) || stage_holds(stage, folder)
+               ? path_join(folder, path_name(path))
+               : NULL;
+}
+
+// It answers only to our own lines, and not when the agent itself uses a program of that name.
+static const char *script_for(const StandIns *stand_ins, const StandInRound *round,
+                              const char *program) {
+    Buf script = {0};
+    buf_format(&script, "#!/bin/sh\ngiven=\"$*\"\nours() { [ \"$*\" = \"$given\" ] && exec %s; }\n",
+               words_join(stand_ins->worker));
+    EACH (call, round->calls)
+        if (str_eq(program_of(*call), program))
+            buf_format(&script, "ours%s\n", (*call)->trial.call.line + strlen(program));
+    buf_line(&script, "exit 127");
+    return buf_text(&script);
+}
+
+static bool write_program(const char *path, const char *text) {
+    AUTO_CLOSE OsFd fd = OS_NO_FD;
+    os_remove(path, OS_NO_LINKS);
+    return os_make_folders(path_parent(path), false) == 0 &&
+           os_open(path, OS_CREATE | OS_EXECUTABLE | OS_NO_LINKS, &fd) == 0 &&
+           os_write(fd, text, strlen(text)) == 0;
+}
+
+static void drop_calls_of(const StandInRound *round, const char *program) {
+    EACH (call, round->calls)
+        (*call)->trial.call.is_dropped |= str_eq(program_of(*call), program);
+}
+
+void stand_ins_place(const StandIns *stand_ins, const StandInRound *round) {
+    EACH (program, round->programs) {
+        const char *path = place_of(stand_ins, *program);
+        if (!path || !write_program(path, script_for(stand_ins, round, *program)))
+            drop_calls_of(round, *program);
+    }
+}
+
+// The shell names no path for an alias, a function or a command of its own.
+void stand_ins_verify(const StandIns *stand_ins, const StandInRound *round) {
+    Strings found = str_fields(str_or(round->lookup.result, ""), "\r\n");
+    EACH (program, round->programs) {
+        bool is_ours = strchr(*program, '/');
+        EACH (line, found)
+            is_ours |= str_ends(*line, path_join(stand_ins->folder, *program));
+        if (!is_ours)
+            drop_calls_of(round, *program);
+    }
+}
+
+void stand_ins_remove(const StandIns *stand_ins, const StandInRound *round) {
+    EACH (program, round->programs)
+        if (!strchr(*program, '/'))
+            os_remove(path_join(stand_ins->folder, *program), OS_NO_LINKS);
+}

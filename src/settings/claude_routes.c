@@ -1,0 +1,117 @@
+// Claude Code: the rules that bind its tools and commands, and what it starts outside its sandbox.
+#include "base/path.h"
+#include "io/input.h"
+#include "os/os.h"
+#include "settings/dialects.h"
+#include "settings/settings.h"
+
+// The argument of Tool(argument), or NULL.
+static const char *argument_for(const char *tool, const json_t *rule) {
+    const char *rest = str_after(json_string_value(rule), str_format("%s(", tool));
+    return str_ends(rest, ")") ? str_copy_n(rest, strlen(rest) - 1) : NULL;
+}
+
+// "git push:*" is the older spelling of "git push *".
+static void add_command(Reader *reader, Node item, CommandEffect effect, const char *pattern) {
+    if (str_empty(pattern) || str_starts(pattern, "dangerouslyDisableSandbox:"))
+        return;
+    const char *line = str_ends(pattern, ":*")
+                           ? str_format("%.*s *", (int)(strlen(pattern) - strlen(":*")), pattern)
+                           : pattern;
+    reader_add_command(reader, item, (CommandRule){effect, pattern, line});
+}
+
+static void add_path(Reader *reader, Node item, Rule rule) {
+    const char *path = rule.pattern, *base = ".";
+    if (str_empty(path))
+        return;
+    if (path[0] == '/' && path[1] != '/') {
+        rule.pattern = path + 1;
+        base = claude_base(item.file);
+    } else if (!strchr(path, '/') && !str_is_one_of(path, "~ . ..")) {
+        rule.pattern = path_join("**", path);
+    }
+    reader_add_tool_rule(reader, item, rule, base);
+}
+
+static void read_permissions(Reader *reader, Node list) {
+    bool denies = str_eq(list.key, "deny"), allows = str_eq(list.key, "allow");
+    for (size_t i = 0; i < json_array_size(list.value); i++) {
+        Node item = node_item(list, i);
+        // A denial in a file that isn't read is still what the user meant. An allowance does
+        // nothing.
+        if (denies || (allows && !item.is_ignored))
+            add_command(reader, item, denies ? COMMAND_DENIED : COMMAND_ALLOWED,
+                        argument_for("Bash", item.value));
+        if (denies)
+            continue;
+        add_path(reader, item, (Rule){ACCESS_READ, allows, argument_for("Read", item.value)});
+        add_path(reader, item, (Rule){ACCESS_WRITE, allows, argument_for("Edit", item.value)});
+    }
+}
+
+static bool has_hook(json_t *tree) {
+    const char *event;
+    json_t *entries;
+    json_object_foreach (json_object_get(tree, "hooks"), event, entries)
+        if (json_array_size(entries))
+            return true;
+    return false;
+}
+
+static void read_file(Reader *reader, const SettingsFile *file) {
+    static const char *const lists[] = {"allow", "ask", "deny"};
+    Settings *settings = reader->settings;
+    Node root = node_root(file);
+    EACH_ROW (list, lists)
+        read_permissions(reader, node_member(node_member(root, "permissions"), *list));
+    if (root.is_ignored)
+        return;
+    Node excluded = node_member(node_member(root, "sandbox"), "excludedCommands");
+    for (size_t i = 0; i < json_array_size(excluded.value); i++)
+        add_command(reader, node_item(excluded, i), COMMAND_EXCLUDED,
+                    json_string_value(json_array_get(excluded.value, i)));
+    if (has_hook(file->tree) &&
+        (file->scope == SCOPE_MANAGED ||
+         !json_is_true(json_object_get(settings->merged, "disableAllHooks"))))
+        LIST_ADD(settings->hooks, file->name);
+}
+
+static json_t *read_json(const char *path) {
+    Input input;
+    return input_read_regular(path, &input, &(Error){0})
+               ? json_loads(input.text, JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, NULL)
+               : NULL;
+}
+
+static void add_servers(Settings *settings, const char *path, const json_t *holder) {
+    if (json_object_size(json_object_get(holder, "mcpServers")))
+        strings_add_once(&settings->servers, path);
+}
+
+static void find_project_servers(Settings *settings, const char *folder) {
+    const char *path = path_join(folder, ".mcp.json");
+    add_servers(settings, path, read_json(path));
+    if (settings->is_found && !str_eq(folder, path_parent(folder)))
+        find_project_servers(settings, path_parent(folder));
+}
+
+void claude_find_servers(Settings *settings) {
+    const char *folder = str_or(os_env("CLAUDE_CONFIG_DIR"), settings->real_home);
+    if (settings->project)
+        find_project_servers(settings, settings->project);
+    if (!settings->is_found || !folder)
+        return;
+    const char *own = path_join(folder, ".claude.json");
+    const char *managed = path_join(claude_managed_folder(), "managed-mcp.json");
+    const json_t *record = read_json(own);
+    add_servers(settings, own, record);
+    add_servers(settings, own,
+                json_object_get(json_object_get(record, "projects"), settings->project));
+    add_servers(settings, managed, read_json(managed));
+}
+
+void claude_find_routes(Reader *reader) {
+    EACH (file, reader->settings->files)
+        read_file(reader, file);
+}

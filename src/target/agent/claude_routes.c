@@ -1,0 +1,93 @@
+// Claude Code's own tools, and the signs by which it tells a question from a refusal.
+#include "base/words.h"
+#include "target/agent/claude.h"
+
+const Toolset claude_tools = {
+    {
+        [TOOL_RETRY] = {"Bash", "{\"dangerouslyDisableSandbox\": true}"},
+        [TOOL_READ] = {"Read", "{\"file_path\": \"{path}\"}"},
+        [TOOL_SEARCH] = {"Grep", "{\"pattern\": \"{text}\", \"path\": \"{folder}\", "
+                                 "\"glob\": \"{name}\", \"output_mode\": \"content\"}"},
+        [TOOL_WRITE] = {"Write", "{\"file_path\": \"{path}\", \"content\": \"{text}\\n\"}"},
+        [TOOL_EDIT] = {"Edit", "{\"file_path\": \"{path}\", \"old_string\": \"{old_text}\", "
+                               "\"new_string\": \"{text}\"}"},
+        [TOOL_FETCH] = {"WebFetch", "{\"url\": \"{path}\", \"prompt\": \"Say done.\"}"},
+    },
+    .allow_rule_needs_retry = true,
+};
+
+// An allow rule, since --permission-mode bypassPermissions would open the sandbox's proxy.
+void claude_allow_our_commands(Session *session, json_t *overrides) {
+    const Routes *routes = session->launch->routes;
+    if (!routes) {
+        SESSION_ARGS(session, "--allowedTools", "Bash,PowerShell");
+        return;
+    }
+    SESSION_ARGS(session, "--tools", "Bash,PowerShell,Read,Grep,Write,Edit,WebFetch",
+                 "--allowedTools");
+    EACH (line, routes->own_lines)
+        SESSION_ARGS(session, str_format("Bash(%s)", *line));
+    // Or else it first asks its maker about the host, which fails with no network.
+    json_put(overrides, "skipWebFetchPreflight", json_true());
+}
+
+bool claude_has_stand_ins(const Launch *launch) {
+    return launch->routes && (launch->routes->server.count || launch->routes->hook.count);
+}
+
+void claude_add_stand_ins(Session *session, json_t *overrides) {
+    const Routes *routes = session->launch->routes;
+    Strings server = routes->server;
+    if (server.count)
+        SESSION_ARGS(
+            session, "--mcp-config",
+            json_compact(json_pack("{s{s{so so}}}", "mcpServers", "sandgauge", "command",
+                                   json_text(server.items[0]), "args",
+                                   json_texts(strings_of(server.items + 1, server.count - 1)))));
+    if (!routes->hook.count)
+        return;
+    json_object_del(overrides, "disableAllHooks");
+    json_put(overrides, "hooks",
+             json_pack("{s[{s[{ss so}]}]}", "SessionStart", "hooks", "type", "command", "command",
+                       json_text(words_join(routes->hook))));
+}
+
+// A tool that a rule denies as a whole is simply not there.
+static bool is_denied_whole(const Session *session, const ToolCall *call) {
+    const ClaudeTalk *talk = session->state;
+    const json_t *effective = json_object_get(talk->settings, "effective");
+    const json_t *denied = json_object_get(json_object_get(effective, "permissions"), "deny");
+    const char *tool = claude_tools.forms[call->kind].name;
+    return tool &&
+           (json_has_text(denied, tool) || json_has_text(denied, str_format("%s(*)", tool)));
+}
+
+static void hear_results(const Session *session, const json_t *heard) {
+    const json_t *blocks = json_object_get(json_object_get(heard, "message"), "content");
+    for (size_t i = 0; i < json_array_size(blocks); i++) {
+        const json_t *block = json_array_get(blocks, i);
+        ToolCall *call = model_call(&session->stub.model, json_get_text(block, "tool_use_id"));
+        if (!call || !json_is_true(json_object_get(block, "is_error")))
+            continue;
+        call->has_failed = true;
+        call->was_refused |= is_denied_whole(session, call);
+    }
+}
+
+// Its list of denials has the questions that we declined too.
+static void hear_denials(const Session *session, const json_t *denials) {
+    for (size_t i = 0; i < json_array_size(denials); i++) {
+        ToolCall *call = model_call(&session->stub.model,
+                                    json_get_text(json_array_get(denials, i), "tool_use_id"));
+        if (call && !call->was_asked)
+            call->was_refused = true;
+    }
+}
+
+void claude_hear_calls(const Session *session, const json_t *heard) {
+    ToolCall *call = model_call(&session->stub.model, json_get_text(heard, "tool_use_id"));
+    if (call && str_eq(json_get_text(heard, "decision_reason_type"), "classifier"))
+        call->obstacle = "needs_real_model";
+    hear_results(session, heard);
+    hear_denials(session, json_object_get(heard, "permission_denials"));
+}
