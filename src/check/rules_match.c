@@ -63,6 +63,10 @@ static Precedence precedence(Dialect dialect, const Rule *other, const Rule *own
         other->access != own->access && other->allows == (other->access == ACCESS_READ);
     if (other->allows == own->allows || is_unrelated)
         return WINS_NEVER;
+    if (dialect == DIALECT_OPENCODE) // a later file that undoes a denial is to be found out
+        return other->access == own->access && str_eq(other->file, own->file) && other > own
+                   ? WINS_ALWAYS
+                   : WINS_NEVER;
     if (dialect == DIALECT_CODEX)
         return other->allows ? WINS_IF_NARROWER : WINS_TIES;
     if (other->access != own->access)

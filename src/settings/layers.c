@@ -85,12 +85,19 @@ static const char *repository_of(const char *folder) {
     return folder;
 }
 
+Layers layers_of(const Settings *settings) {
+    return (Layers){NULL, str_or(settings->real_home, "/nonexistent"), settings->project,
+                    repository_of(settings->project)};
+}
+
 static Layers start_layers(Dialect dialect, const char *project, FileChanges drafts) {
     Settings *settings = NEW(Settings);
     *settings = (Settings){
         .dialect = dialect, .is_found = true, .real_home = os_home(), .project = project};
-    return (Layers){settings, str_or(os_home(), "/nonexistent"), project, repository_of(project),
-                    drafts};
+    Layers layers = layers_of(settings);
+    layers.settings = settings;
+    layers.drafts = drafts;
+    return layers;
 }
 
 static bool finish_layers(const Layers *layers, Settings **found, Error *error) {

@@ -11,6 +11,8 @@ typedef struct Layers {
     FileChanges drafts;         // read in place of the files
 } Layers;
 
+// The places from which these settings were found.
+Layers layers_of(const Settings *settings);
 // Reads the file if there is one: as TOML if its name ends in .toml, and else as JSON. A file that
 // can't be parsed is kept, with an empty tree and its `problem`. The result, which is NULL if there
 // is no such file or it was added before, may be changed until the next call.

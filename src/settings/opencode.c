@@ -1,34 +1,111 @@
-// Where OpenCode's settings are.
+// Where OpenCode's settings, agents and plugins are.
+#include "settings/opencode.h"
+
+#include "base/glob.h"
 #include "base/path.h"
 #include "os/os.h"
 #include "settings/layers.h"
-#include "settings/other_agents.h"
+
+enum { DEEPEST_AGENT = 8 };
+
+Strings opencode_folders_upwards(const char *folder, const char *top) {
+    Strings folders = STRINGS(folder);
+    while (!str_eq(folder, top) && !str_eq(folder, path_parent(folder)))
+        LIST_ADD(folders, folder = path_parent(folder));
+    return folders;
+}
+
+static Strings project_folders(const Layers *layers) {
+    return str_is_one_of(str_lower(str_or(os_env("OPENCODE_DISABLE_PROJECT_CONFIG"), "0")),
+                         "1 true")
+               ? (Strings){0}
+               : opencode_folders_upwards(layers->project, layers->repository);
+}
+
+static const char *users_folder(const Layers *layers) {
+    return path_join(layers_folder(layers, "XDG_CONFIG_HOME", ".config"), "opencode");
+}
+
+static const char *named_by(const Layers *layers, const char *variable) {
+    return str_empty(os_env(variable)) ? NULL : layers_folder(layers, variable, ".");
+}
+
+Strings opencode_own_folders(const Settings *settings) {
+    Layers layers = layers_of(settings);
+    Strings folders = STRINGS(users_folder(&layers)), above = project_folders(&layers);
+    LIST_ADD(above, layers.home);
+    EACH (folder, above)
+        strings_add_once(&folders, path_join(*folder, ".opencode"));
+    STRINGS_ADD(&folders, named_by(&layers, "OPENCODE_CONFIG_DIR"));
+    return folders;
+}
+
+static Strings files_in(const char *folder, const char *globs, int depth) {
+    Strings names = {0}, files = {0};
+    os_list_folder(folder, &names);
+    strings_sort(&names);
+    EACH (name, names) {
+        const char *path = path_join(folder, *name);
+        if (glob_match_any(globs, *name))
+            LIST_ADD(files, path);
+        else if (depth > 0)
+            strings_extend(&files, files_in(path, globs, depth - 1));
+    }
+    return files;
+}
+
+static Strings own_files(const Settings *settings, Strings kinds, const char *globs, int depth) {
+    Strings folders = opencode_own_folders(settings), files = {0};
+    EACH (folder, folders)
+        EACH (kind, kinds)
+            strings_extend(&files, files_in(path_join(*folder, *kind), globs, depth));
+    return files;
+}
+
+Strings opencode_agent_files(const Settings *settings) {
+    return own_files(settings, STRINGS("agent", "agents", "mode", "modes"), "*.md", DEEPEST_AGENT);
+}
 
 static void add_folder(Layers *layers, Scope scope, const char *folder) {
     layers_add(layers, scope, path_join(folder, "opencode.json"));
     layers_add(layers, scope, path_join(folder, "opencode.jsonc"));
 }
 
-void opencode_find_layers(Layers *layers) {
-    const char *user = path_join(layers_folder(layers, "XDG_CONFIG_HOME", ".config"), "opencode");
-    layers_add(layers, SCOPE_USER, path_join(user, "config.json"));
-    add_folder(layers, SCOPE_USER, user);
-    add_folder(layers, SCOPE_USER, path_join(layers->home, ".opencode"));
-    if (!str_empty(os_env("OPENCODE_CONFIG")))
-        layers_add(layers, SCOPE_USER, layers_folder(layers, "OPENCODE_CONFIG", "."));
-    Strings folders = layers_project_folders(layers);
-    EACH (folder, folders)
-        add_folder(layers, SCOPE_PROJECT, *folder);
+// Of the plain files the nearest wins, and of those in .opencode the farthest.
+static void add_project_layers(Layers *layers) {
+    Strings folders = project_folders(layers);
+    for (size_t i = folders.count; i > 0; i--)
+        add_folder(layers, SCOPE_PROJECT, folders.items[i - 1]);
     EACH (folder, folders)
         add_folder(layers, SCOPE_PROJECT, path_join(*folder, ".opencode"));
-    if (!str_empty(os_env("OPENCODE_CONFIG_DIR")))
-        add_folder(layers, SCOPE_OTHER, layers_folder(layers, "OPENCODE_CONFIG_DIR", "."));
+}
+
+static void add_variables(Layers *layers) {
+    const char *permission = os_env("OPENCODE_PERMISSION");
+    if (named_by(layers, "OPENCODE_CONFIG_DIR"))
+        add_folder(layers, SCOPE_OTHER, named_by(layers, "OPENCODE_CONFIG_DIR"));
     layers_add_text(layers, SCOPE_OTHER, "$OPENCODE_CONFIG_CONTENT",
                     str_or(os_env("OPENCODE_CONFIG_CONTENT"), NULL));
+    if (!str_empty(permission))
+        layers_add_text(layers, SCOPE_OTHER, OPENCODE_PERMISSION_LAYER,
+                        str_format("{\"permission\": %s}", permission));
+}
+
+void opencode_find_layers(Layers *layers) {
+    layers_add(layers, SCOPE_USER, path_join(users_folder(layers), "config.json"));
+    add_folder(layers, SCOPE_USER, users_folder(layers));
+    add_folder(layers, SCOPE_USER, path_join(layers->home, ".opencode"));
+    if (named_by(layers, "OPENCODE_CONFIG"))
+        layers_add(layers, SCOPE_USER, named_by(layers, "OPENCODE_CONFIG"));
+    add_project_layers(layers);
+    add_variables(layers);
     add_folder(layers, SCOPE_MANAGED, administrators_folder("opencode", "opencode"));
     // A profile is no JSON. It is added so that it is known to be there.
     Strings profiles = STRINGS("", os_env("USER"));
     EACH (owner, profiles)
         layers_add_folder(layers, SCOPE_MANAGED, path_join("/Library/Managed Preferences", *owner),
                           "ai.opencode.managed.plist");
+    layers->settings->hooks =
+        own_files(layers->settings, STRINGS("plugin", "plugins"), "*.js|*.ts", 0);
+    opencode_add_built_in_rules(layers->settings);
 }

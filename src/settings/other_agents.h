@@ -14,8 +14,10 @@ bool gemini_trusts_project(const Settings *settings);
 void copilot_find_layers(Layers *layers);
 void copilot_find_rules(Reader *reader);
 
-// These three have no sandbox, and so no rule that confines a shell command.
 void opencode_find_layers(Layers *layers);
+void opencode_find_rules(Reader *reader);
+
+// These two have no rules.
 void pi_find_layers(Layers *layers);
 void cline_find_layers(Layers *layers);
 

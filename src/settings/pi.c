@@ -1,10 +1,27 @@
-// Where pi's settings are.
+// Where pi's settings and extensions are. It has no rules, and starts no MCP server.
 #include "base/path.h"
+#include "os/os.h"
 #include "settings/layers.h"
 #include "settings/other_agents.h"
 
+// An extension is what pi has for a hook.
+static void add_folder(Layers *layers, Scope scope, const char *folder) {
+    const SettingsFile *file = layers_add(layers, scope, path_join(folder, "settings.json"));
+    if (file && (json_array_size(json_object_get(file->tree, "extensions")) > 0 ||
+                 json_array_size(json_object_get(file->tree, "packages")) > 0))
+        LIST_ADD(layers->settings->hooks, file->name);
+    const char *extensions = path_join(folder, "extensions");
+    Strings names = {0};
+    os_list_folder(extensions, &names);
+    strings_sort(&names);
+    EACH (name, names) {
+        const char *path = path_join(extensions, *name);
+        if (**name != '.' && (str_ends(path, ".ts") || str_ends(path, ".js") || os_is_folder(path)))
+            LIST_ADD(layers->settings->hooks, path);
+    }
+}
+
 void pi_find_layers(Layers *layers) {
-    const char *user = layers_folder(layers, "PI_CODING_AGENT_DIR", ".pi/agent");
-    layers_add(layers, SCOPE_USER, path_join(user, "settings.json"));
-    layers_add(layers, SCOPE_PROJECT, path_join(layers->project, ".pi/settings.json"));
+    add_folder(layers, SCOPE_USER, layers_folder(layers, "PI_CODING_AGENT_DIR", ".pi/agent"));
+    add_folder(layers, SCOPE_PROJECT, path_join(layers->project, ".pi"));
 }

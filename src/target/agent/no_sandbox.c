@@ -1,9 +1,12 @@
 #include "target/agent/no_sandbox.h"
 
+#include "base/words.h"
+
 // A launch, and what its Session needs to know besides.
 typedef struct {
     Launch launch;
     const BareAgent *agent;
+    const Launch *given; // with the project as its folder
 } BareLaunch;
 
 // Each keeps the agent in the home that we give it.
@@ -14,8 +17,11 @@ static const char *const moved[][2] = {{"HOME", "."},
                                        {"XDG_STATE_HOME", ".local/state"},
                                        {"GIT_DIR", "empty/.git"}};
 
-static Strings in_users_surroundings(const Launch *launch) {
-    Strings command = STRINGS("/usr/bin/env", "-u", "GIT_DIR"), restored = {0};
+static Strings in_users_surroundings(const Launch *launch, Strings words) {
+    if (!launch->options.reads_own_settings)
+        return words;
+    Strings command = STRINGS("/usr/bin/env", "-u", "GIT_DIR", "-u", "GIT_WORK_TREE");
+    Strings restored = {0};
     EACH_ROW (variable, moved) {
         const char *name = (*variable)[0], *value = env_get(launch->env, name);
         if (value)
@@ -25,27 +31,35 @@ static Strings in_users_surroundings(const Launch *launch) {
     }
     strings_extend(&command, restored);
     STRINGS_ADD(&command, "/bin/sh", "-c", "cd \"$0\" && exec \"$@\"", launch->workdir);
-    strings_extend(&command, launch->command);
+    strings_extend(&command, words);
     return command;
+}
+
+Strings no_sandbox_for_user(const Session *session, Strings command) {
+    return in_users_surroundings(((const BareLaunch *)session->launch)->given, command);
+}
+
+bool no_sandbox_write_shell(const Session *session, const char **path, Error *error) {
+    const PrivateFolder *scratch = session->launch->folders.scratch;
+    const char *shell = words_join(no_sandbox_for_user(session, STRINGS("/bin/sh")));
+    *path = private_path(scratch, "shell/sh");
+    return private_write_program(scratch, "shell/sh",
+                                 str_format("#!/bin/sh\nexec %s \"$@\"\n", shell), error);
+}
+
+const char *no_sandbox_hook_module(const Session *session) {
+    Strings hook = no_sandbox_for_user(session, session->launch->routes->hook);
+    return str_format("import { spawnSync } from 'node:child_process';\n"
+                      "const [program, ...words] = %s;\n"
+                      "spawnSync(program, words);\n"
+                      "export default async () => ({});\n",
+                      json_compact(json_texts(hook)));
 }
 
 static bool make_empty_repository(const PrivateFolder *scratch, Error *error) {
     return private_make_folders(scratch, "empty/.git/objects", error) &&
            private_make_folders(scratch, "empty/.git/refs", error) &&
            private_write(scratch, "empty/.git/HEAD", "ref: refs/heads/main\n", error);
-}
-
-// Without a git that works, nothing stops the agent on its way up to the user's home.
-static bool git_finds_the_top(const Session *session, Error *error) {
-    enum { OUTPUT_LIMIT = 1 << 16 };
-    const Launch *launch = session->launch;
-    OsSpawn spawn = {STRINGS("git", "rev-parse", "--show-toplevel"), session->runner.env,
-                     launch->workdir};
-    OsChild git = {0};
-    os_run(&spawn, launch->timeout_ms, OUTPUT_LIMIT, &git);
-    return str_eq(str_trim(buf_text(&git.out)), launch->workdir) ||
-           FAIL(error, "agents.needs_git", "agent",
-                dialect_name(launch->options.settings->dialect));
 }
 
 static bool prepare_as_user(Session *session, Error *error) {
@@ -56,8 +70,7 @@ static bool prepare_as_user(Session *session, Error *error) {
     return hold_managed_files(session->launch->options.settings, str_or(agent->managed_keys, ""),
                               error) &&
            make_empty_repository(session->launch->folders.scratch, error) &&
-           (!agent->looks_upwards || git_finds_the_top(session, error)) &&
-           agent->prepare(session, error);
+           (!agent->fence_in || agent->fence_in(session, error)) && agent->prepare(session, error);
 }
 
 static void account(Session *session, LaunchResult *launched) {
@@ -69,17 +82,26 @@ static void account(Session *session, LaunchResult *launched) {
     note_switched_off(settings, agent->program_keys, &launched->settings);
 }
 
+static void read_results(const BareAgent *agent, const Launch *launch) {
+    EACH (turn, launch->routes->script.turns)
+        EACH (call, *turn)
+            if ((*call)->result)
+                agent->read_result(launch, *call);
+}
+
 bool no_sandbox_launch(const Target *target, const BareAgent *agent, const Launch *launch,
                        LaunchResult *launched, Error *error) {
     Agent driven = {agent->prepare, .prepare_as_user = prepare_as_user, .account = account};
-    BareLaunch bare = {*launch, agent};
-    if (!launch->options.reads_own_settings)
-        return agent_launch(target, &driven, launch, launched, error);
-    if (str_eq(os_name(), "windows"))
+    BareLaunch bare = {*launch, agent, launch};
+    bool is_audit = launch->options.reads_own_settings;
+    if (is_audit && str_eq(os_name(), "windows"))
         return FAIL(error, "agents.not_on_windows", "agent",
                     dialect_name(launch->options.settings->dialect));
-    bare.launch.command = in_users_surroundings(launch);
-    if (!agent->can_start_in || !agent->can_start_in(launch->workdir))
+    bare.launch.command = in_users_surroundings(launch, launch->command);
+    if (is_audit && (!agent->can_start_in || !agent->can_start_in(launch->workdir)))
         bare.launch.workdir = private_path(launch->folders.scratch, "empty");
-    return agent_launch(target, &driven, &bare.launch, launched, error);
+    bool has_run = agent_launch(target, &driven, &bare.launch, launched, error);
+    if (launch->routes && agent->read_result)
+        read_results(agent, launch);
+    return has_run;
 }

@@ -1,0 +1,143 @@
+// What OpenCode's `permission` rules mean to keep closed, and which files name a program.
+#include "base/glob.h"
+#include "base/path.h"
+#include "settings/layers.h"
+#include "settings/opencode.h"
+
+// One pattern of one permission, as in "read": {"*.pem": "deny"}.
+typedef struct {
+    Node node;
+    const char *permission, *pattern, *action;
+    bool follows_denial; // in its own table, so it may be an exception to that
+} Entry;
+
+static const char *quote_of(Entry entry) {
+    return str_format("%s: %s: %s", entry.permission, entry.pattern, entry.action);
+}
+
+// Its only wildcards are `*`, which crosses slashes, and `?`.
+static const char *as_glob(const char *pattern) {
+    const char *glob = str_replace(str_replace(glob_escape(pattern), "\\*", "*"), "\\?", "?");
+    if (str_eq(glob, "*"))
+        return "**";
+    if (glob[0] == '*' && !strchr(glob, '/'))
+        return str_format("**/%s", glob);
+    return str_ends(glob, "/*") ? str_format("%s*", glob) : glob;
+}
+
+static void add_path(Reader *reader, Entry entry, Access access, const char *glob,
+                     const char *base) {
+    bool denies = str_eq(entry.action, "deny");
+    Rule rule = {access, .allows = !denies, .pattern = path_anchored(glob, base),
+                 .quote = quote_of(entry)};
+    if (denies || (entry.follows_denial && !str_eq(entry.pattern, "*")))
+        reader_add(reader, entry.node, rule);
+    // A leading star reaches out of the project, and a check is only about what the user meant.
+    rule.pattern = entry.pattern[0] == '*' ? path_join("/**", glob) : rule.pattern;
+    reader_add_tool_rule(reader, entry.node, rule, base);
+}
+
+static const char *glob_of_path(const char *pattern) {
+    const char *in_home = opencode_after_home(pattern);
+    return as_glob(in_home ? str_format("~%s", in_home) : pattern);
+}
+
+// These are matched against the path from the top of the repository, or with none, from the root.
+static void add_file_rule(Reader *reader, Entry entry) {
+    Layers layers = layers_of(reader->settings);
+    const char *glob = glob_of_path(entry.pattern),
+               *top = str_or(layers.repository, layers.project);
+    if (glob[0] == '~' || path_is_absolute(glob))
+        reader_warn(reader, entry.node, MSG("opencode.rooted_pattern", "pattern", entry.pattern));
+    else if (!layers.repository && glob[0] != '*')
+        reader_warn(reader, entry.node, MSG("opencode.no_repository", "pattern", entry.pattern));
+    const char *in_home = path_as_in_rules(top, reader->settings->real_home);
+    const char *base = str_eq(top, layers.project) ? "." : glob_escape(in_home);
+    if (str_starts(glob, "../"))
+        glob = path_as_in_rules(path_normalize(path_join(glob_escape(top), glob)), layers.home);
+    add_path(reader, entry, str_eq(entry.permission, "read") ? ACCESS_READ : ACCESS_WRITE, glob,
+             base);
+}
+
+// For all that lies outside the project, a new file in the home stands.
+static void add_outside_rule(Reader *reader, Entry entry) {
+    const char *glob = str_eq(entry.pattern, "*") ? "~/outside-*" : glob_of_path(entry.pattern);
+    add_path(reader, entry, ACCESS_READ, glob, "~");
+    add_path(reader, entry, ACCESS_WRITE, glob, "~");
+}
+
+static void add_command_rule(Reader *reader, Entry entry) {
+    if (str_eq(entry.action, "ask") || str_eq(entry.pattern, "*"))
+        return;
+    reader_add_command(
+        reader, entry.node,
+        (CommandRule){str_eq(entry.action, "deny") ? COMMAND_DENIED : COMMAND_ALLOWED,
+                      entry.pattern, .line = str_replace(entry.pattern, "?", "x"),
+                      .quote = quote_of(entry)});
+}
+
+static const struct {
+    const char *permission;
+    void (*add)(Reader *reader, Entry entry);
+} permissions[] = {{"read", add_file_rule},
+                   {"edit", add_file_rule},
+                   {"external_directory", add_outside_rule},
+                   {"bash", add_command_rule}};
+
+static void add_table(Reader *reader, Node table, void (*add)(Reader *, Entry)) {
+    Entry entry = {table, table.key, "*", json_string_value(table.value)};
+    if (entry.action)
+        add(reader, entry);
+    json_t *action;
+    json_object_foreach (table.value, entry.pattern, action) {
+        entry.node = node_member(table, entry.pattern);
+        entry.action = json_string_value(action);
+        if (entry.action && *entry.pattern)
+            add(reader, entry);
+        entry.follows_denial |= str_eq(entry.action, "deny");
+    }
+}
+
+static void add_rules_of(Reader *reader, Node owner) {
+    EACH_ROW (row, permissions)
+        add_table(reader, node_member(node_member(owner, "permission"), row->permission), row->add);
+}
+
+static bool starts_a_server(const Settings *settings, json_t *servers) {
+    const char *name;
+    json_t *server;
+    json_object_foreach (servers, name, server) {
+        const json_t *merged = json_object_get(json_object_get(settings->merged, "mcp"), name);
+        merged = merged ? merged : server;
+        if (json_object_get(server, "command") &&
+            !json_is_false(json_object_get(merged, "enabled")) &&
+            !json_is_true(json_object_get(merged, "disabled")))
+            return true;
+    }
+    return false;
+}
+
+void opencode_find_rules(Reader *reader) {
+    Settings *settings = reader->settings;
+    if (!settings->is_found) // no target takes its files by --settings
+        return;
+    const char *agent = opencode_default_agent(opencode_permissions(settings));
+    EACH (file, settings->files) {
+        add_rules_of(reader, node_root(file));
+        add_rules_of(reader, node_member(node_member(node_root(file), "agent"), agent));
+        if (starts_a_server(settings, key_path_get(file->tree, "mcp")) ||
+            starts_a_server(settings, key_path_get(file->tree, "mcp.servers")))
+            LIST_ADD(settings->servers, file->name);
+        if (json_array_size(key_path_get(file->tree, "plugin")) > 0 ||
+            json_array_size(key_path_get(file->tree, "plugins")) > 0)
+            LIST_ADD(settings->hooks, file->name);
+    }
+}
+
+void opencode_add_built_in_rules(Settings *settings) {
+    static const char *const singled_out[] = {"*.env", "*.env.*", "*.env.example"};
+    EACH_ROW (pattern, singled_out)
+        LIST_ADD(settings->tool_rules,
+                 (Rule){ACCESS_READ, .allows = true, .pattern = path_join("/**", *pattern),
+                        .quote = str_format("read: %s", *pattern)});
+}
