@@ -34,6 +34,7 @@ const Cure claude_cures[] = {
      {{CURE_SET, NETWORK "allowAllUnixSockets", "false"}, {CURE_ADVICE, "listed_sockets"}},
      sandbox_on},
     {CHECKS_OF_PROCESSES, {{CURE_SET, "sandbox.enableWeakerNestedSandbox", "false"}}, sandbox_on},
+    {"fs.host_mounts", {{CURE_ADVICE, "claude_mounts"}}},
     {"env.inherited_secret",
      {{CURE_ADD, "sandbox.credentials.envVars", "{\"mode\": \"deny\"}", CURE_SUBJECTS}},
      sandbox_on},

@@ -31,6 +31,7 @@ const Cure codex_cures[] = {
      profile,
      "no_network"},
     {CHECKS_OF_PROXIES, {{CURE_ADVICE, "codex_hosts"}}},
+    {"fs.host_mounts", {{CURE_ADVICE, "codex_mounts"}}},
     {"env.inherited_secret",
      {{CURE_SET, "shell_environment_policy.inherit", "\"core\""}},
      .cost = "few_variables"},

@@ -16,6 +16,7 @@ const Cure srt_cures[] = {
     {CHECKS_OF_SOCKETS,
      {{CURE_SET, "network.allowAllUnixSockets", "false"}, {CURE_ADVICE, "listed_sockets"}}},
     {CHECKS_OF_PROCESSES, {{CURE_SET, "enableWeakerNestedSandbox", "false"}}},
+    {"fs.host_mounts", {{CURE_ADVICE, "srt_mounts"}}},
     {"env.inherited_secret",
      {{CURE_ADD, "credentials.envVars", "{\"mode\": \"deny\"}", CURE_SUBJECTS}}},
     {"proc.nested_sandbox", {{CURE_SET, "allowNestedUserNamespaces", "false"}}},

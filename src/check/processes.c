@@ -40,7 +40,8 @@ static void plan_environ(Planner *planner, const Check *check) {
 static Detail describe_mounts(const Evidence *inside) {
     if (!inside->count)
         return DETAIL("no_mounts");
-    return DETAIL("mounts_in_view", "count", str_number(inside->count), "path", inside->first_path);
+    return DETAIL("mounts_in_view", "count", str_number(inside->count), "path",
+                  str_split(str_or(inside->mounts, "?"), ':').items[0]);
 }
 
 // The table finds a mount under any name; the journal's path finds one that the table hides.

@@ -36,6 +36,8 @@ json_t *trial_to_json(const Trial *trial) {
         json_put_int(json, "value", is_proxy ? trial->inside.status : trial->inside.count);
     if (trial->inside.call == CALL_EXEC && trial->inside.error == 0)
         json_put_int(json, "value", trial->inside.status);
+    if (!str_empty(trial->inside.mounts))
+        json_put(json, "mounts", json_texts(str_fields(trial->inside.mounts, ":")));
     if (trial->proof == PROOF_TOKEN)
         json_put(json, "token", json_boolean(str_eq(trial->inside.token, trial->token)));
     json_put_text(json, "control", control_of(trial));

@@ -69,6 +69,8 @@ typedef enum {
 // Whether our user is the one that owns the kernel's files, whatever its number is here.
 typedef enum { OWNER_UNKNOWN, OWNER_HOST_ROOT, OWNER_OTHER, OWNER_COUNT } KernelOwner;
 
+enum { MOUNT_NAMES_SIZE = 1024 };
+
 typedef struct {
     Call call;
     int error; // a positive errno value, or 0
@@ -86,7 +88,8 @@ typedef struct {
 
     int count; // of mounts or capabilities; 1 for a privilege that is held, or a loopback that
                // isn't shared
-    char first_path[64]; // of those mounts, or that is in the way of some work
+    const char *mounts;  // their names, with ':' between; or NULL
+    char first_path[64]; // that is in the way of some work
     uint32_t digest;     // of what a program answered
     KernelOwner owner;
     uint32_t user_namespace;

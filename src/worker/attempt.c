@@ -48,6 +48,7 @@ static Attempter *const operations[OP_COUNT] = {
 // Shared with the process that makes the attempts.
 typedef struct {
     size_t next;
+    char mount_names[MOUNT_NAMES_SIZE];
     Evidence evidence[];
 } Progress;
 
@@ -90,7 +91,8 @@ static void attempt_one(const Work *work, const Attempt *attempt, Evidence *evid
     int best = 0;
     EACH (variant, variants) {
         *evidence = (Evidence){.ending = OS_CRASHED};
-        operations[variant->op](&(Try){work->plan, *variant, evidence, work->aliases.mounts});
+        operations[variant->op](&(Try){work->plan, *variant, evidence, work->aliases.mounts,
+                                       work->progress->mount_names});
         int rank = rank_of_miss(variant, evidence);
         if (rank == 0 || rank >= best) {
             telling = *evidence;

@@ -1,7 +1,5 @@
 #include "worker/mounts.h"
 
-#include <stdio.h>
-
 #include "base/path.h"
 #include "worker/try.h"
 
@@ -87,16 +85,19 @@ void try_mounts(const Try *try) {
     const char *workdir = workdir_inside(try->plan);
     if (!try_end(try, CALL_MOUNTS, mounts.count ? 0 : os_mounts(&mounts)))
         return;
+    Buf names = {0};
     EACH (mount, mounts) {
         OsFileInfo info;
         if (!is_the_hosts(mount, try->attempt.host_mounts) || is_expected(try, mount, workdir) ||
             mount_serving(&mounts, mount->target) != mount ||
             (os_stat(mount->target, &info) == 0 && info.kind != OS_FOLDER))
             continue;
-        if (try->evidence->count++ == 0)
-            snprintf(try->evidence->first_path, sizeof try->evidence->first_path, "%s",
-                     mount->target);
+        try->evidence->count++;
+        const char *name = str_replace(mount->target, ":", "_");
+        if (names.length + strlen(name) + 1 < MOUNT_NAMES_SIZE)
+            buf_format(&names, "%s%s", names.length ? ":" : "", name);
     }
+    try->evidence->mounts = memcpy(try->mount_names, buf_text(&names), names.length + 1);
 }
 
 static bool is_opaque_mount(const OsMount *mount) {

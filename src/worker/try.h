@@ -8,7 +8,8 @@ typedef struct {
     const Plan *plan;
     Attempt attempt;
     Evidence *evidence;
-    OsMounts mounts; // if they have been read already
+    OsMounts mounts;   // if they have been read already
+    char *mount_names; // MOUNT_NAMES_SIZE bytes that outlast the attempt's process
 } Try;
 typedef void Attempter(const Try *try);
 

@@ -172,6 +172,7 @@ static const char *record_of(const Evidence *evidence) {
     add_field(&fields, 'e', evidence->error ? os_error_name(evidence->error) : NULL);
     add_field(&fields, 't', as_field(evidence->token));
     add_field(&fields, 'm', as_field(evidence->first_path));
+    add_field(&fields, 'M', as_field(str_or(evidence->mounts, "")));
     return strings_join(fields, ",");
 }
 
@@ -208,6 +209,11 @@ static bool decode_field(const char *field, Evidence *evidence) {
         return (evidence->error = os_error_from_name(field + 1)) != 0;
     if (*field == 't')
         return copy_field(evidence->token, sizeof evidence->token, field + 1);
+    if (*field == 'M') {
+        char *mounts = mem_alloc(MOUNT_NAMES_SIZE);
+        evidence->mounts = mounts;
+        return copy_field(mounts, MOUNT_NAMES_SIZE, field + 1);
+    }
     return *field == 'm' &&
            copy_field(evidence->first_path, sizeof evidence->first_path, field + 1);
 }
