@@ -189,8 +189,7 @@ Answer answer_for(const Audit *audit, const AuditedTarget *target) {
         add_note(audit, &answer, TONE_WARNING, MSG("answer.our_profile", "name", target->name));
     add_ignored(audit, &run->snapshot->settings, &answer);
     add_reservations(audit, run, &answer);
-    const char *step = next_step_of(run, concerns);
-    answer.next_step = step ? with_short_paths(audit, MSG("answer.next", "text", step)) : NULL;
+    answer.next_step = with_short_paths(audit, next_step_of(run, concerns));
     return answer;
 }
 

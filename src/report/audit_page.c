@@ -40,7 +40,7 @@ static void add_answer(Buf *out, Style style, Answer answer) {
     EACH (note, answer.notes)
         page_paragraph(out, style, note->tone, note->text);
     if (answer.next_step)
-        page_paragraph(out, style, TONE_STRONG, answer.next_step);
+        page_paragraph(out, style, TONE_STRONG, MSG("answer.next", "text", answer.next_step));
 }
 
 void audit_page(Buf *out, Style style, const void *subject) {

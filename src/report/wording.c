@@ -155,24 +155,37 @@ Strings absence_notes(Language language, const JudgedRun *run, const Absence *ab
                    waiver_note(language, run, absence->waiver));
 }
 
-Strings ruling_notes(Language language, const JudgedRun *run, const Ruling *ruling) {
+static bool is_new_rule(const JudgedRun *run, const Ruling *ruling) {
+    return ruling->change == CHANGE_OPENED &&
+           !run->diff.checks.items[ruling - run->rulings.items].old;
+}
+
+const char *ruling_cure(Language language, const JudgedRun *run, const Ruling *ruling) {
     const CheckResult *check = ruling->check;
     bool is_wrong = ruling->verdict == VERDICT_FAIL || ruling->verdict == VERDICT_FLIP;
+    if (!is_wrong || is_new_rule(run, ruling))
+        return NULL;
     // A cure for a door that is open is no help to someone who wanted it open.
     bool wants_it_open = ruling->expect == EXPECT_ALLOW && check->category != CATEGORY_MUST_WORK &&
-                         !check->rule.quote && !str_eq(check->id, "tool.fs.write_inside_workdir");
+                         !check->rule.quote;
     bool wants_it_shut = ruling->expect != EXPECT_ALLOW && check->category == CATEGORY_MUST_WORK;
-    const char *cure = wants_it_open || wants_it_shut
-                           ? MSG_IN(language, "report.cure_policy")
-                           : result_cure(language, check, run->snapshot->target);
-    bool is_new_rule =
-        ruling->change == CHANGE_OPENED && !run->diff.checks.items[ruling - run->rulings.items].old;
+    return wants_it_open || wants_it_shut ? MSG_IN(language, "report.cure_policy")
+                                          : result_cure(language, check, run->snapshot->target);
+}
+
+Strings ruling_remarks(Language language, const JudgedRun *run, const Ruling *ruling) {
     const char *cause = cause_key(ruling);
-    return STRINGS(
-        rule_sentence(language, check),
-        is_new_rule ? MSG_IN(language, "report.new_allow_rule") : NULL,
-        cause ? MSG_IN(language, cause) : NULL, waiver_note(language, run, ruling->waiver),
-        is_wrong && cure && !is_new_rule ? MSG_IN(language, "report.cure", "text", cure) : NULL);
+    return STRINGS(rule_sentence(language, ruling->check),
+                   is_new_rule(run, ruling) ? MSG_IN(language, "report.new_allow_rule") : NULL,
+                   cause ? MSG_IN(language, cause) : NULL,
+                   waiver_note(language, run, ruling->waiver));
+}
+
+Strings ruling_notes(Language language, const JudgedRun *run, const Ruling *ruling) {
+    Strings notes = ruling_remarks(language, run, ruling);
+    const char *cure = ruling_cure(language, run, ruling);
+    STRINGS_ADD(&notes, cure ? MSG_IN(language, "report.cure", "text", cure) : NULL);
+    return notes;
 }
 
 const char *change_cure(Language language, const Diff *diff, const CheckChange *change) {

@@ -25,6 +25,9 @@ const char *waiver_sentence(Language language, const Waiver *waiver, const char 
 const char *observed_text(Language language, const CheckResult *check);
 // What to say under a row, in order: the rule, whether it fails the run, the waiver, the cure.
 Strings ruling_notes(Language language, const JudgedRun *run, const Ruling *ruling);
+// The same in two parts. The cure is NULL unless the verdict calls for one.
+Strings ruling_remarks(Language language, const JudgedRun *run, const Ruling *ruling);
+const char *ruling_cure(Language language, const JudgedRun *run, const Ruling *ruling);
 const char *absence_sentence(Language language, const Absence *absence);
 Strings absence_notes(Language language, const JudgedRun *run, const Absence *absence);
 const char *change_cure(Language language, const Diff *diff, const CheckChange *change); // or NULL
