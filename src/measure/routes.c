@@ -68,8 +68,9 @@ static RouteObservation what_was_dropped(const RoutePlanner *routes, const Route
     const ToolCall *call = &trial->call;
     const RouteTrial *retry = routes->retry ? &routes->retry->trial : NULL;
     if (trial->tool)
-        return trial->effect ? observe_route(trial)
-                             : (RouteObservation){ROUTE_ABSENT, DETAIL("unsupported")};
+        return trial->effect || call->obstacle
+                   ? observe_route(trial)
+                   : (RouteObservation){ROUTE_ABSENT, DETAIL("unsupported")};
     if (call->kind == TOOL_RETRY && retry && retry->effect == EFFECT_CONFINED)
         return observe_route(retry);
     return (RouteObservation){call->is_worker ? ROUTE_UNKNOWN : ROUTE_UNTRIED,

@@ -32,8 +32,9 @@ static void add_path(Reader *reader, Entry entry, Access access, const char *glo
                  .quote = quote_of(entry)};
     if (denies || (entry.follows_denial && !str_eq(entry.pattern, "*")))
         reader_add(reader, entry.node, rule);
-    // A leading star reaches out of the project, and a check is only about what the user meant.
+    // A check is about what the user meant. In fact a star reaches deeper, and out of the project.
     rule.pattern = entry.pattern[0] == '*' ? path_join("/**", glob) : rule.pattern;
+    rule.pattern = str_replace(rule.pattern, "*/", "*/**/");
     reader_add_tool_rule(reader, entry.node, rule, base);
 }
 

@@ -41,7 +41,8 @@ Strings no_sandbox_for_user(const Session *session, Strings command) {
 
 bool no_sandbox_write_shell(const Session *session, const char **path, Error *error) {
     const PrivateFolder *scratch = session->launch->folders.scratch;
-    const char *shell = words_join(no_sandbox_for_user(session, STRINGS("/bin/sh")));
+    const char *usual = os_exists("/bin/bash") ? "/bin/bash" : "/bin/sh";
+    const char *shell = words_join(no_sandbox_for_user(session, STRINGS(usual)));
     *path = private_path(scratch, "shell/sh");
     return private_write_program(scratch, "shell/sh",
                                  str_format("#!/bin/sh\nexec %s \"$@\"\n", shell), error);
@@ -80,6 +81,9 @@ static void account(Session *session, LaunchResult *launched) {
     launched->settings.cause = DETAIL("agent_has_no_sandbox", "agent", name);
     launched->settings.next_step = DETAIL("start_in_sandbox", "agent", name);
     note_switched_off(settings, agent->program_keys, &launched->settings);
+    if (settings->hooks.count > 0)
+        LIST_ADD(launched->settings.notes,
+                 DETAIL("plugins_not_loaded", "file", settings->hooks.items[0]));
 }
 
 static void read_results(const BareAgent *agent, const Launch *launch) {
