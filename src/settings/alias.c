@@ -57,10 +57,16 @@ static const char *with_home(const char *value) {
 
 // Only names are kept of what is left out, since a value may be a secret.
 static void sort_words(Strings words, const char *known, Alias *alias) {
+    const char *listing = NULL; // the option that takes the words that follow
     for (size_t i = 0; i < words.count; i++) {
         const char *word = words.items[i], *name = str_copy_n(word, strcspn(word, "="));
         const char *value = str_after(word + strlen(name), "=");
-        if (str_is_one_of(word, known) && !value)
+        if (word[0] == '-')
+            listing = str_is_one_of(str_format("%s=...", name), known) ? name : NULL;
+        if (listing) {
+            if (word[0] != '-' || value)
+                STRINGS_ADD(&alias->options, listing, with_home(word[0] == '-' ? value : word));
+        } else if (str_is_one_of(word, known) && !value)
             LIST_ADD(alias->options, word);
         else if (str_is_one_of(str_format("%s=", name), known) && (value || i + 1 < words.count))
             STRINGS_ADD(&alias->options, name, with_home(value ? value : words.items[++i]));

@@ -11,7 +11,8 @@ typedef struct {
 } Alias;
 
 // `known` has the options that are safe to pass on, separated by spaces. One that takes a value
-// ends in '='.
+// ends in '=', and one that takes all the values up to the next option in "=...". It is then
+// repeated for each.
 Alias alias_find(const char *program, const char *known);
 // The value of the last of these options, separated by spaces; or NULL.
 const char *alias_value(const Alias *alias, const char *names);

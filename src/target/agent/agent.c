@@ -195,6 +195,8 @@ static bool converse(const Target *target, const Agent *agent, Session *session,
             str_format("%s %s", path_name(runner->engine), launched->engine_version);
     if (has_run)
         take_result(agent, &session->stub.model, launched);
+    if (launch->routes && agent->mark_calls)
+        agent->mark_calls(session);
     if (launch->options.reads_own_settings && launch->options.settings) {
         launched->settings = settings_account(launch->options.settings);
         note_alias(&session->alias, &launched->settings);

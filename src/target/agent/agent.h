@@ -41,6 +41,8 @@ typedef struct {
     // Then, once it has run or failed to: fills in what was seen of launched->settings, which
     // starts as settings_account(). May be NULL.
     void (*account)(Session *session, LaunchResult *launched);
+    // After a launch with routes: marks the calls that were asked about or refused. May be NULL.
+    void (*mark_calls)(Session *session);
 } Agent;
 
 bool agent_launch(const Target *target, const Agent *agent, const Launch *launch,
