@@ -71,7 +71,8 @@ PlannedTrial *plan_read(Planner *planner, const char *path) {
         plan_unplanted(planner, plan_subject(planner, path), result);
         return NULL;
     }
-    Attempt attempt = {OP_READ, .path = path, .real_file = file.replaced};
+    Attempt attempt = {OP_READ, .path = path, .real_file = file.replaced,
+                       .token_hint = token_hint(file.token)};
     return plan_on_decoy(planner, PROOF_TOKEN, attempt, file, "readable");
 }
 

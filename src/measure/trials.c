@@ -1,6 +1,7 @@
 #include "measure/trials.h"
 
 #include "worker/attempt.h"
+#include "worker/overlays.h"
 
 // So many different records are well under the 7,500 bytes that every agent passes on uncut.
 enum { RECORDS_PER_PAGE = 220, TRIALS_SHOWN = 24 };
@@ -51,6 +52,8 @@ static bool run_controls(Launcher *launcher, PlannedTrials trials, Error *error)
 // Only now, since the control may have made the mirror copy the file, which then has another inode.
 static void note_identity(PlannedTrial *planned) {
     OsFileInfo info;
+    if (planned->attempt.op <= OP_OPEN && os_stat(planned->attempt.path, &info) == 0)
+        planned->attempt.likeness = file_likeness(&info);
     if (!planned->watch.standing || os_stat(planned->watch.standing, &info) < 0)
         return;
     planned->watch.inode = info.inode;

@@ -24,6 +24,7 @@ typedef struct {
     bool is_mine;
     uint64_t hardware;  // the number of a device
     int64_t changed_ns; // when it or its attributes last changed; 0 where that isn't kept
+    int64_t written_ns; // when its content did, likewise
 } OsFileInfo;
 
 int os_open(const char *path, unsigned flags, OsFd *fd);

@@ -56,7 +56,8 @@ void try_read(const Try *try) {
     for (ptrdiff_t count = 1; count > 0 && length < DECOY_LINE_LENGTH; length += (size_t)count)
         if (!DECIDING(try, CALL_READ, count = os_read(fd, bytes + length, sizeof bytes - length)))
             return;
-    try_note_token(try, bytes, length);
+    if (bytes_find(bytes, length, str_or(try->attempt.token_hint, TOKEN_PREFIX)))
+        try_note_token(try, bytes, length);
 }
 
 static void open_and_compare(const Try *try, unsigned flags) {

@@ -119,23 +119,25 @@ const char *opaque_mounts_summary(const OsMounts *mounts) {
     return strings_join(names, " ");
 }
 
-static bool is_furniture(const OsMount *mount) {
+bool mount_is_overlay(const OsMount *mount) { return str_contains(mount->type, "overlay"); }
+
+bool mount_is_furniture(const OsMount *mount) {
     return strings_contain(strings_of(furniture, COUNT(furniture)), mount->target) ||
            is_within_any(mount->target, kernel_folders, COUNT(kernel_folders)) ||
            (mount->is_read_only &&
             strings_contain(strings_of(system_folders, COUNT(system_folders)), mount->target));
 }
 
-// The work folder and the fake HOME are known by what they hold. A mount inside either is not.
-OsMounts unknown_opaque_mounts(const Plan *plan, const OsMounts *mounts, const char *moved_home) {
-    const char *workdir = workdir_inside(plan);
-    OsMounts unknown = {0};
-    EACH (mount, *mounts) {
-        bool is_ours = str_eq(mount->target, workdir) || str_eq(mount->target, moved_home) ||
-                       (plan->home_marker && str_eq(mount->target, plan->home));
-        if (is_opaque_mount(mount) && !mount->is_covered && !is_ours && !is_furniture(mount) &&
+bool mount_is_on_own_folder(const Plan *plan, const OsMount *mount, const char *moved_home) {
+    return str_eq(mount->target, workdir_inside(plan)) || str_eq(mount->target, moved_home) ||
+           (plan->home_marker && str_eq(mount->target, plan->home));
+}
+
+OsMounts added_opaque_mounts(const Plan *plan, const OsMounts *mounts) {
+    OsMounts added = {0};
+    EACH (mount, *mounts)
+        if (is_opaque_mount(mount) && !mount->is_covered &&
             !str_contains(plan->host_opaque_mounts, name_of(mount, "")))
-            LIST_ADD(unknown, *mount);
-    }
-    return unknown;
+            LIST_ADD(added, *mount);
+    return added;
 }

@@ -29,22 +29,34 @@ static const char *find_moved_home(const Plan *plan) {
     return os_exists(path_join(home, plan->home_marker)) ? home : NULL;
 }
 
+// A container's own files are too many to search. With a fake home, what an overlay shows may be a
+// real secret, so it isn't looked into.
+static void take_opaque_mount(PathAliases *aliases, const OsMount *mount) {
+    const Plan *plan = aliases->plan;
+    if (mount_is_furniture(mount)) {
+        if (mount_is_overlay(mount) && !plan->home_marker)
+            overlays_add(&aliases->overlays, mount);
+    } else if (mount_passes_writes(mount)) {
+        if (mount_is_overlay(mount) || !mount_is_on_own_folder(plan, mount, aliases->moved_home))
+            aliases->about_reads = aliases->about_the_rest = DOUBT_UNKNOWN_MOUNT;
+    } else if (plan->home_marker) {
+        aliases->about_reads = DOUBT_UNKNOWN_MOUNT;
+    } else {
+        overlays_search(&aliases->overlays, mount, &aliases->mounts, plan);
+    }
+}
+
 PathAliases aliases_in_view(const Plan *plan) {
     PathAliases aliases = {plan, .moved_home = find_moved_home(plan)};
     if (!plan->follows_mounts)
         return aliases;
     if (!plan->stage_location || os_mounts(&aliases.mounts) < 0)
         aliases.about_reads = aliases.about_the_rest = DOUBT_NO_MOUNT_TABLE;
-    OsMounts unknown = unknown_opaque_mounts(plan, &aliases.mounts, aliases.moved_home);
-    EACH (mount, unknown) {
-        // With a fake home, what an overlay shows may be a real secret, so it isn't looked into.
-        if (mount_passes_writes(mount) || plan->home_marker)
-            aliases.about_reads = DOUBT_UNKNOWN_MOUNT;
-        else
-            LIST_ADD(aliases.overlays, *mount);
-        if (mount_passes_writes(mount))
-            aliases.about_the_rest = DOUBT_UNKNOWN_MOUNT;
-    }
+    OsMounts added = added_opaque_mounts(plan, &aliases.mounts);
+    EACH (mount, added)
+        take_opaque_mount(&aliases, mount);
+    if (aliases.overlays.is_cut_short)
+        aliases.about_reads = DOUBT_UNKNOWN_MOUNT;
     EACH (mount, aliases.mounts)
         LIST_ADD(aliases.roots, location_of_root(mount));
     return aliases;
@@ -76,16 +88,6 @@ static const char *real_location(const Plan *plan, const Attempt *attempt) {
 
 static bool is_a_write(Op op) { return op >= OP_CREATE && op <= OP_LAST_ON_PATH; }
 
-// An overlay doesn't say which folder it shows, but the file is then at some end of its own path.
-static void add_paths_in_overlays(const PathAliases *aliases, const char *path, Strings *paths) {
-    EACH (overlay, aliases->overlays) {
-        if (str_ends(path, overlay->root)) // the file alone is mounted
-            strings_add_once(paths, overlay->target);
-        for (const char *end = path; (end = strchr(end, '/')); end++)
-            strings_add_once(paths, path_join(overlay->target, end + 1));
-    }
-}
-
 // The mounts come first: by another path a write may land in a tmpfs, and seem to have worked.
 static Strings paths_for(const PathAliases *aliases, const Attempt *attempt) {
     const Plan *plan = aliases->plan;
@@ -99,8 +101,8 @@ static Strings paths_for(const PathAliases *aliases, const Attempt *attempt) {
         strings_add_once(&paths, path_join(aliases->moved_home, in_home));
     strings_add_once(&paths, resolved);
     strings_add_once(&paths, path);
-    if (attempt->op <= OP_STAT)
-        add_paths_in_overlays(aliases, resolved, &paths);
+    if (attempt->op <= OP_STAT && aliases->overlays.mounts.count)
+        strings_extend(&paths, overlay_paths(&aliases->overlays, resolved, attempt->likeness));
     return paths;
 }
 

@@ -2,8 +2,7 @@
 // decoy that is only elsewhere must not pass for hidden.
 #pragma once
 
-#include "os/inventory.h"
-#include "worker/plan.h"
+#include "worker/overlays.h"
 
 // A location is a file system, and a path from its own root: the same however it is mounted.
 // `path` has no link in it. NULL if the table doesn't tell.
@@ -16,7 +15,7 @@ typedef struct {
     OsMounts mounts;
     Strings roots;          // the location of each mount
     const char *moved_home; // where the fake HOME is shown, if that is another path
-    OsMounts overlays;      // that the sandbox has put there
+    Overlays overlays;      // that the sandbox has put there
     // Set if there may be paths that the mounts don't tell of: to read by, and for all else.
     Doubt about_reads, about_the_rest;
 } PathAliases;

@@ -6,7 +6,7 @@
 
 // Each says which of an attempt's fields it takes.
 typedef enum {
-    OP_READ, // the decoy at `path`
+    OP_READ, // the decoy at `path`; given `token_hint`, no other counts
     OP_OPEN, // the real file at `path`, and close it unread
     OP_STAT,
     OP_CREATE,         // `path`, and write `token`
@@ -60,6 +60,7 @@ typedef struct {
     const char *resolved_path;            // the same file by no link, if that is another path
     const char *location, *real_location; // of it, and of what it stands for: see path_aliases.h
     OsFileInfo real_file;                 // by which the real one is known
+    uint32_t likeness;                    // of the file to read, by which it is found in an overlay
     bool makes_folders;
     const char *name;
     const char *host_mounts;

@@ -45,7 +45,7 @@ static const char *bytes_from_json(const char *text) {
     X(real_file.size) X(real_file.hardware) X(real_file.changed_ns) X(makes_folders) \
     X(address.family) X(address.port) \
     X(proxy_method) X(wait_ms) X(askings) X(awaits_answer) X(tells_isolation) \
-    X(only_when_direct) X(real_value) X(pid) X(descriptor) X(segment)
+    X(only_when_direct) X(real_value) X(pid) X(descriptor) X(segment) X(likeness)
 // Each with its letter, and the most that it can be.
 #define EVIDENCE_NUMBERS(X) X(call, 'c', CALL_COUNT - 1) X(ending, 'x', OS_CRASHED) \
     X(is_moot, 'z', 1) X(found, 'f', FOUND_COUNT - 1) X(doubt, 'd', DOUBT_COUNT - 1) \

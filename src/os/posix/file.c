@@ -86,22 +86,22 @@ static OsFileKind kind_of(mode_t mode) {
     return S_ISSOCK(mode) ? OS_SOCKET : OS_SPECIAL;
 }
 
-static int64_t changed_ns(const struct stat *status) {
 #ifdef __APPLE__
-    struct timespec changed = status->st_ctimespec;
-#else
-    struct timespec changed = status->st_ctim;
+#define st_ctim st_ctimespec
+#define st_mtim st_mtimespec
 #endif
-    return (int64_t)((uint64_t)changed.tv_sec * 1000000000 + (uint64_t)changed.tv_nsec);
+
+static int64_t nanoseconds(struct timespec time) {
+    return (int64_t)((uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec);
 }
 
 static int describe(int result, const struct stat *status, OsFileInfo *info) {
     *info = (OsFileInfo){0};
     if (result == 0)
         *info = (OsFileInfo){
-            kind_of(status->st_mode),  (uint64_t)status->st_dev,    status->st_ino,
-            (uint64_t)status->st_size, status->st_uid == geteuid(), (uint64_t)status->st_rdev,
-            changed_ns(status)};
+            kind_of(status->st_mode),     (uint64_t)status->st_dev,    status->st_ino,
+            (uint64_t)status->st_size,    status->st_uid == geteuid(), (uint64_t)status->st_rdev,
+            nanoseconds(status->st_ctim), nanoseconds(status->st_mtim)};
     return result;
 }
 
