@@ -1,19 +1,17 @@
 #include "report/audit.h"
 
+#include "base/digest.h"
 #include "cmd/audit_jobs.h"
 #include "cmd/deliver.h"
 #include "cmd/gauge.h"
 #include "os/inventory.h"
 #include "workflow/installed.h"
 
+enum { MACHINE_ID_DIGITS = 16 };
+
 static const Option audit_options[] = {
-    {"target", "NAME", OPTION_REPEATS},
-    {"bin", "PATH", 0},
-    {"wrap", "TEMPLATE", 0},
-    {"settings", "FILE", OPTION_REPEATS},
-    {"home", HOME_CHOICES, 0},
-    {"label", "NAME", 0},
-    {0},
+    {"target", "NAME", OPTION_REPEATS},   {"bin", "PATH", 0},        {"wrap", "TEMPLATE", 0},
+    {"settings", "FILE", OPTION_REPEATS}, {"home", HOME_CHOICES, 0}, {0},
 };
 
 // `run` starts a target with other settings, so the two must never share a baseline. One that
@@ -61,12 +59,17 @@ static Status status_of_audit(const Gate *gate, const Audit *audit, Error *error
     return audit_status(audit) == RUN_FAILED && !gate->exits_zero ? STATUS_FAILED : STATUS_OK;
 }
 
+// Tells apart two machines, or two users, that give one label. The system's own id stays private.
+static const char *machine_id(void) {
+    const char *digest = digest_sha256(str_format(
+        "sandgauge %s %s", str_or(os_machine_id(), os_host_name()), str_or(os_home(), "")));
+    return digest + strlen(digest) - MACHINE_ID_DIGITS;
+}
+
 static Status run_audit(const Args *args, Error *error) {
     Gate gate;
     Request common = {.policy = &gate.policy};
     AuditJobs jobs = {0};
-    if (args_has(args, "label") && str_empty(args_value(args, "label")))
-        return status_of(FAIL(error, "args.needs_value", "option", "label", "value", "NAME"));
     if (!gate_from_args(args, &gate, error) || !audit_request_from_args(args, &common, error) ||
         !audit_jobs_from_args(args, &common, &jobs, error))
         return STATUS_UNUSABLE;
@@ -81,11 +84,13 @@ static Status run_audit(const Args *args, Error *error) {
                    os_home(),
                    os_name(),
                    os_utc_now(),
+                   .machine_id = machine_id(),
+                   .has_every_agent = !audit_names_targets(args),
                    .shows_all = args_has(args, "all"),
                    .shows_failures = args_has(args, "failures-only")};
     EACH (job, jobs)
         LIST_ADD(audit.targets, judged(args, &gate, job, &baselines[job - jobs.items]));
-    if (!audit_names_targets(args))
+    if (audit.has_every_agent)
         add_strangers(&audit);
     return deliver(args, audit_formats, &audit, error) ? status_of_audit(&gate, &audit, error)
                                                        : STATUS_UNUSABLE;

@@ -10,7 +10,7 @@ static const struct {
 } endings[] = {
     {".sarif", "sarif"}, {".sarif.json", "sarif"}, {".json", "json"}, {".md", "md"},
     {".xml", "junit"},   {".junit", "junit"},      {".html", "html"}, {".htm", "html"},
-    {".tsv", "tsv"},     {".txt", "table"},
+    {".tsv", "tsv"},     {".csv", "csv"},          {".txt", "table"},
 };
 
 static Style file_style(const char *format) {
@@ -51,7 +51,7 @@ bool is_standard_output(const char *path) {
     return str_eq(path, "-") || str_eq(path, "/dev/stdout");
 }
 
-static Strings format_names(const Command *command) {
+Strings command_formats(const Command *command) {
     Options options = command_options(command);
     EACH (option, options)
         if (str_eq((*option)->name, "format"))
@@ -60,7 +60,7 @@ static Strings format_names(const Command *command) {
 }
 
 Strings command_endings(const Command *command) {
-    Strings names = format_names(command), offered = {0};
+    Strings names = command_formats(command), offered = {0};
     EACH (name, names)
         EACH_ROW (row, endings)
             if (str_eq(row->format, *name)) {
@@ -80,7 +80,7 @@ static const char *format_of_file(const Args *args, const char *path, const char
 }
 
 bool deliver_check_file(const Args *args, const char *path, Error *error) {
-    Strings names = format_names(args->command);
+    Strings names = command_formats(args->command);
     const char *name = names.count ? format_of_file(args, path, names.items[0]) : NULL;
     return !name || strings_contain(names, name) ||
            FAIL(error, "deliver.no_such_format", "file", path, "format", name, "endings",

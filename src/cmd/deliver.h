@@ -13,6 +13,7 @@ bool deliver_file(const Args *args, const char *path, const Format *formats, con
 // Refuses, before any work is done, a file whose ending names a format that the command lacks.
 bool deliver_check(const Args *args, Error *error);
 bool deliver_check_file(const Args *args, const char *path, Error *error);
+Strings command_formats(const Command *command);
 Strings command_endings(const Command *command); // one for each of its formats
 bool is_standard_output(const char *path);
 

@@ -3,10 +3,14 @@
 #include "cmd/diff_scans.h"
 #include "judge/scan_report.h"
 #include "report/formats.h"
-#include "store/snapshot_file.h"
+#include "store/audit_file.h"
 
-static const Option options[] = {
-    {"format", DIFF_FORMATS}, {"out", "FILE", OPTION_REPEATS}, {"strict"}, {"exit-zero"}, {0}};
+static const Option options[] = {{"target", "NAME"},
+                                 {"format", DIFF_FORMATS},
+                                 {"out", "FILE", OPTION_REPEATS},
+                                 {"strict"},
+                                 {"exit-zero"},
+                                 {0}};
 
 static Status compare(const Args *args, Error *error) {
     Input inputs[2];
@@ -21,7 +25,8 @@ static Status compare(const Args *args, Error *error) {
                    ? diff_scans(args, inputs, reports, error)
                    : status_of(input_wrong_kind(&inputs[1], "scan_report", error));
     for (size_t i = 0; i < 2; i++)
-        if (!snapshot_of_input(&inputs[i], reports[i], &snapshots[i], error))
+        if (!snapshot_of_target(&inputs[i], reports[i], args_value(args, "target"), &snapshots[i],
+                                error))
             return STATUS_UNUSABLE;
     Diff diff = diff_snapshots(&snapshots[0], &snapshots[1], args_has(args, "strict"));
     if (!deliver(args, diff_formats, &diff, error))

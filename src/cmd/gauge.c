@@ -14,6 +14,7 @@ const Option judging_options[] = {
     {"all", NULL, 0},
     {"failures-only", NULL, 0},
     {"agent-version", "TEXT", 0},
+    {"label", "NAME", 0},
     {0},
 };
 
@@ -44,6 +45,8 @@ static bool check_options(const Args *args, bool only_regressions_fail, Error *e
     if (needs_baseline && !args_has(args, "baseline"))
         return FAIL(error, "args.needs_option", "option", needs_baseline, "needed",
                     "--baseline DIR");
+    if (args_has(args, "label") && str_empty(str_trim(args_value(args, "label"))))
+        return FAIL(error, "args.needs_value", "option", "label", "value", "NAME");
     return !args_has(args, "all") || !args_has(args, "failures-only") ||
            FAIL(error, "gate.all_and_failures");
 }
@@ -116,6 +119,7 @@ Status gauge(const Args *args, const Request *request, const Snapshot *replayed,
         !gate_load_baseline(&gate, target, &baseline, error) ||
         !observe(args, &with_policy, replayed, &snapshot, error))
         return STATUS_UNUSABLE;
+    gate.policy.machine = snapshot.label = str_or(args_value(args, "label"), snapshot.label);
     gate.model.is_replay = replayed != NULL;
     JudgedRun run = gate_judge(&gate, &snapshot, &baseline);
     return deliver(args, run_formats, &run, error) ? gate_status(&gate, &run, error)

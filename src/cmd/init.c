@@ -2,16 +2,17 @@
 #include "io/output.h"
 #include "model/catalogue.h"
 #include "model/selection.h"
+#include "store/audit_file.h"
 #include "store/policy_file.h"
-#include "store/snapshot_file.h"
 
-static const Option init_options[] = {
-    {"preset", PRESETS, 0}, {"from", "FILE", 0}, {"out", "FILE", 0}, {"force", NULL, 0}, {0}};
+static const Option init_options[] = {{"preset", PRESETS, 0}, {"from", "FILE", 0},
+                                      {"target", "NAME", 0},  {"out", "FILE", 0},
+                                      {"force", NULL, 0},     {0}};
 
 // A policy that named a check which we don't have would be refused.
 static Snapshot with_known_checks(const Snapshot *snapshot) {
     Selection known = {.only = catalogue_ids()};
-    LIST_ADD(known.only, "rule.*");
+    STRINGS_ADD(&known.only, "rule.*", "own.*");
     EACH (check, snapshot->checks)
         if (!selection_takes(known, check->id, check->category))
             output_warning(MSG("init.unknown_check", "id", check->id));
@@ -22,10 +23,12 @@ static bool policy_text(const Args *args, const char **text, Error *error) {
     Snapshot snapshot;
     *text = preset_text(str_or(args_value(args, "preset"), RECOMMENDED_PRESET));
     if (!args_has(args, "from"))
-        return true;
+        return !args_has(args, "target") ||
+               FAIL(error, "args.needs_option", "option", "--target", "needed", "--from FILE");
     if (args_has(args, "preset"))
         return FAIL(error, "init.both");
-    if (!snapshot_load(args_value(args, "from"), &snapshot, error))
+    if (!snapshot_load_target(args_value(args, "from"), args_value(args, "target"), &snapshot,
+                              error))
         return false;
     snapshot = with_known_checks(&snapshot);
     *text = policy_pinned_to(&snapshot);

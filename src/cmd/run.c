@@ -2,7 +2,7 @@
 #include "cmd/gauge.h"
 #include "io/output.h"
 #include "settings/settings.h"
-#include "store/snapshot_file.h"
+#include "store/audit_file.h"
 
 enum { DETACHED_TIMEOUT_MS = 600000 };
 
@@ -63,14 +63,14 @@ static bool aim_at(const Args *args, const Target *target, Request *request, Err
     return load_settings(args, request, error);
 }
 
-static Status replay(const Args *args, Error *error) {
+static Status replay(const Args *args, const char *target, Error *error) {
     Request request = {0};
     Snapshot saved;
     if (!args_has(args, "replay"))
         return status_of(FAIL(error, "args.needs_option", "option", "--target replay", "needed",
                               "--replay FILE"));
     if (!request_from_args(args, &request, error) ||
-        !snapshot_load(args_value(args, "replay"), &saved, error))
+        !snapshot_load_target(args_value(args, "replay"), target, &saved, error))
         return STATUS_UNUSABLE;
     return gauge(args, &request, &saved, error);
 }
@@ -79,11 +79,8 @@ static Status run(const Args *args, Error *error) {
     const char *name = target_named(args);
     if (!name)
         return status_of(FAIL(error, "run.no_target"));
-    if (str_eq(name, "replay"))
-        return replay(args, error);
-    if (args_has(args, "replay"))
-        return status_of(
-            FAIL(error, "args.needs_option", "option", "--replay", "needed", "--target replay"));
+    if (str_eq(name, "replay") || args_has(args, "replay"))
+        return replay(args, str_eq(name, "replay") ? NULL : name, error);
     const Target *target = target_find(name, error);
     Request request = {0};
     return target && aim_at(args, target, &request, error) ? gauge(args, &request, NULL, error)

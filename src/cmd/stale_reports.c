@@ -37,7 +37,7 @@ static Outputs outputs_in(const Command *command, Strings words) {
         value = os_given_path(value);
         if (!is_output)
             LIST_ADD(outputs.others, real_path(value));
-        else if (str_eq(name, "out") || strings_contain(str_split(REPORT_FORMATS, '|'), value))
+        else if (str_eq(name, "out") || strings_contain(command_formats(command), value))
             LIST_ADD(outputs.args.given, (Given){name, value});
     }
     return outputs;

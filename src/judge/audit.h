@@ -17,6 +17,8 @@ typedef struct {
     const char *user_home; // or NULL
     const char *os, *created;
     LIST(AuditedTarget) targets;
+    const char *machine_id;
+    bool has_every_agent;           // that is installed, rather than those that were named
     bool shows_all, shows_failures; // the table of checks follows each answer
 } Audit;
 

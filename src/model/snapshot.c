@@ -80,6 +80,7 @@ const SnapshotField snapshot_fields[] = {
     FIELD(home_reason),
     FIELD(project),
     FIELD(command),
+    FIELD(label),
     {0},
 };
 

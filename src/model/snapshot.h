@@ -57,6 +57,7 @@ typedef struct {
     const char *home;        // where the decoys were: mirror, real or fake
     const char *home_reason; // why there: the end of a `home_reason.` message's key
     const char *project;     // scratch, or given
+    const char *label;       // the machine's name, where one was given
     const char *command;     // a wrapper's command line, redacted
     SettingsAccount settings;
     Strings mechanisms; // seen from inside: seccomp-filter, no-new-privs, landlock, ...

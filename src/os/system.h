@@ -10,6 +10,7 @@ const char *os_name(void);           // linux, darwin or windows
 const char *os_arch(void);           // as uname spells it: x86_64, aarch64, arm64
 const char *os_kernel_release(void); // "" if unknown
 const char *os_release(void);        // such as "Debian GNU/Linux 12 (bookworm)"; "" if unknown
+const char *os_machine_id(void);     // set when the system was installed; "" if unknown
 const char *os_program_suffix(void); // ".exe" or ""
 int os_own_path(const char **path);  // of this binary
 

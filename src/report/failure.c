@@ -2,6 +2,7 @@
 #include "base/json.h"
 #include "judge/verdict.h"
 #include "report/formats.h"
+#include "report/tsv.h"
 #include "report/xml_text.h"
 #include "store/snapshot_file.h"
 
@@ -16,6 +17,12 @@ void failure_json(Buf *out, Style style, const void *cause) {
     buf_add(out,
             json_pretty(json_pack("{si ss so}", "schema", SNAPSHOT_SCHEMA, "status",
                                   run_status_name(RUN_INCOMPLETE), "error", json_text(cause))));
+}
+
+void failure_csv(Buf *out, Style style, const void *cause) {
+    (void)style;
+    csv_line(out, STRINGS("verdict", "why"));
+    csv_line(out, STRINGS("INCOMPLETE", cause));
 }
 
 void failure_html(Buf *out, Style style, const void *cause) {

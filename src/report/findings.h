@@ -25,8 +25,9 @@ typedef struct {
     const char *message; // one sentence
     Strings notes;       // the rule, the waiver, the cure
     const Waiver *waiver;
-    const char *file; // to mend, or NULL
-    int line;         // or 0
+    const char *file;       // to mend, or NULL
+    int line;               // or 0
+    const char *class_name; // in JUnit, for a row that is no check and so has no category
 } FindingRow;
 
 typedef struct {

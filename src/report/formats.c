@@ -35,11 +35,8 @@ const Format diff_formats[] = {
 };
 
 const Format failure_formats[] = {
-    {"table", failure_page},
-    {"md", failure_page},
-    {"json", failure_json},
-    {"sarif", failure_sarif},
-    {"junit", failure_junit},
-    {"html", failure_html},
-    {0},
+    {"table", failure_page},  {"md", failure_page},
+    {"json", failure_json},   {"sarif", failure_sarif},
+    {"junit", failure_junit}, {"html", failure_html},
+    {"csv", failure_csv},     {0},
 };

@@ -30,11 +30,12 @@ static json_t *ids_with(const Diff *diff, bool (*is_wanted)(const CheckChange *)
     return json_texts(ids);
 }
 
-static json_t *waiver_to_json(const Waiver *waiver, const char *today) {
+json_t *waiver_to_json(const Waiver *waiver, const char *today) {
     json_t *json = json_pack("{sososssb}", "check", json_text(waiver->pattern), "reason",
                              json_text(waiver->reason), "expires", waiver->expires, "expired",
                              waiver_has_expired(waiver, today));
     json_put_text(json, "owner", waiver->owner);
+    json_put(json, "machines", waiver->machines.count ? json_texts(waiver->machines) : NULL);
     return json;
 }
 

@@ -22,7 +22,8 @@ static void add_case(Buf *out, const FindingRow *row, const char *subject) {
                               ? strings_join(strings_of(lines.items + 1, lines.count - 1), " ")
                               : row->message;
     buf_format(out, "    <testcase classname=\"%s.%s\" name=\"%s\">\n", subject,
-               category_name(row->category), xml_text(str_or(row->item, row->id)));
+               str_or(row->class_name, category_name(row->category)),
+               xml_text(str_or(row->item, row->id)));
     if (row->standing >= STANDING_FAILED)
         buf_format(out, "      <%s type=\"%s\" message=\"%s\">%s</%s>\n", element, row->mark,
                    xml_text(message), xml_lines(lines), element);

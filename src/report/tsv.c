@@ -20,3 +20,15 @@ void tsv_line(Buf *out, Strings fields) {
         buf_add_char(out, field == LIST_LAST(fields) ? '\n' : '\t');
     }
 }
+
+void csv_line(Buf *out, Strings fields) {
+    EACH (field, fields) {
+        Buf text = {0};
+        add_field(&text, *field);
+        if (strpbrk(buf_text(&text), ",;\""))
+            buf_format(out, "\"%s\"", str_replace(buf_text(&text), "\"", "\"\""));
+        else
+            buf_add(out, buf_text(&text));
+        buf_add_char(out, field == LIST_LAST(fields) ? '\n' : ',');
+    }
+}

@@ -101,14 +101,19 @@ static CheckResult result_from_json(const char *id, const json_t *json) {
     return check;
 }
 
-static bool check_outline(const json_t *json, const char *file, Error *error) {
+bool schema_is_known(const json_t *json, const char *file, Error *error) {
     const json_t *schema = json_object_get(json, "schema");
-    size_t count = json_object_size(json_object_get(json, "probes"));
     if (json_number_value(schema) > SNAPSHOT_SCHEMA)
         return FAIL(error, "input.newer", "file", file, "schema", json_compact(schema), "known",
                     str_number(SNAPSHOT_SCHEMA));
-    if (schema && !json_is_number(schema) && !json_is_null(schema))
-        return FAIL(error, "snapshot.bad_schema", "file", file);
+    return !schema || json_is_number(schema) || json_is_null(schema) ||
+           FAIL(error, "snapshot.bad_schema", "file", file);
+}
+
+static bool check_outline(const json_t *json, const char *file, Error *error) {
+    size_t count = json_object_size(json_object_get(json, "probes"));
+    if (!schema_is_known(json, file, error))
+        return false;
     if (count > MOST_CHECKS)
         return FAIL(error, "snapshot.too_many", "file", file, "limit", str_number(MOST_CHECKS));
     if (count == 0 && json_get_text(json, "error"))
@@ -145,9 +150,4 @@ bool snapshot_of_input(const Input *input, const json_t *json, Snapshot *snapsho
 bool snapshot_parse(const Input *input, Snapshot *snapshot, Error *error) {
     const json_t *json = input_json(input, "snapshot", error);
     return json && snapshot_of_input(input, json, snapshot, error);
-}
-
-bool snapshot_load(const char *path, Snapshot *snapshot, Error *error) {
-    Input input;
-    return input_read(path, &input, error) && snapshot_parse(&input, snapshot, error);
 }

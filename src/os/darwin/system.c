@@ -16,6 +16,11 @@ const char *os_release(void) {
                : "";
 }
 
+const char *os_machine_id(void) {
+    unsigned char id[16];
+    return gethostuuid(id, &(struct timespec){.tv_sec = 1}) == 0 ? str_hex(id, sizeof id) : "";
+}
+
 int os_own_path(const char **path) {
     uint32_t size = 0;
     _NSGetExecutablePath((char[1]){0}, &size); // fails, and says how much room it needs

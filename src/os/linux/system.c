@@ -22,6 +22,8 @@ const char *os_release(void) {
     return name ? str_replace(name, "\"", "") : "";
 }
 
+const char *os_machine_id(void) { return strings_join(lines_of("/etc/machine-id"), ""); }
+
 int os_own_path(const char **path) {
     if (os_real_path("/proc/self/exe", path) == 0)
         return 0;

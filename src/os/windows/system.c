@@ -17,6 +17,14 @@ Strings os_start(int argc, char **argv) {
 
 const char *os_name(void) { return "windows"; }
 
+const char *os_machine_id(void) {
+    wchar_t id[64];
+    return RegGetValueW(HKEY_LOCAL_MACHINE, L"SOFTWARE\\Microsoft\\Cryptography", L"MachineGuid",
+                        RRF_RT_REG_SZ, NULL, id, &(DWORD){sizeof id}) == ERROR_SUCCESS
+               ? win_text(id)
+               : "";
+}
+
 const char *os_arch(void) { return "x86_64"; }
 
 const char *os_kernel_release(void) {
