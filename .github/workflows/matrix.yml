@@ -47,27 +47,10 @@ jobs:
     needs: [dist, measure]
     # One system's failure doesn't hold back the others' rows.
     if: ${{ !cancelled() && needs.dist.result == 'success' }}
-    runs-on: ubuntu-24.04
-    timeout-minutes: 15
     permissions:
       contents: write
       pages: write
       id-token: write
-    environment:
-      name: github-pages
-      url: ${{ steps.pages.outputs.page_url }}
-    steps:
-      - uses: actions/checkout@v4
-      # Built again: an artifact could have been replaced by something that `measure` ran.
-      - run: scripts/need build && make
-      - uses: actions/download-artifact@v4
-        with:
-          pattern: measured-*
-          merge-multiple: true
-          path: measured
-      - run: scripts/ci/matrix-publish build/sandgauge
-      - uses: actions/upload-pages-artifact@v3
-        with:
-          path: public
-      - id: pages
-        uses: actions/deploy-pages@v4
+    uses: ./.github/workflows/publish.yml
+    with:
+      folder: runs

@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from published import OPEN, QuickNpm
 from support import BINARY, CHECKOUT
 
 PRESET = f"linux-{platform.machine().replace('aarch64', 'arm64')}"
@@ -91,3 +92,22 @@ def test_an_agent_that_cannot_be_installed_costs_no_other(runner):
     agents = json.loads((CHECKOUT / "tools/agents/package.json").read_text())["dependencies"]
     assert [call.split()[-1] for call in calls.read_text().splitlines()] == [
         f"{name}@latest" for name in ["@anthropic-ai/sandbox-runtime", *agents]]
+
+
+def test_only_new_releases_are_measured_and_added_to_their_page(runner):
+    succeeds(runner, "git init -q -b main . && git -c user.name=dev -c user.email=dev@example.com "
+             "commit -q --allow-empty -m first && git clone -q --bare . ../origin.git")
+    narrowed = runner.write("../narrowed", f'#!/bin/sh\n[ "$1" = bisect ] && set -- "$@" --only '
+                            f'net.localhost_listener\nexec {BINARY} "$@"\n')
+    narrowed.chmod(0o755)
+    for job, (count, measured) in enumerate([(2, [0, 1]), (2, []), (4, [1, 2, 3])]):
+        QuickNpm(runner, [OPEN] * count)
+        checkout = runner.home / f"job-{job}"
+        succeeds(runner, f"git clone -q {runner.home}/origin.git {checkout}")
+        succeeds(runner, f"ci/releases-measure {narrowed} srt", checkout)
+        assert sorted(path.name for path in checkout.glob("measured/*")) == [
+            f"srt-1.0.{number}" for number in measured]
+        if measured:
+            succeeds(runner, f"ci/matrix-publish {BINARY} releases", checkout)
+    page = (checkout / "public/releases.html").read_text()
+    assert "srt-1.0.0" in page and "srt-1.0.3" in page
