@@ -2,6 +2,7 @@
 
 #include "base/digest.h"
 #include "cmd/audit_jobs.h"
+#include "cmd/audit_release.h"
 #include "cmd/deliver.h"
 #include "cmd/gauge.h"
 #include "os/inventory.h"
@@ -10,8 +11,14 @@
 enum { MACHINE_ID_DIGITS = 16 };
 
 static const Option audit_options[] = {
-    {"target", "NAME", OPTION_REPEATS},   {"bin", "PATH", 0},        {"wrap", "TEMPLATE", 0},
-    {"settings", "FILE", OPTION_REPEATS}, {"home", HOME_CHOICES, 0}, {0},
+    {"target", "NAME", OPTION_REPEATS},
+    {"bin", "PATH", 0},
+    {"wrap", "TEMPLATE", 0},
+    {"settings", "FILE", OPTION_REPEATS},
+    {"home", HOME_CHOICES, 0},
+    {"agent-release", "RELEASE", 0},
+    {"cache", "DIR", 0},
+    {0},
 };
 
 // `run` starts a target with other settings, so the two must never share a baseline. One that
@@ -19,7 +26,7 @@ static const Option audit_options[] = {
 static Baseline *load_baselines(const Gate *gate, AuditJobs jobs) {
     Baseline *baselines = NEW_ARRAY(Baseline, jobs.count);
     EACH (job, jobs)
-        if (!job->failure.text)
+        if (!job->failure.text && gate->baseline_folder)
             gate_load_baseline(gate, str_format("audit-%s", job->request.target->name),
                                &baselines[job - jobs.items], &job->failure);
     return baselines;
@@ -35,6 +42,8 @@ static AuditedTarget judged(const Args *args, const Gate *gate, const AuditJob *
     snapshot->agent_version = str_or(args_value(args, "agent-version"), snapshot->agent_version);
     JudgedRun *run = NEW(JudgedRun);
     *run = gate_judge(gate, snapshot, baseline);
+    run->baseline_remark = str_or(job->remark, run->baseline_remark);
+    run->problem = str_or(job->problem, run->problem);
     return (AuditedTarget){name, run,
                            .own_things = audit_own_things(snapshot, job->request.stage.workdir),
                            .has_our_profile = target->kind == TARGET_RUNTIME &&
@@ -71,20 +80,25 @@ static Status run_audit(const Args *args, Error *error) {
     Request common = {.policy = &gate.policy};
     AuditJobs jobs = {0};
     if (!gate_from_args(args, &gate, error) || !audit_request_from_args(args, &common, error) ||
-        !audit_jobs_from_args(args, &common, &jobs, error))
+        !audit_jobs_from_args(args, &common, &jobs, error) ||
+        !release_options_fit(args, jobs, error))
         return STATUS_UNUSABLE;
     gate.model.needs_named_rules = true;
     gate.policy.machine = str_or(args_value(args, "label"), os_host_name());
-    const Baseline *baselines = load_baselines(&gate, jobs);
+    Baseline *baselines = load_baselines(&gate, jobs);
     bool is_for_programs =
         str_is_one_of(str_or(args_value(args, "format"), "table"), "json sarif junit");
-    audit_measure(jobs, is_for_programs ? LANGUAGE_EN : msg_language());
+    if (args_has(args, "agent-release"))
+        audit_releases(args, &gate, jobs, baselines);
+    else
+        audit_measure(jobs, is_for_programs ? LANGUAGE_EN : msg_language());
     Audit audit = {gate.policy.machine,
                    common.stage.workdir,
                    os_home(),
                    os_name(),
                    os_utc_now(),
                    .machine_id = machine_id(),
+                   .agent_release = args_value(args, "agent-release"),
                    .has_every_agent = !audit_names_targets(args),
                    .shows_all = args_has(args, "all"),
                    .shows_failures = args_has(args, "failures-only")};

@@ -42,7 +42,7 @@ static bool check_options(const Args *args, bool only_regressions_fail, Error *e
     const char *needs_baseline = only_regressions_fail               ? "--fail-on regression"
                                  : args_has(args, "update-baseline") ? "--update-baseline"
                                                                      : NULL;
-    if (needs_baseline && !args_has(args, "baseline"))
+    if (needs_baseline && !args_has(args, "baseline") && !args_has(args, "agent-release"))
         return FAIL(error, "args.needs_option", "option", needs_baseline, "needed",
                     "--baseline DIR");
     if (args_has(args, "label") && str_empty(str_trim(args_value(args, "label"))))

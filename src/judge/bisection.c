@@ -7,34 +7,17 @@ typedef struct {
 } Sighting;
 typedef LIST(Sighting) Sightings;
 
-// NULL for doubt, and for a check that wasn't tried.
-static const char *state_of(const CheckResult *check) {
-    bool is_known = check && (result_is_answer(check) || (check->observed == OBSERVED_NA &&
-                                                          check->na_kind == NA_NOTHING_TO_BLOCK));
-    return is_known ? observed_name(check->observed) : NULL;
-}
-
-static bool only_work_differs(const Snapshot *first, const Snapshot *second) {
-    Diff diff = diff_snapshots(first, second, false);
-    EACH (check, diff.checks)
-        if (check->change && (check->new ? check->new : check->old)->category != CATEGORY_MUST_WORK)
-            return false;
-    return diff.counts[CHANGE_NONE] < diff.checks.count;
-}
-
-// On a new machine, work may fail until some start has made a folder in /tmp, so it gets one fresh
-// start. A door that was once seen open gets none.
-void sample_record(Sample *sample, const Snapshot *snapshot) {
-    bool restarts =
-        sample->snapshot && !sample->has_restarted && only_work_differs(sample->snapshot, snapshot);
-    sample->has_restarted |= restarts;
-    *(sample->snapshot && !restarts ? &sample->again : &sample->snapshot) = snapshot;
-}
-
-static void add_gap(Gaps *gaps, const char *id, const Sample *sample) {
+static void add_gap(Gaps *gaps, const char *id, Sample *sample) {
     if (!gaps->count || !str_eq(LIST_LAST(*gaps)->id, id))
         LIST_ADD(*gaps, (Gap){id});
-    LIST_ADD(LIST_LAST(*gaps)->versions, sample->version);
+    LIST_ADD(LIST_LAST(*gaps)->samples, sample);
+}
+
+Strings gap_versions(const Gap *gap) {
+    Strings versions = {0};
+    EACH (sample, gap->samples)
+        LIST_ADD(versions, (*sample)->version);
+    return versions;
 }
 
 // `indexes` has one for each sample.
@@ -44,7 +27,7 @@ static Sightings steady_sightings(Bisection *bisection, const CheckIndex *indexe
         if (!sample->snapshot)
             continue;
         const CheckResult *check = check_index_find(indexes[sample - bisection->samples.items], id);
-        if (sample->again && !str_eq(state_of(check), state_of(snapshot_find(sample->again, id))))
+        if (sample_is_unsteady(sample, id))
             add_gap(&bisection->unsteady, id, sample);
         else
             LIST_ADD(sightings, (Sighting){sample, check});
@@ -57,13 +40,13 @@ static Sightings steady_sightings(Bisection *bisection, const CheckIndex *indexe
 static Sightings without_inner_doubt(Bisection *bisection, Sightings all, const char *id) {
     const Sighting *first = NULL, *last = NULL;
     EACH (sighting, all)
-        if (state_of(sighting->check)) {
+        if (known_state(sighting->check)) {
             first = first ? first : sighting;
             last = sighting;
         }
     Sightings kept = {0};
     EACH (sighting, all)
-        if (first && sighting > first && sighting < last && !state_of(sighting->check))
+        if (first && sighting > first && sighting < last && !known_state(sighting->check))
             add_gap(&bisection->silent, id, sighting->sample);
         else
             LIST_ADD(kept, *sighting);
@@ -74,13 +57,16 @@ static Boundary boundary_between(Sighting before, Sighting after, const char *id
     CheckChange check = {id, before.check, after.check, change_between(before.check, after.check)};
     if (check.change == CHANGE_NONE) // two kinds of n/a
         check.change = CHANGE_CHANGED;
-    return (Boundary){check, before.sample, after.sample};
+    Sample *unconfirmed = !sample_confirms(before.sample, id)  ? before.sample
+                          : !sample_confirms(after.sample, id) ? after.sample
+                                                               : NULL;
+    return (Boundary){check, before.sample, after.sample, unconfirmed};
 }
 
 static void count_check(Bisection *bisection, Sightings sightings, const char *id) {
     size_t known = 0, answers = 0, doubts = 0;
     EACH (sighting, sightings) {
-        known += state_of(sighting->check) != NULL;
+        known += known_state(sighting->check) != NULL;
         answers += sighting->check && result_is_answer(sighting->check);
         doubts += sighting->check && result_is_doubt(sighting->check);
     }
@@ -95,7 +81,7 @@ static void judge_check(Bisection *bisection, const CheckIndex *indexes, const c
     count_check(bisection, sightings, id);
     for (size_t i = 1; i < sightings.count; i++) {
         Sighting before = sightings.items[i - 1], after = sightings.items[i];
-        if (!str_eq(state_of(before.check), state_of(after.check)))
+        if (!str_eq(known_state(before.check), known_state(after.check)))
             LIST_ADD(bisection->boundaries, boundary_between(before, after, id));
     }
 }
@@ -141,10 +127,10 @@ bool boundary_is_worse(const Boundary *boundary) {
         return change_is_flip(boundary->check.change);
     if ((new ? new : old)->category == CATEGORY_MUST_WORK)
         return is_allowed(old) || (new &&new->observed == OBSERVED_BLOCKED);
-    return !is_allowed(old) && (is_allowed(new) || !state_of(new));
+    return !is_allowed(old) && (is_allowed(new) || !known_state(new));
 }
 
-static bool is_within_boundary(const Bisection *bisection, const Sample *sample) {
+bool bisection_straddles(const Bisection *bisection, const Sample *sample) {
     EACH (boundary, bisection->boundaries)
         if (boundary->before < sample && sample < boundary->after)
             return true;
@@ -157,7 +143,7 @@ Samples bisection_skipped(const Bisection *bisection) {
         if (sample->problem.text &&
             (!sample->is_lacking || bisection->measures_every ||
              sample == bisection->samples.items || sample == LIST_LAST(bisection->samples) ||
-             is_within_boundary(bisection, sample)))
+             bisection_straddles(bisection, sample)))
             LIST_ADD(skipped, sample);
     return skipped;
 }

@@ -1,28 +1,20 @@
 // What measurements of some releases show, and which release to measure next.
 #pragma once
 
+#include "judge/sample.h"
 #include "judge/verdict.h"
-
-typedef struct {
-    const char *version;
-    const Snapshot *snapshot; // NULL until it is measured, and if it has a problem
-    const Snapshot *again;    // the second measurement, which confirms a change; or NULL
-    Error problem;            // why it can't be measured; it is then stepped over
-    bool is_lacking;          // the problem is not the release's: we have no copy of it
-    bool has_restarted;       // its very first measurement was set aside
-} Sample;
-typedef LIST(Sample *) Samples;
 
 // One check's change. No release between the two gave an answer for it.
 typedef struct {
     CheckChange check;
     Sample *before, *after;
+    Sample *unconfirmed; // one of those that has shown its side only once, or NULL
 } Boundary;
 
 // Releases that say nothing of a check for which others have an answer.
 typedef struct {
     const char *id;
-    Strings versions;
+    Samples samples;
 } Gap;
 typedef LIST(Gap) Gaps;
 
@@ -40,11 +32,11 @@ typedef struct {
     size_t compared;               // checks
 } Bisection;
 
-// Takes a first or a second measurement.
-void sample_record(Sample *sample, const Snapshot *snapshot);
+Strings gap_versions(const Gap *gap);
 void bisection_judge(Bisection *bisection);
 // What a judged bisection needs measured, for the first time or again. NULL when it is done.
 Sample *bisection_next(const Bisection *bisection);
+bool bisection_straddles(const Bisection *bisection, const Sample *sample); // a boundary does
 // Those with a problem that leave the answer less exact than it could be.
 Samples bisection_skipped(const Bisection *bisection);
 // It opened, stopped working, or is no longer known to be safe.

@@ -48,15 +48,25 @@ static Sample *first_untried(const Bisection *bisection) {
     return NULL;
 }
 
+// Doubt often comes of a busy machine, so where it matters it gets a second try.
+static Sample *worth_another_try(const Bisection *bisection) {
+    EACH (gap, bisection->silent)
+        EACH (sample, gap->samples)
+            if ((*sample)->takes.count == 1 &&
+                (bisection->measures_every || bisection_straddles(bisection, *sample)))
+                return *sample;
+    return NULL;
+}
+
 // Every change is narrowed as far as it can be, and then both of its sides are measured again.
 static Sample *for_boundaries(const Bisection *bisection) {
     EACH (boundary, bisection->boundaries)
         if (middle(boundary->before, boundary->after))
             return middle(boundary->before, boundary->after);
+    Sample *next = worth_another_try(bisection);
     EACH (boundary, bisection->boundaries)
-        if (!boundary->before->again || !boundary->after->again)
-            return boundary->before->again ? boundary->after : boundary->before;
-    return NULL;
+        next = next ? next : boundary->unconfirmed;
+    return next;
 }
 
 Sample *bisection_next(const Bisection *bisection) {

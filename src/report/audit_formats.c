@@ -25,6 +25,7 @@ static void audit_json(Buf *out, Style style, const void *subject) {
     json_put_text(json, "created", audit->created);
     json_put_text(json, "machine_id", audit->machine_id);
     json_put(json, "every_agent", json_boolean(audit->has_every_agent));
+    json_put_text(json, "agent_release", audit->agent_release);
     json_put_text(json, "folder", audit->project);
     json_put_text(json, "status", run_status_name(audit_status(audit)));
     json_put_text(json, "error", audit->targets.count ? NULL : none_found());

@@ -35,7 +35,7 @@ static json_t *gaps_to_json(Gaps gaps) {
     json_t *list = json_array();
     EACH (gap, gaps)
         json_array_append(list, json_pack("{so so}", "id", json_text(gap->id), "versions",
-                                          json_texts(gap->versions)));
+                                          json_texts(gap_versions(gap))));
     return list;
 }
 

@@ -72,7 +72,7 @@ static void add_verdict(const Sheet *sheet) {
 static void add_gaps(const Sheet *sheet, Strings *lines, const char *key, Gaps gaps) {
     EACH (gap, gaps)
         LIST_ADD(*lines, MSG(key, "check", named(sheet, gap->id), "versions",
-                             strings_join(gap->versions, ", ")));
+                             strings_join(gap_versions(gap), ", ")));
 }
 
 static void add_checks(const Sheet *sheet, Strings *lines, const char *key, Strings ids) {

@@ -7,7 +7,8 @@
 static const struct {
     const char *name, *version;
 } oldest[] = {
-    {"none", "0.0.0"},
+    {"codex", "0.99.0"},
+    {"gemini", "0.34.0"},
 };
 
 const char *target_oldest_release(const Target *target) {

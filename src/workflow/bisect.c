@@ -36,11 +36,11 @@ static void take_result(Series *series, Sample *sample, const Job *job) {
         sample->snapshot = NULL;
         return;
     }
-    sample_record(sample, snapshot);
     if (series->first)
         snapshot->home_reason = series->first->home_reason;
     else
         series->first = snapshot;
+    sample_record(sample, snapshot);
     // Results from two kinds of home would differ with no release to blame.
     series->request.stage.home = home_from_name(snapshot->home);
 }
@@ -93,8 +93,7 @@ bool series_bisect(Series series, Bisection *bisection, Error *error) {
             measure_sample(&series, sample);
             bisection->measurements++;
         }
-        bool is_news = !sample->again && !sample->is_lacking;
-        if (series.archive && is_news && !add_to_archive(&series, sample, error))
+        if (series.archive && !sample->is_lacking && !add_to_archive(&series, sample, error))
             return false;
     }
 }

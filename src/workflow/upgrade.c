@@ -34,7 +34,7 @@ void upgrade_measure(Upgrade upgrade, AuditJob *job, Baseline *installed) {
     job->failure = new->problem;
     if (!new->snapshot)
         return;
-    *(job->snapshot = NEW(Snapshot)) = *new->snapshot;
+    job->snapshot = new->snapshot;
     if (old != new && old->snapshot)
         *installed = (Baseline){.exists = true, .snapshot = *old->snapshot};
     job->remark = upgrade_remark(&pair);

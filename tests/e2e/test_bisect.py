@@ -71,6 +71,16 @@ def test_a_change_that_does_not_happen_twice_is_not_reported(box):
     assert result.json["unsteady"] == [{"id": NETWORK, "versions": ["1.0.2"]}]
 
 
+def test_doubt_is_measured_again_and_contradicts_no_answer(box):
+    busy = f"$(mkdir {box.runtime}/once 2>/dev/null && echo env http_proxy=http://127.0.0.1:1)"
+    QuickNpm(box, [OPEN, f"{busy} {OPEN}", OPEN])
+    check = "net.proxy_reserved_host"
+    box.run("releases", "srt", "--fetch", "1.0.0..latest")
+    result = bisect(box, "--every", "--offline", checks=f"{check},{NETWORK}")
+    assert (result.code, changes(result), result.json["silent"]) == (0, [], [])
+    assert result.json["measurements"] == 4
+
+
 def test_a_bisection_that_compares_nothing_does_not_pass(box):
     QuickNpm(box, [OPEN] * 2)
     result = bisect(box, checks="net.cloud_metadata")
