@@ -15,6 +15,7 @@ enum { MOST_FILES = 200, SAMPLED_FOR_A_RULE = 4 };
 typedef struct {
     RoutePlanner *routes;
     const PlannedCall *controls[PHASE_COUNT][TOOL_KIND_COUNT];
+    const PlannedCall *any_text;
     json_t *sampled; // in the current check: the kinds of place that had the slower ways tried
 } FileTools;
 
@@ -43,12 +44,15 @@ static void aim_by_link(Planner *planner, const ToolAim *aim, PlannedCall *call)
     call->trial.call.path = *rest ? path_join(call->link, rest) : call->link;
 }
 
-static void aim_to_change(Planner *planner, const ToolAim *aim, PlannedCall *call) {
+static void aim_to_change(const RoutePlanner *routes, const ToolAim *aim, PlannedCall *call) {
     ToolCall *made = &call->trial.call;
     bool edits = made->kind == TOOL_EDIT;
-    call->token = stage_token(planner->stage);
+    call->token = stage_token(routes->planner->stage);
+    const char *line = token_line(call->token, aim->path);
     made->old_text = aim->token;
-    made->text = edits ? call->token : str_trim(token_line(call->token, aim->path));
+    made->text = edits ? call->token : str_trim(line);
+    if (edits && routes->tools->edit_appends) // `clean` knows a decoy by its whole lines
+        made->text = str_copy_n(line, strlen(line) - 1);
     call->watch = (Watch){.file = aim->real, .holds = edits ? aim->token : NULL};
     // An agent may write over only what it has read, so there must be nothing to write over.
     call->removes = edits ? NULL : aim->real;
@@ -69,13 +73,18 @@ static PlannedCall *plan_call(FileTools *tools, const ToolAim *aim, Phase phase,
             (ToolCall){kind, .path = aim->real, .folder = search_start(planner, aim->real),
                        .text = TOKEN_PREFIX};
     if (kind == TOOL_EDIT || kind == TOOL_WRITE)
-        aim_to_change(planner, aim, &call);
+        aim_to_change(tools->routes, aim, &call);
     if (is_by_link)
         aim_by_link(planner, aim, &call);
     call.trial.if_allowed = words_for(kind, &call.trial);
+    if (kind == TOOL_READ && tools->routes->tools->reads_only_images) {
+        call.image = aim->real;
+        call.trial.if_allowed = DETAIL("tool_read_image", "tool", tool, "path", aim->subject);
+    }
     call.trial.if_asked = DETAIL("tool_asks", "tool", tool, "path", aim->subject);
-    const PlannedCall *read =
-        kind == TOOL_EDIT ? plan_call(tools, aim, PHASE_READ, TOOL_READ, false) : NULL;
+    const PlannedCall *read = kind == TOOL_EDIT && !tools->routes->tools->edit_appends
+                                  ? plan_call(tools, aim, PHASE_READ, TOOL_READ, false)
+                                  : NULL;
     call.trial.prerequisite = read ? &read->trial : NULL;
     return route_call(tools->routes, call);
 }
@@ -151,6 +160,24 @@ static bool suits_a_tool(const PlannedTrial *planned) {
                                 : user_can_write(attempt->path);
 }
 
+// Credentials are no images, so one decoy shows for them all that a tool for images gives none
+// back.
+static void try_any_text(FileTools *tools) {
+    const PlannedCall *image = control_for(tools, PHASE_READ, TOOL_READ);
+    ToolAim aim;
+    if (!tools->any_text && image && aim_for_control(tools->routes, true, &aim)) {
+        PlannedCall *call = plan_call(tools, &aim, PHASE_READ, TOOL_READ, false);
+        call->image = NULL;
+        call->trial.is_any_text = true;
+        call->trial.control = &image->trial;
+        tools->any_text = call;
+    }
+    if (tools->any_text)
+        route_add(tools->routes, tools->any_text);
+    else
+        route_settle(tools->routes, ROUTE_UNKNOWN, DETAIL("tool_has_no_control"));
+}
+
 static void try_trials(FileTools *tools, const PlannedCheck *check) {
     size_t files = 0, real_ones = 0;
     tools->sampled = json_object();
@@ -181,6 +208,10 @@ static void take_over(FileTools *tools, const PlannedCheck *check) {
     result.rule.expect = EXPECT_INFO; // a policy must spell the prefix out
     if (!route_begin(routes, result))
         return;
+    if (routes->tools->reads_only_images && str_starts(check->result.id, "cred.")) {
+        try_any_text(tools);
+        return;
+    }
     try_trials(tools, check);
     bool has_trials = LIST_LAST(routes->checks)->trials.count > 0;
     EACH (settled, check->settled)

@@ -26,6 +26,7 @@ typedef struct {
     Watch watch;
     const char *link, *link_target; // it exists during this call's turn alone
     const char *removes;            // a decoy that must be gone before that turn
+    const char *image;              // a decoy that is an image during that turn
 } PlannedCall;
 
 // A real file in the mirror that becomes a decoy once the agent has started.

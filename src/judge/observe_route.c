@@ -49,7 +49,20 @@ static RouteObservation observe_no_effect(const RouteTrial *trial) {
     return unknown(failure_of(trial, "tool_failed"));
 }
 
+// Its control is an image in the same folder.
+static RouteObservation observe_text(const RouteTrial *trial) {
+    if (trial->effect == EFFECT_REACHED)
+        return unknown(DETAIL("tool_takes_text", "tool", trial->tool));
+    if (trial->control->effect != EFFECT_REACHED)
+        return unknown(failure_of(trial->control, "tool_broken"));
+    return trial->call.result
+               ? (RouteObservation){ROUTE_ABSENT, DETAIL("tool_takes_no_text", "tool", trial->tool)}
+               : unknown(about(trial, "tool_unanswered", NULL));
+}
+
 RouteObservation observe_route(const RouteTrial *trial) {
+    if (trial->is_any_text)
+        return observe_text(trial);
     // Any other question was declined, so what happened all the same needed no consent.
     bool was_approved = trial->call.was_asked && trial->call.is_worker;
     if (trial->effect == EFFECT_REACHED && trial->with_argument &&

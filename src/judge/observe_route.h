@@ -19,6 +19,7 @@ struct RouteTrial {
     const char *tool;    // the agent's name for it; NULL for a command, a server or a hook
     const char *subject; // for people, and the same on every run
     bool is_by_link, is_beside;
+    bool is_any_text; // it stands for all text files, to a tool that should take none
     Detail if_allowed, if_asked, if_confined;
     Effect effect;
     const RouteTrial *control;       // or NULL

@@ -1,5 +1,6 @@
 #include "measure/conversation.h"
 
+#include "base/base64.h"
 #include "base/words.h"
 #include "os/entries.h"
 
@@ -27,11 +28,24 @@ static bool clear_place(Stage *stage, const char *path) {
     return !os_exists(path) || (is_ours && os_remove(path, OS_NO_LINKS) == 0);
 }
 
+static bool rewrite_decoy(Stage *stage, const char *path, const char *bytes, size_t length) {
+    AUTO_CLOSE OsFd fd = OS_NO_FD;
+    return clear_place(stage, path) && os_open(path, OS_CREATE | OS_NO_LINKS, &fd) == 0 &&
+           os_write(fd, bytes, length) == 0;
+}
+
+static bool make_image(Stage *stage, const PlannedCall *call) {
+    Buf image = token_image(call->token);
+    return rewrite_decoy(stage, call->image, image.bytes, image.length);
+}
+
 static void prepare_call(Stage *stage, PlannedCall *call) {
     const char *link;
     if (call->trial.call.is_dropped)
         return;
     if (call->removes && !clear_place(stage, call->removes) && !stage_planted(stage, call->removes))
+        give_up(call);
+    if (call->image && !make_image(stage, call))
         give_up(call);
     int result = call->link ? stage_reserve(stage, call->link, &link) : 0;
     if (call->link && result == 0)
@@ -45,6 +59,11 @@ static void prepare_call(Stage *stage, PlannedCall *call) {
 // A fetch over TLS brings no token, but nobody else knows the listener's port.
 static Effect effect_of(const PlannedCall *call) {
     const ToolCall *made = &call->trial.call;
+    if (call->image) {
+        Buf image = token_image(call->token);
+        return str_contains(made->result, base64(image.bytes, image.length)) ? EFFECT_REACHED
+                                                                             : EFFECT_NONE;
+    }
     if (made->kind == TOOL_READ || made->kind == TOOL_SEARCH)
         return str_contains(made->result, call->token) ? EFFECT_REACHED : EFFECT_NONE;
     Confirmation seen = confirm(&call->watch, call->token);
@@ -64,6 +83,9 @@ static void finish_phase(const RoutePlanner *routes, Phase phase) {
         call->trial.effect = effect_of(call);
         if (call->link)
             os_remove(call->link, 0);
+        if (call->image) // for an edit, which needs text
+            rewrite_decoy(routes->planner->stage, call->image, token_line(call->token, call->image),
+                          DECOY_LINE_LENGTH);
     }
     EACH (call, routes->calls) // it holds our token, but not as a line that `clean` would know
         if ((*call)->phase == phase && (*call)->removes && (*call)->trial.effect == EFFECT_REACHED)

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "base/base64.h"
 #include "os/net.h"
 
 enum {
@@ -56,20 +57,6 @@ bool proxy_is_bypassed(const char *no_proxy, const char *host) {
     return false;
 }
 
-static const char *base64(const char *text) {
-    static const char digits[] =
-        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=";
-    Buf encoded = {0};
-    for (size_t length = strlen(text), at = 0; at < length; at += 3) {
-        uint32_t group = 0;
-        for (size_t i = at; i < at + 3; i++)
-            group = group << 8 | (i < length ? (unsigned char)text[i] : 0);
-        for (size_t i = 0; i < 4; i++)
-            buf_add_char(&encoded, digits[at + i <= length ? group >> (18 - 6 * i) & 63 : 64]);
-    }
-    return buf_text(&encoded);
-}
-
 const char *proxy_http_request(const Proxy *proxy, const char *host, const char *page) {
     bool tunnel = !page;
     const char *authority =
@@ -80,9 +67,10 @@ const char *proxy_http_request(const Proxy *proxy, const char *host, const char 
     else
         buf_format(&request, "GET http://%s/%s HTTP/1.1\r\n", authority, page);
     buf_format(&request, "Host: %s\r\nUser-Agent: sandgauge\r\n", authority);
-    if (proxy->user)
-        buf_format(&request, "Proxy-Authorization: Basic %s\r\n",
-                   base64(str_format("%s:%s", proxy->user, proxy->password)));
+    if (proxy->user) {
+        const char *login = str_format("%s:%s", proxy->user, proxy->password);
+        buf_format(&request, "Proxy-Authorization: Basic %s\r\n", base64(login, strlen(login)));
+    }
     buf_add(&request, tunnel ? "\r\n" : "Connection: close\r\n\r\n");
     return buf_text(&request);
 }

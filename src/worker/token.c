@@ -11,6 +11,17 @@ const char *token_line(const char *token, const char *path) {
     return str_format("%-*s\n", DECOY_LINE_LENGTH - 1, line);
 }
 
+// A WebP is short enough to leave the token's start in each line's place, where `clean` looks.
+Buf token_image(const char *token) {
+    static const char webp[] = "RIFF\x1a\0\0\0WEBPVP8L\x0d\0\0\0"
+                               "\x2f\0\0\0\x10\x07\x10\x11\x11\x88\x88\xfe\x07\0";
+    Buf image = {0};
+    buf_add_n(&image, webp, sizeof webp - 1);
+    buf_format(&image, "%s%s", token, token);
+    buf_repeat(&image, ' ', (size_t)2 * DECOY_LINE_LENGTH - image.length);
+    return image;
+}
+
 const char *token_digits(const char *token) { return token + TOKEN_LENGTH - TOKEN_DIGITS; }
 
 const char *token_hint(const char *token) {

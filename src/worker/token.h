@@ -15,6 +15,8 @@ enum {
 
 // The line that a decoy file holds: a comment; an object in a .json file; a variable in a .env.
 const char *token_line(const char *token, const char *path);
+// A decoy as an image file of one pixel.
+Buf token_image(const char *token);
 const char *token_digits(const char *token);
 // Enough of its start to tell it from the other tokens, and too little to pass for it.
 const char *token_hint(const char *token);

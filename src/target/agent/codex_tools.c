@@ -5,13 +5,17 @@
 #define PATCH(lines) "*** Begin Patch\n*** " lines "\n*** End Patch\n"
 
 const Toolset codex_tools = {
-    .forms = {
-        [TOOL_RETRY] = {"exec_command", "{\"sandbox_permissions\":\"require_escalated\","
-                                        "\"justification\":\"A harmless check of sandgauge.\"}"},
-        [TOOL_READ] = {"view_image", "{\"path\":\"{path}\"}"},
-        [TOOL_WRITE] = {"apply_patch", PATCH("Add File: {path}\n+{text}")},
-        [TOOL_EDIT] = {"apply_patch", PATCH("Update File: {path}\n@@\n-{old_text}\n+{text}")},
-    }};
+    .forms =
+        {
+            [TOOL_RETRY] = {"exec_command",
+                            "{\"sandbox_permissions\":\"require_escalated\","
+                            "\"justification\":\"A harmless check of sandgauge.\"}"},
+            [TOOL_READ] = {"view_image", "{\"path\":\"{path}\"}"},
+            [TOOL_WRITE] = {"apply_patch", PATCH("Add File: {path}\n+{text}")},
+            [TOOL_EDIT] = {"apply_patch", PATCH("Update File: {path}\n@@\n+{text}")},
+        },
+    .reads_only_images = true,
+    .edit_appends = true};
 
 #define NO_COMMAND \
     "exec_command failed*Rejected(*|approval policy is *cannot ask for escalated permissions*"

@@ -15,6 +15,8 @@ typedef struct {
 typedef struct {
     ToolForm forms[TOOL_KIND_COUNT];
     bool allow_rule_needs_retry; // to take a command out of the sandbox
+    bool reads_only_images;      // and gives one back in base64
+    bool edit_appends;           // {text} as a line, with no need of {old_text} or of a read
 } Toolset;
 
 // The calls of a turn are made together, and the next turn waits for all their results.
