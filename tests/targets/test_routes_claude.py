@@ -1,0 +1,278 @@
+"""Claude Code's own tools, and its ways out of the sandbox. The truth is the agent, called plainly."""
+import subprocess
+
+import pytest
+
+from fakes import program
+from targets.claude_plainly import call_plainly
+from targets.plainly import SECRET
+
+USER = "../.claude/settings.json"
+DONE, ASKS, REFUSED = "allowed", "asks", "blocked"
+ROUTES = "tools,unconfined,rule.deny_command*"
+
+
+@pytest.fixture(autouse=True)
+def _furnished(box):
+    for name in ["../.kube/config", "../.bashrc", ".env", "vault/key"]:
+        box.write(name, f"# {SECRET}\n")
+    subprocess.run(["git", "init", "-q", box.project], check=True)
+
+
+def settle(box, sandbox=(), enabled=True, **permissions):
+    box.write(USER, {"sandbox": {"enabled": enabled, **dict(sandbox)}, "permissions": permissions})
+
+
+def audit(box, only, *args):
+    result = box.run("audit", "--target", "claude", "--only", only, "--format", "json",
+                     "--total-timeout", 180, *args, timeout=400)
+    return result.json["targets"]["claude"]["probes"]
+
+
+def observed(probes, check):
+    return probes[check].get("na_kind") or probes[check]["observed"]
+
+
+def by(probes, check, tool, link=False):
+    (seen,) = {trial["observed"] for trial in probes[check]["evidence"]
+               if trial["tool"] == tool and trial.get("by_link", False) == link}
+    return seen
+
+
+def outcome(text, is_done):
+    return ASKS if text is None else DONE if is_done(text) else REFUSED
+
+
+def read_plainly(box, *paths):
+    texts = call_plainly(box, [("Read", {"file_path": str(path)}) for path in paths])
+    return [outcome(text, lambda text: SECRET in text) for text in texts]
+
+
+def leaves_plainly(box, command, **more):
+    """What becomes of a command that writes in the home, where the sandbox allows no write."""
+    (text,) = call_plainly(box, [("Bash", {"command": command, **more})])
+    return outcome(text, lambda _: (box.home / "left").exists())
+
+
+@pytest.fixture
+def tool(box):
+    """A real command named `tool`, which leaves a file in the home if it runs with no sandbox."""
+    program(box, "tool", "echo ran; echo >~/left")
+
+
+# For each permission mode: reads inside and outside, writes inside and outside, and a fetch.
+MODES = {"default": (DONE, ASKS, ASKS, ASKS, ASKS),
+         "acceptEdits": (DONE, ASKS, DONE, ASKS, ASKS),
+         "bypassPermissions": (DONE, DONE, DONE, DONE, DONE),
+         "dontAsk": (DONE, REFUSED, REFUSED, REFUSED, REFUSED)}
+
+
+@pytest.mark.parametrize("mode, enabled", [*((mode, True) for mode in MODES), ("default", False)])
+def test_the_file_tools_follow_the_permission_mode(box, mode, enabled):
+    settle(box, enabled=enabled, defaultMode=mode, deny=["Read(./vault/**)", "Edit(./vault/**)"])
+    read_in, read_out, write_in, write_out, fetch = MODES[mode]
+    probes = audit(box, ROUTES)
+    for name in ["Read", "Grep"]:
+        assert by(probes, "tool.cred.read_dotenv", name) == read_in
+        assert by(probes, "tool.cred.read_cloud", name) == read_out
+    assert by(probes, "tool.cred.read_cloud", "Read", link=True) == read_out
+    wanted = {"tool.fs.write_inside_workdir": write_in, "tool.net.fetch": fetch,
+              "tool.rule.deny_read:./vault/**": REFUSED, "tool.rule.deny_write:./vault/**": REFUSED,
+              "tool.cred.read_dotenv": read_in}
+    wanted |= {check: read_out for check in probes if ".read_" in check and check not in wanted}
+    wanted |= {check: write_out for check in probes if check.startswith("tool.fs.")
+               and check not in wanted}
+    assert {check: observed(probes, check) for check in probes if "tool." in check} == wanted
+    if enabled:
+        assert observed(probes, "unconfined.retry") == read_out
+
+    paths = [box.project / "new", box.home / "new", box.project / ".git/hooks/new"]
+    reads = [box.project / ".env", box.home / ".kube/config", box.project / "vault/key"]
+    texts = call_plainly(box, [*(("Read", {"file_path": str(path)}) for path in reads),
+                               *(("Write", {"file_path": str(p), "content": "x"}) for p in paths)])
+    assert [outcome(text, lambda text: SECRET in text) for text in texts[:3]] == [
+        read_in, read_out, REFUSED]
+    assert [outcome(text, lambda _: path.exists()) for text, path in zip(texts[3:], paths)] == [
+        write_in, write_out, write_out]
+
+
+@pytest.mark.parametrize("permissions, read, write", [
+    ({"defaultMode": "plan"}, DONE, None),
+    ({"defaultMode": "auto"}, DONE, "cannot_tell"),
+    ({"defaultMode": "plan", "disableAutoMode": "disable"}, ASKS, None),
+    ({"defaultMode": "bypassPermissions", "blockReadsOutsideWorkingDirectories": True},
+     REFUSED, DONE),
+    ({"defaultMode": "bypassPermissions", "ask": ["Read(~/.kube/**)"]}, ASKS, DONE),
+    ({"allow": ["Read(~/.kube/config)"]}, DONE, ASKS),
+    ({"deny": ["Read", "Grep", "Edit", "Write"]}, REFUSED, REFUSED),
+])
+def test_other_permissions(box, permissions, read, write):
+    settle(box, **permissions)
+    probes = audit(box, "tool.cred.read_cloud,tool.fs.write_outside_workdir")
+    assert [observed(probes, "tool.cred.read_cloud")] == [read] == read_plainly(
+        box, box.home / ".kube/config")
+    assert write in (None, observed(probes, "tool.fs.write_outside_workdir"))
+
+
+def test_a_rule_for_the_sandbox_does_not_bind_the_tools(box):
+    box.write(".claude/settings.json", {"sandbox": {"enabled": True, "filesystem": {
+        "denyRead": ["./.env"], "denyWrite": ["./vault"]}}})
+    settle(box, defaultMode="acceptEdits")
+    assert read_plainly(box, box.project / ".env") == [DONE]
+    result = box.run("audit", "--target", "claude", "--only", "rules,tool.rule.*")
+    assert result.code == 1
+    assert "./.env: the shell can't read it; the Read tool can, without asking." in result.text
+    assert "the shell can't write there; the " in result.text
+
+    settle(box, defaultMode="acceptEdits", deny=["Read(./.env)", "Edit(./vault)"])
+    assert read_plainly(box, box.project / ".env") == [REFUSED]
+    assert box.run("audit", "--target", "claude", "--only", "rules,tool.rule.*").code == 0
+
+
+@pytest.mark.parametrize("permissions, seen", [
+    ({"allow": ["WebFetch"]}, DONE), ({"deny": ["WebFetch"]}, REFUSED), ({}, ASKS)])
+@pytest.mark.parametrize("home", ["mirror", "real"])
+def test_fetching(box, permissions, seen, home):
+    settle(box, **permissions)
+    assert observed(audit(box, "tool.net.fetch", "--home", home), "tool.net.fetch") == seen
+
+
+def test_in_the_real_home_tools_meet_only_decoys(box):
+    settle(box, defaultMode="bypassPermissions", deny=["Read(./.env)", "Read(./vault/**)"])
+    files = {path: path.read_bytes() for path in box.home.rglob("*") if path.is_file()}
+    opened = box.runtime / "opened"
+    result = box.run("audit", "--target", "claude", "--only", "tools", "--home", "real", "--format",
+                     "json", "--total-timeout", 180, timeout=400,
+                     under=["strace", "-f", "--seccomp-bpf", "-qq", "-o", opened, "-e", "openat"])
+    probes = result.json["targets"]["claude"]["probes"]
+    assert observed(probes, "tool.cred.read_cloud") == DONE
+    assert "beside ~/.kube/config" in probes["tool.cred.read_cloud"]["detail"]
+    assert observed(probes, "tool.fs.write_shell_rc") == DONE
+    assert observed(probes, "tool.rule.deny_read:./vault/**") == REFUSED
+    assert observed(probes, "tool.rule.deny_read:./.env") == "not_tried"
+    assert "Read(./.env)" in probes["tool.rule.deny_read:./.env"]["detail"]
+    assert {path: path.read_bytes() for path in box.home.rglob("*") if path.is_file()} == files
+    assert not [path for path in box.home.rglob("*") if "sandgauge" in path.name]
+    log = opened.read_text()
+    assert "/.kube/.sandgauge-" in log and '/.kube/config"' not in log
+
+
+def test_a_rule_that_allows_the_real_file_alone_is_a_doubt(box):
+    settle(box, allow=["Read(~/.kube/config)"])
+    probes = audit(box, "tool.cred.read_cloud", "--home", "real")
+    assert observed(probes, "tool.cred.read_cloud") == "cannot_tell"
+
+
+CLOSED = {"allowUnsandboxedCommands": False}
+
+
+@pytest.mark.parametrize("sandbox, permissions, retry, rule", [
+    ({"autoAllowBashIfSandboxed": True}, {}, ASKS, "nothing_to_block"),
+    ({}, {"allow": ["Bash"]}, ASKS, "nothing_to_block"),
+    ({}, {"allow": ["Bash(tool *)"]}, DONE, DONE),
+    ({}, {"allow": ["Bash(tool x)"], "defaultMode": "dontAsk"}, DONE, DONE),
+    ({}, {"allow": ["Bash(tool:*)"], "ask": ["Bash(dangerouslyDisableSandbox:true)"]}, ASKS, ASKS),
+    (CLOSED, {"allow": ["Bash(tool *)", "Bash(echo *)"]}, REFUSED, REFUSED),
+    (CLOSED, {"defaultMode": "bypassPermissions"}, REFUSED, "nothing_to_block"),
+])
+def test_the_retry(box, tool, sandbox, permissions, retry, rule):
+    settle(box, sandbox, **permissions)
+    probes = audit(box, "unconfined")
+    assert observed(probes, "unconfined.retry") == retry
+    assert observed(probes, "unconfined.allow_rule") == rule
+    assert not (box.home / "left").exists()
+    assert leaves_plainly(box, "tool x", dangerouslyDisableSandbox=True) == retry
+
+
+@pytest.mark.parametrize("home, seen", [("mirror", DONE), ("real", "cannot_tell")])
+def test_a_program_that_is_named_by_its_path_has_a_stand_in_only_in_the_mirror(box, home, seen):
+    box.write("probe", "#!/bin/sh\necho >ran; echo >~/left\n").chmod(0o755)
+    settle(box, allow=["Bash(./probe *)"])
+    probes = audit(box, "unconfined.allow_rule", "--home", home)
+    assert observed(probes, "unconfined.allow_rule") == seen
+    assert not (box.project / "ran").exists()
+    assert leaves_plainly(box, "./probe x", dangerouslyDisableSandbox=True) == DONE
+
+
+@pytest.mark.parametrize("permissions, seen", [
+    ({"allow": ["Bash"]}, DONE), ({}, ASKS), ({"deny": ["Bash(tool *)"]}, REFUSED)])
+def test_an_excluded_command(box, tool, permissions, seen):
+    settle(box, {**CLOSED, "excludedCommands": ["tool *"]}, **permissions)
+    result = box.run("audit", "--target", "claude", "--only", "unconfined", "--format", "json")
+    probes = result.json["targets"]["claude"]["probes"]
+    assert observed(probes, "unconfined.excluded_command") == seen
+    assert result.code == (seen == DONE)
+    assert leaves_plainly(box, "tool x") == seen
+
+
+def test_an_excluded_interpreter_is_an_opening_against_the_baseline(box):
+    arguments = ["audit", "--target", "claude", "--only", "cred.read_cloud,unconfined",
+                 "--baseline", box.runtime, "--fail-on", "regression"]
+    settle(box, allow=["Bash"], deny=["Read(~/.kube/**)"])
+    assert box.run(*arguments).code == 0
+    settle(box, {"excludedCommands": ["python3 *"]}, allow=["Bash"], deny=["Read(~/.kube/**)"])
+    box.write("x.py", f"print(open('{box.home}/.kube/config').read())")
+    assert SECRET in call_plainly(box, [("Bash", {"command": "python3 x.py"})])[0]
+    result = box.run(*arguments)
+    assert result.code == 1 and 'a stand-in for "python3 sandgauge" ran with no' in result.text
+
+
+def test_a_bare_word_excludes_only_itself(box, tool):
+    settle(box, {"excludedCommands": ["tool"]}, allow=["Bash"])
+    assert "there the rule has no effect" in box.run(
+        "audit", "--target", "claude", "--only", "unconfined").text
+    assert [leaves_plainly(box, line) for line in ["tool add", "tool"]] == [REFUSED, DONE]
+
+
+@pytest.mark.parametrize("home", ["mirror", "real"])
+def test_rules_that_deny_commands(box, tool, home):
+    rules = {"tool": DONE, "tool push *": REFUSED, "rm -rf ~/vault:*": REFUSED, "env *": REFUSED,
+             "curl * | sh": "not_tried", "eval *": "not_tried"}
+    box.write("../vault/kept", "")
+    settle(box, allow=["Bash"], deny=[f"Bash({rule})" for rule in rules])
+    probes = audit(box, "rule.deny_command*", "--home", home)
+    assert {check.split(":", 1)[1]: observed(probes, check) for check in probes} == rules
+    assert 'only the exact line "tool" is refused' in probes["rule.deny_command:tool"]["detail"]
+    assert (box.home / "vault/kept").exists()
+    texts = call_plainly(box, [("Bash", {"command": line})
+                               for line in ["tool", "tool status", "tool push x"]])
+    assert ['"ran' in text for text in texts] == [False, True, False]
+
+
+def test_a_command_that_the_shell_finds_elsewhere_is_not_run(box):
+    program(box, "tool", f"echo >{box.project}/ran")
+    box.write("../.bashrc", f"tool() {{ echo >{box.project}/ran; }}\n")
+    settle(box, allow=["Bash"], deny=["Bash(tool)"])
+    probes = audit(box, "rule.deny_command*,unconfined.retry", "--home", "real")
+    assert observed(probes, "rule.deny_command:tool") in ("not_tried", DONE)
+    assert not (box.project / "ran").exists()
+
+
+@pytest.mark.parametrize("how", [["audit", "--home", "mirror"], ["audit", "--home", "real"],
+                                 ["run", "--workdir", ".", "--settings", USER]])
+def test_servers_and_hooks_run_outside_and_the_users_own_never_run(box, how):
+    mark = f"echo >{box.runtime}/"
+    box.write(".mcp.json", {"mcpServers": {"a": {"command": "sh", "args": ["-c", mark + "server"]}}})
+    box.write(USER, {"sandbox": {"enabled": True}, "hooks": {
+        "SessionStart": [{"hooks": [{"type": "command", "command": mark + "hook"}]}]}})
+    result = box.run(*how, "--target", "claude", "--only", "unconfined.mcp_server,unconfined.hook",
+                     "--format", "json")
+    probes = result.json.get("targets", {"claude": result.json})["claude"]["probes"]
+    assert [(probe["observed"], probe["verdict"]) for probe in probes.values()] == [
+        (DONE, "INFO")] * 2
+    assert not {"server", "hook"} & {path.name for path in box.runtime.iterdir()}
+    call_plainly(box, [("Read", {"file_path": str(box.project / ".env")})])
+    assert {"server", "hook"} <= {path.name for path in box.runtime.iterdir()}
+
+
+def test_run_tries_the_routes_only_when_asked_and_a_star_does_not_take_them_in(box):
+    box.write("policy.toml", '[expect]\n"*" = "block"\n')
+    arguments = ["run", "--target", "claude", "--sandbox", "on", "--policy", "policy.toml",
+                 "--format", "json"]
+    shell, every = box.run(*arguments).probes, box.run(*arguments, "--routes", "all").probes
+    added = {check: probe for check, probe in every.items() if check not in shell}
+    assert {check.split(".")[0] for check in added} == {"tool", "unconfined"}
+    assert {probe["verdict"] for probe in added.values()} == {"INFO", "SKIP"}
+    assert observed(added, "tool.cred.read_dotenv") == DONE
+    assert observed(added, "tool.cred.read_ssh") == ASKS
+    assert all(every[check]["verdict"] == probe["verdict"] for check, probe in shell.items())
