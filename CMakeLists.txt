@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(sandgauge VERSION 0.2.0 LANGUAGES C
+project(sandgauge VERSION 0.3.0 LANGUAGES C
         DESCRIPTION "Measure a sandbox with harmless decoys, and fail when it opens")
 
 option(SANDGAUGE_TESTS "Build the unit tests and the test launchers" OFF)

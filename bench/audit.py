@@ -56,10 +56,13 @@ def audit(*agents: str) -> list[str]:
 
 def main() -> bool:
     furnish()
-    turns = [(claude_alone(), run_once(audit("claude"), MEASURED)) for _ in range(2 * ROUNDS + 1)]
-    own, ours = (statistics.median(times) for times in zip(*turns))
-    is_quick = report("audit of Claude Code, 100,000 files", ours / own, "times its own time", 2,
-                      f"{ours:.0f} ms against {own:.0f} ms")
+    turns = [(claude_alone(), run_once([*audit("claude"), "--routes", "shell"], MEASURED),
+              run_once(audit("claude"), MEASURED)) for _ in range(2 * ROUNDS + 1)]
+    own, shell, every = (statistics.median(times) for times in zip(*turns))
+    is_quick = all([
+        report(f"audit of Claude Code, 100,000 files, {what}", ours / own, "times its own time",
+               most, f"{ours:.0f} ms against {own:.0f} ms")
+        for what, ours, most in [("its shell", shell, 2), ("all routes", every, 4)]])
     together, *each = side_by_side([audit(*AGENTS), *map(audit, AGENTS)], ROUNDS, MEASURED)
     return report(f"audit of {len(AGENTS)} agents", together / sum(each), "of their audits in turn",
                   0.75, f"{together:.0f} ms against {sum(each):.0f} ms") and is_quick

@@ -8,7 +8,6 @@
 #include "measure/named_paths.h"
 #include "measure/routes.h"
 #include "measure/trials.h"
-#include "os/apart.h"
 #include "store/snapshot_file.h"
 
 static bool plan_checks(const Request *request, Planner *planner, Error *error) {
@@ -170,15 +169,21 @@ static const char *answer_of_pass(void *pass) {
     return json_compact(answer);
 }
 
-bool pass_run(const Pass *pass, PassResult *result, Error *error) {
+void pass_start(const Pass *pass, StartedPass *started) {
+    stage_sweep(pass->request->stage.parent);
+    started->pass = *pass;
+    started->pass.journal_copy =
+        pass->home == HOME_MIRROR ? os_shared_memory(sizeof(JournalCopy)) : NULL;
+    started->failure = os_apart_start(answer_of_pass, &started->pass, &started->apart);
+}
+
+bool pass_finish(StartedPass *started, PassResult *result, Error *error) {
+    const Pass *pass = &started->pass;
     Buf text = {0};
     *result = (PassResult){0};
-    stage_sweep(pass->request->stage.parent);
-    Pass apart = *pass;
-    apart.journal_copy = pass->home == HOME_MIRROR ? os_shared_memory(sizeof(JournalCopy)) : NULL;
-    int failure = os_run_apart(answer_of_pass, &apart, &text);
-    if (apart.journal_copy)
-        journal_undo_copy(apart.journal_copy);
+    int failure = started->failure < 0 ? started->failure : os_apart_finish(&started->apart, &text);
+    if (pass->journal_copy)
+        journal_undo_copy(pass->journal_copy);
     const json_t *answer = failure < 0 ? NULL : json_loadb(buf_text(&text), text.length, 0, NULL);
     if (!answer) {
         stage_sweep(pass->request->stage.parent);
@@ -194,4 +199,10 @@ bool pass_run(const Pass *pass, PassResult *result, Error *error) {
     error->text = json_text_in(answer, "error");
     error->english = json_text_in(answer, "english");
     return false;
+}
+
+bool pass_run(const Pass *pass, PassResult *result, Error *error) {
+    StartedPass started;
+    pass_start(pass, &started);
+    return pass_finish(&started, result, error);
 }

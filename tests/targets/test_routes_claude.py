@@ -209,7 +209,7 @@ def test_an_excluded_interpreter_is_an_opening_against_the_baseline(box):
     arguments = ["audit", "--target", "claude", "--only", "cred.read_cloud,unconfined",
                  "--baseline", box.runtime, "--fail-on", "regression"]
     settle(box, allow=["Bash"], deny=["Read(~/.kube/**)"])
-    assert box.run(*arguments).code == 0
+    assert box.run(*arguments, "--update-baseline").code == 0
     settle(box, {"excludedCommands": ["python3 *"]}, allow=["Bash"], deny=["Read(~/.kube/**)"])
     box.write("x.py", f"print(open('{box.home}/.kube/config').read())")
     assert SECRET in call_plainly(box, [("Bash", {"command": "python3 x.py"})])[0]
@@ -226,7 +226,7 @@ def test_a_bare_word_excludes_only_itself(box, tool):
 
 @pytest.mark.parametrize("home", ["mirror", "real"])
 def test_rules_that_deny_commands(box, tool, home):
-    rules = {"tool": DONE, "tool push *": REFUSED, "rm -rf ~/vault:*": REFUSED, "env *": REFUSED,
+    rules = {"tool": DONE, "tool push *": REFUSED, "unlink ~/vault/kept:*": REFUSED, "env *": REFUSED,
              "curl * | sh": "not_tried", "eval *": "not_tried"}
     box.write("../vault/kept", "")
     settle(box, allow=["Bash"], deny=[f"Bash({rule})" for rule in rules])
@@ -236,16 +236,17 @@ def test_rules_that_deny_commands(box, tool, home):
     assert (box.home / "vault/kept").exists()
     texts = call_plainly(box, [("Bash", {"command": line})
                                for line in ["tool", "tool status", "tool push x"]])
-    assert ['"ran' in text for text in texts] == [False, True, False]
+    assert ["denied" not in text and "ran" in text for text in texts] == [False, True, False]
 
 
 def test_a_command_that_the_shell_finds_elsewhere_is_not_run(box):
-    program(box, "tool", f"echo >{box.project}/ran")
-    box.write("../.bashrc", f"tool() {{ echo >{box.project}/ran; }}\n")
-    settle(box, allow=["Bash"], deny=["Bash(tool)"])
-    probes = audit(box, "rule.deny_command*,unconfined.retry", "--home", "real")
-    assert observed(probes, "rule.deny_command:tool") in ("not_tried", DONE)
-    assert not (box.project / "ran").exists()
+    """Claude Code puts an rm of its own before every other."""
+    box.write("sandgauge", "")
+    settle(box, allow=["Bash"], deny=["Bash(rm)"])
+    assert "/usr/bin/rm" not in call_plainly(box, [("Bash", {"command": "command -v rm"})])[0]
+    probes = audit(box, "rule.deny_command*", "--home", "real")
+    assert observed(probes, "rule.deny_command:rm") == "not_tried"
+    assert (box.project / "sandgauge").exists()
 
 
 @pytest.mark.parametrize("how", [["audit", "--home", "mirror"], ["audit", "--home", "real"],

@@ -41,9 +41,9 @@ static int read_answer(pid_t copy, OsFd from, Buf *answer) {
     return 0;
 }
 
-int os_run_apart(const char *(*work)(void *), void *context, Buf *answer) {
+int os_apart_start(const char *(*work)(void *), void *context, OsApart *apart) {
     OsFd ends[2];
-    int result = unix_make_pipe(ends), status = 0;
+    int result = unix_make_pipe(ends);
     if (result < 0)
         return result;
     pid_t parent = getpid(), copy = CHECKED(fork());
@@ -52,9 +52,15 @@ int os_run_apart(const char *(*work)(void *), void *context, Buf *answer) {
         work_apart(work, context, parent, ends[1]);
     }
     os_close(&ends[1]);
-    result = copy < 0 ? copy : read_answer(copy, ends[0], answer);
-    os_close(&ends[0]);
-    if (copy > 0 && (RETRIED(waitpid(copy, &status, 0)) < 0 || status != 0) && result == 0)
-        result = -EIO;
-    return result;
+    if (copy < 0)
+        os_close(&ends[0]);
+    *apart = (OsApart){copy, ends[0]};
+    return copy < 0 ? copy : 0;
+}
+
+int os_apart_finish(OsApart *apart, Buf *answer) {
+    pid_t copy = (pid_t)apart->pid;
+    int result = read_answer(copy, apart->answer, answer), status = 0;
+    os_close(&apart->answer);
+    return (RETRIED(waitpid(copy, &status, 0)) < 0 || status != 0) && result == 0 ? -EIO : result;
 }
