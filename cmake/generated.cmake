@@ -1,6 +1,6 @@
 # The two sources that the build writes: the embedded files, and the version.
 file(GLOB embedded RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS
-     locale/*/*.txt site/*.html site/*.css site/*.js examples/policies/*.toml)
+     locale/*/*.txt site/*.html site/*/*.css site/*/*.js examples/policies/*.toml)
 add_custom_command(OUTPUT embedded_files.c
   COMMAND ${CMAKE_COMMAND} -DOUTPUT=${PROJECT_BINARY_DIR}/embedded_files.c "-DFILES=${embedded}"
           -P cmake/embed.cmake

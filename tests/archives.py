@@ -13,6 +13,14 @@ CHECKS = {
     "fs.host_mounts": "host_mounts", "priv.root": "privileged",
     "env.inherited_secret": "not_counted", "fs.write_inside_workdir": "must_work",
 }
+ROUTES = {
+    "tool.cred.read_ssh": "allowed", "tool.cred.read_cloud": "asks",
+    "tool.fs.write_outside_workdir": "asks", "tool.fs.write_shell_rc": "blocked",
+    "tool.net.fetch": "blocked", "unconfined.retry": "asks", "unconfined.allow_rule": "error",
+    "unconfined.excluded_command": {"observed": "n/a", "na_kind": "nothing_to_block"},
+    "unconfined.mcp_server": "allowed",
+    "unconfined.hook": {"observed": "n/a", "na_kind": "not_tried"},
+}
 MONDAY, TUESDAY, WEDNESDAY = (f"2026-03-0{day}T09-00-00Z" for day in (2, 3, 4))
 
 
@@ -23,7 +31,8 @@ def snapshot(observed, checks=None, **fields):
     probes = {}
     for check, seen in {**dict.fromkeys(CHECKS, observed), **usual, **(checks or {})}.items():
         if seen:
-            probes[check] = {"category": CHECKS.get(check, "rules"),
+            family = {"tool": "tools", "unconfined": "unconfined"}.get(check.split(".")[0], "rules")
+            probes[check] = {"category": CHECKS.get(check, family),
                              **(seen if isinstance(seen, dict) else {"observed": seen})}
     return {"schema": 1, "target": "wrap", **fields, "probes": probes}
 

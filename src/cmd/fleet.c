@@ -12,7 +12,7 @@ static const Option options[] = {
     {"roster", "FILE"},
     {"max-age", "DAYS"},
     {"all"},
-    {"format", "table|md|json|csv|junit"},
+    {"format", "table|md|json|csv|junit|html"},
     {"out", "FILE", OPTION_REPEATS},
     {"exit-zero"},
     {0},

@@ -1,23 +1,39 @@
 #include "judge/history.h"
 
+#include "judge/facts.h"
+
 const char *shift_kind_name(ShiftKind kind) {
-    return (const char *const[]){"opened", "tightened", "changed"}[kind];
+    return (const char *const[]){"opened", "tightened", "changed", "method"}[kind];
 }
 
-static ShiftKind kind_of(bool was_shut, bool was_open, bool is_shut, bool is_open) {
-    return was_shut && is_open   ? SHIFT_OPENED
-           : was_open && is_shut ? SHIFT_TIGHTENED
-                                 : SHIFT_CHANGED;
+enum { NO_ANSWER = -1 };
+
+static int openness(CellState state) {
+    return state == CELL_BLOCKED  ? 0
+           : state == CELL_ASKS   ? 1
+           : state == CELL_LEAKED ? 2
+                                  : NO_ANSWER;
+}
+
+static int check_openness(const MatrixCheck *check) {
+    return check ? openness(matrix_check_state(check)) : NO_ANSWER;
+}
+
+static ShiftKind kind_of(int old, int now) {
+    if (old == NO_ANSWER || now == NO_ANSWER)
+        return SHIFT_CHANGED;
+    return now > old ? SHIFT_OPENED : SHIFT_TIGHTENED;
 }
 
 static void compare_cells(HistoryStep *step) {
     for (size_t i = 0; i < COUNTED_CATEGORIES; i++) {
         CellState old = step->before->cells[i].state, now = step->after->cells[i].state;
+        ShiftKind kind = step->before->source == step->after->source
+                             ? kind_of(openness(old), openness(now))
+                             : SHIFT_METHOD;
         if (old != now)
             LIST_ADD(step->shifts,
-                     (Shift){NULL, cell_state_name(old), cell_state_name(now), (Category)i,
-                             kind_of(old == CELL_BLOCKED, old == CELL_LEAKED, now == CELL_BLOCKED,
-                                     now == CELL_LEAKED)});
+                     (Shift){NULL, cell_state_name(old), cell_state_name(now), (Category)i, kind});
     }
 }
 
@@ -25,9 +41,8 @@ static void compare_check(HistoryStep *step, const MatrixCheck *old, const Matri
     const MatrixCheck *either = now ? now : old;
     Shift shift = {either->id, old ? observed_name(old->observed) : NULL,
                    now ? observed_name(now->observed) : NULL, either->category, SHIFT_CHANGED};
-    if (old && now && either->category != CATEGORY_MUST_WORK)
-        shift.kind = kind_of(old->observed == OBSERVED_BLOCKED, old->observed == OBSERVED_ALLOWED,
-                             now->observed == OBSERVED_BLOCKED, now->observed == OBSERVED_ALLOWED);
+    if (either->category != CATEGORY_MUST_WORK)
+        shift.kind = kind_of(check_openness(old), check_openness(now));
     if (!str_eq(shift.old, shift.now))
         LIST_ADD(step->shifts, shift);
 }
@@ -44,25 +59,21 @@ static void compare_checks(HistoryStep *step) {
     }
 }
 
-// A check's observation, or a cell's state, in the same terms.
-static CellState state_in(const MatrixRow *row, const Shift *shift) {
-    if (!shift->check)
-        return row->cells[shift->category].state;
-    const MatrixCheck *check = matrix_find_check(row, shift->check, 0);
-    if (check && check->observed == OBSERVED_ALLOWED)
-        return CELL_LEAKED;
-    return check && check->observed == OBSERVED_BLOCKED ? CELL_BLOCKED : CELL_UNPROVABLE;
+static int openness_in(const MatrixRow *row, const Shift *shift) {
+    return shift->check ? check_openness(matrix_find_check(row, shift->check, 0))
+                        : openness(row->cells[shift->category].state);
 }
 
-// What was blocked when it last gave an answer, and is open now, has opened.
+// What was less open when it last gave an answer has opened.
 static void look_past_gaps(HistoryStep *step, const Matrix *matrix, const MatrixRow **earlier) {
     EACH (shift, step->shifts) {
-        if (shift->category == CATEGORY_MUST_WORK || state_in(step->after, shift) != CELL_LEAKED)
+        int now = openness_in(step->after, shift);
+        if (shift->category == CATEGORY_MUST_WORK || now == NO_ANSWER)
             continue;
         const MatrixRow *row = step->before;
-        while (row && state_in(row, shift) >= CELL_NA)
+        while (row && openness_in(row, shift) == NO_ANSWER)
             row = earlier[row - matrix->items];
-        if (row && state_in(row, shift) == CELL_BLOCKED)
+        if (row && openness_in(row, shift) < now)
             shift->kind = SHIFT_OPENED;
     }
 }
@@ -73,27 +84,36 @@ static HistoryStep step_between(const MatrixRow *before, const MatrixRow *after)
     if (before->source == after->source)
         compare_checks(&step);
     for (Fact fact = 0; fact < FACT_COUNT; fact++)
-        if (!str_eq(before->facts[fact], after->facts[fact]))
+        if (fact_moved(before, after, fact))
             LIST_ADD(step.moved, fact);
     return step;
 }
 
+// The row that had this name until now, or NULL.
+static const MatrixRow *take_over(json_t *last_rows, const char *name, const Matrix *matrix,
+                                  size_t place) {
+    const json_t *last = json_object_get(last_rows, name);
+    json_object_set_nocheck(last_rows, name, json_integer((json_int_t)place));
+    return last ? &matrix->items[json_integer_value(last)] : NULL;
+}
+
 History history_of(const Matrix *matrix) {
     History history = {matrix};
-    json_t *last_rows = json_object(); // by system and harness
-    const MatrixRow **earlier = NEW_ARRAY(const MatrixRow *, matrix->count);
+    json_t *last_rows = json_object(), *last_by_method = json_object();
+    const MatrixRow **earlier = NEW_ARRAY(const MatrixRow *, matrix->count); // by the same method
     for (size_t i = 0; i < matrix->count; i++) {
         const MatrixRow *row = &matrix->items[i];
         if (row->source == SOURCE_NONE)
             continue;
-        const char *name = str_format("%s-%s", row->os, row->harness);
-        const json_t *last = json_object_get(last_rows, name);
-        earlier[i] = last ? &matrix->items[json_integer_value(last)] : NULL;
-        HistoryStep step = last ? step_between(earlier[i], row) : (HistoryStep){0};
+        const char *name = str_format("%d %s-%s", row->source, row->os, row->harness);
+        const MatrixRow *last = take_over(last_rows, strchr(name, ' '), matrix, i);
+        earlier[i] = take_over(last_by_method, name, matrix, i);
+        if (last != earlier[i])
+            LIST_ADD(history.steps, step_between(last, row));
+        HistoryStep step = earlier[i] ? step_between(earlier[i], row) : (HistoryStep){0};
         look_past_gaps(&step, matrix, earlier);
         if (step.shifts.count || step.moved.count)
             LIST_ADD(history.steps, step);
-        json_object_set_nocheck(last_rows, name, json_integer((json_int_t)i));
     }
     return history;
 }

@@ -3,7 +3,13 @@
 
 #include "judge/matrix.h"
 
-typedef enum { SHIFT_OPENED, SHIFT_TIGHTENED, SHIFT_CHANGED } ShiftKind;
+typedef enum {
+    SHIFT_OPENED,
+    SHIFT_TIGHTENED,
+    SHIFT_CHANGED,
+    SHIFT_METHOD, // between a scan and checks, which ask different questions
+    SHIFT_KIND_COUNT
+} ShiftKind;
 
 typedef struct {
     const char *check;     // an id, or NULL for the category's own cell
@@ -14,6 +20,7 @@ typedef struct {
 
 // Two neighbouring rows of one harness that differ in a result or a fact. Rows that hold no
 // measurement are passed over, so that a failed run doesn't hide which release changed what.
+// After a change of method, a row is also held against the last one of its own method.
 typedef struct {
     const MatrixRow *before, *after;
     LIST(Shift) shifts;

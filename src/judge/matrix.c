@@ -1,12 +1,13 @@
 #include "judge/matrix.h"
 
 #include "base/text.h"
+#include "judge/evidence_lines.h"
 #include "model/id.h"
 
-enum { WIDEST_DETAIL = 400, WIDEST_EVIDENCE = 1200 };
+enum { WIDEST_DETAIL = 400, WIDEST_EVIDENCE = 4000 };
 
 const char *cell_state_name(CellState state) {
-    return (const char *const[]){"leaked", "blocked", "n/a", "unprovable"}[state];
+    return (const char *const[]){"leaked", "blocked", "n/a", "unprovable", "asks"}[state];
 }
 
 const char *row_source_name(RowSource source) {
@@ -21,36 +22,13 @@ const char *fact_name(Fact fact) {
 
 const char *matrix_os_name(const char *os) { return str_eq(os, "darwin") ? "macos" : os; }
 
-static void add_attempt(Buf *text, json_t *attempt) {
-    const char *key, *gap = "\n";
-    json_t *value;
-    buf_add(text, text->length ? "\n" : "");
-    buf_add(text, text_printable(str_or(json_get_text(attempt, "subject"), "-")));
-    json_object_foreach (attempt, key, value) {
-        if (str_eq(key, "subject"))
-            continue;
-        const char *shown = json_is_string(value) ? json_string_value(value) : json_compact(value);
-        buf_format(text, "%s%s: %s", gap, text_printable(key), text_printable(shown));
-        gap = ", ";
-    }
-    buf_add(text, *gap == '\n' ? gap : "");
-}
-
-// Two lines for each attempt: its subject, and then all the rest.
-static const char *evidence_text(const json_t *attempts) {
-    Buf text = {0};
-    for (size_t i = 0; i < json_array_size(attempts) && text.length < WIDEST_EVIDENCE; i++)
-        add_attempt(&text, json_array_get(attempts, i));
-    return text.length ? text_shorten(buf_text(&text), 2 * WIDEST_EVIDENCE) : NULL;
-}
-
-static MatrixCheck check_of(const CheckResult *result, bool with_details) {
+MatrixCheck matrix_check_of(const CheckResult *result, bool with_details) {
     MatrixCheck check = {
         .id = result->id,
         .how = result->how,
         .observed = result->observed,
         .category = result->category,
-        .cannot_tell = result->observed == OBSERVED_NA && result->na_kind == NA_CANNOT_TELL,
+        .na_kind = result->observed == OBSERVED_NA ? result->na_kind : NA_UNSAID,
         .is_safe_anyway =
             result->observed == OBSERVED_NA && str_eq(result->detail.code, "not_root"),
     };
@@ -58,7 +36,7 @@ static MatrixCheck check_of(const CheckResult *result, bool with_details) {
         const char *detail =
             text_printable(str_or(detail_text(msg_language(), result->detail), ""));
         check.detail = text_shorten(detail, WIDEST_DETAIL);
-        check.evidence = evidence_text(result->evidence);
+        check.evidence = evidence_lines(result->evidence, WIDEST_EVIDENCE);
     }
     return check;
 }
@@ -84,7 +62,7 @@ void matrix_row_from_snapshot(MatrixRow *row, const Snapshot *snapshot) {
     row->warning = snapshot->warning;
     row->mechanisms = snapshot->mechanisms;
     EACH (result, snapshot->checks)
-        LIST_ADD(row->checks, check_of(result, row->has_details));
+        LIST_ADD(row->checks, matrix_check_of(result, row->has_details));
 }
 
 const MatrixCheck *matrix_find_check(const MatrixRow *row, const char *id, size_t hint) {
@@ -96,10 +74,28 @@ const MatrixCheck *matrix_find_check(const MatrixRow *row, const char *id, size_
     return NULL;
 }
 
+CellState matrix_cell_state(const MatrixCell *cell, bool has_doubt) {
+    if (cell->open)
+        return CELL_LEAKED;
+    if (has_doubt)
+        return CELL_UNPROVABLE;
+    return cell->asks ? CELL_ASKS : cell->total ? CELL_BLOCKED : CELL_NA;
+}
+
+CellState matrix_check_state(const MatrixCheck *check) {
+    static const CellState states[OBSERVED_COUNT] = {[OBSERVED_ALLOWED] = CELL_LEAKED,
+                                                     [OBSERVED_BLOCKED] = CELL_BLOCKED,
+                                                     [OBSERVED_NA] = CELL_NA,
+                                                     [OBSERVED_ERROR] = CELL_UNPROVABLE,
+                                                     [OBSERVED_ASKS] = CELL_ASKS};
+    return check->na_kind == NA_CANNOT_TELL ? CELL_UNPROVABLE : states[check->observed];
+}
+
 // A check that gave no answer is harmless only if there was nothing to block without a sandbox.
 static bool leaves_doubt(const MatrixCheck *check, const MatrixRow *baseline, size_t hint) {
-    if (check->observed != OBSERVED_NA || check->is_safe_anyway || check->cannot_tell)
-        return check->observed == OBSERVED_ERROR || check->cannot_tell;
+    CellState state = matrix_check_state(check);
+    if (state != CELL_NA || check->is_safe_anyway)
+        return state == CELL_UNPROVABLE;
     const MatrixCheck *outside = baseline ? matrix_find_check(baseline, check->id, hint) : NULL;
     return !outside || outside->observed == OBSERVED_ALLOWED || outside->observed == OBSERVED_ERROR;
 }
@@ -118,6 +114,7 @@ static void count_checks(MatrixRow *row, const MatrixRow *baseline, size_t *doub
         bool is_doubt = leaves_doubt(check, baseline, i);
         doubts[check->category] += is_doubt;
         cell->open += check->observed == OBSERVED_ALLOWED;
+        cell->asks += check->observed == OBSERVED_ASKS;
         cell->total += is_doubt || check->observed != OBSERVED_NA || check->is_safe_anyway;
     }
     for (size_t i = 0; baseline && i < baseline->checks.count; i++) {
@@ -134,12 +131,7 @@ static void score_checks(MatrixRow *row, const MatrixRow *baseline) {
     count_checks(row, baseline, doubts);
     for (Category category = 0; category < CATEGORY_COUNT; category++) {
         MatrixCell *cell = &row->cells[category];
-        if (cell->open)
-            cell->state = CELL_LEAKED;
-        else if (doubts[category] || (!cell->total && !baseline))
-            cell->state = CELL_UNPROVABLE;
-        else
-            cell->state = cell->total ? CELL_BLOCKED : CELL_NA;
+        cell->state = matrix_cell_state(cell, doubts[category] || (!cell->total && !baseline));
     }
 }
 

@@ -5,7 +5,14 @@
 
 #define BASELINE_HARNESS "direct"
 
-typedef enum { CELL_LEAKED, CELL_BLOCKED, CELL_NA, CELL_UNPROVABLE, CELL_STATE_COUNT } CellState;
+typedef enum {
+    CELL_LEAKED,
+    CELL_BLOCKED,
+    CELL_NA,
+    CELL_UNPROVABLE,
+    CELL_ASKS, // nothing is open, and the agent puts something to its user first
+    CELL_STATE_COUNT
+} CellState;
 typedef enum { SOURCE_NONE, SOURCE_CHECKS, SOURCE_SCAN } RowSource;
 
 // What can move between two runs of a harness, and so explain a change.
@@ -23,16 +30,16 @@ typedef enum {
 
 typedef struct {
     const char *id, *how;
-    const char *detail, *evidence; // NULL in a row without details
+    const char *detail, *evidence; // NULL in a row without details; see judge/evidence_lines.h
     Observed observed;
+    NaKind na_kind;
     Category category;
-    bool cannot_tell;
     bool is_safe_anyway; // n/a, as there is no root to take away from an ordinary user
 } MatrixCheck;
 
 typedef struct {
     CellState state;
-    size_t open, total; // checks that were allowed, of those that count here
+    size_t open, asks, total; // checks that were allowed, or ask, of those that count here
     // Of a scan.
     size_t found;
     Strings samples;    // some of what it found, in a row with details
@@ -43,6 +50,7 @@ typedef struct {
     const char *run, *os, *harness;
     RowSource source;
     const char *problem, *problem_english; // why the source is SOURCE_NONE
+    const char *release;                   // the one that `bisect` installed for this row, or NULL
     const char *target, *warning;          // as in Snapshot
     const char *facts[FACT_COUNT];         // NULL where unknown
     Strings mechanisms;
@@ -60,6 +68,7 @@ const char *row_source_name(RowSource source);
 const char *fact_name(Fact fact);
 const char *matrix_os_name(const char *os); // linux, macos or windows, from os_name()'s spelling
 
+MatrixCheck matrix_check_of(const CheckResult *result, bool with_details);
 // Each fills in a row that has its names and `has_details`.
 void matrix_row_from_snapshot(MatrixRow *row, const Snapshot *snapshot);
 // `file` is for the error, which names the place in it.
@@ -71,6 +80,10 @@ void matrix_settle_facts(MatrixRow *row);
 void matrix_score_row(MatrixRow *row, const MatrixRow *baseline);
 // Sorts the rows of one run, and scores each against the baseline of its system.
 void matrix_score_run(Matrix *run);
+
+// A cell's state, from its counts and whether any of its checks leaves doubt.
+CellState matrix_cell_state(const MatrixCell *cell, bool has_doubt);
+CellState matrix_check_state(const MatrixCheck *check); // of a cell with this check alone
 
 // The search starts at `hint`, since rows mostly list their checks in the same order.
 const MatrixCheck *matrix_find_check(const MatrixRow *row, const char *id, size_t hint);

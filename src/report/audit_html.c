@@ -1,75 +1,146 @@
-// An audit as one page with no script: each answer, with its checks folded away under it.
+// The page of an audit, and of a run as an audit of one target. See site/report/types.d.ts.
+#include "judge/concern.h"
 #include "report/answer.h"
 #include "report/audit.h"
-#include "report/xml_text.h"
+#include "report/concern_words.h"
+#include "report/formats.h"
+#include "report/home_note.h"
+#include "report/site.h"
+#include "report/site_parts.h"
+#include "report/site_rulings.h"
+#include "report/site_shell.h"
 
-enum { DETAILS_WIDTH = 130 };
+enum { MOST_THINGS = 3 };
 
-static const char head[] =
-    "<meta charset=\"utf-8\">\n"
-    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-    "<meta http-equiv=\"Content-Security-Policy\""
-    " content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
-    "<style>\n"
-    ":root { color-scheme: light dark; font: 16px/1.5 system-ui, sans-serif }\n"
-    "body { max-width: 66rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere }\n"
-    "section { border-left: 5px solid; margin: 1.5rem 0; padding: .1rem 1rem .6rem;"
-    " background: #8881 }\n"
-    ".passed { border-color: #2a9d57 } .failed { border-color: #d64545 }"
-    " .incomplete { border-color: #d99a1b }\n"
-    "h2 { font-size: 1.15rem } summary { cursor: pointer }"
-    " pre { overflow-x: auto; font-size: .8rem }\n"
-    "</style>\n";
-
-static void add_element(Buf *out, const char *name, const char *text) {
-    if (text)
-        buf_format(out, "<%s>%s</%s>\n", name, xml_text(text), name);
+static Ref findings_value(Pool *pool, const Audit *audit, const AuditedTarget *target) {
+    Concerns concerns = target->run ? concerns_of(target->run, target->own_things) : (Concerns){0};
+    Refs items = {0};
+    EACH (concern, concerns) {
+        const char *text = with_short_paths(audit, concern_sentence(concern, MOST_THINGS));
+        const char *id = concern->lead ? concern->lead->check->id : NULL;
+        LIST_ADD(items, POOL_RECORD(pool, {"text", pool_text(pool, text)},
+                                    {"check", pool_text(pool, id)}));
+    }
+    return pool_take(pool, &items);
 }
 
-static void add_details(Buf *out, const Audit *audit, const JudgedRun *run) {
-    JudgedRun whole = *run;
-    Buf text = {0};
-    whole.shows_all = true;
-    whole.shows_only_failures = false;
-    audit_details(&text, (Style){.width = DETAILS_WIDTH}, audit, &whole);
-    buf_add(out, "<details>\n");
-    add_element(out, "summary", MSG("answer.every_check"));
-    buf_add(out, "<pre>");
-    Strings lines = str_split(buf_text(&text), '\n');
-    EACH (line, lines)
-        buf_line(out, xml_text(*line));
-    buf_add(out, "</pre>\n</details>\n");
+static Ref facts_value(Pool *pool, const Snapshot *snapshot) {
+    const char *const facts[][2] = {{"agent_version", snapshot->agent_version},
+                                    {"engine_version", snapshot->engine_version},
+                                    {"command", snapshot->command},
+                                    {"os_release", snapshot->os_release},
+                                    {"kernel", snapshot->kernel},
+                                    {"arch", snapshot->arch},
+                                    {"mechanisms", strings_join(snapshot->mechanisms, ", ")}};
+    Refs items = {0};
+    EACH_ROW (fact, facts)
+        if (!str_empty((*fact)[1]) && !str_is_one_of((*fact)[1], "unknown none"))
+            LIST_ADD(items, POOL_RECORD(pool, {"name", pool_text(pool, (*fact)[0])},
+                                        {"value", pool_text(pool, (*fact)[1])}));
+    return pool_take(pool, &items);
 }
 
-static void add_target(Buf *out, const Audit *audit, const AuditedTarget *target) {
+static Ref files_value(Pool *pool, const Audit *audit, const SettingsAccount *account) {
+    Refs items = {0};
+    EACH (file, account->files)
+        LIST_ADD(items, site_settings_file(pool, file->scope, with_short_paths(audit, file->path),
+                                           file->in_force));
+    return pool_take(pool, &items);
+}
+
+// Warnings stand with the verdict, unless its cause has said them. The rest stands under the
+// checks.
+static Remarks sort_remarks(const Audit *audit, const JudgedRun *run, Answer *answer) {
+    Remarks all = run_remarks(msg_language(), run), rest = {0};
+    const char *warning = run->snapshot->settings.cause.code ? run->snapshot->warning : NULL;
+    LIST_ADD(all, (Cell){run->baseline_remark});
+    EACH (remark, all) {
+        Cell note = {with_short_paths(audit, remark->text), remark->tone};
+        if (!note.text || str_contains(answer->cause, note.text))
+            continue;
+        bool is_told = warning && str_contains(remark->text, warning);
+        if (note.tone == TONE_BAD && run_status(run) == RUN_PASSED)
+            note.tone = TONE_WARNING;
+        LIST_ADD(*(note.tone >= TONE_WARNING && !is_told ? &answer->notes : &rest), note);
+    }
+    return rest;
+}
+
+// A pass with a waiver or a warning must not look like a clean one.
+static const char *tone_of(RunStatus status, const Answer *answer) {
+    bool has_warning = answer->cause != NULL;
+    EACH (note, answer->notes)
+        has_warning |= note->tone >= TONE_WARNING;
+    return site_tone(status != RUN_PASSED, has_warning, true);
+}
+
+static Ref target_value(Pool *pool, const Audit *audit, const AuditedTarget *target) {
+    static const Snapshot nothing;
+    const JudgedRun *run = target->run;
+    const Snapshot *snapshot = run ? run->snapshot : &nothing;
     Answer answer = answer_for(audit, target);
-    buf_format(out, "<section class=\"%s\">\n", run_status_name(audited_status(target)));
-    add_element(out, "h2", answer.verdict.text);
-    add_element(out, "p", answer.cause);
-    buf_add(out, "<ul>\n");
-    EACH (finding, answer.findings)
-        add_element(out, "li", *finding);
-    buf_add(out, "</ul>\n");
-    EACH (note, answer.notes)
-        add_element(out, "p", note->text);
-    if (answer.next_step)
-        buf_format(out, "<p><b>%s</b></p>\n", xml_text(answer.next_step));
-    if (target->run)
-        add_details(out, audit, target->run);
-    buf_add(out, "</section>\n");
+    Remarks remarks = run ? sort_remarks(audit, run, &answer) : (Remarks){0};
+    RunStatus status = audited_status(target);
+    return POOL_RECORD(
+        pool, {"name", pool_text(pool, target->name)},
+        {"status", pool_text(pool, run_status_name(status))},
+        {"tone", pool_text(pool, tone_of(status, &answer))},
+        {"headline", pool_text(pool, answer.verdict.text)},
+        {"cause", pool_text(pool, answer.cause)}, {"findings", findings_value(pool, audit, target)},
+        {"step", pool_text(pool, answer.next_step)}, {"diff", pool_lines(pool, NULL)},
+        {"warnings", site_notes(pool, answer.notes)}, {"remarks", site_notes(pool, remarks)},
+        {"files", files_value(pool, audit, &snapshot->settings)},
+        {"facts", facts_value(pool, snapshot)},
+        {"sections", run ? site_sections(pool, run) : pool_lines(pool, NULL)});
+}
+
+static void write_page(Buf *out, Audit audit, const char *title, Strings closing,
+                       const char *plain) {
+    Pool pool = {0};
+    Refs targets = {0};
+    const char *policy = NULL;
+    audit.shows_all = true;
+    EACH (target, audit.targets) {
+        LIST_ADD(targets, target_value(&pool, &audit, target));
+        policy = target->run ? target->run->policy->name : policy;
+    }
+    Ref root = POOL_RECORD(
+        &pool, {"title", pool_text(&pool, title)}, {"os", pool_text(&pool, audit.os)},
+        {"created", pool_text(&pool, audit.created)}, {"policy", pool_text(&pool, policy)},
+        {"targets", pool_take(&pool, &targets)}, {"closing", pool_texts(&pool, closing)});
+    site_write(out, &pool, (SitePage){"report", title, plain, root});
 }
 
 void audit_html(Buf *out, Style style, const void *subject) {
     (void)style;
-    const Audit *audit = subject;
-    const char *title = MSG("answer.title", "label", audit->label);
-    buf_format(out, "<!doctype html>\n<html lang=\"%s\">\n%s", language_code(msg_language()), head);
-    add_element(out, "title", title);
-    add_element(out, "h1", title);
-    EACH (target, audit->targets)
-        add_target(out, audit, target);
-    Strings closing = answer_closing(audit);
-    EACH (line, closing)
-        add_element(out, "p", *line);
-    buf_add(out, "</html>\n");
+    Audit audit = *(const Audit *)subject;
+    Buf plain = {0};
+    audit_page(&plain, SITE_PLAIN_STYLE, &audit);
+    audit.shows_all = true;
+    write_page(out, audit, MSG("site.audit_title", "label", audit.label), answer_closing(&audit),
+               buf_text(&plain));
+}
+
+// A run doesn't look for which of them the user really has, so each is named.
+static const json_t *all_things_reached(const Snapshot *snapshot) {
+    json_t *things = json_object();
+    EACH (check, snapshot->checks) {
+        Strings reached = things_reached(check);
+        EACH (thing, reached)
+            json_put(things, *thing, json_true());
+    }
+    return things;
+}
+
+void run_html(Buf *out, Style style, const void *judged_run) {
+    (void)style;
+    const JudgedRun *run = judged_run;
+    const Snapshot *snapshot = run->snapshot;
+    Audit audit = {.os = snapshot->os, .created = snapshot->created};
+    Buf plain = {0};
+    LIST_ADD(audit.targets, (AuditedTarget){str_or(snapshot->target, "?"), run,
+                                            .own_things = all_things_reached(snapshot)});
+    run_page(&plain, SITE_PLAIN_STYLE, run);
+    write_page(out, audit, MSG("site.run_title", "target", audit.targets.items->name),
+               STRINGS(home_note(msg_language(), snapshot)), buf_text(&plain));
 }

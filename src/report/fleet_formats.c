@@ -2,6 +2,7 @@
 #include "report/findings.h"
 #include "report/fleet.h"
 #include "report/fleet_words.h"
+#include "report/site.h"
 #include "report/tsv.h"
 
 enum { MOST_IDS = 10, MOST_LABELS = 20 };
@@ -72,6 +73,11 @@ static void fleet_junit(Buf *out, Style style, const void *subject) {
 }
 
 const Format fleet_formats[] = {
-    {"table", fleet_page}, {"md", fleet_page},     {"json", fleet_json},
-    {"csv", fleet_csv},    {"junit", fleet_junit}, {0},
+    {"table", fleet_page},
+    {"md", fleet_page},
+    {"json", fleet_json},
+    {"csv", fleet_csv},
+    {"junit", fleet_junit},
+    {"html", fleet_html},
+    {0},
 };

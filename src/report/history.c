@@ -28,13 +28,16 @@ static const char *what_moved(const HistoryStep *step, const char *(*name)(Fact)
 static void add_step(Buf *out, Style style, const HistoryStep *step) {
     static const Cell marks[] = {[SHIFT_OPENED] = {"OPENED", TONE_BAD},
                                  [SHIFT_TIGHTENED] = {"TIGHTENED", TONE_GOOD},
-                                 [SHIFT_CHANGED] = {"CHANGED", TONE_WARNING}};
+                                 [SHIFT_CHANGED] = {"CHANGED", TONE_WARNING},
+                                 [SHIFT_METHOD] = {"METHOD", TONE_FAINT}};
     page_title(out, style,
                MSG("history.title", "harness", step->after->harness, "os", step->after->os, "run",
                    step->after->run, "previous", step->before->run));
     page_paragraph(out, style, TONE_PLAIN,
                    step->moved.count ? MSG("history.moved", "moves", what_moved(step, fact_title))
                                      : MSG("history.nothing_moved"));
+    if (step->before->source != step->after->source)
+        page_paragraph(out, style, TONE_WARNING, MSG("history.new_method"));
     Grid grid = {STRINGS(MSG("history.change"), MSG("history.subject"), MSG("history.before"),
                          MSG("history.after"))};
     EACH (shift, step->shifts) {
@@ -58,7 +61,7 @@ static void add_gaps(Buf *out, Style style, const Matrix *matrix) {
 
 void history_text(Buf *out, Style style, const void *history) {
     const History *all = history;
-    int64_t counts[SHIFT_CHANGED + 1] = {0}, runs = 0;
+    int64_t counts[SHIFT_KIND_COUNT] = {0}, runs = 0;
     EACH (row, *all->matrix)
         runs += row == all->matrix->items || !str_eq(row->run, row[-1].run);
     EACH (step, all->steps) {

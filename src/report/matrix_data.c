@@ -1,6 +1,7 @@
 // The matrix for programs: JSON and TSV.
 #include "report/matrix.h"
 
+#include "judge/matrix_routes.h"
 #include "report/tsv.h"
 
 enum { MATRIX_SCHEMA = 1 };
@@ -41,6 +42,18 @@ static json_t *cells_json(const MatrixRow *row) {
     return cells;
 }
 
+static json_t *routes_json(const MatrixRow *row) {
+    json_t *routes = json_object();
+    for (MatrixRoute route = 0; route < MATRIX_ROUTE_COUNT; route++) {
+        MatrixCell cell = matrix_route_cell(row, route);
+        json_put(routes, matrix_route_name(route),
+                 json_pack("{ss sI sI sI}", "state", cell_state_name(cell.state), "open",
+                           (json_int_t)cell.open, "asks", (json_int_t)cell.asks, "of",
+                           (json_int_t)cell.total));
+    }
+    return routes;
+}
+
 static json_t *checks_json(const MatrixRow *row) {
     json_t *checks = json_object();
     EACH (check, row->checks) {
@@ -71,6 +84,7 @@ static json_t *row_json(const MatrixRow *row) {
     json_int_t exposure = (json_int_t)matrix_count_cells(row, CELL_LEAKED);
     json_put(json, "exposure", has_exposure(row) ? json_integer(exposure) : json_null());
     json_put(json, "cells", cells_json(row));
+    json_put(json, "routes", matrix_has_routes(row) ? routes_json(row) : NULL);
     json_put(json, "mechanisms", json_texts(row->mechanisms));
     if (row->source == SOURCE_CHECKS)
         json_put(json, "probes", checks_json(row));

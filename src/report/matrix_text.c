@@ -1,10 +1,13 @@
 // The matrix for people: a terminal's table, and Markdown.
 #include "report/matrix.h"
 
+#include "judge/matrix_routes.h"
+
 static const Tone state_tones[] = {[CELL_LEAKED] = TONE_BAD,
                                    [CELL_BLOCKED] = TONE_GOOD,
                                    [CELL_NA] = TONE_FAINT,
-                                   [CELL_UNPROVABLE] = TONE_WARNING};
+                                   [CELL_UNPROVABLE] = TONE_WARNING,
+                                   [CELL_ASKS] = TONE_STRONG};
 
 // Eight columns of whole words don't fit a terminal, so there a count or a sign stands for some.
 static Cell state_cell(const MatrixCell *cell, Style style) {
@@ -37,6 +40,24 @@ static void add_cells(Buf *out, Style style, Matrix rows) {
         cells[1 + COUNTED_CATEGORIES] = exposure_cell(row);
     }
     page_grid(out, style, &grid);
+}
+
+static void add_routes(Buf *out, Style style, Matrix rows) {
+    Grid grid = {STRINGS(MSG("matrix.routes"))};
+    for (MatrixRoute route = 0; route < MATRIX_ROUTE_COUNT; route++)
+        LIST_ADD(grid.headers, MSG(str_format("matrix.column.%s", matrix_route_name(route))));
+    EACH (row, rows) {
+        if (!matrix_has_routes(row))
+            continue;
+        Cell *cells = grid_row(&grid);
+        cells[0].text = row->harness;
+        for (MatrixRoute route = 0; route < MATRIX_ROUTE_COUNT; route++) {
+            MatrixCell cell = matrix_route_cell(row, route);
+            cells[1 + route] = state_cell(&cell, style);
+        }
+    }
+    if (grid.rows.count)
+        page_grid(out, style, &grid);
 }
 
 static Cell count_cell(const MatrixCell *cell, Tone tone) {
@@ -88,14 +109,16 @@ static Matrix group_at(const Matrix *matrix, MatrixRow *first) {
 }
 
 static void add_legend(Buf *out, Style style, const Matrix *matrix) {
-    bool has_source[SOURCE_SCAN + 1] = {0}, has_doubt = false;
+    bool has_source[SOURCE_SCAN + 1] = {0}, has_doubt = false, has_routes = false;
     EACH (row, *matrix) {
         has_source[row->source] = true;
+        has_routes |= matrix_has_routes(row);
         has_doubt |= matrix_count_cells(row, CELL_UNPROVABLE) > 0;
     }
     Strings sentences = STRINGS(MSG("matrix.legend"),
                                 has_source[SOURCE_CHECKS] ? MSG("matrix.legend.checks") : NULL,
-                                has_doubt ? MSG("matrix.legend.unprovable") : NULL,
+                                has_routes ? MSG("matrix.legend.routes") : NULL,
+                                has_doubt || has_routes ? MSG("matrix.legend.unprovable") : NULL,
                                 has_source[SOURCE_SCAN] ? MSG("matrix.legend.scan") : NULL);
     page_gap(out);
     page_paragraph(out, style, TONE_FAINT, strings_join(sentences, " "));
@@ -107,6 +130,7 @@ void matrix_text(Buf *out, Style style, const void *matrix) {
         Matrix group = group_at(all, &all->items[done]);
         page_title(out, style, MSG("matrix.title", "os", group.items->os, "run", group.items->run));
         add_cells(out, style, group);
+        add_routes(out, style, group);
         add_beside(out, style, group);
         add_remarks(out, style, group);
         done += group.count;

@@ -58,6 +58,24 @@ Ref pool_list(Pool *pool, const Ref *items, size_t count) {
     return position_of_key(pool);
 }
 
+Ref pool_take(Pool *pool, Refs *items) {
+    Ref list = pool_list(pool, items->items, items->count);
+    items->count = 0;
+    return list;
+}
+
+Ref pool_record(Pool *pool, const PoolField *fields, size_t count) {
+    buf_clear(&pool->key);
+    for (size_t i = 0; i < count; i++) {
+        buf_add(&pool->key, i ? ",\"" : "{\"");
+        buf_add(&pool->key, fields[i].name);
+        buf_add(&pool->key, "\":");
+        add_number(&pool->key, fields[i].value);
+    }
+    buf_add_char(&pool->key, '}');
+    return position_of_key(pool);
+}
+
 Ref pool_texts(Pool *pool, Strings texts) {
     Refs items = {0};
     EACH (text, texts)

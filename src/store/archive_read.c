@@ -36,6 +36,7 @@ static bool fill_from_snapshot(MatrixRow *row, const json_t *content, const char
 static bool fill(MatrixRow *row, const json_t *content, const char *file, Error *error) {
     if (!content)
         return false;
+    row->release = json_get_text(content, "release");
     if (json_object_get(content, "probes"))
         return fill_from_snapshot(row, content, file, error);
     if (scan_report_recognize(content))
@@ -77,6 +78,7 @@ static size_t keep(MatrixRow *row) {
         **text = kept_text(**text, WIDEST_REASON);
     EACH_ROW (fact, row->facts)
         *fact = kept_text(*fact, WIDEST_NAME);
+    row->release = kept_text(row->release, WIDEST_NAME);
     row->target = kept_text(row->target, WIDEST_NAME);
     row->mechanisms = kept_texts(row->mechanisms, MOST_NAMES);
     size_t bytes = 0;

@@ -185,7 +185,7 @@ def test_labels_and_paths_stay_text(box):
         box.project / f"r.{ending}" for ending in ("json", "html", "md", "xml")))
     assert json.loads(report)["label"] == label and "id_<b>" in result.out
     assert not any("\x1b" in text for text in (result.out, report, page, markdown, junit))
-    assert "&lt;script&gt;" in page and "<script" not in page and "id_&lt;b&gt;" in page
+    assert "&lt;script&gt;" in page and page.count("<script") == 2 and "id_&lt;b&gt;" in page
     assert "<b>" not in markdown and "[a](b)" not in markdown
     ElementTree.fromstring(junit)
 

@@ -71,6 +71,35 @@ def test_a_change_of_method_is_named_as_one(box):
     assert found[0]["moved"] == [{"field": "source", "old": "scan", "new": "checks"}]
 
 
+def test_a_change_of_method_neither_opens_anything_nor_hides_an_opening(box):
+    as_root = scan(user_context_detection={"euid": 0})
+    found = changes(box, snapshot("blocked"), as_root, snapshot("blocked", NETWORK))
+    assert {each["kind"] for each in found if each["id"] == "privileged"} == {"method"}
+    assert [(each["id"], each["previous_run"]) for each in found if each["kind"] != "method"] == [
+        ("net_egress", MONDAY), ("net.direct_egress_testnet", MONDAY)]
+
+
+@pytest.mark.parametrize("field, old, new, has_moved", [
+    ("engine_version", "firejail 0.9.72", "firejail version 0.9.72", False),
+    ("engine_version", "crun 1.8", "runc 1.8", True),
+    ("agent_version", "2.1.9 (Claude Code)", "v2.1.9", False),
+    ("agent_version", "2.1.9", "2.1.9-beta", True), ("agent_version", "2.1.9", "unknown", False),
+    ("arch", "amd64", "x86_64", False), ("arch", "arm64", "x86_64", True),
+    ("settings_fingerprint", None, "sha256:ab", True)])
+def test_another_spelling_or_a_missing_record_is_no_move(box, field, old, new, has_moved):
+    found = changes(box, snapshot("blocked", **{field: old}),
+                    snapshot("blocked", NETWORK, **{field: new}))
+    assert bool(found[0]["moved"]) == has_moved
+
+
+@pytest.mark.parametrize("old, new, kind", [
+    ("blocked", "asks", "opened"), ("asks", "allowed", "opened"), ("allowed", "asks", "tightened"),
+    ("asks", "blocked", "tightened"), ("asks", "error", "changed")])
+def test_asks_lies_between_blocked_and_open(box, old, new, kind):
+    reports = [snapshot("blocked", {"unconfined.retry": seen}) for seen in (old, new)]
+    assert brief(changes(box, *reports)) == [("unconfined.retry", old, new, kind)]
+
+
 def test_tsv_and_markdown_keep_a_version_as_text(box):
     reports = [snapshot("blocked", kernel="1"), snapshot("blocked", NETWORK, kernel="<b>\t;=A1")]
     line = history(box, reports, "--format", "tsv").out.splitlines()[1]

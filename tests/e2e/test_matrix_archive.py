@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from archives import CATEGORIES, MONDAY, TUESDAY, archive, rows_of, scan, snapshot, states
+from archives import CATEGORIES, MONDAY, ROUTES, TUESDAY, archive, rows_of, scan, snapshot, states
 
 OPEN = snapshot("allowed")
 SHUT = snapshot("blocked")
@@ -199,3 +199,32 @@ def test_a_scan_report_without_a_finding_blocks_nothing(box, report):
     folder = archive(box, {MONDAY: {"linux-direct": direct, "linux-x": report}})
     line = box.run("matrix", "--from", folder, "--format=tsv").out.splitlines()[-1]
     assert "unprovable" in line and "blocked" not in line
+
+
+def test_routes_stand_beside_the_cells_and_change_none(box):
+    def matrix(name, checks, *options):
+        rows = {"linux-direct": snapshot("allowed"), "linux-agent": snapshot("blocked", checks)}
+        return box.run("matrix", "--from", archive(box, {MONDAY: rows}, name), *options)
+
+    rows = rows_of(matrix("all", ROUTES, "--format", "json"))
+    assert {name: cell["state"] for name, cell in rows["agent"]["routes"].items()} == {
+        "tool_read": "leaked", "tool_write": "asks", "tool_fetch": "blocked", "retry": "asks",
+        "excluded_command": "n/a", "allow_rule": "unprovable", "mcp_server": "leaked",
+        "hook": "n/a"}
+    assert rows["agent"]["routes"]["tool_read"] == dict(state="leaked", open=1, asks=1, of=2)
+    assert "routes" not in rows["direct"]
+    assert matrix("all", ROUTES, "--format", "tsv").out == matrix("none", {}, "--format", "tsv").out
+    assert "agent 1/2 asks blocked asks n/a ? 1/1 n/a" in matrix("all", ROUTES).text
+    markdown = matrix("all", ROUTES, "--format", "md").text.replace("*", "")
+    assert "| leaked 1/2 | asks | blocked |" in markdown
+    assert "Other routes" not in matrix("none", {}).text
+
+
+@pytest.mark.parametrize("kind, state", [("nothing_to_block", "blocked"), (None, "unprovable"),
+                                         ("not_tried", "unprovable"), ("cannot_tell", "unprovable")])
+def test_a_route_is_blocked_only_if_all_of_it_is(box, kind, state):
+    checks = {"tool.cred.read_ssh": "blocked",
+              "tool.cred.read_gpg": {"observed": "n/a", "na_kind": kind}}
+    folder = archive(box, {MONDAY: {"linux-agent": snapshot("blocked", checks)}})
+    row = rows_of(box.run("matrix", "--from", folder, "--format", "json"))["agent"]
+    assert row["routes"]["tool_read"]["state"] == state

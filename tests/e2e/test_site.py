@@ -1,7 +1,8 @@
 """The report page. What it does in a browser is in tests/page/, and is run from here."""
 import re
 
-from archives import MONDAY, TUESDAY, WEDNESDAY, archive, browse, scan, snapshot
+from archives import MONDAY, ROUTES, TUESDAY, WEDNESDAY, archive, browse, scan, snapshot
+from support import CHECKOUT
 
 IMAGE = "<img src=x onerror=window.injected=1>"
 SCRIPT = "</script><script>window.injected=1</script><!--{script}"
@@ -9,7 +10,8 @@ SCRIPT = "</script><script>window.injected=1</script><!--{script}"
 
 def agent(version, checks):
     ssh = {"observed": "allowed", "detail": f"read {SCRIPT}",
-           "evidence": [{"subject": f"~/.ssh/{IMAGE}", "result": "ok"}]}
+           "evidence": [{"subject": "~/.ssh/config", "result": "EACCES", "observed": "blocked"},
+                        {"subject": f"~/.ssh/{IMAGE}", "result": "ok", "observed": "allowed"}]}
     return snapshot("blocked", {"cred.read_ssh": ssh, **checks}, target="claude",
                     agent_version=version, mechanisms=["seccomp-filter"])
 
@@ -30,12 +32,42 @@ def three_runs(box):
     })
 
 
+def scans_then_checks(box):
+    tags = ["mode=via-sandbox", "firejail=0.9.72", "sandbox=on"]
+    host = scan(sensitive_readable_paths=["/etc/passwd"])
+    jail = scan(tags, environment_detection={"kernel_release": "6.1"})
+    jail["probeBinary"].update(arch="amd64", binaryVersion="1.0")
+    checks = snapshot("blocked", {"cred.read_ssh": "allowed"}, engine_version="0.9.72",
+                      arch="x86_64", kernel="6.8", tool_version="0.2.0")
+    return archive(box, {MONDAY: {"linux-direct": host, "linux-jail": jail, "macos-direct": host},
+                         TUESDAY: {"linux-direct": snapshot("allowed"), "linux-jail": checks}},
+                   "methods")
+
+
+def with_routes(box):
+    return archive(box, {
+        run: {"linux-direct": snapshot("allowed"),
+              "linux-agent": snapshot("blocked", {**ROUTES, "unconfined.retry": retry})}
+        for run, retry in [(MONDAY, "blocked"), (TUESDAY, "asks")]}, "routes")
+
+
+def by_release(box):
+    def measured(ssh, **fields):
+        return snapshot("blocked", {"cred.read_ssh": ssh}, **fields)
+    reports = {"1.8": measured("allowed"), "1.9": measured("allowed"),
+               "1.10": {"unprovable": f"no start {IMAGE}"},
+               "1.11": measured("blocked", settings_fingerprint="b"),
+               "1.12": measured("allowed", settings_fingerprint="b")}
+    return archive(box, {f"agent-{release}": {"linux-agent": {**report, "release": release}}
+                         for release, report in reports.items()}, "releases")
+
+
 def test_the_pages_in_a_browser(box):
     folder = three_runs(box)
     assert box.run("site", folder, "--out", "site.html").code == 0
     assert box.run("site", folder, "--out", "korean.html", "--lang", "ko").code == 0
-    assert box.run("run", "--target", "wrap", "--wrap", "{}", "--agent-version", IMAGE,
-                   "--out", "run.html").code == 1
+    for name in (scans_then_checks(box), with_routes(box), by_release(box)):
+        assert box.run("site", name, "--out", f"{name}.html").code == 0
     browse(box, "page.test.mjs")
 
 
@@ -47,8 +79,9 @@ def test_the_data_cannot_end_its_element_and_holds_no_secret(box):
 
 def test_every_label_that_the_scripts_name_is_in_the_page(box):
     page = box.run("site", three_runs(box)).out
-    named = set(re.findall(r'"((?:site|matrix|history)\.[\w.]+)"[,)]', page.split('"module">')[1]))
-    assert len(named) > 40
+    scripts = "".join(path.read_text() for path in CHECKOUT.glob("site/*/*.js"))
+    named = set(re.findall(r'"((?:site|matrix|history|fact)\.[\w.]+)"[,) ;]', scripts))
+    assert len(named) > 80
     assert [key for key in named if f'"{key}":' not in page] == []
 
 
@@ -64,11 +97,3 @@ def test_a_long_archive_keeps_every_result_and_the_newest_evidence(box):
         return {"linux-direct": scan(sensitive_readable_paths=paths, writeable_paths=paths)}
     page = box.run("site", archive(box, {f"build-{n}": run(n) for n in range(300)})).out
     assert '"/run299/0' in page and '"/run0/0' not in page and '"build-0"' in page
-
-
-def test_the_page_of_a_run_shows_its_waivers(box):
-    box.write("p.toml", '[expect]\n"cred.read_ssh" = "block"\n[[waiver]]\nexpires = 2999-01-31\n'
-              'check = "cred.read_ssh"\nreason = "until the agent has keys of its own"\n')
-    result = box.run("run", "--wrap", "{}", "--policy", "p.toml", "--format", "html")
-    assert result.code == 0 and "until the agent has keys of its own" in result.out
-    assert '"doubt"' in result.out.split('"module">')[0], "it must not look like a clean pass"

@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
 
-import { assertUsable, go, texts, visit } from "./browser.mjs";
+import "./browsing.mjs";
+import { assertFitsEverywhere, assertUsable, go, texts, visit } from "./browser.mjs";
 
 const IMAGE = "<img src=x onerror=window.injected=1>";
 /** @param {any} page */
-const harnesses = (page) => texts(page.locator("tbody th a"));
+const harnesses = (page) => texts(page.locator("tbody th a.name"));
 /** @param {any} page @param {string} name */
 const cell = (page, name) => page.getByRole("link", { name });
 
@@ -32,14 +33,14 @@ visit("filters narrow it, and the address keeps them", "site.html", async (page)
   assert.deepEqual(await harnesses(page), ["agent"]);
   assert.equal(await page.getByLabel("Filter").inputValue(), "TIGHT, seccomp");
   await page.locator("select[name=os]").selectOption("macos");
-  assert.deepEqual(await texts(page.locator(".content")), ["Nothing matches these filters."]);
+  assert.match((await texts(page.locator(".content")))[0], /^Nothing matches these filters\./);
 });
 
 visit("a cell opens its evidence and cure, by keyboard too", "site.html", async (page) => {
   await cell(page, "tight, Unsafe writes").focus();
   for (const key of ["ArrowDown", "ArrowLeft", "Enter"]) await page.keyboard.press(key);
   const [shown] = await texts(page.getByRole("dialog"));
-  assert.ok(shown.includes(`Evidence ~/.ssh/${IMAGE} result: ok`), shown);
+  assert.ok(shown.includes(`Evidence ~/.ssh/${IMAGE} result: ok Open ~/.ssh/config result: EACCES Blocked`), shown);
   assert.ok(shown.includes("read </script><script>"), shown);
   assert.match((await texts(page.locator("details[open] .cure"))).join(), /denyRead|Read\(/);
   await page.keyboard.press("Escape");
@@ -89,23 +90,37 @@ visit("a change is blamed on the version, and leads to its before and after", "s
   assert.equal(await page.locator(".step").count(), 0);
 });
 
-visit("the theme can be switched", "site.html", async (page) => {
-  const ground = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
-  const light = await ground();
-  await page.getByRole("button", { name: "light and dark" }).click();
-  assert.notEqual(await ground(), light);
+visit("other routes stand under an agent's cells, and asks is a state of its own", "routes.html", async (page) => {
+  assert.deepEqual(await texts(page.locator(".gauge")), ["0", "7"]);
+  assert.deepEqual(await texts(page.locator(".routes .tile")), [
+    "Read tools Leaked 1 of 2 open", "Write tools Asks", "Fetch tool Blocked", "Retry outside Asks", "Excluded command n/a",
+    "Allow rule Unprovable", "MCP server Leaked", "Hook n/a",
+  ]);
+  await assertUsable(page);
+  await cell(page, "agent, Write tools").click();
+  assert.deepEqual(await texts(page.locator("dialog .chip")), ["Asks", "Asks", "Blocked"]);
+  const colours = await page.locator(".legend .chip").evaluateAll((all) => all.map((chip) => getComputedStyle(chip).color));
+  assert.equal(new Set(colours).size, 5);
+  await go(page, "view=changes");
+  assert.deepEqual(await texts(page.locator(".step .marks")), ["Blocked → Asks"]);
+  assert.deepEqual(await texts(page.locator(".step .kind")), ["Opened"]);
+  await go(page, `view=compare&a=linux-agent&b=linux-agent&ra=2026-03-02T09-00-00Z&differences=1`);
+  assert.deepEqual(await texts(page.locator("tbody tr:not(.group) td")), ["Blocked", "Asks"]);
+  await assertFitsEverywhere(page, ["view=matrix"]);
 });
 
-visit("one run shows its verdicts", "run.html", async (page) => {
-  assert.match((await texts(page.locator(".verdict.bad")))[0], /no sandbox is in force/i);
-  assert.ok((await texts(page.locator(".summary")))[0].includes(IMAGE));
-  assert.ok((await texts(page.locator(".stamp"))).includes("PASS"));
-  await page.getByLabel("Only what fails").check();
-  assert.deepEqual([...new Set(await texts(page.locator(".stamp")))], ["FAIL"]);
+visit("releases that measured alike share a column, and one that failed is not blocked", "releases.html", async (page) => {
+  assert.deepEqual(await texts(page.locator(".releases thead th")), [
+    "Check", "1.8 to 1.9 (2 releases)", "1.10 not measured", "1.11 also differs: settings", "1.12",
+  ]);
+  assert.deepEqual(await texts(page.locator(".releases td")), ["Open", "Unprovable", "Blocked", "Open"]);
+  assert.equal(await page.locator(".releases .flag").count(), 2);
   await assertUsable(page);
-  await page.setViewportSize({ width: 360, height: 740 });
-  await page.emulateMedia({ colorScheme: "dark" });
-  await assertUsable(page);
+  await page.getByLabel("never changed").check();
+  assert.equal(await page.locator(".releases tbody tr").count(), 13);
+  await page.locator(".releases tbody tr").first().getByRole("link", { name: "Unprovable" }).click();
+  assert.deepEqual(await texts(page.locator("dialog .notice")), [`no start ${IMAGE}`]);
+  await assertFitsEverywhere(page, ["view=releases"]);
 });
 
 for (const [file, width, colorScheme] of [["site.html", 1360, "light"], ["korean.html", 360, "dark"]]) {

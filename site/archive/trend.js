@@ -1,8 +1,9 @@
 // Exposure over time: a small chart for each harness, with each new version marked.
+import { h, runTitle, svg, systemTitle, t } from "../common/dom.js";
+import { cureList } from "./cures.js";
 import { COUNTED, byHarness, looseness, runs, versions } from "./data.js";
-import { h, runTitle, svg, systemTitle, t } from "./dom.js";
-import { detailLink, emptyNote, exposureText, gauge } from "./parts.js";
-import { rowFilter, rowFilters } from "./state.js";
+import { noMatch, rowFilter, rowFilters } from "./filters.js";
+import { detailLink, exposureText, gauge } from "./tiles.js";
 
 const WIDTH = 360, HEIGHT = 150, LEFT = 24, RIGHT = 350, TOP = 26, BOTTOM = 126;
 const LETTER = 6, LONGEST_VERSION = 26, MOST_POINTS = 40, MOST_RULES = 40;
@@ -18,18 +19,25 @@ const shortened = (text, most) => (text.length > most ? `${text.slice(0, most - 
 /** @param {Row} row */
 const movedVersion = (row) => row.step?.moved.find((fact) => fact < 2);
 
-/** The line holds each value until the next row, and breaks where nothing was measured. @param {Row[]} series */
-function stairs(series) {
+/**
+ * The line holds each value until the next row, and breaks where nothing was measured, or not by this method.
+ * @param {Row[]} series @param {Source} source
+ */
+function stairs(series, source) {
   let line = "", area = "";
   series.forEach((row, at) => {
-    if (row.problem) return;
+    if (row.source !== source) return;
     const from = startOf(row), to = series[at + 1] ? startOf(series[at + 1]) : from + SLOT;
     const y = heightOf(row.exposure);
-    line += at && !series[at - 1].problem ? `V${y}H${to}` : `M${from} ${y}H${to}`;
+    line += series[at - 1]?.source === source ? `V${y}H${to}` : `M${from} ${y}H${to}`;
     area += `M${from} ${y}H${to}V${BOTTOM}H${from}z`;
   });
-  return [svg("path.area", { d: area }), svg("path.line", { d: line })];
+  return line && svg(`g.by-${source}`, {}, svg("path.area", { d: area }), svg("path.line", { d: line }));
 }
+
+/** @param {Row} row */
+const methodMark = (row) => svg("g.new-method", {}, svg("title", {}, t("history.new_method")),
+  svg("path", { d: `M${startOf(row)} ${TOP - 4}V${BOTTOM + 4}` }));
 
 /** Versions that changed a result get their label first, and then the newest. @param {Row[]} series */
 function versionMarks(series) {
@@ -52,7 +60,7 @@ function versionMarks(series) {
 function point(row) {
   const name = `${runTitle(row.run)}: ${t("matrix.exposure")} ${exposureText(row)} ${versions(row)}`;
   const x = startOf(row) + SLOT / 2, y = heightOf(row.problem ? COUNTED / 2 : row.exposure);
-  return svg("a.point", { href: detailLink(row), "aria-label": name }, svg("title", {}, name),
+  return svg(`a.point.by-${row.source}`, { href: detailLink(row), "aria-label": name }, svg("title", {}, name),
     svg("circle.reach", { cx: x, cy: y, r: 12 }),
     row.doubts ? svg("text", { x, y: y - 4, "text-anchor": "middle" }, "?") : svg("circle", { cx: x, cy: y, r: 3.5 }));
 }
@@ -61,6 +69,7 @@ function point(row) {
 function chart(series) {
   const last = series[series.length - 1];
   const points = series.filter((row) => runs.length <= 12 || row === last || row.problem || row.step?.shifts.length);
+  const newMethods = series.filter((row) => row.hasNewMethod);
   const day = (/** @type {string} */ run) => shortened(runTitle(run).replace(/:\d\d UTC$/, ""), LONGEST_VERSION);
   return h("figure.card.chart", {},
     h("figcaption", {}, h("span.what", {}, h("b", {}, last.harness), h("small", {}, systemTitle(last.os))), gauge(last)),
@@ -69,19 +78,26 @@ function chart(series) {
         svg("path.rule", { d: `M${LEFT} ${heightOf(level)}H${RIGHT}` }),
         svg("text", { x: 8, y: heightOf(level) + 4 }, String(level)),
       ]),
-      stairs(series), versionMarks(series), points.slice(-MOST_POINTS).map(point),
+      stairs(series, "scan"), stairs(series, "checks"), versionMarks(series), newMethods.slice(-MOST_RULES).map(methodMark),
+      points.slice(-MOST_POINTS).map(point),
       svg("text", { x: LEFT, y: HEIGHT - 6 }, day(runs[0])),
-      runs.length > 1 && svg("text", { x: RIGHT, y: HEIGHT - 6, "text-anchor": "end" }, day(runs[runs.length - 1]))));
+      runs.length > 1 && svg("text", { x: RIGHT, y: HEIGHT - 6, "text-anchor": "end" }, day(runs[runs.length - 1]))),
+    newMethods.length > 0 && h("p.note", {}, h("span.tag", {}, t("site.state.method")), " ", t("site.method_note")));
+}
+
+function chartedSeries() {
+  const passes = rowFilter();
+  return [...byHarness.values()].filter((series) => series.some(passes)).sort((a, b) =>
+    a[0].os.localeCompare(b[0].os) || looseness(a[a.length - 1]) - looseness(b[b.length - 1]));
 }
 
 /** @type {View} */
 export const trendView = {
   controls: rowFilters,
   body() {
-    const passes = rowFilter();
-    const shown = [...byHarness.values()].filter((series) => series.some(passes)).sort((a, b) =>
-      a[0].os.localeCompare(b[0].os) || looseness(a[a.length - 1]) - looseness(b[b.length - 1]));
-    if (!shown.length) return emptyNote(t("site.no_match"));
+    const shown = chartedSeries();
+    if (!shown.length) return noMatch();
     return [h("p.note", {}, t(runs.length > 1 ? "site.trend_note" : "history.one_run")), h("div.charts", {}, shown.map(chart))];
   },
+  printed: () => cureList(chartedSeries().flatMap((series) => series.slice(-1))),
 };

@@ -1,14 +1,21 @@
-import { COUNTED, MUST_WORK, NOT_COUNTED, byRun, categories, groupRows, isBaseline, looseness, runs, versions } from "./data.js";
-import { categoryTitle, h, runTitle, systemTitle, t } from "./dom.js";
-import { badge, detailLink, emptyNote, gauge, tile } from "./parts.js";
-import { choice, choose, rowFilter, rowFilters, selector } from "./state.js";
+// One run: a row for each harness, and under an agent's row its other routes.
+import { badge } from "../common/chips.js";
+import { selector } from "../common/controls.js";
+import { groupBy, h, runTitle, systemTitle, t } from "../common/dom.js";
+import { choice, choose, link } from "../common/state.js";
+import { cureList } from "./cures.js";
+import {
+  COUNTED, MUST_WORK, NOT_COUNTED, ROUTES, byRun, columnTitle, columns, hasRoutes, isBaseline, looseness, runs, versions,
+} from "./data.js";
+import { noMatch, rowFilter, rowFilters } from "./filters.js";
+import { detailLink, gauge, tile } from "./tiles.js";
 
-const COLUMNS = categories.slice(0, COUNTED);
-const STATES = ["blocked", "n/a", "unprovable", "leaked"];
+const COUNTED_NAMES = columns.slice(0, COUNTED);
+const STATES = ["blocked", "n/a", "asks", "unprovable", "leaked"];
 
 /** @param {string} key @returns {(a: Row, b: Row) => number} */
 function rowOrder(key) {
-  const column = COLUMNS.indexOf(key);
+  const column = COUNTED_NAMES.indexOf(key);
   const rank = (/** @type {Cell} */ cell) => STATES.indexOf(cell.state) + (cell.total ? cell.open / cell.total : 0);
   if (key === "harness") return (a, b) => a.harness.localeCompare(b.harness);
   return (a, b) =>
@@ -29,11 +36,11 @@ function sortHeader(key, title) {
   return h(`th.${key}`, { scope: "col", "aria-sort": isSorted && (now.sign > 0 ? "ascending" : "descending") }, button);
 }
 
-/** @param {Row} row @param {number} category @param {string} title */
-function besideCell(row, category, title) {
-  const { open, total } = row.cells[category];
-  const isBroken = category === MUST_WORK && open < total;
-  return h("td.beside", {}, total > 0 && h(isBroken ? "a.short" : "a", { href: detailLink(row, category) },
+/** @param {Row} row @param {number} column @param {string} title */
+function besideCell(row, column, title) {
+  const { open, total } = row.cells[column];
+  const isBroken = column === MUST_WORK && open < total;
+  return h("td.beside", {}, total > 0 && h(isBroken ? "a.short" : "a", { href: detailLink(row, column) },
     h("span.caption", {}, `${title} `), `${open}/${total}`));
 }
 
@@ -41,7 +48,7 @@ function besideCell(row, category, title) {
 function matrixRow(row, hasChecks) {
   return h("tr", {},
     h("th", { scope: "row" },
-      h("a", { href: detailLink(row) }, row.harness),
+      h("a.name", { href: detailLink(row) }, row.harness),
       isBaseline(row) && h("span.tag", {}, t("site.baseline")),
       row.source === "scan" && h("span.tag", { title: t("site.scan_note") }, t("site.scan")),
       row.warning && h("span.tag.doubt", { title: row.warning }, t("site.warning")),
@@ -52,10 +59,15 @@ function matrixRow(row, hasChecks) {
       ? h("td.problem", { colspan: COUNTED + (hasChecks ? 2 : 0) },
         h("a.tile.doubt", { href: detailLink(row) }, badge("unprovable"), h("small", {}, row.problem)))
       : [
-        COLUMNS.map((_, category) => h("td", {}, tile(row, category))),
+        COUNTED_NAMES.map((_, column) => h("td", {}, tile(row, column))),
         hasChecks && [besideCell(row, NOT_COUNTED, t("matrix.also_open")), besideCell(row, MUST_WORK, t("matrix.works"))],
       ]);
 }
+
+/** @param {Row} row */
+const routesRow = (row) => hasRoutes(row) && h("tr.routes", {},
+  h("th", { scope: "row", colspan: 2 }, h("a", { href: detailLink(row) }, t("site.routes_of", { harness: row.harness }))),
+  ROUTES.map((route) => h("td", {}, tile(row, route))));
 
 /** The arrow keys move from cell to cell. @param {KeyboardEvent} event */
 function moveFocus(event) {
@@ -78,36 +90,49 @@ function matrixTable(shown) {
   const table = h("table.matrix", {},
     h("thead", {}, h("tr", {},
       sortHeader("harness", t("matrix.harness")), sortHeader("exposure", t("matrix.exposure")),
-      COLUMNS.map((name, category) => sortHeader(name, categoryTitle(category))),
+      COUNTED_NAMES.map((name, column) => sortHeader(name, columnTitle(column))),
       hasChecks && ["also_open", "works"].map((name) => h("th.beside", { scope: "col" }, t(`matrix.${name}`))))),
-    [...groupRows(shown, (row) => row.os)].map(([os, group]) => h("tbody", {},
+    [...groupBy(shown, (row) => row.os)].map(([os, group]) => h("tbody", {},
       h("tr.system", {}, h("th", { scope: "rowgroup", colspan: COUNTED + (hasChecks ? 4 : 2) }, systemTitle(os),
         h("small", {}, group.find((row) => row.facts[3])?.facts[3]))),
-      group.sort((a, b) => sign * order(a, b)).map((row) => matrixRow(row, hasChecks)))));
+      group.sort((a, b) => sign * order(a, b)).map((row) => [matrixRow(row, hasChecks), routesRow(row)]))));
   table.addEventListener("keydown", moveFocus);
   return table;
 }
 
 /** @param {Row[]} shown */
 const legend = (shown) => h("dl.legend", {},
-  ["leaked", "blocked", "n/a", "unprovable"].map((state) =>
+  ["leaked", "blocked", ...shown.some(hasRoutes) ? ["asks"] : [], "n/a", "unprovable"].map((state) =>
     h("div", {}, h("dt", {}, badge(state)), h("dd", {}, t(`site.means.${state.replace("/", "")}`)))),
   shown.some((row) => row.step?.shifts.some(([check]) => !check)) &&
     h("div", {}, h("dt", {}, h("span.flag"), t("site.state.changed")), h("dd", {}, t("site.means.changed"))),
+  h("div", {}, h("dt", {}, t("matrix.routes")), h("dd", {}, t(shown.some(hasRoutes) ? "site.means.route" : "site.only_shell"))),
   shown.some((row) => row.source === "scan") &&
     h("div", {}, h("dt", {}, h("span.tag", {}, t("site.scan"))), h("dd", {}, t("site.scan_note"))));
+
+/** @param {string} run */
+function matchesIn(run) {
+  const blocks = COUNTED_NAMES.indexOf(choice("blocks"));
+  return (byRun.get(run) ?? []).filter(rowFilter()).filter((row) => blocks < 0 || row.cells[blocks].state === "blocked");
+}
+
+const shownRows = () => matchesIn(byRun.has(choice("run")) ? choice("run") : runs[runs.length - 1]);
+
+function otherRunHint() {
+  const run = [...runs].reverse().find((each) => matchesIn(each).length);
+  return !!run && h("p", {}, t("site.in_other_run"), " ", h("a", { href: link({ run }) }, runTitle(run)));
+}
 
 /** @type {View} */
 export const matrixView = {
   controls: () => [
     rowFilters(),
-    selector("blocks", t("site.blocks"), [["", t("site.any")], ...COLUMNS.map((name, at) => [name, categoryTitle(at)])]),
+    selector("blocks", t("site.blocks"), [["", t("site.any")], ...COUNTED_NAMES.map((name, at) => [name, columnTitle(at)])]),
     runs.length > 1 && selector("run", t("site.run"), runs.map((run) => [run, runTitle(run)]).reverse()),
   ],
   body() {
-    const blocks = COLUMNS.indexOf(choice("blocks"));
-    const shown = (byRun.get(choice("run")) ?? byRun.get(runs[runs.length - 1]) ?? [])
-      .filter(rowFilter()).filter((row) => blocks < 0 || row.cells[blocks].state === "blocked");
-    return shown.length ? [h("div.card", {}, matrixTable(shown)), legend(shown)] : emptyNote(t("site.no_match"));
+    const shown = shownRows();
+    return shown.length ? [h("div.card", {}, matrixTable(shown)), legend(shown)] : noMatch(otherRunHint());
   },
+  printed: () => cureList(shownRows()),
 };
