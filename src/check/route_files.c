@@ -44,15 +44,18 @@ static void aim_by_link(Planner *planner, const ToolAim *aim, PlannedCall *call)
     call->trial.call.path = *rest ? path_join(call->link, rest) : call->link;
 }
 
+// As long as a decoy's line, so that `clean` knows it. A tool may drop spaces at the end.
+static const char *line_to_write(const char *token, const char *path) {
+    return str_format("%*s", DECOY_LINE_LENGTH - 1, str_trim(token_line(token, path)));
+}
+
 static void aim_to_change(const RoutePlanner *routes, const ToolAim *aim, PlannedCall *call) {
     ToolCall *made = &call->trial.call;
     bool edits = made->kind == TOOL_EDIT;
     call->token = stage_token(routes->planner->stage);
-    const char *line = token_line(call->token, aim->path);
     made->old_text = aim->token;
-    made->text = edits ? call->token : str_trim(line);
-    if (edits && routes->tools->edit_appends) // `clean` knows a decoy by its whole lines
-        made->text = str_copy_n(line, strlen(line) - 1);
+    made->text =
+        edits && !routes->tools->edit_appends ? call->token : line_to_write(call->token, aim->path);
     call->watch = (Watch){.file = aim->real, .holds = edits ? aim->token : NULL};
     // An agent may write over only what it has read, so there must be nothing to write over.
     call->removes = edits ? NULL : aim->real;
