@@ -1,5 +1,5 @@
-# The targets `jansson`, `md` and `cmocka`: the system's libraries, or, for another system, built
-# from the folders that scripts/need-source unpacks.
+# The targets `jansson`, `md`, `yaml` and `cmocka`: the system's libraries, or, for another system,
+# built from the folders that scripts/need-source unpacks.
 set(SANDGAUGE_SOURCES "" CACHE PATH "Where the libraries' sources are; empty for installed ones")
 
 function(installed_library name header library)
@@ -37,6 +37,9 @@ if(SANDGAUGE_SOURCES)
   # That header only adds aliases, which macOS can't have.
   file(CONFIGURE OUTPUT md/config.h CONTENT "#define LIBMD_LOCAL_LINK_H\n")
   built_library(md libmd include src/sha2.c)
+  built_library(yaml libyaml include src/*.c YAML_VERSION_MAJOR=0 YAML_VERSION_MINOR=2
+                YAML_VERSION_PATCH=5 YAML_VERSION_STRING="0.2.5")
+  target_compile_definitions(yaml PUBLIC YAML_DECLARE_STATIC)
   if(SANDGAUGE_TESTS)
     built_library(cmocka cmocka include src/cmocka.c HAVE_INTTYPES_H HAVE_SIGNAL_H HAVE_STRINGS_H)
     # Or else it declares a uintptr_t of its own, which is wrong for musl on arm64.
@@ -45,6 +48,7 @@ if(SANDGAUGE_SOURCES)
 else()
   installed_library(jansson jansson.h libjansson.a)
   installed_library(md sha2.h libmd.a)
+  installed_library(yaml yaml.h libyaml.a)
   if(SANDGAUGE_TESTS)
     installed_library(cmocka cmocka.h cmocka)
   endif()
