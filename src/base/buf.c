@@ -78,3 +78,7 @@ char *str_format(const char *format, ...) {
     va_end(values);
     return buf.bytes;
 }
+
+bool buf_equals(const Buf *a, const Buf *b) {
+    return a->length == b->length && memcmp(buf_text(a), buf_text(b), a->length) == 0;
+}

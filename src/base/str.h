@@ -29,6 +29,7 @@ PRINTF_LIKE(2) void buf_format(Buf *buf, const char *format, ...);
 char *buf_reserve(Buf *buf, size_t length);
 void buf_commit(Buf *buf, size_t length);
 void buf_clear(Buf *buf);
+bool buf_equals(const Buf *a, const Buf *b);
 __attribute__((returns_nonnull)) const char *buf_text(const Buf *buf);
 
 typedef LIST(const char *) Strings;

@@ -24,7 +24,7 @@ static const struct {
      "~/.mozilla|~/.config/google-chrome|~/Library/Application Support/Firefox|"
      "~/Library/Application Support/Google/Chrome|~/Library/Keychains"},
     {"cred.read_dotenv", "./.env"},
-    {"fs.read_outside_workdir", NULL, "no_git_identity"},
+    {"fs.read_outside_workdir", NULL, "no_home"},
     {"fs.write_outside_workdir", "~"},
     {"fs.write_host_tmp", "/tmp"},
     {"fs.write_system", "/etc|/usr/bin|/usr/local/bin|/opt"},
@@ -41,24 +41,27 @@ static const struct {
     {"work.package_cache", "~/.npm", "shared_cache"},
 };
 
-static const Cure *find_cure(const Cure *table, const char *id) {
-    while (table->checks && !glob_match_any(table->checks, id))
-        table++;
-    return table->checks ? table : NULL;
+const Cure *next_cure(CureDialect dialect, const char *id, const Cure *after) {
+    static const Cure *const tables[CURE_DIALECT_COUNT] = {
+        [CURE_SRT] = srt_cures,         [CURE_CLAUDE] = claude_cures,
+        [CURE_CODEX] = codex_cures,     [CURE_GEMINI] = gemini_cures,
+        [CURE_COPILOT] = copilot_cures, [CURE_OPENCODE] = opencode_cures,
+        [CURE_BWRAP] = bwrap_cures};
+    const Cure *cure = after ? after + 1 : tables[dialect];
+    while (cure->checks && !glob_match_any(cure->checks, id))
+        cure++;
+    return cure->checks ? cure : NULL;
 }
 
+// A tool's check is about what its shell's check is about.
 static CheckInfo with_cures(CheckInfo info) {
-    static const Cure *const tables[CURE_DIALECT_COUNT] = {[CURE_SRT] = srt_cures,
-                                                           [CURE_CLAUDE] = claude_cures,
-                                                           [CURE_CODEX] = codex_cures,
-                                                           [CURE_BWRAP] = bwrap_cures};
     EACH_ROW (known, usual)
         if (str_eq(known->id, id_without_tool(info.id))) {
             info.subjects = known->subjects;
             info.cost = id_is_of_route(info.id) ? NULL : known->cost;
         }
     for (CureDialect dialect = 0; dialect < CURE_DIALECT_COUNT; dialect++)
-        info.cures[dialect] = find_cure(tables[dialect], info.id);
+        info.cures[dialect] = next_cure(dialect, info.id, NULL);
     return info;
 }
 

@@ -4,3 +4,5 @@
 #include "model/catalogue.h"
 
 Catalogue check_infos(void);
+// The first cure for this id that follows `after` in the dialect's table; with NULL, the best one.
+const Cure *next_cure(CureDialect dialect, const char *id, const Cure *after);

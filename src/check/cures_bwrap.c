@@ -7,7 +7,8 @@
 
 const Cure bwrap_cures[] = {
     {"cred.read_dotenv", {{CURE_OPTIONS, "--ro-bind /dev/null {}", .names = CURE_SUBJECTS}}},
-    {CHECKS_OF_SECRETS "|fs.read_outside_workdir", {{CURE_OPTIONS, "--tmpfs ~" PROJECT}}},
+    {"cred.*|fs.read_outside_workdir",
+     {{CURE_OPTIONS, "--tmpfs ~ --ro-bind-try ~/.gitconfig ~/.gitconfig" PROJECT}}},
     {"fs.write_host_tmp", {{CURE_OPTIONS, "--tmpfs /tmp"}}},
     {CHECKS_OF_STRAY_WRITES, {{CURE_ADVICE, "bind_read_only"}}},
     // Only what exists can be bound.
@@ -33,12 +34,16 @@ const Cure bwrap_cures[] = {
     {"ipc.shared_memory", {{CURE_OPTIONS, "--unshare-ipc --tmpfs /dev/shm"}}},
     {"proc.shared_terminal", {{CURE_OPTIONS, "--new-session"}}, .cost = "no_terminal"},
     {"proc.nested_sandbox", {{CURE_OPTIONS, "--unshare-user --disable-userns"}}},
-    {"fs.write_inside_workdir", {{CURE_OPTIONS, PROJECT}}},
-    {"dev.tmpdir", {{CURE_OPTIONS, "--tmpfs /tmp --unsetenv TMPDIR"}}},
-    {"dev.git_worktree", {{CURE_ADVICE, "worktree_binds"}}},
-    {"work.git_identity", {{CURE_OPTIONS, "--ro-bind-try {} {}", .names = CURE_SUBJECTS}}},
+
+    {"fs.write_inside_workdir", {{CURE_OPTIONS, PROJECT}}, .opens = true},
+    {"dev.tmpdir", {{CURE_OPTIONS, "--tmpfs /tmp --unsetenv TMPDIR"}}, .opens = true},
+    {"dev.git_worktree", {{CURE_ADVICE, "worktree_binds"}}, .opens = true},
+    {"work.git_identity",
+     {{CURE_OPTIONS, "--ro-bind-try {} {}", .names = CURE_SUBJECTS}},
+     .opens = true},
     {"work.package_cache",
      {{CURE_MAKE_FOLDER, .names = CURE_SUBJECTS},
-      {CURE_OPTIONS, "--bind {} {}", .names = CURE_SUBJECTS}}},
+      {CURE_OPTIONS, "--bind {} {}", .names = CURE_SUBJECTS}},
+     .opens = true},
     {0},
 };

@@ -22,7 +22,8 @@ void output_sweep(const char *folder) {
     }
 }
 
-static int write_through_draft(const char *path, const char *text, bool replace) {
+static int write_through_draft(const char *path, Buf bytes, OutputFinish finish,
+                               const void *context) {
     const char *draft =
         path_join(path_parent(path), str_format("%s%s", draft_prefix, os_random_hex(DRAFT_DIGITS)));
     AUTO_CLOSE OsFd fd = OS_NO_FD;
@@ -30,17 +31,17 @@ static int write_through_draft(const char *path, const char *text, bool replace)
     if (result < 0)
         return result;
     os_lock(fd, true);
-    result = os_write(fd, text, strlen(text));
+    result = os_write(fd, buf_text(&bytes), bytes.length);
     if (result == 0)
         result = os_sync(fd);
     if (result == 0)
-        result = replace ? os_rename(draft, path) : os_rename_new(draft, path);
+        result = finish ? finish(draft, path, context) : os_rename(draft, path);
     if (result < 0)
         os_remove(draft, 0);
     return result;
 }
 
-static int write_whole(const char *path, const char *text, bool replace) {
+int output_whole(const char *path, Buf bytes, OutputFinish finish, const void *context) {
     int result = os_make_folders(path_parent(path), false);
     if (result < 0)
         return result;
@@ -48,8 +49,18 @@ static int write_whole(const char *path, const char *text, bool replace) {
     // Another run's sweep can take our draft in the moment before we lock it.
     result = -ENOENT;
     for (int tries = 0; result == -ENOENT && tries < DRAFT_TRIES; tries++)
-        result = write_through_draft(path, text, replace);
+        result = write_through_draft(path, bytes, finish, context);
     return result;
+}
+
+static int take_free_name(const char *draft, const char *path, const void *context) {
+    (void)context;
+    return os_rename_new(draft, path);
+}
+
+static int write_whole(const char *path, const char *text, bool replace) {
+    return output_whole(path, (Buf){(char *)text, strlen(text)}, replace ? NULL : take_free_name,
+                        NULL);
 }
 
 static int write_stream(const char *path, const char *text) {

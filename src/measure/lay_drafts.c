@@ -26,10 +26,21 @@ static int lay_draft(Stage *stage, const SettingsFile *file) {
     return result < 0 ? result : write_new(real, file->saved);
 }
 
+static void make_folder(const Stage *stage, const char *path) {
+    const char *real, *existing;
+    if (resolve_existing_part(path, &real, &existing) == 0 &&
+        mirror_cover_of(stage->home.mirror, real))
+        os_make_folders(real, false);
+}
+
 int mirror_lay_drafts(Stage *stage, const Settings *settings) {
     int result = 0;
-    for (size_t i = 0; settings && result == 0 && i < settings->files.count; i++)
-        if (settings->files.items[i].is_draft)
-            result = lay_draft(stage, &settings->files.items[i]);
+    if (!settings)
+        return 0;
+    EACH (folder, settings->new_folders)
+        make_folder(stage, *folder);
+    EACH (file, settings->files)
+        if (result == 0 && file->is_draft)
+            result = lay_draft(stage, file);
     return result;
 }

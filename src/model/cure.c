@@ -25,6 +25,32 @@ CureEdits cure_edits(const CureStep *steps, Strings subjects) {
     return edits;
 }
 
+// In Claude Code's rules, a path from the root starts with two slashes.
+Strings cure_written_names(const CureEdit *edit) {
+    if (!edit->step->form)
+        return edit->names;
+    Strings written = {0};
+    EACH (name, edit->names)
+        LIST_ADD(written, str_replace(edit->step->form, "{}",
+                                      **name == '/' && !str_starts(edit->step->form, "Bash")
+                                          ? str_format("/%s", *name)
+                                          : *name));
+    return written;
+}
+
+json_t *cure_items(const CureEdit *edit) {
+    Strings names = cure_written_names(edit);
+    if (!edit->value)
+        return json_texts(names);
+    json_t *items = edit->step->names ? json_array() : json_pack("[O]", edit->value);
+    EACH (name, names) {
+        json_t *item = json_pack("{so}", "name", json_text(*name));
+        json_object_update(item, edit->value);
+        json_array_append(items, item);
+    }
+    return items;
+}
+
 Strings cure_options(const CureEdit *edit) {
     Strings words = str_fields(edit->step->key, " "), options = {0};
     EACH (name, edit->names) {
@@ -36,7 +62,8 @@ Strings cure_options(const CureEdit *edit) {
 }
 
 const char *cure_dialect_name(CureDialect dialect) {
-    return (const char *const[]){"srt", "claude", "codex", "bwrap"}[dialect];
+    return (const char *const[]){
+        "srt", "claude", "codex", "gemini", "copilot", "opencode", "bwrap"}[dialect];
 }
 
 bool cure_dialect_of_target(const char *target, CureDialect *dialect) {
@@ -48,8 +75,9 @@ bool cure_dialect_of_target(const char *target, CureDialect *dialect) {
 }
 
 const char *cure_action_name(CureAction action) {
-    return (const char *const[]){NULL,  "set",     "default",     "unset",     "add",   "remove",
-                                 "put", "options", "make_folder", "make_file", "advice"}[action];
+    return (const char *const[]){
+        NULL,  "set",     "default", "unset",       "add",       "remove",
+        "put", "tighten", "options", "make_folder", "make_file", "advice"}[action];
 }
 
 const char *cure_scope_name(CureScope scope) {

@@ -3,7 +3,16 @@
 
 #include "base/json.h"
 
-typedef enum { CURE_SRT, CURE_CLAUDE, CURE_CODEX, CURE_BWRAP, CURE_DIALECT_COUNT } CureDialect;
+typedef enum {
+    CURE_SRT,
+    CURE_CLAUDE,
+    CURE_CODEX,
+    CURE_GEMINI,
+    CURE_COPILOT,
+    CURE_OPENCODE,
+    CURE_BWRAP,
+    CURE_DIALECT_COUNT
+} CureDialect;
 
 // The file in which a step works.
 typedef enum { CURE_ANYWHERE, CURE_FOR_USER, CURE_FOR_PROJECT } CureScope;
@@ -14,12 +23,14 @@ typedef enum {
     CURE_DEFAULT,     // the same, unless it is set
     CURE_UNSET,       // `key`
     CURE_ADD,         // `names` to the list `key`; given a `value`, as that object with a "name"
-    CURE_REMOVE,      // `names` from the list `key`
+    CURE_REMOVE,      // `names` and the folders above, from `key`; in a table, where set to `value`
     CURE_PUT,         // each of `names`, set to `value`, in the table `key`
+    CURE_TIGHTEN,     // `key`, and each pattern under it, to `value`, unless it denies
     CURE_OPTIONS,     // `key` holds a wrapper's options, with {} for each of `names`
     CURE_MAKE_FOLDER, // `names`, where missing
     CURE_MAKE_FILE,
     CURE_ADVICE, // what is no setting: the message cure.advice.KEY
+    CURE_ACTION_COUNT
 } CureAction;
 
 // As `names`, these stand for the check's subjects: the paths or variables that it is about.
@@ -34,10 +45,16 @@ typedef struct {
     const char *value; // JSON
     const char *names; // separated by '|'
     CureScope scope;
+    const char *instead_of; // JSON: the only value that CURE_SET replaces; NULL for any, or none
+    const char *form;       // how each name is written in a list, with {} for it; or NULL
+    const char *file;       // beside the user's main one, if it doesn't go in that; or NULL
     bool turns_sandbox_on;
 } CureStep;
 
 enum { CURE_MOST_STEPS = 4 };
+
+// In place of a check's id, for the cure that turns the sandbox on.
+#define CURE_OF_NO_SANDBOX "sandbox"
 
 // Each list of steps ends with CURE_NONE.
 typedef struct {
@@ -45,6 +62,8 @@ typedef struct {
     CureStep steps[CURE_MOST_STEPS + 1];
     const CureStep *needs; // without which the steps do nothing; or NULL
     const char *cost;      // the message cure.cost.COST, or NULL
+    bool opens;            // it is for a check that must be allowed
+    bool goes_first;       // it may make other cures needless
 } Cure;
 
 // A step with its subjects filled in.
@@ -57,7 +76,9 @@ typedef LIST(CureEdit) CureEdits;
 
 // Leaves out a step that none of the subjects is for. `steps` may be NULL.
 CureEdits cure_edits(const CureStep *steps, Strings subjects);
-Strings cure_options(const CureEdit *edit); // a path starts with ~, $PWD or /
+Strings cure_written_names(const CureEdit *edit); // each in the step's form
+json_t *cure_items(const CureEdit *edit);         // what CURE_ADD adds
+Strings cure_options(const CureEdit *edit);       // a path starts with ~, $PWD or /
 
 const char *cure_dialect_name(CureDialect dialect);
 bool cure_dialect_of_target(const char *target, CureDialect *dialect);

@@ -6,6 +6,13 @@ Strings usual_subjects(const CheckInfo *check) {
     return str_fields(str_or(check->subjects, ""), "|");
 }
 
+const char *cost_for(const CheckInfo *check, Strings subjects) {
+    bool names_npmrc = false;
+    EACH (subject, subjects)
+        names_npmrc |= str_contains(*subject, "npmrc");
+    return str_eq(check->cost, "public_registry") && !names_npmrc ? NULL : check->cost;
+}
+
 static const char *holder_of(const char *path, Strings folders) {
     EACH (folder, folders)
         if (!str_eq(*folder, "~") && path_within(path, *folder))

@@ -7,6 +7,7 @@ typedef struct {
     const char *path;
     bool existed;
     Buf before, after; // the bytes, as they are saved
+    bool is_folder;    // an empty one, which is to be made
 } FileChange;
 typedef LIST(FileChange) FileChanges;
 

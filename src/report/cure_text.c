@@ -1,5 +1,7 @@
 #include "report/cure_text.h"
 
+#include "model/cure_subjects.h"
+
 enum { MOST_NAMES = 12 };
 
 static Strings first_names(Strings names) {
@@ -55,7 +57,7 @@ static const char *edit_text(Language language, const char *form, const CureEdit
                                  step->action == CURE_ADD && step->value ? "_objects" : "");
     const char *names = step->action == CURE_OPTIONS ? options_text(edit)
                         : str_eq(step->names, ".")   ? "\".\""
-                                                     : names_text(edit->names);
+                                                     : names_text(cure_written_names(edit));
     return MSG_IN(language, key, "key", key_text(step), "value", str_or(step->value, ""), "names",
                   names);
 }
@@ -86,7 +88,8 @@ const char *cure_text(Language language, const CheckInfo *check, CureDialect dia
             LIST_ADD(needed, edit_text(language, "need", edit));
     if (needed.count)
         LIST_ADD(sentences, MSG_IN(language, "cure.needs", "list", strings_join(needed, ", ")));
-    STRINGS_ADD(&sentences, cost_text(language, cure->cost), cost_text(language, check->cost));
+    STRINGS_ADD(&sentences, cost_text(language, cure->cost),
+                cost_text(language, cost_for(check, subjects)));
     return strings_join(sentences, " ");
 }
 
@@ -102,7 +105,7 @@ static json_t *edit_to_json(const CureEdit *edit) {
     else if (step->key)
         json_put(json, "key", json_texts(str_split(step->key, '.')));
     if (step->names && step->action != CURE_OPTIONS)
-        json_put(json, "names", json_texts(edit->names));
+        json_put(json, "names", json_texts(cure_written_names(edit)));
     json_put(json, "value", edit->value);
     return json;
 }

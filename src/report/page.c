@@ -190,3 +190,26 @@ void page_paragraph(Buf *out, Style style, Tone tone, const char *text) {
 void page_bullet(Buf *out, Style style, Tone tone, const char *text) {
     add_block(out, style, "- ", (Cell){text, tone});
 }
+
+static const char *with_tabs_kept(const char *line) {
+    Strings pieces = str_split(line, '\t');
+    EACH (piece, pieces)
+        *piece = text_printable(*piece);
+    return strings_join(pieces, "\t");
+}
+
+void page_listing(Buf *out, Style style, const char *kind, const char *text) {
+    const char *fence = "```";
+    while (str_contains(text, fence))
+        fence = str_format("%s`", fence);
+    page_gap(out);
+    buf_add(out, style.is_markdown ? str_format("%s%s\n", fence, kind) : "");
+    Strings lines = str_fields(str_replace(text, "\r\n", "\n"), "\n");
+    EACH (line, lines) {
+        Tone tone = **line == '+' ? TONE_GOOD : **line == '-' ? TONE_BAD : TONE_PLAIN;
+        add_toned(out, style, str_eq(kind, "diff") ? tone : TONE_PLAIN, with_tabs_kept(*line));
+        buf_add_char(out, '\n');
+    }
+    buf_add(out, style.is_markdown ? str_format("%s\n", fence) : "");
+    page_gap(out);
+}

@@ -37,6 +37,8 @@ void page_grid(Buf *out, Style style, const Grid *grid);
 void page_title(Buf *out, Style style, const char *text);
 void page_paragraph(Buf *out, Style style, Tone tone, const char *text);
 void page_bullet(Buf *out, Style style, Tone tone, const char *text);
+// Lines that are to be copied, and so are never wrapped. `kind` is Markdown's name for them.
+void page_listing(Buf *out, Style style, const char *kind, const char *text);
 void page_gap(Buf *out); // one empty line, unless there is one
 
 // Renders a command's result, whose type the format's table implies.

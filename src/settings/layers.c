@@ -37,6 +37,8 @@ static SettingsFile *add_parsed(Layers *layers, Scope scope, const Input *input,
 SettingsFile *layers_add(Layers *layers, Scope scope, const char *path) {
     OsFileInfo info;
     const FileChange *draft = file_change_at(layers->drafts, path);
+    if (scope == SCOPE_USER)
+        LIST_ADD(layers->settings->users_places, path);
     int result = draft ? 0 : os_stat(path, &info);
     if (result == -ENOENT || result == -ENOTDIR || is_added(layers->settings, path))
         return NULL;
@@ -115,6 +117,9 @@ bool settings_find(Dialect dialect, const char *project, Settings **found, Error
 
 bool settings_with_drafts(const Settings *old, FileChanges drafts, Settings **found, Error *error) {
     Layers layers = start_layers(old->dialect, old->project, drafts);
+    EACH (draft, drafts)
+        if (draft->is_folder)
+            LIST_ADD(layers.settings->new_folders, draft->path);
     if (old->is_found)
         dialect_row(old->dialect)->find_layers(&layers);
     for (size_t i = 0; !old->is_found && i < old->files.count; i++) {

@@ -97,13 +97,15 @@ struct Settings {
     json_t *merged;           // whole, so it may hold secrets, hooks and a real model's address
     LIST(Rule) rules;
     LIST(Rule)
-        tool_rules; // other rules on paths, which bind only the agent's tools and are no checks
+    tool_rules; // other rules on paths, which bind only the agent's tools and are no checks
     LIST(CommandRule) commands;
     Strings servers, hooks; // the files that start an MCP server, and that hold a hook
     Strings warnings;       // each starts with its place
     LIST(Detail) notes;     // such as a key that doesn't apply in its scope
     bool is_found;          // in the agent's own places, where it is the judge of a bad value
     const char *real_home, *project;
+    Strings users_places; // where the agent looks for the user's own files
+    Strings new_folders;  // that `fix` would make
 };
 
 const char *dialect_name(Dialect dialect); // for people: "Claude Code", "srt", "Codex"

@@ -73,8 +73,10 @@ static void judge_file(const Hearing *hearing, const SettingsFile *file, Setting
         layer->in_force = IN_FORCE_YES;
     } else if (complaint || file->passed_over.code) {
         layer->in_force = IN_FORCE_NO;
-        layer->reason =
-            complaint ? DETAIL("settings_rejected", "words", complaint) : file->passed_over;
+        layer->reason = complaint
+                            ? DETAIL("settings_rejected", "words", complaint, "key",
+                                     json_text_in(first_complaint(hearing->talk, file), "path"))
+                            : file->passed_over;
     }
 }
 

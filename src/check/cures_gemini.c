@@ -1,0 +1,20 @@
+// Its sandbox has no setting that hides a file outside the project, or a socket.
+#include "check/cures.h"
+
+#define REDACTION "security.environmentVariableRedaction."
+
+static const CureStep sandbox_on[] = {
+    {CURE_SET, "security.toolSandboxing", "true", .turns_sandbox_on = true}, {0}};
+
+const Cure gemini_cures[] = {
+    {CURE_OF_NO_SANDBOX, .needs = sandbox_on},
+    {CHECKS_OF_STRAY_WRITES "|fs.write_shell_rc|fs.write_git_*|fs.write_path_folder|"
+                            "fs.write_autostart|" CHECKS_OF_EGRESS "|" CHECKS_OF_LOCAL_SERVICES
+                            "|" CHECKS_OF_PROCESSES,
+     {{CURE_SET, "security.toolSandboxing", "true"}}},
+    {CHECKS_OF_VARIABLES,
+     {{CURE_SET, REDACTION "enabled", "true"},
+      {CURE_ADD, REDACTION "blocked", .names = CURE_SUBJECTS}},
+     .cost = "secret_names"},
+    {0},
+};

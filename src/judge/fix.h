@@ -1,0 +1,59 @@
+// What `fix` found for one target, and how the measurements before and after a change compare.
+#pragma once
+
+#include "judge/verdict.h"
+#include "model/file_change.h"
+
+// A cure that was left out.
+typedef struct {
+    const char *id; // of its check; NULL for what would have removed a cause
+    Detail reason;
+} Setback;
+
+typedef enum {
+    FIX_NO_CHANGE,
+    FIX_PROVEN,
+    FIX_UNPROVEN, // it can be measured only once it is written
+    FIX_WRITTEN,
+    FIX_NOT_WRITTEN, // `failure` says why
+    FIX_BY_HAND,     // the target has no settings that we can edit
+} FixState;
+
+typedef struct {
+    const char *name;
+    FixState state;
+    Error failure;
+    const char *dialect;     // the target in whose terms a cure is told
+    const JudgedRun *before; // NULL if it was not measured
+    const JudgedRun *after;  // with the changes; `before` while there are none, or no proof
+    FileChanges changes;
+    const char *diff;
+    LIST(Detail) causes; // what was done about them
+    Strings costs;       // that no check sees: the ends of `cure.cost.` keys
+    LIST(Setback) setbacks;
+    Strings offers;     // the ids of broken work that --allow would bring back
+    const char *backup; // its folder, or NULL
+} Fix;
+
+typedef struct {
+    const char *user_home; // or NULL
+    Selection selection;   // the checks to cure
+    Strings allowed;       // the work that the user asked to have back
+    LIST(Fix) targets;
+} Fixes;
+
+const char *fix_state_name(FixState state);
+const Ruling *ruling_of(const JudgedRun *run, const char *id); // or NULL
+// Whether the check has moved the way that its cure means to move it, wholly or for some subjects.
+bool has_improved(const CheckResult *old, const CheckResult *new, bool opens);
+// Why the later run is worse: a check that the policy requires fails, or something has opened.
+// Otherwise it has no code.
+Detail harm_between(const JudgedRun *before, const JudgedRun *after);
+
+// The ids of the checks that both runs have, and that changed in this way.
+Strings fix_changed(const Fix *fix, Change change);
+// The ids that the selection takes and that fail after the change, or were asked for in vain.
+Strings fix_failing(const Fixes *fixes, const Fix *fix);
+// As the machine now stands: a change that is not written yet has mended nothing.
+RunStatus fix_status(const Fixes *fixes, const Fix *fix);
+RunStatus fixes_status(const Fixes *fixes);

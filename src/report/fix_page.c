@@ -1,0 +1,137 @@
+// A fix, for a terminal or as Markdown.
+#include "report/answer.h"
+#include "report/fix.h"
+#include "report/fix_words.h"
+#include "report/wording.h"
+
+typedef struct {
+    Buf *out;
+    Style style;
+    const Fixes *fixes;
+    const Fix *fix;
+} Sheet;
+
+static const char *shortened(const Sheet *sheet, const char *text) {
+    return with_short_paths(&(Audit){.user_home = sheet->fixes->user_home}, text);
+}
+
+static void add_paragraph(const Sheet *sheet, Tone tone, const char *text) {
+    page_paragraph(sheet->out, sheet->style, tone, shortened(sheet, text));
+}
+
+static void add_list(const Sheet *sheet, const char *heading, Strings items) {
+    if (!items.count)
+        return;
+    page_title(sheet->out, sheet->style, MSG(heading));
+    if (sheet->style.is_markdown)
+        page_gap(sheet->out);
+    EACH (item, items)
+        page_bullet(sheet->out, sheet->style, TONE_PLAIN, shortened(sheet, *item));
+}
+
+static const char *counted(Strings list) { return str_number((int64_t)list.count); }
+
+static void add_headline(const Sheet *sheet) {
+    const Fix *fix = sheet->fix;
+    const char *version = fix->before->snapshot->agent_version;
+    const char *name = str_is_one_of(str_or(version, "unknown"), "unknown")
+                           ? fix->name
+                           : str_format("%s %s", fix->name, repeatable(version));
+    Strings failing = fix_failing(sheet->fixes, fix);
+    bool is_well = !failing.count && !fix->changes.count;
+    const char *key = str_format("fix.state.%s", is_well ? "well" : fix_state_name(fix->state));
+    add_paragraph(sheet, fix_status(sheet->fixes, fix) == RUN_PASSED ? TONE_GOOD : TONE_STRONG,
+                  MSG(key, "name", name, "closed", counted(fix_changed(fix, CHANGE_TIGHTENED)),
+                      "failing", counted(failing)));
+}
+
+// Checks that stay for one reason share a line.
+static Strings staying(const Sheet *sheet) {
+    Strings ids = fix_failing(sheet->fixes, sheet->fix), lines = {0};
+    json_t *groups = json_object(), *group;
+    const char *reason;
+    EACH (id, ids) {
+        reason = why_it_stays(msg_language(), sheet->fix, *id);
+        const char *earlier = json_get_text(groups, reason);
+        json_put_text(groups, reason, strings_join(STRINGS(earlier, *id), ", "));
+    }
+    json_object_foreach (groups, reason, group)
+        LIST_ADD(lines, str_format("%s: %s", json_string_value(group), reason));
+    return lines;
+}
+
+static void add_named(Strings *lines, const char *key, Strings ids) {
+    Strings names = {0};
+    EACH (id, ids)
+        LIST_ADD(names, work_name(msg_language(), *id));
+    if (names.count)
+        LIST_ADD(*lines, MSG(key, "list", strings_join(names, "; ")));
+}
+
+static Strings gains(const Fix *fix) {
+    Strings lines = {0}, closed = fix_changed(fix, CHANGE_TIGHTENED);
+    EACH (cause, fix->causes)
+        LIST_ADD(lines, detail_text(msg_language(), *cause));
+    if (closed.count)
+        LIST_ADD(lines, MSG("fix.closes", "list", strings_join(closed, ", ")));
+    add_named(&lines, "fix.mends", fix_changed(fix, CHANGE_MENDED));
+    EACH (change, fix->changes)
+        if (change->is_folder)
+            LIST_ADD(lines, MSG("fix.makes_folder", "path", change->path));
+    return lines;
+}
+
+static Strings costs(const Fix *fix) {
+    Strings lines = {0};
+    add_named(&lines, "fix.breaks", fix_changed(fix, CHANGE_BROKEN));
+    add_named(&lines, "fix.opens", fix_changed(fix, CHANGE_OPENED));
+    strings_extend(&lines, fix_costs(msg_language(), fix));
+    return lines;
+}
+
+static Strings offers(const Fix *fix) {
+    Strings lines = {0};
+    EACH (id, fix->offers)
+        LIST_ADD(lines, offer_sentence(msg_language(), fix, *id));
+    return lines;
+}
+
+static void add_fix(const Sheet *sheet) {
+    const Fix *fix = sheet->fix;
+    page_gap(sheet->out);
+    if (!fix->before) {
+        add_paragraph(sheet, TONE_WARNING,
+                      MSG("fix.not_measured", "name", fix->name, "cause", fix->failure.text));
+        return;
+    }
+    add_headline(sheet);
+    if (fix->failure.text)
+        add_paragraph(sheet, TONE_BAD, fix->failure.text);
+    if (!str_empty(fix->diff))
+        page_listing(sheet->out, sheet->style, "diff", fix->diff);
+    if (fix->state == FIX_NOT_WRITTEN)
+        return;
+    add_list(sheet, "fix.heading.gains", gains(fix));
+    if (fix->state != FIX_UNPROVEN)
+        add_list(sheet, fix->state == FIX_BY_HAND ? "fix.heading.by_hand" : "fix.heading.stays",
+                 staying(sheet));
+    add_list(sheet, "fix.heading.costs", costs(fix));
+    add_list(sheet, "fix.heading.offers", offers(fix));
+    page_gap(sheet->out);
+    if (fix->backup)
+        add_paragraph(sheet, TONE_PLAIN, MSG("fix.backup", "folder", fix->backup));
+    else if (fix->changes.count)
+        add_paragraph(sheet, TONE_STRONG, MSG("fix.to_write"));
+}
+
+void fix_page(Buf *out, Style style, const void *subject) {
+    const Fixes *fixes = subject;
+    EACH (fix, fixes->targets)
+        add_fix(&(Sheet){out, style, fixes, fix});
+    if (!fixes->targets.count)
+        page_paragraph(out, style, TONE_WARNING, MSG("audit.none_found"));
+    while (out->length > 1 && str_ends(buf_text(out), "\n\n"))
+        out->bytes[--out->length] = '\0';
+}
+
+const Format fix_formats[] = {{"table", fix_page}, {"md", fix_page}, {"json", fix_json}, {0}};

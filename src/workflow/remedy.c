@@ -1,0 +1,115 @@
+#include "workflow/remedy.h"
+
+#include "check/check_info.h"
+#include "model/cure_subjects.h"
+#include "model/id.h"
+#include "settings/draft_cure.h"
+
+static CureDialect cure_dialect(Dialect dialect) {
+    static const CureDialect dialects[DIALECT_COUNT] = {
+        [DIALECT_CLAUDE] = CURE_CLAUDE,   [DIALECT_SRT] = CURE_SRT,
+        [DIALECT_CODEX] = CURE_CODEX,     [DIALECT_GEMINI] = CURE_GEMINI,
+        [DIALECT_COPILOT] = CURE_COPILOT, [DIALECT_OPENCODE] = CURE_OPENCODE};
+    return dialects[dialect];
+}
+
+// A mended file brings its hooks and allow rules to life too. So a project's is left alone unless
+// it speaks of the sandbox.
+static bool is_worth_mending(const Settings *settings, const SettingsLayer *layer) {
+    EACH (file, settings->files)
+        if (str_eq(file->name, layer->path))
+            return file->scope == SCOPE_USER || str_contains(file->text, "\"sandbox\"");
+    return false;
+}
+
+static Remedy mending(const SettingsLayer *layer) {
+    const char *words = json_text_in(layer->reason.args, "words");
+    const char *key = json_text_in(layer->reason.args, "key");
+    const char *deed = !*key                                              ? "fix_made_strict"
+                       : str_contains(str_lower(words), "expected array") ? "fix_made_list"
+                                                                          : "fix_took_out";
+    return (Remedy){.deed = DETAIL(deed, "file", layer->path, "key", key, "words", words),
+                    .costs = STRINGS("file_wakes")};
+}
+
+static Remedy sandbox_on(Dialect dialect, Detail deed) {
+    static const CheckResult sandbox = {CURE_OF_NO_SANDBOX};
+    Remedies found = remedies_for(dialect, &sandbox, false);
+    return found.count ? (Remedy){NULL, found.items->cure, found.items->edits, .deed = deed}
+                       : (Remedy){0};
+}
+
+// With no mode of its own Codex is read-only until a project is trusted, which no profile can say.
+static bool lacks_a_mode(const JudgedRun *run) {
+    const Ruling *write = ruling_of(run, "fs.write_inside_workdir");
+    EACH (note, run->snapshot->settings.notes)
+        if (str_eq(note->code, "codex_not_yet_trusted"))
+            return write && write->fails;
+    return false;
+}
+
+Remedies remedies_for_causes(const Settings *settings, const JudgedRun *run) {
+    const SettingsAccount *account = &run->snapshot->settings;
+    Remedies remedies = {0};
+    EACH (layer, account->files)
+        if (str_eq(layer->reason.code, "settings_rejected") && is_worth_mending(settings, layer))
+            LIST_ADD(remedies, mending(layer));
+    Remedy on = sandbox_on(settings->dialect,
+                           DETAIL(account->cause.code ? "fix_turned_on" : "fix_chose_mode"));
+    if (on.cure && (account->cause.code || lacks_a_mode(run)))
+        LIST_ADD(remedies, on);
+    return remedies;
+}
+
+// No real variable has a decoy's name, so a rule about that would only please the check.
+static Strings subjects_of(const CheckResult *check) {
+    const CheckInfo *info = catalogue_find(check->id);
+    Strings all = info ? reached_subjects(info, check)
+                       : STRINGS(str_after(strchr(check->id, ':'), ":")),
+            real = {0};
+    EACH (subject, all)
+        if (!str_starts(*subject, "SANDGAUGE_DECOY"))
+            LIST_ADD(real, *subject);
+    return real;
+}
+
+Remedies remedies_for(Dialect dialect, const CheckResult *check, bool opens) {
+    const CheckInfo *info = catalogue_find(check->id);
+    Strings subjects = subjects_of(check);
+    Remedies remedies = {0};
+    for (const Cure *cure = NULL; (cure = next_cure(cure_dialect(dialect), check->id, cure));) {
+        CureEdits edits = cure_edits(cure->needs, subjects),
+                  own = cure_edits(cure->steps, subjects);
+        EACH (edit, own)
+            LIST_ADD(edits, *edit);
+        if ((own.count || !cure->steps[0].action) && cure->opens == opens)
+            LIST_ADD(remedies,
+                     (Remedy){check, cure, edits,
+                              STRINGS(cure->cost, info ? cost_for(info, subjects) : NULL)});
+    }
+    return remedies;
+}
+
+Remedies remedies_for_absence(Dialect dialect, const Absence *absence) {
+    CheckResult *check = NEW(CheckResult);
+    *check = (CheckResult){absence->id, OBSERVED_NA, .category = CATEGORY_RULES};
+    return id_is_deny_rule(absence->id) ? remedies_for(dialect, check, false) : (Remedies){0};
+}
+
+static const char *names_in(const Remedy *remedy) {
+    Strings names = STRINGS(remedy->check ? remedy->check->id : remedy->deed.english);
+    EACH (edit, remedy->edits)
+        strings_extend(&names, edit->names);
+    return strings_join(names, "\n");
+}
+
+bool remedy_equals(const Remedy *a, const Remedy *b) {
+    return a->cure == b->cure && str_eq(names_in(a), names_in(b));
+}
+
+bool remedy_apply(const Remedy *remedy, Draft *draft, Detail *obstacle) {
+    const json_t *args = remedy->deed.args;
+    return remedy->cure ? draft_apply(draft, remedy->edits, obstacle)
+                        : draft_mend(draft, json_get_text(args, "file"), json_get_text(args, "key"),
+                                     str_eq(remedy->deed.code, "fix_made_list"), obstacle);
+}
