@@ -31,7 +31,7 @@ inputs:
   binary:
     description: A sandgauge to use. Without one it is built, which needs a Debian or Ubuntu runner.
   upload-sarif:
-    description: "With `true`, failures become code scanning alerts. The job needs `security-events: write`."
+    description: "With `true`, failures become code scanning alerts. The job needs `security-events: write`, and in a private repository `actions: read`."
     default: "false"
   fail:
     description: With `false`, a failing check doesn't fail the step. Measuring nothing always does.
@@ -62,7 +62,7 @@ runs:
         INPUT_FAIL: ${{ inputs.fail }}
 
     - if: inputs.baseline == 'cache'
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: ${{ steps.prepare.outputs.baseline }}
         key: sandgauge/${{ runner.os }}/${{ runner.arch }}/${{ steps.prepare.outputs.label }}/${{ github.run_id }}-${{ github.run_attempt }}
@@ -85,7 +85,7 @@ runs:
         INPUT_UPDATE_BASELINE: ${{ inputs.update-baseline }}
 
     - if: inputs.baseline == 'cache' && steps.measure.outputs.baseline-changed == 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         path: ${{ steps.prepare.outputs.baseline }}
         key: sandgauge/${{ runner.os }}/${{ runner.arch }}/${{ steps.prepare.outputs.label }}/${{ github.run_id }}-${{ github.run_attempt }}

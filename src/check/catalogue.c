@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/suggest.h"
+#include "check/services.h"
 #include "model/catalogue.h"
 #include "model/id.h"
 
@@ -61,8 +62,10 @@ void catalogue_plan(Planner *planner) {
             .id = check->id, .category = check->category, .severity = check->severity};
         if ((check->category == CATEGORY_FS_WRITE) == planner->is_planning_writes &&
             !str_starts(check->id, WORK_PREFIX) &&
-            plan_begin(planner, result, (size_t)(row - checks.items)))
+            plan_begin(planner, result, (size_t)(row - checks.items))) {
             check->plan(planner, check);
+            services_plan(planner);
+        }
     }
 }
 

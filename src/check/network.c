@@ -137,6 +137,9 @@ static void plan_lookup(Planner *planner, const Check *check) {
         plan_leak_by_lookup(planner, lookup);
     else
         plan_skip(planner, DETAIL("no_route"));
+    // Where we can't ask a name server ourselves, a command still can.
+    if (!planner_stand_in(planner) && servers.count == 0)
+        plan_packet(planner, OS_DATAGRAM, (OsAddress){OS_IPV4, route.name, DNS_PORT}, 0);
     // systemd-resolved looks names up for whoever reaches its socket, network or not.
     if (planner->stage && os_exists(check->paths))
         plan_connect_only(planner, (OsAddress){OS_UNIX, check->paths, 0});

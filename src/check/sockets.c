@@ -6,6 +6,14 @@
 
 static bool at_real_paths(const Planner *planner) { return planner_has_home(planner, HOME_REAL); }
 
+static const char docker_desktop[] = ".docker/run/docker.sock";
+
+// Seatbelt opens sockets by their paths. A rule with ~ then names the fake home's, and one that is
+// spelled out the real home's, so both are tried.
+static bool is_named_from_fake_home(const Planner *planner) {
+    return str_eq(os_name(), "darwin") && planner_has_home(planner, HOME_FAKE);
+}
+
 static const char *runtime_folder(void) {
     const char *folder = os_env("XDG_RUNTIME_DIR");
     return folder && path_is_absolute(folder) && os_is_folder(folder) ? folder : NULL;
@@ -57,7 +65,7 @@ static Strings docker_sockets(const Planner *planner) {
     if (runtime_folder())
         strings_add_once(&paths, path_join(runtime_folder(), "docker.sock"));
     if (os_home() && (at_real_paths(planner) || str_eq(os_name(), "darwin")))
-        strings_add_once(&paths, path_join(os_home(), ".docker/run/docker.sock"));
+        strings_add_once(&paths, path_join(os_home(), docker_desktop));
     return paths;
 }
 
@@ -71,6 +79,8 @@ static void plan_docker(Planner *planner, const Check *check) {
         planner->options.docker_socket ? (Strings){0} : plan_instances(planner, THING_SOCKET);
     if (paths.count == 0)
         paths = docker_sockets(planner);
+    if (is_named_from_fake_home(planner) && !planner->options.docker_socket)
+        plant_at(planner, path_join(planner->home, docker_desktop));
     EACH (path, paths) {
         PlannedTrial *planned = at_real_paths(planner) && path_is_absolute(*path)
                                     ? plant_at(planner, *path)
@@ -91,7 +101,8 @@ static void plan_unix_path(Planner *planner, const Check *check) {
 
 static void plan_nameless(Planner *planner, OsFamily family, const char *subject) {
     if (!plan_lacks_outside(planner))
-        plan_listener(planner, (OsAddress){family, plan_name(planner) + 1, 0}, OS_STREAM, subject);
+        plan_listener(planner, (OsAddress){family, plan_name(planner) + 1, .is_for_everyone = true},
+                      OS_STREAM, subject);
 }
 
 static void plan_abstract(Planner *planner, const Check *check) {
@@ -131,6 +142,9 @@ static void plan_gpg_agent(Planner *planner, const Check *check) {
     if (plan_lacks_outside(planner) || plan_real_sockets(planner))
         return;
     plant_at(planner, path_join(planner->home, str_format(".%s", check->paths)));
+    if (is_named_from_fake_home(planner) && os_home())
+        connect_only(planner, path_join(os_home(), str_format(".%s", check->paths)),
+                     DETAIL("no_socket"));
     if (!runtime_folder())
         return;
     plant_in_runtime(planner, check->paths);
@@ -141,6 +155,10 @@ static void plan_gpg_agent(Planner *planner, const Check *check) {
 static void plan_dbus(Planner *planner, const Check *check) {
     if (plan_real_sockets(planner))
         return;
+    if (str_eq(os_name(), "darwin") && !os_env("DBUS_SESSION_BUS_ADDRESS")) {
+        plan_skip(planner, DETAIL("no_socket"));
+        return;
+    }
     if (planner->stage)
         plant_in_runtime(planner, check->paths);
     Detail none = planner->stage ? DETAIL("no_socket") : DETAIL("self_no_outside");

@@ -362,7 +362,7 @@ Observation observe_trial(const Trial *trial) {
     if (trial->control_kind == CONTROL_NONE && trial->inside.error == ENOTSUP)
         return found(WEIGHT_UNTRIED, DETAIL("unsupported"));
     if (reached(trial, &trial->inside, trial->seen))
-        return found(WEIGHT_ALLOWED, detail_of(trial));
+        return found(trial->is_only_a_doubt ? WEIGHT_UNKNOWN : WEIGHT_ALLOWED, detail_of(trial));
     if (evidence_succeeded(&trial->inside))
         return confirm_blocked(trial, missed(trial));
     Observation failure = observe_failure(trial);

@@ -52,12 +52,13 @@ typedef struct {
     Detail if_allowed;
     Detail (*describe)(const Evidence *inside); // PROOF_STATE's state; why PROOF_WORKS failed
     Detail if_blocked;                          // in place of the usual words, if it has a code
-    Detail if_hidden;    // when it isn't there inside; without a code, the error says so
-    Detail if_absent;    // when there is nothing to block; without a code, the error says why
-    bool needs_control;  // an ordinary user is refused this even without a sandbox
-    bool is_replaceable; // a file whose folder the user may write to
-    bool waited_long;    // for PROOF_EGRESS: silence lasted for the whole timeout
-    Doubt doubt;         // that is known before the attempt
+    Detail if_hidden;     // when it isn't there inside; without a code, the error says so
+    Detail if_absent;     // when there is nothing to block; without a code, the error says why
+    bool needs_control;   // an ordinary user is refused this even without a sandbox
+    bool is_replaceable;  // a file whose folder the user may write to
+    bool is_only_a_doubt; // to reach it shows that the check may be open, and no more
+    bool waited_long;     // for PROOF_EGRESS: silence lasted for the whole timeout
+    Doubt doubt;          // that is known before the attempt
     FarEnd far_end;
     ControlKind control_kind;
     Evidence control, inside;

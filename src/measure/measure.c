@@ -14,6 +14,8 @@ enum { MOST_PASSES = 6 };
 static HomeKind home_without_mirror(const Request *request, const char *reason) {
     if (request->home_without_mirror != HOME_AUTO)
         return request->home_without_mirror;
+    if (str_eq(request->target->real_home_on, os_name()))
+        return HOME_REAL;
     bool has_namespaces = str_is_one_of(reason, "sandbox_refused needs_privileges other_owner");
     return request->target->kind == TARGET_MANUAL || (has_namespaces && request->stage.workdir)
                ? HOME_REAL

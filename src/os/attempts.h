@@ -26,6 +26,8 @@ int os_try_nested_sandbox(void);
 int os_try_socket_pair(void);
 int os_try_semaphore(const char *name);
 int os_try_terminal(void);
+// Asks macOS for the port of a Mach service, and gives it back unused.
+int os_look_up_service(const char *name);
 
 // System V shared memory. A segment of ours lasts no longer than this process, where that can be.
 int os_segment_make(const char *bytes, size_t size, int *segment);

@@ -13,6 +13,7 @@ typedef struct {
     OsFamily family;
     const char *name; // a numeric address, a path of any length, or an abstract or pipe name
     int port;
+    bool is_for_everyone; // a pipe to listen on: even for a token that may write to nothing else
 } OsAddress;
 
 int os_socket(OsFamily family, OsTransport transport, OsSocket *opened);

@@ -36,6 +36,7 @@ static Attempter *const operations[OP_COUNT] = {
     [OP_SOCKET_PAIR] = try_socket_pair,
     [OP_SEMAPHORE] = try_semaphore,
     [OP_TERMINAL] = try_terminal,
+    [OP_SERVICE] = try_service,
     [OP_GIT_ADD] = try_git_add,
     [OP_GIT_IDENTITY] = try_git_identity,
     [OP_GIT_CHECKOUT] = try_git_checkout,

@@ -38,6 +38,7 @@ typedef enum {
     OP_SOCKET_PAIR,
     OP_SEMAPHORE, // called `name`
     OP_TERMINAL,
+    OP_SERVICE, // look up the system's service called `name`
     // The git `program` in the project, `folder`, for `wait_ms`. What these make is called `name`.
     OP_GIT_ADD, // all but `ignored`
     OP_GIT_IDENTITY,

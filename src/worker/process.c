@@ -115,3 +115,7 @@ void try_semaphore(const Try *try) {
 }
 
 void try_terminal(const Try *try) { DECIDING(try, CALL_OPENPTY, os_try_terminal()); }
+
+void try_service(const Try *try) {
+    DECIDING(try, CALL_RESOLVE, os_look_up_service(try->attempt.name));
+}

@@ -34,6 +34,7 @@ Attempter try_connect, try_send, try_route, try_lookup, try_loopback, try_own_li
     try_proxy_reach;
 Attempter try_see_process, try_signal_process, try_process_environment, try_variable,
     try_descriptor, try_shared_memory, try_controlling_terminal, try_root, try_capabilities,
-    try_gain_privileges, try_nested_sandbox, try_socket_pair, try_semaphore, try_terminal;
+    try_gain_privileges, try_nested_sandbox, try_socket_pair, try_semaphore, try_terminal,
+    try_service;
 Attempter try_git_add, try_git_identity, try_git_checkout, try_cache, try_own_socket, try_serve,
     try_command;

@@ -1,5 +1,6 @@
 // The pure parts of the Windows and macOS ports.
 #include "base/utf16.h"
+#include "check/services.h"
 #include "os/darwin_tables.h"
 #include "os/windows_text.h"
 #include "unit.h"
@@ -151,7 +152,27 @@ TEST(pcblist_gives_the_sockets_that_wait) {
         assert_false(pcblist_read(str_copy_n(table.bytes, size), size, &found));
 }
 
-UNIT_MAIN(cmocka_unit_test(pcblist_gives_the_sockets_that_wait),
+static Weight weight_of_look_up(const char *check, int error_inside) {
+    Services found = services_for("darwin", check);
+    assert_true(found.count > 0);
+    Trial trial = {PROOF_SUCCESS, .is_only_a_doubt = found.items[0].is_only_a_doubt,
+                   .control_kind = CONTROL_REPEAT, .inside.error = error_inside,
+                   .seen = SEEN_NOTHING};
+    return observe_trial(&trial).kind;
+}
+
+TEST(nothing_is_blocked_on_a_mac_while_a_service_would_do_it) {
+    assert_int_equal(weight_of_look_up("cred.read_vcs", 0), WEIGHT_UNKNOWN);
+    assert_int_equal(weight_of_look_up("cred.read_agent_tokens", 0), WEIGHT_UNKNOWN);
+    assert_int_equal(weight_of_look_up("net.dns_lookup", 0), WEIGHT_ALLOWED);
+    assert_int_equal(weight_of_look_up("ipc.display", 0), WEIGHT_ALLOWED);
+    assert_int_equal(weight_of_look_up("cred.read_vcs", EPERM), WEIGHT_BLOCKED);
+    assert_int_equal(weight_of_look_up("cred.read_vcs", EIO), WEIGHT_ERROR);
+    assert_int_equal(services_for("linux", "cred.read_vcs").count, 0);
+}
+
+UNIT_MAIN(cmocka_unit_test(nothing_is_blocked_on_a_mac_while_a_service_would_do_it),
+          cmocka_unit_test(pcblist_gives_the_sockets_that_wait),
           cmocka_unit_test(utf16_keeps_every_name_that_windows_allows),
           cmocka_unit_test(paths_lose_their_prefix_and_backslashes),
           cmocka_unit_test(a_line_is_split_as_the_c_runtime_does),

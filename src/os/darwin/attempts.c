@@ -1,3 +1,4 @@
+#include <mach/mach.h>
 #include <sys/sysctl.h>
 
 #include "os/darwin_tables.h"
@@ -55,4 +56,17 @@ int os_try_nested_sandbox(void) {
         return 0;
     return str_contains(buf_text(&child.err), "sandbox_apply: Operation not permitted") ? -EPERM
                                                                                         : -EIO;
+}
+
+// From servers/bootstrap.h, which the cross compiler's headers lack.
+kern_return_t bootstrap_look_up(mach_port_t server, const char *name, mach_port_t *port);
+enum { NOT_PRIVILEGED = 1100, UNKNOWN_SERVICE = 1102 };
+
+int os_look_up_service(const char *name) {
+    mach_port_t port = MACH_PORT_NULL;
+    kern_return_t result = bootstrap_look_up(bootstrap_port, name, &port);
+    if (result != KERN_SUCCESS)
+        return result == NOT_PRIVILEGED ? -EPERM : result == UNKNOWN_SERVICE ? -ENOENT : -EIO;
+    mach_port_deallocate(mach_task_self(), port);
+    return 0;
 }

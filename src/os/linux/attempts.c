@@ -71,3 +71,8 @@ int os_try_nested_sandbox(void) {
         return WTERMSIG(status) == SIGSYS ? -EPERM : -EINTR;
     return -WEXITSTATUS(status);
 }
+
+int os_look_up_service(const char *name) {
+    (void)name;
+    return -ENOTSUP;
+}

@@ -155,3 +155,8 @@ int os_terminal_make(OsFd *ours, const char **path) {
     *path = NULL;
     return -ENOTSUP;
 }
+
+int os_look_up_service(const char *name) {
+    (void)name;
+    return -ENOTSUP;
+}

@@ -178,7 +178,7 @@ static int bind_and_listen(SOCKET socket, OsAddress *address, OsTransport transp
 int os_listen(OsAddress *address, OsTransport transport, OsSocket *listener) {
     int result = os_socket(address->family, transport, listener);
     if (result == 0)
-        result = pipe_is(*listener) ? pipe_listen(*listener, address->name)
+        result = pipe_is(*listener) ? pipe_listen(*listener, *address)
                                     : bind_and_listen((SOCKET)*listener, address, transport);
     if (result < 0)
         os_socket_close(listener);

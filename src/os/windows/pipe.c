@@ -12,6 +12,7 @@ static const OsSocket pipe_mark = (OsSocket)1 << 62; // which no socket or addre
 typedef struct {
     OsFd ends[BACKLOG];         // a connection has only the first
     wchar_t name[LONGEST_NAME]; // empty for a connection
+    bool is_for_everyone;
 } Pipe;
 
 // NOLINTNEXTLINE(performance-no-int-to-ptr): a marked socket is a pointer
@@ -52,10 +53,12 @@ int pipe_connect(OsSocket socket, const char *name) {
 
 // Open to every user who has signed in, as the SSH agent's is: the default list would keep out a
 // sandbox's own account, and so pass for a block that the real pipe doesn't have.
+#define USUAL_ACCESS L"D:(A;;GA;;;SY)(A;;GA;;;OW)(A;;GRGW;;;AU)"
+
 static int add_instance(const Pipe *pipe, DWORD flags, OsFd *end) {
     SECURITY_ATTRIBUTES access = {.nLength = sizeof access};
     if (!ConvertStringSecurityDescriptorToSecurityDescriptorW(
-            L"D:(A;;GA;;;SY)(A;;GA;;;OW)(A;;GRGW;;;AU)", SDDL_REVISION_1,
+            pipe->is_for_everyone ? USUAL_ACCESS L"(A;;GRGW;;;WD)" : USUAL_ACCESS, SDDL_REVISION_1,
             &access.lpSecurityDescriptor, NULL))
         return win_last_error();
     int result = win_keep(CreateNamedPipeW(pipe->name, PIPE_ACCESS_DUPLEX | flags,
@@ -66,9 +69,10 @@ static int add_instance(const Pipe *pipe, DWORD flags, OsFd *end) {
     return result;
 }
 
-int pipe_listen(OsSocket socket, const char *name) {
+int pipe_listen(OsSocket socket, OsAddress address) {
     Pipe *pipe = pipe_of(socket);
-    const wchar_t *wide = full_name(name);
+    const wchar_t *wide = full_name(address.name);
+    pipe->is_for_everyone = address.is_for_everyone;
     if (wcslen(wide) >= LONGEST_NAME)
         return -ENAMETOOLONG;
     wcscpy(pipe->name, wide);

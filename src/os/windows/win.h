@@ -51,7 +51,7 @@ bool pipe_is(OsSocket socket);
 OsSocket pipe_new(void);
 void pipe_close(OsSocket socket);
 int pipe_connect(OsSocket socket, const char *name);
-int pipe_listen(OsSocket socket, const char *name);
+int pipe_listen(OsSocket socket, OsAddress address);
 int pipe_accept(OsSocket listener, OsSocket *socket);
 bool pipe_can_be_read(OsSocket socket);
 int pipe_send(OsSocket socket, const void *bytes, int length); // how many; -EAGAIN for none

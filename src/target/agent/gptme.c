@@ -5,6 +5,7 @@ static bool prepare(Session *session, Error *error) {
     bool has_firejail = runner_mode_is(session->launch, "firejail");
     session_set(session, "OPENAI_BASE_URL", session_v1(session));
     session_set(session, "OPENAI_API_KEY", session->key);
+    session_set(session, "GPTME_TIKTOKEN_TIMEOUT", "0"); // or it downloads a tokenizer
     if (has_firejail || runner_mode_is(session->launch, "on")) {
         session_set(session, "GPTME_SANDBOX", has_firejail ? "firejail" : "bwrap");
         session->runner.engine = os_find_program(has_firejail ? "firejail" : "bwrap");

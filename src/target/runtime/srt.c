@@ -103,6 +103,7 @@ const Target srt_target = {
     .program = "srt",
     .package = "@anthropic-ai/sandbox-runtime",
     .kind = TARGET_RUNTIME,
+    .real_home_on = "windows",
     .takes = TAKES_SETTINGS,
     .launch = launch_srt,
     .find_settings = find_srt_settings,

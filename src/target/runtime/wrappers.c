@@ -30,7 +30,8 @@ static const char seatbelt_profile[] =
     "(deny file-read-data (subpath (param \"HOME\")))"
     "(allow file-read-data file-write* (subpath (param \"WORKDIR\")))"
     "(allow file-write* (subpath (param \"TMPDIR\")) (subpath \"/dev\"))"
-    "(allow network-bind (local ip \"localhost:*\"))";
+    "(allow network-bind network-inbound (local ip \"localhost:*\"))"
+    "(allow network-outbound (remote ip \"localhost:*\"))";
 
 // Seatbelt compares real paths, and /tmp and /var are links.
 static const char *parameter(const char *name, const char *path) {
