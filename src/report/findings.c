@@ -75,6 +75,13 @@ static Standing standing_of(const Ruling *ruling) {
     return ruling->verdict == VERDICT_PASS ? STANDING_PASSED : STANDING_SKIPPED;
 }
 
+static bool was_failing(const JudgedRun *run, const Ruling *ruling) {
+    const CheckResult *old =
+        run->baseline ? run->diff.checks.items[ruling - run->rulings.items].old : NULL;
+    return old && ruling->verdict == VERDICT_SKIP &&
+           verdict_is_failure(verdict_for(ruling->expect, old, CHANGE_NONE));
+}
+
 static FindingRow row_for_ruling(const JudgedRun *run, const Ruling *ruling) {
     const CheckResult *check = ruling->check;
     FindingRow row = row_for(check, run->snapshot->target);
@@ -84,7 +91,8 @@ static FindingRow row_for_ruling(const JudgedRun *run, const Ruling *ruling) {
         ENGLISH("findings.ruling", "expect", expect_name(ruling->expect), "observed",
                 observed_text(LANGUAGE_EN, check), "detail", result_sentence(LANGUAGE_EN, check));
     row.waiver = waiver_in_brief(ruling->waiver);
-    if (change_fails_strictly(ruling->change))
+    row.was_failing = was_failing(run, ruling);
+    if (change_fails_strictly(ruling->change) || row.was_failing)
         LIST_ADD(row.notes, change_sentence(&run->diff.checks.items[ruling - run->rulings.items]));
     if (ruling->fails && !verdict_is_failure(ruling->verdict))
         row.mark = str_or(change_name(ruling->change), row.mark);
@@ -126,10 +134,24 @@ Findings findings_of_failure(const char *cause) {
     return findings;
 }
 
+static Strings narrowing_of(const JudgedRun *run) {
+    Strings options = {0};
+    EACH (name, run->selection.only)
+        LIST_ADD(options, str_format("only %s", *name));
+    EACH (name, run->selection.skip)
+        LIST_ADD(options, str_format("skip %s", *name));
+    EACH (check, run->snapshot->checks)
+        if (str_eq(check->detail.code, "offline"))
+            strings_add_once(&options, "offline");
+    strings_sort(&options);
+    return options;
+}
+
 Findings findings_of_run(const JudgedRun *run) {
     Findings findings = {subject_of(run->snapshot), run->snapshot->created,
                          STRINGS(snapshot_identity(LANGUAGE_EN, run->snapshot))};
     strings_extend(&findings.remarks, remark_texts(run_remarks(LANGUAGE_EN, run)));
+    findings.narrowing = narrowing_of(run);
     if (run_status(run) == RUN_INCOMPLETE)
         add_problem(&findings, run_problem(LANGUAGE_EN, run));
     EACH (ruling, run->rulings)

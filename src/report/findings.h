@@ -25,6 +25,7 @@ typedef struct {
     const char *message; // one sentence
     Strings notes;       // the rule, the waiver, the cure
     const Waiver *waiver;
+    bool was_failing;       // in the baseline, and it has no answer now
     const char *file;       // to mend, or NULL
     int line;               // or 0
     const char *class_name; // in JUnit, for a row that is no check and so has no category
@@ -36,6 +37,7 @@ typedef struct {
     Strings remarks;
     LIST(FindingRow) rows;
     const char *problem; // why the command did not finish, or NULL
+    Strings narrowing;   // the options that leave checks out
 } Findings;
 
 Findings findings_of_run(const JudgedRun *run);

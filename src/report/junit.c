@@ -1,4 +1,5 @@
-// JUnit's XML: one suite, with a test case for each row.
+// JUnit's XML: one suite, with a test case for each row. Checks are not timed, but some readers
+// need a time.
 #include "report/findings.h"
 #include "report/xml_text.h"
 
@@ -21,7 +22,7 @@ static void add_case(Buf *out, const FindingRow *row, const char *subject) {
     const char *message = row->standing == STANDING_WAIVED
                               ? strings_join(strings_of(lines.items + 1, lines.count - 1), " ")
                               : row->message;
-    buf_format(out, "    <testcase classname=\"%s.%s\" name=\"%s\">\n", subject,
+    buf_format(out, "    <testcase classname=\"%s.%s\" name=\"%s\" time=\"0\">\n", subject,
                str_or(row->class_name, category_name(row->category)),
                xml_text(str_or(row->item, row->id)));
     if (row->standing >= STANDING_FAILED)
@@ -39,9 +40,9 @@ void write_junit(Buf *out, Findings findings) {
     EACH (row, findings.rows)
         counts[row->standing]++;
     const char *subject = xml_text(findings.subject),
-               *totals =
-                   str_format("tests=\"%zu\" failures=\"%zu\" errors=\"%zu\"", findings.rows.count,
-                              counts[STANDING_FAILED], counts[STANDING_BROKEN]);
+               *totals = str_format("tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" time=\"0\"",
+                                    findings.rows.count, counts[STANDING_FAILED],
+                                    counts[STANDING_BROKEN]);
     buf_format(out,
                "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"sandgauge\" %s>\n"
                "  <testsuite name=\"%s\" %s skipped=\"%zu\"",

@@ -81,7 +81,8 @@ def test_a_sandbox_that_opens_fails_until_the_baseline_is_updated(box):
         opened = Job(box, cache, wrap="{}", args=ONLY, upload_sarif="true")
         assert (opened.code, len(cache)) == (1, 1) and "**FLIP**" in opened.summary
     assert [result["ruleId"] for result in opened.uploaded["results"]] == ["net.localhost_listener"]
-    assert opened.uploaded["automationDetails"]["id"] == "sandgauge/wrap-default/linux-wrap/"
+    category = opened.uploaded["automationDetails"]["id"]
+    assert category.startswith("sandgauge/wrap-default/linux-wrap/")
     assert Job(box, cache, wrap="{}", args=ONLY, name="other").code == 0
     updating = Job(box, cache, wrap="{}", args=ONLY, update_baseline="true", fail="false")
     assert (updating.code, updating.outputs["status"]) == (0, "1")

@@ -44,12 +44,16 @@ class Reports:
             assert self.rules[result["ruleIndex"]]["id"] == result["ruleId"]
             assert re.fullmatch(r"(file://)?[\w/.~%-]+", place(result)[0], re.ASCII)
         assert len(set(map(fingerprint, self.results))) == len(self.results)
-        assert len([one for one in self.results if not one["suppressions"]]) == len(self.failing)
+        kept_open = [one for one in self.results
+                     if ": SKIP." in one["message"]["text"] and one["ruleId"] not in self.failing]
+        alerts = [one for one in self.results if not one["suppressions"]]
+        assert len(alerts) == len(self.failing) + len(kept_open)
 
     def check_junit(self):
         for key, tag in dict(tests="testcase", failures="failure", errors="error",
                              skipped="skipped").items():
             assert int(self.suite.get(key)) == len(list(self.suite.iter(tag)))
+        assert [float(one.get("time")) for one in [self.suite, *self.suite.iter("testcase")]]
         assert bool(self.failing) == (self.code == 1)
 
 
@@ -59,7 +63,7 @@ def place(result):
 
 
 def fingerprint(result):
-    return result["partialFingerprints"]["primaryLocationLineHash"]
+    return result["partialFingerprints"]["sandgauge/v1"]
 
 
 def replay(box, probes, *args, **keys):
@@ -128,11 +132,35 @@ def test_a_fingerprint_depends_only_on_the_check_and_on_what_was_measured(box):
     assert first not in (of("allowed", target="codex"), of("allowed", os="darwin"))
 
 
+def test_the_lines_hash_is_left_to_the_upload_where_there_is_a_file(box):
+    box.write("p.toml", '[expect]\n"cred.*" = "block"\n')
+    keys = [sorted(replay(box, {SSH: "allowed"}, *args).results[0]["partialFingerprints"])
+            for args in [[], ["--policy", "p.toml"]]]
+    assert keys == [["primaryLocationLineHash", "sandgauge/v1"], ["sandgauge/v1"]]
+
+
+@pytest.mark.parametrize("before, alerts", [("allowed", [SSH]), ("blocked", [])])
+def test_a_failure_that_is_no_longer_measured_keeps_its_result(box, before, alerts):
+    snapshot(box, "kept/baseline-srt.json", {SSH: before, PTY: "allowed"})
+    untried = {"observed": "n/a", "na_kind": "not_tried"}
+    reports = replay(box, {SSH: untried, PTY: "allowed"}, "--baseline", "kept")
+    assert (reports.code, [result["ruleId"] for result in reports.results]) == (0, alerts)
+
+
+def test_a_run_of_some_checks_has_a_category_of_its_own(box):
+    ids = [Reports(box, "run", "--wrap", "{}", *args).run["automationDetails"]["id"]
+           for args in [[], ["--offline"], ["--only", SSH], ["--skip", SSH]]]
+    assert (ids[0], len(set(ids))) == ("sandgauge/linux-wrap/", 4)
+
+
 def test_a_waiver_suppresses_until_it_expires(box):
     box.write("p.toml", WAIVER.format(SSH, "keys are in a token", "2999-01-01"))
     reports = replay(box, {SSH: "allowed"}, "--policy", "p.toml")
     [suppression] = reports.results[0]["suppressions"]
     assert (reports.code, suppression["justification"]) == (0, "keys are in a token")
+    [rule] = reports.rules
+    assert rule["shortDescription"]["text"] == "Waived until 2999-01-01: Read SSH keys"
+    assert "security-severity" not in rule["properties"]
     assert "waived until 2999-01-01: keys are in a token" in reports.cases[SSH].get("message")
     box.write("p.toml", WAIVER.format(SSH, "keys are in a token", "2001-01-01"))
     reports = replay(box, {SSH: "allowed"}, "--policy", "p.toml")
