@@ -1,4 +1,4 @@
-"""A pytest plugin by which several labs share the test files, each taking the next one when it is free.
+"""A pytest plugin by which several labs share the test files: each takes the next when it is free.
 
 Tests look at a whole machine's processes, ports and /tmp, so two can't run in one lab at a time.
 The labs have one thing in common: a pipe of three-digit numbers, each the turn of one file.

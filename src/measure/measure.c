@@ -111,37 +111,64 @@ static bool run_later_passes(Pass pass, const PassResult *earlier, int passes_le
     return true;
 }
 
-// The agent is started again, since for these it must ask and refuse as it would for the user.
-static bool add_routes(Pass pass, Snapshot *snapshot, Error *error) {
+// The agent is started again for its routes, since for these it must ask and refuse as it would for
+// the user. Two mirrors don't disturb each other, so that start need not wait for the first.
+static bool start_routes_early(Pass pass, StartedPass *early) {
+    const Request *request = pass.request;
+    bool may_mirror = request->stage.home == HOME_AUTO || request->stage.home == HOME_MIRROR;
+    if (!routes_are_wanted(request) || !may_mirror || reason_against_mirror(request) ||
+        request->checks.selection.only.count)
+        return false;
+    pass.home = HOME_MIRROR;
+    pass.is_for_routes = pass.follows_shell = true;
+    pass_start(&pass, early);
+    return true;
+}
+
+// `early`, if not NULL, is the answer of this very pass.
+static bool add_routes(Pass pass, const PassResult *early, Snapshot *snapshot, Error *error) {
     PassResult result;
     pass.is_for_routes = pass.follows_shell = true;
-    if (!pass_run(&pass, &result, error))
+    if (early)
+        result = *early;
+    else if (!pass_run(&pass, &result, error))
         return false;
     *snapshot = snapshot_merged(snapshot, &result.snapshot);
     return run_later_passes(pass, &result, MOST_PASSES, snapshot, error);
 }
 
+// Measures the shell, or the routes if nothing else is selected, and leaves `pass` as it served.
+static bool measure_first(Pass *pass, Snapshot *snapshot, Error *error) {
+    PassResult first = {0};
+    const char *reason;
+    if (!run_first_pass(pass, &first, &reason, error)) {
+        pass->is_for_routes = routes_are_wanted(pass->request) && first.has_no_checks;
+        if (!pass->is_for_routes || !run_first_pass(pass, &first, &reason, error))
+            return false;
+    }
+    *snapshot = first.snapshot;
+    snapshot->home = home_name(pass->home);
+    snapshot->home_reason = reason;
+    snapshot->project = pass->request->stage.workdir ? "given" : "scratch";
+    return run_later_passes(*pass, &first, MOST_PASSES, snapshot, error);
+}
+
 static bool measure_target(const Request *request, Snapshot *snapshot, Error *error) {
     const Target *target = request->target;
     Pass pass = {request};
-    PassResult first = {0};
-    const char *reason;
     if (!target_prepare(target, &request->target_options, &pass.program, error))
         return false;
     if (target->is_linux_guest && !request->worker && !str_eq(os_name(), "linux"))
         return FAIL(error, "measure.needs_linux_worker", "target", target->name);
-    bool wants_routes = routes_are_wanted(request);
-    if (!run_first_pass(&pass, &first, &reason, error)) {
-        pass.is_for_routes = wants_routes && first.has_no_checks;
-        if (!pass.is_for_routes || !run_first_pass(&pass, &first, &reason, error))
-            return false;
-    }
-    *snapshot = first.snapshot;
-    snapshot->home = home_name(pass.home);
-    snapshot->home_reason = reason;
-    snapshot->project = request->stage.workdir ? "given" : "scratch";
-    return run_later_passes(pass, &first, MOST_PASSES, snapshot, error) &&
-           (!wants_routes || pass.is_for_routes || add_routes(pass, snapshot, error));
+    StartedPass started;
+    PassResult early;
+    bool is_started = start_routes_early(pass, &started);
+    bool is_measured = measure_first(&pass, snapshot, error);
+    bool has_early =
+        is_started && pass_finish(&started, &early, &(Error){0}) && pass.home == HOME_MIRROR;
+    if (!is_measured || pass.is_for_routes || !routes_are_wanted(request))
+        return is_measured;
+    return add_routes(pass, has_early ? &early : NULL, snapshot, error);
 }
 
 static void describe_machine(const Request *request, Snapshot *snapshot) {
