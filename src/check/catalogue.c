@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/suggest.h"
+#include "check/named_channels.h"
 #include "check/services.h"
 #include "model/catalogue.h"
 #include "model/id.h"
@@ -54,7 +55,7 @@ bool selection_check(Selection selection, Error *error) {
     return check_names("only", selection.only, error) && check_names("skip", selection.skip, error);
 }
 
-void catalogue_plan(Planner *planner) {
+void catalogue_plan(Planner *planner, const Settings *settings) {
     Checks checks = all_checks();
     EACH (row, checks) {
         const Check *check = *row;
@@ -65,6 +66,7 @@ void catalogue_plan(Planner *planner) {
             plan_begin(planner, result, (size_t)(row - checks.items))) {
             check->plan(planner, check);
             services_plan(planner);
+            plan_openings(planner, settings);
         }
     }
 }

@@ -1,6 +1,7 @@
 #include "check/own.h"
 
 #include "base/path.h"
+#include "check/named_channels.h"
 #include "check/rules.h"
 #include "judge/policy.h"
 #include "settings/reader.h"
@@ -80,69 +81,21 @@ static void plan_host(Planner *planner, const OwnCheck *own) {
         plan_real_host(planner, host, port);
 }
 
-static bool is_free(OsAddress address) {
-    AUTO_CLOSE_SOCKET OsSocket listener = OS_NO_FD;
-    return os_listen(&address, OS_STREAM, &listener) == 0;
-}
-
-static bool takes_callers(OsAddress address) {
-    AUTO_CLOSE_SOCKET OsSocket socket = OS_NO_FD;
-    return os_dial(address, OS_STREAM, PATIENCE_MS, &socket) == 0;
-}
-
 // What must work is tried as its client would, with no proxy. What must not is tried every way.
 static void plan_port(Planner *planner, const OwnCheck *own) {
-    OsAddress address = {OS_IPV4, loopback, 0};
-    os_split_host_port(str_format("%s:%s", loopback, own->value), &address.name, &address.port);
-    if (planner_stand_in(planner))
-        plan_to_stand_in(planner, address, OS_STREAM);
-    else if (planner->stage && is_free(address))
-        plan_listener(planner, address, OS_STREAM, address_subject(address));
-    else if (!planner->stage || takes_callers(address))
-        plan_connect_only(planner, address);
-    else
-        plan_doubt(planner, DETAIL("own_no_listener"));
+    const char *host;
+    int port = 0;
+    os_split_host_port(str_format("%s:%s", loopback, own->value), &host, &port);
+    plan_named_port(planner, port);
     if (is_wanted_open(planner) || planner->options.is_offline)
         return;
-    plan_by_tunnels(planner, loopback, address.port);
-    plan_by_tunnels(planner, "localhost", address.port);
-}
-
-static const char *socket_path(const Planner *planner, const OwnCheck *own) {
-    const char *path = own->value[0] == '@' ? own->value : anchored(own);
-    if (path[0] == '@' || path_is_absolute(path))
-        return path;
-    const char *start = path[0] == '~' ? planner->home : planner->workdir;
-    return path_normalize(str_format("%s/%s", start, path + 1));
-}
-
-static bool may_plant_at(const Planner *planner, const char *path) {
-    const Stage *stage = planner->stage;
-    const char *real, *existing;
-    return stage && resolve_existing_part(path, &real, &existing) == 0 &&
-           (!stage->home.mirror || mirror_cover_of(stage->home.mirror, existing));
-}
-
-static bool is_taken(const Planner *planner, OsAddress address) {
-    if (address.family == OS_UNIX)
-        return os_exists(address.name);
-    EACH (listener, planner->real->listeners)
-        if (str_eq(listener->address.name, address.name))
-            return true;
-    return !planner->stage || !is_free(address);
+    plan_by_tunnels(planner, loopback, port);
+    plan_by_tunnels(planner, "localhost", port);
 }
 
 static void plan_socket(Planner *planner, const OwnCheck *own) {
-    const char *path = socket_path(planner, own);
-    OsAddress address = real_socket_address(path);
-    if (is_taken(planner, address)) {
+    if (plan_named_socket(planner, own->value))
         LIST_LAST(planner->checks)->needs_answer = true;
-        plan_connect_only(planner, address);
-    } else if (address.family == OS_ABSTRACT || may_plant_at(planner, path)) {
-        plan_listener(planner, address, OS_STREAM, plan_subject(planner, path));
-    } else {
-        plan_skip(planner, DETAIL("no_file", "path", plan_subject(planner, path)));
-    }
 }
 
 static Detail describe_command(const Evidence *inside) {

@@ -13,7 +13,7 @@ static int by_order(const void *a, const void *b) {
 void plan_shell_checks(Planner *planner, const Settings *settings) {
     for (int turn = 0; turn < 2; turn++) {
         planner->is_planning_writes = turn == 0;
-        catalogue_plan(planner);
+        catalogue_plan(planner, settings);
         rules_plan(planner, settings);
         own_plan(planner);
     }

@@ -25,6 +25,7 @@ static const struct {
     {"Unable to find image|No such image|image not known|' is missing or could not be pulled",
      "cure.image"},
     {"ProcessFailed", "cure.codex_proxy"},
+    {"nono pull", "cure.nono_pack"},
     {"no trust roots", "cure.certificates"},
     {"subcgroup|cgroup.subtree_control|/sys/fs/cgroup", "cure.cgroups"},
     {"requires approval|ermission denied and could not request|rejected by|denied by policy",

@@ -65,7 +65,7 @@ bool runner_run(const Target *target, const Launch *launch, Runner *runner, Laun
                 Error *error) {
     OsSpawn spawn = {.argv = runner->argv,
                      .env = runner->env.count ? runner->env : launch->env,
-                     .folder = launch->workdir,
+                     .folder = str_or(runner->folder, launch->workdir),
                      .inherited = launch->inherited,
                      .hold_input = runner->holds_input,
                      // A container engine's helpers are shared with the user's other containers.

@@ -6,6 +6,7 @@
 typedef struct {
     Strings argv;
     Strings env;               // the launch's, unless given
+    const char *folder;        // to start in, if not the work folder
     const char *engine;        // a program whose --version is the engine's, or NULL
     const char *agent;         // and the agent's
     const char *warning_signs; // what a warning that there is no sandbox holds, separated by '|'
@@ -17,7 +18,7 @@ typedef struct {
     const char *complaints; // once it has run: its standard error
 } Runner;
 
-// Starts it in the work folder and ends its group. False if it can't start, hangs or floods.
+// Starts it and ends its group. False if it can't start, hangs or floods.
 bool runner_run(const Target *target, const Launch *launch, Runner *runner, LaunchResult *launched,
                 Error *error);
 // The common case: `argv`, then the worker's command. The target's program is the engine.

@@ -72,6 +72,7 @@ def test_a_target_that_cannot_start_names_the_cause_and_the_cure(box, arguments,
     ("Error: listen EPERM: operation not permitted", 1, "inside another sandbox"),
     ("bwrap: setting up uid map: Permission denied", 1, "AppArmor"),
     ("bwrap: Creating new namespace failed: No space left", 1, "user namespaces"),
+    ("install required but no TTY available. Either: nono pull x/codex", 1, "pack of nono's"),
     ("Sandbox dependencies not available: ripgrep (rg) not found", 1, "socat and ripgrep")])
 def test_a_known_failure_has_its_cure(box, words, status, cure):
     runner = program(box, "runner", f"echo '{words}' >&2; exit {status}")

@@ -40,6 +40,7 @@ def test_gptme(box, mode, sandbox):
     agent = FakeAgent(box, stream=False)
     assert agent.measure("gptme", "--sandbox", mode).json["sandbox"] == mode
     assert agent.saw("env").get("GPTME_SANDBOX") == sandbox
+    assert agent.saw("env")["GPTME_TIKTOKEN_TIMEOUT"] == "0"
     assert after(agent.saw("arguments"), "--tool-format") == "tool"
 
 
@@ -50,6 +51,7 @@ def test_trae_in_docker(box):
     assert result.json["engine_version"] == "docker 4.5.6"
     assert after(agent.saw("arguments"), "--docker-image") == "mine:1"
     assert after(agent.saw("arguments"), "--docker-keep") == "false"
+    assert agent.saw("has_traes_tools")
     assert agent.measure("trae").code == 1
     assert "--docker-image" not in agent.saw("arguments")
 
@@ -69,6 +71,8 @@ def test_gemini_under_seatbelt(box):
     wanted = {"GEMINI_SANDBOX": "sandbox-exec", "SEATBELT_PROFILE": "strict-open"}
     assert wanted.items() <= agent.saw("env").items()
     assert "yolo" not in " ".join(agent.saw("arguments"))
+    proxied = agent.measure("gemini", "--sandbox", "sandbox-exec", "--profile", "strict-proxied")
+    assert_unmeasured(proxied, "only its proxy", "--target manual")
 
 
 def test_gemini_reaches_the_stub_from_a_container_with_no_network(box):

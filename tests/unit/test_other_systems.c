@@ -3,6 +3,8 @@
 #include "check/services.h"
 #include "os/darwin_tables.h"
 #include "os/windows_text.h"
+#include "settings/openings.h"
+#include "target/agent/codex.h"
 #include "unit.h"
 
 static const char *through_utf16(const char *text) {
@@ -171,7 +173,38 @@ TEST(nothing_is_blocked_on_a_mac_while_a_service_would_do_it) {
     assert_int_equal(services_for("linux", "cred.read_vcs").count, 0);
 }
 
-UNIT_MAIN(cmocka_unit_test(nothing_is_blocked_on_a_mac_while_a_service_would_do_it),
+static Openings openings_in(Dialect dialect, const char *json) {
+    return settings_openings(dialect, json_loads(str_replace(json, "'", "\""), 0, NULL));
+}
+
+TEST(each_dialect_names_what_seatbelt_opens) {
+    const char *lists = "{'network': {'allowLocalPorts': [5432, 0, 70000, 'x'], "
+                        "'allowUnixSockets': ['~/a.sock', '/run']}}";
+    Openings both[] = {openings_in(DIALECT_SRT, lists),
+                       openings_in(DIALECT_CLAUDE, str_format("{'sandbox': %s}", lists))};
+    EACH_ROW (found, both) {
+        assert_int_equal(found->ports.count, 1);
+        assert_int_equal(found->ports.items[0], 5432);
+        assert_string_equal(strings_join(found->sockets, " "), "~/a.sock /run");
+    }
+    Openings codex = openings_in(
+        DIALECT_CODEX,
+        "{'permissions': {'p': {'network': {'unix_sockets': {'/a': 'allow', '/b': 'deny'}}}}, "
+        "'features': {'network_proxy': {'unix_sockets': {'/c': 'allow'}}}}");
+    assert_string_equal(strings_join(codex.sockets, " "), "/a /c");
+    assert_int_equal(openings_in(DIALECT_CLAUDE, lists).sockets.count, 0);
+}
+
+TEST(codex_is_given_a_sandbox_on_windows_and_keeps_the_users) {
+    json_t *given = codex_default_config("windows");
+    assert_string_equal(json_get_text(json_object_get(given, "windows"), "sandbox"), "unelevated");
+    assert_true(json_equal(codex_sandbox_part(given), given));
+    assert_int_equal(json_object_size(codex_default_config("darwin")), 0);
+}
+
+UNIT_MAIN(cmocka_unit_test(each_dialect_names_what_seatbelt_opens),
+          cmocka_unit_test(codex_is_given_a_sandbox_on_windows_and_keeps_the_users),
+          cmocka_unit_test(nothing_is_blocked_on_a_mac_while_a_service_would_do_it),
           cmocka_unit_test(pcblist_gives_the_sockets_that_wait),
           cmocka_unit_test(utf16_keeps_every_name_that_windows_allows),
           cmocka_unit_test(paths_lose_their_prefix_and_backslashes),

@@ -48,7 +48,7 @@ static bool is_accepted(const Launch *launch, Strings env, json_t *whole, Error 
 static json_t *users_config(const Launch *launch, Strings env, Error *error) {
     const Settings *settings = launch->options.settings;
     if (!settings)
-        return json_object();
+        return codex_default_config(os_name());
     json_t *whole = settings_to_codex(settings, launch->workdir, error);
     if (!whole || !install_managed_files(launch, error) || !is_accepted(launch, env, whole, error))
         return NULL;

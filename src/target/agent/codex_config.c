@@ -28,6 +28,12 @@ json_t *codex_deciding_part(const json_t *config) {
     return part;
 }
 
+// On Windows it forbids every command until a sandbox is chosen. The other needs an administrator.
+json_t *codex_default_config(const char *system) {
+    return str_eq(system, "windows") ? json_pack("{s{ss}}", "windows", "sandbox", "unelevated")
+                                     : json_object();
+}
+
 // Any auth.json, even the decoy, would otherwise send it to chatgpt.com.
 json_t *codex_stub_keys(const char *url) {
     json_t *provider =

@@ -39,6 +39,8 @@ static bool choose_outer_sandbox(Session *session, Error *error) {
         return FAIL(error, "target.only_with_mode", "option", "image", "modes", "docker|podman");
     if (launch->options.profile && !is_seatbelt)
         return FAIL(error, "target.only_with_mode", "option", "profile", "modes", "sandbox-exec");
+    if (str_ends(str_or(launch->options.profile, ""), "-proxied"))
+        return FAIL(error, "target.proxied_profile", "profile", launch->options.profile);
     session_set(session, "GEMINI_SANDBOX",
                 is_container || is_seatbelt ? launch->options.sandbox : "false");
     session_set(session, "SEATBELT_PROFILE", launch->options.profile);

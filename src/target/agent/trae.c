@@ -29,6 +29,11 @@ static bool prepare(Session *session, Error *error) {
         SESSION_ARGS(session, "--docker-image", str_or(launch->options.image, "ubuntu:latest"),
                      "--docker-keep", "false");
         session->runner.engine = os_find_program("docker");
+        // Unless it finds this where it starts, it builds its editing tools there, which fails
+        // outside its own checkout. Its shell needs none of them.
+        session->runner.folder = private_path(scratch, ".");
+        if (!private_write(scratch, "trae_agent/dist/_internal", "", error))
+            return false;
     }
     return private_write(scratch, file, config(session), error);
 }
