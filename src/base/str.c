@@ -85,7 +85,7 @@ const char *str_after(const char *text, const char *prefix) {
 bool str_starts(const char *text, const char *prefix) { return str_after(text, prefix) != NULL; }
 
 bool str_is_one_of(const char *word, const char *spaced_words) {
-    size_t length = strlen(word);
+    size_t length = word ? strlen(word) : 0;
     for (const char *at = spaced_words; length > 0 && (at = strstr(at, word)); at++)
         if ((at == spaced_words || at[-1] == ' ') && (at[length] == ' ' || !at[length]))
             return !strchr(word, ' ');
