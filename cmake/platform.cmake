@@ -6,6 +6,9 @@ add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmi
 if(SANDGAUGE_WERROR)
   add_compile_options(-Werror)
 endif()
+if(CMAKE_CROSSCOMPILING) # a release, where size counts
+  add_compile_options(-Os)
+endif()
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
@@ -13,9 +16,9 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   set(OS_LIBRARIES resolv)
   add_compile_definitions(_GNU_SOURCE)
   set(static_link "$<$<NOT:$<BOOL:$<TARGET_PROPERTY:LINKS_SHARED>>>:-static-pie>")
-  if(ZIG_TARGET) # the release: zig links its musl statically, and size counts
+  if(ZIG_TARGET) # zig links its musl statically
     set(static_link -pie)
-    add_compile_options(-Os -fno-asynchronous-unwind-tables -fno-unwind-tables)
+    add_compile_options(-fno-asynchronous-unwind-tables -fno-unwind-tables)
   endif()
   set(hardened_link -Wl,--gc-sections,-z,relro,-z,now,-z,noexecstack ${static_link})
   if(CMAKE_C_COMPILER_ID STREQUAL GNU OR CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)

@@ -3,12 +3,26 @@ string(REGEX MATCH "^[^-]+" CMAKE_SYSTEM_PROCESSOR ${ZIG_TARGET})
 if(ZIG_TARGET MATCHES macos)
   set(CMAKE_SYSTEM_NAME Darwin)
   set(CMAKE_INSTALL_NAME_TOOL unused) # CMake insists on one, for shared libraries
+  string(REPLACE macos. apple-macosx triple ${ZIG_TARGET})
+  set(headers any-macos-any)
 else()
   set(CMAKE_SYSTEM_NAME Linux)
+  set(triple ${ZIG_TARGET})
+  string(REPLACE x86_64 x86 family ${CMAKE_SYSTEM_PROCESSOR})
+  set(headers ${ZIG_TARGET} generic-musl ${family}-linux-any any-linux-any)
 endif()
 
 find_program(ZIG zig REQUIRED)
-set(CMAKE_C_COMPILER ${ZIG} cc -target ${ZIG_TARGET} -O2 -s)
+execute_process(COMMAND ${ZIG} env OUTPUT_VARIABLE zig_env COMMAND_ERROR_IS_FATAL ANY)
+string(JSON zig_library GET ${zig_env} lib_dir)
+list(TRANSFORM headers PREPEND -isystem${zig_library}/libc/include/)
+
+# `zig cc` only starts this Clang with these headers, and takes longer over that than most of our
+# files take to compile. So it is left with the linking.
+set(CMAKE_C_COMPILER ${ZIG} clang --no-default-config --target=${triple} -nostdinc
+                     -isystem${zig_library}/include ${headers})
+set(CMAKE_C_LINK_EXECUTABLE "\"${ZIG}\" cc -target ${ZIG_TARGET} -O2 -s <CMAKE_C_LINK_FLAGS> \
+<LINK_FLAGS> <OBJECTS> -o <TARGET> <LINK_LIBRARIES>")
 set(CMAKE_C_CREATE_STATIC_LIBRARY "\"${ZIG}\" ar rcs <TARGET> <OBJECTS>")
 set(CMAKE_LINK_DEPENDS_USE_LINKER OFF) # zig's linker lacks the option
 
