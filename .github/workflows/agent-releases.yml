@@ -16,11 +16,11 @@ jobs:
       has_news: ${{ steps.upload.outputs.artifact-id != '' }}
     steps:
       # The branch `archive` says which releases are new.
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with:
           fetch-depth: 0
           persist-credentials: false
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v6
         with:
           node-version: 22
       - run: scripts/need build && make
@@ -28,7 +28,7 @@ jobs:
       - run: scripts/ci/releases-measure build/sandgauge
       - id: upload
         if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: measured-releases
           path: measured/

@@ -20,10 +20,10 @@ jobs:
       name: github-pages
       url: ${{ steps.pages.outputs.page_url }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       # Built again: an artifact could have been replaced by something that was measured.
       - run: scripts/need build && make
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           pattern: measured-*
           merge-multiple: true
@@ -31,8 +31,8 @@ jobs:
       - run: scripts/ci/matrix-publish build/sandgauge "$FOLDER"
         env:
           FOLDER: ${{ inputs.folder }}
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: public
       - id: pages
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
