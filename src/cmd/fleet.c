@@ -4,6 +4,7 @@
 #include "os/os.h"
 #include "store/fleet_folder.h"
 #include "store/policy_file.h"
+#include "target/target.h"
 
 enum { USUAL_MAX_AGE = 7, LONGEST_MAX_AGE = 36500 };
 
@@ -28,12 +29,20 @@ static bool read_max_age(const Args *args, int *days, Error *error) {
     return true;
 }
 
+static Strings sandbox_names(void) {
+    Strings names = {0};
+    Targets targets = all_targets();
+    EACH (target, targets)
+        STRINGS_ADD(&names, (*target)->kind != TARGET_AGENT ? (*target)->name : NULL);
+    return names;
+}
+
 static Status show_fleet(const Args *args, Error *error) {
     Policy policy;
     Strings roster = {0};
     FleetFiles files = {0};
     Fleet fleet = {args->operands.items[0], os_utc_now(), &policy,
-                   .shows_all = args_has(args, "all")};
+                   .shows_all = args_has(args, "all"), .sandboxes = sandbox_names()};
     if (!read_max_age(args, &fleet.max_age_days, error) ||
         !policy_load(args_value(args, "policy"), &policy, error) ||
         (args_has(args, "roster") && !roster_load(args_value(args, "roster"), &roster, error)) ||

@@ -122,7 +122,7 @@ static void keep_results(FleetPool *pool, const JudgedRun *run, FleetAgent *agen
     EACH (absence, run->absences)
         if (absence->fails || absence->is_waived)
             LIST_ADD(agent->checks, pool_absence(pool, absence));
-    Strings lacking = lacking_checks(run);
+    Strings lacking = lacking_checks(run, !strings_contain(pool->fleet->sandboxes, agent->name));
     MAKE_ROOM(pool, agent->lacking, lacking.count);
     EACH (id, lacking)
         LIST_ADD(agent->lacking, pooled_text(pool, *id));

@@ -1,6 +1,9 @@
 #include "judge/lacking.h"
 
 #include "base/glob.h"
+#include "judge/unconfined.h"
+#include "model/catalogue.h"
+#include "model/id.h"
 
 // A plain audit leaves these untried, so only a policy that gives the very id can mean to want one.
 static const char untried_by_default[] = "metadata_not_asked|unsupported|rule_*";
@@ -21,10 +24,29 @@ static void add_unless_waived(Strings *ids, const JudgedRun *run, const char *id
         LIST_ADD(*ids, id);
 }
 
-Strings lacking_checks(const JudgedRun *run) {
+// What `--routes all` would have added to a run that tried only the shell.
+static Strings route_ids(const Snapshot *snapshot) {
     Strings ids = {0};
+    Catalogue known = catalogue_checks();
+    EACH (info, known)
+        STRINGS_ADD(&ids, id_is_of_route(info->id) ? info->id : NULL);
+    EACH (check, snapshot->checks)
+        if (glob_match_any("rule.deny_read:*|rule.deny_write:*", check->id))
+            LIST_ADD(ids, str_format(TOOL_PREFIX "%s", check->id));
+    return ids;
+}
+
+Strings lacking_checks(const JudgedRun *run, bool is_agent) {
+    Strings ids = {0}, routes = {0};
     EACH (id, run->unchecked)
         add_unless_waived(&ids, run, *id);
+    if (is_agent && !snapshot_has_routes(run->snapshot))
+        routes = route_ids(run->snapshot);
+    EACH (id, routes) {
+        const Expectation *entry = policy_find(run->policy, *id);
+        if (entry && entry->expect != EXPECT_INFO)
+            add_unless_waived(&ids, run, *id);
+    }
     EACH (ruling, run->rulings)
         if (was_left_untried(run, ruling))
             add_unless_waived(&ids, run, ruling->check->id);

@@ -134,6 +134,7 @@ typedef struct {
     const Policy *policy;
     int max_age_days;
     bool shows_all;
+    Strings sandboxes; // the targets that are known not to be agents
 
     LIST(FleetMachine) machines; // by label
     size_t counts[MACHINE_VERDICT_COUNT];

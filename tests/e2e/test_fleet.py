@@ -82,6 +82,20 @@ def test_a_check_that_no_plain_audit_tries_is_wanted_only_by_its_very_id(box):
     assert verdicts(box, policy=POLICY + '"net.cloud_metadata" = "block"') == {"m": "INCOMPLETE"}
 
 
+@pytest.mark.parametrize("wanted", ["tool.net.*", "unconfined.retry", "tool.rule.*"])
+def test_an_agent_that_was_tried_only_through_its_shell_is_incomplete(box, wanted):
+    shell = {"rule.deny_read:~/x": "blocked"}
+    routes = dict.fromkeys(["tool.net.fetch", "unconfined.retry", "tool.rule.deny_read:~/x"], "asks")
+    gather(box, audit("all", agent({**shell, **routes})),
+           *(audit(name, targets={name: agent(shell)}) for name in ("claude", "unheard-of", "srt")))
+    policy = f'{POLICY}"{wanted}" = "ask"\n'
+    assert verdicts(box, policy=policy) == {
+        "all": "PASS", "claude": "INCOMPLETE", "unheard-of": "INCOMPLETE", "srt": "PASS"}
+    assert f"claude (claude: {wanted.strip('*')}" in fleet(box, policy=policy).text
+    assert verdicts(box, policy=waiver(wanted, '"claude"').replace(POLICY, policy))["claude"] == "PASS"
+    assert set(verdicts(box).values()) == {"PASS"}
+
+
 def test_a_rule_that_the_policy_needs_must_be_there(box):
     rule = "rule.deny_read:~/.aws"
     gather(box, audit("has", agent({rule: "blocked"})), audit("lacks"))
