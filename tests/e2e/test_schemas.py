@@ -5,6 +5,8 @@ import socket
 import pytest
 from jsonschema import Draft202012Validator
 
+from fleets import OPEN, POLICY, agent, audit, fleet, gather
+from published import NO_NETWORK, SETTINGS, QuickNpm
 from support import CHECKOUT
 
 BWRAP = "bwrap --ro-bind / / --dev /dev --proc /proc --unshare-all"
@@ -79,6 +81,29 @@ def test_audits_fit_and_broken_ones_are_refused(box):
                         (["targets", "wrap", "status"], "passed"),
                         (["targets", "direct", "probes"], {})]:
         assert faults("audit", broken(report, path, value)), path
+
+
+def test_fleets_fit_and_broken_ones_are_refused(box):
+    off = {"cause": {"code": "off", "text": "It is off."}, "home": "mirror", "os_release": "Debian"}
+    gather(box, audit("a"), audit("b", days=2), audit("b", agent(OPEN, **off)), audit("c", days=9),
+           audit("d", targets={"codex": {"error": "gone"}}), '{"label": "e"')
+    waiver = '[[waiver]]\ncheck = "ipc.*"\nreason = "later"\nexpires = 2999-01-01\nmachines = ["b"]'
+    report = fleet(box, "--format", "json", "--roster", box.write("roster", "a\nf"),
+                   policy=POLICY + waiver).json
+    assert all(report[key] for key in ("groups", "damaged", "waivers"))
+    assert faults("fleet", report, closed) == []
+    for path, value in [(["machines", 0, "verdict"], "OK"), (["groups", 0, "failing"], GONE)]:
+        assert faults("fleet", broken(report, path, value)), path
+
+
+def test_bisections_fit_and_broken_ones_are_refused(box):
+    QuickNpm(box, ["env", None, NO_NETWORK, None])
+    report = box.run("bisect", "--target", "srt", "--from", "1.0.0", "--only", "net.localhost_*",
+                     "--settings", box.write("s.json", SETTINGS), "--format", "json").json
+    assert all(report[key] for key in ("changes", "skipped", "error"))
+    assert faults("bisect", report, closed) == []
+    for path, value in [(["changes", 0, "first_after"], GONE), (["status"], "fine")]:
+        assert faults("bisect", broken(report, path, value)), path
 
 
 @pytest.mark.parametrize("under", ["", BWRAP], ids=["host", "bwrap"])
