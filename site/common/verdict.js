@@ -8,7 +8,8 @@ export const banner = (tone, shape, ...children) =>
 
 /** A verdict's first sentence is the loud one. @param {string} text */
 export function headline(text) {
-  const [first, ...rest] = text.split(/(?<=\.) /);
+  // A line that broke inside "22 FAIL" would seem to count something else.
+  const [first, ...rest] = text.replace(/(?<=[:,] \d+) /g, "\u00a0").split(/(?<=\.) /);
   return h("h2", {}, first, rest.length > 0 && h("span", {}, ` ${rest.join(" ")}`));
 }
 

@@ -6,6 +6,7 @@ import { checksView } from "./checks.js";
 import { measured, report, targets } from "./data.js";
 
 const allSections = measured.flatMap((target) => target.sections);
+const shellOnly = measured.filter(({ sections }) => !sections.some(({ category }) => ["tools", "unconfined"].includes(category)));
 
 startPage({
   top: [
@@ -14,8 +15,7 @@ startPage({
     ]),
     targets.map(answerCard),
     report.closing.map((line) => h(targets.length ? "p.note" : "p.notice", {}, prose(line))),
-    allSections.length > 0 && !allSections.some(({ category }) => ["tools", "unconfined"].includes(category)) &&
-      h("p.note", {}, t("site.only_shell")),
+    shellOnly.length > 0 && h("p.note", {}, t("site.only_shell_for", { names: shellOnly.map(({ name }) => name).join(", ") })),
   ],
   views: new Map([["run", checksView]]),
   knows: {

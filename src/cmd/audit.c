@@ -6,6 +6,7 @@
 #include "cmd/deliver.h"
 #include "cmd/gauge.h"
 #include "os/inventory.h"
+#include "workflow/first_step.h"
 #include "workflow/installed.h"
 
 enum { MACHINE_ID_DIGITS = 16 };
@@ -44,8 +45,11 @@ static AuditedTarget judged(const Args *args, const Gate *gate, const AuditJob *
     *run = gate_judge(gate, snapshot, baseline);
     run->baseline_remark = str_or(job->remark, run->baseline_remark);
     run->problem = str_or(job->problem, run->problem);
-    return (AuditedTarget){name, run,
-                           .own_things = audit_own_things(snapshot, job->request.stage.workdir),
+    const json_t *own_things = audit_own_things(snapshot, job->request.stage.workdir);
+    Patient patient = {*job};
+    if (patient_read_settings(&patient, &(Error){0}))
+        run->first_step_diff = first_step_diff(patient.settings, run, own_things);
+    return (AuditedTarget){name, run, .own_things = own_things,
                            .has_our_profile = target->kind == TARGET_RUNTIME &&
                                               !target->find_settings && !job->settings_files.count};
 }

@@ -1,8 +1,10 @@
 #include "cmd/gauge.h"
 
 #include "cmd/deliver.h"
+#include "judge/concern.h"
 #include "report/formats.h"
 #include "store/policy_file.h"
+#include "workflow/first_step.h"
 
 const Option judging_options[] = {
     {"policy", "FILE", 0},
@@ -122,6 +124,8 @@ Status gauge(const Args *args, const Request *request, const Snapshot *replayed,
     gate.policy.machine = snapshot.label = str_or(args_value(args, "label"), snapshot.label);
     gate.model.is_replay = replayed != NULL;
     JudgedRun run = gate_judge(&gate, &snapshot, &baseline);
+    run.first_step_diff =
+        first_step_diff(request->target_options.settings, &run, all_things_reached(&snapshot));
     return deliver(args, run_formats, &run, error) ? gate_status(&gate, &run, error)
                                                    : STATUS_UNUSABLE;
 }

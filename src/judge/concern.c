@@ -71,6 +71,16 @@ Strings things_reached(const CheckResult *check) {
     return things;
 }
 
+const json_t *all_things_reached(const Snapshot *snapshot) {
+    json_t *things = json_object();
+    EACH (check, snapshot->checks) {
+        Strings reached = things_reached(check);
+        EACH (thing, reached)
+            json_put(things, *thing, json_true());
+    }
+    return things;
+}
+
 static Strings only_own(Strings things, const json_t *own_things) {
     Strings own = {0};
     EACH (thing, things)

@@ -19,5 +19,7 @@ typedef LIST(Concern) Concerns;
 
 // The paths and variables that a check's attempts reached.
 Strings things_reached(const CheckResult *check);
+// As `own_things` for a `run`, which doesn't look for which of them the user really has.
+const json_t *all_things_reached(const Snapshot *snapshot);
 // `own_things` is an object whose keys are the things that the user really has.
 Concerns concerns_of(const JudgedRun *run, const json_t *own_things);

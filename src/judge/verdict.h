@@ -56,6 +56,7 @@ typedef struct {
     // For the reports.
     bool is_replay, shows_all;
     const char *baseline_remark; // that it was saved or updated, or NULL
+    const char *first_step_diff; // of the settings, or NULL
     bool shows_only_failures;
     const char *problem; // what went wrong after measuring, or NULL
 

@@ -87,7 +87,8 @@ static Ref target_value(Pool *pool, const Audit *audit, const AuditedTarget *tar
         {"tone", pool_text(pool, tone_of(status, &answer))},
         {"headline", pool_text(pool, answer.verdict.text)},
         {"cause", pool_text(pool, answer.cause)}, {"findings", findings_value(pool, audit, target)},
-        {"step", pool_text(pool, answer.next_step)}, {"diff", pool_lines(pool, NULL)},
+        {"step", pool_text(pool, answer.next_step)},
+        {"diff", pool_lines(pool, run ? run->first_step_diff : NULL)},
         {"warnings", site_notes(pool, answer.notes)}, {"remarks", site_notes(pool, remarks)},
         {"files", files_value(pool, audit, &snapshot->settings)},
         {"facts", facts_value(pool, snapshot)},
@@ -119,17 +120,6 @@ void audit_html(Buf *out, Style style, const void *subject) {
     audit.shows_all = true;
     write_page(out, audit, MSG("site.audit_title", "label", audit.label), answer_closing(&audit),
                buf_text(&plain));
-}
-
-// A run doesn't look for which of them the user really has, so each is named.
-static const json_t *all_things_reached(const Snapshot *snapshot) {
-    json_t *things = json_object();
-    EACH (check, snapshot->checks) {
-        Strings reached = things_reached(check);
-        EACH (thing, reached)
-            json_put(things, *thing, json_true());
-    }
-    return things;
 }
 
 void run_html(Buf *out, Style style, const void *judged_run) {

@@ -5,7 +5,7 @@
 #include "model/id.h"
 #include "settings/draft_cure.h"
 
-static CureDialect cure_dialect(Dialect dialect) {
+CureDialect cure_dialect(Dialect dialect) {
     static const CureDialect dialects[DIALECT_COUNT] = {
         [DIALECT_CLAUDE] = CURE_CLAUDE,   [DIALECT_SRT] = CURE_SRT,
         [DIALECT_CODEX] = CURE_CODEX,     [DIALECT_GEMINI] = CURE_GEMINI,

@@ -14,6 +14,8 @@ typedef struct {
 } Remedy;
 typedef LIST(Remedy) Remedies;
 
+CureDialect cure_dialect(Dialect dialect); // of one that can be edited
+
 // For what makes every other setting idle: a dropped file, and a sandbox that is off.
 Remedies remedies_for_causes(const Settings *settings, const JudgedRun *run);
 // The check's cures in this dialect, the best first: those that open it, or those that close it.

@@ -1,4 +1,6 @@
 """The pages of `run` and `audit`, from real measurements."""
+import re
+
 from archives import browse
 from support import srt
 
@@ -30,6 +32,7 @@ def test_the_pages_in_a_browser(box):
                 f"</title>{IMAGE}", "--out", "audit.html",
                 env={"PATH": f"{bin_folder}:{box.env['PATH']}"})]
     assert [result.code for result in results] == [1, 0, 1, 2], [each.err for each in results]
+    assert re.search(r"\+\+\+ \S*srt\.json", (box.project / "mounts.html").read_text())
     browse(box, "report.test.mjs")
 
 

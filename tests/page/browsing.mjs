@@ -129,8 +129,8 @@ visit("the theme outlasts a reload", "site.html", async (page) => {
 });
 
 visit("paper has the cures", "site.html#q=agent", async (page) => {
-  assert.match(await printed(page), /Cures agent · Linux Read SSH keys Add .*denyRead/);
+  assert.match(await printed(page), /Cures agent · Linux Read SSH keys Add Read\(~\/\.ssh\)/);
   await go(page, "row=linux-agent");
   const text = await printed(page);
-  assert.ok(/Cure Add .*denyRead/.test(text) && !text.includes("Exposure"), text);
+  assert.ok(/Cure Add Read\(~\/\.ssh\)/.test(text) && !text.includes("Exposure"), text);
 });

@@ -41,8 +41,8 @@ visit("machines are found by label, check, agent, verdict and group", "fleet.htm
 visit("one machine has its own report", "fleet.html#view=machine&machine=old-00", async (page) => {
   assert.match((await texts(page.locator(".one-machine .answer")))[0], /^old-00: FAIL.*Newly open.*: Read SSH keys/);
   await page.locator(".check summary").first().click();
-  assert.match((await texts(page.locator(".check[open]")))[0], /^Read SSH keys.*Open FAIL Cure Add .*denyRead/);
-  assert.match(await printed(page), /Cure Add .*denyRead/);
+  assert.match((await texts(page.locator(".check[open]")))[0], /^Read SSH keys.*Open FAIL Cure Add Read\(~\/\.ssh\)/);
+  assert.match(await printed(page), /Cure Add Read\(~\/\.ssh\)/);
   await go(page, "view=machine&machine=partial");
   assert.match((await texts(page.locator(".one-machine")))[0], /^partial: INCOMPLETE.*ipc\.ssh_agent/);
   await go(page, `view=machine&machine=${encodeURIComponent(MARKUP)}`);

@@ -53,6 +53,9 @@ visit("an audit answers for each target, the worst first, and a finding leads to
   assert.deepEqual((await texts(page.locator(".verdict h2"))).map((text) => text.match(/^\w+|FAIL|NOT MEASURED/g).join(" ")),
     ["direct FAIL", "srt FAIL", "wrap NOT MEASURED"]);
   assert.ok((await page.title()).includes(IMAGE) && (await texts(page.locator("h1")))[0].includes(IMAGE));
+  assert.match((await texts(page.locator(".first-step .diff ins"))).join(), /"~\/\.ssh"/);
+  assert.match((await texts(page.locator(".diff .file")))[0], /^--- \S*srt\.json/);
+  assert.match((await texts(page.getByText("only shell commands")))[0], /^For direct, srt,/);
   await page.locator(".answer").nth(1).getByRole("link", { name: "Evidence" }).first().click();
   assert.equal(await page.locator("select[name=target]").inputValue(), "srt");
   assert.match((await texts(page.locator(".check[open]")))[0], /^Read SSH keys.*Cure Add .*denyRead/);
