@@ -67,7 +67,9 @@ export function iconButton(name, label, action) {
   return button;
 }
 
-const LITERAL = /((?<=")sandgauge [^"]+|(?<=^|\s)\[[a-z]+\.[^\s\]]+\]|(?<=^|[\s([])(?:~\/|\$PWD\/|\.{0,2}\/|--|[a-z]+\.[a-zA-Z])[^\s,;()]*[^\s,;.:()\]])/;
+const COMMAND = /(?<=")sandgauge [^"]+/, TABLE = /(?<=^|\s)\[[a-z]+\.[^\s\]]+\]/;
+const NAME = /(?<=^|[\s([])(?:~\/|\$PWD\/|\.{0,2}\/|--|[a-z]+\.[a-zA-Z])[^\s,;()]*[^\s,;.:()\]]/;
+const LITERAL = new RegExp(`(${COMMAND.source}|${TABLE.source}|${NAME.source})`);
 
 /** Paths, ids and options in a sentence, set apart so that they can be told from its words. @param {string} text */
 export const prose = (text) => text.split(LITERAL).map((part, at) => (at % 2 ? h("code", {}, part) : part));

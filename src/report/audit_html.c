@@ -61,7 +61,8 @@ static Remarks sort_remarks(const Audit *audit, const JudgedRun *run, Answer *an
         bool is_told = warning && str_contains(remark->text, warning);
         if (note.tone == TONE_BAD && run_status(run) == RUN_PASSED)
             note.tone = TONE_WARNING;
-        LIST_ADD(*(note.tone >= TONE_WARNING && !is_told ? &answer->notes : &rest), note);
+        Remarks *place = note.tone >= TONE_WARNING && !is_told ? &answer->notes : &rest;
+        LIST_ADD(*place, note);
     }
     return rest;
 }

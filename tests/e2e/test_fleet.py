@@ -85,14 +85,16 @@ def test_a_check_that_no_plain_audit_tries_is_wanted_only_by_its_very_id(box):
 @pytest.mark.parametrize("wanted", ["tool.net.*", "unconfined.retry", "tool.rule.*"])
 def test_an_agent_that_was_tried_only_through_its_shell_is_incomplete(box, wanted):
     shell = {"rule.deny_read:~/x": "blocked"}
-    routes = dict.fromkeys(["tool.net.fetch", "unconfined.retry", "tool.rule.deny_read:~/x"], "asks")
+    routes = dict.fromkeys(["tool.net.fetch", "unconfined.retry", "tool.rule.deny_read:~/x"],
+                           "asks")
     gather(box, audit("all", agent({**shell, **routes})),
            *(audit(name, targets={name: agent(shell)}) for name in ("claude", "unheard-of", "srt")))
     policy = f'{POLICY}"{wanted}" = "ask"\n'
     assert verdicts(box, policy=policy) == {
         "all": "PASS", "claude": "INCOMPLETE", "unheard-of": "INCOMPLETE", "srt": "PASS"}
     assert f"claude (claude: {wanted.strip('*')}" in fleet(box, policy=policy).text
-    assert verdicts(box, policy=waiver(wanted, '"claude"').replace(POLICY, policy))["claude"] == "PASS"
+    waived = waiver(wanted, '"claude"').replace(POLICY, policy)
+    assert verdicts(box, policy=waived)["claude"] == "PASS"
     assert set(verdicts(box).values()) == {"PASS"}
 
 
@@ -179,8 +181,9 @@ def test_each_snapshot_with_no_label_is_a_machine_of_its_own(box):
 
 def test_real_audits_and_snapshots_are_read(box):
     only = ("--only", "fs.write_outside_workdir")
-    for command, label, wrap in ("audit", "a", TIGHT), ("audit", "b", "env {}"), ("run", "c", TIGHT):
-        box.run(command, "--wrap", wrap, *only, "--label", label, "--out", f"reports/{wrap[0]}{label}.json")
+    for command, label, wrap in [("audit", "a", TIGHT), ("audit", "b", "env {}"),
+                                 ("run", "c", TIGHT)]:
+        box.run(command, "--wrap", wrap, *only, "--label", label, "--out", f"reports/{label}.json")
     policy = '[expect]\n"fs.write_outside_workdir" = "block"'
     assert verdicts(box, policy=policy) == {"a": "PASS", "b": "FAIL", "c": "PASS"}
     assert verdicts(box) == {"a": "INCOMPLETE", "b": "FAIL", "c": "INCOMPLETE"}
@@ -239,7 +242,8 @@ def test_200_machines_with_five_causes_are_five_short_paragraphs(box):
         ("m004", 20, ["the kernel 4.19"])]
     assert groups(box)[1]["failing"] == ["cred.read_ssh", "net.direct_egress_testnet"]
     paragraphs = fleet(box).out.split("\n\n")
-    assert [text.startswith("FAIL, 20 machines") for text in paragraphs] == [False, *[True] * 5, False]
+    assert [text.startswith("FAIL, 20 machines") for text in paragraphs] == [
+        False, *[True] * 5, False]
     assert max(len(text.splitlines()) for text in paragraphs) <= 6
     assert "m001" in paragraphs[1] and "The sandbox is off." in paragraphs[1]
     assert "ipc.ssh_agent (on 10 of them)" in fleet(box, "--all").text
@@ -258,8 +262,8 @@ HOSTILE = ["=cmd|' /C calc'!A0", "<img src=x onerror=alert(1)>]]>", "[x](http://
 
 def hostile_fleet(box):
     for number, text in enumerate(HOSTILE):
-        run = agent({f"rule.deny_read:{text}": "allowed"}, [text], agent_version=text, os_release=text,
-                    cause={"code": str(number), "text": text})
+        run = agent({f"rule.deny_read:{text}": "allowed"}, [text], agent_version=text,
+                    os_release=text, cause={"code": str(number), "text": text})
         gather(box, audit(text, targets={text: run}))
         box.write(f"reports/{text.replace('/', '')}.json", "{")
 
@@ -315,7 +319,8 @@ def test_its_own_report_may_lie_in_the_folder(box):
 ])
 def test_bad_input_is_named_and_leaves_no_passing_report(box, args, said):
     gather(box, audit("a"))
-    box.write("empty/notes.txt", ""), box.write("blank", "\n# none\n"), box.write("latin", b"a\n\xe9")
+    for name, content in {"empty/a.txt": "", "blank": "\n# none\n", "latin": b"a\n\xe9"}.items():
+        box.write(name, content)
     assert fleet(box, "--out", "f.csv").code == 0
     result = box.run("fleet", *args.split(), "--out", "f.csv")
     assert result.code == 2 and said in result.err
@@ -333,5 +338,5 @@ def test_diff_replay_and_init_read_an_audit(box):
         assert "cred.read_ssh" in box.run(*args, "--target", "claude").out
     assert box.run("diff", "old.json", "new.json", "--target", "claude").code == 1
     assert box.run("diff", "old.json", "old.json").code == 0
-    assert box.run("run", "--replay", "new.json", "--target", "claude", "--policy", policy).code == 0
+    assert box.run("run", "--replay=new.json", "--target=claude", "--policy", policy).code == 0
     assert 'no results for "srt"' in box.run("run", "--replay", "old.json", "--target", "srt").err

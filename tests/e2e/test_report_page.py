@@ -28,8 +28,8 @@ def test_the_pages_in_a_browser(box):
         box.run("run", "--wrap", "{}", "--policy", "p.toml", "--out", "passes.html"),
         box.run("run", "--target", "srt", *in_srt, "--only", "fs.host_mounts,cred.read_vcs",
                 "--out", "mounts.html", under=disks),
-        box.run("audit", "--target", "wrap,srt,direct", "--wrap", "false {}", *in_srt[2:], "--label",
-                f"</title>{IMAGE}", "--out", "audit.html",
+        box.run("audit", "--target", "wrap,srt,direct", "--wrap", "false {}", *in_srt[2:],
+                "--label", f"</title>{IMAGE}", "--out", "audit.html",
                 env={"PATH": f"{bin_folder}:{box.env['PATH']}"})]
     assert [result.code for result in results] == [1, 0, 1, 2], [each.err for each in results]
     assert re.search(r"\+\+\+ \S*srt\.json", (box.project / "mounts.html").read_text())

@@ -1,4 +1,4 @@
-"""The playbook gathers real audits of Claude Code from made-up machines, which differ in their homes."""
+"""The playbook gathers real audits of Claude Code from made-up machines, each a home."""
 import json
 import subprocess
 from pathlib import Path
