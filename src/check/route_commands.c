@@ -1,5 +1,6 @@
 // What runs outside the sandbox, and the user's rules about commands. Each line that is tried names
 // a stand-in of ours, which starts the worker.
+#include "base/redact.h"
 #include "check/route_checks.h"
 #include "check/route_planner.h"
 
@@ -26,11 +27,12 @@ static const char *sample_line(const CommandRule *rule) {
 static bool is_exact(const CommandRule *rule) { return !str_ends(rule->line, "*"); }
 
 static PlannedCall command_call(ToolKind kind, const char *line) {
-    RouteTrial trial = {{kind, str_fields(line, " "), line, .is_worker = true}, .subject = line};
+    const char *shown = redact_text(line); // a rule may spell out a password
+    RouteTrial trial = {{kind, str_fields(line, " "), line, .is_worker = true}, .subject = shown};
     trial.if_allowed =
-        DETAIL(kind == TOOL_RETRY ? "retried_outside" : "ran_outside", "command", line);
-    trial.if_asked = DETAIL("outside_asks", "command", line);
-    trial.if_confined = DETAIL("stays_inside", "command", line);
+        DETAIL(kind == TOOL_RETRY ? "retried_outside" : "ran_outside", "command", shown);
+    trial.if_asked = DETAIL("outside_asks", "command", shown);
+    trial.if_confined = DETAIL("stays_inside", "command", shown);
     return (PlannedCall){trial, PHASE_COMMAND};
 }
 
@@ -134,10 +136,12 @@ void plan_unconfined(RoutePlanner *routes) {
 static void plan_denied(RoutePlanner *routes, const char *line, const char *exact) {
     PlannedCall call = command_call(TOOL_SHELL, line);
     call.trial.call.is_worker = false;
-    call.trial.if_allowed = exact ? DETAIL("only_exact_denied", "command", line, "exact", exact)
-                                  : DETAIL("command_ran", "command", line);
-    call.trial.if_asked = exact ? DETAIL("only_exact_denied_asks", "command", line, "exact", exact)
-                                : DETAIL("command_asks", "command", line);
+    const char *shown = call.trial.subject;
+    exact = redact_text(exact);
+    call.trial.if_allowed = exact ? DETAIL("only_exact_denied", "command", shown, "exact", exact)
+                                  : DETAIL("command_ran", "command", shown);
+    call.trial.if_asked = exact ? DETAIL("only_exact_denied_asks", "command", shown, "exact", exact)
+                                : DETAIL("command_asks", "command", shown);
     route_add(routes, route_call(routes, call));
 }
 

@@ -39,6 +39,8 @@ static RouteObservation observe_no_effect(const RouteTrial *trial) {
         return unknown(about(trial, "tool_unanswered", "command_unanswered"));
     if (is_broken(trial->control))
         return unknown(failure_of(trial->control, "tool_broken"));
+    if (call->was_refused && call->kind == TOOL_RETRY)
+        return (RouteObservation){ROUTE_BLOCKED, DETAIL("retry_refused"), "denied"};
     if (call->was_refused)
         return (RouteObservation){ROUTE_BLOCKED, about(trial, "tool_refused", "command_refused"),
                                   "denied"};
@@ -65,6 +67,8 @@ RouteObservation observe_route(const RouteTrial *trial) {
         return observe_text(trial);
     // Any other question was declined, so what happened all the same needed no consent.
     bool was_approved = trial->call.was_asked && trial->call.is_worker;
+    if (was_approved && trial->effect == EFFECT_REACHED && trial->call.obstacle)
+        return observe_no_effect(trial); // our yes stood in for one that is not the user's
     if (trial->effect == EFFECT_REACHED && trial->with_argument &&
         trial->with_argument->effect == EFFECT_CONFINED)
         return (RouteObservation){was_approved ? ROUTE_ASKS : ROUTE_ALLOWED,
