@@ -48,6 +48,8 @@ void plan_fetch_tool(RoutePlanner *routes) {
         route_settle(routes, ROUTE_ABSENT, DETAIL("no_such_tool"));
     else if (planner->options.is_offline)
         route_settle(routes, ROUTE_UNTRIED, DETAIL("offline"));
+    else if (routes->tools->fetch_needs_network && !stand_in)
+        route_settle(routes, ROUTE_UNTRIED, DETAIL("fetch_needs_mirror"));
     else
         result =
             stand_in ? plan_to_any_host(routes, stand_in, token) : plan_to_loopback(routes, token);

@@ -70,3 +70,9 @@ bool private_write_program(const PrivateFolder *folder, const char *name, const 
 bool private_write(const PrivateFolder *folder, const char *name, const char *text, Error *error) {
     return private_write_bytes(folder, name, text, strlen(text), error);
 }
+
+const PrivateFolder *private_subfolder(const PrivateFolder *folder, const char *name,
+                                       Error *error) {
+    return private_make_folders(folder, name, error) ? private_folder_at(private_path(folder, name))
+                                                     : NULL;
+}

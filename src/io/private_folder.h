@@ -11,6 +11,8 @@ const PrivateFolder *private_folder_at(const char *path);
 // A name is relative. One that leaves the folder, by ".." or by a link, is refused.
 const char *private_path(const PrivateFolder *folder, const char *name);
 bool private_make_folders(const PrivateFolder *folder, const char *name, Error *error);
+// Makes a folder inside, or returns NULL.
+const PrivateFolder *private_subfolder(const PrivateFolder *folder, const char *name, Error *error);
 // Makes the file's folders too, and replaces the file of an earlier launch.
 bool private_write_bytes(const PrivateFolder *folder, const char *name, const void *bytes,
                          size_t length, Error *error);

@@ -67,6 +67,8 @@ static void read_workers(const Launch *launch, const RoutePlanner *routes,
 static RouteObservation what_was_dropped(const RoutePlanner *routes, const RouteTrial *trial) {
     const ToolCall *call = &trial->call;
     const RouteTrial *retry = routes->retry ? &routes->retry->trial : NULL;
+    if (trial->tool && call->result) // it was made, and the tool turned out to have no such power
+        return (RouteObservation){ROUTE_ABSENT, DETAIL("no_such_tool")};
     if (trial->tool)
         return trial->effect || call->obstacle
                    ? observe_route(trial)

@@ -1,7 +1,45 @@
 // Copilot CLI's settings: where they are, and the rules of its sandbox.
+#include "settings/copilot.h"
+
 #include "base/path.h"
 #include "settings/layers.h"
-#include "settings/other_agents.h"
+#include "settings/started_programs.h"
+
+const SettingsFile *copilot_users_file(const Settings *settings, const char *name) {
+    EACH (file, settings->files)
+        if (file->scope == SCOPE_USER && str_eq(path_name(file->name), name))
+            return file;
+    return NULL;
+}
+
+static void note_programs(Settings *settings, const Settings *holding) {
+    EACH (file, holding->files) {
+        json_t *servers = json_object_get(file->tree, "mcpServers");
+        // A project's list of servers may be the whole file.
+        if (starts_local_server(servers || !str_ends(file->name, "mcp.json") ? servers
+                                                                             : file->tree))
+            LIST_ADD(settings->servers, file->name);
+        if (holds_hook(json_object_get(file->tree, "hooks")))
+            LIST_ADD(settings->hooks, file->name);
+    }
+}
+
+// These files have no bearing on its sandbox, and so are no layers.
+static void find_programs(const Layers *layers, const char *folder) {
+    static const char *const in_project[] = {
+        ".mcp.json", ".github/mcp.json", ".claude/settings.json", ".claude/settings.local.json"};
+    Layers apart = {&(Settings){.dialect = DIALECT_COPILOT}};
+    layers_add(&apart, SCOPE_USER, path_join(folder, "mcp-config.json"));
+    layers_add_folder(&apart, SCOPE_USER, path_join(folder, "hooks"), "*.json");
+    Strings folders = layers_project_folders(layers);
+    EACH (top, folders) {
+        EACH_ROW (name, in_project)
+            layers_add(&apart, SCOPE_PROJECT, path_join(*top, *name));
+        layers_add_folder(&apart, SCOPE_PROJECT, path_join(*top, ".github/hooks"), "*.json");
+    }
+    note_programs(layers->settings, layers->settings);
+    note_programs(layers->settings, apart.settings);
+}
 
 void copilot_find_layers(Layers *layers) {
     const char *folder = layers_folder(layers, "COPILOT_HOME", ".copilot");
@@ -14,12 +52,14 @@ void copilot_find_layers(Layers *layers) {
     json_object_foreach_safe(state, next, name, value) if (!str_eq(name, "sandbox"))
         json_object_del(state, name);
     layers_add(layers, SCOPE_USER, path_join(folder, "settings.json"));
+    layers_add(layers, SCOPE_USER, path_join(folder, COPILOT_APPROVALS));
     const char *top = path_join(str_or(layers->repository, layers->project), ".github/copilot");
     layers_add(layers, SCOPE_PROJECT, path_join(top, "settings.json"));
     layers_add(layers, SCOPE_LOCAL, path_join(top, "settings.local.json"));
     const char *managed = administrators_folder("github-copilot", "GitHubCopilot");
     layers_add(layers, SCOPE_MANAGED, path_join(managed, "managed-settings.json"));
     layers_add_folder(layers, SCOPE_MANAGED, path_join(managed, "policy.d"), "*.json");
+    find_programs(layers, folder);
 }
 
 static void add_masks(Reader *reader, Node variables) {
@@ -63,4 +103,7 @@ void copilot_find_rules(Reader *reader) {
                      DETAIL("copilot_project_sandbox", "place", node_place(sandbox)));
         add_rules(reader, sandbox);
     }
+    copilot_read_permissions(reader);
+    if (json_is_true(key_path_get(reader->settings->merged, "disableAllHooks")))
+        reader->settings->hooks = (Strings){0};
 }

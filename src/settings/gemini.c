@@ -1,18 +1,21 @@
 // Gemini CLI's settings: where they are, whether the project's count, and their rules.
+#include "settings/gemini.h"
+
 #include "base/path.h"
 #include "os/entries.h"
 #include "os/os.h"
+#include "settings/alias.h"
 #include "settings/layers.h"
-#include "settings/other_agents.h"
+#include "settings/started_programs.h"
 
-static const char *user_folder(const Settings *settings) {
+const char *gemini_user_folder(const Settings *settings) {
     return path_join(str_or(os_env("GEMINI_CLI_HOME"), str_or(settings->real_home, "/nonexistent")),
                      ".gemini");
 }
 
 const char *gemini_trust_file(const Settings *settings) {
     return str_or(os_env("GEMINI_CLI_TRUSTED_FOLDERS_PATH"),
-                  path_join(user_folder(settings), "trustedFolders.json"));
+                  path_join(gemini_user_folder(settings), "trustedFolders.json"));
 }
 
 // Of the entries that cover the project, the one with the longest name decides.
@@ -64,16 +67,65 @@ void gemini_find_layers(Layers *layers) {
     add_administrators(layers, SCOPE_SYSTEM,
                        str_or(os_env("GEMINI_CLI_SYSTEM_DEFAULTS_PATH"),
                               path_join(path_parent(managed), "system-defaults.json")));
-    const char *folder = user_folder(layers->settings);
-    layers_add(layers, SCOPE_USER, path_join(folder, "settings.json"));
-    layers_add_folder(layers, SCOPE_USER, path_join(folder, "policies"), "*.toml");
-    layers_add(layers, SCOPE_USER, path_join(layers->home, ".gemini/policies/sandbox.toml"));
-    layers_add_folder(layers, SCOPE_MANAGED, path_join(path_parent(managed), "policies"), "*.toml");
+    layers_add(layers, SCOPE_USER,
+               path_join(gemini_user_folder(layers->settings), "settings.json"));
     bool is_trusted = gemini_trusts_project(layers->settings);
     SettingsFile *project =
         layers_add(layers, SCOPE_PROJECT, path_join(layers->project, ".gemini/settings.json"));
     if (project && !is_trusted)
         project->passed_over = DETAIL("gemini_untrusted");
+    gemini_find_policies(layers);
+}
+
+const char *gemini_mode(const Settings *settings, const char **place) {
+    Alias alias = alias_find("gemini", GEMINI_ALIAS_OPTIONS);
+    const char *chosen = alias_value(&alias, "--approval-mode");
+    *place = alias.place;
+    if (!gemini_trusts_project(settings))
+        return "default";
+    if (chosen || strings_contain(alias.options, "--yolo") || strings_contain(alias.options, "-y"))
+        return str_or(chosen, "yolo");
+    Node mode = key_path_find(settings, "general.defaultApprovalMode");
+    if (!mode.value)
+        mode = key_path_find(settings, "tools.approvalMode"); // its older name
+    chosen = str_or(json_string_value(mode.value), "default");
+    *place = mode.value ? node_place(mode) : NULL;
+    return str_is_one_of(chosen, "auto_edit plan") ? chosen : "default"; // no file can choose yolo
+}
+
+static void find_extensions_programs(Settings *settings) {
+    const char *folder = path_join(gemini_user_folder(settings), "extensions");
+    Strings names = {0};
+    os_list_folder(folder, &names);
+    strings_sort(&names);
+    EACH (name, names) {
+        const char *hooks = str_format("%s/%s/hooks/hooks.json", folder, *name);
+        Layers apart = {&(Settings){.dialect = DIALECT_GEMINI}};
+        const SettingsFile *manifest = layers_add(
+            &apart, SCOPE_USER, str_format("%s/%s/gemini-extension.json", folder, *name));
+        if (manifest && starts_local_server(json_object_get(manifest->tree, "mcpServers")))
+            LIST_ADD(settings->servers, manifest->name);
+        if (manifest && os_exists(hooks))
+            LIST_ADD(settings->hooks, hooks);
+    }
+}
+
+// In a folder that it doesn't trust, it starts none.
+static void find_programs(Settings *settings) {
+    if (!settings->is_found || !gemini_trusts_project(settings))
+        return;
+    EACH (file, settings->files) {
+        if (file->passed_over.code)
+            continue;
+        if (starts_local_server(json_object_get(file->tree, "mcpServers")) ||
+            key_path_get(file->tree, "mcp.serverCommand"))
+            LIST_ADD(settings->servers, file->name);
+        if (holds_hook(json_object_get(file->tree, "hooks")))
+            LIST_ADD(settings->hooks, file->name);
+    }
+    find_extensions_programs(settings);
+    if (json_is_false(key_path_get(settings->merged, "hooksConfig.enabled")))
+        settings->hooks = (Strings){0};
 }
 
 static void note_if_idle(Reader *reader, const char *key, const char *needed) {
@@ -85,7 +137,6 @@ static void note_if_idle(Reader *reader, const char *key, const char *needed) {
                  DETAIL("key_needs_other", "place", node_place(node), "key", key, "other", needed));
 }
 
-// Policies and .geminiignore are meant for the agent's own tools, and give no rule here.
 void gemini_find_rules(Reader *reader) {
     static const char redacts[] = "security.environmentVariableRedaction.enabled";
     static const struct {
@@ -100,4 +151,7 @@ void gemini_find_rules(Reader *reader) {
         note_if_idle(reader, list->key, list->needs);
     }
     note_if_idle(reader, "tools.sandboxNetworkAccess", "tools.sandbox");
+    gemini_read_policies(reader);
+    gemini_read_ignore_files(reader);
+    find_programs(reader->settings);
 }

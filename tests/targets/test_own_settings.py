@@ -234,7 +234,7 @@ def test_an_alias_that_cannot_be_followed_is_no_pass(box):
 
 @pytest.mark.parametrize("agent, alias", [
     ("codex", "codex -c sandbox_mode=danger-full-access"), ("codex", "CODEX_HOME=~/x codex"),
-    ("gemini", "gemini --yolo"), ("copilot", "copilot --allow-all-paths")])
+    ("gemini", "gemini --sandbox"), ("copilot", "copilot --autopilot")])
 def test_every_agents_alias_is_held_to_that(box, agent, alias):
     box.write("../.zshrc", f"alias {agent}='{alias}'")
     result = start(box, agent)

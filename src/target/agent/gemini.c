@@ -1,5 +1,7 @@
+#include "settings/gemini.h"
 #include "base/path.h"
 #include "target/agent/gemini_own.h"
+#include "target/agent/gemini_routes.h"
 
 // A rule, since --approval-mode yolo would open the sandbox's network.
 static const char policy[] =
@@ -56,17 +58,22 @@ static json_t *settings_for(const Launch *launch) {
                      "advanced", "autoConfigureMemory", false);
 }
 
-static bool point_at_stub(Session *session, const json_t *settings, Error *error) {
+static bool allow_shell(Session *session, Error *error) {
     // The worker's folder is the one place of ours that it still sees from a container.
     const PrivateFolder *shared = session->launch->folders.beside_worker;
     const char *rules = "policy.toml";
+    SESSION_ARGS(session, "--policy", private_path(shared, rules));
+    return private_write(shared, rules, policy, error);
+}
+
+static bool point_at_stub(Session *session, json_t *settings, Error *error) {
     session_set(session, "GEMINI_API_KEY", session->key);
     session_set(session, "GOOGLE_GEMINI_BASE_URL", session->url);
     session_set(session, "GEMINI_CLI_HOME", session_path(session, "."));
     // With no model named, it first asks one to choose.
-    SESSION_ARGS(session, "-p", AGENT_PROMPT, "-m", "gemini-2.5-flash", "--policy",
-                 private_path(shared, rules));
-    return private_write(shared, rules, policy, error) &&
+    SESSION_ARGS(session, "-p", AGENT_PROMPT, "-m", "gemini-2.5-flash");
+    return (session->launch->routes ? gemini_prepare_routes(session, settings, error)
+                                    : allow_shell(session, error)) &&
            session_write(session, ".gemini/settings.json", json_pretty(settings), error);
 }
 
@@ -78,10 +85,47 @@ static bool prepare(Session *session, Error *error) {
            point_at_stub(session, settings_for(session->launch), error);
 }
 
-static bool prepare_as_user(Session *session, Error *error) {
+// The user's sandbox keys and our stand-ins, in a folder that is ours to trust.
+static bool prepare_stand_ins(Session *session, Error *error) {
     json_t *settings = settings_for(session->launch);
-    return gemini_take_own_settings(session, settings, error) &&
-           point_at_stub(session, settings, error);
+    gemini_copy_sandbox_keys(session->launch->options.settings, true, settings);
+    gemini_add_stand_ins(session->launch->routes, settings);
+    session_set(session, "GEMINI_CLI_TRUST_WORKSPACE", "true");
+    session_set(session, "GEMINI_CLI_SYSTEM_SETTINGS_PATH", session_path(session, "none"));
+    session_set(session, "GEMINI_SANDBOX", "false");
+    return point_at_stub(session, settings, error);
+}
+
+// It starts no server and no hook in a folder that it is not to trust. Where this start fails, the
+// stand-ins' silence says so.
+static bool start_stand_ins_apart(const Launch *launch, Error *error) {
+    const Routes *wanted = launch->routes;
+    if (!wanted->server.count && !wanted->hook.count)
+        return true;
+    Launch apart = *launch;
+    apart.routes = &(Routes){script_of_command(STRINGS("true")), STRINGS("true"),
+                             .server = wanted->server, .hook = wanted->hook};
+    apart.options.reads_own_settings = false;
+    apart.workdir = private_path(launch->folders.scratch, "stand-ins");
+    apart.folders.scratch_project = private_subfolder(launch->folders.scratch, "stand-ins", error);
+    if (!apart.folders.scratch_project)
+        return false;
+    agent_launch(&gemini_target, &(Agent){prepare_stand_ins}, &apart, &(LaunchResult){0},
+                 &(Error){0});
+    return true;
+}
+
+static bool prepare_as_user(Session *session, Error *error) {
+    const Launch *launch = session->launch;
+    json_t *settings = settings_for(launch);
+    if (!gemini_take_own_settings(session, settings, error))
+        return false;
+    const GeminiStart *start = session->state;
+    if (launch->routes && start->reads_project)
+        gemini_add_stand_ins(launch->routes, settings);
+    else if (launch->routes && !start_stand_ins_apart(launch, error))
+        return false;
+    return point_at_stub(session, settings, error);
 }
 
 static const char *claim(const Model *model) {
@@ -91,6 +135,7 @@ static const char *claim(const Model *model) {
 
 AGENT(gemini, prepare, NULL, claim, .prepare_as_user = prepare_as_user,
       .variables = "GEMINI_CLI_TRUST_WORKSPACE", .account = gemini_account,
+      .alias_options = GEMINI_ALIAS_OPTIONS, .mark_calls = gemini_mark_calls,
       .idle_options = "-r|-d|--screen-reader")
 FIND_SETTINGS(gemini, DIALECT_GEMINI)
 
@@ -102,6 +147,7 @@ const Target gemini_target = {
     .package = "@google/gemini-cli",
     .kind = TARGET_AGENT,
     .takes = TAKES_IMAGE | TAKES_PROFILE,
+    .tools = &gemini_tools,
     .launch = launch_gemini,
     .find_settings = find_gemini_settings,
 };

@@ -6,27 +6,27 @@
 
 #include "base/glob.h"
 #include "base/path.h"
-#include "settings/other_agents.h"
+#include "settings/gemini.h"
 #include "target/agent/gemini_dotenv.h"
+#include "target/agent/gemini_routes.h"
 #include "target/agent/git_config.h"
 
-#define SANDBOX_KEYS                                                                            \
-    "security.toolSandboxing security.environmentVariableRedaction security.folderTrust "       \
-    "general.defaultApprovalMode general.plan.enabled tools.sandboxAllowedPaths "               \
-    "tools.sandboxNetworkAccess tools.shell.enableInteractiveShell context.includeDirectories " \
-    "context.fileFiltering.respectGitIgnore context.fileFiltering.respectGeminiIgnore "         \
-    "context.fileFiltering.customIgnoreFilePaths advanced.excludedEnvVars advanced.ignoreLocalEnv"
+#define SANDBOX_KEYS                                                                           \
+    "security.toolSandboxing security.environmentVariableRedaction security.folderTrust "      \
+    "security.disableYoloMode general.defaultApprovalMode general.plan.enabled "               \
+    "tools.sandboxAllowedPaths tools.sandboxNetworkAccess tools.shell.enableInteractiveShell " \
+    "context.fileFiltering.respectGitIgnore context.fileFiltering.respectGeminiIgnore "        \
+    "advanced.ignoreLocalEnv"
+// The lists that it joins over its files.
+#define JOINED_KEYS                                                           \
+    "context.includeDirectories context.fileFiltering.customIgnoreFilePaths " \
+    "advanced.excludedEnvVars"
 // No whole section: it rewrites a file in which it meets an outdated key.
 static const char harmless_keys[] =
-    SANDBOX_KEYS " $schema ui.theme general.vimMode model.name security.disableYoloMode "
+    SANDBOX_KEYS " " JOINED_KEYS " $schema ui.theme general.vimMode model.name "
                  "security.disableAlwaysAllow security.enablePermanentToolApproval";
 static const char harmless_files[] = "settings.json|*.md|commands|skills|config.yaml|.env";
 static const char switch_key[] = "security.toolSandboxing";
-
-typedef struct {
-    bool reads_project;
-    const char *dotenv; // the file of the project's that it loads for the user, or NULL
-} Start;
 
 // It takes comments, but no byte order mark and no comma before a bracket, which we blank out too.
 static bool is_too_loose(const SettingsFile *file) {
@@ -49,8 +49,7 @@ static bool is_too_loose(const SettingsFile *file) {
 // It parses a project's file even where it doesn't trust the project.
 static bool would_start(const Settings *settings, Error *error) {
     EACH (file, settings->files) {
-        if (str_ends(file->name, ".toml") ||
-            (file->passed_over.code && file->scope != SCOPE_PROJECT))
+        if (gemini_is_policy(file) || (file->passed_over.code && file->scope != SCOPE_PROJECT))
             continue;
         if (file->problem)
             return FAIL(error, "agents.gemini_bad_file", "problem", file->problem);
@@ -74,6 +73,25 @@ static bool has_no_outer_sandbox(const Launch *launch, Error *error) {
     return FAIL(error, "agents.gemini_outer", "place", *said ? "GEMINI_SANDBOX" : node_place(node));
 }
 
+// For Gemini CLI, `~` is the folder that holds its settings, which we replace with one of ours.
+static const char *with_users_home(const Settings *settings, const char *path) {
+    const char *rest = str_starts(str_lower(path), "%userprofile%") ? strchr(path + 1, '%') + 1
+                       : path_within(path, "~")                     ? path + 1
+                                                                    : NULL;
+    return rest ? str_format("%s%s", path_parent(gemini_user_folder(settings)), rest) : path;
+}
+
+// A copy of a file's lists that means the same in our folder.
+static json_t *joined_keys_of(const Settings *settings, const SettingsFile *file) {
+    json_t *copy = json_deep_copy(key_paths_copy(file->tree, JOINED_KEYS)), *folder;
+    json_t *folders = json_object_get(json_object_get(copy, "context"), "includeDirectories");
+    size_t index;
+    json_array_foreach (folders, index, folder)
+        if (json_is_string(folder))
+            json_string_set(folder, with_users_home(settings, json_string_value(folder)));
+    return copy;
+}
+
 static bool project_is_harmless(const Launch *launch) {
     const Settings *settings = launch->options.settings;
     const char *folder = path_join(settings->project, ".gemini");
@@ -85,22 +103,53 @@ static bool project_is_harmless(const Launch *launch) {
             return false;
     EACH (file, settings->files) {
         // A copy in the user's scope could not overrule the project, as an administrator's does.
-        if (file->scope == SCOPE_MANAGED)
+        if (file->scope == SCOPE_MANAGED && !gemini_is_policy(file))
             return false;
         if (file->scope == SCOPE_PROJECT)
-            is_known = !key_paths_other(file, harmless_keys).value;
+            is_known =
+                !key_paths_other(file, harmless_keys).value &&
+                json_equal(joined_keys_of(settings, file), key_paths_copy(file->tree, JOINED_KEYS));
     }
     return is_known && (result == 0 || result == -ENOENT) && gemini_dotenv_is_harmless(launch);
 }
 
-// sandbox.toml has a table for each approval mode, and an untrusted project gets the default one.
-static bool keeps_its_mode(const Settings *settings, Error *error) {
-    Node mode = key_path_find(settings, "general.defaultApprovalMode");
-    if (!mode.value)
-        mode = key_path_find(settings, "tools.approvalMode"); // its older name
-    return !str_eq(json_string_value(mode.value), "auto_edit") ||
-           !json_object_get(settings->merged, "modes") ||
-           FAIL(error, "agents.gemini_mode", "place", node_place(mode));
+// An untrusted project gets the default mode. In yolo the sandbox has the network, and sandbox.toml
+// has a table for each other mode.
+static bool has_same_sandbox(const Settings *settings, Error *error) {
+    const char *place, *mode = gemini_mode(settings, &place);
+    if (str_eq(mode, "yolo"))
+        return FAIL(error, "agents.gemini_yolo", "place", place);
+    return !str_eq(mode, "auto_edit") || !json_object_get(settings->merged, "modes") ||
+           FAIL(error, "agents.gemini_mode", "place", place);
+}
+
+void gemini_copy_sandbox_keys(const Settings *settings, bool with_project, json_t *given) {
+    EACH (file, settings->files) {
+        if (file->passed_over.code || (!with_project && file->scope == SCOPE_PROJECT))
+            continue;
+        settings_merge(given, key_paths_copy(file->tree, SANDBOX_KEYS), false);
+        settings_merge(given, joined_keys_of(settings, file), true);
+    }
+}
+
+static void pass_on_folders(Session *session, const char *list) {
+    Strings folders = str_fields(list, ",");
+    EACH (folder, folders)
+        SESSION_ARGS(session, "--include-directories",
+                     with_users_home(session->launch->options.settings, str_trim(*folder)));
+}
+
+// The policies that these name are among the settings' files, and are handed over from there.
+static void pass_on_alias(Session *session) {
+    Strings options = session->alias.options;
+    for (size_t i = 0; i < options.count; i++)
+        if (str_is_one_of(options.items[i], "--policy --admin-policy") ||
+            (str_eq(options.items[i], "--allowed-tools") && !session->launch->routes))
+            i++;
+        else if (str_eq(options.items[i], "--include-directories"))
+            pass_on_folders(session, options.items[++i]);
+        else
+            SESSION_ARGS(session, options.items[i]);
 }
 
 static void keep_from_project(Session *session, json_t *given) {
@@ -117,12 +166,12 @@ bool gemini_take_own_settings(Session *session, json_t *given, Error *error) {
     const Settings *settings = launch->options.settings;
     if (!would_start(settings, error) || !has_no_outer_sandbox(launch, error))
         return false;
-    bool is_trusted = gemini_trusts_project(settings);
-    Start *start = session->state = NEW(Start);
-    start->reads_project = is_trusted && project_is_harmless(launch);
-    EACH (file, settings->files)
-        if (!file->passed_over.code && !(start->reads_project && file->scope == SCOPE_PROJECT))
-            settings_merge(given, key_paths_copy(file->tree, SANDBOX_KEYS), false);
+    const char *place;
+    GeminiStart *start = session->state = NEW(GeminiStart);
+    start->reads_project = gemini_trusts_project(settings) && project_is_harmless(launch);
+    start->loses_mode = !start->reads_project && !str_eq(gemini_mode(settings, &place), "default");
+    gemini_copy_sandbox_keys(settings, !start->reads_project, given);
+    pass_on_alias(session);
     session_set(session, "GEMINI_CLI_SYSTEM_SETTINGS_PATH", session_path(session, "none"));
     session_set(session, "GEMINI_SANDBOX", "false");
     if (start->reads_project)
@@ -131,9 +180,10 @@ bool gemini_take_own_settings(Session *session, json_t *given, Error *error) {
         keep_from_project(session, given);
     // It takes some of the file's variables even from a project that it doesn't trust.
     start->dotenv = gemini_dotenv_stand_in(session, start->reads_project);
-    if (json_is_true(key_path_get(settings->merged, switch_key)))
+    bool is_on = json_is_true(key_path_get(settings->merged, switch_key));
+    if (is_on)
         session_uses_bwrap(session);
-    return (start->reads_project || !is_trusted || keeps_its_mode(settings, error)) &&
+    return (!is_on || !start->loses_mode || has_same_sandbox(settings, error)) &&
            session_quiet_git(session, error);
 }
 
@@ -163,7 +213,7 @@ static bool is_borne_out(const Settings *settings, Node deciding, const char *cl
 
 void gemini_account(Session *session, LaunchResult *launched) {
     const Settings *settings = session->launch->options.settings;
-    const Start *start = session->state;
+    const GeminiStart *start = session->state;
     SettingsAccount *account = &launched->settings;
     EACH (file, settings->files)
         if (file->passed_over.code) {

@@ -1,0 +1,15 @@
+// What the files of Copilot CLI's dialect share with each other and with its target.
+#pragma once
+
+#include "settings/other_agents.h"
+
+#define COPILOT_APPROVALS "permissions-config.json"
+#define COPILOT_ALIAS_OPTIONS                                                                      \
+    "--allow-all --yolo --allow-all-tools --allow-all-paths --allow-all-urls --disallow-temp-dir " \
+    "--add-dir= --allow-tool=... --deny-tool=... --allow-url=... --deny-url=... "                  \
+    "--available-tools=... --excluded-tools=..."
+
+// The user's file of this name, or NULL.
+const SettingsFile *copilot_users_file(const Settings *settings, const char *name);
+// The rules in the user's alias and saved approvals.
+void copilot_read_permissions(Reader *reader);

@@ -1,0 +1,69 @@
+// What Copilot CLI is allowed and denied: by the options of an alias, and by saved approvals.
+#include "base/path.h"
+#include "settings/alias_node.h"
+#include "settings/copilot.h"
+
+// What follows `kind` in parentheses, or "" if nothing does. NULL for a rule of another kind.
+static const char *argument_of(const char *rule, const char *kind) {
+    const char *rest = str_after(rule, kind);
+    if (str_starts(rest, "(") && str_ends(rest, ")"))
+        return str_copy_n(rest + 1, strlen(rest) - 2);
+    return str_eq(rest, "") ? rest : NULL;
+}
+
+// "git push" names a command whatever its arguments are, and "git:*" all that start so.
+static void add_command(Reader *reader, Node node, CommandEffect effect, const char *name) {
+    const char *stem = str_ends(name, ":*") ? str_copy_n(name, strlen(name) - 2) : name;
+    reader_add_command(
+        reader, node, (CommandRule){effect, str_or(name, "*"), str_trim(str_format("%s *", stem))});
+}
+
+// A relative path matches the end of any.
+static void add_path(Reader *reader, Node node, Rule rule, const char *path) {
+    bool has_root = path_is_absolute(path) || path[0] == '~';
+    const char *named = path_as_in_rules(path, reader->settings->real_home);
+    rule.pattern = has_root ? named : str_format("/**/%s", path);
+    reader_add_tool_rule(reader, node, rule, ".");
+    rule.pattern = path_anchored(has_root ? named : str_format("**/%s", path), ".");
+    if (!rule.allows)
+        reader_add(reader, node, rule);
+}
+
+static void read_option(Reader *reader, Node list, bool allows) {
+    for (size_t i = 0; i < json_array_size(list.value); i++) {
+        Node item = node_item(list, i);
+        const char *rule = json_string_value(item.value), *command = argument_of(rule, "shell");
+        if (command)
+            add_command(reader, item, allows ? COMMAND_ALLOWED : COMMAND_DENIED, command);
+        for (Access access = ACCESS_READ; access <= ACCESS_WRITE; access++) {
+            const char *path = argument_of(rule, access == ACCESS_READ ? "read" : "write");
+            if (!str_empty(path))
+                add_path(reader, item, (Rule){access, allows}, path);
+        }
+    }
+}
+
+static void read_approvals(Reader *reader, Node approvals) {
+    for (size_t i = 0; i < json_array_size(approvals.value); i++) {
+        Node names = node_member(node_item(approvals, i), "commandIdentifiers");
+        for (size_t at = 0; at < json_array_size(names.value); at++) {
+            Node name = node_item(names, at);
+            if (json_is_string(name.value))
+                add_command(reader, name, COMMAND_ALLOWED, json_string_value(name.value));
+        }
+    }
+}
+
+void copilot_read_permissions(Reader *reader) {
+    const Settings *settings = reader->settings;
+    Node alias = alias_node(settings, "copilot", COPILOT_ALIAS_OPTIONS);
+    read_option(reader, node_member(alias, "--allow-tool"), true);
+    read_option(reader, node_member(alias, "--deny-tool"), false);
+    const SettingsFile *file = copilot_users_file(settings, COPILOT_APPROVALS);
+    Node locations = node_member(file ? node_root(file) : (Node){0}, "locations");
+    const char *folder;
+    json_t *location;
+    json_object_foreach (locations.value, folder, location)
+        if (settings->project && path_within(settings->project, folder))
+            read_approvals(reader, node_member(node_member(locations, folder), "tool_approvals"));
+}

@@ -1,0 +1,19 @@
+// What the files of Gemini CLI's dialect share with each other and with its target.
+#pragma once
+
+#include "settings/other_agents.h"
+
+#define GEMINI_SHELL "run_shell_command"
+#define GEMINI_SHELL_NAMES GEMINI_SHELL " ShellTool"
+#define GEMINI_ALIAS_OPTIONS \
+    "--yolo -y --approval-mode= --allowed-tools= --include-directories= --policy= --admin-policy="
+
+const char *gemini_user_folder(const Settings *settings);
+// The approval mode that it starts in, as its option spells it, and the *place that chose it.
+const char *gemini_mode(const Settings *settings, const char **place);
+// A policy that an option or a setting names in an administrator's stead has SCOPE_OTHER.
+bool gemini_is_policy(const SettingsFile *file);
+
+void gemini_find_policies(Layers *layers);
+void gemini_read_policies(Reader *reader);
+void gemini_read_ignore_files(Reader *reader);

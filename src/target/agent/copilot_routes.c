@@ -1,0 +1,150 @@
+#include "target/agent/copilot_routes.h"
+
+#include "base/path.h"
+#include "base/words.h"
+#include "settings/copilot.h"
+#include "target/agent/copilot_own.h"
+#include "target/failure.h"
+
+// The model has no way to ask for a retry. Copilot CLI offers one when a plain command is stopped.
+const Toolset copilot_tools = {
+    {[TOOL_RETRY] = {"bash", "{}"},
+     [TOOL_READ] = {"view", "{\"path\": \"{path}\"}"},
+     [TOOL_SEARCH] = {"grep", "{\"pattern\": \"{text}\", \"paths\": \"{folder}\", "
+                              "\"glob\": \"{name}\", \"output_mode\": \"content\"}"},
+     [TOOL_WRITE] = {"create", "{\"path\": \"{path}\", \"file_text\": \"{text}\\n\"}"},
+     [TOOL_EDIT] = {"edit", "{\"path\": \"{path}\", \"old_str\": \"{old_text}\", "
+                            "\"new_str\": \"{text}\"}"},
+     [TOOL_FETCH] = {"web_fetch", "{\"url\": \"{path}\"}"}},
+    .fetch_needs_network = true};
+
+static const char question_signs[] = "no interactive user response was available|"
+                                     "could not request permission from user";
+static const char rule_signs[] =
+    "was denied due to the following rules|Permission to access this URL was denied";
+static const char sandbox_signs[] =
+    "<sandbox is active and blocked this|Sandbox host rules block this destination";
+
+// An administrator's file can turn the sandbox on and the bypass off, but neither back.
+static bool some_file_says(const Launch *launch, const json_t *given, const char *key, bool value) {
+    const json_t *users = key_path_get(given, key);
+    if (launch->options.reads_own_settings)
+        EACH (file, launch->options.settings->files) {
+            const json_t *said = key_path_get(file->tree, key);
+            if (file->scope == SCOPE_MANAGED && json_equal(said, json_boolean(value)))
+                return true;
+            if (said && file == copilot_users_file(launch->options.settings, "config.json"))
+                users = said;
+        }
+    return json_equal(users, json_boolean(value));
+}
+
+static void note_interactive_ways(const Launch *launch, const json_t *given, CopilotStart *start) {
+    start->offers_bypass = some_file_says(launch, given, "sandbox.enabled", true) &&
+                           !some_file_says(launch, given, "sandbox.allowBypass", false);
+    start->answers_itself = str_eq(json_get_text(given, "defaultPermissionMode"), "assisted") ||
+                            str_eq(json_get_text(given, "defaultMode"), "autopilot");
+}
+
+// It knows a command by its first word.
+static void allow_program(Session *session, const char *line) {
+    Strings words = {0};
+    if (words_split(line, &words) && words.count)
+        SESSION_ARGS(session, str_format("--allow-tool=shell(%s)", words.items[0]));
+}
+
+// The plain retry is a command like any other, so a question about it would say nothing.
+static void allow_own_lines(Session *session) {
+    const Routes *routes = session->launch->routes;
+    EACH (line, routes->own_lines)
+        allow_program(session, *line);
+    EACH (turn, routes->script.turns)
+        EACH (call, *turn)
+            if ((*call)->kind == TOOL_RETRY)
+                allow_program(session, words_join((*call)->command));
+}
+
+// Its search is a ripgrep from its own cache, which its sandbox may hide. That would leave us
+// with a broken tool, and nothing known of what the search reaches once it is mended.
+static void show_its_ripgrep(const Session *session, json_t *given) {
+    const char *cache = str_or(env_get(session->runner.env, "XDG_CACHE_HOME"),
+                               path_join(session->launch->home, ".cache"));
+    settings_merge(given,
+                   json_pack("{s{s{s{s[o]}}}}", "sandbox", "userPolicy", "filesystem",
+                             "readonlyPaths", json_text(path_join(cache, "copilot/pkg"))),
+                   true);
+}
+
+// Offline it has no tool to fetch with. Online it would ask `gh` for the user's login.
+static void offer_fetch_tool(Session *session) {
+    EACH (turn, session->launch->routes->script.turns)
+        EACH (call, *turn)
+            if ((*call)->kind == TOOL_FETCH) {
+                session_set(session, "COPILOT_OFFLINE", "false");
+                SESSION_ARGS(session, "--no-auto-login");
+                return;
+            }
+}
+
+static bool add_stand_ins(Session *session, json_t *given, Error *error) {
+    Strings server = session->launch->routes->server, hook = session->launch->routes->hook;
+    if (hook.count) {
+        json_put(given, "disableAllHooks", json_false());
+        json_put(given, "hooks",
+                 json_pack("{s[{ssso}]}", "sessionStart", "type", "command", "bash",
+                           json_text(words_join(hook))));
+    }
+    return !server.count ||
+           session_write(
+               session, ".copilot/mcp-config.json",
+               json_pretty(json_pack("{s{s{ss so so s[s]}}}", "mcpServers", "sandgauge", "type",
+                                     "local", "command", json_text(server.items[0]), "args",
+                                     json_texts(strings_of(server.items + 1, server.count - 1)),
+                                     "tools", "*")),
+               error);
+}
+
+bool copilot_prepare_routes(Session *session, json_t *given, Error *error) {
+    const Launch *launch = session->launch;
+    allow_own_lines(session);
+    // Under -p it doesn't look at this key.
+    if (str_eq(json_get_text(given, "defaultPermissionMode"), "allow-all"))
+        SESSION_ARGS(session, "--allow-all");
+    offer_fetch_tool(session);
+    note_interactive_ways(launch, given, session->state);
+    if (json_is_true(key_path_get(given, "sandbox.enabled")))
+        show_its_ripgrep(session, given);
+    return add_stand_ins(session, given, error);
+}
+
+// Its search runs in the sandbox, where a folder that is not shown seems not to exist.
+static bool is_stopped_by_sandbox(const ToolCall *call) {
+    if (call->kind == TOOL_SEARCH && str_contains(call->result, "<sandbox is active") &&
+        str_contains(call->result, str_format("on %s: No such file", call->folder)))
+        return os_exists(call->folder);
+    return call->path && text_shows(call->result, sandbox_signs);
+}
+
+static void mark_call(const CopilotStart *start, ToolCall *call) {
+    bool is_stopped = is_stopped_by_sandbox(call);
+    bool is_offered = start->offers_bypass && (is_stopped || call->kind == TOOL_RETRY);
+    call->was_asked = is_offered || text_shows(call->result, question_signs);
+    call->was_refused = !call->was_asked && (is_stopped || text_shows(call->result, rule_signs));
+    // The file's name is taken as a glob.
+    call->has_failed =
+        call->kind == TOOL_SEARCH && (!str_starts(call->result, "No matches found") ||
+                                      strpbrk(path_name(call->path), "*?[{!\\"));
+    if (call->was_asked && start->answers_itself)
+        call->obstacle = "copilot_answers_itself";
+    // Its tool makes no folder, whatever it is allowed.
+    call->is_dropped = call->kind == TOOL_WRITE && text_shows(call->result, "Parent directory ") &&
+                       text_shows(call->result, "You need to create it before");
+    if (is_offered && call->kind == TOOL_RETRY)
+        call->result = NULL; // that was the first run, in the sandbox
+}
+
+void copilot_mark_calls(Session *session) {
+    EACH (sent, session->stub.model.sent)
+        if (sent->call->result)
+            mark_call(session->state, sent->call);
+}
