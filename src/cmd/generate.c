@@ -9,8 +9,13 @@ static const struct {
     const char *name;
     const char *(*make)(void);
 } products[] = {
-    {"man", manual_page},      {"bash", bash_completion},    {"zsh", zsh_completion},
-    {"fish", fish_completion}, {"checks", checks_reference}, {"commands", commands_reference},
+    {"man", manual_page},
+    {"bash", bash_completion},
+    {"zsh", zsh_completion},
+    {"fish", fish_completion},
+    {"checks", checks_reference},
+    {"commands", commands_reference},
+    {"target-list", targets_reference},
 };
 
 Commands shown_commands(void) {

@@ -1,5 +1,6 @@
 #include "base/json.h"
 #include "cmd/deliver.h"
+#include "cmd/generate.h"
 #include "target/target.h"
 #include "target/version.h"
 
@@ -42,12 +43,16 @@ static const char *state_of(const Listed *listed) {
     return listed->path ? "needs_root" : "missing";
 }
 
+static const char *about(const Target *target) {
+    return MSG(str_format("targets.about.%s", target->name));
+}
+
 static const char *notes_on(const Listed *listed) {
     const Target *target = listed->target;
     Strings notes = {0};
-    if (!target->program)
-        LIST_ADD(notes, MSG(str_format("targets.about.%s", target->name)));
-    else if (!listed->path && target_runs_here(target))
+    if (!target->program || listed->path)
+        LIST_ADD(notes, about(target));
+    else if (target_runs_here(target))
         LIST_ADD(notes, MSG("targets.get", "source", target_source(target)));
     if (target->modes)
         LIST_ADD(notes, str_format("--sandbox %s", target->modes));
@@ -59,16 +64,19 @@ static const char *notes_on(const Listed *listed) {
     return strings_join(notes, "; ");
 }
 
+static void add_heading_if_new(Grid *grid, const Target *target, const char **last_kind) {
+    if (!str_eq(*last_kind, kind_of(target)))
+        grid_heading(grid, MSG(str_format("targets.kind.%s", kind_of(target))));
+    *last_kind = kind_of(target);
+}
+
 static void render_page(Buf *out, Style style, const void *subject) {
     const Listing *listing = subject;
     Grid grid = {.headers = STRINGS(MSG("targets.name"), MSG("targets.state"),
                                     MSG("targets.version"), MSG("targets.notes"))};
     const char *kind = NULL;
     EACH (listed, *listing) {
-        if (!str_eq(kind, kind_of(listed->target))) {
-            kind = kind_of(listed->target);
-            grid_heading(&grid, MSG(str_format("targets.kind.%s", kind)));
-        }
+        add_heading_if_new(&grid, listed->target, &kind);
         const char *state = state_of(listed);
         Cell *cells = grid_row(&grid);
         cells[0] = (Cell){listed->target->name, TONE_STRONG};
@@ -97,6 +105,54 @@ static void render_json(Buf *out, Style style, const void *subject) {
                                     "untested_modes", choices(target->untested_modes)));
     }
     buf_add(out, json_pretty(json_pack("{so}", "targets", rows)));
+}
+
+static const char *marked(const char *name, bool is_untested) {
+    return is_untested ? str_format("%s †", name) : name;
+}
+
+static const char *marked_modes(const Target *target) {
+    Strings modes = str_fields(str_or(target->modes, ""), "|"),
+            untested = str_fields(str_or(target->untested_modes, ""), "|");
+    EACH (mode, modes)
+        *mode = marked(*mode, strings_contain(untested, *mode));
+    return strings_join(modes, ", ");
+}
+
+static const char *options_of(const Target *target) {
+    bool takes_workdir = target->kind != TARGET_AGENT || target->ignores_project;
+    return strings_join(STRINGS(target->takes & TAKES_SETTINGS ? "--settings" : NULL,
+                                target->takes & TAKES_PROFILE ? "--profile" : NULL,
+                                target->takes & TAKES_IMAGE ? "--image" : NULL,
+                                target->is_linux_guest ? "--worker" : NULL,
+                                takes_workdir ? "--workdir" : NULL),
+                        ", ");
+}
+
+const char *targets_reference(void) {
+    Targets targets = all_targets();
+    Grid grid = {.headers =
+                     STRINGS(MSG("targets.name"), MSG("reference.target.about"),
+                             MSG("reference.target.modes"), MSG("reference.target.options"),
+                             MSG("reference.target.systems"), MSG("reference.target.audit"))};
+    const char *kind = NULL;
+    EACH (row, targets) {
+        const Target *target = *row;
+        add_heading_if_new(&grid, target, &kind);
+        Cell *cells = grid_row(&grid);
+        cells[0].text = marked(target->name, target->is_untested);
+        cells[1].text = about(target);
+        cells[2].text = marked_modes(target);
+        cells[3].text = options_of(target);
+        cells[4].text = target->is_linux_guest ? NULL : target->systems;
+        if (target->find_settings)
+            cells[5].text =
+                target->tools ? MSG("reference.target.all_routes") : MSG("reference.target.shell");
+    }
+    Buf out = {0};
+    buf_format(&out, "# %s\n\n%s\n", MSG("reference.targets"), MSG("reference.targets_intro"));
+    page_grid(&out, (Style){.is_markdown = true}, &grid);
+    return buf_text(&out);
 }
 
 static Status list_targets(const Args *args, Error *error) {

@@ -2,7 +2,9 @@
 import os
 import pty
 import re
+import shlex
 import subprocess
+import sys
 
 import pytest
 
@@ -40,9 +42,28 @@ def generated(box, what, language="en"):
     return result.out
 
 
-@pytest.mark.parametrize("page", ["checks", "commands"])
+@pytest.mark.parametrize("page", ["checks", "commands", "target-list"])
 def test_the_page_is_current(box, page):
     assert (CHECKOUT / f"docs/{page}.md").read_text() == generated(box, page), "run scripts/docs"
+
+
+def test_the_page_of_formats_is_current():
+    written = subprocess.check_output([sys.executable, CHECKOUT / "scripts/formats.py"], text=True)
+    assert (CHECKOUT / "docs/formats.md").read_text() == written, "run scripts/docs"
+
+
+@pytest.mark.parametrize("language", ["en", "ko"])
+def test_every_target_is_described(box, language):
+    assert not re.search(r"targets\.about|reference\.", generated(box, "target-list", language))
+
+
+def test_each_example_in_the_help_has_only_options_and_values_that_its_command_takes(box):
+    shown = re.findall(r"Examples:\n\n```sh\n(.*?)```", generated(box, "commands"), re.DOTALL)
+    examples = re.findall(r"^sandgauge ([^>\n]*)", "".join(shown), re.MULTILINE)
+    assert len(examples) > 30
+    for example in examples:
+        result = box.run(*shlex.split(example), "--help")
+        assert result.code == 0, (example, result.err)
 
 
 @pytest.mark.parametrize("language", ["en", "ko"])

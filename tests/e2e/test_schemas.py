@@ -5,12 +5,14 @@ import socket
 import pytest
 from jsonschema import Draft202012Validator
 
+from archives import MONDAY, ROUTES, TUESDAY, archive, scan, snapshot
 from fleets import OPEN, POLICY, agent, audit, fleet, gather
 from published import NO_NETWORK, SETTINGS, QuickNpm
-from support import CHECKOUT
+from support import CHECKOUT, srt
 
 BWRAP = "bwrap --ro-bind / / --dev /dev --proc /proc --unshare-all"
 GONE = object()
+SCHEMAS = CHECKOUT / "docs/schemas"
 
 
 def closed(schema):
@@ -25,12 +27,13 @@ def closed(schema):
 
 
 def faults(name, document, change=lambda schema: schema):
-    schema = json.loads((CHECKOUT / f"docs/schemas/{name}.schema.json").read_text())
+    # The validator would fetch the file that a schema refers to, so that file is put into it.
+    text = (SCHEMAS / f"{name}.schema.json").read_text()
+    schema = json.loads(text.replace('"snapshot.schema.json"', '"#/$defs/snapshot"'))
+    if '"snapshot.schema.json"' in text:
+        referred = json.loads((SCHEMAS / "snapshot.schema.json").read_text())
+        schema["$defs"] |= {"snapshot": referred, **referred["$defs"]}
     Draft202012Validator.check_schema(schema)
-    if name == "audit":  # the validator would fetch the file that it refers to
-        referred = CHECKOUT / "docs/schemas" / schema["$defs"]["run"]["$ref"]
-        snapshot = json.loads(referred.read_text())
-        schema["$defs"] |= {"run": snapshot, **snapshot["$defs"]}
     return [f"{fault.json_path}: {fault.message}"
             for fault in Draft202012Validator(change(schema)).iter_errors(document)]
 
@@ -129,3 +132,59 @@ def test_broken_scans_are_refused(box):
                         (["tasks", "baseline_path_task", "status"], "fine"),
                         (["details", "writes", 0, "writable"], GONE)]:
         assert faults("scan-report", broken(report, path, value)), path
+
+
+def assert_fits(name, document, *filled):
+    """`filled` are the keys that must hold something, for their items to be held too."""
+    assert [key for key in filled if not document[key]] == []
+    assert faults(name, document, closed) == []
+    assert faults(name, broken(document, [filled[0]], GONE))
+
+
+def test_diffs_fit(box):
+    old = box.write("old.json", snapshot("blocked", {"cred.read_gpg": None}, agent_version="1"))
+    new = box.write("new.json", snapshot("allowed", {"ipc.unix_path": None}, agent_version="2"))
+    assert_fits("diff", box.run("diff", old, new, "--format", "json").json,
+                "changes", "key_differences", "added", "dropped", "lost_coverage")
+    old = box.write("old.json", scan(tcp_ports_open=[22, 80]))
+    new = box.write("new.json", scan(tcp_ports_open=[22, 443], sandbox_detection="docker"))
+    report = box.run("diff", old, new, "--format", "json").json
+    assert report["categories"]["local_services"]["same"]
+    assert_fits("scan-diff", report, "categories")
+
+
+def test_matrices_and_histories_fit(box):
+    facts = dict.fromkeys(["engine_version", "kernel", "os_release", "arch", "tool_version",
+                           "settings_fingerprint", "warning"], "x")
+    direct = {"linux-direct": snapshot("allowed"), "macos-direct": scan(tcp_ports_open=[22])}
+    runs = archive(box, {
+        MONDAY: {**direct, "linux-a": snapshot("blocked", agent_version="1")},
+        TUESDAY: {**direct, "linux-a": snapshot("allowed", ROUTES, agent_version="2", **facts),
+                  "linux-b": {"unprovable": "it hangs"}}})
+    assert_fits("matrix", box.run("matrix", "--from", runs, "--format", "json").json, "rows")
+    assert_fits("history", box.run("history", runs, "--format", "json").json,
+                "changes", "unprovable")
+
+
+def test_the_lists_fit(box):
+    QuickNpm(box, ["env"])
+    for command in ["checks"], ["targets"], ["releases", "srt"]:
+        assert_fits(command[0], box.run(*command, "--format", "json").json, command[0])
+
+
+def test_a_fix_fits(box):
+    box.write("../.ssh/id_rsa", "a dummy")
+    report = box.run("fix", "--target", "srt", "--bin", srt(), "--only", "cred.read_ssh",
+                     "--settings", box.write("s.json", SETTINGS), "--format", "json").json
+    assert all(report["targets"]["srt"][key] for key in ("files", "closed", "after"))
+    assert_fits("fix", report, "targets")
+
+
+def test_sarif_and_unfinished_reports_fit(box):
+    waiver = '[[waiver]]\ncheck = "cred.*"\nreason = "later"\nexpires = 2999-01-01\n'
+    replay = ["run", "--replay", box.write("s.json", snapshot("allowed")), "--format", "sarif"]
+    assert_fits("sarif", box.run(*replay).json, "runs")
+    assert_fits("sarif", box.run(*replay, "--policy", box.write("p.toml", waiver)).json, "runs")
+    assert box.run("run", "--wrap", "false {}", "--out", "r.json", "--out", "r.sarif").code == 2
+    assert_fits("unfinished", json.loads((box.project / "r.json").read_text()), "error")
+    assert_fits("sarif", json.loads((box.project / "r.sarif").read_text()), "runs")

@@ -29,11 +29,11 @@ def test_the_list_says_what_is_installed_and_how_to_get_the_rest(box):
 
 
 def test_the_list_and_the_manual_agree_on_what_has_never_been_run(box):
-    rows, manual = listing(box), (CHECKOUT / "docs/targets.md").read_text()
+    rows, manual = listing(box), (CHECKOUT / "docs/target-list.md").read_text()
     untested = {name for name, row in rows.items() if not row["tested"]}
     assert untested == {"goose", "gptme", "trae", "nono", "sandbox-exec"}
-    assert set(re.findall(r"^\| `([\w-]+)` †", manual, re.MULTILINE)) == untested
-    assert set(re.findall(r"^\| `([a-z-]+)`", manual, re.MULTILINE)) >= set(rows)
+    assert set(re.findall(r"^\| ([\w-]+) †", manual, re.MULTILINE)) == untested
+    assert set(re.findall(r"^\| ([a-z-]+) ", manual, re.MULTILINE)) >= set(rows)
     assert rows["gemini"]["untested_modes"] == ["docker", "podman", "sandbox-exec"]
 
 

@@ -1,4 +1,4 @@
-// bubblewrap has no policy of its own. This is ours, and docs/targets.md spells it out.
+// bubblewrap has no policy of its own. This is ours, and docs/targets.md says what it leaves open.
 #include "base/path.h"
 #include "target/rows.h"
 #include "target/runner.h"
