@@ -36,7 +36,7 @@ def test_a_change_is_blamed_on_what_moved(box, field):
 
 def test_it_says_when_nothing_moved(box):
     result = history(box, [snapshot("blocked", NETWORK), snapshot("blocked")])
-    assert "Nothing that is recorded moved" in result.text
+    assert "Nothing else is known to have changed" in result.text
     assert "TIGHTENED net_egress leaked blocked" in result.text
     assert "2 runs: 0 opened, 2 tightened, 0 otherwise changed." in result.text
 
@@ -59,7 +59,7 @@ def test_a_run_with_no_result_does_not_hide_which_release_changed_what(box):
     reports = [snapshot("blocked", agent_version="1"), {"unprovable": "it hung"},
                snapshot("blocked", NETWORK, agent_version="3")]
     text = history(box, reports).text
-    assert f"run {WEDNESDAY} (after {MONDAY}) What moved: agent 1 -> 3" in text
+    assert f"run {WEDNESDAY} (after {MONDAY}) What else changed: agent 1 -> 3" in text
     assert f"x on linux has no result in run {TUESDAY}: it hung" in text
     assert history(box, reports, "--format", "json").json["unprovable"] == [
         {"run": TUESDAY, "os": "linux", "harness": "x", "reason": "it hung"}]

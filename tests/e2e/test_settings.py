@@ -94,7 +94,7 @@ def test_files_merge_by_scope_whatever_their_order(box):
     ('{"sandbox": {"enabled": true,\n"blockEverything": true}}', "2:1", "Correct it or remove"),
     ('{\n"sandbox": {"network": {"allowedDomains": []}}}', "2:1", '"sandbox.enabled" is not true'),
     ('{"sandbox": {\n"enabled": false}}', "2:1", '"sandbox.enabled" is not true'),
-    ('{"permissions": {"deny": ["Read(./a)"],\n"deny": []}}', "2:1", "stands twice"),
+    ('{"permissions": {"deny": ["Read(./a)"],\n"deny": []}}', "2:1", "appears twice"),
     ('{"permissions": {"deny": [\n"Write(./a)"]}}', "2:1", "as Edit(...)"),
     ('{"permissions": {"deny": [\n"read(./a)"]}}', "2:1", "as Read(...)"),
     ('{"permissions": {"deny": [\n"Read(./a"]}}', "2:1", "as Read(...)"),

@@ -34,7 +34,7 @@ visit("Back and Forward undo and redo each thing that was seen", "site.html", as
 });
 
 visit("a change of method is marked as one, with only what really moved", "methods.html#view=changes&q=jail", async (page) => {
-  assert.deepEqual(await texts(page.locator(".blame")), ["What moved: kernel 6.1 → 6.8 method a plain scan → checks with decoys"]);
+  assert.deepEqual(await texts(page.locator(".blame")), ["What else changed: kernel 6.1 → 6.8 method a plain scan → checks with decoys"]);
   assert.deepEqual(await texts(page.locator(".step h2 .tag")), ["Change of method"]);
   assert.equal(await page.locator(".step :is(.bad, .good, .kind), #tab-changes .tag").count(), 0);
   await page.getByRole("link", { name: "Before and after" }).click();

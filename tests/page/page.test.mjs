@@ -81,7 +81,7 @@ visit("the chart rises where the version moved", "site.html#view=trend&q=agent",
 });
 
 visit("a change is blamed on the version, and leads to its before and after", "site.html#view=changes", async (page) => {
-  assert.deepEqual(await texts(page.locator(".blame")), ["What moved: agent 1.1 → 2.0"]);
+  assert.deepEqual(await texts(page.locator(".blame")), ["What else changed: agent 1.1 → 2.0"]);
   assert.equal((await texts(page.locator(".step li")))[0], "Opened Reaching the internet Blocked → Leaked");
   await page.getByRole("link", { name: "Before and after" }).click();
   assert.deepEqual(await texts(page.locator(".compare tbody tr:not(.group) td")), ["Blocked", "Open"]);
