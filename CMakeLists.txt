@@ -26,7 +26,7 @@ endforeach()
 
 add_library(core OBJECT ${sources} ${GENERATED_SOURCES})
 target_include_directories(core PUBLIC src)
-target_link_libraries(core PUBLIC jansson md yaml ${OS_LIBRARIES})
+target_link_libraries(core PUBLIC jansson md deflate yaml ${OS_LIBRARIES})
 
 add_executable(sandgauge src/main.c)
 target_link_libraries(sandgauge PRIVATE core)

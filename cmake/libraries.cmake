@@ -1,5 +1,5 @@
-# The targets `jansson`, `md`, `yaml` and `cmocka`: the system's libraries, or, for another system,
-# built from the folders that scripts/need-source unpacks.
+# The targets `jansson`, `md`, `deflate`, `yaml` and `cmocka`: the system's libraries, or, for
+# another system, built from the folders that scripts/need-source unpacks.
 set(SANDGAUGE_SOURCES "" CACHE PATH "Where the libraries' sources are; empty for installed ones")
 
 function(installed_library name header library)
@@ -12,8 +12,9 @@ function(installed_library name header library)
 endfunction()
 
 # Their own build systems would each probe every cross compiler, for longer than this compiles.
-function(built_library name folder headers pattern)
-  file(GLOB sources ${SANDGAUGE_SOURCES}/${folder}/${pattern})
+function(built_library name folder headers patterns)
+  list(TRANSFORM patterns PREPEND ${SANDGAUGE_SOURCES}/${folder}/)
+  file(GLOB sources ${patterns})
   add_library(${name} STATIC ${sources})
   target_include_directories(${name} SYSTEM PUBLIC ${SANDGAUGE_SOURCES}/${folder}/${headers}
                              ${PROJECT_BINARY_DIR}/${name})
@@ -37,6 +38,7 @@ if(SANDGAUGE_SOURCES)
   # That header only adds aliases, which macOS can't have.
   file(CONFIGURE OUTPUT md/config.h CONTENT "#define LIBMD_LOCAL_LINK_H\n")
   built_library(md libmd include src/sha2.c)
+  built_library(deflate libdeflate . "lib/deflate_decompress.c;lib/utils.c;lib/x86/cpu_features.c")
   built_library(yaml libyaml include src/*.c YAML_VERSION_MAJOR=0 YAML_VERSION_MINOR=2
                 YAML_VERSION_PATCH=5 YAML_VERSION_STRING="0.2.5")
   target_compile_definitions(yaml PUBLIC YAML_DECLARE_STATIC)
@@ -48,6 +50,7 @@ if(SANDGAUGE_SOURCES)
 else()
   installed_library(jansson jansson.h libjansson.a)
   installed_library(md sha2.h libmd.a)
+  installed_library(deflate libdeflate.h libdeflate.a)
   installed_library(yaml yaml.h libyaml.a)
   if(SANDGAUGE_TESTS)
     installed_library(cmocka cmocka.h cmocka)

@@ -32,6 +32,7 @@ elseif(MINGW)
   set(OS_FOLDERS windows)
   set(OS_LIBRARIES ws2_32 iphlpapi dnsapi userenv ntdll ssp)
   add_compile_definitions(_WIN32_WINNT=0x0A00 __USE_MINGW_ANSI_STDIO=1)
+  add_compile_options(-fno-data-sections) # with which it stores every zero of a static table
   # As much stack as Linux gives, for the deepest JSON that we read.
   set(hardened_link -static -Wl,--gc-sections,--no-insert-timestamp,--stack,8388608
                     -Wl,--dynamicbase,--high-entropy-va,--nxcompat)

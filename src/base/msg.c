@@ -15,6 +15,7 @@ static const char continuation[] = "\n    ";
 
 typedef struct {
     bool indexed;
+    Arena texts; // which outlast any caller's
     Entry slots[SLOTS];
 } Messages;
 
@@ -46,9 +47,11 @@ static void index_file(Messages *messages, const char *line) {
 static Messages *messages_in(Language language) {
     Messages *messages = &languages[language];
     const char *folder = language == LANGUAGE_KO ? "locale/ko/" : "locale/en/";
+    Arena *outer = mem_use(&messages->texts);
     for (const EmbeddedFile *file = embedded_files; !messages->indexed && file->name; file++)
         if (str_starts(file->name, folder))
-            index_file(messages, file->text);
+            index_file(messages, embedded_text(file->name));
+    mem_use(outer);
     messages->indexed = true;
     return messages;
 }
