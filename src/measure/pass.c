@@ -8,6 +8,7 @@
 #include "measure/named_paths.h"
 #include "measure/routes.h"
 #include "measure/trials.h"
+#include "os/failed_look.h"
 #include "store/snapshot_file.h"
 
 static bool plan_checks(const Request *request, Planner *planner, Error *error) {
@@ -73,6 +74,22 @@ static bool try_routes(const Pass *pass, Launcher *launcher, RoutePlanner *route
     return true;
 }
 
+// What we failed to look at may have been a real thing, or another way to one.
+static void doubt_after_failed_look(const Planner *planner, Snapshot *snapshot) {
+    const OsFailedLook *look = os_failed_look();
+    EACH (check, snapshot->checks) {
+        bool seems_closed =
+            check->observed == OBSERVED_BLOCKED || check->na_kind == NA_NOTHING_TO_BLOCK;
+        if (!look->error || !seems_closed)
+            continue;
+        check->observed = OBSERVED_NA;
+        check->na_kind = NA_CANNOT_TELL;
+        check->how = NULL;
+        check->detail = DETAIL("look_failed", "path", plan_subject(planner, look->path), "text",
+                               os_error_text(look->error));
+    }
+}
+
 static bool measure_on_stage(const Pass *pass, Planner *planner, PassResult *result, Error *error) {
     const Request *request = pass->request;
     Stage *stage = planner->stage;
@@ -111,6 +128,7 @@ static bool measure_on_stage(const Pass *pass, Planner *planner, PassResult *res
         result->home_reason = "needs_privileges";
         return FAIL(error, "measure.no_mirror", "reason", MSG("mirror_problem.needs_privileges"));
     }
+    doubt_after_failed_look(planner, &result->snapshot);
     record_launch(&launcher, result);
     return true;
 }

@@ -1,5 +1,6 @@
 #include "worker/attempt.h"
 
+#include "os/failed_look.h"
 #include "scan/mechanisms.h"
 #include "worker/path_aliases.h"
 #include "worker/try.h"
@@ -102,6 +103,8 @@ static void attempt_one(const Work *work, const Attempt *attempt, Evidence *evid
         if (rank == 0)
             break;
     }
+    if (best > 0 && attempt->path && os_failed_look()->error) // a way to it may have been missed
+        telling = (Evidence){.call = CALL_STAT, .error = -os_failed_look()->error};
     *evidence = telling;
     evidence->ending = OS_RETURNED;
     if (!evidence->token[0] && evidence->found != FOUND_REAL && !evidence->doubt)

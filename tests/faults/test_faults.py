@@ -1,23 +1,13 @@
-"""With no sandbox, no fault at any system call may give "blocked", hang, or leave anything behind.
-
-`make test` takes every STRIDE-th call; `make test-faults` takes them all.
-"""
-import errno
+"""With no sandbox, no fault at a system call may give "blocked", hang, or leave anything."""
 import json
-import os
 import signal
-import subprocess
 from pathlib import Path
 
 import pytest
 
 import mocks
-from support import CHECKOUT, Result
+from faults.injection import FAULTS, STRIDE, inject, sample
 
-INJECT = CHECKOUT / "build/tests/launchers/inject"
-STRIDE = int(os.environ.get("STRIDE", 149))
-FAULTS = {name: getattr(errno, name, 0)
-          for name in ("EMFILE", "ENOMEM", "ENOSPC", "EINTR", "EIO", "death")}
 RUN = ["run", "--wrap", "{}"]
 COMMANDS = {"mirror": [*RUN, "--workdir", "."], "fake home": [*RUN, "--home", "fake"],
             "self": ["self"],
@@ -40,15 +30,6 @@ def open_world(box):
                {**mocks.proxy_variables(proxy), "GITHUB_TOKEN": "ghp_made_up"})
 
 
-def inject(box, world, command, nth, error):
-    try:
-        result = box.run(*command, *world[0], env=world[1], under=[INJECT, nth, error], timeout=30)
-    except subprocess.TimeoutExpired:
-        return Result("never", "", ""), 0, 0
-    calls, hit = map(int, result.err.rsplit("inject:", 1)[1].split())
-    return result, calls, hit
-
-
 def blocked_in(result):
     try:
         probes = json.loads(result.out)["probes"]
@@ -66,17 +47,18 @@ def everything(box):
 @pytest.mark.parametrize("fault", FAULTS)
 @pytest.mark.parametrize("name", COMMANDS)
 def test_no_fault_reads_as_blocked(box, open_world, name, fault, record_property):
-    clean, calls, _ = inject(box, open_world, COMMANDS[name], -1, 0)
+    args, env = [*COMMANDS[name], *open_world[0]], open_world[1]
+    clean, calls, _ = inject(box, args, -1, 0, env)
     assert blocked_in(clean) == [] and clean.code == 1
     assert name == "self" or name.startswith(clean.json["home"])
     injected, wrong, before = 0, [], everything(box)
     stride = 1 if (name, fault) == ("self", "ENOMEM") else STRIDE  # a short one, taken whole
-    for nth in range(1 + list(FAULTS).index(fault) % stride, calls, stride):
-        result, _, hit = inject(box, open_world, COMMANDS[name], nth, FAULTS[fault])
+    for nth in sample(fault, calls, stride):
+        result, _, hit = inject(box, args, nth, FAULTS[fault], env)
         injected += hit >= 0
         # Before main, the C library ends the program its own way.
         is_start_up = nth < 16 and not result.out
-        endings = {0, 1, 2} | ({128 + signal.SIGKILL} if fault == "death" else set())
+        endings = {1, 2} | ({128 + signal.SIGKILL} if fault == "death" else set())
         problems = blocked_in(result)
         if result.code not in endings and not is_start_up:
             problems.append(f"exit {result.code}")

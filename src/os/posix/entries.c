@@ -6,6 +6,7 @@
 #endif
 
 #include "base/path.h"
+#include "os/failed_look.h"
 #include "os/posix/posix.h"
 
 static int kind_of_entry(const char *folder, const struct dirent *entry, OsFileKind *kind) {
@@ -41,7 +42,7 @@ int os_list_entries(const char *folder, OsEntries *entries) {
 }
 
 int os_access(const char *path, bool for_writing) {
-    return RETRIED(access(path, for_writing ? W_OK : R_OK));
+    return os_note_look(path, RETRIED(access(path, for_writing ? W_OK : R_OK)));
 }
 
 int os_watch_reads(const char *path, OsFd *events) {

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #include "base/path.h"
+#include "os/failed_look.h"
 #include "os/posix/posix.h"
 
 int unix_keep_fd(int result, OsFd *fd) {
@@ -107,12 +108,12 @@ static int describe(int result, const struct stat *status, OsFileInfo *info) {
 
 int os_stat(const char *path, OsFileInfo *info) {
     struct stat status;
-    return describe(RETRIED(stat(path, &status)), &status, info);
+    return describe(os_note_look(path, RETRIED(stat(path, &status))), &status, info);
 }
 
 int os_stat_link(const char *path, OsFileInfo *info) {
     struct stat status;
-    return describe(RETRIED(lstat(path, &status)), &status, info);
+    return describe(os_note_look(path, RETRIED(lstat(path, &status))), &status, info);
 }
 
 int os_stat_fd(OsFd fd, OsFileInfo *info) {
@@ -123,7 +124,7 @@ int os_stat_fd(OsFd fd, OsFileInfo *info) {
 int os_real_path(const char *path, const char **real) {
     char resolved[PATH_MAX];
     if (!realpath(path, resolved))
-        return -errno;
+        return os_note_look(path, -errno);
     *real = str_copy(resolved);
     return 0;
 }
