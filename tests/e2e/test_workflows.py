@@ -79,7 +79,7 @@ def test_trying_a_build_stops_at_a_failing_test_program(runner):
     tests = f"build/dist/source/build/cross/{PRESET}/tests"
     runner.write(f"{tests}/unit/test_base", (CHECKOUT / "build/tests/unit/test_base").read_bytes())
     runner.write(f"{tests}/system_layer", "#!/bin/sh\n")
-    assert "2 PASS" in succeeds(runner, "ci/try-build")
+    assert "sandboxes agree with the witness" in succeeds(runner, "ci/try-build")
     runner.write(f"{tests}/system_layer", "#!/bin/sh\nexit 7\n")
     assert sh(runner, "ci/try-build").returncode == 7
 
