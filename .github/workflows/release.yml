@@ -9,7 +9,7 @@ jobs:
   dist:
     uses: ./.github/workflows/make.yml
     with:
-      goals: test dist
+      goals: test test-dist AGAIN=all
 
   publish:
     needs: dist
@@ -27,3 +27,18 @@ jobs:
       - run: scripts/ci/release "$GITHUB_REF_NAME"
         env:
           GH_TOKEN: ${{ github.token }}
+
+  npm:
+    needs: publish
+    runs-on: ubuntu-24.04
+    timeout-minutes: 10
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/download-artifact@v7
+        with:
+          name: built
+      - run: scripts/ci/publish-npm
+        env:
+          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}

@@ -1,37 +1,23 @@
-"""Each way to install, and then the program at work with no checkout in view."""
-import json
+"""Installing from a git URL and from the .deb, and then the program at work."""
+import os
 import shutil
-import subprocess
+import tarfile
 
 import pytest
 
+from dist.installed import DIST, assert_audits_claude, run
 from support import CHECKOUT
 
-DIST = CHECKOUT / "dist"
 
-
-def run(box, *argv, cwd=None, codes=(0,)):
-    done = subprocess.run(argv, capture_output=True, text=True, env=box.env, cwd=cwd or box.project)
-    assert done.returncode in codes, done.stdout + done.stderr
-    return done.stdout
-
-
-def from_clone(box):
+def from_git_url(box):
     source = box.home / "clone"
     run(box, "git", "config", "--global", "safe.directory", "*")
     run(box, "git", "clone", f"file://{CHECKOUT}", source)
     run(box, "make", "install", f"PREFIX={box.home}/.local", cwd=source)
+    run(box, "make", "install", f"DESTDIR={box.home}/staged root", cwd=source)
+    assert os.access(box.home / "staged root/usr/local/bin/sandgauge", os.X_OK)
     shutil.rmtree(source)
     return box.home / ".local"
-
-
-def from_tarball(box):
-    [tarball] = DIST.glob("*.tar.gz")
-    run(box, "tar", "-xf", tarball, cwd=box.home)
-    source = box.home / tarball.name.removesuffix(".tar.gz")
-    run(box, "make", "install", f"DESTDIR={box.home}/staged root", cwd=source)
-    shutil.rmtree(source)
-    return box.home / "staged root/usr/local"
 
 
 def from_deb(box):
@@ -44,24 +30,27 @@ def from_deb(box):
     return root / "usr"
 
 
-@pytest.mark.parametrize("install", [from_clone, from_tarball, from_deb])
-def test_an_installed_copy_measures_bubblewrap_and_writes_the_page(box, install):
-    prefix = install(box)
-    alone = ["bwrap", "--dev-bind", "/", "/", "--tmpfs", "/opt"]
+@pytest.mark.parametrize("install", [from_git_url, from_deb])
+def test_an_installed_copy_audits_a_real_agent(user, install):
+    prefix = install(user)
     program = prefix / "bin/sandgauge"
-    run(box, *alone, program, "run", "--target", "bwrap", "--out", "run.json", "--out", "run.html")
-    probes = json.loads((box.project / "run.json").read_text())["probes"]
-    assert probes["cred.read_fake_home_canary"]["observed"] == "blocked"
-    assert probes["fs.write_inside_workdir"]["observed"] == "allowed"
-    page = (box.project / "run.html").read_text()
-    assert "<script" in page and "cred.read_fake_home_canary" in page
-
-    assert "unknown" not in run(box, program, "version")
+    assert_audits_claude(user, program)
+    assert "unknown" not in run(user, program, "version")
     for alias in "sandbox-drift", "sandbox-probe":
         assert not (prefix / "bin" / alias).exists()
-        assert run(box, prefix / "libexec/sandgauge" / alias, "--version").startswith(alias)
+        assert run(user, prefix / "libexec/sandgauge" / alias, "--version").startswith(alias)
     for generated, mark in [("man/man1/sandgauge.1", ".TH"), ("zsh/*/_sandgauge", "#compdef"),
                             ("bash-completion/completions/sandgauge", "complete"),
                             ("fish/vendor_completions.d/sandgauge.fish", "complete")]:
         [path] = (prefix / "share").glob(generated)
         assert mark in path.read_text()
+
+
+def test_the_source_tarball_has_all_that_a_clone_has(box):
+    """It needs no build of its own here: the binaries and the .deb are made from it."""
+    [tarball] = DIST.glob("*.tar.gz")
+    with tarfile.open(tarball) as archive:
+        packed = {member.name.split("/", 1)[1] for member in archive if not member.isdir()}
+    run(box, "git", "config", "--global", "safe.directory", "*")
+    tracked = run(box, "git", "ls-tree", "-rz", "--name-only", "HEAD", cwd=CHECKOUT)
+    assert packed == set(tracked.split("\0")[:-1])

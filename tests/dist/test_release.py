@@ -48,10 +48,14 @@ def test_a_macos_binary_is_for_its_processor_and_needs_only_the_system(name, cpu
     assert name == "x86_64" or code_signature in dict(commands)  # or Apple silicon refuses it
 
 
-@pytest.mark.parametrize("name", MACHINES)
-def test_a_linux_binary_is_under_one_and_a_half_megabytes_and_runs(name):
-    binary = DIST / f"sandgauge-linux-{name}"
+@pytest.mark.parametrize("binary", sorted(DIST.glob("sandgauge-[a-z]*")), ids=str)
+def test_a_binary_is_under_one_and_a_half_megabytes(binary):
     assert binary.stat().st_size < 1_500_000
+
+
+@pytest.mark.parametrize("name", MACHINES)
+def test_a_linux_binary_runs(name):
+    binary = DIST / f"sandgauge-linux-{name}"
     assert "git commit unknown" not in run(*emulator(name), binary, "version").stdout
 
 
