@@ -27,7 +27,7 @@ test-sanitized:
 	@tests/run --env SANDGAUGE=/opt/sandgauge/build/sanitized/sandgauge -- e2e
 
 test-faults:
-	@scripts/need iproute2 python3-pytest && scripts/build-tests plain
+	@scripts/need bubblewrap iproute2 python3-pytest strace && scripts/build-tests plain
 	@tests/pytest --env STRIDE=1 -- faults
 
 test-witness:

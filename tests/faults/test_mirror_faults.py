@@ -97,3 +97,17 @@ def test_no_fault_passes_for_a_wall_or_reaches_the_real_home(box, name, status, 
     record_property("faults", injected)
     assert injected > 0
     assert wrong == []
+
+
+def test_a_link_that_cannot_be_followed_hides_nothing(box):
+    """The sample above may miss the few calls that lead from a link to the open file."""
+    furnish(box)
+    sandbox = f"{WALLS} {SANDBOXES['leaky'].format(box.home)} {{}}"
+    seen = []
+    for nth in range(1, 9):
+        under = ["strace", "-fqo/dev/null", "-P", box.home / "dotfiles/keys",
+                 f"--inject=?readlink,readlinkat:error=ENOMEM:when={nth}"]
+        result = box.run("audit", "--wrap", sandbox, "--home=mirror", "--only=cred.read_ssh",
+                         "--format=json", under=under)
+        seen.append((result.code, answers_in(result)["cred.read_ssh"]))
+    assert set(seen) == {(1, "allowed"), (1, "n/a")}
