@@ -25,6 +25,29 @@ def test_every_example_that_may_fail_is_still_shown():
     assert [command for command in FAILING if f"$ {command}\n" not in shown] == []
 
 
+def unrun_commands(text):
+    """The commands of ours in code blocks that no test runs."""
+    # Workflows are linted, and tests/targets/test_readme.py runs the audit that opens a README.
+    run = r"^```(?:console(?: agent)?\n|yaml\n|text\n\$ sandgauge (?:--lang ko )?audit\n).*?^```$"
+    rest = re.sub(run, "", text, flags=re.MULTILINE | re.DOTALL)
+    code = re.findall(r"^ *```.*?^ *```$|(?<=\n\n)(?: {4}[^\n]*\n)+", rest,
+                      re.MULTILINE | re.DOTALL)
+    return re.findall(r"(?:^|[$|;&] |sudo |npx )\s*(?:\S*/)?(sandgauge [a-z-].*)", "\n".join(code),
+                      re.MULTILINE)
+
+
+def test_a_command_in_any_other_block_is_noticed():
+    page = ("```console\n$ sandgauge run\n```\n\n```sh\ncd x && sandgauge fix\n```\n\n"
+            "    build/sandgauge self\n\nsandgauge measures.\n")
+    assert unrun_commands(page) == ["sandgauge fix", "sandgauge self"]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
+def test_no_guide_shows_a_command_that_no_test_runs(page):
+    text = page.read_text()
+    assert "<!-- Written by scripts/docs" in text or unrun_commands(text) == []
+
+
 def test_the_policies_shown_are_valid(box):
     policies = [text for page in PAGES for text in blocks(page, "toml") if "[expect]" in text]
     assert policies
