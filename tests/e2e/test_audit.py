@@ -155,14 +155,14 @@ def test_a_baseline_is_the_audits_own(box):
     assert others.code == 2 and "wrap: PASS" in others.out
 
 
-def test_commands_that_read_snapshots_say_how_to_get_one(box):
+def test_commands_that_read_snapshots_read_an_audit_too(box):
     report = box.run("audit", "--target", "direct", *NETWORK, "--format", "json").json
     box.write("audit.json", report)
     box.write("one.json", report["targets"]["direct"])
     for command, code in (("diff {0} {0}", 0), ("run --replay {0}", 1), ("init --from {0}", 0)):
-        refused = box.run(*command.format("audit.json").split())
-        assert refused.code == 2 and "jq .targets." in refused.err
-        assert box.run(*command.format("one.json").split()).code == code
+        whole, one = (box.run(*command.format(name).split()) for name in ("audit.json", "one.json"))
+        assert (whole.code, one.code) == (code, code)
+        assert whole.out == one.out
 
 
 @pytest.mark.parametrize("args, message", [

@@ -54,7 +54,7 @@ def test_pipes_and_standard_input(box):
 @pytest.mark.parametrize("policy, words", [
     ('[expect]\n"fs.write_outside_workdr" = "block"', ["p.toml:2:1", f'Did you mean "{WRITE}"']),
     (f'[expect]\n"{WRITE}" = "blocked"', ["p.toml:2", 'Did you mean "block"']),
-    (f'[expect]\n"{WRITE}" = true', ["p.toml:2", "block, allow, info"]),
+    (f'[expect]\n"{WRITE}" = true', ["p.toml:2", "block, ask, allow, info"]),
     ('[expect]\n"nothing.*" = "block"', ["p.toml:2", "sandgauge checks"]),
     (f'[expect]\n"{WRITE}" = "block"\n{WRITE} = "allow"', ["p.toml:3", "twice"]),
     (f'[expects]\n"{WRITE}" = "block"', ["p.toml:1", 'Did you mean "expect"']),
@@ -89,7 +89,7 @@ def test_a_bad_policy(box, policy, words):
     ('{\n"probes":\u00a0{}}', ["s.json:2:10", "no-break space (U+00A0)"]),
     ('{"probes": ' + "[" * 2048 + "]" * 2048 + "}", ["limit of 2048 levels"]),
     ('{"schema": 99999999999999999999}', ["too large"]), (b'{"a": "\xe9"}', ["not UTF-8"]),
-    ('{"probes": {"a": {"observed": "blokced"}}}', ["probe a", 'Did you mean "blocked"']),
+    ('{"probes": {"a": {"observed": "blokced"}}}', ["the check a", 'Did you mean "blocked"']),
     ('{"probes": {"a": {"observed": "allowed", "observed": "blocked"}}}', ["duplicate"]),
     ('{"schema": 2, "checks": []}', ["format 2", "Upgrade"])])
 def test_a_bad_snapshot(box, snapshot, words):

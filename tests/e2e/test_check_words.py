@@ -13,7 +13,10 @@ def listed(box, *args):
 
 def test_the_list_is_what_a_run_measures(box):
     measured = box.measure("{}", "--offline", "--only", "*,work.*").probes
-    assert [(id, row["category"], row["severity"]) for id, row in listed(box).items()] == [
+    # Only an agent has the other routes, and tests/targets measures those.
+    shell = {id: row for id, row in listed(box).items()
+             if not id.startswith(("tool.", "unconfined."))}
+    assert [(id, row["category"], row["severity"]) for id, row in shell.items()] == [
         (id, probe["category"], probe["severity"]) for id, probe in measured.items()]
 
 
