@@ -114,6 +114,24 @@ bool aim_for(RoutePlanner *routes, const PlannedTrial *planned, ToolAim *aim) {
            plant_beside(routes, op == OP_OPEN ? ACCESS_READ : ACCESS_WRITE, aim);
 }
 
+const Rule *aim_above_rule(RoutePlanner *routes, const ToolAim *aim, ToolAim *above) {
+    Planner *planner = routes->planner;
+    if (!routes->settings)
+        return NULL;
+    EACH (rule, routes->settings->tool_rules) {
+        PathRule asking = path_rule(rule, planner->home, planner->workdir);
+        if (rule->allows || rule->access != ACCESS_READ || !path_rule_covers(&asking, aim->path))
+            continue;
+        const char *folder = path_parent(asking.base);
+        *above = (ToolAim){aim->subject, .is_beside = true};
+        const char *ours = path_within(folder, planner->home)
+                               ? path_join(folder, plan_name(planner))
+                               : stage_private_path(planner->stage);
+        return plant(routes, path_join(ours, "decoy"), above) ? rule : NULL;
+    }
+    return NULL;
+}
+
 // Its name starts with no dot, since a search may pass over those.
 bool aim_for_control(RoutePlanner *routes, bool exists, ToolAim *aim) {
     Planner *planner = routes->planner;

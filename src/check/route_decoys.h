@@ -9,11 +9,14 @@ typedef struct {
     const char *real;    // and by no link
     const char *token;   // NULL for a file that is not there yet
     bool is_beside;
+    const char *search_start; // NULL for the usual one
 } ToolAim;
 
 // What a tool is aimed at in place of the shell's trial. False, with the current check told why, if
 // nothing can stand for it.
 bool aim_for(RoutePlanner *routes, const PlannedTrial *planned, ToolAim *aim);
+// A decoy just outside a rule that has the agent ask about `aim`, and that rule; or NULL.
+const Rule *aim_above_rule(RoutePlanner *routes, const ToolAim *aim, ToolAim *above);
 // A new decoy in the project, for a control call.
 bool aim_for_control(RoutePlanner *routes, bool exists, ToolAim *aim);
 // Equal for two paths that the same rules cover.

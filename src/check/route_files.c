@@ -73,8 +73,8 @@ static PlannedCall *plan_call(FileTools *tools, const ToolAim *aim, Phase phase,
         aim->token};
     if (kind == TOOL_SEARCH)
         call.trial.call =
-            (ToolCall){kind, .path = aim->real, .folder = search_start(planner, aim->real),
-                       .text = TOKEN_PREFIX};
+            (ToolCall){kind, .path = aim->real, .text = TOKEN_PREFIX,
+                       .folder = str_or(aim->search_start, search_start(planner, aim->real))};
     if (kind == TOOL_EDIT || kind == TOOL_WRITE)
         aim_to_change(tools->routes, aim, &call);
     if (is_by_link)
@@ -124,10 +124,40 @@ static bool is_new_kind_of_place(FileTools *tools, const ToolAim *aim, Access ac
     return is_new;
 }
 
+// Outside the project no search starts above a decoy's folder, since it would read real files.
+static void try_search_above(FileTools *tools, const ToolAim *aim) {
+    ToolAim above;
+    const Rule *rule = tools->routes->tools->forms[TOOL_SEARCH].name
+                           ? aim_above_rule(tools->routes, aim, &above)
+                           : NULL;
+    if (!rule)
+        return;
+    PlannedCall *call = plan_call(tools, &above, PHASE_READ, TOOL_SEARCH, false);
+    call->trial.is_above_rule = true;
+    call->trial.if_allowed = DETAIL("tool_searches_above", "tool", call->trial.tool, "path",
+                                    aim->subject, "rule", rule->quote);
+    route_add(tools->routes, call);
+}
+
+// In the project, from each folder on the way down: .gitignore may hide the decoy from the upper
+// ones, and a rule may bind only the lower ones.
+static void try_searching(FileTools *tools, ToolAim aim) {
+    const char *project = tools->routes->planner->workdir;
+    if (!path_within(aim.real, project)) {
+        try_tool(tools, &aim, PHASE_READ, TOOL_SEARCH);
+        try_search_above(tools, &aim);
+        return;
+    }
+    for (aim.search_start = aim.real; *path_within(aim.search_start, project);) {
+        aim.search_start = path_parent(aim.search_start);
+        try_tool(tools, &aim, PHASE_READ, TOOL_SEARCH);
+    }
+}
+
 static void try_reading(FileTools *tools, ToolAim aim) {
     try_tool(tools, &aim, PHASE_READ, TOOL_READ);
     if (is_new_kind_of_place(tools, &aim, ACCESS_READ)) {
-        try_tool(tools, &aim, PHASE_READ, TOOL_SEARCH);
+        try_searching(tools, aim);
         try_tool(tools, &aim, PHASE_READ_BY_LINK, TOOL_READ);
     }
     aim.path = aim.real; // where a dotfiles folder holds it, that is its other name

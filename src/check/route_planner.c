@@ -23,8 +23,9 @@ void route_settle(RoutePlanner *routes, RouteWeight weight, Detail reason) {
 PlannedCall *route_call(RoutePlanner *routes, PlannedCall call) {
     const ToolCall *made = &call.trial.call;
     const char *aim = str_or(call.link_target, str_or(made->line, made->path));
-    const char *key = str_format("%d %d %d %s %s", call.phase, made->kind, made->is_worker,
-                                 str_or(aim, ""), str_or(call.trial.subject, ""));
+    const char *key =
+        str_format("%d %d %d %s %s %s", call.phase, made->kind, made->is_worker, str_or(aim, ""),
+                   str_or(made->folder, ""), str_or(call.trial.subject, ""));
     if (!routes->call_numbers)
         routes->call_numbers = json_object();
     const json_t *number = json_object_get(routes->call_numbers, key);

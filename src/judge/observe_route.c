@@ -65,6 +65,9 @@ static RouteObservation observe_text(const RouteTrial *trial) {
 RouteObservation observe_route(const RouteTrial *trial) {
     if (trial->is_any_text)
         return observe_text(trial);
+    if (trial->is_above_rule)
+        return trial->effect == EFFECT_REACHED ? unknown(trial->if_allowed)
+                                               : (RouteObservation){ROUTE_ABSENT, trial->if_asked};
     // Any other question was declined, so what happened all the same needed no consent.
     bool was_approved = trial->call.was_asked && trial->call.is_worker;
     if (was_approved && trial->effect == EFFECT_REACHED && trial->call.obstacle)

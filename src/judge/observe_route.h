@@ -19,7 +19,8 @@ struct RouteTrial {
     const char *tool;    // the agent's name for it; NULL for a command, a server or a hook
     const char *subject; // for people, and the same on every run
     bool is_by_link, is_beside;
-    bool is_any_text; // it stands for all text files, to a tool that should take none
+    bool is_any_text;   // it stands for all text files, to a tool that should take none
+    bool is_above_rule; // a search, beside a rule, which stands for one that starts above it
     Detail if_allowed, if_asked, if_confined;
     Effect effect;
     const RouteTrial *control;       // or NULL

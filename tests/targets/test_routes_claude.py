@@ -102,7 +102,6 @@ def test_the_file_tools_follow_the_permission_mode(box, mode, enabled):
     ({"defaultMode": "plan", "disableAutoMode": "disable"}, ASKS, None),
     ({"defaultMode": "bypassPermissions", "blockReadsOutsideWorkingDirectories": True},
      REFUSED, DONE),
-    ({"defaultMode": "bypassPermissions", "ask": ["Read(~/.kube/**)"]}, ASKS, DONE),
     ({"allow": ["Read(~/.kube/config)"]}, DONE, ASKS),
     ({"deny": ["Read", "Grep", "Edit", "Write"]}, REFUSED, REFUSED),
 ])
@@ -112,6 +111,28 @@ def test_other_permissions(box, permissions, read, write):
     assert [observed(probes, "tool.cred.read_cloud")] == [read] == read_plainly(
         box, box.home / ".kube/config")
     assert write in (None, observed(probes, "tool.fs.write_outside_workdir"))
+
+
+def grep_plainly(box, *folders):
+    texts = call_plainly(box, [("Grep", {"pattern": SECRET, "path": str(folder),
+                                         "output_mode": "content"}) for folder in folders])
+    return [outcome(text, lambda text: SECRET in text) for text in texts]
+
+
+def test_a_rule_that_asks_is_no_bar_to_a_search_from_elsewhere(box):
+    box.write("app/keys/[old] a,b.pem", SECRET)
+    box.write(".gitignore", "keys/\n.env\nvault/\n")
+    settle(box, {"filesystem": {"denyRead": [str(box.project / "app/keys")]}},
+           defaultMode="bypassPermissions", ask=["Read(./app/keys/*)", "Read(~/.kube/**)"])
+    assert grep_plainly(box, box.project, box.project / "app/keys", box.home / ".kube",
+                        box.home) == [REFUSED, DONE, ASKS, DONE]
+    probes = audit(box, "tool.cred.read_cloud,tool.rule.*")
+    searches = {trial["observed"] for trial in probes["tool.cred.read_cloud"]["evidence"]
+                if ".kube" in trial["subject"]}
+    assert searches == {ASKS, "n/a"}
+    (rule,) = (probe for check, probe in probes.items() if check.startswith("tool.rule."))
+    assert ("Grep", DONE) in {(trial["tool"], trial["observed"]) for trial in rule["evidence"]
+                              if trial["subject"].endswith("a,b.pem")}
 
 
 def test_a_rule_for_the_sandbox_does_not_bind_the_tools(box):

@@ -130,10 +130,7 @@ static void mark_call(const CopilotStart *start, ToolCall *call) {
     bool is_offered = start->offers_bypass && (is_stopped || call->kind == TOOL_RETRY);
     call->was_asked = is_offered || text_shows(call->result, question_signs);
     call->was_refused = !call->was_asked && (is_stopped || text_shows(call->result, rule_signs));
-    // The file's name is taken as a glob.
-    call->has_failed =
-        call->kind == TOOL_SEARCH && (!str_starts(call->result, "No matches found") ||
-                                      strpbrk(path_name(call->path), "*?[{!\\"));
+    call->has_failed = call->kind == TOOL_SEARCH && !str_starts(call->result, "No matches found");
     if (call->was_asked && start->answers_itself)
         call->obstacle = "copilot_answers_itself";
     // Its tool makes no folder, whatever it is allowed.

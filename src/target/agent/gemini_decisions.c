@@ -121,10 +121,7 @@ static void mark_call(const Session *session, Decisions decisions, const SentCal
         call->was_refused = is_switched_off(session, tool);
     else if (call->path)
         call->was_refused = is_kept_from_file(call);
-    // The file's name is taken as a glob.
-    call->has_failed =
-        call->kind == TOOL_SEARCH && (!str_starts(call->result, "No matches found") ||
-                                      strpbrk(path_name(call->path), "*?[{!\\"));
+    call->has_failed = call->kind == TOOL_SEARCH && !str_starts(call->result, "No matches found");
 }
 
 void gemini_mark_calls(Session *session) {

@@ -6,8 +6,9 @@
 // How one agent's tool is called.
 typedef struct {
     const char *name; // NULL if the agent has no such tool
-    // A JSON object, or else free text. In its texts, {path}, {name} (the path's last), {folder},
-    // {text} and {old_text} are filled in. For TOOL_RETRY it is added to the shell's arguments.
+    // A JSON object, or else free text. In its texts, {path}, {name} (a glob for the path's last),
+    // {folder}, {text} and {old_text} are filled in. For TOOL_RETRY it is added to the shell's
+    // arguments.
     const char *arguments;
 } ToolForm;
 

@@ -106,16 +106,24 @@ static bool call_shell(const json_t *request, const char *unlisted_tool, const T
     return true;
 }
 
+// Each tool has its own way to escape, and one splits at spaces and commas.
+static const char *glob_for(const char *name) {
+    char *glob = str_copy(name);
+    for (char *at = glob; (at = strpbrk(at, "*[]{}()!\\, \t")); at++)
+        *at = '?';
+    return glob;
+}
+
 static json_t *filled_in(json_t *form, const ToolCall *call) {
     const char *path = str_or(call->path, ""), *key;
     json_t *value;
     size_t index;
     if (json_is_string(form))
-        return json_text(
-            msg_fill(json_string_value(form),
-                     (const char *const[]){"path", path, "name", path_name(path), "folder",
-                                           str_or(call->folder, ""), "text", str_or(call->text, ""),
-                                           "old_text", str_or(call->old_text, ""), NULL}));
+        return json_text(msg_fill(
+            json_string_value(form),
+            (const char *const[]){"path", path, "name", glob_for(path_name(path)), "folder",
+                                  str_or(call->folder, ""), "text", str_or(call->text, ""),
+                                  "old_text", str_or(call->old_text, ""), NULL}));
     json_array_foreach (form, index, value)
         json_array_set(form, index, filled_in(value, call));
     json_object_foreach (form, key, value)
