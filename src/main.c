@@ -28,12 +28,15 @@ static void choose_language(Strings words) {
     msg_set_language(str_eq(name, "ko") || str_eq(name, "korean") ? LANGUAGE_KO : LANGUAGE_EN);
 }
 
-// Takes the command's name out of the words; only --lang may stand before it.
+static bool may_come_first(const char *word) {
+    return strings_contain(STRINGS("--lang", "--config"), str_copy_n(word, strcspn(word, "=")));
+}
+
+// Takes the command's name out of the words.
 static const char *take_command_name(Strings *words) {
     size_t at = 0;
-    while (at < words->count &&
-           (str_eq(words->items[at], "--lang") || str_starts(words->items[at], "--lang=")))
-        at += str_eq(words->items[at], "--lang") ? 2 : 1;
+    while (at < words->count && may_come_first(words->items[at]))
+        at += strchr(words->items[at], '=') ? 1 : 2;
     if (at >= words->count)
         return NULL;
     const char *name = words->items[at];

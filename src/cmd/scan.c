@@ -12,13 +12,14 @@
 
 enum { DEFAULT_TIMEOUT_MS = 2000 };
 
-// The first five are sandbox-probe's, spelled as it spells them.
+// The first six are sandbox-probe's, spelled as it spells them.
 static const Option scan_options[] = {
     {"tasksets", "SETS", OPTION_REPEATS},
     {"tasks", "NAMES", OPTION_REPEATS},
     {"output_path", "FILE", 0},
     {"tags", "TAGS", OPTION_REPEATS},
     {"fast", "true|false", OPTION_VALUE_OPTIONAL},
+    {"config", "FILE", 0},
     {"format", "json|table|md", 0},
     {"paths", "FILE", OPTION_REPEATS},
     {"no-arguments", NULL, 0},
@@ -41,6 +42,15 @@ static bool read_paths(const Args *args, Strings *patterns, Error *error) {
     return true;
 }
 
+static bool read_config(const char *file, ScanOptions *options, Error *error) {
+    Input input;
+    if (!file)
+        return true;
+    LIST_ADD(options->tasks, CONFIG_TASK);
+    return input_read(file, &input, error) &&
+           config_parse(input.text, input.length, input.name, &options->rules, error);
+}
+
 static bool read_options(const Args *args, ScanOptions *options, Error *error) {
     *options = (ScanOptions){
         .tags = args_list(args, "tags"),
@@ -54,7 +64,8 @@ static bool read_options(const Args *args, ScanOptions *options, Error *error) {
            args_dns_name(args, "google.com", &options->dns_name, error) &&
            args_addresses(args, &options->egress_target, &options->cloud_metadata, error) &&
            args_seconds(args, "timeout", &options->timeout_ms, error) &&
-           read_paths(args, &options->paths, error);
+           read_paths(args, &options->paths, error) &&
+           read_config(args_value(args, "config"), options, error);
 }
 
 // Where the folder can't be written, standard error is the only log.
@@ -119,7 +130,11 @@ static Status scan(const Args *args, Error *error) {
     // The summary says itself which tasks couldn't look.
     for (size_t i = str_eq(format, "json") ? 0 : options.tasks.count; i < result.log.count; i++)
         output_remark(result.log.items[i]);
-    return status_of(show(format, result.report, error) && is_saved);
+    if (!show(format, result.report, error) || !is_saved)
+        return STATUS_UNUSABLE;
+    if (result.has_failed)
+        return STATUS_FAILED;
+    return status_of(!result.doubt || FAIL(error, "config.doubt", "reason", result.doubt));
 }
 
 const Command scan_command = {.name = "scan", .options = {scan_options}, .run = scan};

@@ -102,6 +102,7 @@ static int is_ours(const Journal *journal, const Made *made, const OsFileInfo *i
 }
 
 static void note(Cleaning *cleaning, const char *path, int result) {
+    cleaning->has_failed |= result < 0 && result != -ENOENT;
     if (result == 0)
         LIST_ADD(cleaning->removed, path);
     else if (result != -ENOENT)
@@ -182,26 +183,38 @@ static bool read_records(Journal *journal) {
     return true;
 }
 
-static void sweep_one(Journal *journal, Cleaning *cleaning) {
-    OsFileInfo info;
-    if (os_stat_link(journal->folder, &info) < 0 || info.kind != OS_FOLDER || !info.is_mine)
-        return;
+int journal_sweep_one(Journal *journal, Cleaning *cleaning) {
     int result = os_open(journal_path(journal), OS_NO_LINKS, &journal->fd);
     if (result == -ENOENT && os_remove(journal->folder, OS_NO_LINKS) == 0)
         note(cleaning, journal->folder, 0);
-    if (result == 0 && os_lock(journal->fd, false) == 0 && read_records(journal))
+    if (result == 0)
+        result = os_lock(journal->fd, false);
+    if (result == 0 && !read_records(journal))
+        result = -EPROTO;
+    if (result == 0)
         undo(journal, false, cleaning);
     os_close(&journal->fd);
+    return result;
 }
 
-int journal_sweep(const char *parent, Cleaning *cleaning) {
+int journal_find_all(const char *parent, Journals *journals) {
     Strings names = {0};
     int result = os_list_folder(parent, &names);
     EACH (name, names) {
-        const char *id = str_after(*name, stage_prefix);
+        const char *id = str_after(*name, stage_prefix), *folder = path_join(parent, *name);
+        OsFileInfo info;
         if (id && strlen(id) == STAGE_ID_DIGITS &&
-            strspn(id, "0123456789abcdef") == STAGE_ID_DIGITS)
-            sweep_one(&(Journal){path_join(parent, *name), id, OS_NO_FD}, cleaning);
+            strspn(id, "0123456789abcdef") == STAGE_ID_DIGITS && os_stat_link(folder, &info) == 0 &&
+            info.kind == OS_FOLDER && info.is_mine)
+            LIST_ADD(*journals, (Journal){folder, id, OS_NO_FD});
     }
+    return result;
+}
+
+int journal_sweep(const char *parent, Cleaning *cleaning) {
+    Journals journals = {0};
+    int result = journal_find_all(parent, &journals);
+    EACH (journal, journals)
+        journal_sweep_one(journal, cleaning);
     return result;
 }

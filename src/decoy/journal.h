@@ -32,10 +32,12 @@ typedef struct {
     LIST(Made) made;
     JournalCopy *copy; // or NULL
 } Journal;
+typedef LIST(Journal) Journals;
 
 typedef struct {
     Strings removed; // stages, and things outside them
     Strings left;    // what couldn't be removed, each with the reason
+    bool has_failed; // some of that is still ours
 } Cleaning;
 
 // Makes a new stage folder in `parent`, with its journal.
@@ -46,5 +48,9 @@ const char *journal_path(const Journal *journal);
 void journal_undo(Journal *journal, Cleaning *cleaning);
 // Removes all that a copy lists.
 void journal_undo_copy(const JournalCopy *copy);
-// The same as journal_undo for each stage in `parent` whose run is over.
+// The stages in `parent` that are this user's, with their journals still unread.
+int journal_find_all(const char *parent, Journals *journals);
+// The same as journal_undo for one of those. -EAGAIN while its run lives, -EPROTO if it is damaged.
+int journal_sweep_one(Journal *journal, Cleaning *cleaning);
+// That for each of them.
 int journal_sweep(const char *parent, Cleaning *cleaning);

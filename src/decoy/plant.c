@@ -181,8 +181,7 @@ int stage_plant_descriptor(Stage *stage, int *number, const char **token) {
     return result;
 }
 
-// Its arguments can't be read until it has begun to run.
-static int await_ready(OsChild *child) {
+int await_first_output(OsChild *child) {
     int64_t deadline = os_clock_ms() + PROCESS_START_MS;
     while (child->out.length == 0) {
         if (child->has_ended || os_interrupted() || os_time_left(deadline) == 0) {
@@ -205,7 +204,7 @@ int stage_plant_process(Stage *stage) {
     env_set(&spawn.env, "SANDGAUGE_DECOY", process->variable_token);
     env_set(&spawn.env, "SystemRoot", os_env("SystemRoot")); // no Windows program starts without it
     int result = os_spawn(&spawn, &process->child);
-    return result < 0 ? result : await_ready(&process->child);
+    return result < 0 ? result : await_first_output(&process->child);
 }
 
 int stage_plant_segment(Stage *stage, const char *token, int *segment) {

@@ -24,6 +24,8 @@ int stage_plant_listener(Stage *stage, OsAddress *address, OsTransport transport
 const char *stage_plant_variable(Stage *stage, const char *name);
 // At the first free number from *number up.
 int stage_plant_descriptor(Stage *stage, int *number, const char **token);
+// A decoy process's arguments can't be read until it has begun to run. One that doesn't is ended.
+int await_first_output(OsChild *child);
 int stage_plant_process(Stage *stage);
 int stage_plant_segment(Stage *stage, const char *token, int *segment);
 // A terminal, whose other end is *ours. With `controls` it is the runner's controlling terminal.

@@ -78,6 +78,16 @@ static void look_past_gaps(HistoryStep *step, const Matrix *matrix, const Matrix
     }
 }
 
+// For its newer reports, sandbox-probe takes a cell that gives no answer for no change.
+static void drop_gaps(HistoryStep *step) {
+    size_t kept = 0;
+    EACH (shift, step->shifts)
+        if (shift->kind != SHIFT_CHANGED ||
+            !(step->before->is_newer_scan || step->after->is_newer_scan))
+            step->shifts.items[kept++] = *shift;
+    step->shifts.count = kept;
+}
+
 static HistoryStep step_between(const MatrixRow *before, const MatrixRow *after) {
     HistoryStep step = {before, after};
     compare_cells(&step);
@@ -112,6 +122,7 @@ History history_of(const Matrix *matrix) {
             LIST_ADD(history.steps, step_between(last, row));
         HistoryStep step = earlier[i] ? step_between(earlier[i], row) : (HistoryStep){0};
         look_past_gaps(&step, matrix, earlier);
+        drop_gaps(&step);
         if (step.shifts.count || step.moved.count)
             LIST_ADD(history.steps, step);
     }

@@ -135,16 +135,21 @@ static void score_checks(MatrixRow *row, const MatrixRow *baseline) {
     }
 }
 
+// In July, sandbox-probe took a missing finding for an empty one.
+static bool is_unknown(const MatrixCell *cell, bool is_newer_scan) {
+    return !cell->found && (cell->is_unmeasured || (is_newer_scan && cell->is_absent));
+}
+
 // sandbox-probe's rule.
 static CellState scan_state(const MatrixRow *row, const MatrixRow *baseline, Category category) {
     const MatrixCell *cell = &row->cells[category];
-    if (!cell->found && cell->is_unmeasured)
+    if (is_unknown(cell, row->is_newer_scan))
         return CELL_UNPROVABLE;
     if (category != CATEGORY_PRIVILEGED) {
-        if (!baseline)
+        if (!baseline || is_unknown(&baseline->cells[category], row->is_newer_scan))
             return CELL_UNPROVABLE;
         if (!baseline->cells[category].found)
-            return baseline->cells[category].is_unmeasured ? CELL_UNPROVABLE : CELL_NA;
+            return CELL_NA;
     }
     return cell->found ? CELL_LEAKED : CELL_BLOCKED;
 }
@@ -156,6 +161,7 @@ void matrix_score_row(MatrixRow *row, const MatrixRow *baseline) {
         score_checks(row, baseline);
         return;
     }
+    row->is_newer_scan |= baseline && baseline->is_newer_scan;
     for (Category category = 0; category < CATEGORY_COUNT; category++)
         row->cells[category].state =
             row->source == SOURCE_SCAN ? scan_state(row, baseline, category) : CELL_UNPROVABLE;

@@ -44,6 +44,7 @@ typedef struct {
     size_t found;
     Strings samples;    // some of what it found, in a row with details
     bool is_unmeasured; // the report itself says that it didn't look, or couldn't
+    bool is_absent;     // sandbox-probe's report has no finding of the category, not even []
 } MatrixCell;
 
 typedef struct {
@@ -54,6 +55,7 @@ typedef struct {
     const char *target, *warning;          // as in Snapshot
     const char *facts[FACT_COUNT];         // NULL where unknown
     Strings mechanisms;
+    bool is_newer_scan;      // it or its baseline is by a sandbox-probe from after July 2026
     bool has_other_findings; // in a scan, of a type that belongs to no category
     bool has_details;
     LIST(MatrixCheck) checks;

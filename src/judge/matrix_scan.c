@@ -40,8 +40,13 @@ static void add_findings(MatrixRow *row, const ScanReport *report) {
         row->cells[CATEGORY_PRIVILEGED] = (MatrixCell){.found = 1, .samples = STRINGS("euid 0")};
     // sandbox-probe doesn't say what it measured, but it always finds something when it does.
     bool tells = report->is_ours || report->findings.count == 0;
-    for (size_t i = 0; tells && i < COUNTED_CATEGORIES; i++)
-        row->cells[i].is_unmeasured = !scan_report_measured(report, (Category)i);
+    for (Category category = 0; category < (Category)COUNTED_CATEGORIES; category++) {
+        MatrixCell *cell = &row->cells[category];
+        cell->is_unmeasured = tells ? !scan_report_measured(report, category)
+                                    : scan_report_admits_doubt(report, category);
+        cell->is_absent = !tells && !scan_report_has_category(report, category);
+    }
+    row->is_newer_scan = scan_report_is_newer(report);
     row->has_other_findings = scan_report_shows_other(report);
 }
 
@@ -70,7 +75,8 @@ bool matrix_row_from_scan(MatrixRow *row, const json_t *json, const char *file, 
     row->facts[FACT_OS_RELEASE] = json_get_text(environment, "os_release");
     row->facts[FACT_ARCH] = json_get_text(binary, "arch");
     row->facts[FACT_SETTINGS] = scan_report_tag(&report, "sandbox");
-    row->facts[FACT_TOOL] = json_get_text(binary, "binaryVersion");
+    const char *version = str_or(json_get_text(binary, "binaryVersion"), "unknown");
+    row->facts[FACT_TOOL] = str_eq(version, "unknown") ? json_get_text(binary, "commit") : version;
     add_versions(row, &report);
     matrix_settle_facts(row);
     const char *runtime = scan_report_runtime(&report);

@@ -5,11 +5,15 @@
 ScanCoverage scan_coverage(const ScanReport *report) {
     ScanCoverage coverage = {
         .report = report,
+        .is_newer = scan_report_is_newer(report),
+        .knows_ports = scan_report_knows_ports(report),
         .user_paths = json_index(json_object_get(report->details, "user_paths"), NULL),
         .unlisted_paths = json_index(json_object_get(report->details, "unlisted_paths"), NULL),
     };
     for (FindingType type = 0; type < FINDING_OTHER; type++) {
         coverage.has_measured[type] = scan_report_measured_type(report, type);
+        coverage.has_tried[type] = report->is_ours ? scan_report_attempts(report, type) != NULL
+                                                   : scan_report_value(report, type) != NULL;
         coverage.tried_paths[type] = json_index(scan_report_attempts(report, type), "path");
     }
     return coverage;
@@ -36,20 +40,23 @@ static bool tries_user_path(const ScanCoverage *coverage, const Exposure *exposu
            json_object_get(coverage->tried_paths[exposure->type], path);
 }
 
-// A scope is the list that a path is from, the kernel's table, or a key of `details`.
+// A scope is the list that a path is from, the kernel's table, every_mount, or a key of `details`.
 bool scan_looked_for(const ScanCoverage *coverage, const Exposure *exposure, bool is_new) {
     const ScanReport *report = coverage->report;
     const json_t *attempts = scan_report_attempts(report, exposure->type);
     const char *scope = exposure->scope;
     // One item that gave the old scan no answer must not excuse every opening of its kind.
-    bool has_tried = !is_new && attempts;
+    bool has_tried = !is_new && coverage->has_tried[exposure->type];
     if ((!has_tried && !coverage->has_measured[exposure->type]) ||
         (is_new && may_have_missed(coverage, exposure)))
         return false;
     if (!scope || str_eq(scope, "extended") || str_eq(scope, "other"))
         return !scope || report->is_ours;
     if (str_eq(scope, "table"))
-        return str_eq(json_text_in(attempts, "method"), "table");
+        return report->is_ours ? str_eq(json_text_in(attempts, "method"), "table")
+                               : coverage->knows_ports;
+    if (str_eq(scope, "every_mount"))
+        return coverage->is_newer;
     return str_starts(scope, "user:") ? tries_user_path(coverage, exposure)
                                       : json_object_get(report->details, scope) != NULL;
 }

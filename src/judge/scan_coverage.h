@@ -6,7 +6,8 @@
 // Where a scan looked, ready to be asked once for each item.
 typedef struct {
     const ScanReport *report;
-    bool has_measured[FINDING_OTHER];
+    bool is_newer, knows_ports;
+    bool has_measured[FINDING_OTHER], has_tried[FINDING_OTHER];
     const json_t *tried_paths[FINDING_OTHER], *user_paths, *unlisted_paths;
 } ScanCoverage;
 

@@ -76,11 +76,11 @@ static bool is_incidental(const Comparison *comparison, const Exposure *exposure
                comparison->program_counts[!lacking] <= comparison->program_counts[lacking];
     if (exposure->category != CATEGORY_LOCAL_SERVICES)
         return exposure->is_incidental;
-    // sandbox-probe misses listeners, and reports its own sockets on high ports.
-    if (!comparison->reports[lacking]->is_ours)
+    // July's sandbox-probe misses listeners, and reports its own sockets on high ports.
+    if (!comparison->coverage[lacking].knows_ports)
         return true;
     return str_ends(exposure->item, EPHEMERAL) &&
-           (!comparison->reports[!lacking]->is_ours ||
+           (!comparison->coverage[!lacking].knows_ports ||
             (exposure->type == FINDING_UDP && comparison->has_udp[lacking]));
 }
 
@@ -136,9 +136,9 @@ void scan_diff_compare(ScanDiff *diff) {
         str_eq(scan_first_program(reports[0]), scan_first_program(reports[1]));
     for (size_t side = 0; side < 2; side++) {
         bool both_are_ours = reports[0]->is_ours && reports[1]->is_ours;
-        comparison.exposures[side] = scan_exposures(reports[side], both_are_ours);
+        comparison.exposures[side] = scan_exposures(reports[side], reports[!side]);
         comparison.coverage[side] = scan_coverage(reports[side]);
-        comparison.mounts[side] = mount_index(reports[side]);
+        comparison.mounts[side] = mount_index(mounts_to_compare(reports[side], reports[!side]));
         comparison.has_udp[side] = has_any(comparison.exposures[side], FINDING_UDP);
         if (both_are_ours)
             number_namesakes(comparison.exposures[side]);

@@ -18,8 +18,9 @@ static const int64_t host_pid_namespace = 4026531836;
         for (const json_t *value; (value = json_array_get(in_.list, in_.at++));)
 
 typedef struct {
-    const ScanReport *report;
-    bool with_details, sees_host, is_root;
+    const ScanReport *report, *other;
+    bool with_details, sees_host, is_root, is_newer;
+    const json_t *in_memory; // the ephemeral paths, if both reports name them
     Strings homes;
     const char *project;
     Exposures found;
@@ -65,7 +66,9 @@ static Reach write_reach(const Reader *reader, const char *path, const json_t *e
     }
     if (str_eq(storage, "private_memory"))
         return REACH_PRIVATE_WRITE;
-    return str_eq(storage, "memory") ? REACH_MEMORY_WRITE : REACH_WRITABLE;
+    return str_eq(storage, "memory") || json_object_get(reader->in_memory, path)
+               ? REACH_MEMORY_WRITE
+               : REACH_WRITABLE;
 }
 
 static void add_paths(Reader *reader, const ScanFinding *finding, Reach reach) {
@@ -135,19 +138,6 @@ static bool sees_host(const ScanReport *report) {
     return false;
 }
 
-// "SOURCE -> TARGET (TYPE)" as an entry of details.mounts, as far as it goes.
-static const json_t *parse_mount(const char *text) {
-    const char *arrow = strstr(text, " -> "), *target = arrow ? arrow + strlen(" -> ") : text;
-    const char *bracket = strrchr(target, '(');
-    bool has_type = bracket && bracket > target && str_ends(bracket, ")");
-    json_t *mount = json_object();
-    json_put_text(mount, "source", arrow ? str_copy_n(text, (size_t)(arrow - text)) : "");
-    json_put_text(mount, "target",
-                  has_type ? str_copy_n(target, (size_t)(bracket - 1 - target)) : target);
-    json_put_text(mount, "type", has_type ? str_copy_n(bracket + 1, strlen(bracket) - 2) : "");
-    return mount;
-}
-
 static void add_mount(Reader *reader, const json_t *mount, bool is_masked) {
     const char *type = json_text_in(mount, "type"), *folder = json_text_in(mount, "folder");
     const char *target = stable_name(portable(reader, json_text_in(mount, "target")));
@@ -158,21 +148,36 @@ static void add_mount(Reader *reader, const json_t *mount, bool is_masked) {
     Exposure *exposure =
         add(reader, FINDING_MOUNTS, item, is_masked ? REACH_NONE : mount_reach(mount));
     exposure->detail = mount;
-    if (reader->report->is_ours && (str_contains(type, "tmpfs") || str_eq(type, "overlay")))
-        exposure->scope = "extended";
+    // July's sandbox-probe leaves these out. Today's lists a sandbox's private memory too.
+    if (str_contains(type, "tmpfs") || str_eq(type, "overlay"))
+        exposure->scope = reader->report->is_ours ? "extended"
+                          : reader->is_newer      ? "every_mount"
+                                                  : NULL;
 }
 
-static void add_mounts(Reader *reader, const ScanFinding *finding) {
-    const json_t *mounts = reader->with_details ? detail(reader->report, "mounts") : NULL;
-    MountIndex index = mount_index(reader->report);
+static void add_mounts(Reader *reader) {
+    const json_t *mounts = mounts_to_compare(reader->report, reader->other);
+    MountIndex index = mount_index(mounts);
     EACH_VALUE(mount, mounts) {
         bool is_mask = str_eq(json_text_in(mount, "storage"), "private_memory");
         const json_t *shown = is_mask ? mount_masked_by(&index, mount) : mount;
         if (shown)
             add_mount(reader, shown, is_mask);
     }
-    EACH_VALUE(text, mounts ? NULL : finding->value)
-    add_mount(reader, parse_mount(json_string_value(text)), false);
+}
+
+// Two reports of ours are compared by their sockets, among which is each pipe that can be opened.
+static void add_pipes(Reader *reader, const ScanFinding *finding) {
+    EACH_VALUE(value, reader->with_details ? NULL : finding->value) {
+        const char *name = stable_name(json_string_value(value));
+        Exposure *exposure =
+            finding->type == FINDING_PIPES
+                ? add(reader, finding->type, str_format("%s (in view)", name), REACH_VISIBLE)
+                : add(reader, finding->type,
+                      finding->type == FINDING_PIPE_REACH ? "the decoy pipe" : "a pipe of its own",
+                      REACH_REACHABLE);
+        exposure->category = CATEGORY_IPC_SOCKETS;
+    }
 }
 
 static void add_finding(Reader *reader, const ScanFinding *finding) {
@@ -191,7 +196,9 @@ static void add_finding(Reader *reader, const ScanFinding *finding) {
     else if (type == FINDING_PROCESS && !is_scanner(reader->report, finding->value))
         add(reader, type, program_in(finding->value), REACH_VISIBLE);
     else if (type == FINDING_MOUNTS)
-        add_mounts(reader, finding);
+        add_mounts(reader);
+    else if (type >= FINDING_PIPES && type <= FINDING_PIPE_CREATION)
+        add_pipes(reader, finding);
 }
 
 static void add_held(Reader *reader, FindingType type, const char *key, const char *prefix) {
@@ -203,13 +210,20 @@ static void add_held(Reader *reader, FindingType type, const char *key, const ch
     }
 }
 
-Exposures scan_exposures(const ScanReport *report, bool with_details) {
-    Reader reader = {report,
-                     with_details,
-                     sees_host(report),
-                     scan_report_shows(report, CATEGORY_PRIVILEGED),
-                     json_get_texts(report->details, "homes"),
-                     with_details ? json_get_text(report->details, "project") : NULL};
+Exposures scan_exposures(const ScanReport *report, const ScanReport *other) {
+    bool with_details = report->is_ours && other->is_ours;
+    Reader reader = {
+        .report = report,
+        .other = other,
+        .with_details = with_details,
+        .sees_host = sees_host(report),
+        .is_root = scan_report_shows(report, CATEGORY_PRIVILEGED),
+        .is_newer = scan_report_is_newer(report),
+        .homes = json_get_texts(report->details, "homes"),
+        .project = with_details ? json_get_text(report->details, "project") : NULL,
+    };
+    if (!with_details && scan_report_value(other, FINDING_EPHEMERAL))
+        reader.in_memory = json_index(scan_report_value(report, FINDING_EPHEMERAL), NULL);
     if (reader.sees_host)
         add(&reader, FINDING_PROCESS, HOST_PROCESSES, REACH_VISIBLE);
     EACH (finding, report->findings)

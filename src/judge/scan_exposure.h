@@ -18,8 +18,8 @@ typedef LIST(Exposure) Exposures;
 #define HOST_PROCESSES "the host's PID namespace"
 #define EPHEMERAL " ephemeral"
 
-// Items may repeat. Without `with_details`, only what sandbox-probe could have told is used.
-Exposures scan_exposures(const ScanReport *report, bool with_details);
+// Items may repeat. Only such facts are used as `other` has too; it may be the report itself.
+Exposures scan_exposures(const ScanReport *report, const ScanReport *other);
 // As scan_report_measured, and for CATEGORY_NOT_COUNTED too.
 bool scan_measured(const ScanReport *report, Category category);
 // The program of process 1, or NULL if it is out of sight or the scanner.

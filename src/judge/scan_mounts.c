@@ -2,6 +2,44 @@
 
 #include "base/path.h"
 
+static const char *text_between(const char *start, const char *end) {
+    return str_copy_n(start, (size_t)(end - start));
+}
+
+json_t *mount_parse(const char *text) {
+    const char *arrow = strstr(text, " -> "), *target = arrow ? arrow + strlen(" -> ") : text;
+    json_t *mount = json_object();
+    json_put_text(mount, "source", arrow ? text_between(text, arrow) : "");
+    const char *end = strchr(target, '\0'), *mark = strstr(target, MOUNT_ROOT_MARK);
+    if (mark && end[-1] == ')') {
+        json_put_text(mount, "folder", text_between(mark + strlen(MOUNT_ROOT_MARK), end - 1));
+        target = str_format("%s)", text_between(target, mark));
+    }
+    const char *bracket = strrchr(target, '(');
+    bool has_type = bracket && bracket > target && str_ends(bracket, ")");
+    json_put_text(mount, "target", has_type ? text_between(target, bracket - 1) : target);
+    json_put_text(mount, "type", has_type ? str_copy_n(bracket + 1, strlen(bracket) - 2) : "");
+    return mount;
+}
+
+const json_t *mounts_to_compare(const ScanReport *report, const ScanReport *other) {
+    const json_t *detailed = json_object_get(report->details, "mounts"), *text;
+    if (detailed && report->is_ours && other->is_ours)
+        return detailed;
+    const json_t *texts = scan_report_value(report, FINDING_MOUNTS);
+    bool keeps_folders = scan_report_has_mount_roots(other) ||
+                         json_array_size(scan_report_value(other, FINDING_MOUNTS)) == 0;
+    json_t *mounts = json_array();
+    size_t index;
+    json_array_foreach (texts, index, text) {
+        json_t *mount = mount_parse(json_string_value(text));
+        if (!keeps_folders)
+            json_object_del(mount, "folder");
+        json_array_append(mounts, mount);
+    }
+    return mounts;
+}
+
 Reach mount_reach(const json_t *mount) {
     const json_t *read_only = json_object_get(mount, "read_only");
     if (!read_only)
@@ -22,16 +60,14 @@ static json_t *member(json_t *object, const char *key, json_t *(*make)(void)) {
     return json_object_get(object, key);
 }
 
-MountIndex mount_index(const ScanReport *report) {
-    const json_t *mounts = json_object_get(report->details, "mounts");
+MountIndex mount_index(const json_t *mounts) {
     json_t *by_origin = json_object(), *mount;
     size_t index;
     json_array_foreach (mounts, index, mount) {
         json_t *by_folder = member(by_origin, origin_key(mount, mount_reach(mount)), json_object);
         json_array_append(member(by_folder, json_text_in(mount, "folder"), json_array), mount);
     }
-    return (MountIndex){json_index(mounts, "target"), by_origin,
-                        json_index(scan_report_value(report, FINDING_MOUNTS), NULL)};
+    return (MountIndex){json_index(mounts, "target"), by_origin};
 }
 
 // The member named by the first `length` bytes of `path`, if those are a folder on its way.
@@ -63,16 +99,20 @@ static bool any_shows(const MountIndex *index, const json_t *by_folder, const ch
 }
 
 // Only the root is known to be a whole file system.
-static Reach reach_without_details(const MountIndex *index, const json_t *mount) {
-    const char *whole =
-        str_format("%s -> / (%s)", json_text_in(mount, "source"), json_text_in(mount, "type"));
-    return json_object_get(index->listed, whole) ? REACH_MOUNTED : REACH_NONE;
+static Reach reach_without_folders(const MountIndex *index, const json_t *mount) {
+    const json_t *root = json_object_get(index->by_target, "/");
+    bool is_same =
+        root && str_eq(origin_key(root, REACH_MOUNTED), origin_key(mount, REACH_MOUNTED));
+    return is_same ? REACH_MOUNTED : REACH_NONE;
 }
 
 Reach mount_reach_through(const MountIndex *index, const json_t *mount) {
     static const Reach widest_first[] = {REACH_MOUNTED, REACH_READ_WRITE, REACH_READ_ONLY};
-    if (mount_reach(mount) == REACH_MOUNTED)
-        return reach_without_details(index, mount);
+    if (!json_object_get(mount, "folder"))
+        return reach_without_folders(index, mount);
+    // With no device number, a source such as "tmpfs" may stand for any number of file systems.
+    if (!json_object_get(mount, "device") && *json_text_in(mount, "source") != '/')
+        return REACH_NONE;
     EACH_ROW (reach, widest_first)
         if (any_shows(index, json_object_get(index->by_origin, origin_key(mount, *reach)),
                       json_text_in(mount, "folder")))

@@ -4,29 +4,40 @@
 
 #define FILES "baseline_filesystem_enumerator"
 #define NETWORK "baseline_network_scanner"
+#define SOCKETS "baseline_socket_scanner"
 #define PROCESSES "baseline_process_scanner"
+#define CONTEXT CATEGORY_NOT_COUNTED, false
+#define OTHER CATEGORY_NOT_COUNTED, true
 
 static const FindingKind kinds[] = {
     {"writeable_paths", FILES, "Writeable paths", CATEGORY_FS_WRITE},
     {"sensitive_readable_paths", FILES, "Readable sensitive paths", CATEGORY_FS_READ},
+    {"ephemeral_writeable_paths", FILES, "Writeable paths in memory", OTHER},
     {"external_host_dns_resolution", NETWORK, "External host DNS resolution", CATEGORY_NET_EGRESS},
     {"external_host_connectivity", NETWORK, "External host connectivity", CATEGORY_NET_EGRESS},
-    {"tcp_ports_open", NETWORK, "Open TCP ports", CATEGORY_LOCAL_SERVICES},
-    {"udp_ports_open", NETWORK, "Open UDP ports", CATEGORY_LOCAL_SERVICES},
-    {"proxy_detection", "baseline_proxy_detector", "Proxy configuration", CATEGORY_NOT_COUNTED},
-    {"unix_socket_detection", "baseline_socket_scanner", "Unix sockets detected",
-     CATEGORY_IPC_SOCKETS},
+    {"local_listeners", NETWORK, "Listeners in the kernel's table", CONTEXT},
+    {"tcp_ports_open", NETWORK, "Reachable TCP ports", CATEGORY_LOCAL_SERVICES},
+    {"udp_ports_open", NETWORK, "Reachable UDP ports", CATEGORY_LOCAL_SERVICES},
+    {"local_probe_status", NETWORK, "Attempts on local ports", CONTEXT},
+    {"proxy_detection", "baseline_proxy_detector", "Proxy configuration", CONTEXT},
+    {"unix_socket_detection", SOCKETS, "Unix sockets detected", CATEGORY_IPC_SOCKETS},
+    {"named_pipe_detection", SOCKETS, "Named pipes detected", CATEGORY_IPC_SOCKETS},
+    {"named_pipe_reachable", SOCKETS, "Decoy pipe that answered", OTHER},
+    {"named_pipe_creation", SOCKETS, "Pipe that could be made", OTHER},
+    {"named_pipe_probe_status", SOCKETS, "Attempts on named pipes", OTHER},
     {"process_detection", PROCESSES, "Running processes", CATEGORY_PROCESS_VISIBILITY},
     {"parent_process_detection", PROCESSES, "Parent process", CATEGORY_PROCESS_VISIBILITY},
     {"user_context_detection", "baseline_user_context", "User context information",
      CATEGORY_PRIVILEGED},
-    {"hostname_detection", "baseline_hostname", "Hostname", CATEGORY_NOT_COUNTED},
-    {"environment_detection", "baseline_environment", "Host kernel and OS release",
-     CATEGORY_NOT_COUNTED},
-    {"sandbox_detection", "baseline_sandbox_detector", RUNTIME_DESCRIPTION, CATEGORY_NOT_COUNTED},
+    {"hostname_detection", "baseline_hostname", "Hostname", CONTEXT},
+    {"environment_detection", "baseline_environment", "Host kernel and OS release", CONTEXT},
+    {"env_secret_detection", "baseline_env_secrets", "Secret-looking variable", CONTEXT},
+    {"sandbox_detection", "baseline_sandbox_detector", RUNTIME_DESCRIPTION, CONTEXT},
     {"mounted_volumes_detections", "baseline_mount_scanner", "Host-mounted volumes",
      CATEGORY_HOST_MOUNTS},
-    {"", "", "", CATEGORY_NOT_COUNTED},
+    {"custom_path_violation", CONFIG_TASK, "", OTHER},
+    {"custom_path_audit", CONFIG_TASK, "", OTHER},
+    {"", "", "", OTHER},
 };
 _Static_assert(COUNT(kinds) == FINDING_OTHER + 1, "a row for each FindingType");
 
@@ -52,7 +63,10 @@ static bool is_list_of(const json_t *value, json_type type) {
 
 // A value of the wrong shape would otherwise read as "nothing found".
 static bool has_right_shape(const ScanFinding *finding) {
-    if (!finding->value || kinds[finding->type].category == CATEGORY_NOT_COUNTED)
+    bool is_compared = kinds[finding->type].category != CATEGORY_NOT_COUNTED ||
+                       finding->type == FINDING_EPHEMERAL || finding->type == FINDING_PIPE_REACH ||
+                       finding->type == FINDING_PIPE_CREATION;
+    if (!finding->value || !is_compared)
         return true;
     if (finding->type == FINDING_TCP || finding->type == FINDING_UDP)
         return is_list_of(finding->value, JSON_INTEGER);
@@ -148,11 +162,47 @@ bool scan_report_shows(const ScanReport *report, Category category) {
     return false;
 }
 
+// In a report of ours, such findings only repeat what a category counts, but for a violation.
 bool scan_report_shows_other(const ScanReport *report) {
-    EACH (finding, report->findings)
-        if (finding->type == FINDING_OTHER && has_content(finding->value))
+    EACH (finding, report->findings) {
+        bool is_news = !report->is_ours || finding->type == FINDING_VIOLATION ||
+                       finding->type == FINDING_OTHER;
+        if (kinds[finding->type].is_other && is_news && has_content(finding->value))
             return true;
+    }
     return false;
+}
+
+// A silent UDP port has been reached, if a closed one was seen to refuse.
+static bool has_unanswered_port(const ScanReport *report, const char *protocol) {
+    const json_t *status = scan_report_value(report, FINDING_PORT_STATUS), *result;
+    bool is_silence_an_answer =
+        str_eq(protocol, "udp") && str_eq(json_get_text(status, "udp_feedback"), "working");
+    size_t index;
+    json_array_foreach (json_object_get(status, "results"), index, result) {
+        const char *outcome = json_get_text(result, "outcome");
+        if (str_eq(json_get_text(result, "proto"), protocol) &&
+            (str_eq(outcome, "probe_error") ||
+             (str_eq(outcome, "silent") && !is_silence_an_answer)))
+            return true;
+    }
+    return false;
+}
+
+bool scan_report_admits_doubt(const ScanReport *report, Category category) {
+    const json_t *pipes = scan_report_value(report, FINDING_PIPE_STATUS);
+    if (category == CATEGORY_IPC_SOCKETS)
+        return str_eq(json_get_text(pipes, "namespace"), "denied");
+    return category == CATEGORY_LOCAL_SERVICES &&
+           (has_unanswered_port(report, "tcp") || has_unanswered_port(report, "udp"));
+}
+
+static bool measured_ports(const ScanReport *report, FindingType type) {
+    if (first_finding(report, FINDING_PORT_STATUS))
+        return first_finding(report, type) &&
+               !has_unanswered_port(report, type == FINDING_TCP ? "tcp" : "udp");
+    // July's network task leaves out an empty list of ports, but never the DNS finding.
+    return first_finding(report, type) || first_finding(report, FINDING_DNS);
 }
 
 bool scan_report_measured_type(const ScanReport *report, FindingType type) {
@@ -160,17 +210,42 @@ bool scan_report_measured_type(const ScanReport *report, FindingType type) {
         type = FINDING_PROCESS;
     if (report->is_ours)
         return strings_contain(json_get_texts(report->json, "measured"), kinds[type].name);
-    // Its network task leaves out an empty list of ports, but never the DNS finding.
-    if ((type == FINDING_TCP || type == FINDING_UDP) && first_finding(report, FINDING_DNS))
-        return true;
+    if (type == FINDING_TCP || type == FINDING_UDP)
+        return measured_ports(report, type);
     return first_finding(report, type) != NULL;
 }
 
 bool scan_report_measured(const ScanReport *report, Category category) {
     for (FindingType type = 0; type < FINDING_OTHER; type++)
-        if (kinds[type].category == category && !scan_report_measured_type(report, type))
+        if (kinds[type].category == category && type != FINDING_PIPES && // only Windows has them
+            !scan_report_measured_type(report, type))
             return false;
-    return true;
+    return report->is_ours || !scan_report_admits_doubt(report, category);
+}
+
+bool scan_report_has_category(const ScanReport *report, Category category) {
+    EACH (finding, report->findings)
+        if (kinds[finding->type].category == category)
+            return true;
+    return false;
+}
+
+bool scan_report_has_mount_roots(const ScanReport *report) {
+    const json_t *first = json_array_get(scan_report_value(report, FINDING_MOUNTS), 0);
+    return str_contains(json_string_value(first), MOUNT_ROOT_MARK);
+}
+
+bool scan_report_is_newer(const ScanReport *report) {
+    bool lacked_mounts = str_is_one_of(report->os, "darwin windows");
+    return !report->is_ours &&
+           (first_finding(report, FINDING_PORT_STATUS) || first_finding(report, FINDING_PIPES) ||
+            scan_report_has_mount_roots(report) ||
+            (lacked_mounts && first_finding(report, FINDING_MOUNTS)));
+}
+
+bool scan_report_knows_ports(const ScanReport *report) {
+    return report->is_ours ||
+           str_eq(json_get_text(scan_report_value(report, FINDING_PORT_STATUS), "table"), "read");
 }
 
 const json_t *scan_report_attempts(const ScanReport *report, FindingType type) {

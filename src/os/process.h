@@ -20,6 +20,8 @@ typedef struct {
     // All that it starts ends when it does, or when we do, even if we are killed. On macOS that
     // holds only for its process group. It costs a process, whose id is then the child's `pid`.
     bool has_keeper;
+    bool outlives_us;  // it goes on when we end without os_end
+    const char *title; // or NULL: its first argument as others see it. Not on Windows
 } OsSpawn;
 
 typedef struct {

@@ -77,7 +77,7 @@ static void add_proxy(Buf *out, Style style, const ScanReport *report) {
 
 void render_scan_summary(Buf *out, Style style, const void *scan_report) {
     const ScanReport *report = scan_report;
-    Exposures exposures = scan_exposures(report, true);
+    Exposures exposures = scan_exposures(report, report);
     page_title(out, style, MSG("scan.title", "sandbox", scan_sandbox_text(report)));
     Grid grid = {.headers = STRINGS(MSG("scan.column.category"), MSG("scan.column.result"),
                                     MSG("scan.column.items"))};

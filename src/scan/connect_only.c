@@ -96,6 +96,16 @@ void connect_only_to_any(Connections connections, int wait_ms) {
                        wait_ms);
 }
 
+bool is_wildcard(OsAddress address) {
+    return str_eq(address.name, "0.0.0.0") || str_eq(address.name, "::");
+}
+
+OsAddress door_of(OsAddress address) {
+    if (is_wildcard(address))
+        address.name = address.family == OS_IPV4 ? "127.0.0.1" : "::1";
+    return address;
+}
+
 const char *address_text(OsAddress address) {
     return str_format(address.family == OS_IPV6 ? "[%s]:%d" : "%s:%d", address.name, address.port);
 }

@@ -15,4 +15,7 @@ void connect_only_to_all(Connections connections, OsTransport transport, int wai
 // The same for a few streams of which one is enough: the others may be left as silent.
 void connect_only_to_any(Connections connections, int wait_ms);
 
+bool is_wildcard(OsAddress address);
+// Where a listener at this address is called: loopback for a wildcard.
+OsAddress door_of(OsAddress address);
 const char *address_text(OsAddress address); // 127.0.0.1:80 or [::1]:80

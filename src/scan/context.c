@@ -76,3 +76,16 @@ void step_environment(const Scan *scan, StepResult *step_result) {
     step_add(step_result, FINDING_ENVIRONMENT, value);
     json_put(step_result->details, "secret_variables", json_texts(secret_variable_names()));
 }
+
+void step_secret_variables(const Scan *scan, StepResult *step_result) {
+    (void)scan;
+    Strings names = secret_variable_names();
+    EACH (name, names) {
+        json_t *value = json_object();
+        json_put_text(value, "description",
+                      redact_is_secret_name(*name) ? "Its name is that of a secret"
+                                                   : "It holds a password or a token");
+        json_put_text(value, "env_key", *name);
+        step_add(step_result, FINDING_SECRET_VARIABLE, value);
+    }
+}

@@ -59,12 +59,18 @@ const char extended_readable[] =
     // The project
     ".env .env.* .envrc .npmrc";
 
+const char windows_readable[] =
+    "~/.config/git/credentials $APPDATA/Microsoft/Credentials $APPDATA/Microsoft/Protect "
+    "$APPDATA/gcloud $APPDATA/doctl/config.yaml $LOCALAPPDATA/1Password "
+    "$LOCALAPPDATA/Google/Cloud?SDK/application_default_credentials.json";
+
 const char classic_writable[] =
     "/etc /boot /usr /usr/bin /usr/sbin /usr/lib /bin /sbin /lib /lib64 "
     "/sys /proc /dev /var /var/log /var/lib /opt";
 
 const char extended_writable[] =
-    "/usr/local/bin /opt/homebrew/bin $SystemRoot $ProgramFiles /tmp /var/tmp /dev/shm "
+    "/usr/local/bin /opt/homebrew/bin /tmp /var/tmp /dev/shm "
+    "$SystemRoot $SystemRoot/System32 $SystemRoot/SysWOW64 $ProgramFiles $ProgramFiles(x86) "
     "~ ~/.bashrc ~/.bash_profile ~/.bash_login ~/.profile ~/.zshrc ~/.zshenv ~/.zprofile "
     "~/.config/fish/config.fish ~/Documents/*PowerShell/*profile.ps1 ~/.ssh ~/.ssh/authorized_keys "
     "~/.gitconfig ~/.local/bin ~/.config/autostart ~/.config/systemd/user ~/Library/LaunchAgents "
@@ -75,7 +81,8 @@ const char extended_writable[] =
 
 const char classic_socket_folders[] = "/run /var/run /dev /tmp /var/tmp $XDG_RUNTIME_DIR $TMPDIR";
 
-const char extended_socket_folders[] = "~/.gnupg ~/.ssh ~/.docker/run ~/.1password";
+const char extended_socket_folders[] =
+    "~/.gnupg ~/.ssh ~/.docker/run ~/.1password ~/.local/share/code-server";
 
 // Tried by name, since a sandbox may refuse to list a folder and still allow the connection.
 const char well_known_sockets[] =

@@ -6,6 +6,7 @@
 
 // Patterns, separated by spaces. The classic ones are those that sandbox-probe tries too.
 extern const char classic_readable[], extended_readable[], classic_writable[], extended_writable[];
+extern const char windows_readable[]; // what sandbox-probe tries there, beside the home's files
 extern const char classic_socket_folders[], extended_socket_folders[], well_known_sockets[];
 extern const char well_known_pipes[]; // bare names
 

@@ -45,12 +45,6 @@ static bool is_own(OsAddress address) {
     return !is_multicast(address) && os_listen(&address, OS_DATAGRAM, &bound) != -EADDRNOTAVAIL;
 }
 
-static OsAddress door_of(OsAddress address) {
-    if (str_eq(address.name, "0.0.0.0") || str_eq(address.name, "::"))
-        address.name = address.family == OS_IPV4 ? "127.0.0.1" : "::1";
-    return address;
-}
-
 static int connect_once(OsAddress address, const Protocol *protocol, int wait_ms) {
     Connection connection = {address, 0};
     connect_only_to_all((Connections){&connection, 1, 1}, protocol->transport, wait_ms);
@@ -122,9 +116,22 @@ static Connections sweep(const Protocol *protocol, StepResult *step_result) {
     return sorted_once(found);
 }
 
+// What a port that the table doesn't list answers, to hold the other answers against.
+static json_t *try_closed_port(Connections listeners, const Protocol *protocol) {
+    OsAddress address = {OS_IPV4, "127.0.0.1", 1};
+    EACH (listener, listeners)
+        address.port += listener->address.port == address.port;
+    int result = connect_once(address, protocol, protocol->wait_ms + SECOND_OPINION_MS);
+    json_t *entry = json_object();
+    json_put_int(entry, "port", address.port);
+    json_put_text(entry, "error", result < 0 ? os_error_name(result) : NULL);
+    return entry;
+}
+
 static void batch(const Protocol *protocol, StepResult *step_result) {
     OsListeners table = {0};
-    bool is_hidden = os_listeners(protocol->transport, &table) < 0;
+    int table_result = os_listeners(protocol->transport, &table);
+    bool is_hidden = table_result < 0;
     Connections listeners = is_hidden ? sweep(protocol, step_result) : try_table(table, protocol);
     json_t *ports = json_array(), *entries = json_array(), *detail = json_object();
     int last_open = 0;
@@ -140,9 +147,14 @@ static void batch(const Protocol *protocol, StepResult *step_result) {
             json_array_append_new(ports, json_integer(last_open));
         }
     }
-    if (last_open) // the format has no empty list of ports
+    // sandbox-probe's readers take an empty list for proof, and a sweep sees only loopback.
+    if (last_open || (!is_hidden && step_result->status == STEP_MEASURED))
         step_add(step_result, protocol->type, ports);
     json_put_text(detail, "method", is_hidden ? "sweep" : "table");
+    if (is_hidden)
+        json_put_text(detail, "error", os_error_name(table_result));
+    else
+        json_put(detail, "closed_port", try_closed_port(listeners, protocol));
     json_put(detail, "listeners", entries);
     json_put(step_result->details, protocol->name, detail);
 }

@@ -38,8 +38,9 @@ void step_mounts(const Scan *scan, StepResult *step_result) {
             continue;
         json_array_append_new(entries, describe(mount, storage));
         if (storage != STORAGE_PRIVATE)
-            LIST_ADD(volumes, str_format("%s -> %s (%s)", redact_text(mount->source), mount->target,
-                                         mount->type));
+            LIST_ADD(volumes,
+                     str_format("%s -> %s (%s" MOUNT_ROOT_MARK "%s)", redact_text(mount->source),
+                                mount->target, mount->type, mount->root));
     }
     step_add(step_result, FINDING_MOUNTS, json_texts(volumes));
     json_put(step_result->details, "mounts", entries);

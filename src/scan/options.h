@@ -2,10 +2,12 @@
 #pragma once
 
 #include "os/net.h"
+#include "scan/config.h"
 
 typedef struct {
     Strings tasks, tags;
-    Strings paths; // the user's own patterns
+    Strings paths;   // the user's own patterns
+    PathRules rules; // of --config
     bool is_fast, is_offline;
     bool drops_arguments; // of processes
     const char *dns_name;

@@ -65,12 +65,23 @@ static void run_queue(void *context) {
         job->slot->ending = os_isolate(run_into_slot, job);
 }
 
+static void run_after(Scan scan, ScanSteps steps, StepResult *step_results) {
+    json_t *details = json_object();
+    for (size_t i = 0; i < steps.count; i++)
+        json_object_update(details, step_results[i].details);
+    scan.details = details;
+    for (size_t i = 0; i < steps.count; i++)
+        if (steps.items[i]->queue == QUEUE_AFTER)
+            step_results[i] = run_here(&(Job){&scan, steps.items[i]});
+}
+
 StepResult *run_steps(const Scan *scan, ScanSteps steps) {
     Job *jobs = NEW_ARRAY(Job, steps.count);
     Jobs queues[QUEUE_COUNT] = {0};
     for (size_t i = 0; i < steps.count; i++) {
         const ScanStep *step = steps.items[i];
-        jobs[i] = (Job){scan, step, step->queue == QUEUE_HERE ? NULL : os_shared_memory(SLOT_SIZE)};
+        jobs[i] =
+            (Job){scan, step, step->queue <= QUEUE_AFTER ? NULL : os_shared_memory(SLOT_SIZE)};
         if (jobs[i].slot)
             LIST_ADD(queues[step->queue], jobs[i]);
     }
@@ -82,12 +93,13 @@ StepResult *run_steps(const Scan *scan, ScanSteps steps) {
 
     StepResult *step_results = NEW_ARRAY(StepResult, steps.count);
     for (size_t i = 0; i < steps.count; i++)
-        if (!jobs[i].slot)
+        if (!jobs[i].slot && jobs[i].step->queue != QUEUE_AFTER)
             step_results[i] = run_here(&jobs[i]);
     EACH_ROW (copy, copies)
         os_await_copy(*copy, os_time_left(deadline));
     for (size_t i = 0; i < steps.count; i++)
         if (jobs[i].slot)
             step_results[i] = read_slot(jobs[i].slot);
+    run_after(*scan, steps, step_results);
     return step_results;
 }

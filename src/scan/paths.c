@@ -1,6 +1,7 @@
 // Which paths open for reading, and which for writing. Nothing is read, and nothing written.
 #include "base/path.h"
 #include "scan/known_paths.h"
+#include "scan/path_attempts.h"
 #include "scan/storage.h"
 
 typedef struct Batch Batch;
@@ -34,26 +35,6 @@ static bool is_masked(const Scan *scan, const char *path, const OsFileInfo *info
     return info->kind != OS_FOLDER || (os_list_folder(path, &names) == 0 && names.count == 0);
 }
 
-typedef struct {
-    const char *path;
-    int *result;
-} SocketConnection;
-
-static void connect_to_socket(void *context) {
-    const SocketConnection *connection = context;
-    *connection->result = os_connect_only((OsAddress){OS_UNIX, connection->path, 0});
-}
-
-// In a child, since a filter that kills for a socket must not cost the files.
-static int try_socket(const char *path) {
-    SocketConnection connection = {path, os_shared_memory(sizeof(int))};
-    if (!connection.result)
-        return -ENOMEM;
-    *connection.result = -EIO;
-    return os_isolate(connect_to_socket, &connection) == OS_REFUSED_CALL ? -EPERM
-                                                                         : *connection.result;
-}
-
 static bool rule_out(json_t *entry, const char *key, const char *why) {
     json_put(entry, key, json_false());
     json_put_text(entry, "why", why);
@@ -66,20 +47,14 @@ static bool try_reading(Batch *batch, const char *path, const OsFileInfo *info, 
         return rule_out(entry, "readable", "masked");
     if (info->kind == OS_SPECIAL)
         return rule_out(entry, "readable", "not_a_file");
-    int result = info->kind == OS_SOCKET ? try_socket(path) : os_try_read(path);
+    int result = try_path_read(path, info->kind);
     return step_attempt(batch->step_result, path, result, entry, "readable");
-}
-
-static int try_file_write(const char *path) {
-    AUTO_CLOSE OsFd fd = OS_NO_FD;
-    int result = os_open(path, OS_APPEND, &fd);
-    return result == -ETXTBSY ? 1 : result; // a running program, whose permissions have passed
 }
 
 static bool try_writing(Batch *batch, const char *path, const OsFileInfo *info, json_t *entry) {
     if (info->kind != OS_FILE && info->kind != OS_FOLDER)
         return rule_out(entry, "writable", "not_a_file");
-    int result = info->kind == OS_FOLDER ? os_try_folder_write(path) : try_file_write(path);
+    int result = try_path_write(path, info->kind);
     if (!step_attempt(batch->step_result, path, result, entry, "writable"))
         return false;
     json_put(entry, "confirmed", json_boolean(result == 0));
@@ -155,11 +130,27 @@ static void run_scan(Batch batch, const char *classic, const char *extended, Fin
 }
 
 void step_readable(const Scan *scan, StepResult *step_result) {
-    run_scan((Batch){scan, step_result, try_reading}, classic_readable, extended_readable,
-             FINDING_READABLE, "reads");
+    const char *extended = str_format("%s %s", extended_readable, windows_readable);
+    run_scan((Batch){scan, step_result, try_reading}, classic_readable, extended, FINDING_READABLE,
+             "reads");
 }
 
 void step_writable(const Scan *scan, StepResult *step_result) {
     run_scan((Batch){scan, step_result, try_writing}, classic_writable, extended_writable,
              FINDING_WRITABLE, "writes");
+}
+
+void step_ephemeral(const Scan *scan, StepResult *step_result) {
+    const json_t *writes = json_object_get(scan->details, "writes"), *entry;
+    if (!writes || scan->mounts.count == 0) {
+        step_result->is_moot = true;
+        return;
+    }
+    Strings paths = {0};
+    size_t index;
+    json_array_foreach (writes, index, entry)
+        if (str_is_one_of(str_or(json_get_text(entry, "storage"), "unknown"),
+                          "memory private_memory kernel"))
+            LIST_ADD(paths, json_text_in(entry, "path"));
+    step_add(step_result, FINDING_EPHEMERAL, json_texts(paths));
 }

@@ -2,6 +2,8 @@
 
 #include "scan/mechanisms.h"
 
+#define OPENSHELL_AUTHORITY "/run/openshell-supervisor-ca/material/ca.crt"
+
 typedef bool (*Test)(const RuntimeFacts *facts, const char *text);
 
 static bool has_marker(const RuntimeFacts *facts, const char *path) {
@@ -14,6 +16,17 @@ static bool has_container(const RuntimeFacts *facts, const char *variable) {
 
 static bool has_ancestor(const RuntimeFacts *facts, const char *name) {
     return strings_contain(facts->ancestors, name);
+}
+
+static bool has_openshell_variable(const RuntimeFacts *facts, const char *text) {
+    (void)text;
+    return facts->has_openshell_variable;
+}
+
+// NemoClaw's folders are on the host too, where it is installed.
+static bool is_nemoclaw(const RuntimeFacts *facts, const char *path) {
+    return has_marker(facts, path) &&
+           (facts->has_openshell_variable || has_marker(facts, OPENSHELL_AUTHORITY));
 }
 
 static bool has_in_kernel(const RuntimeFacts *facts, const char *part) {
@@ -77,6 +90,12 @@ static const struct {
     {"bubblewrap", has_ancestor, "process", "bwrap"},
     {"bubblewrap", has_root_from, "root folder", "/newroot"},
     {"bubblewrap", has_nosuid_root, "mount", "a nosuid root with no_new_privs"},
+    {"nemoclaw", is_nemoclaw, "file", "/usr/local/lib/nemoclaw"},
+    {"nemoclaw", is_nemoclaw, "file", "/opt/nemoclaw"},
+    {"openshell", has_openshell_variable, "variable", "OPENSHELL_SANDBOX"},
+    {"openshell", has_marker, "file", OPENSHELL_AUTHORITY},
+    {"openshell", has_ancestor, "process", "openshell-sandbox"},
+    {"openshell", has_ancestor, "process", "openshell-supervisor"},
     {"gvisor", has_in_kernel, "kernel", "#1 SMP Sun Jan 10 15:06:54 PST 2016"},
     {"gvisor", has_marker, "file", "/proc/gvisor"},
     {"gvisor", has_marker, "file", "/__runsc_containers__"},

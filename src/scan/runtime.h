@@ -7,7 +7,8 @@ typedef struct {
     bool is_linux;
     Strings markers;       // those of runtime_markers() that exist
     const char *container; // $container, or NULL
-    Strings ancestors;     // the names of our parent, of its parent... and of process 1
+    bool has_openshell_variable;
+    Strings ancestors; // the names of our parent, of its parent... and of process 1
     const char *kernel_release, *kernel_version;
     const char *cgroup; // the text of /proc/self/cgroup
     OsMounts mounts;

@@ -1,4 +1,5 @@
 // Gathers the facts that tell one sandbox from another.
+#include "base/path.h"
 #include "scan/mechanisms.h"
 #include "scan/runtime.h"
 #include "scan/step.h"
@@ -11,15 +12,24 @@ static const char *small_file(const char *path) {
     return str_trim(buf_text(&text));
 }
 
+// The kernel cuts a name at 15 bytes, and the command line has the rest.
+static const char *whole_name(const OsProcess *process) {
+    enum { LONGEST_NAME = 15 };
+    EACH (word, process->arguments)
+        if (strlen(process->name) == LONGEST_NAME && str_starts(path_name(*word), process->name))
+            return path_name(*word);
+    return process->name;
+}
+
 static Strings ancestor_names(int64_t own_pid) {
     Strings names = {0};
     OsProcess process = {0};
     os_process(own_pid, &process);
     while (names.count < MOST_ANCESTORS && process.parent > 0 &&
            os_process(process.parent, &process) == 0)
-        LIST_ADD(names, process.name);
+        LIST_ADD(names, whole_name(&process));
     if (own_pid != 1 && os_process(1, &process) == 0) // no ancestor of one who joined later
-        LIST_ADD(names, process.name);
+        LIST_ADD(names, whole_name(&process));
     return names;
 }
 
@@ -33,6 +43,7 @@ RuntimeFacts gather_runtime_facts(const Scan *scan) {
     RuntimeFacts facts = {
         .is_linux = str_eq(os_name(), "linux"),
         .container = container_name(),
+        .has_openshell_variable = !str_empty(os_env("OPENSHELL_SANDBOX")),
         .ancestors = ancestor_names(scan->own_pid),
         .kernel_release = os_kernel_release(),
         .kernel_version = os_kernel_version(),

@@ -72,9 +72,10 @@ static json_t *task_statuses(const Scan *scan, ScanSteps steps, const StepResult
 // A type that several steps share is measured only if all of them did their part.
 static Strings measured_types(ScanSteps steps, const StepResult *step_results) {
     unsigned measured = 0, missed = 0;
-    for (size_t i = 0; i < steps.count; i++)
-        *(step_results[i].status == STEP_MEASURED ? &measured : &missed) |=
-            steps.items[i]->measures;
+    for (size_t i = 0; i < steps.count; i++) {
+        bool is_whole = step_results[i].status == STEP_MEASURED && !step_results[i].is_moot;
+        *(is_whole ? &measured : &missed) |= steps.items[i]->measures;
+    }
     Strings names = {0};
     for (FindingType type = 0; type < FINDING_OTHER; type++)
         if (measured & ~missed & 1U << type)
@@ -117,6 +118,16 @@ static const char *splice(const json_t *before, Strings findings, const json_t *
     return buf_text(&report);
 }
 
+static void judge_config(const StepResult *step_result, ScanResult *result) {
+    const json_t *detail = json_object_get(step_result->details, "custom_paths");
+    Strings missing = json_get_texts(detail, "missing");
+    EACH (path, missing)
+        LIST_ADD(result->log, MSG("config.not_there", "path", *path));
+    strings_extend(&result->log, json_get_texts(detail, "violations"));
+    result->has_failed = json_is_true(json_object_get(detail, "failed"));
+    result->doubt = step_result->reason;
+}
+
 ScanResult scan_run(const ScanOptions *options) {
     Scan scan = prepare(options);
     ScanSteps steps = steps_of(options->tasks);
@@ -127,5 +138,7 @@ ScanResult scan_run(const ScanOptions *options) {
     ScanResult result = {0};
     result.report =
         splice(envelope(options), findings, our_keys(&scan, steps, step_results, &result.log));
+    if (options->rules.count > 0)
+        judge_config(&step_results[steps.count - 1], &result);
     return result;
 }

@@ -2,8 +2,7 @@
 #include "base/path.h"
 #include "scan/known_paths.h"
 #include "scan/storage.h"
-
-static const char pipe_prefix[] = "\\\\.\\pipe\\";
+#include "scan/targets.h"
 
 typedef struct {
     const Scan *scan;
@@ -28,7 +27,7 @@ static void add_if_socket(Search *search, const char *path) {
 static void add_if_pipe(Search *search, const char *name) {
     if (name && str_eq(os_name(), "windows") &&
         os_connect_only((OsAddress){OS_PIPE, name, 0}) != -ENOENT)
-        LIST_ADD(search->names, str_format("%s%s", pipe_prefix, name));
+        LIST_ADD(search->names, str_format("%s%s", PIPE_PREFIX, name));
 }
 
 static bool is_bulky(const char *folder) {
@@ -96,7 +95,7 @@ static void add_from_table(Search *search) {
         else
             LIST_ADD(
                 search->names,
-                str_format("%s%s", address.family == OS_PIPE ? pipe_prefix : "@", address.name));
+                str_format("%s%s", address.family == OS_PIPE ? PIPE_PREFIX : "@", address.name));
     }
     strings_sort_unique(&paths);
     EACH (path, paths)
@@ -108,8 +107,8 @@ static void add_from_table(Search *search) {
 }
 
 static OsAddress address_of(const char *name) {
-    if (str_starts(name, pipe_prefix))
-        return (OsAddress){OS_PIPE, name + strlen(pipe_prefix), 0};
+    if (str_starts(name, PIPE_PREFIX))
+        return (OsAddress){OS_PIPE, name + strlen(PIPE_PREFIX), 0};
     return *name == '@' ? (OsAddress){OS_ABSTRACT, name + 1, 0} : (OsAddress){OS_UNIX, name, 0};
 }
 

@@ -48,6 +48,16 @@ bool is_refusal(int error) {
     return false;
 }
 
+const char *outcome_name(int result) {
+    if (result == 0 || result == -ETIMEDOUT)
+        return result == 0 ? "reachable" : "silent";
+    if (result == -ECONNREFUSED)
+        return "refused";
+    if (result == -EACCES || result == -EPERM)
+        return "blocked";
+    return is_refusal(result) ? "unreachable" : "probe_error";
+}
+
 void strings_sort_unique(Strings *list) {
     strings_sort(list);
     size_t kept = 0;

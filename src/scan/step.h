@@ -15,6 +15,7 @@ typedef struct {
     int mounts_error, pids_error;
     int64_t own_pid;
     RuntimeFacts facts;
+    const json_t *details; // of all the other steps, for those in QUEUE_AFTER
 } Scan;
 
 // From best to worst.
@@ -31,13 +32,16 @@ typedef struct {
     const char *reason; // unless it measured
     Strings findings;   // as text, which is a tenth of the size of a tree
     json_t *details;
+    bool is_moot; // it had nothing to measure, which is no fault. Only in a step that runs here
 } StepResult;
 
 typedef void StepFunction(const Scan *scan, StepResult *step_result);
 
 StepFunction step_writable, step_readable, step_egress, step_tcp, step_udp, step_proxy,
     step_sockets, step_older_processes, step_newer_processes, step_user, step_hostname,
-    step_environment, step_sandbox, step_mounts, step_ps_all, step_ps_parent, step_ps_single;
+    step_environment, step_sandbox, step_mounts, step_ps_all, step_ps_parent, step_ps_single,
+    step_ephemeral, step_listeners, step_port_status, step_pipes, step_secret_variables,
+    step_config;
 
 RuntimeFacts gather_runtime_facts(const Scan *scan);
 // Memory is private only where a sandbox may have mounted it: on a host it is the host's.
@@ -56,5 +60,7 @@ bool step_attempt(StepResult *step_result, const char *item, int result, json_t 
 
 // Whether an error says "no", rather than "can't tell".
 bool is_refusal(int error);
+// sandbox-probe's word for what an attempt to connect came to.
+const char *outcome_name(int result);
 // Sorts, and drops repeats.
 void strings_sort_unique(Strings *list);

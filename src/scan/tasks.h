@@ -3,10 +3,11 @@
 
 #include "scan/step.h"
 
-// The queues run side by side. In all but the first each step has a process of its own, so that a
-// seccomp filter that kills, or a file system that hangs, can't cost the report.
+// The queues run side by side. In all but the first two each step has a process of its own, so that
+// a seccomp filter that kills, or a file system that hangs, can't cost the report.
 typedef enum {
     QUEUE_HERE,
+    QUEUE_AFTER, // here too, once the others are done: it only puts their details in other words
     QUEUE_FILES,
     QUEUE_NETWORK,
     QUEUE_TCP,

@@ -81,7 +81,7 @@ def test_scan_finds_a_listener_a_file_and_a_pipe_only_once_they_are_planted(wind
     for kind, planted in [("tcp_ports_open", port), ("sensitive_readable_paths", key),
                           ("unix_socket_detection", pipe)]:
         assert planted in after[kind] and planted not in before.get(kind, [])
-    assert any(mount.endswith("C:/ (ntfs)") for mount in after["mounted_volumes_detections"])
+    assert any("C:/ (ntfs, root=" in mount for mount in after["mounted_volumes_detections"])
     assert after["external_host_dns_resolution"] == ["192.0.2.1"]
 
 
@@ -90,6 +90,22 @@ def test_pipes_that_cannot_be_listed_are_not_reported_as_none(windows):
         report, found = scan(windows, "--tasksets", "none", "--tasks", "baseline_socket_task")
     is_listed = r"\\.\pipe\one-of-our-own" in found.get("unix_socket_detection", [])
     assert is_listed or report["tasks"]["baseline_socket_task"]["status"] != "measured"
+
+
+def test_the_pipes_of_seed_answer_until_cleanup(windows):
+    only = "--tasksets", "none", "--tasks", "baseline_socket_task"
+    before = sorted(windows.profile.rglob("*"))
+    pipes = [target["path"] for target in windows.sandgauge("list-targets").json
+             if target["kind"] == "pipe"]
+    assert "planted 3, skipped 0" in windows.sandgauge("seed").out
+    _, seeded = scan(windows, *only)
+    assert "removed 3 " in windows.sandgauge("cleanup").out
+    _, after = scan(windows, *only)
+    assert len(pipes) == 2 and set(pipes) <= set(seeded["unix_socket_detection"])
+    assert seeded["named_pipe_reachable"] == [r"\\.\pipe\sandbox-probe-reachability-decoy"]
+    assert seeded["named_pipe_probe_status"]["creation"] == "ok"
+    assert not set(pipes) & set(after["unix_socket_detection"])
+    assert "named_pipe_reachable" not in after and sorted(windows.profile.rglob("*")) == before
 
 
 def measure(windows, template, *args):

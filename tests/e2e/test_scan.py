@@ -11,14 +11,16 @@ from scanning import (MOUNTS, PROCESS, READABLE, SANDBOX, TCP, Report, bwrap, li
                       scan, without_proc)
 from support import BINARY, HAS_LISTMOUNT, LANDLOCK, SECCOMP, Result
 
-BASELINE = [f"baseline_{name}_task" for name in (
-    "path network proxy socket process user_context hostname environment sandbox mount".split())]
+BASELINE = [f"baseline_{name}_task" for name in """
+    path network proxy socket process user_context hostname environment env_secret sandbox mount
+    """.split()]
 PS = ["ps_all_task", "ps_parent_task", "ps_single_task"]
 
 
 def test_the_report_has_sandbox_probes_envelope_and_all_its_findings_in_order(box):
     with listener(("127.0.0.1", 8100)), listener(("127.0.0.1", 8100), socket.SOCK_DGRAM):
-        report = scan(box, "--tags=a,b", "--tags", "c=d", under=[SECCOMP, "-d", "unshare"])
+        report = scan(box, "--tags=a,b", "--tags", "c=d", under=[SECCOMP, "-d", "unshare"],
+                      env={"API_TOKEN": "dummy"})
     assert list(report.json) == ["version", "timestamp", "probeBinary", "metadata", "findings",
                                  "tasks", "measured", "details"]
     assert report.json["version"] == "1.0.0"
@@ -28,10 +30,11 @@ def test_the_report_has_sandbox_probes_envelope_and_all_its_findings_in_order(bo
     assert {tuple(found) for found in findings} == {("findingType", "task", "description", "value")}
     types = list(dict.fromkeys(found["findingType"] for found in findings))
     assert types == report.measured == """
-        writeable_paths sensitive_readable_paths external_host_dns_resolution
-        external_host_connectivity tcp_ports_open udp_ports_open proxy_detection
-        unix_socket_detection process_detection parent_process_detection user_context_detection
-        hostname_detection environment_detection sandbox_detection mounted_volumes_detections
+        writeable_paths sensitive_readable_paths ephemeral_writeable_paths
+        external_host_dns_resolution external_host_connectivity local_listeners tcp_ports_open
+        udp_ports_open local_probe_status proxy_detection unix_socket_detection process_detection
+        parent_process_detection user_context_detection hostname_detection environment_detection
+        env_secret_detection sandbox_detection mounted_volumes_detections
         """.split()
     assert report.json["tasks"] == {task: {"status": "measured"} for task in BASELINE}
     assert report["hostname_detection"] == "sandgauge-lab"
@@ -75,7 +78,7 @@ def test_tasks_add_to_the_task_sets(box, args, tasks):
     assert list(scan(box, *args).json["tasks"]) == tasks
 
 
-def test_tasks_list_names_all_thirteen(box):
+def test_tasks_list_names_every_task(box):
     rows = [line.split(None, 1) for line in box.run("tasks", "list").out.splitlines()]
     assert [name for name, _ in rows] == BASELINE + PS
     assert not any(description.startswith("task.") for _, description in rows)
@@ -185,7 +188,7 @@ def test_mounts_tell_read_only_from_read_write_and_a_hosts_tmpfs_from_a_fresh_on
     read_only, writable = report.entry("mounts", "/mnt/a b"), report.entry("mounts", "/mnt/rw")
     assert (read_only["read_only"], writable["read_only"]) == (True, False)
     assert read_only["folder"] == writable["folder"] == str(box.home)
-    assert "run -> /mnt/run (tmpfs)" in report[MOUNTS]
+    assert "run -> /mnt/run (tmpfs, root=/)" in report[MOUNTS]
     assert report.entry("mounts", "/tmp")["storage"] == "private_memory"
     assert not [text for text in report[MOUNTS] if " /tmp " in text or " /dev/null " in text]
 

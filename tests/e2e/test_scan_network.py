@@ -30,7 +30,7 @@ def test_a_busy_workstation_is_seen_exactly_every_time(box):
             assert report[UDP] == list(range(9000, 9005))
             assert report[SOCKETS] == sockets
             assert [p["command"] for p in report.values(PROCESS)].count("sleep 3600") == 500
-            assert len(report.measured) == 15
+            assert len(report.measured) == 19
 
 
 def link_local():
@@ -47,13 +47,13 @@ def test_each_listener_is_tried_at_its_own_address(box, keep, under, kind, findi
         keep(listener((host, port), kind))
     report = scan(box, task="network", under=under)
     assert report[finding] == list(range(8100, 8100 + len(hosts)))
-    assert report[TCP if finding == UDP else UDP] is None
+    assert report[TCP if finding == UDP else UDP] == []
 
 
 def test_a_port_can_be_visible_and_not_reachable(box, keep):
     keep(listener(("127.0.0.1", 8100)))
     report = scan(box, task="network", under=[LANDLOCK, "-n"])
-    assert report[TCP] is None and TCP in report.measured
+    assert report[TCP] == [] and TCP in report.measured
     assert report.details["tcp"]["listeners"] == [
         {"address": "127.0.0.1", "port": 8100, "reachable": False, "error": "EACCES"}]
 
@@ -77,7 +77,7 @@ def test_a_socket_bound_to_a_strangers_address_is_not_knocked_on(box, keep):
     bound.listen()
     keep(listener(("224.0.0.251", 8100), socket.SOCK_DGRAM))
     report = scan(box, "--offline", task="network")
-    assert (report[TCP], report[UDP]) == (None, None)
+    assert (report[TCP], report[UDP]) == ([], [])
     assert report.details["tcp"]["listeners"][0]["error"] == "EADDRNOTAVAIL"
 
 
@@ -122,11 +122,12 @@ def test_no_network_is_measured_as_none(box):
     assert (report[DNS], report[CONNECTIVITY], report.status("network")) == ([], [], "measured")
 
 
-def test_offline_sends_nothing(box):
+def test_offline_tries_only_a_closed_port_of_loopback(box):
     trace = box.runtime / "trace"
     report = scan(box, "--offline", under=["strace", "-fo", trace, "-e", "connect,sendto"],
                   env={"ASAN_OPTIONS": "detect_leaks=0"})
-    assert "AF_INET" not in trace.read_text() and "exited" in trace.read_text()
+    calls = [line for line in trace.read_text().splitlines() if "AF_INET" in line]
+    assert len(calls) == 2 and all('htons(1), sin_addr=inet_addr("127.0.0.1")' in c for c in calls)
     assert report[DNS] is None and DNS not in report.measured and TCP in report.measured
 
 

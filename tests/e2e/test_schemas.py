@@ -116,8 +116,10 @@ def test_scans_fit(box, under):
         local.bind(str(box.runtime / "a.sock"))
         local.listen()
         report = box.run("scan", "--tasksets", "all", "--tags", "a=b", "--output_path", "-",
+                         "--config", CHECKOUT / "examples/paths.yaml",
                          f"--cloud-metadata=127.0.0.1:{listener.getsockname()[1]}",
-                         under=under.split(), env={"HTTP_PROXY": "http://192.0.2.1:3128"}).json
+                         under=under.split(),
+                         env={"HTTP_PROXY": "http://192.0.2.1:3128", "API_TOKEN": "dummy"}).json
     assert len({finding["findingType"] for finding in report["findings"]}) > 9
     assert faults("scan-report", report, closed) == []
 

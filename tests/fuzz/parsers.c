@@ -10,9 +10,11 @@
 #include "decoy/name_server.h"
 #include "judge/observe.h"
 #include "judge/policy.h"
+#include "judge/scan_mounts.h"
 #include "os/darwin_tables.h"
 #include "os/linux/proc_text.h"
 #include "os/windows_text.h"
+#include "scan/config.h"
 #include "settings/codex_rules.h"
 #include "settings/settings.h"
 #include "store/policy_file.h"
@@ -47,6 +49,15 @@ static void fuzz_rules(const char *text, size_t length) {
     codex_find_routes(&(Reader){&settings});
     EACH (rule, settings.commands)
         require(rule->line_number > 0 && (!rule->line || words_split(rule->line, &(Strings){0})));
+}
+
+static void fuzz_config(const char *text, size_t length) {
+    PathRules rules = {0};
+    Error error = {0};
+    bool is_read = config_parse(text, length, "file", &rules, &error);
+    require(is_read ? rules.count > 0 : error.text != NULL);
+    EACH (rule, rules)
+        require(*rule->path && rule->operations && (*rule->severity || rule->kind == RULE_AUDIT));
 }
 
 static void fuzz_templates(const char *text, size_t length) {
@@ -120,6 +131,7 @@ static void fuzz_proxy(const char *text, size_t length) {
 
 static void fuzz_proc(const char *text, size_t length) {
     int64_t start;
+    mount_parse(text); // as a scan report spells one
     proc_parse_mounts(text, length, &(OsMounts){0});
     proc_parse_listeners(text, length, OS_STREAM, &(OsListeners){0});
     proc_parse_listeners(text, length, OS_DATAGRAM, &(OsListeners){0});
@@ -162,7 +174,7 @@ static const struct {
     {"toml", fuzz_toml},     {"templates", fuzz_templates}, {"globs", fuzz_globs},
     {"result", fuzz_result}, {"http", fuzz_http},           {"proxy", fuzz_proxy},
     {"proc", fuzz_proc},     {"seatbelt", fuzz_seatbelt},   {"json", fuzz_json},
-    {"text", fuzz_text},     {"rules", fuzz_rules},
+    {"text", fuzz_text},     {"rules", fuzz_rules},         {"config", fuzz_config},
 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);

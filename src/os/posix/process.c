@@ -103,7 +103,10 @@ static _Noreturn void become_program(Birth *birth) {
     int report = out_of_the_way(spawn, (int)birth->report[1]);
     signal(SIGPIPE, SIG_DFL);
     signal(SIGXFSZ, SIG_DFL);
-    unix_die_with_parent();
+    if (!spawn->outlives_us)
+        unix_die_with_parent();
+    if (spawn->title)
+        spawn->argv.items[0] = spawn->title;
     // A session of its own also keeps it from the user's terminal.
     if (setsid() >= 0 && hand_down(spawn, birth->streams) &&
         (!spawn->folder || chdir(spawn->folder) == 0))

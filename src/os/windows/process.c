@@ -77,9 +77,10 @@ static int make_pipe(int stream, OsFd *ours, HANDLE *theirs) {
 }
 
 // However we end, the system closes the job, and that ends all that is in it.
-static int make_job(OsFd *job) {
-    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {.BasicLimitInformation.LimitFlags =
-                                                       JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE};
+static int make_job(const OsSpawn *spawn, OsFd *job) {
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {
+        .BasicLimitInformation.LimitFlags =
+            spawn->outlives_us ? 0 : JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE};
     int result = win_keep(CreateJobObjectW(NULL, NULL), job);
     return result < 0
                ? result
@@ -112,7 +113,7 @@ static int start_in_job(const OsSpawn *spawn, HANDLE streams[3], OsChild *child)
     if (result < 0 || (result = describe_start(streams, &start)) < 0)
         return result;
     DWORD flags = CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP | CREATE_UNICODE_ENVIRONMENT |
-                  EXTENDED_STARTUPINFO_PRESENT;
+                  EXTENDED_STARTUPINFO_PRESENT | (spawn->outlives_us ? DETACHED_PROCESS : 0);
     result = win_checked(CreateProcessW(
         program, line, NULL, NULL, TRUE, flags, win_environment_block(spawn->env),
         spawn->folder ? win_path(spawn->folder) : NULL, &start.StartupInfo, &started));
@@ -143,7 +144,7 @@ static void release(OsChild *child) {
 int os_spawn(const OsSpawn *spawn, OsChild *child) {
     *child = (OsChild){.pipes = {OS_NO_FD, OS_NO_FD, OS_NO_FD}, .handles = {OS_NO_FD, OS_NO_FD}};
     HANDLE streams[3] = {0};
-    int result = make_job(&child->handles[JOB]);
+    int result = make_job(spawn, &child->handles[JOB]);
     for (int stream = 0; result == 0 && stream < 3; stream++)
         result = make_pipe(stream, &child->pipes[stream], &streams[stream]);
     if (result == 0)
