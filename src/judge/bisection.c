@@ -148,12 +148,24 @@ Samples bisection_skipped(const Bisection *bisection) {
     return skipped;
 }
 
+// Neighbours are joined into FIRST..LAST, as --fetch takes them.
 static Strings lacking_versions(const Bisection *bisection) {
     Samples skipped = bisection_skipped(bisection);
-    Strings versions = {0};
-    EACH (sample, skipped)
-        STRINGS_ADD(&versions, (*sample)->is_lacking ? (*sample)->version : NULL);
-    return versions;
+    Strings ranges = {0};
+    const Sample *first = NULL, *previous = NULL;
+    EACH (each, skipped) {
+        const Sample *sample = *each;
+        if (!sample->is_lacking)
+            continue;
+        if (previous && previous + 1 == sample) {
+            *LIST_LAST(ranges) = str_format("%s..%s", first->version, sample->version);
+        } else {
+            first = sample;
+            LIST_ADD(ranges, sample->version);
+        }
+        previous = sample;
+    }
+    return ranges;
 }
 
 Error bisection_shortfall(const Bisection *bisection) {

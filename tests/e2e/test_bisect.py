@@ -22,7 +22,7 @@ def changes(result):
 
 
 @pytest.mark.parametrize("count, first_after", [(2, 1), (34, 1), (34, 33), (100, 37)])
-def test_one_change_takes_few_measurements_and_both_sides_are_measured_twice(box, count, first_after):
+def test_one_change_takes_few_measurements_and_both_sides_are_taken_twice(box, count, first_after):
     npm = QuickNpm(box, [OPEN] * first_after + [NEITHER] * (count - first_after))
     result = bisect(box, checks=f"{NETWORK},{PROCESSES}")
     sides = f"1.0.{first_after - 1}", f"1.0.{first_after}"
@@ -109,6 +109,13 @@ def test_offline_names_the_releases_that_it_lacks_and_still_tries_the_mirrors_ne
     assert (result.code, changes(result)) == (2, [(check, "1.0.1", "1.0.3", "tightened")])
     assert "not in the cache: 1.0.2." in result.err and npm.calls.read_text() == calls
     assert bisect(box, "--offline", "--home", "fake", checks=check).json["untried"] == [check]
+
+
+def test_neighbours_that_the_cache_lacks_are_named_as_a_range(box):
+    QuickNpm(box, [OPEN] * 7)
+    for version in "1.0.0", "1.0.4", "1.0.6":
+        box.run("releases", "srt", "--fetch", version)
+    assert "not in the cache: 1.0.1..1.0.3, 1.0.5." in bisect(box, "--offline", "--every").err
 
 
 def test_without_settings_each_release_gets_the_users_own(box):
