@@ -7,16 +7,20 @@
 #include "base/text.h"
 #include "base/toml.h"
 #include "base/words.h"
+#include "check/check_info.h"
 #include "decoy/name_server.h"
 #include "judge/observe.h"
 #include "judge/policy.h"
 #include "judge/scan_mounts.h"
 #include "os/darwin_tables.h"
 #include "os/linux/proc_text.h"
+#include "os/os.h"
 #include "os/windows_text.h"
+#include "report/fleet.h"
 #include "scan/config.h"
 #include "settings/codex_rules.h"
 #include "settings/settings.h"
+#include "store/fleet_folder.h"
 #include "store/policy_file.h"
 #include "store/snapshot_file.h"
 #include "target/stub/model.h"
@@ -160,6 +164,33 @@ static void fuzz_json(const char *text, size_t length) {
         snapshot_to_json(&snapshot);
 }
 
+static void require_plain_reports(const Fleet *fleet) {
+    for (const Format *format = fleet_formats; format->name; format++) {
+        Buf out = {0};
+        format->render(&out, (Style){str_eq(format->name, "md"), .width = 100}, fleet);
+        require(!strchr(buf_text(&out), '\033') && !str_contains(buf_text(&out), "\u202e"));
+        require(!str_eq(format->name, "json") || json_loads(buf_text(&out), 0, NULL));
+    }
+}
+
+// A form feed ends each of the folder's files.
+static void fuzz_fleet(const char *text, size_t length) {
+    (void)length;
+    Policy policy;
+    FleetFiles files = {0};
+    char *folder = str_format("%s/fuzz-XXXXXX", os_temp_folder());
+    Fleet fleet = {mkdtemp(folder), "2030-01-02T00:00:00Z", &policy, 7, .shows_all = true};
+    Strings reports = str_split(text, '\f');
+    require(fleet.folder && policy_load(NULL, &policy, &(Error){0}));
+    EACH (report, reports)
+        os_write_new_file(str_format("%s/m-%td.json", folder, report - reports.items), *report);
+    bool was_read = fleet_folder_read(&fleet, (Strings){0}, &files, &(Error){0});
+    os_remove_tree(folder);
+    require(was_read && files.reports.count + files.damaged.count == reports.count);
+    judge_fleet(&fleet, files, STRINGS("m"));
+    require_plain_reports(&fleet);
+}
+
 static void fuzz_text(const char *text, size_t length) {
     const char *printable = text_printable(redact_text(text));
     require(!strpbrk(printable, "\033\r\n") && str_eq(text_repair(printable), printable));
@@ -175,12 +206,14 @@ static const struct {
     {"result", fuzz_result}, {"http", fuzz_http},           {"proxy", fuzz_proxy},
     {"proc", fuzz_proc},     {"seatbelt", fuzz_seatbelt},   {"json", fuzz_json},
     {"text", fuzz_text},     {"rules", fuzz_rules},         {"config", fuzz_config},
+    {"fleet", fuzz_fleet},
 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
-
     json_setup(1);
+    if (!catalogue_checks().count)
+        catalogue_set(check_infos());
     Arena scratch = {0}, *outer = mem_use(&scratch);
     bool is_known = false;
     EACH_ROW (parser, parsers)
