@@ -1,6 +1,7 @@
 """The manual's pages, and running the examples in them.
 
-A `console` block needs only bubblewrap and srt. A `console agent` block needs a real agent.
+A `console` block needs only bubblewrap and srt. A `console agent` block needs a real agent,
+and a `console releases` block the releases that tests/targets/need-releases fetches.
 """
 import re
 import subprocess
@@ -35,11 +36,11 @@ def run_examples(box, page, label, failing=()):
 
     A command must exit with 0, unless `echo $?` follows it, or with 1 if it is among `failing`.
     """
-    (box.home / "bin").mkdir()
+    (box.home / "bin").mkdir(exist_ok=True)
     (box.home / "bin/sandgauge").symlink_to(BINARY)
     (box.home / "bin/srt").symlink_to(srt())
     (box.project / "examples").symlink_to(CHECKOUT / "examples")
-    steps = re.findall(r"^\$ (.*(?:\\\n.*)*)\n((?:(?!\$ ).*\n)*)", "".join(blocks(page, label)),
+    steps = re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", "".join(blocks(page, label)),
                        re.MULTILINE)
     script = "".join(f'{command}\ns=$?; echo "{MARK} $s"; (exit $s)\n' for command, _ in steps)
     done = subprocess.run(["bash", "-c", script], cwd=box.project, text=True,

@@ -28,7 +28,8 @@ def test_every_example_that_may_fail_is_still_shown():
 def unrun_commands(text):
     """The commands of ours in code blocks that no test runs."""
     # Workflows are linted, and tests/targets/test_readme.py runs the audit that opens a README.
-    run = r"^```(?:console(?: agent)?\n|yaml\n|text\n\$ sandgauge (?:--lang ko )?audit\n).*?^```$"
+    run = (r"^```(?:console(?: agent| releases)?\n|yaml\n"
+           r"|text\n\$ sandgauge (?:--lang ko )?audit\n).*?^```$")
     rest = re.sub(run, "", text, flags=re.MULTILINE | re.DOTALL)
     code = re.findall(r"^ *```.*?^ *```$|(?<=\n\n)(?: {4}[^\n]*\n)+", rest,
                       re.MULTILINE | re.DOTALL)
