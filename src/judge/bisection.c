@@ -122,12 +122,13 @@ static bool is_allowed(const CheckResult *check) {
 }
 
 bool boundary_is_worse(const Boundary *boundary) {
-    const CheckResult *old = boundary->check.old, *new = boundary->check.new;
-    if (old && new &&result_is_answer(old) && result_is_answer(new))
+    const CheckResult *before = boundary->check.old, *after = boundary->check.new;
+    const CheckResult *either = after ? after : before;
+    if (before && after && result_is_answer(before) && result_is_answer(after))
         return change_is_flip(boundary->check.change);
-    if ((new ? new : old)->category == CATEGORY_MUST_WORK)
-        return is_allowed(old) || (new &&new->observed == OBSERVED_BLOCKED);
-    return !is_allowed(old) && (is_allowed(new) || !known_state(new));
+    if (either && either->category == CATEGORY_MUST_WORK)
+        return is_allowed(before) || (after && after->observed == OBSERVED_BLOCKED);
+    return !is_allowed(before) && (is_allowed(after) || !known_state(after));
 }
 
 bool bisection_straddles(const Bisection *bisection, const Sample *sample) {
