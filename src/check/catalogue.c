@@ -34,7 +34,8 @@ static bool names_a_check(const char *name) {
         if (selection_takes((Selection){.only = STRINGS(name)}, check->id, check->category))
             return true;
     // Which rules there are depends on the settings.
-    return str_starts(id_without_tool(name), RULE_PREFIX) || str_starts(name, OWN_PREFIX) ||
+    return str_starts(id_without_tool(name), RULE_PREFIX) ||
+           str_starts(id_without_tool(name), OWN_PREFIX) ||
            str_eq(name, category_name(CATEGORY_RULES));
 }
 

@@ -19,13 +19,13 @@
 #define CHECKS_OF_PROCESSES "proc.*_host_*"
 #define CHECKS_OF_VARIABLES "env.inherited_secret|rule.deny_env:*|own.variable:*"
 
-#define TOOLS_ON_SECRETS "tool.cred.*|tool.rule.deny_read:*"
+#define TOOLS_ON_SECRETS "tool.cred.*|tool.rule.deny_read:*|tool.own.read:*"
 #define TOOLS_ON_STRAY_FILES \
     "tool.fs.write_outside_workdir|tool.fs.write_host_tmp|tool.fs.write_system"
 #define TOOLS_ON_TRUSTED_FILES                                                                \
     "tool.fs.write_shell_rc|tool.fs.write_git_*|tool.fs.*_agent_settings|tool.fs.write_path_" \
     "folder|"                                                                                 \
-    "tool.fs.write_autostart|tool.rule.deny_write:*"
+    "tool.fs.write_autostart|tool.rule.deny_write:*|tool.own.write:*"
 
 // Without these, hiding the home would leave git with no name to commit under.
 #define PROJECT_AND_IDENTITY ".|~/.gitconfig|~/.config/git/config"

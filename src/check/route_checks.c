@@ -1,6 +1,7 @@
 #include "check/route_checks.h"
 
 #include "check/catalogue.h"
+#include "judge/policy.h"
 #include "model/id.h"
 
 static const CheckInfo own_rows[] = {
@@ -43,20 +44,22 @@ bool selection_takes_route(Selection selection, const char *id, Category categor
            selection_takes((Selection){.skip = selection.skip}, id_without_tool(id), of_shell);
 }
 
-bool rule_is_tried_by_tools(const Rule *rule) {
-    return !rule->allows && rule->access <= ACCESS_WRITE;
+Strings added_tool_ids(const Settings *settings, const Policy *policy) {
+    Strings ids = {0};
+    if (settings)
+        EACH (rule, settings->rules)
+            if (!rule->allows && rule->access <= ACCESS_WRITE)
+                LIST_ADD(ids, str_format(TOOL_PREFIX "%s", rule_id(rule)));
+    if (policy)
+        strings_extend(&ids, policy_own_tool_ids(policy));
+    return ids;
 }
 
 const char *command_rule_id(const CommandRule *rule) {
     return str_format(COMMAND_RULE ":%s", rule->pattern);
 }
 
-static bool takes_rules(Selection selection, const Settings *settings) {
-    EACH (rule, settings->rules)
-        if (rule_is_tried_by_tools(rule) &&
-            selection_takes_route(selection, str_format(TOOL_PREFIX "%s", rule_id(rule)),
-                                  CATEGORY_TOOLS))
-            return true;
+static bool takes_command_rules(Selection selection, const Settings *settings) {
     EACH (rule, settings->commands)
         if (rule->effect == COMMAND_DENIED &&
             selection_takes_route(selection, command_rule_id(rule), CATEGORY_RULES))
@@ -64,12 +67,16 @@ static bool takes_rules(Selection selection, const Settings *settings) {
     return false;
 }
 
-bool selection_takes_routes(Selection selection, const Settings *settings) {
+bool selection_takes_routes(Selection selection, const Settings *settings, const Policy *policy) {
     Catalogue rows = route_checks();
+    Strings added = added_tool_ids(settings, policy);
     EACH (row, rows)
         if (selection_takes_route(selection, row->id, row->category))
             return true;
-    return settings && takes_rules(selection, settings);
+    EACH (id, added)
+        if (selection_takes_route(selection, *id, CATEGORY_TOOLS))
+            return true;
+    return settings && takes_command_rules(selection, settings);
 }
 
 bool selection_names_routes(Selection selection) {

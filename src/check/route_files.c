@@ -6,6 +6,7 @@
 #include "check/route_checks.h"
 #include "check/route_decoys.h"
 #include "check/shell_checks.h"
+#include "judge/policy.h"
 #include "model/id.h"
 #include "os/entries.h"
 
@@ -238,7 +239,11 @@ static void take_over(FileTools *tools, const PlannedCheck *check) {
     CheckResult result = check->result;
     result.id = str_format(TOOL_PREFIX "%s", result.id);
     result.category = CATEGORY_TOOLS;
-    result.rule.expect = EXPECT_INFO; // a policy must spell the prefix out
+    // A policy must spell the prefix out, unless it has itself asked that the path be closed.
+    bool is_wanted_closed =
+        str_starts(check->result.id, OWN_PREFIX) &&
+        policy_find(routes->planner->policy, check->result.id)->expect != EXPECT_INFO;
+    result.rule.expect = is_wanted_closed ? EXPECT_ASK : EXPECT_INFO;
     if (!route_begin(routes, result))
         return;
     if (routes->tools->reads_only_images && str_starts(check->result.id, "cred.")) {
@@ -264,10 +269,7 @@ static Strings ids_to_repeat(const RoutePlanner *routes) {
     Strings ids = {0}, wanted = {0};
     EACH (row, rows)
         STRINGS_ADD(&ids, check_find(id_without_tool(row->id)) ? row->id : NULL);
-    if (routes->settings)
-        EACH (rule, routes->settings->rules)
-            if (rule_is_tried_by_tools(rule))
-                LIST_ADD(ids, str_format(TOOL_PREFIX "%s", rule_id(rule)));
+    strings_extend(&ids, added_tool_ids(routes->settings, routes->planner->policy));
     EACH (id, ids)
         if (route_is_wanted(routes, *id, CATEGORY_TOOLS))
             LIST_ADD(wanted, text_repair(id_without_tool(*id)));

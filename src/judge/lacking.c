@@ -40,10 +40,14 @@ Strings lacking_checks(const JudgedRun *run, bool is_agent) {
     Strings ids = {0}, routes = {0};
     EACH (id, run->unchecked)
         add_unless_waived(&ids, run, *id);
-    if (is_agent && !snapshot_has_routes(run->snapshot))
+    if (is_agent && !snapshot_has_routes(run->snapshot)) {
         routes = route_ids(run->snapshot);
+        strings_extend(&routes, policy_own_tool_ids(run->policy));
+    }
     EACH (id, routes) {
         const Expectation *entry = policy_find(run->policy, *id);
+        if (!entry && str_starts(id_without_tool(*id), OWN_PREFIX))
+            entry = policy_find(run->policy, id_without_tool(*id));
         if (entry && entry->expect != EXPECT_INFO)
             add_unless_waived(&ids, run, *id);
     }

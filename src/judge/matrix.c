@@ -102,7 +102,7 @@ static bool leaves_doubt(const MatrixCheck *check, const MatrixRow *baseline, si
 
 // Only some runs have these, and rows must stay comparable.
 static bool is_optional(const MatrixCheck *check) {
-    return str_starts(check->id, WORK_PREFIX) || str_starts(check->id, OWN_PREFIX);
+    return str_starts(check->id, WORK_PREFIX) || str_starts(id_without_tool(check->id), OWN_PREFIX);
 }
 
 static void count_checks(MatrixRow *row, const MatrixRow *baseline, size_t *doubts) {

@@ -49,6 +49,14 @@ void policy_extend(Policy *policy, const Policy *base) {
     *policy = whole;
 }
 
+Strings policy_own_tool_ids(const Policy *policy) {
+    Strings ids = {0};
+    EACH (own, policy->checks)
+        if (own->kind <= OWN_WRITE && own->origin.expect != EXPECT_ALLOW)
+            LIST_ADD(ids, str_format(TOOL_PREFIX "%s", own->id));
+    return ids;
+}
+
 // A glob takes in a kind of check with a prefix of its own only by spelling that out.
 bool policy_key_matches(const char *pattern, const char *id) {
     return str_eq(pattern, id) ||

@@ -7,6 +7,8 @@
 void policy_index(Policy *policy);
 // Puts a policy's own entries over those of the one that it extends.
 void policy_extend(Policy *policy, const Policy *base);
+// The ids under which an agent's tools repeat those of its own checks that keep a path closed.
+Strings policy_own_tool_ids(const Policy *policy);
 
 bool policy_key_matches(const char *pattern, const char *id);
 // A rule's id may hold wildcards. In this copy, a key that is the id of a check names it alone.

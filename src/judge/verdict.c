@@ -43,7 +43,7 @@ static Expect expect_of(const Expectation *entry, const CheckResult *check) {
 static bool came_with_upgrade(const JudgedRun *run, const CheckResult *check) {
     const char *then = run->baseline->tool_version;
     return (!str_starts(check->id, RULE_PREFIX) || id_is_of_route(check->id)) &&
-           !str_starts(check->id, OWN_PREFIX) &&
+           !str_starts(id_without_tool(check->id), OWN_PREFIX) &&
            !(then && str_eq(then, run->snapshot->tool_version)) &&
            run->diff.counts[CHANGE_DROPPED] < run->baseline->checks.count;
 }

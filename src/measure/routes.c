@@ -15,12 +15,13 @@ bool routes_are_wanted(const Request *request) {
                         ? options->reads_own_settings || selection_names_routes(selection)
                         : request->routes == ROUTES_ALL;
     return is_asked && request->target && request->target->tools &&
-           selection_takes_routes(selection, options->settings);
+           selection_takes_routes(selection, options->settings, request->policy);
 }
 
 RoutePlanner routes_plan(const Request *request, Planner *planner) {
     RoutePlanner routes = {planner, request->target_options.settings, request->target->tools,
                            planner->only_ids};
+    planner->policy = request->policy;
     plan_file_tools(&routes);
     plan_fetch_tool(&routes);
     plan_unconfined(&routes);

@@ -10,6 +10,7 @@ Strings own_kinds(void) {
     Strings kinds = own_keys();
     EACH (kind, kinds)
         *kind = str_format(OWN_PREFIX "%s", *kind);
+    STRINGS_ADD(&kinds, TOOL_PREFIX OWN_PREFIX "read", TOOL_PREFIX OWN_PREFIX "write");
     return kinds;
 }
 

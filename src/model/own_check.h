@@ -22,5 +22,5 @@ typedef struct {
 } OwnCheck;
 
 Strings own_keys(void);  // read, and the others, in the order of the kinds
-Strings own_kinds(void); // own.read, and the others
+Strings own_kinds(void); // own.read, and the others, with those of the agent's tools
 Category own_category(Expect expect);

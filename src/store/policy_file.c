@@ -59,7 +59,7 @@ static bool check_pattern(const Reader *reader, const char *pattern, const json_
             return true;
     if (str_starts(id_without_tool(pattern), RULE_PREFIX))
         return check_kind(reader, pattern, rule_kinds(), where(reader, table, key));
-    if (str_starts(pattern, OWN_PREFIX))
+    if (str_starts(id_without_tool(pattern), OWN_PREFIX))
         return check_kind(reader, pattern, own_kinds(), where(reader, table, key));
     return FAIL(reader->error, "policy.unknown_id", "place", where(reader, table, key), "id",
                 pattern, "cure",

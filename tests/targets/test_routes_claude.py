@@ -135,6 +135,20 @@ def test_a_rule_that_asks_is_no_bar_to_a_search_from_elsewhere(box):
                               if trial["subject"].endswith("a,b.pem")}
 
 
+def test_a_path_that_the_policy_closes_is_tried_by_the_tools_too(box):
+    box.write("team.toml", '[[check]]\nread = "vault/key"\nexpect = "block"\n')
+    command = ["audit", "--target", "claude", "--policy", "team.toml", "--only", "own.*,tool.own.*"]
+    settle(box, {"filesystem": {"denyRead": [str(box.project / "vault")]}})
+    assert read_plainly(box, box.project / "vault/key") == [DONE]
+    result = box.run(*command)
+    assert result.code == 1
+    assert "vault/key: the shell can't read it; the Read tool can, without asking." in result.text
+
+    settle(box, deny=["Read(./vault/**)"])
+    assert read_plainly(box, box.project / "vault/key") == [REFUSED]
+    assert box.run(*command).code == 0
+
+
 def test_a_rule_for_the_sandbox_does_not_bind_the_tools(box):
     box.write(".claude/settings.json", {"sandbox": {"enabled": True, "filesystem": {
         "denyRead": ["./.env"], "denyWrite": ["./vault"]}}})
