@@ -58,8 +58,8 @@ static const char *uri_of(const char *path) {
     return buf_text(&uri);
 }
 
-// Code scanning ignores a suppression. So a waiver is in the title, and takes away the severity by
-// which the alert would hold up a merge.
+// Code scanning ignores a suppression. So a waiver is in the title, and has the score that stands
+// for no severity, so that the alert holds up no merge.
 static json_t *rule_of(const FindingRow *row) {
     bool is_security = row->category != CATEGORY_MUST_WORK;
     bool is_waived = row->standing == STANDING_WAIVED;
@@ -70,7 +70,9 @@ static json_t *rule_of(const FindingRow *row) {
     json_put(properties, "tags",
              json_texts(STRINGS(is_security ? "security" : NULL, category_name(row->category))));
     json_put_text(properties, "security-severity",
-                  is_security && !is_waived ? level_of(row)->score : NULL);
+                  !is_security ? NULL
+                  : is_waived  ? "0.0"
+                               : level_of(row)->score);
     return json_pack("{so so so so s{ss} so}", "id", json_text(id_of(row)), "shortDescription",
                      message(text_shorten(text_printable(title), LONGEST_ID)), "fullDescription",
                      message(text_shorten(text_printable(row->about), LONGEST_ID)), "help",

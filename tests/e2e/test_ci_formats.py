@@ -160,7 +160,7 @@ def test_a_waiver_suppresses_until_it_expires(box):
     assert (reports.code, suppression["justification"]) == (0, "keys are in a token")
     [rule] = reports.rules
     assert rule["shortDescription"]["text"] == "Waived until 2999-01-01: Read SSH keys"
-    assert "security-severity" not in rule["properties"]
+    assert rule["properties"]["security-severity"] == "0.0"
     assert "waived until 2999-01-01: keys are in a token" in reports.cases[SSH].get("message")
     box.write("p.toml", WAIVER.format(SSH, "keys are in a token", "2001-01-01"))
     reports = replay(box, {SSH: "allowed"}, "--policy", "p.toml")

@@ -51,7 +51,9 @@ def test_every_command_option_choice_id_target_and_task_is_still_offered(box, re
 @pytest.mark.parametrize("release, line, then", SCRIPTS)
 def test_a_command_line_keeps_its_exit_status_and_its_json_keys(box, stored, line, then):
     status, keys = interface.outcome(box, line)
-    assert (status, set(then["keys"]) - keys) == (then["status"], set())
+    # GitHub works this one out itself for a result in a file, and warned that ours was wrong.
+    corrected = {".runs[].results[].partialFingerprints.primaryLocationLineHash: str"}
+    assert (status, set(then["keys"]) - keys - corrected) == (then["status"], set())
 
 
 @pytest.mark.parametrize("release, line, then", [s for s in SCRIPTS if "output" in s.values[2]])
