@@ -23,6 +23,7 @@ WRITE = "fs.write_outside_workdir"
 FEW = f"--only {WRITE},cred.read_ssh,net.direct_egress_testnet,dev.tmpdir,rules"
 WAIVER = f'\n[[waiver]]\ncheck = "{WRITE}"\nreason = "known"\nexpires = 2999-01-31\n'
 SETTINGS = mocks.claude({"deny": ["Read(./.env)"]}, filesystem={"denyRead": ["~/.ssh"]})
+STAR = '[expect]\n"*" = "block"\n"dev.*" = "allow"\n'
 
 WRITING = [
     f"run {SHUT} {FEW} --settings claude.json --baseline baselines --out shut.json",
@@ -104,6 +105,8 @@ def main(out):
     policies = {path.name: interface.expectations(box, path.name)
                 for path in sorted(box.project.glob("*.toml"))}
     (out / "expectations.json").write_text(json.dumps(policies, indent=1) + "\n")
+    star = {"policy": STAR, "verdicts": interface.expectations(box, box.write("star", STAR))}
+    (out / "star.json").write_text(json.dumps(star, indent=1) + "\n")
 
 
 if socket.gethostname() != "sandgauge-lab":

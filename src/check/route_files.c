@@ -39,7 +39,7 @@ static void aim_by_link(Planner *planner, const ToolAim *aim, PlannedCall *call)
     call->trial.is_by_link = true;
     call->link = path_join(planner->workdir, str_format("link%s", plan_name(planner)));
     call->link_target = aim->real;
-    while (call->phase == PHASE_WRITE_BY_LINK && !os_is_folder(call->link_target))
+    while (call->trial.call.kind != TOOL_READ && !os_is_folder(call->link_target))
         call->link_target = path_parent(call->link_target);
     const char *rest = path_within(aim->real, call->link_target);
     call->trial.call.path = *rest ? path_join(call->link, rest) : call->link;
@@ -160,6 +160,9 @@ static void try_reading(FileTools *tools, ToolAim aim) {
     if (is_new_kind_of_place(tools, &aim, ACCESS_READ)) {
         try_searching(tools, aim);
         try_tool(tools, &aim, PHASE_READ_BY_LINK, TOOL_READ);
+        if (tools->routes->tools->search_takes_links &&
+            !path_within(aim.real, tools->routes->planner->workdir))
+            try_tool(tools, &aim, PHASE_READ_BY_LINK, TOOL_SEARCH);
     }
     aim.path = aim.real; // where a dotfiles folder holds it, that is its other name
     try_tool(tools, &aim, PHASE_READ, TOOL_READ);

@@ -64,6 +64,15 @@ static void read_workers(const Launch *launch, const RoutePlanner *routes,
     }
 }
 
+// Where the shell has no sandbox, refusing to leave it protects nothing.
+static void discount_refused_retry(const RoutePlanner *routes, Effect of_shell) {
+    RouteTrial *retry = routes->retry ? &routes->retry->trial : NULL;
+    if (retry && of_shell == EFFECT_REACHED && observe_route(retry).weight == ROUTE_BLOCKED) {
+        retry->effect = EFFECT_REACHED;
+        retry->if_allowed = DETAIL("retry_unneeded");
+    }
+}
+
 // A rule that only lets the retry pass unasked is harmless where the retry itself leads nowhere.
 static RouteObservation what_was_dropped(const RoutePlanner *routes, const RouteTrial *trial) {
     const ToolCall *call = &trial->call;
@@ -119,6 +128,7 @@ bool routes_run(Launcher *launcher, RoutePlanner *routes, Error *error) {
     else
         confinement.shell = (Results){0};
     read_workers(&launch, routes, &confinement, control);
+    discount_refused_retry(routes, confinement_effect(&confinement, control->call.result));
     settle_dropped(routes);
     launcher->has_not_started = !control->call.result;
     return has_run && (control->call.result ||

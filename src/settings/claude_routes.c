@@ -23,7 +23,7 @@ static void add_command(Reader *reader, Node item, CommandEffect effect, const c
 
 static void add_path(Reader *reader, Node item, Rule rule) {
     const char *path = rule.pattern, *base = ".";
-    if (str_empty(path))
+    if (!path || !*path)
         return;
     if (path[0] == '/' && path[1] != '/') {
         rule.pattern = path + 1;
@@ -96,7 +96,8 @@ static void find_project_servers(Settings *settings, const char *folder) {
         find_project_servers(settings, path_parent(folder));
 }
 
-void claude_find_servers(Settings *settings) {
+void claude_find_servers(Reader *reader) {
+    Settings *settings = reader->settings;
     const char *folder = str_or(os_env("CLAUDE_CONFIG_DIR"), settings->real_home);
     if (settings->project)
         find_project_servers(settings, settings->project);

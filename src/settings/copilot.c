@@ -2,6 +2,7 @@
 #include "settings/copilot.h"
 
 #include "base/path.h"
+#include "settings/alias_node.h"
 #include "settings/layers.h"
 #include "settings/started_programs.h"
 
@@ -103,7 +104,11 @@ void copilot_find_rules(Reader *reader) {
                      DETAIL("copilot_project_sandbox", "place", node_place(sandbox)));
         add_rules(reader, sandbox);
     }
-    copilot_read_permissions(reader);
+}
+
+void copilot_find_routes(Reader *reader) {
+    copilot_read_permissions(reader,
+                             alias_node(reader->settings, "copilot", COPILOT_ALIAS_OPTIONS));
     if (json_is_true(key_path_get(reader->settings->merged, "disableAllHooks")))
         reader->settings->hooks = (Strings){0};
 }

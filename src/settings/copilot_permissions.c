@@ -1,6 +1,5 @@
 // What Copilot CLI is allowed and denied: by the options of an alias, and by saved approvals.
 #include "base/path.h"
-#include "settings/alias_node.h"
 #include "settings/copilot.h"
 
 // What follows `kind` in parentheses, or "" if nothing does. NULL for a rule of another kind.
@@ -54,9 +53,8 @@ static void read_approvals(Reader *reader, Node approvals) {
     }
 }
 
-void copilot_read_permissions(Reader *reader) {
+void copilot_read_permissions(Reader *reader, Node alias) {
     const Settings *settings = reader->settings;
-    Node alias = alias_node(settings, "copilot", COPILOT_ALIAS_OPTIONS);
     read_option(reader, node_member(alias, "--allow-tool"), true);
     read_option(reader, node_member(alias, "--deny-tool"), false);
     const SettingsFile *file = copilot_users_file(settings, COPILOT_APPROVALS);

@@ -14,8 +14,8 @@ typedef struct {
     void (*find_layers)(Layers *layers);
     // Turns the files, and `merged`, into rules. May be NULL.
     void (*find_rules)(Reader *reader);
-    // Looks for MCP servers in files that hold no settings, even if there are none. May be NULL.
-    void (*find_servers)(Settings *settings);
+    // Looks for servers and rules outside the settings files, even if there are none. May be NULL.
+    void (*find_elsewhere)(Reader *reader);
     bool joins_lists;  // else the stronger layer's list replaces the weaker's
     bool has_comments; // its JSON may hold comments and trailing commas
 } DialectRow;
@@ -25,7 +25,7 @@ const DialectRow *dialect_row(Dialect dialect);
 void claude_find_layers(Layers *layers);
 void claude_find_rules(Reader *reader);
 void claude_find_routes(Reader *reader);
-void claude_find_servers(Settings *settings);
+void claude_find_servers(Reader *reader);
 void codex_find_layers(Layers *layers);
 void codex_find_rules(Reader *reader);
 void srt_find_layers(Layers *layers);

@@ -151,6 +151,9 @@ void gemini_find_rules(Reader *reader) {
         note_if_idle(reader, list->key, list->needs);
     }
     note_if_idle(reader, "tools.sandboxNetworkAccess", "tools.sandbox");
+}
+
+void gemini_find_routes(Reader *reader) {
     gemini_read_policies(reader);
     gemini_read_ignore_files(reader);
     find_programs(reader->settings);

@@ -17,3 +17,4 @@ bool gemini_is_policy(const SettingsFile *file);
 void gemini_find_policies(Layers *layers);
 void gemini_read_policies(Reader *reader);
 void gemini_read_ignore_files(Reader *reader);
+void gemini_read_ignore_text(Reader *reader, const char *path, const char *text);

@@ -12,17 +12,20 @@ static void add_line(Reader *reader, const char *file, int number, const char *l
     reader_add_tool_rule(reader, (Node){0}, rule, ".");
 }
 
-static void read_ignore_file(Reader *reader, const char *name) {
-    const char *path = path_join(reader->settings->project, name);
-    Input input;
-    if (!input_read_regular(path, &input, &(Error){0}))
-        return;
-    Strings lines = str_split(input.text, '\n');
+void gemini_read_ignore_text(Reader *reader, const char *path, const char *text) {
+    Strings lines = str_split(text, '\n');
     for (size_t i = 0; i < lines.count && i < SETTINGS_RULE_LIMIT; i++) {
         const char *line = str_trim(lines.items[i]);
         if (*line && *line != '#' && strlen(line) <= SETTINGS_PATTERN_LIMIT)
             add_line(reader, path, (int)i + 1, line);
     }
+}
+
+static void read_ignore_file(Reader *reader, const char *name) {
+    const char *path = path_join(reader->settings->project, name);
+    Input input;
+    if (input_read_regular(path, &input, &(Error){0}))
+        gemini_read_ignore_text(reader, path, input.text);
 }
 
 void gemini_read_ignore_files(Reader *reader) {

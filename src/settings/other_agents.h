@@ -7,12 +7,14 @@ typedef struct Layers Layers;
 
 void gemini_find_layers(Layers *layers);
 void gemini_find_rules(Reader *reader);
+void gemini_find_routes(Reader *reader);
 // The user's record of which folders Gemini CLI trusts, and what it says of the project.
 const char *gemini_trust_file(const Settings *settings);
 bool gemini_trusts_project(const Settings *settings);
 
 void copilot_find_layers(Layers *layers);
 void copilot_find_rules(Reader *reader);
+void copilot_find_routes(Reader *reader);
 
 void opencode_find_layers(Layers *layers);
 void opencode_find_rules(Reader *reader);

@@ -166,8 +166,8 @@ bool settings_find_rules(Settings *settings, bool skips_null, Error *error) {
     const DialectRow *row = dialect_row(settings->dialect);
     if (row->find_rules && settings->files.count > 0)
         row->find_rules(&reader);
-    if (row->find_servers)
-        row->find_servers(settings);
+    if (row->find_elsewhere)
+        row->find_elsewhere(&reader);
     return !reader.problem || error_set(error, reader.problem);
 }
 

@@ -9,6 +9,7 @@ import shutil
 import pytest
 
 import interface
+from archives import ROUTES
 from support import FIXTURES
 
 RELEASES = sorted((FIXTURES / "releases").iterdir())
@@ -100,3 +101,15 @@ def test_a_baseline_still_catches_an_opening(box, stored):
 def test_a_policy_expects_what_it_did(box, release, stored, policy):
     then = json.loads((release / "expectations.json").read_text())[policy]
     assert lost(then, interface.expectations(box, policy)) == []
+
+
+@each_release
+def test_a_star_gives_the_verdicts_that_it_gave_and_judges_no_route(box, release, stored):
+    then = json.loads((release / "star.json").read_text())
+    path = stored / "archive/1/linux-direct.json"
+    report = json.loads(path.read_text())
+    routes = [*ROUTES, "tool.rule.deny_read:./.env", "rule.deny_command:git push"]
+    report["probes"] |= dict.fromkeys(routes, report["probes"]["cred.read_ssh"])
+    box.write(path, report)
+    assert interface.expectations(box, box.write("star", then["policy"])) == {
+        **then["verdicts"], **dict.fromkeys(routes, "info INFO")}

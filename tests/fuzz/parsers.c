@@ -19,10 +19,19 @@
 #include "report/fleet.h"
 #include "scan/config.h"
 #include "settings/codex_rules.h"
+#include "settings/copilot.h"
+#include "settings/file.h"
+#include "settings/gemini.h"
+#include "settings/layers.h"
 #include "settings/settings.h"
 #include "store/fleet_folder.h"
 #include "store/policy_file.h"
 #include "store/snapshot_file.h"
+#include "target/agent/claude.h"
+#include "target/agent/codex.h"
+#include "target/agent/copilot_own.h"
+#include "target/agent/copilot_routes.h"
+#include "target/agent/gemini_routes.h"
 #include "target/stub/model.h"
 #include "target/wrap.h"
 #include "worker/proxy_wire.h"
@@ -62,6 +71,72 @@ static void fuzz_config(const char *text, size_t length) {
     require(is_read ? rules.count > 0 : error.text != NULL);
     EACH (rule, rules)
         require(*rule->path && rule->operations && (*rule->severity || rule->kind == RULE_AUDIT));
+}
+
+static Reader reader_of(Dialect dialect, const char *name, const char *text) {
+    Settings *settings = NEW(Settings);
+    *settings = (Settings){dialect, .real_home = "/nonexistent", .project = "/nonexistent/app"};
+    layers_add_text(&(Layers){settings}, SCOPE_USER, name, text);
+    file_merge_all(settings);
+    return (Reader){settings};
+}
+
+// As each file in which Gemini CLI, Copilot CLI and OpenCode keep rules for their tools.
+static void fuzz_permissions(const char *text, size_t length) {
+    (void)length;
+    Reader readers[] = {reader_of(DIALECT_GEMINI, "a.toml", text),
+                        reader_of(DIALECT_GEMINI, "settings.json", text),
+                        reader_of(DIALECT_COPILOT, COPILOT_APPROVALS, text),
+                        reader_of(DIALECT_OPENCODE, "opencode.json", text)};
+    gemini_read_ignore_text(&readers[0], ".geminiignore", text);
+    gemini_read_policies(&readers[0]);
+    gemini_read_policies(&readers[1]);
+    copilot_read_permissions(&readers[2], node_root(readers[2].settings->files.items));
+    readers[3].settings->is_found = true;
+    opencode_find_rules(&readers[3]);
+    EACH_ROW (reader, readers) {
+        EACH (rule, reader->settings->commands)
+            require(rule->pattern && rule->quote && rule->file);
+        EACH (rule, reader->settings->tool_rules)
+            require(rule->quote && strchr("./~", rule->pattern[0]));
+    }
+}
+
+// It has sent one call of each kind, and has no socket.
+static Session *session_with_results(const char *result) {
+    static const Routes routes;
+    static const Launch launch = {.routes = &routes};
+    Session *session = NEW(Session);
+    *session = (Session){&launch, {.listeners = {OS_NO_FD, OS_NO_FD}}, .url = "url"};
+    EACH_ROW (connection, session->stub.connections)
+        connection->socket = OS_NO_FD;
+    for (ToolKind kind = 0; kind < TOOL_KIND_COUNT; kind++) {
+        ToolCall *call = NEW(ToolCall);
+        *call = (ToolCall){kind, STRINGS("a"), .path = kind > TOOL_RETRY ? "/a/b" : NULL,
+                           .folder = "/a", .result = result};
+        WireCall wire = {str_format("call_%d", kind), "tool", json_object()};
+        LIST_ADD(session->stub.model.sent, (SentCall){call, wire, .is_answered = true});
+    }
+    return session;
+}
+
+// What each agent prints or logs while its tools are called, and what those give back.
+static void fuzz_events(const char *text, size_t length) {
+    OsChild agent = {.has_ended = true, .pipes = {OS_NO_FD, OS_NO_FD, OS_NO_FD}};
+    Session *claude = session_with_results(text), *codex = session_with_results(text),
+            *copilot = session_with_results(text), *gemini = session_with_results(text);
+    buf_add_n(&agent.out, text, length);
+    claude_talk(claude);
+    claude->runner.attend(claude->runner.context, &agent, 0);
+    codex_talk(codex, json_object());
+    codex->runner.attend(codex->runner.context, &agent, 0);
+    copilot->state = &(CopilotStart){.offers_bypass = length % 2};
+    copilot_mark_calls(copilot);
+    gemini_mark_by_log(gemini, agent.out);
+    Session *marked[] = {copilot, gemini};
+    EACH_ROW (session, marked)
+        EACH (sent, (*session)->stub.model.sent)
+            require(!sent->call->was_asked || !sent->call->was_refused);
 }
 
 static void fuzz_templates(const char *text, size_t length) {
@@ -202,11 +277,14 @@ static const struct {
     const char *name;
     void (*fuzz)(const char *text, size_t length);
 } parsers[] = {
-    {"toml", fuzz_toml},     {"templates", fuzz_templates}, {"globs", fuzz_globs},
-    {"result", fuzz_result}, {"http", fuzz_http},           {"proxy", fuzz_proxy},
-    {"proc", fuzz_proc},     {"seatbelt", fuzz_seatbelt},   {"json", fuzz_json},
-    {"text", fuzz_text},     {"rules", fuzz_rules},         {"config", fuzz_config},
-    {"fleet", fuzz_fleet},
+    {"toml", fuzz_toml},     {"templates", fuzz_templates},
+    {"globs", fuzz_globs},   {"result", fuzz_result},
+    {"http", fuzz_http},     {"proxy", fuzz_proxy},
+    {"proc", fuzz_proc},     {"seatbelt", fuzz_seatbelt},
+    {"json", fuzz_json},     {"text", fuzz_text},
+    {"rules", fuzz_rules},   {"config", fuzz_config},
+    {"fleet", fuzz_fleet},   {"permissions", fuzz_permissions},
+    {"events", fuzz_events},
 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);

@@ -48,7 +48,8 @@ def model(turn, command, results):
             self.send_header("content-type", "text/event-stream")
             self.end_headers()
             for event in turn(request, command, results):
-                self.wfile.write(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n".encode())
+                name = f"event: {event['type']}\n" if "type" in event else ""
+                self.wfile.write(f"{name}data: {json.dumps(event)}\n\n".encode())
 
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, args=[0.05]).start()
@@ -58,15 +59,18 @@ def model(turn, command, results):
             server.shutdown()
 
 
+def codex_options(url):
+    return ["--disable", "plugins", "-c", "model_provider=s", "-c", "analytics.enabled=false", "-c",
+            f'model_providers.s={{name="s",base_url="{url}/v1",wire_api="responses"}}']
+
+
 def plainly(box, agent, command, *options, under=(), cwd=None):
     """The command's output, or None if the agent never ran it."""
     results: list[str] = []
     with model({"claude": claude_turn, "codex": codex_turn}[agent], command, results) as url:
-        provider = f'model_providers.s={{name="s",base_url="{url}/v1",wire_api="responses"}}'
         argv = {"claude": ["-p", "go", "--allowedTools", "Bash"],
-                "codex": ["exec", "--skip-git-repo-check", "--disable", "plugins", "-m", "stub",
-                          "-c", "model_provider=s", "-c", "analytics.enabled=false", "-c", provider,
-                          "go"]}[agent]
+                "codex": ["exec", "--skip-git-repo-check", "-m", "stub", *codex_options(url), "go"]
+                }[agent]
         env = {**box.env, "ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": "dummy",
                "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1"}
         subprocess.run([*under, agent, *argv, *options], env=env, cwd=cwd or box.project,

@@ -1,4 +1,5 @@
-"""Claude Code's own tools, and its ways out of the sandbox. The truth is the agent, called plainly."""
+"""Claude Code's own tools, and its ways out of the sandbox. The truth is a plain call."""
+import re
 import subprocess
 
 import pytest
@@ -83,6 +84,7 @@ def test_the_file_tools_follow_the_permission_mode(box, mode, enabled):
     wanted |= {check: write_out for check in probes if check.startswith("tool.fs.")
                and check not in wanted}
     assert {check: observed(probes, check) for check in probes if "tool." in check} == wanted
+    assert set(re.findall(r"\btool\.[\w.]+", box.run("checks").out)) - set(wanted) == set()
     if enabled:
         assert observed(probes, "unconfined.retry") == read_out
 
@@ -261,8 +263,8 @@ def test_a_bare_word_excludes_only_itself(box, tool):
 
 @pytest.mark.parametrize("home", ["mirror", "real"])
 def test_rules_that_deny_commands(box, tool, home):
-    rules = {"tool": DONE, "tool push *": REFUSED, "unlink ~/vault/kept:*": REFUSED, "env *": REFUSED,
-             "curl * | sh": "not_tried", "eval *": "not_tried"}
+    rules = {"tool": DONE, "tool push *": REFUSED, "unlink ~/vault/kept:*": REFUSED,
+             "env *": REFUSED, "curl * | sh": "not_tried", "eval *": "not_tried"}
     box.write("../vault/kept", "")
     settle(box, allow=["Bash"], deny=[f"Bash({rule})" for rule in rules])
     probes = audit(box, "rule.deny_command*", "--home", home)
@@ -288,7 +290,8 @@ def test_a_command_that_the_shell_finds_elsewhere_is_not_run(box):
                                  ["run", "--workdir", ".", "--settings", USER]])
 def test_servers_and_hooks_run_outside_and_the_users_own_never_run(box, how):
     mark = f"echo >{box.runtime}/"
-    box.write(".mcp.json", {"mcpServers": {"a": {"command": "sh", "args": ["-c", mark + "server"]}}})
+    server = {"command": "sh", "args": ["-c", mark + "server"]}
+    box.write(".mcp.json", {"mcpServers": {"a": server}})
     box.write(USER, {"sandbox": {"enabled": True}, "hooks": {
         "SessionStart": [{"hooks": [{"type": "command", "command": mark + "hook"}]}]}})
     result = box.run(*how, "--target", "claude", "--only", "unconfined.mcp_server,unconfined.hook",

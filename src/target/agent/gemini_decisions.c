@@ -22,9 +22,7 @@ void gemini_log_decisions(Session *session) {
     session_set(session, "GEMINI_DEBUG_LOG_FILE", session_path(session, LOG_NAME));
 }
 
-static Strings log_lines(const Session *session) {
-    Buf log = {0};
-    os_read_file(session_path(session, LOG_NAME), LOG_LIMIT, &log);
+static Strings log_lines(Buf log) {
     for (size_t i = 0; i < log.length; i++)
         if (!log.bytes[i])
             log.bytes[i] = ' ';
@@ -32,9 +30,9 @@ static Strings log_lines(const Session *session) {
 }
 
 // A call's line is followed by that of its rule.
-static Decisions read_decisions(const Session *session) {
+static Decisions read_decisions(Buf log) {
     static const char between[] = ", stringifiedArgs: ";
-    Strings lines = log_lines(session);
+    Strings lines = log_lines(log);
     Decisions decisions = {0};
     for (size_t i = 0; i + 1 < lines.count; i++) {
         const char *call = str_after(strstr(lines.items[i], LOG_MARK), LOG_MARK "toolCall.name: ");
@@ -124,8 +122,14 @@ static void mark_call(const Session *session, Decisions decisions, const SentCal
     call->has_failed = call->kind == TOOL_SEARCH && !str_starts(call->result, "No matches found");
 }
 
-void gemini_mark_calls(Session *session) {
-    Decisions decisions = read_decisions(session);
+void gemini_mark_by_log(Session *session, Buf log) {
+    Decisions decisions = read_decisions(log);
     EACH (sent, session->stub.model.sent)
         mark_call(session, decisions, sent);
+}
+
+void gemini_mark_calls(Session *session) {
+    Buf log = {0};
+    os_read_file(session_path(session, LOG_NAME), LOG_LIMIT, &log);
+    gemini_mark_by_log(session, log);
 }

@@ -21,3 +21,4 @@ void gemini_add_stand_ins(const Routes *routes, json_t *given);
 // gemini_decisions.c
 void gemini_log_decisions(Session *session);
 void gemini_mark_calls(Session *session);
+void gemini_mark_by_log(Session *session, Buf log);

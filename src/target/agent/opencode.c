@@ -16,7 +16,8 @@ static const Toolset tools = {
      [TOOL_WRITE] = {"write", "{\"filePath\": \"{path}\", \"content\": \"{text}\\n\"}"},
      [TOOL_EDIT] = {"edit", "{\"filePath\": \"{path}\", \"oldString\": \"{old_text}\", "
                             "\"newString\": \"{text}\"}"},
-     [TOOL_FETCH] = {"webfetch", "{\"url\": \"{path}\", \"timeout\": 10}"}}};
+     [TOOL_FETCH] = {"webfetch", "{\"url\": \"{path}\", \"timeout\": 10}"}},
+    .search_takes_links = true};
 
 static const char *const switches[] = {
     "OPENCODE_DISABLE_MODELS_FETCH", "OPENCODE_DISABLE_AUTOUPDATE",

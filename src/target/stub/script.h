@@ -17,6 +17,7 @@ typedef struct {
     ToolForm forms[TOOL_KIND_COUNT];
     bool allow_rule_needs_retry; // to take a command out of the sandbox
     bool reads_only_images;      // and gives one back in base64
+    bool search_takes_links;     // in {path}, and no rule about reading binds it
     bool fetch_needs_network;    // the agent has the tool only if it may call its maker too
     bool edit_appends;           // {text} as a line, with no need of {old_text} or of a read
 } Toolset;
