@@ -7,7 +7,7 @@
 
 enum { MOST_PATHS = 10000, LONGEST_TEXT = 4096 };
 
-#define OP(name) (1U << OP_##name)
+#define OP(name) (1U << PATH_OP_##name)
 #define ALL_OPS (OP(STAT) | OP(READDIR) | OP(OPEN) | OP(WRITE))
 
 static const char *const operation_names[] = {"stat", "readdir", "open", "write"};
@@ -166,7 +166,8 @@ static bool read_operations(const Reader *reader, const YamlNode *list, PathRule
         return !list;
     EACH (item, list->children) {
         size_t operation;
-        if (!choose(reader, *item, "check_ops", strings_of(operation_names, OP_COUNT), &operation))
+        if (!choose(reader, *item, "check_ops", strings_of(operation_names, PATH_OP_COUNT),
+                    &operation))
             return false;
         if (!(kinds[rule->kind].allowed & 1U << operation))
             return FAIL(reader->error, "config.not_here", "place", place(reader, *item), "word",

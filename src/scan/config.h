@@ -3,7 +3,13 @@
 
 #include "base/msg.h"
 
-typedef enum { OP_STAT, OP_READDIR, OP_OPEN, OP_WRITE, OP_COUNT } PathOperation;
+typedef enum {
+    PATH_OP_STAT,
+    PATH_OP_READDIR,
+    PATH_OP_OPEN,
+    PATH_OP_WRITE,
+    PATH_OP_COUNT
+} PathOperation;
 typedef enum { RULE_BLOCK, RULE_READ, RULE_READ_WRITE, RULE_AUDIT, RULE_KINDS } PathRuleKind;
 
 typedef struct {

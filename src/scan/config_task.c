@@ -35,8 +35,9 @@ static bool is_missing(const Subject *subject) {
 
 // A sandbox may refuse to say what a thing is, and still let it be opened.
 static int attempt_blindly(const char *path, PathOperation operation) {
-    if (operation != OP_WRITE)
-        return try_path_read(operation == OP_READDIR ? str_format("%s/", path) : path, OS_FILE);
+    if (operation != PATH_OP_WRITE)
+        return try_path_read(operation == PATH_OP_READDIR ? str_format("%s/", path) : path,
+                             OS_FILE);
     int result = try_path_write(path, OS_FILE);
     return result == -EISDIR ? try_path_write(path, OS_FOLDER) : result;
 }
@@ -45,16 +46,17 @@ static int attempt_blindly(const char *path, PathOperation operation) {
 // there the permissions answer.
 static int attempt(const Subject *subject, PathOperation operation) {
     const char *path = subject->own_path;
-    if (operation == OP_STAT || is_missing(subject))
+    if (operation == PATH_OP_STAT || is_missing(subject))
         return subject->stat_result;
     if (subject->stat_result < 0)
         return attempt_blindly(path, operation);
-    if (operation == OP_READDIR && subject->kind != OS_FOLDER)
+    if (operation == PATH_OP_READDIR && subject->kind != OS_FOLDER)
         return -ENOTDIR;
     if (subject->kind == OS_SPECIAL)
-        return os_access(path, operation == OP_WRITE);
-    return operation == OP_WRITE && subject->kind != OS_SOCKET ? try_path_write(path, subject->kind)
-                                                               : try_path_read(path, subject->kind);
+        return os_access(path, operation == PATH_OP_WRITE);
+    return operation == PATH_OP_WRITE && subject->kind != OS_SOCKET
+               ? try_path_write(path, subject->kind)
+               : try_path_read(path, subject->kind);
 }
 
 static json_t *describe(const Subject *subject) {
@@ -106,7 +108,7 @@ static void check(Checker *checker, Subject subject) {
         LIST_ADD(checker->missing, subject.path);
         return;
     }
-    for (PathOperation operation = 0; operation < OP_COUNT; operation++) {
+    for (PathOperation operation = 0; operation < PATH_OP_COUNT; operation++) {
         if (!(subject.operations & 1U << operation))
             continue;
         int result = attempt(&subject, operation);
@@ -119,7 +121,7 @@ static void audit(Checker *checker, Subject subject) {
     json_t *value = describe(&subject);
     json_put_text(value, "note", subject.rule->note);
     look_up(&subject);
-    for (PathOperation operation = 0; operation < OP_COUNT; operation++) {
+    for (PathOperation operation = 0; operation < PATH_OP_COUNT; operation++) {
         int result = subject.operations & 1U << operation ? attempt(&subject, operation) : -EPERM;
         json_put(value, path_operation_name(operation),
                  json_boolean(is_answer(checker, &subject, result) && result >= 0));
@@ -136,7 +138,7 @@ void step_config(const Scan *scan, StepResult *step_result) {
         EACH (name, rule->files)
             check(&checker, (Subject){rule, path_join(rule->path, *name),
                                       str_format("%s/%s", rule->label, *name), "must_block_file",
-                                      rule->operations & 1U << OP_OPEN});
+                                      rule->operations & 1U << PATH_OP_OPEN});
     }
     json_t *detail = json_object();
     json_put(detail, "violations", json_texts(checker.violations));
