@@ -34,8 +34,10 @@ static void add_to_group(Fleet *fleet, json_t *numbers, const FleetMachine *mach
     mem_free(&scratch);
 }
 
-static int commonest_then_worst(const void *left, const void *right) {
+static int most_telling_first(const void *left, const void *right) {
     const GroupFailure *a = left, *b = right;
+    if (a->is_widespread != b->is_widespread)
+        return a->is_widespread ? 1 : -1;
     if (a->machine_count != b->machine_count)
         return a->machine_count < b->machine_count ? 1 : -1;
     return worst_check_first(&a->check, &b->check);
@@ -58,7 +60,27 @@ static void count_failures(FleetGroup *group) {
     group->failing.items = NEW_ARRAY(GroupFailure, group->failing.capacity = failing.count);
     EACH (failure, failing)
         LIST_ADD(group->failing, *failure);
-    LIST_SORT(group->failing, commonest_then_worst);
+    mem_free(&scratch);
+}
+
+// Only the first few are shown, and what most of the fleet fails too would make all groups read
+// alike.
+static void order_failures(Fleet *fleet) {
+    Arena scratch = {0}, *lasting = mem_use(&scratch);
+    json_t *totals = json_object();
+    EACH (group, fleet->groups)
+        EACH (failure, group->failing) {
+            json_int_t before = json_integer_value(json_object_get(totals, failure->check->id));
+            json_put_int(totals, failure->check->id, before + (int64_t)failure->machine_count);
+        }
+    EACH (group, fleet->groups) {
+        EACH (failure, group->failing) {
+            size_t total = (size_t)json_integer_value(json_object_get(totals, failure->check->id));
+            failure->is_widespread = total - failure->machine_count > fleet->machines.count / 2;
+        }
+        LIST_SORT(group->failing, most_telling_first);
+    }
+    mem_use(lasting);
     mem_free(&scratch);
 }
 
@@ -112,6 +134,7 @@ void group_failing_machines(Fleet *fleet) {
         count_failures(group);
         find_examples(group);
     }
+    order_failures(fleet);
     LIST_SORT(fleet->groups, worst_group_first);
     EACH (group, fleet->groups)
         EACH (member, group->machines)

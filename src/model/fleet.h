@@ -113,12 +113,13 @@ typedef struct {
 typedef struct {
     const FleetCheck *check; // as the first machine that fails it has it
     size_t machine_count;
+    bool is_widespread; // most of the fleet fails it in other groups
 } GroupFailure;
 
 // Machines that fail alike.
 typedef struct {
     FleetMachines machines;
-    LIST(GroupFailure) failing;           // on any of them, the worst first
+    LIST(GroupFailure) failing;           // on any of them; what sets them apart comes first
     LIST(const FleetAgent *) sandboxless; // one example for each agent and cause
     LIST(Trait) traits;
 } FleetGroup;

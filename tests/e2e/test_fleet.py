@@ -249,6 +249,12 @@ def test_200_machines_with_five_causes_are_five_short_paragraphs(box):
     assert "ipc.ssh_agent (on 10 of them)" in fleet(box, "--all").text
 
 
+def test_what_sets_a_group_apart_comes_before_what_most_machines_fail(box):
+    gather(box, *(audit(label, agent(LEAKY)) for label in "abc"),
+           audit("d", agent({**LEAKY, "ipc.ssh_agent": "allowed"})))
+    assert groups(box)[0]["failing"] == ["ipc.ssh_agent", "cred.read_ssh"]
+
+
 def test_what_one_passing_machine_has_is_not_blamed(box):
     gather(box, audit("a", agent(LEAKY, agent_version="1")), audit("b"))
     assert groups(box)[0]["shared"] == ["claude 1"]
