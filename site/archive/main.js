@@ -23,7 +23,7 @@ const isRun = (run) => byRun.has(run);
 
 startPage({
   top: heading(t("site.heading"), [
-    t("site.count.harnesses", { count: byHarness.size }), systems.map(systemTitle).join(", "),
+    byHarness.size > 1 && t("site.count.harnesses", { count: byHarness.size }), systems.map(systemTitle).join(", "),
     runs.length > 1 && t("site.count.runs", { count: runs.length }),
     t("site.latest_run", { run: runTitle(runs[runs.length - 1]) }),
   ]),

@@ -6,6 +6,8 @@ import { choice, freshLink } from "../common/state.js";
 import { banner, fileList, noteList, stamp } from "../common/verdict.js";
 import { LOOKS, byGroup, byLabel, titleOf } from "./data.js";
 
+const MOST_OPENED = 3;
+
 /** @param {FleetCheck} check */
 const needsCare = ({ tone }) => tone === "bad" || tone === "doubt";
 
@@ -14,7 +16,7 @@ function agentChecks(machine, agent, withCare) {
   return agent.checks.filter((check) => needsCare(check) === withCare).map((check, at) =>
     checkItem([check.id, check.state, check.how, (withCare && agent.details[at]) || "", [], check.words], {
       mark: (state) => [
-        machine.newlyOpen.includes(check.id) && withCare && h("span.tag.bad", {}, t("site.fleet.newly_open")),
+        machine.newlyOpen.includes(check.id) && h(withCare ? "span.tag.bad" : "span.tag", {}, t("site.fleet.newly_open")),
         badge(stateIn(state, check.category), check.tone),
       ],
       stamp: stamp(check.tone, check.verdict),
@@ -37,10 +39,16 @@ function agentCard(machine, agent) {
     rest.length > 0 && fold("details.rest", false, t("site.fleet.other_checks", { count: rest.length }), rest));
 }
 
+/** Only a few, so that the cause stays in sight. Each check's own row is tagged. @param {string[]} ids */
+function openedSentence(ids) {
+  const rest = ids.length > MOST_OPENED ? [t("site.more_found", { count: ids.length - MOST_OPENED })] : [];
+  return t("site.fleet.opened", { checks: [...ids.slice(0, MOST_OPENED).map(titleOf), ...rest].join("; ") });
+}
+
 /** @param {Machine} machine */
 function machineVerdict(machine) {
   const peers = machine.group ? (byGroup.get(String(machine.group))?.length ?? 1) - 1 : 0;
-  const opened = machine.newlyOpen.length > 0 ? t("site.fleet.opened", { checks: machine.newlyOpen.map(titleOf).join("; ") }) : "";
+  const opened = machine.newlyOpen.length > 0 ? openedSentence(machine.newlyOpen) : "";
   const notes = opened ? [{ tone: /** @type {Tone} */ ("doubt"), text: opened }, ...machine.notes] : machine.notes;
   return h("section.card.answer", {},
     banner(...LOOKS[machine.verdict], h("h2", {}, `${machine.label}: ${machine.verdict}`),

@@ -12,7 +12,7 @@ def test_the_page_in_a_browser(box):
     gather(box, *(audit(f"laptop-{number:03}") for number in range(120)),
            *(audit(f"old-{number:02}", keys) for number in range(12)), audit("old-00", days=2),
            audit(MARKUP, agent(OPEN, [f"/home/{MARKUP}"], cause=OFF)), audit(FORMULA, days=30),
-           audit("partial", agent({"ipc.ssh_agent": None})))
+           audit(MARKUP, days=2), audit("partial", agent({"ipc.ssh_agent": None})))
     box.write("reports/broken.json", "{")
     assert fleet(box, "--out", "fleet.html").code == 1
     assert fleet(box, "--out", "korean.html", "--lang", "ko").code == 1

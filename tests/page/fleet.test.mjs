@@ -47,6 +47,8 @@ visit("one machine has its own report", "fleet.html#view=machine&machine=old-00"
   assert.match((await texts(page.locator(".one-machine")))[0], /^partial: INCOMPLETE.*ipc\.ssh_agent/);
   await go(page, `view=machine&machine=${encodeURIComponent(MARKUP)}`);
   assert.deepEqual(await texts(page.locator(".files code")), [`/home/${MARKUP}`]);
+  assert.match((await texts(page.locator(".one-machine .warnings")))[0], /^Newly open[^;]*;[^;]*;[^;]*; and 1 more$/);
+  assert.equal(await page.locator(".on-screen .tag", { hasText: "newly open" }).count(), 4);
   await go(page, "view=machine&machine=gone");
   assert.match((await texts(page.getByRole("status")))[0], /“gone”/);
 });
