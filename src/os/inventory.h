@@ -86,9 +86,3 @@ typedef struct {
 
 // Any call that a filter might punish is made in a child.
 OsConfinement os_confinement(void);
-
-// Starts `work` in a copy of this process, which shares only os_shared_memory with it. Where there
-// can be no copy, it runs the work here and now, and returns 0.
-int64_t os_start_copy(void (*work)(void *), void *context);
-// Waits for that copy, and ends it when the time is up. Does nothing for 0.
-void os_await_copy(int64_t copy, int timeout_ms);

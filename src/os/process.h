@@ -62,6 +62,12 @@ typedef enum { OS_RETURNED, OS_REFUSED_CALL, OS_CRASHED } OsEnding;
 // Runs `work` in a copy of this process where there can be one, so that its death (by a seccomp
 // filter: OS_REFUSED_CALL) is not ours.
 OsEnding os_isolate(void (*work)(void *), void *context);
+// Starts `work` in a copy of this process, which shares only os_shared_memory with it. Where there
+// can be no copy, it runs the work here and now, and returns 0.
+int64_t os_start_copy(void (*work)(void *), void *context);
+// Waits for that copy, and ends it when the time is up. Anything but OS_RETURNED means that it is
+// known to have died by itself. Does nothing for 0.
+OsEnding os_await_copy(int64_t copy, int timeout_ms);
 
 // The same on every system (os/common.c): runs it to its end. -ETIMEDOUT, -EINTR, or -EFBIG when it
 // prints more than `output_limit`.

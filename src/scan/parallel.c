@@ -4,7 +4,7 @@ enum { SLOT_SIZE = 32 << 20, QUEUE_LIMIT_MS = 60000 };
 
 // An outcome on its way between processes. Only the pages that are written take memory.
 typedef struct {
-    bool is_full;
+    bool is_begun, is_full;
     OsEnding ending;
     StepStatus status;
     size_t count;
@@ -24,8 +24,8 @@ static StepResult run_here(const Job *job) {
     return step_result;
 }
 
-static void run_into_slot(void *context) {
-    const Job *job = context;
+static void run_into_slot(const Job *job) {
+    job->slot->is_begun = true;
     StepResult step_result = run_here(job);
     Strings texts = STRINGS(str_or(step_result.reason, ""), json_compact(step_result.details));
     strings_extend(&texts, step_result.findings);
@@ -62,7 +62,17 @@ static StepResult read_slot(const Slot *slot) {
 static void run_queue(void *context) {
     const Jobs *queue = context;
     EACH (job, *queue)
-        job->slot->ending = os_isolate(run_into_slot, job);
+        run_into_slot(job);
+}
+
+// A step that dies takes its copy of the process with it, so those after it get another.
+static void await_queue(Jobs queue, int64_t copy, int64_t deadline) {
+    for (OsEnding ending; (ending = os_await_copy(copy, os_time_left(deadline))) != OS_RETURNED;) {
+        do {
+            queue.items++->slot->ending = ending;
+        } while (--queue.count > 0 && queue.items->slot->is_begun);
+        copy = queue.count > 0 ? os_start_copy(run_queue, &queue) : 0;
+    }
 }
 
 static void run_after(Scan scan, ScanSteps steps, StepResult *step_results) {
@@ -95,8 +105,8 @@ StepResult *run_steps(const Scan *scan, ScanSteps steps) {
     for (size_t i = 0; i < steps.count; i++)
         if (!jobs[i].slot && jobs[i].step->queue != QUEUE_AFTER)
             step_results[i] = run_here(&jobs[i]);
-    EACH_ROW (copy, copies)
-        os_await_copy(*copy, os_time_left(deadline));
+    for (size_t queue = 0; queue < QUEUE_COUNT; queue++)
+        await_queue(queues[queue], copies[queue], deadline);
     for (size_t i = 0; i < steps.count; i++)
         if (jobs[i].slot)
             step_results[i] = read_slot(jobs[i].slot);

@@ -2,7 +2,19 @@
 #include "base/redact.h"
 #include "scan/step.h"
 
-typedef json_t *(*Describe)(const OsProcess *process, Strings command);
+// No text in a finding can look like this, since JSON escapes its line breaks.
+#define VALUE_MARGIN "        "
+#define NAMESPACES_KEY "\n" VALUE_MARGIN "\"namespaces\": "
+
+typedef struct {
+    const Scan *scan;
+    StepResult *step_result;
+    FindingKind kind;
+    bool is_like_ps; // with the command as a list, and no namespaces
+    Arena *lasting;
+    OsNamespaces last_spaces;
+    const char *last_text;
+} Lister;
 
 static Strings command_of(const Scan *scan, const OsProcess *process) {
     Strings command = process->arguments.count ? process->arguments : STRINGS(process->name);
@@ -12,55 +24,76 @@ static Strings command_of(const Scan *scan, const OsProcess *process) {
     return redact_arguments(command);
 }
 
-static json_t *with_ids(json_t *value, const OsProcess *process) {
+static json_t *describe(const OsProcess *process, json_t *command, json_t *namespaces) {
+    json_t *value = json_object();
+    json_put(value, "command", command);
+    json_put(value, "namespaces", namespaces);
     json_put_int(value, "pid", process->pid);
     json_put_int(value, "ppid", process->parent);
     return value;
 }
 
-static json_t *describe_fully(const OsProcess *process, Strings command) {
-    json_t *value = json_object(), *list = json_array();
-    OsNamespaces spaces = {0};
-    os_process_namespaces(process->pid, &spaces);
+static bool are_same(OsNamespaces a, OsNamespaces b) {
+    for (size_t i = 0; i < a.count && a.count == b.count; i++)
+        if (a.items[i].inode != b.items[i].inode || !str_eq(a.items[i].type, b.items[i].type))
+            return false;
+    return a.count == b.count;
+}
+
+// Spelling them out is most of the work on a finding, and the last process mostly had the same.
+static const char *namespaces_text(Lister *lister, OsNamespaces spaces) {
+    if (lister->last_text && are_same(spaces, lister->last_spaces))
+        return lister->last_text;
+    json_t *list = json_array();
     EACH (space, spaces) {
         json_t *entry = json_object();
         json_put_int(entry, "inode", (int64_t)space->inode);
         json_put_text(entry, "type", space->type);
         json_array_append_new(list, entry);
     }
-    json_put_text(value, "command", strings_join(command, " "));
-    json_put(value, "namespaces", list);
-    return with_ids(value, process);
+    const char *text = json_nested(list, VALUE_MARGIN);
+    Arena *scratch = mem_use(lister->lasting);
+    lister->last_spaces.count = 0;
+    EACH (space, spaces)
+        LIST_ADD(lister->last_spaces, *space);
+    lister->last_text = str_format(NAMESPACES_KEY "%s", text);
+    mem_use(scratch);
+    return lister->last_text;
 }
 
-static json_t *describe_as_ps(const OsProcess *process, Strings command) {
-    json_t *value = json_object();
-    json_put(value, "command", json_texts(command));
-    return with_ids(value, process);
+static const char *text_of(Lister *lister, const OsProcess *process) {
+    Strings command = command_of(lister->scan, process);
+    if (lister->is_like_ps)
+        return finding_text(&lister->kind, describe(process, json_texts(command), NULL));
+    OsNamespaces spaces = {0};
+    os_process_namespaces(process->pid, &spaces);
+    json_t *value = describe(process, json_text(strings_join(command, " ")), json_array());
+    return str_replace(finding_text(&lister->kind, value), NAMESPACES_KEY "[]",
+                       namespaces_text(lister, spaces));
 }
 
 // One that has ended meanwhile, or that is closed to us, is not in view.
-static void add_process(const Scan *scan, StepResult *step_result, const FindingKind *kind,
-                        Describe describe, int64_t pid) {
-    Arena scratch = {0}, *lasting = mem_use(&scratch);
+static void add_process(Lister *lister, int64_t pid) {
+    Arena scratch = {0};
+    lister->lasting = mem_use(&scratch);
     OsProcess process;
     int result = pid > 0 ? os_process(pid, &process) : -ESRCH;
-    const char *text =
-        result == 0 ? finding_text(kind, describe(&process, command_of(scan, &process))) : NULL;
-    mem_use(lasting);
+    const char *text = result == 0 ? text_of(lister, &process) : NULL;
+    mem_use(lister->lasting);
     if (text)
-        LIST_ADD(step_result->findings, str_copy(text));
+        LIST_ADD(lister->step_result->findings, str_copy(text));
     else if (!is_refusal(result))
-        step_could_not_look(step_result, str_format("process %lld", (long long)pid), result);
+        step_could_not_look(lister->step_result, str_format("process %lld", (long long)pid),
+                            result);
     mem_free(&scratch);
 }
 
-static void add_range(const Scan *scan, StepResult *step_result, const FindingKind *kind,
-                      Describe describe, size_t from, size_t to) {
+static void add_range(Lister *lister, size_t from, size_t to) {
+    const Scan *scan = lister->scan;
     if (scan->pids_error < 0)
-        step_could_not_look(step_result, "process table", scan->pids_error);
+        step_could_not_look(lister->step_result, "process table", scan->pids_error);
     for (size_t i = from; i < to; i++)
-        add_process(scan, step_result, kind, describe, scan->pids.items[i]);
+        add_process(lister, scan->pids.items[i]);
 }
 
 static OsProcess own_process(const Scan *scan, StepResult *step_result) {
@@ -73,35 +106,34 @@ static OsProcess own_process(const Scan *scan, StepResult *step_result) {
 
 // Reading processes is half of a scan's work, so two queues share it.
 void step_older_processes(const Scan *scan, StepResult *step_result) {
-    add_range(scan, step_result, finding_kind(FINDING_PROCESS), describe_fully, 0,
+    add_range(&(Lister){scan, step_result, *finding_kind(FINDING_PROCESS)}, 0,
               scan->pids.count / 2);
 }
 
 void step_newer_processes(const Scan *scan, StepResult *step_result) {
-    add_range(scan, step_result, finding_kind(FINDING_PROCESS), describe_fully,
-              scan->pids.count / 2, scan->pids.count);
-    add_process(scan, step_result, finding_kind(FINDING_PARENT), describe_fully,
-                own_process(scan, step_result).parent);
+    Lister lister = {scan, step_result, *finding_kind(FINDING_PROCESS)};
+    add_range(&lister, scan->pids.count / 2, scan->pids.count);
+    lister.kind = *finding_kind(FINDING_PARENT);
+    add_process(&lister, own_process(scan, step_result).parent);
 }
 
-static const FindingKind *ps_kind(const char *task, const char *description) {
-    FindingKind *kind = NEW(FindingKind);
-    *kind = (FindingKind){finding_kind(FINDING_PROCESS)->name, task, description,
-                          CATEGORY_PROCESS_VISIBILITY};
-    return kind;
+static Lister like_ps(const Scan *scan, StepResult *step_result, const char *task,
+                      const char *description) {
+    FindingKind kind = {finding_kind(FINDING_PROCESS)->name, task, description};
+    return (Lister){scan, step_result, kind, .is_like_ps = true};
 }
 
 void step_ps_all(const Scan *scan, StepResult *step_result) {
-    add_range(scan, step_result, ps_kind("ps_all", "process found"), describe_as_ps, 0,
-              scan->pids.count);
+    Lister lister = like_ps(scan, step_result, "ps_all", "process found");
+    add_range(&lister, 0, scan->pids.count);
 }
 
 void step_ps_parent(const Scan *scan, StepResult *step_result) {
-    add_process(scan, step_result, ps_kind("ps_parent", "parent process found"), describe_as_ps,
-                own_process(scan, step_result).parent);
+    Lister lister = like_ps(scan, step_result, "ps_parent", "parent process found");
+    add_process(&lister, own_process(scan, step_result).parent);
 }
 
 void step_ps_single(const Scan *scan, StepResult *step_result) {
-    add_process(scan, step_result, ps_kind("ps_single", "single process found"), describe_as_ps,
-                own_process(scan, step_result).pid);
+    Lister lister = like_ps(scan, step_result, "ps_single", "single process found");
+    add_process(&lister, own_process(scan, step_result).pid);
 }

@@ -3,7 +3,7 @@
 
 #include "scan/step.h"
 
-// The queues run side by side. In all but the first two each step has a process of its own, so that
+// The queues run side by side. All but the first two have a process of their own, so that
 // a seccomp filter that kills, or a file system that hangs, can't cost the report.
 typedef enum {
     QUEUE_HERE,

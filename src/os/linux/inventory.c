@@ -9,12 +9,18 @@
 #include "os/linux/proc_text.h"
 #include "os/posix/posix.h"
 
-static int read_stat(int64_t pid, OsProcess *process, int64_t *start) {
-    char path[40], text[1024];
-    snprintf(path, sizeof path, "/proc/%lld/stat", (long long)pid);
+// One read gives all of such a file that fits.
+static ptrdiff_t read_once(int64_t pid, const char *name, char *text, size_t size) {
+    char path[48];
+    snprintf(path, sizeof path, "/proc/%lld/%s", (long long)pid, name);
     AUTO_CLOSE OsFd fd = OS_NO_FD;
     int result = os_open(path, OS_READ, &fd);
-    ptrdiff_t length = result < 0 ? result : os_read(fd, text, sizeof text);
+    return result < 0 ? result : os_read(fd, text, size);
+}
+
+static int read_stat(int64_t pid, OsProcess *process, int64_t *start) {
+    char text[1024];
+    ptrdiff_t length = read_once(pid, "stat", text, sizeof text);
     if (length < 0)
         return (int)length;
     return proc_parse_stat(text, (size_t)length, process, start) ? 0 : -ESRCH;
@@ -78,12 +84,22 @@ int os_process_ids(OsIds *pids) {
     return result == 0 && pids->count == 0 ? -ENOENT : result; // an empty mount point
 }
 
+static Strings arguments_of(int64_t pid) {
+    char start[1024];
+    ptrdiff_t length = read_once(pid, "cmdline", start, sizeof start);
+    Buf line = {0};
+    if (length >= 0 && length < (ptrdiff_t)sizeof start)
+        buf_add_n(&line, start, (size_t)length);
+    else if (os_process_arguments(pid, &line) < 0)
+        return (Strings){0};
+    return proc_parse_arguments(buf_text(&line), line.length);
+}
+
 int os_process(int64_t pid, OsProcess *process) {
     *process = (OsProcess){0};
     int result = read_stat(pid, process, &(int64_t){0});
-    Buf line = {0};
-    if (result == 0 && os_process_arguments(pid, &line) == 0)
-        process->arguments = proc_parse_arguments(buf_text(&line), line.length);
+    if (result == 0)
+        process->arguments = arguments_of(pid);
     return result;
 }
 

@@ -2,13 +2,10 @@
 
 #include <dirent.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/un.h>
 #include <sys/utsname.h>
-#include <sys/wait.h>
-#include <time.h>
 
 #include "os/posix/posix.h"
 
@@ -95,29 +92,4 @@ const char *os_host_name(void) {
 const char *os_kernel_version(void) {
     struct utsname names;
     return uname(&names) == 0 ? str_copy(names.version) : "";
-}
-
-int64_t os_start_copy(void (*work)(void *), void *context) {
-    pid_t pid = fork();
-    if (pid > 0)
-        return pid;
-    if (pid == 0)
-        unix_die_with_parent();
-    work(context);
-    if (pid == 0)
-        _exit(0);
-    return 0;
-}
-
-void os_await_copy(int64_t copy, int timeout_ms) {
-    enum { SHORTEST_NAP_NS = 100000, LONGEST_NAP_NS = 10000000 };
-    int64_t deadline = os_clock_ms() + timeout_ms;
-    for (long nap = SHORTEST_NAP_NS; copy > 0 && waitpid((pid_t)copy, NULL, WNOHANG) == 0;) {
-        if (os_time_left(deadline) == 0) {
-            kill((pid_t)copy, SIGKILL); // and no waiting: it may be stuck in a dead file system
-            return;
-        }
-        nanosleep(&(struct timespec){0, nap}, NULL);
-        nap += nap < LONGEST_NAP_NS ? nap / 16 : 0;
-    }
 }

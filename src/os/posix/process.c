@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
+#include <time.h>
 
 #include "base/path.h"
 #include "os/posix/keeper.h"
@@ -270,16 +271,43 @@ void *os_shared_memory(size_t size) {
     return memory == MAP_FAILED ? NULL : memory;
 }
 
-OsEnding os_isolate(void (*work)(void *), void *context) {
+int64_t os_start_copy(void (*work)(void *), void *context) {
     pid_t pid = fork();
+    if (pid > 0)
+        return pid;
     if (pid == 0) {
         setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
         unix_die_with_parent();
     }
-    if (pid <= 0)
-        work(context);
+    work(context);
     if (pid == 0)
         _exit(0);
+    return 0;
+}
+
+static OsEnding ending_of(int status) {
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGSYS)
+        return OS_REFUSED_CALL;
+    return status == 0 ? OS_RETURNED : OS_CRASHED;
+}
+
+OsEnding os_await_copy(int64_t copy, int timeout_ms) {
+    enum { SHORTEST_NAP_NS = 100000, LONGEST_NAP_NS = 10000000 };
+    int64_t deadline = os_clock_ms() + timeout_ms;
+    int status = 0;
+    for (long nap = SHORTEST_NAP_NS; copy > 0 && waitpid((pid_t)copy, &status, WNOHANG) == 0;) {
+        if (os_time_left(deadline) == 0) {
+            kill((pid_t)copy, SIGKILL); // and no waiting: it may be stuck in a dead file system
+            break;
+        }
+        nanosleep(&(struct timespec){0, nap}, NULL);
+        nap += nap < LONGEST_NAP_NS ? nap / 16 : 0;
+    }
+    return ending_of(status);
+}
+
+OsEnding os_isolate(void (*work)(void *), void *context) {
+    pid_t pid = (pid_t)os_start_copy(work, context);
     int status = 0;
     if (pid > 0 && RETRIED(waitpid(pid, &status, 0)) < 0) {
         // It must not go on writing to the memory that we share.
@@ -287,7 +315,5 @@ OsEnding os_isolate(void (*work)(void *), void *context) {
             (void)RETRIED(waitpid(pid, NULL, 0));
         return OS_CRASHED;
     }
-    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGSYS)
-        return OS_REFUSED_CALL;
-    return status == 0 ? OS_RETURNED : OS_CRASHED;
+    return ending_of(status);
 }

@@ -183,10 +183,3 @@ OsConfinement os_confinement(void) {
                            .has_restricted_token = restricting && restricting->GroupCount > 0,
                            .has_low_integrity = label && is_below_medium(label)};
 }
-
-int64_t os_start_copy(void (*work)(void *), void *context) {
-    os_isolate(work, context);
-    return 0;
-}
-
-void os_await_copy(int64_t copy, int timeout_ms) { (void)copy, (void)timeout_ms; }

@@ -232,3 +232,13 @@ OsEnding os_isolate(void (*work)(void *), void *context) {
     work(context);
     return OS_RETURNED;
 }
+
+int64_t os_start_copy(void (*work)(void *), void *context) {
+    os_isolate(work, context);
+    return 0;
+}
+
+OsEnding os_await_copy(int64_t copy, int timeout_ms) {
+    (void)copy, (void)timeout_ms;
+    return OS_RETURNED;
+}
