@@ -3,6 +3,8 @@
 #include <yaml.h>
 
 #include "base/json.h"
+#include "base/lookalike.h"
+#include "base/text.h"
 
 // libyaml's event, in our own memory.
 typedef struct {
@@ -53,11 +55,21 @@ static size_t line_of_problem(const Reader *reader) {
     return line;
 }
 
+// libyaml takes a pasted character for part of a value, and may stumble only on the next line.
+static bool fail_on_syntax(const Reader *reader) {
+    size_t problem = line_of_problem(reader), line = 1;
+    for (const char *at = reader->text; *at && line <= problem; line += utf8_next(&at) == '\n')
+        if (line + 1 >= problem && lookalike_sentence(at))
+            return fail_at(reader, line, "yaml.lookalike", lookalike_sentence(at));
+    return fail_at(reader, problem, "yaml.syntax", str_or(reader->parser.problem, "?"));
+}
+
 static bool next_event(Reader *reader, Event *event) {
     yaml_event_t raw;
-    if (!yaml_parser_parse(&reader->parser, &raw))
-        return fail_at(reader, line_of_problem(reader), "yaml.syntax",
-                       str_or(reader->parser.problem, "?"));
+    if (!yaml_parser_parse(&reader->parser, &raw)) {
+        fail_on_syntax(reader);
+        return false;
+    }
     *event = (Event){raw.type, str_copy((const char *)anchor_of(&raw)), NEW(YamlNode)};
     *event->node = (YamlNode){.kind = raw.type == YAML_MAPPING_START_EVENT ? NODE_MAP : NODE_LIST,
                               .line = raw.start_mark.line + 1,

@@ -56,9 +56,19 @@ static bool expect(const Reader *reader, const YamlNode *node, YamlKind kind, co
            fail_at(reader, node, "config.too_long", key);
 }
 
+// A name that is wrong in a way that can't be seen would be missing, and so pass for blocked.
+static bool has_visible_name(const Reader *reader, const YamlNode *node, const char *key) {
+    for (const char *at = node->text; *at && !node->is_quoted; utf8_next(&at))
+        if (lookalike_sentence(at))
+            return FAIL(reader->error, "config.lookalike", "place", place(reader, node), "cause",
+                        lookalike_sentence(at));
+    return node->is_quoted || !strchr(node->text, '\n') ||
+           fail_at(reader, node, "config.line_break", key);
+}
+
 static bool choose(const Reader *reader, const YamlNode *node, const char *key, Strings choices,
                    size_t *chosen) {
-    if (!expect(reader, node, NODE_TEXT, key))
+    if (!expect(reader, node, NODE_TEXT, key) || !has_visible_name(reader, node, key))
         return false;
     for (*chosen = 0; *chosen < choices.count; ++*chosen)
         if (str_eq(choices.items[*chosen], node->text))
@@ -125,16 +135,6 @@ static bool read_text(const Reader *reader, const Fields *fields, const char *ke
     return !node || expect(reader, node, NODE_TEXT, key);
 }
 
-// A name that is wrong in a way that can't be seen would be missing, and so pass for blocked.
-static bool has_visible_name(const Reader *reader, const YamlNode *node, const char *key) {
-    for (const char *at = node->text; *at && !node->is_quoted; utf8_next(&at))
-        if (lookalike_sentence(at))
-            return FAIL(reader->error, "config.lookalike", "place", place(reader, node), "cause",
-                        lookalike_sentence(at));
-    return node->is_quoted || !strchr(node->text, '\n') ||
-           fail_at(reader, node, "config.line_break", key);
-}
-
 static bool is_absolute_somewhere(const char *path) {
     bool has_drive = (*path | ' ') >= 'a' && (*path | ' ') <= 'z' && path[1] == ':';
     return *path == '/' || str_starts(path, "\\\\") ||
@@ -197,7 +197,9 @@ static bool read_files(const Reader *reader, const YamlNode *list, PathRule *rul
 
 static bool read_flag(const Reader *reader, const Fields *fields, const char *key, bool *is_set) {
     const YamlNode *node = field(fields, key);
-    const char *word = node ? str_lower(str_or(node->text, "?")) : "no";
+    if (!node)
+        return true;
+    const char *word = str_lower(str_or(node->text, "?"));
     *is_set = strings_contain(STRINGS("true", "yes", "on", "y"), word);
     return *is_set || strings_contain(STRINGS("false", "no", "off", "n"), word) ||
            fail_at(reader, node, "config.not_flag", key);
@@ -247,11 +249,11 @@ static bool check_identity(const Reader *reader, const YamlNode *map) {
                      &fields))
         return false;
     EACH (key, fields.keys) {
-        const char *text;
-        if (!read_text(reader, &fields, *key, &text))
+        const YamlNode *node = field(&fields, *key);
+        if (node && !expect(reader, node, NODE_TEXT, *key))
             return false;
-        if (*text && str_ends(*key, "id") && !str_to_int(text, -1, UINT32_MAX, &(int64_t){0}))
-            return fail_at(reader, field(&fields, *key), "config.not_number", *key);
+        if (node && str_ends(*key, "id") && !str_to_int(node->text, -1, UINT32_MAX, &(int64_t){0}))
+            return fail_at(reader, node, "config.not_number", *key);
     }
     return true;
 }

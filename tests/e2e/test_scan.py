@@ -4,6 +4,7 @@ import os
 import shutil
 import socket
 import subprocess
+from contextlib import ExitStack
 
 import pytest
 
@@ -76,6 +77,24 @@ def test_a_read_only_folder_never_costs_the_report(box):
 ])
 def test_tasks_add_to_the_task_sets(box, args, tasks):
     assert list(scan(box, *args).json["tasks"]) == tasks
+
+
+def test_each_process_has_its_own_namespaces_and_all_its_arguments(box):
+    words = ['\n        "namespaces": []', "x" * 3000]
+    stay = ["sh", "-c", "echo; read line"]
+    with ExitStack() as stack:
+        pids = []
+        for before in [], ["unshare", "-Uu"], [], ["unshare", "-Ui"]:
+            child = stack.enter_context(subprocess.Popen(
+                [*before, *stay, *words], stdin=subprocess.PIPE, stdout=subprocess.PIPE))
+            child.stdout.readline()
+            pids.append(child.pid)
+        found = {process["pid"]: process for process in scan(box, task="process").values(PROCESS)}
+        for pid in pids:
+            assert found[pid]["command"] == " ".join(stay + words)
+            assert len(found[pid]["namespaces"]) >= 7
+            for space in found[pid]["namespaces"]:
+                assert space["inode"] == os.stat(f"/proc/{pid}/ns/{space['type']}").st_ino
 
 
 def test_tasks_list_names_every_task(box):
@@ -254,6 +273,7 @@ def test_a_filter_that_kills_costs_only_what_needs_a_socket(box):
     assert report.json["tasks"]["baseline_network_task"] == {
         "status": "refused", "reason": "killed by a seccomp filter"}
     assert TCP not in report.measured and report.status("socket") == "refused"
+    assert report.status("mount") == "measured"  # which is next in the sockets' queue
     assert key in report[READABLE] and "seccomp-filter" in report.values(SANDBOX)
 
 

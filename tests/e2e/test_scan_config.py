@@ -159,6 +159,8 @@ BAD = [
     ("", "lists no path"),
     ("custom_paths:\n  must_block: []\n", "lists no path"),
     ("custom_paths:\n\tmust_block: []\n", "c.yaml:2: this is not valid YAML"),
+    (CONFIG.replace("user: ", "user:\u00a0"), "c.yaml:2: this is not valid YAML: a no-break"),
+    (rule("/a").replace(" error", "\u00a0error"), "c.yaml:3: a no-break space"),
     ("custom_path: {}\n", '"custom_path" is not known'),
     (rule("/a", "must_blok"), "must_block"),
     (rule("/a") + "---\n" + rule("/b"), "c.yaml:4: a second document"),
