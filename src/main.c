@@ -106,7 +106,7 @@ int main(int argc, char **argv) {
     os_random(&seed, sizeof seed);
     json_setup(seed);
     choose_language(words);
-    catalogue_set(check_infos());
+    catalogue_set(check_infos);
 
     Error error = {0};
     Status status = dispatch(program, words, &error);

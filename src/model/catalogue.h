@@ -18,7 +18,7 @@ typedef struct {
 typedef LIST(CheckInfo) Catalogue; // in the order of the categories
 
 // Call once, at the start. Until then the catalogue is empty.
-void catalogue_set(Catalogue checks);
+void catalogue_set(Catalogue (*make)(void));
 Catalogue catalogue_checks(void);
 Strings catalogue_ids(void);
 const CheckInfo *catalogue_find(const char *id); // or NULL

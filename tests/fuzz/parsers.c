@@ -290,8 +290,7 @@ static const struct {
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
     json_setup(1);
-    if (!catalogue_checks().count)
-        catalogue_set(check_infos());
+    catalogue_set(check_infos);
     Arena scratch = {0}, *outer = mem_use(&scratch);
     bool is_known = false;
     EACH_ROW (parser, parsers)
