@@ -49,12 +49,14 @@ static void count_failures(FleetGroup *group) {
     LIST(GroupFailure) failing = {0};
     EACH (machine, group->machines)
         EACH (check, (*machine)->failing) {
-            if (!json_object_get(numbers, (*check)->id)) {
-                json_put_int(numbers, (*check)->id, (int64_t)failing.count);
-                LIST_ADD(failing, (GroupFailure){*check});
+            const json_t *number = json_object_get(numbers, (*check)->id);
+            size_t place = number ? (size_t)json_integer_value(number) : failing.count;
+            if (place < failing.count) {
+                failing.items[place].machine_count++;
+            } else {
+                json_put_int(numbers, (*check)->id, (int64_t)place);
+                LIST_ADD(failing, (GroupFailure){*check, 1});
             }
-            failing.items[json_integer_value(json_object_get(numbers, (*check)->id))]
-                .machine_count++;
         }
     mem_use(lasting);
     group->failing.items = NEW_ARRAY(GroupFailure, group->failing.capacity = failing.count);
