@@ -7,8 +7,10 @@
 static const struct {
     const char *name, *version;
 } oldest[] = {
+    {"claude", "2.1.40"},
     {"codex", "0.99.0"},
     {"gemini", "0.34.0"},
+    {"pi", "0.51.0"},
 };
 
 const char *target_oldest_release(const Target *target) {

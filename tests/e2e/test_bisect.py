@@ -1,11 +1,13 @@
 """Finding the release that changed a check, among made-up releases that are real sandboxes."""
 import json
 import math
+import re
 
 import pytest
 
 from fakes import assert_unmeasured, program
 from published import NEITHER, NO_NETWORK, NO_PROCESSES, OPEN, SETTINGS, QuickNpm
+from support import CHECKOUT
 
 NETWORK, PROCESSES = "net.localhost_listener", "proc.see_host_process"
 DEAD = "sh -c 'echo no such option >&2; exit 3'"
@@ -163,11 +165,24 @@ def test_a_mistake_costs_no_download(box, options, phrase):
     assert "Downloading" not in result.err
 
 
-def test_a_release_that_is_too_old_to_drive_is_refused_with_the_reason(box):
+HISTORY = (CHECKOUT / "docs/release-history.md").read_text()
+
+
+@pytest.mark.parametrize("target, oldest",
+                         re.findall(r"^\| `(\w+)` \| ([\d.]+) \| Refused", HISTORY, re.MULTILINE))
+def test_a_release_that_is_too_old_to_drive_is_refused_with_the_reason(box, target, oldest):
     QuickNpm(box, [OPEN])
-    box.write(box.runtime / "listed", {"versions": ["0.98.0", "0.99.0"]})
-    result = box.run("bisect", "--target", "codex", "--from", "0.98.0", "--to", "0.99.0")
-    assert result.code == 2 and "--ephemeral" in result.err and "Downloading" not in result.err
+    box.write(box.runtime / "listed", {"versions": ["0.0.1", oldest]})
+    result = box.run("bisect", "--target", target, "--from", "0.0.1", "--to", oldest)
+    assert result.code == 2 and "Downloading" not in result.err
+    assert re.search(rf"before {oldest} .*, since it", result.err)
+
+
+@pytest.mark.parametrize("command", re.findall(r"`sandgauge (bisect [^`]*)`", HISTORY))
+def test_the_commands_that_repeat_the_history_get_as_far_as_the_cache(box, command):
+    (box.project / "examples").symlink_to(CHECKOUT / "examples")
+    result = box.run(*command.split(), "--offline")
+    assert result.code == 2 and "is not in the cache" in result.err
 
 
 def upgrade(box, installed, latest, *options):
