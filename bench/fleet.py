@@ -28,10 +28,17 @@ def with_open_checks(text: str, cause: int) -> str:
     return json.dumps(audit, indent=2)
 
 
+def write_policy(passing_audit: str) -> None:
+    probes = json.loads(passing_audit)["targets"]["bwrap"]["probes"]
+    Path("policy.toml").write_text("[expect]\n" + "".join(
+        f'"{check}" = "block"\n' for check in probes if probes[check]["observed"] == "blocked"))
+
+
 def write_fleet() -> list[str]:
     """One machine in ten has no sandbox, and four fail in other ways. Each has its own home."""
     tight, wide_open = real_audit(["--target", "bwrap"]), real_audit(["--wrap", "env {}"])
     failing = [with_open_checks(tight, cause + 1) for cause in range(CAUSES)]
+    write_policy(tight)
     paths = []
     for number in range(MANY):
         text = [wide_open, *[failing[number // 10 % CAUSES]] * 4, *[tight] * 5][number % 10]
@@ -45,13 +52,14 @@ def write_fleet() -> list[str]:
 def check_verdicts(command: list[str]) -> None:
     """Skipping every file as damaged would be fast too."""
     fleet = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout)
-    if fleet["damaged"] or len(fleet["machines"]) != MANY or fleet["summary"]["FAIL"] < MANY // 2:
+    if not fleet["summary"]["PASS"] == fleet["summary"]["FAIL"] == MANY // 2:
         sys.exit(f"fleet found {fleet['summary']}, and {len(fleet['damaged'])} damaged files")
 
 
 def main() -> bool:
     paths = write_fleet()
-    many, few = [BINARY, "fleet", "reports"], [BINARY, "fleet", "reports/0"]
+    many, few = ([BINARY, "fleet", folder, "--policy", "policy.toml"]
+                 for folder in ("reports", "reports/0"))
     check_verdicts([*many, "--format", "json"])
     ours, smaller, theirs = side_by_side([many, few, ["jq", "empty", *paths]], 3, SOME_FAIL)
     megabytes = sum(Path(path).stat().st_size for path in paths) / 1e6
