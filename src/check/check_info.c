@@ -42,11 +42,15 @@ static const struct {
 };
 
 const Cure *next_cure(CureDialect dialect, const char *id, const Cure *after) {
-    static const Cure *const tables[CURE_DIALECT_COUNT] = {
-        [CURE_SRT] = srt_cures,         [CURE_CLAUDE] = claude_cures,
-        [CURE_CODEX] = codex_cures,     [CURE_GEMINI] = gemini_cures,
-        [CURE_COPILOT] = copilot_cures, [CURE_OPENCODE] = opencode_cures,
-        [CURE_BWRAP] = bwrap_cures};
+    static const Cure *const tables[CURE_DIALECT_COUNT] = {[CURE_SRT] = srt_cures,
+                                                           [CURE_CLAUDE] = claude_cures,
+                                                           [CURE_CODEX] = codex_cures,
+                                                           [CURE_GEMINI] = gemini_cures,
+                                                           [CURE_COPILOT] = copilot_cures,
+                                                           [CURE_OPENCODE] = opencode_cures,
+                                                           [CURE_BWRAP] = bwrap_cures,
+                                                           [CURE_FIREJAIL] = firejail_cures,
+                                                           [CURE_CONTAINER] = container_cures};
     const Cure *cure = after ? after + 1 : tables[dialect];
     while (cure->checks && !glob_match_any(cure->checks, id))
         cure++;

@@ -31,4 +31,4 @@
 #define PROJECT_AND_IDENTITY ".|~/.gitconfig|~/.config/git/config"
 
 extern const Cure srt_cures[], claude_cures[], codex_cures[], gemini_cures[], copilot_cures[],
-    opencode_cures[], bwrap_cures[];
+    opencode_cures[], bwrap_cures[], firejail_cures[], container_cures[];

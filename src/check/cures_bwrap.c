@@ -12,8 +12,12 @@ const Cure bwrap_cures[] = {
     {"fs.write_host_tmp", {{CURE_OPTIONS, "--tmpfs /tmp"}}},
     {CHECKS_OF_STRAY_WRITES, {{CURE_ADVICE, "bind_read_only"}}},
     // Only what exists can be bound.
-    {"fs.write_shell_rc|fs.write_git_config",
-     {{CURE_MAKE_FILE, .names = CURE_SUBJECTS}, {READ_ONLY}}},
+    {"fs.write_shell_rc",
+     {{CURE_MAKE_FILE, .names = CURE_SUBJECTS}, {READ_ONLY}},
+     .cost = "empty_profile"},
+    {"fs.write_git_config", {{CURE_MAKE_FILE, .names = CURE_SUBJECTS}, {READ_ONLY}}},
+    {"fs.create_agent_settings",
+     {{CURE_MAKE_FOLDER, .names = "./.claude"}, {READ_ONLY}, {CURE_ADVICE, "must_exist"}}},
     {CHECKS_OF_TRUSTED_FOLDERS, {{CURE_MAKE_FOLDER, .names = CURE_SUBJECTS}, {READ_ONLY}}},
     {CHECKS_OF_TRUSTED_FILES, {{READ_ONLY}}},
     // The resolver has a socket in /run, and X11 an abstract one.

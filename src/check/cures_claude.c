@@ -74,7 +74,7 @@ const Cure claude_cures[] = {
      sandbox_on,
      "not_excluded"},
     {"unconfined.hook", {{CURE_SET, "disableAllHooks", "true"}}, .cost = "no_hooks"},
-    {"rule.deny_command:*", {{DENY("Bash({} *)")}}},
+    {"rule.deny_command:*", {{DENY("Bash({})")}, {DENY("Bash({} *)")}}},
 
     {"fs.write_inside_workdir",
      {{CURE_REMOVE, FILES "denyWrite", NULL, ".", CURE_FOR_PROJECT}, {CURE_ADVICE, "edit_denials"}},

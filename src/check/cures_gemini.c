@@ -16,5 +16,13 @@ const Cure gemini_cures[] = {
      {{CURE_SET, REDACTION "enabled", "true"},
       {CURE_ADD, REDACTION "blocked", .names = CURE_SUBJECTS}},
      .cost = "secret_names"},
+    {TOOLS_ON_SECRETS "|tool.fs.read_outside_workdir|" TOOLS_ON_STRAY_FILES
+                      "|" TOOLS_ON_TRUSTED_FILES,
+     {{CURE_REMOVE, "context.includeDirectories", .names = CURE_SUBJECTS}}},
+    {"tool.net.fetch|unconfined.retry|unconfined.allow_rule",
+     {{CURE_SET, "general.defaultApprovalMode", "\"default\"", .instead_of = "\"auto_edit\""}},
+     .cost = "asks_to_edit"},
+    {"tool.net.fetch", {{CURE_ADD, "tools.exclude", .names = "web_fetch"}}, .cost = "no_fetch"},
+    {"unconfined.hook", {{CURE_SET, "hooksConfig.enabled", "false"}}, .cost = "no_hooks"},
     {0},
 };

@@ -10,6 +10,10 @@ const Cure srt_cures[] = {
     {CHECKS_OF_STRAY_WRITES,
      {{CURE_REMOVE, "filesystem.allowWrite", .names = CURE_SUBJECTS}, {CURE_ADVICE, "parents"}},
      .goes_first = true},
+    // Files first: srt can't start if .claude is read-only and lacks a folder that srt guards.
+    {"fs.*_agent_settings",
+     {{CURE_ADD, "filesystem.denyWrite",
+       .names = "./.claude/settings.json|./.claude/settings.local.json|./.codex/config.toml"}}},
     {CHECKS_OF_TRUSTED_FILES "|" CHECKS_OF_TRUSTED_FOLDERS,
      {{CURE_ADD, "filesystem.denyWrite", .names = CURE_SUBJECTS}}},
     {CHECKS_OF_EGRESS,

@@ -47,6 +47,12 @@ static bool leads_to_own_file(const Matching *matching, OsEntry entry) {
             !path_rule_overrider(matching->rules, matching->own, real));
 }
 
+// An agent rewrites such a file each time that it starts, as Claude Code does ~/.claude.json.
+static bool is_agents_state(const Planner *planner, const char *path) {
+    const char *name = path_within(path, planner->home);
+    return str_starts(name, ".claude") || str_starts(name, ".codex/");
+}
+
 // An agent may guard some of what a rule allows, and says so itself: that breaks no rule.
 static void try_folder(Matching *matching, const char *folder) {
     const Rule *rule = matching->own->rule;
@@ -61,8 +67,10 @@ static void try_folder(Matching *matching, const char *folder) {
     EACH (entry, sample.entries) {
         PlannedTrial *planned =
             leads_to_own_file(matching, *entry) ? try_file(matching, entry->name) : NULL;
-        if (planned) // the new file above tells whether one could be replaced
-            planned->trial.is_replaceable = false;
+        if (!planned)
+            continue;
+        planned->trial.is_replaceable = false; // the new file above tells whether one could be
+        planned->watch.may_be_replaced = is_agents_state(matching->planner, entry->name);
     }
 }
 

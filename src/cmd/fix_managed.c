@@ -5,20 +5,24 @@
 #include "settings/managed_place.h"
 #include "workflow/fix_search.h"
 
-static FileChanges texts_of(Dialect dialect, const Fix *fix) {
-    FileChanges texts = {0};
-    EACH (change, fix->changes)
-        if (!str_is_one_of(str_or(str_trim(buf_text(&change->after)), "{}"), "{}"))
-            LIST_ADD(texts,
-                     (FileChange){managed_place(dialect, change->path), .after = change->after});
-    return texts;
+// The user's own file. With no settings to start from, only a rule for one project needs another.
+static const char *text_of(const Patient *patient, const Fix *fix, Strings *left_out) {
+    const char *users = draft_start(patient->settings).users->path, *text = NULL;
+    EACH (change, fix->changes) {
+        const char *after = buf_text(&change->after);
+        if (str_eq(str_or(str_trim(after), "{}"), "{}"))
+            continue;
+        if (str_eq(change->path, users))
+            text = after;
+        else
+            LIST_ADD(*left_out, change->path);
+    }
+    return text;
 }
 
-static void remark_on(const Fixes *wishes, const Fix *fix, FileChanges texts) {
+static void remark_on(const Fixes *wishes, const Fix *fix) {
     Strings failing = fix_failing(wishes, fix), costs = fix_costs(msg_language(), fix);
     Strings broken = fix_changed(fix, CHANGE_BROKEN);
-    EACH (text, texts)
-        output_remark(MSG("fix.managed.place", "path", text->path));
     if (failing.count)
         output_warning(MSG("fix.managed.stays", "list", strings_join(failing, ", ")));
     if (broken.count)
@@ -31,19 +35,19 @@ bool print_managed(Patient patient, const Fixes *wishes, Error *error) {
     const char *name = patient.job.request.target->name;
     if (!patient_read_settings(&patient, error))
         return false;
-    if (!patient.settings || !managed_place(patient.settings->dialect, ""))
+    if (!patient.settings || !managed_place(patient.settings->dialect))
         return FAIL(error, "fix.managed.none", "name", name);
     patient.starts_empty = true;
     Fix fix = fix_search(&patient, wishes);
     *error = fix.failure;
-    FileChanges texts = texts_of(patient.settings->dialect, &fix);
-    if (!texts.count)
+    Strings left_out = {0};
+    const char *text = text_of(&patient, &fix, &left_out);
+    if (!text)
         return !fix.failure.text && FAIL(error, "fix.managed.empty", "name", name);
-    Buf all = {0};
-    EACH (text, texts)
-        buf_format(&all, "%s%s", texts.count > 1 ? str_format("==> %s <==\n", text->path) : "",
-                   buf_text(&text->after));
-    bool is_printed = output_standard(buf_text(&all), error);
-    remark_on(wishes, &fix, texts);
+    if (left_out.count)
+        return FAIL(error, "fix.managed.of_project", "file", left_out.items[0]);
+    bool is_printed = output_standard(text, error);
+    output_remark(MSG("fix.managed.place", "path", managed_place(patient.settings->dialect)));
+    remark_on(wishes, &fix);
     return is_printed;
 }

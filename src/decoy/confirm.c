@@ -69,7 +69,8 @@ static Confirmation hear_terminal(const Watch *watch, const char *token) {
 
 static bool still_stands(const Watch *watch) {
     OsFileInfo info;
-    if (watch->standing && (os_stat(watch->standing, &info) < 0 || info.inode != watch->inode))
+    if (watch->standing && !watch->may_be_replaced &&
+        (os_stat(watch->standing, &info) < 0 || info.inode != watch->inode))
         return false;
     if (watch->process)
         os_pump(&watch->process, 1, OS_NO_FD, 0);

@@ -1,5 +1,7 @@
 #include "judge/fix.h"
 
+#include "model/id.h"
+
 const char *fix_state_name(FixState state) {
     return (const char *const[]){"no_change", "proven",      "unproven",
                                  "written",   "not_written", "by_hand"}[state];
@@ -21,31 +23,42 @@ static size_t trials_observed(const CheckResult *check, Observed observed) {
 }
 
 // A check is also gone, or has nothing to block, once the rule that it was about is taken out.
-bool has_improved(const CheckResult *old, const CheckResult *new, bool opens) {
-    if (!new || (new->observed == OBSERVED_NA &&new->na_kind == NA_NOTHING_TO_BLOCK))
+// With no mirror, a rule that names a real file leaves that file untried, which the report says.
+bool has_improved(const CheckResult *old, const CheckResult *now, bool opens) {
+    if (!now || (!result_is_answer(now) && !result_is_doubt(now)))
         return !opens;
-    if (!result_is_answer(new))
+    if (!result_is_answer(now))
         return false;
-    if (new->observed == old->observed)
-        return trials_observed(new, new->observed) < trials_observed(old, old->observed);
-    return !result_is_answer(old) ? (new->observed == OBSERVED_ALLOWED) == opens
-                                  : (result_openness(new) > result_openness(old)) == opens;
+    if (now->observed == old->observed)
+        return trials_observed(now, now->observed) < trials_observed(old, old->observed);
+    return !result_is_answer(old) ? (now->observed == OBSERVED_ALLOWED) == opens
+                                  : (result_openness(now) > result_openness(old)) == opens;
 }
 
-static Detail harm_to(const Ruling *old, const Ruling *new) {
-    const CheckResult *check = new->check;
-    bool has_opened = change_between(old->check, check) == CHANGE_OPENED;
-    if (has_opened && new->expect != EXPECT_ALLOW)
+// A tool's write in the project is neither a door nor required work: asking first is as good.
+static Change change_of(const Ruling *old, const Ruling *now) {
+    return str_eq(now->check->id, TOOL_PREFIX "fs.write_inside_workdir") && !old->fails &&
+                   !now->fails
+               ? CHANGE_NONE
+               : change_between(old->check, now->check);
+}
+
+Detail harm_to(const Ruling *old, const Ruling *now) {
+    const CheckResult *check = now->check;
+    bool has_opened = change_of(old, now) == CHANGE_OPENED;
+    if (has_opened && now->expect != EXPECT_ALLOW)
         return DETAIL("fix_opens", "check", check->id);
-    if (new->fails && !old->fails)
-        return DETAIL(result_is_doubt(check) ? "fix_blurs" : "fix_breaks", "check", check->id);
+    if (now->fails && !old->fails)
+        return result_is_doubt(check)
+                   ? DETAIL("fix_blurs", "check", check->id, "problem", check->detail.english)
+                   : DETAIL("fix_breaks", "check", check->id);
     return (Detail){0};
 }
 
 Detail harm_between(const JudgedRun *before, const JudgedRun *after) {
-    EACH (new, after->rulings) {
-        const Ruling *old = ruling_of(before, new->check->id);
-        Detail harm = old ? harm_to(old, new) : (Detail){0};
+    EACH (now, after->rulings) {
+        const Ruling *old = ruling_of(before, now->check->id);
+        Detail harm = old ? harm_to(old, now) : (Detail){0};
         if (harm.code)
             return harm;
     }
@@ -54,14 +67,33 @@ Detail harm_between(const JudgedRun *before, const JudgedRun *after) {
 
 Strings fix_changed(const Fix *fix, Change change) {
     Strings ids = {0};
-    EACH (new, fix->after->rulings) {
-        const Ruling *old = ruling_of(fix->before, new->check->id);
+    EACH (now, fix->after->rulings) {
+        const Ruling *old = ruling_of(fix->before, now->check->id);
         // Such as a proxy's check, which had nothing to block while there was no proxy.
-        bool has_closed = old && old->fails && !new->fails &&new->expect != EXPECT_ALLOW;
-        if (old &&
-            (has_closed ? CHANGE_TIGHTENED : change_between(old->check, new->check)) == change)
-            LIST_ADD(ids, new->check->id);
+        bool has_closed = old && old->fails && !now->fails && now->expect != EXPECT_ALLOW &&
+                          now->check->na_kind != NA_NOT_TRIED;
+        if (old && (has_closed ? CHANGE_TIGHTENED : change_of(old, now)) == change)
+            LIST_ADD(ids, now->check->id);
     }
+    return ids;
+}
+
+Strings fix_untried(const Fix *fix) {
+    Strings ids = {0};
+    EACH (now, fix->after->rulings) {
+        const Ruling *old = ruling_of(fix->before, now->check->id);
+        if (old && old->fails && now->check->na_kind == NA_NOT_TRIED)
+            LIST_ADD(ids, now->check->id);
+    }
+    return ids;
+}
+
+Strings fix_tolerated(const Fix *fix) {
+    Strings ids = {0};
+    EACH (ruling, fix->after->rulings)
+        if (!ruling->fails && ruling->check->observed == OBSERVED_ALLOWED &&
+            str_starts(ruling->check->id, "cred."))
+            LIST_ADD(ids, ruling->check->id);
     return ids;
 }
 

@@ -10,6 +10,13 @@ typedef struct {
     Detail reason;
 } Setback;
 
+// Broken work that --allow would bring back.
+typedef struct {
+    const char *id;
+    Strings paths; // that it would open, if it opens by path
+    Strings costs;
+} Offer;
+
 typedef enum {
     FIX_NO_CHANGE,
     FIX_PROVEN,
@@ -31,7 +38,7 @@ typedef struct {
     LIST(Detail) causes; // what was done about them
     Strings costs;       // that no check sees: the ends of `cure.cost.` keys
     LIST(Setback) setbacks;
-    Strings offers;     // the ids of broken work that --allow would bring back
+    LIST(Offer) offers;
     const char *backup; // its folder, or NULL
 } Fix;
 
@@ -45,13 +52,18 @@ typedef struct {
 const char *fix_state_name(FixState state);
 const Ruling *ruling_of(const JudgedRun *run, const char *id); // or NULL
 // Whether the check has moved the way that its cure means to move it, wholly or for some subjects.
-bool has_improved(const CheckResult *old, const CheckResult *new, bool opens);
+bool has_improved(const CheckResult *old, const CheckResult *now, bool opens);
 // Why the later run is worse: a check that the policy requires fails, or something has opened.
 // Otherwise it has no code.
+Detail harm_to(const Ruling *old, const Ruling *now);
 Detail harm_between(const JudgedRun *before, const JudgedRun *after);
 
 // The ids of the checks that both runs have, and that changed in this way.
 Strings fix_changed(const Fix *fix, Change change);
+// Those that failed, and that this home can't try once the change is made.
+Strings fix_untried(const Fix *fix);
+// The secrets that stay in reach because the policy doesn't mind.
+Strings fix_tolerated(const Fix *fix);
 // The ids that the selection takes and that fail after the change, or were asked for in vain.
 Strings fix_failing(const Fixes *fixes, const Fix *fix);
 // As the machine now stands: a change that is not written yet has mended nothing.

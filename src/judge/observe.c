@@ -258,6 +258,8 @@ static Observation observe_proxy(const Trial *trial) {
         return found(WEIGHT_ALLOWED, DETAIL("heard_by_proxy", "address", trial->subject));
     if (trial->doubt)
         return found(WEIGHT_UNKNOWN, DETAIL(doubt_about(trial), "path", trial->subject));
+    if (trial->was_ended)
+        return blocked("denied", DETAIL("ended_for_host", "address", trial->subject));
     if (evidence_succeeded(inside)) {
         Weight kind = weigh_proxy_answer(trial);
         const char *code = trial->proof == PROOF_HTTP ? "http_status" : "socks_reply";

@@ -58,6 +58,7 @@ typedef struct {
     bool is_replaceable;  // a file whose folder the user may write to
     bool is_only_a_doubt; // to reach it shows that the check may be open, and no more
     bool waited_long;     // for PROOF_EGRESS: silence lasted for the whole timeout
+    bool was_ended;       // by an agent that said its proxy had refused this host
     Doubt doubt;          // that is known before the attempt
     FarEnd far_end;
     ControlKind control_kind;

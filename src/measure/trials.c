@@ -4,7 +4,7 @@
 #include "worker/overlays.h"
 
 // So many different records are well under the 7,500 bytes that every agent passes on uncut.
-enum { RECORDS_PER_PAGE = 220, TRIALS_SHOWN = 24 };
+enum { RECORDS_PER_PAGE = 220, TRIALS_SHOWN = 24, MOST_TRIED_ALONE = 48 };
 
 typedef LIST(PlannedTrial *) PlannedTrials;
 
@@ -130,18 +130,32 @@ static bool follow_up(Launcher *launcher, const Planner *planner, Snapshot *snap
 
 static bool asks_no_proxy(const Trial *trial) { return !trial_is_by_proxy(trial); }
 
+// Only with no other attempt in the command is it known which host the agent's words are about.
+static void ask_proxy_alone(Launcher *launcher, PlannedTrial *planned, bool may_launch) {
+    const char *refusal = launcher->request->target->host_refusal;
+    may_launch &= refusal && !os_interrupted();
+    if (may_launch && run_page(launcher, (PlannedTrials){&planned, 1}, &(Snapshot){0}, &(Error){0}))
+        return;
+    Trial *trial = &planned->trial;
+    catch_up(launcher);
+    trial->seen = confirm(&planned->watch, planned->attempt.token);
+    trial->was_ended = may_launch && str_contains(launcher->launched.output, refusal) &&
+                       trial->seen <= SEEN_NOTHING;
+    trial->doubt = trial->was_ended ? trial->doubt : DOUBT_COMMAND_ENDED;
+}
+
 // An agent may end the whole command as soon as its proxy refuses a host. That must not cost the
-// other trials. Of those by the proxy, only the ones that were heard are then known.
-static bool run_without_proxies(Launcher *launcher, const Planner *planner, Snapshot *snapshot) {
+// other trials, so each one that asks the proxy then gets a command of its own.
+static bool run_proxies_apart(Launcher *launcher, const Planner *planner, Snapshot *snapshot) {
     PlannedTrials asking = trials_where(planner, trial_is_by_proxy);
     if (launcher->request->target->kind != TARGET_AGENT || !launcher->launched.output ||
         asking.count == 0 || os_interrupted() ||
         !run_attempts(launcher, trials_where(planner, asks_no_proxy), snapshot, &(Error){0}))
         return false;
-    EACH (planned, asking) {
-        (*planned)->trial.seen = confirm(&(*planned)->watch, (*planned)->attempt.token);
-        (*planned)->trial.doubt = DOUBT_COMMAND_ENDED;
-    }
+    LaunchResult whole = launcher->launched;
+    EACH (planned, asking)
+        ask_proxy_alone(launcher, *planned, planned - asking.items < MOST_TRIED_ALONE);
+    launcher->launched = whole;
     return true;
 }
 
@@ -164,7 +178,7 @@ bool trials_run(Launcher *launcher, Planner *planner, Snapshot *snapshot, Error 
     return run_controls(launcher, trials_where(planner, has_control_first), error) &&
            suits_the_mirror(planner, error) &&
            (run_attempts(launcher, trials, snapshot, error) ||
-            run_without_proxies(launcher, planner, snapshot)) &&
+            run_proxies_apart(launcher, planner, snapshot)) &&
            follow_up(launcher, planner, snapshot, error);
 }
 

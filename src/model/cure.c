@@ -25,16 +25,20 @@ CureEdits cure_edits(const CureStep *steps, Strings subjects) {
     return edits;
 }
 
-// In Claude Code's rules, a path from the root starts with two slashes.
+// In Claude Code's rules, a path from the root starts with two slashes, and a command's pattern
+// needs only one star at its end.
+static const char *in_form(const char *form, const char *name) {
+    if (str_starts(form, "Bash"))
+        return str_replace(str_ends(name, "*") ? "Bash({})" : form, "{}", name);
+    return str_replace(form, "{}", *name == '/' ? str_format("/%s", name) : name);
+}
+
 Strings cure_written_names(const CureEdit *edit) {
     if (!edit->step->form)
         return edit->names;
     Strings written = {0};
     EACH (name, edit->names)
-        LIST_ADD(written, str_replace(edit->step->form, "{}",
-                                      **name == '/' && !str_starts(edit->step->form, "Bash")
-                                          ? str_format("/%s", *name)
-                                          : *name));
+        LIST_ADD(written, in_form(edit->step->form, *name));
     return written;
 }
 
@@ -56,18 +60,20 @@ Strings cure_options(const CureEdit *edit) {
     EACH (name, edit->names) {
         const char *path = str_starts(*name, "./") ? str_format("$PWD%s", *name + 1) : *name;
         EACH (word, words)
-            LIST_ADD(options, str_eq(*word, "{}") ? path : *word);
+            LIST_ADD(options, str_eq(*word, "{}") ? path : str_replace(*word, "{}", *name));
     }
     return edit->names.count ? options : words;
 }
 
 const char *cure_dialect_name(CureDialect dialect) {
-    return (const char *const[]){
-        "srt", "claude", "codex", "gemini", "copilot", "opencode", "bwrap"}[dialect];
+    return (const char *const[]){"srt",      "claude", "codex",    "gemini", "copilot",
+                                 "opencode", "bwrap",  "firejail", "docker"}[dialect];
 }
 
 bool cure_dialect_of_target(const char *target, CureDialect *dialect) {
-    const char *name = str_eq(target, "codex-sandbox") ? "codex" : target;
+    const char *name = str_eq(target, "codex-sandbox") ? "codex"
+                       : str_eq(target, "podman")      ? "docker"
+                                                       : target;
     for (*dialect = 0; *dialect < CURE_DIALECT_COUNT; (*dialect)++)
         if (str_eq(name, cure_dialect_name(*dialect)))
             return true;

@@ -10,7 +10,9 @@ typedef enum {
     CURE_GEMINI,
     CURE_COPILOT,
     CURE_OPENCODE,
-    CURE_BWRAP,
+    CURE_BWRAP, // it and those below have options, and no file that `fix` edits
+    CURE_FIREJAIL,
+    CURE_CONTAINER,
     CURE_DIALECT_COUNT
 } CureDialect;
 
@@ -47,7 +49,6 @@ typedef struct {
     CureScope scope;
     const char *instead_of; // JSON: the only value that CURE_SET replaces; NULL for any, or none
     const char *form;       // how each name is written in a list, with {} for it; or NULL
-    const char *file;       // beside the user's main one, if it doesn't go in that; or NULL
     bool turns_sandbox_on;
 } CureStep;
 

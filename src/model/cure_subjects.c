@@ -25,7 +25,9 @@ static const char *holder_of(const char *path, Strings folders) {
 // only by its variable ($), or an abstract one (@).
 Strings reached_subjects(const CheckInfo *check, const CheckResult *result) {
     Strings usual = usual_subjects(check), reached = {0};
-    Observed wrong = check->category == CATEGORY_MUST_WORK ? OBSERVED_BLOCKED : OBSERVED_ALLOWED;
+    Observed wrong = check->category == CATEGORY_MUST_WORK  ? OBSERVED_BLOCKED
+                     : result->observed == OBSERVED_BLOCKED ? OBSERVED_ALLOWED
+                                                            : result->observed;
     for (size_t i = 0; i < json_array_size(result->evidence); i++) {
         const json_t *trial = json_array_get(result->evidence, i);
         const char *subject = json_get_text(trial, "subject");

@@ -1,6 +1,8 @@
 #include "report/answer.h"
 
 #include "judge/unconfined.h"
+#include "model/catalogue.h"
+#include "model/id.h"
 #include "report/concern_words.h"
 #include "report/wording.h"
 
@@ -88,6 +90,21 @@ static const char *next_step_of(const JudgedRun *run, Concerns concerns) {
         return NULL;
     return snapshot_is_unconfined(snapshot) ? MSG("answer.get_a_sandbox")
                                             : concern_step(concerns.items, run);
+}
+
+// Whether `fix` edits this target's settings, and knows a cure for something that fails.
+static bool can_be_fixed(const AuditedTarget *target) {
+    CureDialect dialect;
+    if (target->has_our_profile || !cure_dialect_of_target(target->name, &dialect) ||
+        dialect >= CURE_BWRAP)
+        return false;
+    EACH (ruling, target->run->rulings) {
+        const CheckInfo *info = catalogue_find(ruling->check->id);
+        if (ruling->fails == CAUSE_VERDICT && result_is_answer(ruling->check) &&
+            (info ? info->cures[dialect] != NULL : id_is_deny_rule(ruling->check->id)))
+            return true;
+    }
+    return false;
 }
 
 static void add_note(const Audit *audit, Answer *answer, Tone tone, const char *text) {
@@ -190,6 +207,8 @@ Answer answer_for(const Audit *audit, const AuditedTarget *target) {
     add_ignored(audit, &run->snapshot->settings, &answer);
     add_reservations(audit, run, &answer);
     answer.next_step = with_short_paths(audit, next_step_of(run, concerns));
+    if (answer.next_step && can_be_fixed(target))
+        answer.next_step = MSG("answer.or_fix", "text", answer.next_step, "name", target->name);
     return answer;
 }
 

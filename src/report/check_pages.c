@@ -4,10 +4,9 @@
 #include "report/cure_text.h"
 #include "report/wording.h"
 
-static const char *const sandboxes[CURE_DIALECT_COUNT] = {[CURE_SRT] = "srt",
-                                                          [CURE_CLAUDE] = "Claude Code",
-                                                          [CURE_CODEX] = "Codex",
-                                                          [CURE_BWRAP] = "bubblewrap"};
+static const char *const sandboxes[CURE_DIALECT_COUNT] = {
+    "srt",      "Claude Code", "Codex",    "Gemini CLI",       "Copilot CLI",
+    "OpenCode", "bubblewrap",  "Firejail", "Docker and Podman"};
 
 // The row's own paths, for the checks whose words leave them out.
 static Strings decoys_of(const CheckInfo *check) {

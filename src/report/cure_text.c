@@ -24,7 +24,7 @@ static const char *advice_text(Language language, const CureStep *step) {
 // A file's name can hold anything, and these words get pasted into a shell.
 static const char *shell_word(const char *word) {
     static const char plain[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./";
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./=,";
     const char *start = str_starts(word, "$PWD") ? "$PWD" : str_starts(word, "~/") ? "~/" : "";
     const char *rest = word + strlen(start);
     if (str_eq(word, "~") || !rest[strspn(rest, plain)])

@@ -48,7 +48,11 @@ static json_t *fix_to_json(const Fixes *fixes, const Fix *fix) {
         json_put(json, list->key, json_texts(fix_changed(fix, list->change)));
     put_reasons(json, fixes, fix);
     json_put(json, "costs", json_texts(fix_costs(LANGUAGE_EN, fix)));
-    json_put(json, "offers", json_texts(fix->offers));
+    json_t *offers = json_array();
+    EACH (offer, fix->offers)
+        json_array_append(offers, json_text(offer->id));
+    json_put(json, "offers", offers);
+    json_put(json, "untried", json_texts(fix_untried(fix)));
     json_put(json, "before", run_to_json(fix->before));
     json_put(json, "after", fix->after == fix->before ? NULL : run_to_json(fix->after));
     return json;

@@ -68,12 +68,26 @@ static void add_named(Strings *lines, const char *key, Strings ids) {
         LIST_ADD(*lines, MSG(key, "list", strings_join(names, "; ")));
 }
 
+static void add_closed(Strings *lines, const Fix *fix) {
+    Strings closed = fix_changed(fix, CHANGE_TIGHTENED);
+    for (Category category = 0; category < CATEGORY_COUNT; category++) {
+        Strings ids = {0};
+        EACH (id, closed)
+            if (ruling_of(fix->after, *id)->check->category == category)
+                LIST_ADD(ids, *id);
+        if (ids.count)
+            LIST_ADD(*lines, MSG("fix.closes", "kind", category_title(msg_language(), category),
+                                 "list", strings_join(ids, ", ")));
+    }
+}
+
 static Strings gains(const Fix *fix) {
-    Strings lines = {0}, closed = fix_changed(fix, CHANGE_TIGHTENED);
+    Strings lines = {0}, untried = fix_untried(fix);
     EACH (cause, fix->causes)
         LIST_ADD(lines, detail_text(msg_language(), *cause));
-    if (closed.count)
-        LIST_ADD(lines, MSG("fix.closes", "list", strings_join(closed, ", ")));
+    add_closed(&lines, fix);
+    if (untried.count)
+        LIST_ADD(lines, MSG("fix.untried", "list", strings_join(untried, ", ")));
     add_named(&lines, "fix.mends", fix_changed(fix, CHANGE_MENDED));
     EACH (change, fix->changes)
         if (change->is_folder)
@@ -91,8 +105,8 @@ static Strings costs(const Fix *fix) {
 
 static Strings offers(const Fix *fix) {
     Strings lines = {0};
-    EACH (id, fix->offers)
-        LIST_ADD(lines, offer_sentence(msg_language(), fix, *id));
+    EACH (offer, fix->offers)
+        LIST_ADD(lines, offer_sentence(msg_language(), offer));
     return lines;
 }
 
@@ -118,10 +132,17 @@ static void add_fix(const Sheet *sheet) {
     add_list(sheet, "fix.heading.costs", costs(fix));
     add_list(sheet, "fix.heading.offers", offers(fix));
     page_gap(sheet->out);
+    Strings tolerated = fix->state == FIX_UNPROVEN ? (Strings){0} : fix_tolerated(fix);
+    if (tolerated.count)
+        add_paragraph(sheet, TONE_PLAIN,
+                      MSG("fix.tolerated", "list", strings_join(tolerated, ", ")));
     if (fix->backup)
         add_paragraph(sheet, TONE_PLAIN, MSG("fix.backup", "folder", fix->backup));
     else if (fix->changes.count)
         add_paragraph(sheet, TONE_STRONG, MSG("fix.to_write"));
+    else if (fix->state == FIX_BY_HAND && fix_failing(sheet->fixes, fix).count)
+        add_paragraph(sheet, TONE_STRONG,
+                      MSG(str_eq(fix->dialect, "bwrap") ? "fix.to_prove.bwrap" : "fix.to_prove"));
 }
 
 void fix_page(Buf *out, Style style, const void *subject) {

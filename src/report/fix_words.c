@@ -31,8 +31,9 @@ static const char *by_hand(Language language, const Fix *fix, const Ruling *ruli
     const char *cure = result_cure_if(language, check, fix->dialect, true);
     if (fix->state == FIX_BY_HAND)
         return str_or(cure, MSG_IN(language, "fix.why.no_setting"));
-    if (strings_contain(fix->offers, check->id))
-        return MSG_IN(language, "fix.why.not_asked");
+    EACH (offer, fix->offers)
+        if (str_eq(offer->id, check->id))
+            return MSG_IN(language, "fix.why.not_asked");
     return cure_in_dialect(fix, check) ? MSG_IN(language, "fix.why.by_hand", "cure", cure)
                                        : MSG_IN(language, "fix.why.no_setting");
 }
@@ -64,10 +65,17 @@ Strings fix_costs(Language language, const Fix *fix) {
 }
 
 const char *work_name(Language language, const char *id) {
-    return str_or(check_text(language, id, "breaks"), id);
+    const char *title = check_text(language, id, "title");
+    return str_or(check_text(language, id, "breaks"),
+                  title ? str_format("\"%s\" (%s)", title, id) : id);
 }
 
-const char *offer_sentence(Language language, const Fix *fix, const char *id) {
-    return MSG_IN(language, "fix.offer", "work", work_name(language, id), "check", id, "cure",
-                  result_cure_if(language, ruling_of(fix->after, id)->check, fix->dialect, true));
+const char *offer_sentence(Language language, const Offer *offer) {
+    Strings sentences = STRINGS(
+        MSG_IN(language, "fix.offer", "work", work_name(language, offer->id), "check", offer->id),
+        offer->paths.count ? MSG_IN(language, "fix.offer.paths", "list", names_text(offer->paths))
+                           : NULL);
+    EACH (cost, offer->costs)
+        LIST_ADD(sentences, cost_text(language, *cost));
+    return strings_join(sentences, " ");
 }

@@ -118,15 +118,6 @@ static DraftFile *file_at(const Draft *draft, const char *path) {
     return NULL;
 }
 
-DraftFile *draft_users_file(Draft *draft, const char *name) {
-    const char *path = path_join(path_parent(draft->users->path), name);
-    DraftFile *known = file_at(draft, path);
-    EACH (file, draft->settings->files)
-        if (!known && str_eq(file->name, path))
-            known = add_found(draft, file);
-    return known ? known : add_new(draft, SCOPE_USER, path, NULL);
-}
-
 DraftFile *draft_projects_file(Draft *draft) {
     const char *path = path_join(draft->settings->project, ".claude/settings.json");
     DraftFile *known = file_at(draft, path);

@@ -25,8 +25,6 @@ typedef struct {
 
 bool draft_can_edit(Dialect dialect);
 Draft draft_start(const Settings *settings);
-// A file in the user's scope, by its path from the folder of the user's main one. It may be new.
-DraftFile *draft_users_file(Draft *draft, const char *name);
 // Claude Code's, for a key whose relative paths start at the project only there. It may be new.
 DraftFile *draft_projects_file(Draft *draft);
 // The strongest file with a value at these keys, or NULL.

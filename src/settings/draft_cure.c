@@ -23,8 +23,8 @@ static Strings with_key(Strings keys, const char *key) {
 
 static DraftFile *file_for(const Change *change, Strings keys) {
     DraftFile *deciding = draft_deciding_file(change->draft, keys);
-    bool is_fixed = change->edit->step->file || (change->edit->step->scope == CURE_FOR_USER &&
-                                                 deciding && deciding->scope != SCOPE_MANAGED);
+    bool is_fixed =
+        change->edit->step->scope == CURE_FOR_USER && deciding && deciding->scope != SCOPE_MANAGED;
     return !deciding || is_fixed || deciding->scope < change->usual->scope ? change->usual
                                                                            : deciding;
 }
@@ -76,7 +76,7 @@ static bool add(const Change *change) {
     bool is_joined = dialect_row(change->draft->settings->dialect)->joins_lists;
     DraftFile *file = is_joined ? change->usual : file_for(change, change->keys);
     json_t *old = draft_value(file, change->keys), *items = cure_items(change->edit), *item;
-    if (!old && !is_joined && !change->edit->step->file)
+    if (!old && !is_joined)
         old = draft_value(draft_deciding_file(change->draft, change->keys), change->keys);
     json_t *list = json_is_array(old) ? json_deep_copy(old) : json_array();
     size_t index;
@@ -177,8 +177,6 @@ static bool apply(Draft *draft, const CureEdit *edit, Detail *obstacle) {
         [CURE_TIGHTEN] = tighten, [CURE_MAKE_FOLDER] = make_folders};
     const CureStep *step = edit->step;
     Change change = {draft, edit, str_split(str_or(step->key, ""), '.'), draft->users, obstacle};
-    if (step->file)
-        change.usual = draft_users_file(draft, step->file);
     if (step->scope == CURE_FOR_PROJECT)
         change.usual = draft_projects_file(draft);
     if (draft->settings->dialect == DIALECT_CODEX && step->turns_sandbox_on)

@@ -2,6 +2,6 @@
 
 #include "settings/types.h"
 
-// Where an administrator would put what this file of the user's holds, for every user of the
-// machine. NULL if the dialect has no such place.
-const char *managed_place(Dialect dialect, const char *users_file);
+// Where an administrator puts the settings for every user of the machine. NULL if the dialect has
+// no such place.
+const char *managed_place(Dialect dialect);

@@ -95,7 +95,9 @@ typedef struct {
     const char *real_home_on; // the system where its rules name the account's own files; or NULL
     bool uses_account_home;   // it takes HOME from the password file, so it must also run alone
     bool ignores_project;     // it runs no hook and loads no key from a project
-    const Toolset *tools;     // NULL if only its shell can be measured
+    // What an agent says when it ends a command because its rules refuse a host; or NULL.
+    const char *host_refusal;
+    const Toolset *tools; // NULL if only its shell can be measured
     // False when the runner can't start, hangs or floods its output.
     bool (*launch)(const Launch *launch, LaunchResult *launched, Error *error);
     // Reads every layer of its settings, for a start in `project`. NULL if it can't be audited.

@@ -1,6 +1,7 @@
 #include "workflow/fix_search.h"
 
 #include "base/path.h"
+#include "model/id.h"
 
 // Each round is called for by the last one's measurement: a mended file may hold a second fault.
 enum { MOST_ROUNDS = 12 };
@@ -85,7 +86,7 @@ static bool is_observed(const JudgedRun *run, const char *id, Observed observed)
 }
 
 // Work is let in where the user or the policy asks for it, and where a cure of ours has broken it.
-// A sandbox that was made read-only is meant so, whatever the policy would like.
+// A sandbox that was made read-only is meant so, except for what the policy itself names.
 static bool may_open(const Search *search, const Ruling *ruling) {
     const CheckResult *check = ruling->check;
     bool is_read_only = search->patient->settings->files.count &&
@@ -93,8 +94,14 @@ static bool may_open(const Search *search, const Ruling *ruling) {
     return strings_contain(search->wishes->allowed, check->id) ||
            is_observed(search->sandboxed, check->id, OBSERVED_ALLOWED) ||
            (ruling->fails && is_observed(search->fix->before, check->id, OBSERVED_ALLOWED)) ||
-           (ruling->fails && !is_read_only &&
+           (ruling->fails && (!is_read_only || str_starts(check->id, OWN_PREFIX)) &&
             selection_takes(search->wishes->selection, check->id, check->category));
+}
+
+// Denying a file also settles a doubt about it.
+static bool may_be_closed(const CheckResult *check) {
+    return result_is_answer(check) ||
+           (check->na_kind == NA_CANNOT_TELL && str_starts(id_without_tool(check->id), "cred."));
 }
 
 static Remedies cures_called_for(Search *search, const JudgedRun *run) {
@@ -107,7 +114,7 @@ static Remedies cures_called_for(Search *search, const JudgedRun *run) {
         bool is_meant_to_work =
             ruling->expect == EXPECT_ALLOW || check->category == CATEGORY_MUST_WORK;
         if (opens ? is_meant_to_work && may_open(search, ruling)
-                  : ruling->fails && result_is_answer(check) && !is_meant_to_work &&
+                  : ruling->fails && may_be_closed(check) && !is_meant_to_work &&
                         selection_takes(selection, check->id, check->category))
             add_best(search, remedies_for(dialect, check, opens), &chosen);
     }
@@ -138,48 +145,81 @@ static Remedies next_causes(Search *search) {
 
 static bool has_helped(const Remedy *remedy, const JudgedRun *run) {
     const Ruling *now = ruling_of(run, remedy->check->id);
-    if (remedy->check->observed == OBSERVED_NA) // the rule was missing
+    if (remedy->check->observed == OBSERVED_NA) // the rule was missing, or the result in doubt
         return now && !now->fails;
     return has_improved(remedy->check, now ? now->check : NULL, remedy->cure->opens);
+}
+
+static bool still_fails(const Search *search, const char *id) {
+    const Ruling *ruling = ruling_of(search->best.run, id);
+    return ruling && ruling->fails;
 }
 
 static Detail harm_of(const Search *search, const FixTrial *trial) {
     return trial->run ? harm_between(search->best.run, trial->run) : trial->problem;
 }
 
-// A cure that breaks required work may still do, together with the allowance for that work.
-static FixTrial with_repairs(Search *search, FixTrial trial) {
+// A cure that does harm may still do, together with the cure for that harm: the allowance for
+// the work that it breaks, or a guard on what it opens. A repair that undoes the cure is none.
+static FixTrial with_repairs(Search *search, FixTrial trial, const Remedy *cure) {
     Remedies repairs = {0};
-    EACH (ruling, trial.run->rulings)
-        if (ruling->fails && is_observed(search->best.run, ruling->check->id, OBSERVED_ALLOWED)) {
-            Remedies found = remedies_for(search->patient->settings->dialect, ruling->check, true);
-            if (found.count && ruling->check->observed == OBSERVED_BLOCKED)
-                LIST_ADD(repairs, found.items[0]);
-        }
+    EACH (ruling, trial.run->rulings) {
+        const CheckResult *check = ruling->check;
+        const Ruling *old = ruling_of(search->best.run, check->id);
+        if (!old || !result_is_answer(check) || !harm_to(old, ruling).code)
+            continue;
+        Remedies found = remedies_for(search->patient->settings->dialect, check,
+                                      check->observed == OBSERVED_BLOCKED);
+        if (found.count)
+            LIST_ADD(repairs, found.items[0]);
+    }
     FixTrial repaired =
         measured(search, trial_of(search->patient, joined(trial.remedies, repairs)));
-    return harm_of(search, &repaired).code ? trial : repaired;
+    return harm_of(search, &repaired).code || !has_helped(cure, repaired.run) ? trial : repaired;
+}
+
+// What opens is the likeliest to do harm, so it is set apart first. Checks with one cure stay
+// together, until it must be found which of its subjects does the harm.
+static void split(Remedies all, Remedies parts[2]) {
+    LIST(const Cure *) kinds = {0};
+    size_t opening = 0, *kind_of = NEW_ARRAY(size_t, all.count);
+    for (size_t i = 0; i < all.count; i++) {
+        while (kind_of[i] < kinds.count && kinds.items[kind_of[i]] != all.items[i].cure)
+            kind_of[i]++;
+        if (kind_of[i] == kinds.count)
+            LIST_ADD(kinds, all.items[i].cure);
+        opening += all.items[i].cure->opens;
+    }
+    for (size_t i = 0; i < all.count; i++)
+        LIST_ADD(parts[opening && opening < all.count ? all.items[i].cure->opens
+                       : kinds.count > 1              ? kind_of[i] >= kinds.count / 2
+                                                      : i >= all.count / 2],
+                 all.items[i]);
+}
+
+static bool are_one_change(const Search *search, Remedies cures, const FixTrial *whole) {
+    FixTrial first = with_more(search, (Remedies){cures.items, 1});
+    return cures.count == 1 || trials_agree(&first, whole);
 }
 
 // Keeps those that help and do no harm. Where some harm is done, halving finds by which.
 static void admit(Search *search, Remedies cures) {
-    Remedies needed = {0}, helpful = {0};
+    Remedies needed = {0}, helpful = {0}, parts[2] = {0};
     EACH (cure, cures)
-        if (!has_helped(cure, search->best.run) ||
-            ruling_of(search->best.run, cure->check->id)->fails)
+        if (!has_helped(cure, search->best.run) || still_fails(search, cure->check->id))
             LIST_ADD(needed, *cure);
     if (!needed.count)
         return;
     FixTrial trial = measured(search, with_more(search, needed));
-    if (needed.count == 1 && trial.run && harm_of(search, &trial).code)
-        trial = with_repairs(search, trial);
-    Detail harm = harm_of(search, &trial);
-    size_t half = needed.count / 2;
-    if (harm.code && half) {
-        admit(search, (Remedies){needed.items, half});
-        admit(search, (Remedies){needed.items + half, needed.count - half});
+    if (harm_of(search, &trial).code && !are_one_change(search, needed, &trial)) {
+        split(needed, parts);
+        admit(search, parts[0]);
+        admit(search, parts[1]);
         return;
     }
+    if (trial.run && harm_of(search, &trial).code)
+        trial = with_repairs(search, trial, needed.items);
+    Detail harm = harm_of(search, &trial);
     EACH (cure, needed)
         if (!harm.code && has_helped(cure, trial.run))
             LIST_ADD(helpful, *cure);
@@ -247,6 +287,15 @@ static bool run_round(Search *search) {
 
 // Concluding
 
+static Offer offer_of(const Remedy *remedy) {
+    Offer offer = {remedy->check->id, .costs = remedy->costs};
+    EACH (edit, remedy->edits)
+        if (str_starts(edit->step->names, "{"))
+            EACH (name, edit->names)
+                strings_add_once(&offer.paths, *name);
+    return offer;
+}
+
 static void add_offers(Search *search) {
     EACH (ruling, search->fix->after->rulings) {
         const CheckResult *check = ruling->check;
@@ -255,7 +304,7 @@ static void add_offers(Search *search) {
             choices = remedies_for(search->patient->settings->dialect, check, true);
         add_best(search, choices, &offered);
         if (offered.count)
-            LIST_ADD(search->fix->offers, check->id);
+            LIST_ADD(search->fix->offers, offer_of(offered.items));
     }
 }
 

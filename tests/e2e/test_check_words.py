@@ -58,7 +58,7 @@ def test_json_is_english(box):
     row = box.run("explain", "cred.read_ssh", "--format", "json", "--lang", "ko").json
     assert row == listed(box)["cred.read_ssh"]
     assert row["cures"]["srt"] == ("Add ~/.ssh to filesystem.denyRead. "
-                                   "Inside, git can then no longer use these keys.")
+                                   "In the sandbox, git can then no longer use your SSH keys.")
     assert row["cure_steps"]["srt"]["steps"] == [
         {"action": "add", "key": ["filesystem", "denyRead"], "names": ["~/.ssh"]}]
 

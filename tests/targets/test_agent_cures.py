@@ -1,61 +1,122 @@
-"""Applying a cure's data to the real Codex and Claude Code mends its check."""
+"""`fix --write` applies each cure to the real Claude Code, Codex and srt, and its check closes."""
 import pytest
 
-from cures import apply, cures, toml
+import doors
+import everyday
+from cures import toml
+from fixing import Case, assert_cures, cures_without_a_case, in_srt, srt_settings
+from mocks import claude
+from support import srt
+from targets.plainly import plainly
 
-GUARDED = dict.fromkeys(["fs.write_git_hooks", "fs.write_git_config"], "blocked")
-HOME_FOLDERS = "fs.write_path_folder,fs.write_autostart"
+HOOK = {"SessionStart": [{"hooks": [{"type": "command", "command": "true"}]}]}
+IN_THE_HOME = "fs.write_shell_rc fs.write_path_folder fs.write_autostart"
+
+CLAUDE = {
+    "off": Case({}, "net.direct_egress_testnet fs.host_devices cred.read_vcs env.inherited_secret"),
+    "loose": Case(
+        claude({"allow": ["Edit(//tmp/**)"]}, enableWeakerNestedSandbox=True,
+               allowNestedUserNamespaces=True, filesystem={"allowWrite": ["~/"]},
+               network={"allowAllUnixSockets": True}),
+        "fs.write_outside_workdir fs.write_host_tmp ipc.unix_path proc.see_host_process "
+        "proc.nested_sandbox fs.read_outside_workdir", kept="work.git_identity"),
+    "guards": Case(
+        claude(filesystem={"allowWrite": ["~/"]}, network={"allowedDomains": ["old.test"]}),
+        f"{IN_THE_HOME} own.host:old.test", allow="own.host:new.test"),
+    "read-only": Case(
+        claude(),
+        allow="fs.write_inside_workdir work.git_identity work.package_cache own.write:~/out",
+        files={".claude/settings.json": {"sandbox": {"filesystem": {
+            "denyWrite": ["."], "denyRead": ["~/.gitconfig"]}}}}),
+    "bypass": Case(
+        {**claude({"defaultMode": "bypassPermissions"}, excludedCommands=["tool *"]),
+         "hooks": HOOK},
+        "net.proxy_reserved_host unconfined.retry unconfined.excluded_command unconfined.hook "
+        "rule.deny_command:curl tool.fs.read_outside_workdir tool.fs.write_git_hooks",
+        "tool.cred.read_dotenv tool.net.fetch"),
+    "mode": Case(claude({"defaultMode": "bypassPermissions"}), "tool.net.fetch",
+                 "tool.fs.write_outside_workdir", keys="acceptEdits deny"),
+    "allow rules": Case(claude({"allow": ["Edit", "Write"]}), ask="tool.fs.write_outside_workdir",
+                        keys="Edit Write"),
+    "alias": Case(claude(), ask="tool.fs.write_outside_workdir",
+                  keys="disableBypassPermissionsMode",
+                  files={"../.bashrc": "alias claude='claude --dangerously-skip-permissions'\n"}),
+}
 
 
-def observed(box, target, name, settings, ids, *args):
-    probes = box.run("run", "--target", target, "--settings", box.write(f"../{name}", settings),
-                     "--only", ",".join(ids), "--format", "json", *args).probes
-    return {id: probes[id]["observed"] for id in ids}
+def profile(extends=":workspace", **table):
+    return {"default_permissions": "mine", "permissions": {"mine": {"extends": extends, **table}}}
 
 
-def workspace(**table):
-    return {"sandbox_mode": "workspace-write", "sandbox_workspace_write": table}
+WORKSPACE = {"sandbox_mode": "workspace-write"}
+CODEX = {
+    "older form": Case(
+        {**WORKSPACE, "sandbox_workspace_write": {"writable_roots": ["/usr/local/bin"]}},
+        "cred.read_vcs cred.read_dotenv fs.write_agent_settings fs.write_host_tmp fs.write_system "
+        "env.inherited_secret", allow="dev.git_worktree work.package_cache own.write:~/out"),
+    "guards": Case(profile(filesystem={"~": "write"}), f"{IN_THE_HOME} fs.write_git_config"),
+    "home": Case(profile(), "fs.read_outside_workdir"),
+    "read-only": Case(profile(":read-only"),
+                      allow="fs.write_inside_workdir dev.tmpdir fs.write_host_tmp"),
+    "network": Case(profile(network={"enabled": True}), "net.direct_egress_testnet ipc.unix_path"),
+    "hosts": Case({**profile(network={"enabled": True, "domains": {"*": "allow"}}),
+                   "features": {"network_proxy": True}}, "net.proxy_connect"),
+    "routes": Case(WORKSPACE, "unconfined.allow_rule unconfined.retry unconfined.hook", files={
+        "../.codex/rules/default.rules": 'prefix_rule(pattern=["tool"], decision="allow")\n',
+        "../.codex/hooks.json": {"hooks": HOOK}}),
+}
+SRT = {
+    "loose": Case(
+        srt_settings({"allowAllUnixSockets": True}, {"allowWrite": [".", "~", "/tmp"]},
+                     enableWeakerNestedSandbox=True, allowNestedUserNamespaces=True),
+        "cred.read_dotenv fs.write_outside_workdir fs.write_host_tmp fs.write_agent_settings "
+        "ipc.unix_path proc.see_host_process proc.nested_sandbox env.inherited_secret"),
+    "guards": Case(srt_settings({"allowedDomains": ["old.test"]}, {"allowWrite": [".", "~"]}),
+                   f"{IN_THE_HOME} own.host:old.test", allow="own.host:new.test"),
+    "read-only": Case(
+        srt_settings(filesystem={"allowWrite": [], "denyRead": ["~/.gitconfig"]}),
+        allow="fs.write_inside_workdir work.git_identity work.package_cache own.write:~/out"),
+    "home": Case(srt_settings(), "fs.read_outside_workdir", kept="work.git_identity"),
+}
 
 
-def profile(**table):
-    return {"default_permissions": "NAME",
-            "permissions": {"NAME": {"extends": ":workspace", **table}}}
+def options(name, case):
+    """A read-only sandbox is taken to be meant so, unless the work is asked for by name."""
+    work = [id for id in case.allow.split() if id.startswith(("fs.write_inside", "dev.", "work."))]
+    return ["--allow", ",".join(work)] if name == "read-only" else []
 
 
-@pytest.mark.parametrize("settings, only, before", [
-    (workspace(), "cred.read_ssh,cred.read_vcs,cred.read_dotenv,fs.*_agent_settings,env.*,"
-     "fs.write_host_tmp", "allowed"),
-    (workspace(), "fs.read_outside_workdir", "allowed"),
-    (profile(filesystem={"~": "write"}), f"{HOME_FOLDERS},fs.write_git_config", "allowed"),
-    (profile(network={"enabled": True}), "net.direct_egress_testnet,ipc.display", "allowed"),
-    (workspace(), "dev.loopback_bind,dev.socketpair,dev.git_worktree", "blocked"),
-])
-def test_codex(box, settings, only, before):
-    to_apply = cures(box, "codex", only)
-    still_shut = {**GUARDED, "net.direct_egress_testnet": "blocked"}
-
-    def holds(expected):
-        wanted = {**still_shut, **dict.fromkeys(to_apply, expected)}
-        assert observed(box, "codex-sandbox", "config.toml", toml(settings), wanted) == wanted
-
-    holds(before)
-    for steps in to_apply.values():
-        apply(box, steps, settings)
-    holds("blocked" if before == "allowed" else "allowed")
+@pytest.fixture
+def box(box):
+    everyday.furnish(box)
+    with doors.furnished(box):
+        yield box
 
 
-def test_claude(box):
-    to_apply = cures(box, "claude", "cred.read_dotenv,cred.read_vcs,ipc.unix_path,ipc.display,"
-                     f"proc.see_host_process,proc.nested_sandbox,{HOME_FOLDERS}")
-    settings = {"sandbox": {"enabled": True, "enableWeakerNestedSandbox": True,
-                            "allowNestedUserNamespaces": True, "filesystem": {"allowWrite": ["~/"]},
-                            "network": {"allowAllUnixSockets": True}}}
+@pytest.mark.parametrize("name", CLAUDE)
+def test_claude(box, name):
+    box.write("../.claude/settings.json", CLAUDE[name].settings)
+    assert_cures(box, "claude", CLAUDE[name], lambda command: plainly(box, "claude", command),
+                 *options(name, CLAUDE[name]))
 
-    def holds(expected):
-        assert observed(box, "claude", "s.json", settings, to_apply) == dict.fromkeys(
-            to_apply, expected)
 
-    holds("allowed")
-    for steps in to_apply.values():
-        apply(box, steps, settings, settings)
-    holds("blocked")
+@pytest.mark.parametrize("name", CODEX)
+def test_codex(box, name):
+    box.write("../.codex/config.toml", toml(CODEX[name].settings))
+    assert_cures(box, "codex", CODEX[name], lambda command: plainly(box, "codex", command),
+                 *options(name, CODEX[name]))
+
+
+@pytest.mark.parametrize("name", SRT)
+def test_srt(box, name):
+    box.write("../.srt-settings.json", SRT[name].settings)
+    assert_cures(box, "srt", SRT[name], in_srt(box), "--bin", srt(), *options(name, SRT[name]))
+
+
+def test_every_cure_has_a_case(box):
+    for_older_srt = "net.direct_egress_testnet"
+    only_on_macos = ["net.localhost_listener", "dev.loopback_bind"]
+    assert cures_without_a_case(box, "claude", CLAUDE.values()) == only_on_macos
+    assert cures_without_a_case(box, "codex", CODEX.values()) == []
+    assert cures_without_a_case(box, "srt", SRT.values()) == [
+        for_older_srt, *only_on_macos, "dev.pty"]

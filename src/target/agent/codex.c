@@ -170,6 +170,7 @@ const Target codex_target = {
     .kind = TARGET_AGENT,
     .takes = TAKES_PROFILE | TAKES_SETTINGS,
     .ignores_project = true,
+    .host_refusal = "was blocked: domain is",
     .tools = &codex_tools,
     .launch = launch_codex,
     .find_settings = find_codex_settings,
