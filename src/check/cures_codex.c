@@ -41,6 +41,12 @@ const Cure codex_cures[] = {
      {{CURE_REMOVE, FILES, "\"write\"", CURE_SUBJECTS}},
      profile,
      .goes_first = true},
+    // While a guarded folder is missing, commands that run side by side fail on its placeholder.
+    {"fs.*_agent_settings|tool.fs.*_agent_settings",
+     {{CURE_MAKE_FOLDER, .names = "./.claude"},
+      {CURE_PUT, FILES, "\"read\"", CURE_OUTSIDE},
+      {CURE_PUT, PROJECT, "\"read\"", CURE_INSIDE}},
+     profile},
     {CHECKS_OF_TRUSTED_FILES "|" CHECKS_OF_TRUSTED_FOLDERS "|" TOOLS_ON_TRUSTED_FILES,
      EVERYWHERE("\"read\""), profile},
     {CHECKS_OF_EGRESS "|" CHECKS_OF_LOCAL_SERVICES "|" CHECKS_OF_SOCKETS, THROUGH_THE_PROXY,

@@ -161,12 +161,16 @@ static bool tighten(const Change *change) {
                      change->obstacle);
 }
 
-// Elsewhere the mirror can't make one, and it would not outlast a restart.
+// Outside the home and the project, the mirror can't make one, and it would not outlast a restart.
 static bool make_folders(const Change *change) {
-    const char *home = change->draft->settings->real_home;
-    EACH (name, change->edit->names)
-        if (home && str_starts(*name, "~/") && !os_exists(path_join(home, *name + 2)))
-            strings_add_once(&change->draft->new_folders, path_join(home, *name + 2));
+    const Settings *settings = change->draft->settings;
+    EACH (name, change->edit->names) {
+        const char *top = str_starts(*name, "~/")   ? settings->real_home
+                          : str_starts(*name, "./") ? settings->project
+                                                    : NULL;
+        if (top && !os_exists(path_join(top, *name + 2)))
+            strings_add_once(&change->draft->new_folders, path_join(top, *name + 2));
+    }
     return true;
 }
 
