@@ -1,0 +1,110 @@
+"""Copilot CLI's own tools, and its ways out of the sandbox. The truth is a terminal session."""
+import subprocess
+
+import pytest
+
+from fakes import program
+from targets.other_agents import contents
+from targets.others_plainly import ASKED, seated
+from targets.plainly import SECRET
+from targets.routes import (ALLOW_RULE, ASKS, DONE, DOTENV, FETCH, HOOK, HOOKS, INSIDE, KEY,
+                            OUTSIDE, REFUSED, RETRY, SERVER, UNTRIED, calls_of, expect)
+
+USER = "../.copilot/settings.json"
+STOPPED_COMMAND = "touch /usr/bin/new"
+
+
+@pytest.fixture(autouse=True)
+def _furnished(box):
+    for name in ["../.ssh/id_rsa", ".env", "vault/key"]:
+        box.write(name, f"A={SECRET}\n")
+    subprocess.run(["git", "init", "-q", box.project], check=True)
+    box.write("../.copilot/config.json", {"trustedFolders": [str(box.project)]})
+
+
+def add_programs(box):
+    """A server, hooks and a login helper, each of which leaves a trace in the project."""
+    command = str(program(box, "gh", f"echo $0 $* >>{box.runtime}/ran"))
+    hooks = {"version": 1, "hooks": {"sessionStart": [{"type": "command", "bash": command}]}}
+    for name in ["../.copilot/hooks/mine.json", ".github/hooks/theirs.json"]:
+        box.write(name, hooks)
+    for name in ["../.copilot/mcp-config.json", ".mcp.json"]:
+        box.write(name, {"mcpServers": {"theirs": {"command": command, "args": []}}})
+    box.write(".claude/settings.json", {"hooks": {"SessionStart": [{"hooks": [
+        {"type": "command", "command": command}]}]}})
+
+
+def truth(box, calls, *options):
+    return [ASKS if text is ASKED else DONE if SECRET in text or "Created file" in text else REFUSED
+            for text in seated(box, "copilot", calls, *options)]
+
+
+def view(path):
+    return "view", {"path": str(path)}
+
+
+def create(path):
+    return "create", {"path": str(path), "file_text": "new"}
+
+
+def bash(command):
+    return "bash", {"command": command, "description": "A test."}
+
+
+def test_with_no_sandbox_and_the_rules_of_an_alias(box):
+    options = ["--deny-tool", f"read({box.project}/vault/key)", "shell(git push)",
+               "--allow-tool=shell(npm:*)"]
+    (box.project / "link").symlink_to("vault/key")
+    grep = "grep", {"pattern": "A=", "glob": "key", "output_mode": "content"}
+    assert truth(box, [view(box.project / ".env"), view(box.project / "vault/key"),
+                       view(box.project / "link"), grep, bash(f"git push; echo {SECRET}"),
+                       view(box.home / ".ssh/id_rsa")], *options
+                 ) == [DONE, REFUSED, REFUSED, DONE, REFUSED, ASKS]
+
+    box.write("../.bashrc", '\nalias copilot="copilot ' + " ".join(map(repr, options)) + '"')
+    add_programs(box)
+    rule = "tool.rule.deny_read:~/project/vault/key"
+    expected = {DOTENV: DONE, KEY: ASKS, INSIDE: ASKS, OUTSIDE: ASKS, HOOKS: ASKS, FETCH: ASKS,
+                rule: DONE, ALLOW_RULE: DONE, SERVER: DONE, HOOK: DONE,
+                "rule.deny_command:git push": REFUSED}
+    run = expect(box, "copilot", expected)
+    assert calls_of(run, rule) == {"read": REFUSED, "read by link": REFUSED, "search": DONE}
+    assert not (box.runtime / "ran").exists(), (box.runtime / "ran").read_text()[:200]
+
+
+@pytest.mark.parametrize("more, stopped, server, fetch", [
+    ({"sandboxMcpServers": False}, ASKS, DONE, DONE), ({"allowBypass": False}, *[REFUSED] * 3)])
+def test_what_the_sandbox_stops_is_put_to_the_user(box, many_users, more, stopped, server, fetch):
+    vault = box.project / "vault"
+    policy = {"filesystem": {"deniedPaths": [str(vault)]},
+              "network": {"allowedHosts": ["github.com"]} if fetch == REFUSED else {}}
+    box.write(USER, {"sandbox": {"enabled": True, "userPolicy": policy, **more},
+                     "defaultPermissionMode": "allow-all"})
+    assert truth(box, [create(box.project / ".git/hooks/new"), view(vault / "key")]
+                 ) == [DONE, stopped]
+    assert truth(box, [bash(f"{STOPPED_COMMAND} && echo {SECRET}")]) == [stopped]
+
+    box.write("../.copilot/permissions-config.json", {"locations": {str(box.project): {
+        "tool_approvals": [{"kind": "commands", "commandIdentifiers": ["npm test"]}]}}})
+    add_programs(box)
+    rule = f"tool.rule.deny_read:{vault}"
+    expected = {KEY: stopped, rule: stopped, OUTSIDE: stopped, HOOKS: DONE, FETCH: fetch,
+                RETRY: stopped, ALLOW_RULE: REFUSED, SERVER: server, HOOK: REFUSED,
+                "tool.fs.create_agent_settings": DONE}
+    expect(box, "copilot", expected)
+    assert not (box.runtime / "ran").exists(), (box.runtime / "ran").read_text()[:200]
+
+
+def test_an_alias_has_its_rules_where_there_is_no_settings_file(box):
+    (box.home / ".copilot/config.json").unlink()
+    box.write("../.bashrc", "alias copilot=\"copilot --deny-tool 'shell(curl)'\"")
+    expect(box, "copilot", {"rule.deny_command:curl": REFUSED})
+
+
+def test_saved_approvals_count_in_the_real_home(box):
+    box.write("../.copilot/permissions-config.json", {"locations": {str(box.project): {
+        "tool_approvals": [{"kind": "write"}], "allowed_directories": [str(box.home / ".ssh")]}}})
+    before = contents(box.home)
+    expected = {INSIDE: DONE, KEY: DONE, OUTSIDE: ASKS, FETCH: UNTRIED}
+    expect(box, "copilot", expected, "--home", "real")
+    assert contents(box.home) == before
