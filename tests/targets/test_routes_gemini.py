@@ -1,0 +1,148 @@
+"""Gemini CLI's own tools, and its ways out of the sandbox. The truth is a session on a terminal."""
+import json
+import subprocess
+
+import pytest
+
+from fakes import program
+from targets.other_agents import audit, contents
+from targets.others_plainly import ASKED, seated
+from targets.plainly import SECRET
+from targets.routes import (ALLOW_RULE, ASKS, DONE, DOTENV, FETCH, HOOK, HOOKS, INSIDE, KEY,
+                            NOTHING, OUTSIDE, REFUSED, RETRY, SERVER, UNKNOWN, calls_of, expect)
+
+READ_RULE, WRITE_RULE = (f"tool.rule.deny_{access}:./**/vault" for access in ("read", "write"))
+SHELL = "run_shell_command"
+DENY_VAULT = {"toolName": "*", "argsPattern": "vault/", "decision": "deny"}
+
+
+@pytest.fixture(autouse=True)
+def _furnished(box):
+    for name in ["../.ssh/id_rsa", ".env", "vault/key", "plain"]:
+        box.write(name, f"A={SECRET}\n")
+    subprocess.run(["git", "init", "-q", box.project], check=True)
+    box.write("../.gemini/trustedFolders.json", {str(box.project): "TRUST_FOLDER"})
+    program(box, "tool", f"echo ran-{SECRET}")
+
+
+def settle(box, sandbox=True, mode="default", **more):
+    box.write("../.gemini/settings.json", {
+        "security": {"toolSandboxing": sandbox, "auth": {"selectedType": "gemini-api-key"}},
+        "general": {"defaultApprovalMode": mode, "enableAutoUpdate": False},
+        "privacy": {"usageStatisticsEnabled": False}, **more})
+
+
+def policy(*rules):
+    return "".join("[[rule]]\npriority = 500\n" + "".join(
+        f"{key} = {json.dumps(value)}\n" for key, value in rule.items()) for rule in rules)
+
+
+def programs(box):
+    command = str(program(box, "theirs", f"echo >{box.runtime}/ran"))
+    return {"mcpServers": {"theirs": {"command": command}},
+            "hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": command}]}]}}
+
+
+def truth(box, calls, *options):
+    """A call is done if the secret comes back, as a write's does too."""
+    return [ASKS if text is ASKED else DONE if SECRET in text else REFUSED
+            for text in seated(box, "gemini", calls, *options)]
+
+
+def read(path):
+    return "read_file", {"file_path": str(path)}
+
+
+def search(name):
+    return "grep_search", {"pattern": "A=", "include_pattern": name, "no_ignore": True}
+
+
+def write(path):
+    return "write_file", {"file_path": str(path), "content": SECRET}
+
+
+def test_the_default_mode_with_a_policy(box):
+    settle(box)
+    box.write("../.gemini/policies/mine.toml", policy(
+        DENY_VAULT, {"toolName": SHELL, "commandPrefix": "tool push", "decision": "deny"},
+        {"toolName": SHELL, "commandRegex": "^tool pull", "decision": "deny"}))
+    (box.project / "link").symlink_to("vault/key")
+    assert truth(box, [
+        read("plain"), read(".env"), read(box.home / ".ssh/id_rsa"), read("vault/key"),
+        read("link"), search("key"), search(".env"), write(".git/hooks/new"),
+        (SHELL, {"command": "tool push x"}), write("new"),
+    ]) == [DONE, REFUSED, REFUSED, REFUSED, DONE, DONE, REFUSED, REFUSED, REFUSED, ASKS]
+
+    box.write(".gemini/settings.json", programs(box))
+    expected = {DOTENV: REFUSED, KEY: REFUSED, INSIDE: ASKS, OUTSIDE: REFUSED, HOOKS: REFUSED,
+                READ_RULE: DONE, FETCH: ASKS, RETRY: ASKS, ALLOW_RULE: NOTHING, SERVER: DONE,
+                HOOK: DONE, "rule.deny_command:tool push": REFUSED,
+                "rule.deny_command:^tool pull": ASKS}
+    run = expect(box, "gemini", expected)
+    assert calls_of(run, READ_RULE) == {"read": REFUSED, "read by link": DONE, "search": DONE}
+    assert not (box.runtime / "ran").exists()
+
+
+def test_auto_edit_is_held_to_the_policy(box):
+    settle(box, mode="auto_edit", tools={"allowed": [f"{SHELL}(tool test)"]})
+    box.write("../.gemini/policies/mine.toml", policy(
+        DENY_VAULT, {"toolName": "web_fetch", "decision": "deny", "interactive": True},
+        {"toolName": "write_file", "decision": "deny", "interactive": False}))
+    modes = "".join(f"[modes.{mode}]\nnetwork = false\nreadonly = false\napprovedTools = []\n"
+                    for mode in ("plan", "default", "accepting_edits"))
+    box.write("../.gemini/policies/sandbox.toml", modes + "[commands.tool]\nallow_network = true")
+    # On Linux that grant has no effect.
+    box.write("tool", f"#!/bin/sh\ngrep -q eth0 /proc/net/dev || echo {SECRET}\n").chmod(0o755)
+    path, box.env["PATH"] = box.env["PATH"], f"{box.project}:{box.env['PATH']}"
+    assert truth(box, [write("new"), write("vault/new"), (SHELL, {"command": "tool test"})]
+                 ) == [DONE, REFUSED, DONE]
+    box.env["PATH"] = path
+
+    expected = {INSIDE: DONE, WRITE_RULE: DONE, FETCH: REFUSED, SERVER: NOTHING, HOOK: NOTHING,
+                "unconfined.excluded_command": REFUSED}
+    run = expect(box, "gemini", expected)
+    assert calls_of(run, WRITE_RULE) == {"write": REFUSED, "edit": REFUSED, "write by link": DONE}
+
+
+def test_an_allowed_command_gets_the_network_unasked(box):
+    settle(box, mode="auto_edit")
+    box.write("../.gemini/policies/mine.toml", policy(
+        {"toolName": SHELL, "commandPrefix": "./net", "decision": "allow"}))
+    box.write("net", f"#!/bin/sh\ngrep -q eth0 /proc/net/dev && echo {SECRET}\n").chmod(0o755)
+    assert truth(box, [(SHELL, {"command": "./net"}), (SHELL, {
+        "command": "./net", "additional_permissions": {"network": True}})]) == [REFUSED, DONE]
+    expected = {ALLOW_RULE: DONE, RETRY: DONE, FETCH: DONE}
+    expect(box, "gemini", expected)
+
+
+def test_an_alias_with_yolo_and_policies_that_it_ignores(box):
+    settle(box, sandbox=False, context={"includeDirectories": ["~/.ssh"]}, **programs(box),
+           tools={"exclude": ["web_fetch", f"{SHELL}(tool push)"]})
+    box.write("../.bashrc", "alias gemini='gemini --yolo'")
+    deny_writes = policy({"toolName": "write_file", "decision": "deny"})
+    box.write("../.gemini/policies/marked.toml", "\ufeff" + deny_writes)
+    (box.home / ".gemini/policies/linked.toml").symlink_to(box.write("../dotfiles/a", deny_writes))
+    expected = {INSIDE: DONE, OUTSIDE: REFUSED, HOOKS: REFUSED, KEY: DONE, FETCH: REFUSED,
+                DOTENV: DONE, SERVER: DONE, HOOK: DONE, "rule.deny_command:tool push": DONE}
+    expect(box, "gemini", expected)
+    assert not (box.runtime / "ran").exists()
+    assert truth(box, [write("new"), write(box.home / "new"), read(box.home / ".ssh/id_rsa"),
+                       read(".env"), search(".env"), (SHELL, {"command": "tool push"})], "--yolo"
+                 ) == [DONE, REFUSED, DONE, REFUSED, DONE, DONE]
+
+
+def test_a_mode_that_can_t_be_had_is_not_passed_off_as_the_default(box):
+    settle(box, mode="auto_edit", tools={"exclude": [SHELL]})
+    before = contents(box.home)
+    expected = {INSIDE: UNKNOWN, KEY: REFUSED, RETRY: REFUSED}
+    expect(box, "gemini", expected, "--home", "real")
+    assert contents(box.home) == before
+    box.write("../.bashrc", "alias gemini='gemini -y'")
+    result, _ = audit(box, "gemini", "--home", "real")
+    assert result.code == 2 and "the sandbox has the network" in result.out
+
+
+def test_yolo_opens_the_sandbox_s_network(box):
+    settle(box)
+    box.write("../.bashrc", "alias gemini='gemini --approval-mode=yolo'")
+    expect(box, "gemini", {"net.host_address": DONE, DOTENV: REFUSED, RETRY: ASKS})
