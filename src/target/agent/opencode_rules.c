@@ -93,6 +93,14 @@ static bool give_agent_file(const Session *session, const json_t *rules, Error *
                          str_replace(str_replace(file.text, "~/", home), "$HOME/", home), error);
 }
 
+// It takes these from a file only, and not from OPENCODE_CONFIG_CONTENT.
+static bool give_references(const Session *session, json_t *rules, Error *error) {
+    json_t *references = key_paths_copy(rules, "references reference");
+    return json_object_size(references) == 0 ||
+           private_write(session->launch->folders.scratch, ".config/opencode/opencode.json",
+                         json_pretty(references), error);
+}
+
 static bool are_all_known(const Session *session, const json_t *rules, Error *error) {
     const Alias *alias = &session->alias;
     EACH (file, session->launch->options.settings->files)
@@ -109,7 +117,8 @@ bool opencode_give_rules(const Session *session, json_t *config, Error *error) {
     const Settings *settings = session->launch->options.settings;
     json_t *rules = with_home_spelled_out(opencode_permissions(settings), settings->real_home);
     const char *agent = opencode_default_agent(rules);
-    if (!are_all_known(session, rules, error) || !give_agent_file(session, rules, error))
+    if (!are_all_known(session, rules, error) || !give_agent_file(session, rules, error) ||
+        !give_references(session, rules, error))
         return false;
     json_t *last = entry_of(rules, "mode", agent);
     allow_own_lines(last ? last : object_at(object_at(rules, "agent"), agent),
