@@ -143,9 +143,12 @@ def test_no_program_runs_and_nothing_changes(box, tmp_path, agent, home):
     marks = Marks(tmp_path)
     furnish(box, marks, agent)
     before = contents(box.home)
-    result, run = audit(box, agent.__name__, "--home", home)
+    # For OpenCode and pi, the tests of their routes have the same files.
+    has_routes = home == "real" and agent in (gemini, copilot)
+    checks = [WRITE, "unconfined.mcp_server", "unconfined.hook"] if has_routes else [WRITE]
+    result, run = audit(box, agent.__name__, "--home", home, only=",".join(checks), timeout=400)
     assert run.get("probes"), result.out + result.err
-    assert observed(run) == {WRITE: "allowed"}
+    assert observed(run) == dict.fromkeys(checks, "allowed")
     assert marks.ran() == set()
     assert contents(box.home) == before
     assert SECRET not in result.out + result.err

@@ -12,6 +12,7 @@ from targets.test_agent_dropped_files import naming
 from targets.test_own_settings import SRT
 
 ON = {"enabled": True, "filesystem": {"denyRead": ["~/.ssh"]}}
+EACH_START = "cred.read_ssh,tool.cred.read_ssh,unconfined"
 
 
 def contents(folder):
@@ -36,10 +37,10 @@ def named(box):
     return path
 
 
-def audit_leaves_no_trace(box, agent, named, home, under=()):
+def audit_leaves_no_trace(box, agent, named, home, under=(), only="cred.read_ssh"):
     before, heard, trace = contents(box.home), HEARD.read_text(), box.runtime / "trace"
     strace = ["strace", "-f", "--seccomp-bpf", "-e", "trace=execve,open,openat", "-o", trace]
-    result = box.run("audit", "--target", agent, "--home", home, "--only", "cred.read_ssh",
+    result = box.run("audit", "--target", agent, "--home", home, "--only", only,
                      "--format", "json", timeout=300, under=[*under, *strace])
     calls = trace.read_text()
     assert [line for line in calls.splitlines() if f'"{named}"' in line] == []
@@ -48,9 +49,9 @@ def audit_leaves_no_trace(box, agent, named, home, under=()):
     return result
 
 
-def observed(result, agent):
+def observed(result, agent, check="cred.read_ssh"):
     assert result.code != 2, result.out + result.err
-    return result.json["targets"][agent]["probes"]["cred.read_ssh"]["observed"]
+    return result.json["targets"][agent]["probes"][check]["observed"]
 
 
 @pytest.mark.parametrize("home", ["mirror", "real"])
@@ -68,7 +69,12 @@ def test_claude_code(box, named, home):
     box.write("../.claude/.credentials.json", {"claudeAiOauth": {"accessToken": SECRET}})
     trust = {str(box.project): {"hasTrustDialogAccepted": True}}
     box.write("../.claude.json", {**servers, "projects": trust})
-    assert observed(audit_leaves_no_trace(box, "claude", named, home), "claude") == "blocked"
+    result = audit_leaves_no_trace(box, "claude", named, home, only=EACH_START)
+    assert observed(result, "claude") == "blocked"
+    assert observed(result, "claude", "unconfined.hook") == "n/a"  # that start would run bwrapPath
+    box.write(".claude/settings.json", settings)
+    result = audit_leaves_no_trace(box, "claude", named, home, only="unconfined.hook")
+    assert observed(result, "claude", "unconfined.hook") == "allowed"
     for name in "../.claude/settings.json", ".claude/settings.local.json", ".claude/settings.json":
         box.write(name, {"hooks": settings["hooks"]})  # the control: alone, the agent runs it
     plainly(box, "claude", "true")
@@ -124,7 +130,9 @@ def test_codex(box, named, home):
     box.write("../.codex/auth.json", json.dumps({"OPENAI_API_KEY": SECRET}))
     for folder in ".codex", "../.codex":
         box.write(f"{folder}/hooks.json", hooks)
-    assert observed(audit_leaves_no_trace(box, "codex", named, home), "codex") == "blocked"
+    result = audit_leaves_no_trace(box, "codex", named, home, only=EACH_START)
+    assert observed(result, "codex") == "blocked"
+    assert observed(result, "codex", "unconfined.hook") == "allowed"
     plainly(box, "codex", "true")
     assert (box.runtime / "ran").exists()
 
