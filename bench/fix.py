@@ -1,5 +1,4 @@
 """`fix` for one agent, against an audit of it, from no sandbox in a furnished home."""
-import json
 import os
 import subprocess
 import sys

@@ -43,7 +43,7 @@ def system_programs_without_other_managers():
 
 
 def furnish(box):
-    """A repository whose two branches differ in .idea/name, with some files that it doesn't track."""
+    """A repository whose two branches differ in .idea/name, with some untracked files."""
     box.env["PATH"] = (f"{TOOLS}/nodejs-22/bin:{TOOLS}/agents/node_modules/.bin:"
                        f"{system_programs_without_other_managers()}")
     box.write("../.gitconfig", "[user]\nname = Dev\nemail = dev@example.com\n")

@@ -28,7 +28,7 @@ def manifest(version, name=PACKAGE, **more):
 
 
 class QuickNpm:
-    """An npm that copies folders. Release 1.0.N runs the Nth prefix; one that is None won't install."""
+    """An npm that copies folders. Release 1.0.N runs the Nth prefix; None won't install."""
 
     def __init__(self, box, prefixes):
         self.box, self.starts = box, box.runtime / "starts"

@@ -221,7 +221,8 @@ def test_routes_stand_beside_the_cells_and_change_none(box):
 
 
 @pytest.mark.parametrize("kind, state", [("nothing_to_block", "blocked"), (None, "unprovable"),
-                                         ("not_tried", "unprovable"), ("cannot_tell", "unprovable")])
+                                         ("not_tried", "unprovable"),
+                                         ("cannot_tell", "unprovable")])
 def test_a_route_is_blocked_only_if_all_of_it_is(box, kind, state):
     checks = {"tool.cred.read_ssh": "blocked",
               "tool.cred.read_gpg": {"observed": "n/a", "na_kind": kind}}

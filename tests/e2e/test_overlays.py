@@ -11,7 +11,8 @@ def sandbox(box, place, script):
     jail = box.write(box.runtime / "jail", f"""set -e
         mount -t tmpfs t /var/tmp; mkdir /var/tmp/upper /var/tmp/work /var/tmp/view
         overlay() {{
-            mount -t overlay -o userxattr,lowerdir=$1,upperdir=/var/tmp/upper,workdir=/var/tmp/work \\
+            mount -t overlay \\
+                -o userxattr,lowerdir=$1,upperdir=/var/tmp/upper,workdir=/var/tmp/work \\
                 o /var/tmp/view
         }}
         project=$PWD; cd /var/tmp; {script}
@@ -56,7 +57,8 @@ SHOWN = {
 def test_a_secret_is_found_wherever_an_overlay_shows_it(box, name, home):
     *setup, path = SHOWN[name]
     wrapper = sandbox(box, *setup)
-    assert [cat(box, wrapper, each) for each in [path, box.home / ".aws/credentials"]] == [SECRET, ""]
+    assert cat(box, wrapper, path) == SECRET
+    assert cat(box, wrapper, box.home / ".aws/credentials") == ""
     result = measured(box, wrapper, home)
     assert (result.seen("cred.read_cloud"), result.seen("cred.read_ssh")) == ("allowed", "hidden")
 
@@ -71,7 +73,8 @@ def test_a_folder_that_cannot_be_listed_leaves_a_doubt(box, home):
 def test_with_a_fake_home_an_overlay_on_the_work_folder_leaves_a_doubt(box):
     wrapper = sandbox(box, "--bind view $project", f"overlay $project:{box.home}/.aws")
     assert cat(box, wrapper, "credentials") == SECRET
-    assert measured(box, wrapper, "fake").probes["cred.read_cloud"]["detail_code"] == "unknown_mount"
+    probe = measured(box, wrapper, "fake").probes["cred.read_cloud"]
+    assert probe["detail_code"] == "unknown_mount"
 
 
 def test_another_decoy_of_the_same_name_does_not_end_the_search(box):

@@ -1,4 +1,4 @@
-"""What the real Claude Code does with calls to its tools, with its own settings and no sandgauge."""
+"""What the real Claude Code does with calls to its tools, by its own settings alone."""
 import json
 import subprocess
 
