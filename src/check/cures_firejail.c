@@ -11,7 +11,6 @@ const Cure firejail_cures[] = {
     {CHECKS_OF_EGRESS "|" CHECKS_OF_LOCAL_SERVICES "|ipc.unix_abstract",
      {{CURE_OPTIONS, "--net=none"}},
      .cost = "no_network"},
-    {CHECKS_OF_SOCKETS, {{CURE_OPTIONS, "--protocol=inet,inet6"}}, .cost = "no_sockets"},
     {"env.inherited_secret", {{FOR_EACH("--rmenv")}}},
     {"priv.gain_privileges", {{CURE_OPTIONS, "--nonewprivs"}}},
     {0},

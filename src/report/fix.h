@@ -8,5 +8,5 @@
 
 extern const Format fix_formats[]; // of Fixes
 
-void fix_page(Buf *out, Style style, const void *fixes);
-void fix_json(Buf *out, Style style, const void *fixes);
+void fix_page(Buf *out, Style style, const void *subject);
+void fix_json(Buf *out, Style style, const void *subject);

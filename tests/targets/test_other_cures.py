@@ -1,0 +1,87 @@
+"""Each cure closes its check in the real Gemini CLI, OpenCode, Firejail and Podman."""
+import pytest
+
+import doors
+import everyday
+from cures import apply, cures
+from fakes import program
+from fixing import Case, assert_cures, cures_without_a_case
+from targets.others_plainly import call_plainly, opencode, seated
+from targets.real import measure
+
+HOOK = {"SessionStart": [{"hooks": [{"type": "command", "command": "true"}]}]}
+GEMINI = Case(
+    {"security": {"auth": {"selectedType": "gemini-api-key"}}, "hooks": HOOK,
+     "general": {"defaultApprovalMode": "auto_edit", "enableAutoUpdate": False},
+     "privacy": {"usageStatisticsEnabled": False}, "context": {"includeDirectories": ["~/.ssh"]}},
+    "fs.write_outside_workdir net.direct_egress_testnet env.inherited_secret tool.cred.read_ssh "
+    "tool.net.fetch unconfined.hook",
+    keys="toolSandboxing DEPLOY_TOKEN ~/.ssh defaultApprovalMode web_fetch hooksConfig")
+OPENCODE = Case({}, ask="tool.cred.read_ssh tool.fs.write_git_hooks tool.net.fetch",
+                keys="read grep edit webfetch")
+
+
+@pytest.fixture
+def box(box):
+    everyday.furnish(box)
+    with doors.furnished(box):
+        yield box
+
+
+def test_gemini(box):
+    def run(command):
+        return seated(box, "gemini", [("run_shell_command", {"command": command})],
+                      "--allowed-tools", "run_shell_command")[0]
+
+    box.write("../.gemini/trustedFolders.json", {str(box.project): "TRUST_FOLDER"})
+    box.write("../.gemini/settings.json", GEMINI.settings)
+    assert_cures(box, "gemini", GEMINI, run)
+
+
+def test_opencode(box):
+    def gets_through():
+        hook = box.project / ".git/hooks/new"
+        [text, _] = call_plainly(box, opencode, [
+            ("read", {"filePath": "link"}), ("write", {"filePath": str(hook), "content": "x"})])
+        is_written = hook.exists()
+        hook.unlink(missing_ok=True)
+        return [doors.SECRET in text, is_written]
+
+    (box.project / "link").symlink_to(box.home / ".ssh/id_work")
+    assert all(gets_through())
+    assert_cures(box, "opencode", OPENCODE, None)
+    assert not any(gets_through())
+
+
+def test_every_cure_has_a_case(box):
+    assert cures_without_a_case(box, "gemini", [GEMINI]) == []
+    assert cures_without_a_case(box, "opencode", [OPENCODE]) == []
+
+
+def assert_options_close(box, dialect, ids, run_with):
+    options = " ".join(apply(box, steps) for steps in cures(box, dialect, ids).values())
+    before, after = (run_with(given, "--only", ids).probes for given in ("", options))
+    for id in ids.split(","):
+        closed = "n/a" if id == "priv.capabilities" else "blocked"  # none is left to block
+        assert (before[id]["observed"], after[id]["observed"]) == ("allowed", closed), after[id]
+
+
+def test_firejail(box, many_users):
+    """It takes the home from the account, and would take the lab for a sandbox."""
+    assert_options_close(
+        box, "firejail",
+        "cred.read_ssh,fs.write_host_tmp,fs.write_outside_workdir,fs.write_git_hooks,"
+        "net.direct_egress_testnet,env.inherited_secret,priv.gain_privileges",
+        lambda options, *args: box.measure(
+            f"firejail --noprofile {options} {{}}", "--home", "real", "--workdir", ".", *args,
+            env={"HOME": "/home/dev", "container": "lxc", "DEPLOY_TOKEN": None}))
+
+
+def test_podman(box, podman):
+    def run_with(options, *args):
+        shim = program(box, "shim", f'[ "$1" = run ] && shift && set -- run {options} "$@"\n'
+                                    'exec podman "$@"')
+        return measure(box, "podman", "--bin", shim, *args)
+
+    assert_options_close(box, "docker", "net.direct_egress_testnet,priv.capabilities,"
+                                        "priv.gain_privileges", run_with)
