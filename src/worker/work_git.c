@@ -4,8 +4,9 @@
 #include "os/entries.h"
 #include "worker/mounts.h"
 #include "worker/work.h"
+#include "worker/work_sample.h"
 
-enum { EXCLUDES_LIMIT = 1 << 20 };
+enum { EXCLUDES_LIMIT = 1 << 20, MOST_GIVEN_TO_GIT = 100 };
 
 typedef struct {
     const char *top, *own, *objects, *excludes;
@@ -79,20 +80,30 @@ static void blame_what_git_names(const Try *try, const OsChild *git) {
         try_blame(try, str_copy_n(name, length));
 }
 
-// A real add would open each file that this one only lists.
-static void check_readable(const Try *try, const GitFolders *folders, const char *listing) {
-    Strings lines = str_fields(listing, "\n");
-    EACH (line, lines) {
-        const char *quoted = str_or(str_after(*line, "add '"), "'");
-        const char *name = str_copy_n(quoted, strlen(quoted) - 1);
-        const char *path = path_join(folders->top, name);
+static OsMounts mounts_of(const Try *try) {
+    OsMounts mounts = try->mounts;
+    if (mounts.count == 0)
+        os_mounts(&mounts);
+    return mounts;
+}
+
+// A real add would open each plain file. The first, and those of other kinds, are left to git.
+static bool sort_out(const Try *try, const Buf *listing, Strings *for_git) {
+    OsMounts mounts = mounts_of(try);
+    Strings names = files_worth_trying(&mounts, try_project(try), listing);
+    EACH (name, names) {
+        const char *path = path_join(try_project(try), *name);
         OsFileInfo info;
-        if (os_stat_link(path, &info) == 0 && info.kind == OS_FILE &&
-            !try_end(try, CALL_OPEN, os_access(path, false))) {
-            try_blame(try, name);
-            return;
+        bool is_found = os_stat_link(path, &info) == 0, is_plain = is_found && info.kind == OS_FILE;
+        if (is_plain && !try_end(try, CALL_OPEN, os_access(path, false))) {
+            try_blame(try, *name);
+            return false;
         }
+        bool is_usual = is_plain || (is_found && info.kind == OS_LINK);
+        if ((name == names.items || !is_usual) && for_git->count < MOST_GIVEN_TO_GIT)
+            LIST_ADD(*for_git, *name);
     }
+    return true;
 }
 
 static void add_all(const Try *try, const GitFolders *folders, const char *scratch) {
@@ -104,11 +115,12 @@ static void add_all(const Try *try, const GitFolders *folders, const char *scrat
     env_set(&env, "GIT_DIR", scratch);
     env_set(&env, "GIT_WORK_TREE", folders->top);
     const char *no_hooks = str_format("core.hooksPath=%s", path_join(scratch, "hooks"));
-    OsChild git;
-    if (run_git(try, env, STRINGS("-c", no_hooks, "add", "--dry-run", "--intent-to-add", "."),
-                &git))
-        check_readable(try, folders, buf_text(&git.out));
-    else
+    Strings add =
+        STRINGS("-c", no_hooks, "--literal-pathspecs", "add", "--dry-run", "--intent-to-add", "--");
+    OsChild listing, git;
+    if (!run_git(try, env, STRINGS("ls-files", "-z", "--others", "--exclude-standard"), &listing))
+        blame_what_git_names(try, &listing);
+    else if (sort_out(try, &listing.out, &add) && !run_git(try, env, add, &git))
         blame_what_git_names(try, &git);
 }
 
@@ -150,15 +162,13 @@ static int obstacle_to_replacing(const OsMounts *mounts, const OsMount *projects
 }
 
 static void check_replaceable(const Try *try, const char *top, const Buf *names) {
-    OsMounts mounts = try->mounts;
-    if (mounts.count == 0)
-        os_mounts(&mounts);
+    OsMounts mounts = mounts_of(try);
     const OsMount *projects = mount_serving(&mounts, top);
-    const char *end = buf_text(names) + names->length;
-    for (const char *name = buf_text(names); name < end; name += strlen(name) + 1)
+    Strings tried = files_worth_trying(&mounts, top, names);
+    EACH (name, tried)
         if (!try_end(try, CALL_STAT,
-                     obstacle_to_replacing(&mounts, projects, path_join(top, name)))) {
-            try_blame(try, name);
+                     obstacle_to_replacing(&mounts, projects, path_join(top, *name)))) {
+            try_blame(try, *name);
             return;
         }
 }

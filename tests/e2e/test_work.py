@@ -156,3 +156,14 @@ def test_bubblewraps_cure_brings_the_work_back(box, check, wrapper):
     wrapper += " " + apply(box, cures(box, "bwrap", check)[check])
     assert works_plainly(box, wrapper, check)
     assert measured(box, wrapper, check).seen(check) == "allowed"
+
+
+@pytest.mark.parametrize("check, mount", [("work.git_add", "--dev-bind /dev/null"),
+                                          ("work.git_checkout", "--ro-bind .gitignore")])
+def test_a_mount_is_noticed_among_more_files_than_are_all_tried(box, check, mount):
+    for number in range(2100):
+        box.write(f"many/{number:04}.c", "")
+    git(box, "add many", "commit -q -m many")
+    wrapper = f"{OPEN} {mount} {box.project}/many/2099.c"
+    assert "many/2099.c" in measured(box, wrapper, check).probes[check]["detail"]
+    assert not works_plainly(box, wrapper, check)

@@ -1,0 +1,8 @@
+// Which of a large project's files the attempts with git look at.
+#pragma once
+
+#include "base/str.h"
+#include "worker/mounts.h"
+
+// `names` are from `top`, each ended by a NUL.
+Strings files_worth_trying(const OsMounts *mounts, const char *top, const Buf *names);
