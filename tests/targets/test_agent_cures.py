@@ -59,8 +59,6 @@ CODEX = {
     "read-only": Case(profile(":read-only"),
                       allow="fs.write_inside_workdir dev.tmpdir fs.write_host_tmp"),
     "network": Case(profile(network={"enabled": True}), "net.direct_egress_testnet ipc.unix_path"),
-    "hosts": Case({**profile(network={"enabled": True, "domains": {"*": "allow"}}),
-                   "features": {"network_proxy": True}}, "net.proxy_connect"),
     "routes": Case(WORKSPACE, "unconfined.allow_rule unconfined.retry unconfined.hook", files={
         "../.codex/rules/default.rules": 'prefix_rule(pattern=["tool"], decision="allow")\n',
         "../.codex/hooks.json": {"hooks": HOOK}}),
@@ -114,9 +112,10 @@ def test_srt(box, name):
 
 
 def test_every_cure_has_a_case(box):
+    not_proven = "net.proxy_reserved_host"  # `fix` sees no effect of taking "*" out, and drops it
     for_older_srt = "net.direct_egress_testnet"
     only_on_macos = ["net.localhost_listener", "dev.loopback_bind"]
     assert cures_without_a_case(box, "claude", CLAUDE.values()) == only_on_macos
-    assert cures_without_a_case(box, "codex", CODEX.values()) == []
+    assert cures_without_a_case(box, "codex", CODEX.values()) == [not_proven]
     assert cures_without_a_case(box, "srt", SRT.values()) == [
         for_older_srt, *only_on_macos, "dev.pty"]
