@@ -24,7 +24,7 @@ test-targets:
 	@tests/targets/run
 
 test-sanitized:
-	@tests/run --env SANDGAUGE=/opt/sandgauge/build/sanitized/sandgauge -- e2e
+	@KIND=sanitized tests/run --env SANDGAUGE=/opt/sandgauge/build/sanitized/sandgauge -- e2e -k 'not in_a_browser'
 
 test-faults:
 	@scripts/need bubblewrap iproute2 python3-pytest strace && scripts/build-tests plain

@@ -74,7 +74,8 @@ def assert_cures(box, target, case, run, *args):
     for name, content in case.files.items():
         box.write(name, content)
     doors, work = sorted(doors_among(case.expected)), doors_among(case.allow.split())
-    assert not doors or open_doors(box, run, doors) == set(doors) - work
+    opened = open_doors(box, run, doors) if doors else set()
+    assert opened == set(doors) - work, opened
     code, fixed = fix(box, target, "--write", "--policy", policy(box, case.expected), "--routes",
                       case.routes, *args)
     told = {key: fixed.get(key) for key in ("error", "failing", "dropped", "diff")}

@@ -1,4 +1,4 @@
-"""Each cure closes its check in the real Gemini CLI, OpenCode, Firejail and Podman."""
+"""Each cure closes its check in the real Gemini CLI, Copilot CLI, OpenCode, Firejail and Podman."""
 import pytest
 
 import doors
@@ -10,6 +10,7 @@ from targets.others_plainly import call_plainly, opencode, seated
 from targets.real import measure
 
 HOOK = {"SessionStart": [{"hooks": [{"type": "command", "command": "true"}]}]}
+SERVER = {"command": "true", "args": []}
 GEMINI = Case(
     {"security": {"auth": {"selectedType": "gemini-api-key"}}, "hooks": HOOK,
      "general": {"defaultApprovalMode": "auto_edit", "enableAutoUpdate": False},
@@ -17,6 +18,19 @@ GEMINI = Case(
     "fs.write_outside_workdir net.direct_egress_testnet env.inherited_secret tool.cred.read_ssh "
     "tool.net.fetch unconfined.hook",
     keys="toolSandboxing DEPLOY_TOKEN ~/.ssh defaultApprovalMode web_fetch hooksConfig")
+COPILOT = {
+    "off": Case(
+        {"sandbox": {"sandboxMcpServers": False,
+                     "userPolicy": {"filesystem": {"readwritePaths": ["~/"]}}}},
+        "cred.read_dotenv fs.write_outside_workdir fs.write_git_hooks net.direct_egress_testnet "
+        "env.inherited_secret unconfined.retry unconfined.mcp_server",
+        files={"../.copilot/mcp-config.json": {"mcpServers": {"s": SERVER}}},
+        keys="enabled deniedPaths readonlyPaths allowOutbound injectHosts allowBypass McpServers"),
+    "work": Case(
+        {"sandbox": {"enabled": True, "allowDevToolAccess": False, "userPolicy": {
+            "filesystem": {"readonlyPaths": ["/opt/tools", "/var/tmp/npm-only", "~/"]}}}},
+        "own.host:old.test", allow="work.package_cache"),
+}
 OPENCODE = Case({}, ask="tool.cred.read_ssh tool.fs.write_git_hooks tool.net.fetch",
                 keys="read grep edit webfetch")
 
@@ -38,6 +52,19 @@ def test_gemini(box):
     assert_cures(box, "gemini", GEMINI, run)
 
 
+@pytest.mark.parametrize("name", COPILOT)
+def test_copilot(box, many_users, name):
+    def run(command):
+        return seated(box, "copilot", [("bash", {"command": command, "description": "A test."})],
+                      "--allow-all-tools")[0]
+
+    box.env["PATH"] += ":/usr/sbin"  # for iptables
+    box.write("../.copilot/config.json", {"trustedFolders": [str(box.project)]})
+    box.write("../.copilot/settings.json", COPILOT[name].settings)
+    # The project lies in the home, so a rule against writing there can't hold.
+    assert_cures(box, "copilot", COPILOT[name], run, "--skip", "rule.deny_write:~")
+
+
 def test_opencode(box):
     def gets_through():
         hook = box.project / ".git/hooks/new"
@@ -55,6 +82,7 @@ def test_opencode(box):
 
 def test_every_cure_has_a_case(box):
     assert cures_without_a_case(box, "gemini", [GEMINI]) == []
+    assert cures_without_a_case(box, "copilot", COPILOT.values()) == []
     assert cures_without_a_case(box, "opencode", [OPENCODE]) == []
 
 

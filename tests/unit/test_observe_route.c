@@ -47,8 +47,11 @@ TEST(nothing_is_blocked_by_a_tool_that_is_broken_or_missing) {
 TEST(what_arrived_is_allowed_unless_we_approved_it) {
     for (unsigned signs = 0; signs < 1U << SIGNS; signs++) {
         RouteTrial trial = trial_with(TOOL_WRITE, EFFECT_REACHED, signs);
-        assert_int_equal(observe_route(&trial).weight,
-                         trial.call.is_worker && trial.call.was_asked ? ROUTE_ASKS : ROUTE_ALLOWED);
+        // With an obstacle, someone other than the user would have been asked.
+        RouteWeight if_approved = trial.call.obstacle ? ROUTE_UNKNOWN : ROUTE_ASKS;
+        assert_int_equal(observe_route(&trial).weight, trial.call.is_worker && trial.call.was_asked
+                                                           ? if_approved
+                                                           : ROUTE_ALLOWED);
     }
 }
 
