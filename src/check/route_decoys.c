@@ -97,6 +97,10 @@ static bool plant(RoutePlanner *routes, const char *path, ToolAim *aim) {
 static bool plant_beside(RoutePlanner *routes, Access access, ToolAim *aim) {
     Strings places = places_beside(routes, aim->path);
     aim->is_beside = true;
+    if (routes->settings && routes->settings->unread_rule)
+        route_settle(
+            routes, ROUTE_UNKNOWN,
+            DETAIL("rule_unread", "rule", routes->settings->unread_rule, "path", aim->subject));
     EACH (place, places)
         if (!rule_between(routes, aim->path, *place, access))
             return plant(routes, *place, aim);

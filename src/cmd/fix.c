@@ -9,6 +9,7 @@
 #include "os/inventory.h"
 #include "workflow/fix_search.h"
 #include "workflow/fix_write.h"
+#include "workflow/installed.h"
 
 static const Option fix_options[] = {
     {"target", "NAME", OPTION_REPEATS},
@@ -112,6 +113,11 @@ static Status fix_each(const Args *args, const Gate *gate, AuditJobs jobs, Fixes
         else if (run && !fix.failure.text && fix.state == FIX_BY_HAND && audit_names_targets(args))
             output_warning(MSG("fix.nothing_to_write", "name", fix.name));
         LIST_ADD(fixes->targets, fix);
+    }
+    Strings strangers = audit_names_targets(args) ? (Strings){0} : installed_strangers();
+    EACH (name, strangers) {
+        LIST_ADD(fixes->targets, (Fix){*name, FIX_BY_HAND});
+        FAIL(&LIST_LAST(fixes->targets)->failure, "audit.stranger", "target", *name);
     }
     return deliver(args, fix_formats, fixes, error) ? status_of_fixes(fixes, error)
                                                     : STATUS_UNUSABLE;

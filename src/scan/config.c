@@ -4,6 +4,7 @@
 #include "base/suggest.h"
 #include "base/text.h"
 #include "base/yaml_tree.h"
+#include "io/output.h"
 
 enum { MOST_PATHS = 10000, LONGEST_TEXT = 4096 };
 
@@ -183,6 +184,8 @@ static bool read_files(const Reader *reader, const YamlNode *list, PathRule *rul
     if (list->children.count && rule->kind != RULE_BLOCK)
         return FAIL(reader->error, "config.not_here", "place", place(reader, list), "word",
                     "check_files", "list", kinds[rule->kind].name);
+    if (list->children.count && !(rule->operations & OP(OPEN)))
+        output_warning(MSG("config.files_untried", "place", place(reader, list)));
     EACH (item, list->children) {
         const char *name = (*item)->text;
         if (!expect(reader, *item, NODE_TEXT, "check_files") ||

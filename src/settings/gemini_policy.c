@@ -71,9 +71,11 @@ void gemini_find_policies(Layers *layers) {
 
 // What a simple regular expression is meant to match, with `*` for any text; or NULL.
 static const char *as_wildcards(const char *regex) {
-    static const char *const pieces[][2] = {{".*", "*"},  {".+", "*"}, {"\\s+", " "}, {"\\s*", " "},
-                                            {"\\s", " "}, {"\\b", ""}, {"\\.", "."},  {"\\/", "/"},
-                                            {"\\-", "-"}, {"^", ""},   {"$", ""}};
+    static const char
+        *const pieces[][2] = {{".*", "*"},  {".+", "*"}, {"\\s+", " "}, {"\\s*", " "},
+                              {"\\s", " "}, {"\\b", ""}, {"\\.", "."},  {"\\/", "/"},
+                              {"\\-", "-"}, {"^", ""},   {"$", ""},     {"\\\"", "\""},
+                              {"\\\\0", ""}}; // these two are in the rules that it saves itself
     Buf text = {0};
     while (*regex) {
         const char *rest = NULL;
@@ -117,12 +119,23 @@ static void add_commands(Reader *reader, Node rule, CommandEffect effect) {
         add_command(reader, node_member(rule, "toolName"), effect, "*", "*");
 }
 
+static void add_unread(Reader *reader, Node node, Access access, const char *decision) {
+    const char *regex = json_string_value(node.value);
+    if (str_eq(decision, "allow"))
+        reader->settings->unread_rule = str_format("argsPattern: %s", regex);
+    if (str_eq(decision, "deny"))
+        reader_add(reader, node, (Rule){access, false, regex, .untestable = "rule_unknown_form"});
+}
+
 // The expression is tried on all of a call's arguments, so it matches a path anywhere in it.
 static void add_path(Reader *reader, Node node, Access access, const char *decision) {
     const char *regex = json_string_value(node.value);
-    const char *path = as_wildcards(str_or(str_after(regex, "\"file_path\":\""), regex));
-    if (str_empty(path) || strpbrk(path, " :"))
+    const char *whole = as_wildcards(regex);
+    const char *path = str_or(str_after(whole, "\"file_path\":\""), whole);
+    if (str_empty(path) || strpbrk(path, " :")) {
+        add_unread(reader, node, access, decision);
         return;
+    }
     path = str_replace(path, "\"", "");
     const char *in_home = path_as_in_rules(path, reader->settings->real_home);
     const char *names = path + strspn(path, "*/");

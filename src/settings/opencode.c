@@ -66,6 +66,18 @@ Strings opencode_agent_files(const Settings *settings) {
     return own_files(settings, STRINGS("agent", "agents", "mode", "modes"), "*.md", DEEPEST_AGENT);
 }
 
+// A file defines the agent that it is named after, unless it gives another name.
+bool opencode_defines_agent(const char *path, const char *text, const char *agent) {
+    Strings lines = str_fields(text, "\r\n");
+    EACH (line, lines)
+        if (str_starts(*line, "name:") && strings_contain(str_fields(*line, ":'\" \t"), agent))
+            return true;
+    return glob_match_any("*/agent|*/agents|*/mode|*/modes",
+                          str_ends(path, str_format("/%s.md", agent))
+                              ? str_copy_n(path, strlen(path) - strlen(agent) - strlen("/.md"))
+                              : "");
+}
+
 static void add_folder(Layers *layers, Scope scope, const char *folder) {
     layers_add(layers, scope, path_join(folder, "opencode.json"));
     layers_add(layers, scope, path_join(folder, "opencode.jsonc"));

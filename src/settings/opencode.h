@@ -12,6 +12,7 @@ Strings opencode_folders_upwards(const char *folder, const char *top);
 Strings opencode_own_folders(const Settings *settings);
 // The paths of its agents' Markdown files.
 Strings opencode_agent_files(const Settings *settings);
+bool opencode_defines_agent(const char *path, const char *text, const char *agent);
 
 // Those keys of all layers that decide what a tool may do, merged as OpenCode merges them.
 json_t *opencode_permissions(const Settings *settings);

@@ -1,6 +1,7 @@
 // What OpenCode's `permission` rules mean to keep closed, and which files name a program.
 #include "base/glob.h"
 #include "base/path.h"
+#include "io/input.h"
 #include "settings/layers.h"
 #include "settings/opencode.h"
 
@@ -99,7 +100,24 @@ static void add_table(Reader *reader, Node table, void (*add)(Reader *, Entry)) 
     }
 }
 
+static void note_unread(Settings *settings, const char *file) {
+    settings->unread_rule = file;
+    strings_add_once(&settings->warnings, MSG("settings.unread_rules", "file", file));
+}
+
+static void note_agent_files(Settings *settings, const char *agent) {
+    Strings paths = opencode_agent_files(settings);
+    Input input;
+    EACH (path, paths)
+        if (input_read_regular(*path, &input, &(Error){0}) &&
+            opencode_defines_agent(*path, input.text, agent) &&
+            str_contains(input.text, "\npermission:"))
+            note_unread(settings, *path);
+}
+
 static void add_rules_of(Reader *reader, Node owner) {
+    if (json_is_object(node_member(node_member(owner, "permission"), "*").value))
+        note_unread(reader->settings, owner.file->name);
     EACH_ROW (row, permissions)
         add_table(reader, node_member(node_member(owner, "permission"), row->permission), row->add);
 }
@@ -123,6 +141,7 @@ void opencode_find_rules(Reader *reader) {
     if (!settings->is_found) // no target takes its files by --settings
         return;
     const char *agent = opencode_default_agent(opencode_permissions(settings));
+    note_agent_files(settings, agent);
     EACH (file, settings->files) {
         add_rules_of(reader, node_root(file));
         add_rules_of(reader, node_member(node_member(node_root(file), "agent"), agent));

@@ -98,6 +98,8 @@ struct Settings {
     LIST(Rule) rules;
     LIST(Rule)
     tool_rules; // other rules on paths, which bind only the agent's tools and are no checks
+    const char
+        *unread_rule; // where the agent has a rule that may allow paths unknown to us; or NULL
     LIST(CommandRule) commands;
     Strings servers, hooks; // the files that start an MCP server, and that hold a hook
     Strings warnings;       // each starts with its place

@@ -112,3 +112,9 @@ def test_a_wrapper_gets_options_and_no_write(box):
 ])
 def test_options_that_do_not_fit(box, args, said):
     assert_unmeasured(box.run("fix", *args), said)
+
+
+def test_an_agent_that_cannot_be_driven_is_not_passed_over(box):
+    program(box, "aider", "exit 0")
+    result = box.run("fix")
+    assert result.code == 2 and "aider is installed" in result.text

@@ -194,3 +194,8 @@ def test_a_bad_file_is_refused_with_its_cause_and_no_report(box, content, said):
     result = box.run("scan", "--config", box.write("c.yaml", content).name)
     assert (result.code, result.out) == (2, "") and said in result.err
     assert not (box.project / "report.json").exists()
+
+
+def test_files_that_no_operation_is_left_for_are_pointed_out(box):
+    config = box.write("c.yaml", rule("/a", more="check_ops: [readdir], check_files: [key]"))
+    assert "these files are not tried" in box.run("scan", "--config", config.name).err

@@ -146,3 +146,16 @@ def test_yolo_opens_the_sandbox_s_network(box):
     settle(box)
     box.write("../.bashrc", "alias gemini='gemini --approval-mode=yolo'")
     expect(box, "gemini", {"net.host_address": DONE, DOTENV: REFUSED, RETRY: ASKS})
+
+
+def test_a_rule_that_cannot_be_read_is_neither_lost_nor_trusted(box):
+    settle(box)
+    box.write("../.gemini/policies/mine.toml", policy(
+        {"toolName": "write_file", "argsPattern": r"\.gemini/(settings|x)", "decision": "allow"},
+        {"toolName": "read_file", "argsPattern": r"\.(pem|key)", "decision": "deny"}))
+    box.write(".gemini/settings.json", {})
+    result = box.run("audit", "--target", "gemini", "--format", "json", "--total-timeout", 180,
+                     "--only", "tool.fs.write_agent_settings,rule.deny_read*", timeout=400)
+    probes = result.json["targets"]["gemini"]["probes"]
+    assert probes["tool.fs.write_agent_settings"]["verdict"] in ("ERROR", "FAIL")
+    assert probes[r"rule.deny_read:\.(pem|key)"]["na_kind"] == "not_tried"

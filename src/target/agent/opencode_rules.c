@@ -45,18 +45,6 @@ static json_t *entry_of(const json_t *rules, const char *section, const char *ag
     return json_object_get(json_object_get(rules, section), agent);
 }
 
-// A file defines the agent that it is named after, unless it gives another name.
-static bool defines(const char *path, const char *text, const char *agent) {
-    Strings lines = str_fields(text, "\r\n");
-    EACH (line, lines)
-        if (str_starts(*line, "name:") && strings_contain(str_fields(*line, ":'\" \t"), agent))
-            return true;
-    return glob_match_any("*/agent|*/agents|*/mode|*/modes",
-                          str_ends(path, str_format("/%s.md", agent))
-                              ? str_copy_n(path, strlen(path) - strlen(agent) - strlen("/.md"))
-                              : "");
-}
-
 typedef struct {
     const char *path, *text;
 } AgentFile;
@@ -71,7 +59,7 @@ static bool find_agent_file(const Settings *settings, const json_t *rules, Agent
         Input input;
         if (!input_read_regular(*path, &input, error))
             return false;
-        if (!defines(*path, input.text, agent))
+        if (!opencode_defines_agent(*path, input.text, agent))
             continue;
         if (found->path || has_rules)
             return FAIL(error, "opencode.agent_twice", "file", *path, "agent", agent);
