@@ -60,7 +60,7 @@ def registry():
 def user(box):
     """Someone with Node, and with Claude Code, whose sandbox hides one secret and not another."""
     box.env["PATH"] = f"{TOOLS}/nodejs-22/bin:{TOOLS}/agents/node_modules/.bin:{box.env['PATH']}"
-    for name in ".ssh/id_work", ".aws/credentials":
+    for name in ".ssh/id_work", ".kube/config":
         box.write(f"../{name}", "made-up")
     box.write("../.claude/settings.json",
               {"sandbox": {"enabled": True, "filesystem": {"denyRead": ["~/.ssh"]}}})
