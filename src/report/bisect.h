@@ -17,7 +17,7 @@ typedef struct {
 
 extern const Format bisect_formats[];
 
-void bisect_page(Buf *out, Style style, const void *report); // table and Markdown
+void bisect_page(Buf *out, Style style, const void *subject); // table and Markdown
 // The Markdown's last part: the machine, the settings, the command and the evidence.
 void bisect_appendix(Buf *out, Style style, const BisectReport *report);
 const char *boundary_state(const CheckResult *check); // of one side, for people

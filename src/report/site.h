@@ -8,5 +8,5 @@
 enum { SITE_DETAIL_BUDGET = 4 << 20 };
 
 void matrix_html(Buf *out, Style style, const void *matrix);
-void fleet_html(Buf *out, Style style, const void *fleet);
+void fleet_html(Buf *out, Style style, const void *subject); // a Fleet
 void run_html(Buf *out, Style style, const void *judged_run);

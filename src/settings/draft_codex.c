@@ -78,7 +78,7 @@ static const char *make_profile(Draft *draft, Choice choice, Detail *obstacle) {
 
 bool codex_draft_profile(Draft *draft, Strings *keys, DraftFile **file, Detail *obstacle) {
     Choice choice = choice_of(draft);
-    bool has_own = str_eq(choice.key, "default_permissions") && choice.value[0] != ':';
+    bool has_own = str_eq(choice.key, "default_permissions") && !str_starts(choice.value, ":");
     const char *name = has_own ? choice.value : make_profile(draft, choice, obstacle);
     EACH (key, *keys)
         *key = str_eq(*key, "NAME") ? name : *key;
