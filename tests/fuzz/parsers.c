@@ -243,7 +243,8 @@ static void require_plain_reports(const Fleet *fleet) {
     for (const Format *format = fleet_formats; format->name; format++) {
         Buf out = {0};
         format->render(&out, (Style){str_eq(format->name, "md"), .width = 100}, fleet);
-        require(!strchr(buf_text(&out), '\033') && !str_contains(buf_text(&out), "\u202e"));
+        static const char right_to_left[] = {'\xe2', '\x80', '\xae', 0};
+        require(!strchr(buf_text(&out), '\033') && !str_contains(buf_text(&out), right_to_left));
         require(!str_eq(format->name, "json") || json_loads(buf_text(&out), 0, NULL));
     }
 }
