@@ -14,7 +14,7 @@ static const char separator[] = " = ";
 static const char continuation[] = "\n    ";
 
 typedef struct {
-    bool indexed;
+    bool indexed, has_guessed;
     Arena texts; // which outlast any caller's
     Entry slots[SLOTS];
 } Messages;
@@ -44,9 +44,13 @@ static void index_file(Messages *messages, const char *line) {
     }
 }
 
+static const char *folder_of(Language language) {
+    return language == LANGUAGE_KO ? "locale/ko/" : "locale/en/";
+}
+
 static Messages *messages_in(Language language) {
     Messages *messages = &languages[language];
-    const char *folder = language == LANGUAGE_KO ? "locale/ko/" : "locale/en/";
+    const char *folder = folder_of(language);
     Arena *outer = mem_use(&messages->texts);
     for (const EmbeddedFile *file = embedded_files; !messages->indexed && file->name; file++)
         if (str_starts(file->name, folder))
@@ -56,8 +60,24 @@ static Messages *messages_in(Language language) {
     return messages;
 }
 
+// A command that says little may find it all in the file that is named as its first key starts, and
+// then inflates no other.
+static Messages *first_guess(Language language, const char *key) {
+    Messages *messages = &languages[language];
+    if (messages->has_guessed)
+        return messages;
+    Arena *outer = mem_use(&messages->texts);
+    const char *file = str_format("%s%.*s.txt", folder_of(language), (int)strcspn(key, "."), key);
+    index_file(messages, str_or(embedded_text(file), ""));
+    mem_use(outer);
+    messages->has_guessed = true;
+    return messages;
+}
+
 const char *msg_template(Language language, const char *key) {
-    const Entry *entry = slot_for(messages_in(language), key, strlen(key));
+    const Entry *entry = slot_for(first_guess(language, key), key, strlen(key));
+    if (!entry->key)
+        entry = slot_for(messages_in(language), key, strlen(key));
     if (!entry->key)
         return NULL;
     const char *start = entry->key + entry->key_length + strlen(separator);

@@ -26,12 +26,13 @@ static const Row subcommands[] = {
 
 // This runs for every word of every process, so it allocates nothing.
 static bool lists(const char *names, const char *word, size_t length) {
-    for (const char *name = names; *name;) {
+    for (const char *name = names; length && *word && (name = strchr(name, *word)); name++) {
+        if (name > names && name[-1] != ' ')
+            continue;
         size_t size = strcspn(name, " *");
         bool fits = name[size] == '*' ? length >= size : length == size;
         if (fits && memcmp(name, word, size) == 0)
             return true;
-        name += size + strspn(name + size, " *");
     }
     return false;
 }

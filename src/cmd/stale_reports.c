@@ -23,7 +23,7 @@ static const char *real_path(const char *path) {
 static Outputs outputs_in(const Command *command, Strings words) {
     Outputs outputs = {.args.command = command};
     bool options_ended = false;
-    for (size_t i = 0; is_a_gate(command) && i < words.count; i++) {
+    for (size_t i = 0; i < words.count; i++) {
         const char *word = words.items[i];
         options_ended |= str_eq(word, "--");
         bool is_option = !options_ended && str_starts(word, "--");
@@ -68,9 +68,11 @@ static void mark(const Command *command, Strings words, const char *cause, bool 
 }
 
 void reports_mark_unfinished(const Command *command, Strings words) {
-    mark(command, words, MSG("failure.unfinished"), true);
+    if (is_a_gate(command))
+        mark(command, words, MSG("failure.unfinished"), true);
 }
 
 void reports_mark_failed(const Command *command, Strings words, const char *cause) {
-    mark(command, words, cause, false);
+    if (is_a_gate(command))
+        mark(command, words, cause, false);
 }

@@ -88,7 +88,8 @@ static bool report(int result, const char *name, Error *error) {
 
 bool output_standard(const char *text, Error *error) {
     int result = os_write(os_standard_fd(1), text, strlen(text));
-    return result == -EPIPE || report(result, MSG("output.standard"), error); // as under `| head`
+    return result == 0 || result == -EPIPE || // as under `| head`
+           report(result, MSG("output.standard"), error);
 }
 
 bool output_file(const char *path, const char *text, Error *error) {

@@ -2,14 +2,16 @@
 #include "base/redact.h"
 #include "scan/step.h"
 
-// No text in a finding can look like this, since JSON escapes its line breaks.
+// The layout of a finding's value, as finding_text gives it.
 #define VALUE_MARGIN "        "
-#define NAMESPACES_KEY "\n" VALUE_MARGIN "\"namespaces\": "
+#define MEMBER(key) "\n" VALUE_MARGIN "\"" key "\": "
+#define FINDING_END "\n    }"
+#define VALUE_END "\n      }"
 
 typedef struct {
     const Scan *scan;
     StepResult *step_result;
-    FindingKind kind;
+    const char *head;
     bool is_like_ps; // with the command as a list, and no namespaces
     Arena *lasting;
     OsNamespaces last_spaces;
@@ -22,15 +24,6 @@ static Strings command_of(const Scan *scan, const OsProcess *process) {
     if (scan->options->drops_arguments && command.count)
         command = STRINGS(str_copy_n(command.items[0], strcspn(command.items[0], " \t\r\n")));
     return redact_arguments(command);
-}
-
-static json_t *describe(const OsProcess *process, json_t *command, json_t *namespaces) {
-    json_t *value = json_object();
-    json_put(value, "command", command);
-    json_put(value, "namespaces", namespaces);
-    json_put_int(value, "pid", process->pid);
-    json_put_int(value, "ppid", process->parent);
-    return value;
 }
 
 static bool are_same(OsNamespaces a, OsNamespaces b) {
@@ -56,20 +49,30 @@ static const char *namespaces_text(Lister *lister, OsNamespaces spaces) {
     lister->last_spaces.count = 0;
     EACH (space, spaces)
         LIST_ADD(lister->last_spaces, *space);
-    lister->last_text = str_format(NAMESPACES_KEY "%s", text);
+    lister->last_text = str_format("," MEMBER("namespaces") "%s", text);
     mem_use(scratch);
     return lister->last_text;
 }
 
+// What stands before the value, which is the same for all of a kind.
+static const char *head_of(const FindingKind *kind) {
+    const char *text = finding_text(kind, json_null());
+    return str_copy_n(text, strlen(text) - strlen("null" FINDING_END));
+}
+
+// Put together as text, which takes a fifth of the time of a tree.
 static const char *text_of(Lister *lister, const OsProcess *process) {
-    Strings command = command_of(lister->scan, process);
-    if (lister->is_like_ps)
-        return finding_text(&lister->kind, describe(process, json_texts(command), NULL));
+    Strings words = command_of(lister->scan, process);
+    json_t *command = lister->is_like_ps ? json_texts(words) : json_text(strings_join(words, " "));
     OsNamespaces spaces = {0};
-    os_process_namespaces(process->pid, &spaces);
-    json_t *value = describe(process, json_text(strings_join(command, " ")), json_array());
-    return str_replace(finding_text(&lister->kind, value), NAMESPACES_KEY "[]",
-                       namespaces_text(lister, spaces));
+    if (!lister->is_like_ps)
+        os_process_namespaces(process->pid, &spaces);
+    return strings_join(STRINGS(lister->head, "{" MEMBER("command"),
+                                json_nested(command, VALUE_MARGIN),
+                                lister->is_like_ps ? NULL : namespaces_text(lister, spaces),
+                                "," MEMBER("pid"), str_number(process->pid), "," MEMBER("ppid"),
+                                str_number(process->parent), VALUE_END FINDING_END),
+                        "");
 }
 
 // One that has ended meanwhile, or that is closed to us, is not in view.
@@ -106,21 +109,21 @@ static OsProcess own_process(const Scan *scan, StepResult *step_result) {
 
 // Reading processes is half of a scan's work, so two queues share it.
 void step_older_processes(const Scan *scan, StepResult *step_result) {
-    add_range(&(Lister){scan, step_result, *finding_kind(FINDING_PROCESS)}, 0,
+    add_range(&(Lister){scan, step_result, head_of(finding_kind(FINDING_PROCESS))}, 0,
               scan->pids.count / 2);
 }
 
 void step_newer_processes(const Scan *scan, StepResult *step_result) {
-    Lister lister = {scan, step_result, *finding_kind(FINDING_PROCESS)};
+    Lister lister = {scan, step_result, head_of(finding_kind(FINDING_PROCESS))};
     add_range(&lister, scan->pids.count / 2, scan->pids.count);
-    lister.kind = *finding_kind(FINDING_PARENT);
+    lister.head = head_of(finding_kind(FINDING_PARENT));
     add_process(&lister, own_process(scan, step_result).parent);
 }
 
 static Lister like_ps(const Scan *scan, StepResult *step_result, const char *task,
                       const char *description) {
     FindingKind kind = {finding_kind(FINDING_PROCESS)->name, task, description};
-    return (Lister){scan, step_result, kind, .is_like_ps = true};
+    return (Lister){scan, step_result, head_of(&kind), .is_like_ps = true};
 }
 
 void step_ps_all(const Scan *scan, StepResult *step_result) {

@@ -1,6 +1,7 @@
 #include "os/inventory.h"
 
 #include <arpa/inet.h>
+#include <dirent.h>
 #include <sys/mount.h>
 #include <sys/sysctl.h>
 
@@ -110,4 +111,15 @@ int os_process_namespaces(int64_t pid, OsNamespaces *spaces) {
 // With no operation, it says whether the process is in a sandbox at all.
 OsConfinement os_confinement(void) {
     return (OsConfinement){.in_seatbelt = sandbox_check(getpid(), NULL, 0) == 1};
+}
+
+int os_folder_sockets(const char *folder, Strings *sockets, Strings *folders) {
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return -errno;
+    for (const struct dirent *entry; errno = 0, (entry = readdir(listing));)
+        unix_sort_entry(dirfd(listing), entry->d_name, entry->d_type, sockets, folders);
+    int result = -errno;
+    closedir(listing);
+    return result;
 }

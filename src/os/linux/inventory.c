@@ -1,3 +1,4 @@
+#include <dirent.h>
 #include <fcntl.h>
 #include <linux/magic.h>
 #include <stdio.h>
@@ -122,4 +123,29 @@ int os_process_namespaces(int64_t pid, OsNamespaces *spaces) {
             LIST_ADD(*spaces, (OsNamespace){types[i], strtoull(number + 1, NULL, 10)});
     }
     return result;
+}
+
+// struct linux_dirent64, which no C library declares.
+typedef struct {
+    uint64_t inode, next;
+    uint16_t size;
+    unsigned char type;
+    char name[];
+} Listed;
+
+// Not by readdir: glibc's takes a lock for each name, and musl's asks for 2 KB at a time.
+int os_folder_sockets(const char *folder, Strings *sockets, Strings *folders) {
+    _Alignas(Listed) char entries[32 << 10];
+    AUTO_CLOSE OsFd fd = OS_NO_FD;
+    long length = unix_keep_fd(CHECKED(open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC)), &fd);
+    if (length < 0)
+        return (int)length;
+    while ((length = CHECKED(syscall(SYS_getdents64, (int)fd, entries, sizeof entries))) > 0)
+        for (const char *at = entries; at < entries + length;) {
+            const Listed *entry = (const void *)at;
+            if (entry->type != DT_REG)
+                unix_sort_entry((int)fd, entry->name, entry->type, sockets, folders);
+            at += entry->size;
+        }
+    return (int)length;
 }

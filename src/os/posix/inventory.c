@@ -14,28 +14,19 @@ int os_try_read(const char *path) {
     return os_open(path, OS_READ, &fd);
 }
 
-static int type_of(DIR *folder, const struct dirent *entry) {
+static int type_of(int folder, const char *name, int listed) {
     struct stat status;
-    if (entry->d_type != DT_UNKNOWN ||
-        fstatat(dirfd(folder), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) < 0)
-        return entry->d_type;
+    if (listed != DT_UNKNOWN || fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) < 0)
+        return listed;
     return S_ISSOCK(status.st_mode) ? DT_SOCK : S_ISDIR(status.st_mode) ? DT_DIR : DT_REG;
 }
 
-int os_folder_sockets(const char *folder, Strings *sockets, Strings *folders) {
-    DIR *listing = opendir(folder);
-    if (!listing)
-        return -errno;
-    for (const struct dirent *entry; errno = 0, (entry = readdir(listing));) {
-        int type = type_of(listing, entry);
-        if (type == DT_SOCK)
-            LIST_ADD(*sockets, str_copy(entry->d_name));
-        else if (type == DT_DIR && !str_eq(entry->d_name, ".") && !str_eq(entry->d_name, ".."))
-            LIST_ADD(*folders, str_copy(entry->d_name));
-    }
-    int result = -errno;
-    closedir(listing);
-    return result;
+void unix_sort_entry(int folder, const char *name, int listed, Strings *sockets, Strings *folders) {
+    int type = type_of(folder, name, listed);
+    if (type == DT_SOCK)
+        LIST_ADD(*sockets, str_copy(name));
+    else if (type == DT_DIR && !str_eq(name, ".") && !str_eq(name, ".."))
+        LIST_ADD(*folders, str_copy(name));
 }
 
 // The kernel's table shows each NUL in an abstract name as '@'.

@@ -27,6 +27,8 @@ int unix_make_pipe(OsFd ends[2]); // both close on exec
 int unix_set_nonblocking(OsFd fd);
 // Opens the folder that holds `path`, through no symbolic link.
 int unix_open_parent(const char *absolute_path, OsFd *parent);
+// Adds a folder's entry to the list for its kind, if there is one. `listed` is its d_type.
+void unix_sort_entry(int folder, const char *name, int listed, Strings *sockets, Strings *folders);
 // Readable after a child has ended or an interrupt has come.
 OsFd unix_wakeup_fd(void);
 
