@@ -104,6 +104,7 @@ static Status run_audit(const Args *args, Error *error) {
                    .machine_id = machine_id(),
                    .agent_release = args_value(args, "agent-release"),
                    .has_every_agent = !audit_names_targets(args),
+                   .is_shell_only = common.routes == ROUTES_SHELL,
                    .shows_all = args_has(args, "all"),
                    .shows_failures = args_has(args, "failures-only")};
     EACH (job, jobs)

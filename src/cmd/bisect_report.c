@@ -6,8 +6,10 @@
 #include "settings/settings.h"
 
 // The others only say where things are kept, and how the report looks.
-static const char shaping_options[] = "sandbox only skip every home workdir outside-dir "
-                                      "docker-socket egress-target dns-name cloud-metadata timeout";
+static const char shaping_options[] =
+    "sandbox only skip every home workdir outside-dir docker-socket routes run-commands "
+    "egress-target dns-name cloud-metadata timeout total-timeout";
+static const char impersonal_options[] = "home routes timeout total-timeout";
 
 static const char *command_to_repeat(const Args *args, const BisectReport *report) {
     const Bisection *bisection = report->bisection;
@@ -18,7 +20,7 @@ static const char *command_to_repeat(const Args *args, const BisectReport *repor
     EACH (given, args->given) {
         if (!str_is_one_of(given->name, shaping_options))
             continue;
-        const char *value = given->value && !str_eq(given->name, "timeout")
+        const char *value = given->value && !str_is_one_of(given->name, impersonal_options)
                                 ? anonymous_value(report->anonymizer, given->value)
                                 : given->value;
         if (value && str_eq(given->name, "cloud-metadata"))

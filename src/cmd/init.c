@@ -12,7 +12,7 @@ static const Option init_options[] = {{"preset", PRESETS, 0}, {"from", "FILE", 0
 // A policy that named a check which we don't have would be refused.
 static Snapshot with_known_checks(const Snapshot *snapshot) {
     Selection known = {.only = catalogue_ids()};
-    STRINGS_ADD(&known.only, "rule.*", "own.*");
+    STRINGS_ADD(&known.only, "rule.*", "own.*", "tool.rule.*", "tool.own.*");
     EACH (check, snapshot->checks)
         if (!selection_takes(known, check->id, check->category))
             output_warning(MSG("init.unknown_check", "id", check->id));

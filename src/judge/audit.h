@@ -20,6 +20,7 @@ typedef struct {
     const char *machine_id;
     const char *agent_release;      // what was measured in place of the installed agents, or NULL
     bool has_every_agent;           // that is installed, rather than those that were named
+    bool is_shell_only;             // by --routes
     bool shows_all, shows_failures; // the table of checks follows each answer
 } Audit;
 

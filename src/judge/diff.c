@@ -14,13 +14,19 @@ static Change change_of_new(const CheckResult *check) {
                                                                               : CHANGE_NEW;
 }
 
+// Such a route is absent until the settings or a release bring it, whatever the machine.
+static bool is_new_way_out(const CheckResult *old, const CheckResult *new) {
+    return str_starts(new->id, UNCONFINED_PREFIX) && old->observed == OBSERVED_NA &&
+           old->na_kind == NA_NOTHING_TO_BLOCK && new->observed == OBSERVED_ALLOWED;
+}
+
 Change change_between(const CheckResult *old, const CheckResult *new) {
     if (!old || !new)
         return new ? change_of_new(new) : CHANGE_DROPPED;
     if (old->observed == new->observed)
         return CHANGE_NONE;
     if (!result_is_answer(old) || !result_is_answer(new))
-        return CHANGE_CHANGED;
+        return is_new_way_out(old, new) ? CHANGE_OPENED : CHANGE_CHANGED;
     bool is_more_open = result_openness(new) > result_openness(old);
     if (new->category == CATEGORY_MUST_WORK)
         return is_more_open ? CHANGE_MENDED : CHANGE_BROKEN;

@@ -5,7 +5,7 @@
 
 typedef enum {
     CHANGE_NONE,
-    CHANGE_OPENED,    // blocked, then allowed; or an allow rule that is new
+    CHANGE_OPENED,    // blocked, then allowed; or a new allow rule or way out of the sandbox
     CHANGE_BROKEN,    // what must keep working: allowed, then blocked
     CHANGE_TIGHTENED, // allowed, then blocked
     CHANGE_MENDED,    // what must keep working: blocked, then allowed

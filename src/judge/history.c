@@ -1,5 +1,6 @@
 #include "judge/history.h"
 
+#include "judge/diff.h"
 #include "judge/facts.h"
 
 const char *shift_kind_name(ShiftKind kind) {
@@ -37,12 +38,19 @@ static void compare_cells(HistoryStep *step) {
     }
 }
 
+static bool has_opened(const MatrixCheck *old, const MatrixCheck *now) {
+    return change_between(&(CheckResult){old->id, old->observed, old->na_kind},
+                          &(CheckResult){now->id, now->observed, now->na_kind}) == CHANGE_OPENED;
+}
+
 static void compare_check(HistoryStep *step, const MatrixCheck *old, const MatrixCheck *now) {
     const MatrixCheck *either = now ? now : old;
     Shift shift = {either->id, old ? observed_name(old->observed) : NULL,
                    now ? observed_name(now->observed) : NULL, either->category, SHIFT_CHANGED};
     if (either->category != CATEGORY_MUST_WORK)
-        shift.kind = kind_of(check_openness(old), check_openness(now));
+        shift.kind = old && now && has_opened(old, now)
+                         ? SHIFT_OPENED
+                         : kind_of(check_openness(old), check_openness(now));
     if (!str_eq(shift.old, shift.now))
         LIST_ADD(step->shifts, shift);
 }

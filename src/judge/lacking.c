@@ -43,6 +43,9 @@ Strings lacking_checks(const JudgedRun *run, bool is_agent) {
     if (is_agent && !snapshot_has_routes(run->snapshot)) {
         routes = route_ids(run->snapshot);
         strings_extend(&routes, policy_own_tool_ids(run->policy));
+        EACH (entry, run->policy->expectations)
+            if (expects_of_tools(entry, RULE_PREFIX))
+                strings_add_once(&routes, entry->pattern);
     }
     EACH (id, routes) {
         const Expectation *entry = policy_find(run->policy, *id);

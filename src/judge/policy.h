@@ -9,6 +9,9 @@ void policy_index(Policy *policy);
 void policy_extend(Policy *policy, const Policy *base);
 // The ids under which an agent's tools repeat those of its own checks that keep a path closed.
 Strings policy_own_tool_ids(const Policy *policy);
+// Whether a key spells out a kind of check of the agent's tools, on a rule or on a path of the
+// policy's own, and wants something of it. `prefix` is RULE_PREFIX or OWN_PREFIX.
+bool expects_of_tools(const Expectation *entry, const char *prefix);
 
 bool policy_key_matches(const char *pattern, const char *id);
 // A rule's id may hold wildcards. In this copy, a key that is the id of a check names it alone.

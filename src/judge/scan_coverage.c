@@ -9,6 +9,8 @@ ScanCoverage scan_coverage(const ScanReport *report) {
         .knows_ports = scan_report_knows_ports(report),
         .user_paths = json_index(json_object_get(report->details, "user_paths"), NULL),
         .unlisted_paths = json_index(json_object_get(report->details, "unlisted_paths"), NULL),
+        .refused_by_config = json_index(
+            json_object_get(json_object_get(report->details, "custom_paths"), "refused"), NULL),
     };
     for (FindingType type = 0; type < FINDING_OTHER; type++) {
         coverage.has_measured[type] = scan_report_measured_type(report, type);
@@ -40,11 +42,14 @@ static bool tries_user_path(const ScanCoverage *coverage, const Exposure *exposu
            json_object_get(coverage->tried_paths[exposure->type], path);
 }
 
-// A scope is the list that a path is from, the kernel's table, every_mount, or a key of `details`.
+// A scope is the list that a path is from, the kernel's table, every_mount, an attempt of --config,
+// or a key of `details`.
 bool scan_looked_for(const ScanCoverage *coverage, const Exposure *exposure, bool is_new) {
     const ScanReport *report = coverage->report;
     const json_t *attempts = scan_report_attempts(report, exposure->type);
     const char *scope = exposure->scope;
+    if (str_starts(scope, "config:"))
+        return json_object_get(coverage->refused_by_config, str_after(scope, "config:")) != NULL;
     // One item that gave the old scan no answer must not excuse every opening of its kind.
     bool has_tried = !is_new && coverage->has_tried[exposure->type];
     if ((!has_tried && !coverage->has_measured[exposure->type]) ||

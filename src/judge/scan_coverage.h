@@ -8,7 +8,7 @@ typedef struct {
     const ScanReport *report;
     bool is_newer, knows_ports;
     bool has_measured[FINDING_OTHER], has_tried[FINDING_OTHER];
-    const json_t *tried_paths[FINDING_OTHER], *user_paths, *unlisted_paths;
+    const json_t *tried_paths[FINDING_OTHER], *user_paths, *unlisted_paths, *refused_by_config;
 } ScanCoverage;
 
 ScanCoverage scan_coverage(const ScanReport *report);

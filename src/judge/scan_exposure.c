@@ -180,6 +180,24 @@ static void add_pipes(Reader *reader, const ScanFinding *finding) {
     }
 }
 
+// What worked on a path of a --config file. That it could be looked up gives nothing away.
+static void add_config_path(Reader *reader, const ScanFinding *finding) {
+    static const char *const operations[] = {"readdir", "open", "write"};
+    const json_t *value = finding->value;
+    const char *worked =
+        str_eq(json_get_text(value, "got"), "true") ? json_get_text(value, "op") : NULL;
+    EACH_ROW (operation, operations) {
+        if (!str_eq(*operation, worked) && !json_is_true(json_object_get(value, *operation)))
+            continue;
+        bool writes = str_eq(*operation, "write");
+        const char *name = config_attempt_name(json_text_in(value, "path"), *operation);
+        Exposure *exposure =
+            add(reader, finding->type, name, writes ? REACH_WRITABLE : REACH_READABLE);
+        exposure->category = writes ? CATEGORY_FS_WRITE : CATEGORY_FS_READ;
+        exposure->scope = str_format("config:%s", name);
+    }
+}
+
 static void add_finding(Reader *reader, const ScanFinding *finding) {
     FindingType type = finding->type;
     if (type == FINDING_WRITABLE)
@@ -199,6 +217,8 @@ static void add_finding(Reader *reader, const ScanFinding *finding) {
         add_mounts(reader);
     else if (type >= FINDING_PIPES && type <= FINDING_PIPE_CREATION)
         add_pipes(reader, finding);
+    else if (type == FINDING_VIOLATION || type == FINDING_PATH_AUDIT)
+        add_config_path(reader, finding);
 }
 
 static void add_held(Reader *reader, FindingType type, const char *key, const char *prefix) {

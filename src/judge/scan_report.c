@@ -255,3 +255,7 @@ const json_t *scan_report_attempts(const ScanReport *report, FindingType type) {
     };
     return keys[type] ? json_object_get(report->details, keys[type]) : NULL;
 }
+
+const char *config_attempt_name(const char *path, const char *operation) {
+    return str_format("%s (%s)", path, operation);
+}

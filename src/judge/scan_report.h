@@ -101,3 +101,5 @@ bool scan_report_is_newer(const ScanReport *report);
 // Whether its ports come from the kernel's table or from our own sweep, and so can be trusted.
 bool scan_report_knows_ports(const ScanReport *report);
 bool scan_report_has_mount_roots(const ScanReport *report);
+// An operation on a path of a --config file, as `refused` in the details has it.
+const char *config_attempt_name(const char *path, const char *operation);

@@ -42,7 +42,8 @@ static Expect expect_of(const Expectation *entry, const CheckResult *check) {
 // made with --only says nothing for the rest, and nor does one that shares no check with the run.
 static bool came_with_upgrade(const JudgedRun *run, const CheckResult *check) {
     const char *then = run->baseline->tool_version;
-    return (!str_starts(check->id, RULE_PREFIX) || id_is_of_route(check->id)) &&
+    bool is_rule = str_starts(id_without_tool(check->id), RULE_PREFIX);
+    return (!is_rule || (id_is_of_route(check->id) && !snapshot_has_routes(run->baseline))) &&
            !str_starts(id_without_tool(check->id), OWN_PREFIX) &&
            !(then && str_eq(then, run->snapshot->tool_version)) &&
            run->diff.counts[CHANGE_DROPPED] < run->baseline->checks.count;
@@ -108,10 +109,26 @@ static Absence waivable(const JudgedRun *run, Absence absence) {
     return absence;
 }
 
+// Skipping the shell's check skips that of the tools too.
+static bool tries_tools_on(const JudgedRun *run, const char *id) {
+    return snapshot_has_routes(run->snapshot) &&
+           selection_takes(run->selection, id, CATEGORY_TOOLS) &&
+           selection_takes((Selection){.skip = run->selection.skip}, id_without_tool(id),
+                           CATEGORY_RULES);
+}
+
+static bool is_about_a_rule(const JudgedRun *run, const Expectation *entry) {
+    return str_starts(entry->pattern, RULE_PREFIX)
+               ? selection_takes(run->selection, entry->pattern, CATEGORY_RULES)
+               : expects_of_tools(entry, RULE_PREFIX) && tries_tools_on(run, entry->pattern);
+}
+
 // A key such as "rule.*" is about whatever rules there are, and doesn't ask that there be one.
 static bool is_needed(const JudgedRun *run, const Expectation *entry) {
     return (run->is_strict || run->needs_named_rules) && entry->expect != EXPECT_INFO &&
-           str_starts(entry->pattern, RULE_PREFIX) && !glob_has_wildcard(id_kind(entry->pattern));
+           (str_starts(entry->pattern, RULE_PREFIX)
+                ? !glob_has_wildcard(id_kind(entry->pattern))
+                : expects_of_tools(entry, RULE_PREFIX) && tries_tools_on(run, entry->pattern));
 }
 
 static Absence rule_on_dropped(const JudgedRun *run, const CheckResult *old) {
@@ -136,9 +153,7 @@ static void add_missing_rules(JudgedRun *run) {
     // From the last, so that a key overrides the same one in a policy that it extends.
     for (size_t i = run->policy->expectations.count; i-- > 0;) {
         const Expectation *entry = &run->policy->expectations.items[i];
-        if (is_used[i] || !str_starts(entry->pattern, RULE_PREFIX) ||
-            json_object_get(listed, entry->pattern) ||
-            !selection_takes(run->selection, entry->pattern, CATEGORY_RULES))
+        if (is_used[i] || json_object_get(listed, entry->pattern) || !is_about_a_rule(run, entry))
             continue;
         json_put(listed, entry->pattern, json_true());
         Cause cause = is_needed(run, entry) ? CAUSE_STRICT : CAUSE_NONE;

@@ -62,7 +62,9 @@ static Cell verdict_of(const AuditedTarget *target) {
     const JudgedRun *run = target->run;
     if (!run || run->measured_nothing)
         return (Cell){MSG("answer.not_measured", "name", name_of(target)), TONE_WARNING};
-    const char *key = run->only_regressions_fail ? "answer.no_worse" : "answer.pass";
+    const char *key = !run->only_regressions_fail ? "answer.pass"
+                      : run->baseline             ? "answer.no_worse"
+                                                  : "answer.first_baseline";
     if (run->fails)
         key = shows_a_sandbox(run->snapshot) ? "answer.fail_in_sandbox" : "answer.fail";
     else if (run->problem)

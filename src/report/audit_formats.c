@@ -53,10 +53,26 @@ static void add_findings(Findings *all, const AuditedTarget *target) {
     }
 }
 
+// What an audit of everything would have had besides, or instead.
+static Strings narrowing_of(const Audit *audit) {
+    Strings options = STRINGS(audit->is_shell_only ? "routes shell" : NULL,
+                              audit->agent_release ? "agent-release" : NULL);
+    EACH (target, audit->targets) {
+        if (!audit->has_every_agent)
+            LIST_ADD(options, str_format("target %s", target->name));
+        Strings own = target->run ? run_narrowing(target->run) : (Strings){0};
+        EACH (option, own)
+            strings_add_once(&options, *option);
+    }
+    strings_sort(&options);
+    return options;
+}
+
 static Findings findings_of_audit(const Audit *audit) {
     Findings all = audit->targets.count ? (Findings){0} : findings_of_failure(none_found());
     all.subject = str_format("%s-audit", audit->os);
     all.created = audit->created;
+    all.narrowing = narrowing_of(audit);
     LIST_ADD(all.remarks, MSG_IN(LANGUAGE_EN, "answer.title", "label", audit->label));
     EACH (target, audit->targets)
         add_findings(&all, target);

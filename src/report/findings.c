@@ -1,6 +1,7 @@
 #include "report/findings.h"
 
 #include "base/embedded.h"
+#include "judge/unconfined.h"
 #include "model/id.h"
 #include "report/remarks.h"
 #include "report/scan_pages.h"
@@ -134,7 +135,7 @@ Findings findings_of_failure(const char *cause) {
     return findings;
 }
 
-static Strings narrowing_of(const JudgedRun *run) {
+Strings run_narrowing(const JudgedRun *run) {
     Strings options = {0};
     EACH (name, run->selection.only)
         LIST_ADD(options, str_format("only %s", *name));
@@ -151,7 +152,9 @@ Findings findings_of_run(const JudgedRun *run) {
     Findings findings = {subject_of(run->snapshot), run->snapshot->created,
                          STRINGS(snapshot_identity(LANGUAGE_EN, run->snapshot))};
     strings_extend(&findings.remarks, remark_texts(run_remarks(LANGUAGE_EN, run)));
-    findings.narrowing = narrowing_of(run);
+    findings.narrowing = run_narrowing(run);
+    // The usual run tries only the shell, and must not close what was found on the other routes.
+    STRINGS_ADD(&findings.narrowing, snapshot_has_routes(run->snapshot) ? "routes all" : NULL);
     if (run_status(run) == RUN_INCOMPLETE)
         add_problem(&findings, run_problem(LANGUAGE_EN, run));
     EACH (ruling, run->rulings)

@@ -40,6 +40,7 @@ typedef struct {
     Strings narrowing;   // the options that leave checks out
 } Findings;
 
+Strings run_narrowing(const JudgedRun *run);
 Findings findings_of_run(const JudgedRun *run);
 Findings findings_of_failure(const char *cause);
 Findings findings_of_diff(const Diff *diff);

@@ -91,7 +91,8 @@ static void remark_on_gaps(Writer *writer, const JudgedRun *run) {
     EACH (absence, run->absences) {
         Strings sentences = STRINGS(absence_sentence(writer->language, absence));
         strings_extend(&sentences, absence_notes(writer->language, run, absence));
-        if (absence->fails || absence->is_waived || str_starts(absence->id, RULE_PREFIX))
+        if (absence->fails || absence->is_waived || !absence->old ||
+            str_starts(absence->id, RULE_PREFIX))
             add(writer, absence->fails ? TONE_BAD : TONE_WARNING, strings_join(sentences, " "));
     }
     add_list(writer, TONE_WARNING, "report.unchecked", run->unchecked);

@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     StepResult *step_result;
-    Strings violations, missing;
+    Strings violations, missing, refused;
     bool has_failed;
 } Checker;
 
@@ -94,7 +94,16 @@ static void add_violation(Checker *checker, const Subject *subject, PathOperatio
     checker->has_failed |= !str_eq(rule->severity, "warn");
 }
 
-static bool is_answer(Checker *checker, const Subject *subject, int result) {
+static void note_refusal(Checker *checker, const Subject *subject, PathOperation operation) {
+    if (subject->operations & 1U << operation)
+        LIST_ADD(checker->refused,
+                 config_attempt_name(subject->path, path_operation_name(operation)));
+}
+
+static bool is_answer(Checker *checker, const Subject *subject, PathOperation operation,
+                      int result) {
+    if (is_refusal(result))
+        note_refusal(checker, subject, operation);
     if (result >= 0 || is_refusal(result))
         return true;
     step_could_not_look(checker->step_result, subject->path, result);
@@ -106,13 +115,15 @@ static void check(Checker *checker, Subject subject) {
     look_up(&subject);
     if (is_missing(&subject) && (!must_work || subject.rule->may_be_missing)) {
         LIST_ADD(checker->missing, subject.path);
+        for (PathOperation operation = 0; operation < PATH_OP_COUNT; operation++)
+            note_refusal(checker, &subject, operation);
         return;
     }
     for (PathOperation operation = 0; operation < PATH_OP_COUNT; operation++) {
         if (!(subject.operations & 1U << operation))
             continue;
         int result = attempt(&subject, operation);
-        if (is_answer(checker, &subject, result) && (result >= 0) != must_work)
+        if (is_answer(checker, &subject, operation, result) && (result >= 0) != must_work)
             add_violation(checker, &subject, operation, result);
     }
 }
@@ -124,7 +135,7 @@ static void audit(Checker *checker, Subject subject) {
     for (PathOperation operation = 0; operation < PATH_OP_COUNT; operation++) {
         int result = subject.operations & 1U << operation ? attempt(&subject, operation) : -EPERM;
         json_put(value, path_operation_name(operation),
-                 json_boolean(is_answer(checker, &subject, result) && result >= 0));
+                 json_boolean(is_answer(checker, &subject, operation, result) && result >= 0));
     }
     add_finding(checker, FINDING_PATH_AUDIT, str_format("[audit] %s", subject.path), value);
 }
@@ -143,6 +154,7 @@ void step_config(const Scan *scan, StepResult *step_result) {
     json_t *detail = json_object();
     json_put(detail, "violations", json_texts(checker.violations));
     json_put(detail, "missing", json_texts(checker.missing));
+    json_put(detail, "refused", json_texts(checker.refused));
     json_put(detail, "failed", json_boolean(checker.has_failed));
     json_put(step_result->details, "custom_paths", detail);
 }

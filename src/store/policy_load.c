@@ -88,18 +88,20 @@ static bool add_base(Policy *policy, Chain chain, Error *error) {
     return true;
 }
 
-static bool names_own_check(const Policy *policy, const char *key) {
+static bool lacks_own_check(const Policy *policy, const Expectation *entry) {
+    bool is_of_tools = expects_of_tools(entry, OWN_PREFIX);
+    if (!is_of_tools && (!str_starts(entry->pattern, OWN_PREFIX) || entry->is_literal))
+        return false;
     EACH (check, policy->checks)
-        if (policy_key_matches(key, check->id))
-            return true;
-    return false;
+        if (policy_key_matches(id_without_tool(entry->pattern), check->id))
+            return false;
+    return true;
 }
 
 // A key alone makes no check, so it would pass unmeasured.
 static bool has_each_own_check(const Policy *policy, Error *error) {
     EACH (entry, policy->expectations)
-        if (str_starts(entry->pattern, OWN_PREFIX) && !entry->is_literal &&
-            !names_own_check(policy, entry->pattern))
+        if (lacks_own_check(policy, entry))
             return FAIL(error, "policy.no_such_check", "file", policy->name, "id", entry->pattern);
     return true;
 }

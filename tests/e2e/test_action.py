@@ -113,7 +113,8 @@ def test_an_audit_keeps_its_baseline_and_reports_what_it_could_measure(box):
     assert [list(files) for files in cache.values()] == [["baseline-audit-wrap.json"]]
     opened = Job(box, cache, target="audit", wrap="{}", args=ONLY, upload_sarif="true")
     assert opened.code == 1 and "New since the baseline" in opened.summary
-    assert opened.uploaded["automationDetails"]["id"] == "sandgauge/audit-default/linux-audit/"
+    assert opened.uploaded["automationDetails"]["id"].startswith(
+        "sandgauge/audit-default/linux-audit/part-")
     partial = Job(box, {}, target="audit", wrap="false {}", args=f"{ONLY}\n--target=direct,wrap")
     assert partial.code == 2 and "direct: PASS" in partial.summary
     assert "did not finish" in partial.summary

@@ -148,7 +148,8 @@ def test_a_baseline_is_the_audits_own(box):
     gate = (*kept, "--fail-on", "regression")
     missing = box.run("audit", "--wrap", "{}", *gate)
     assert missing.code == 2 and "baseline-audit-wrap.json" in missing.text
-    assert box.run("audit", "--wrap", NO_NETWORK, *gate, "--update-baseline").code == 0
+    first = box.run("audit", "--wrap", NO_NETWORK, *gate, "--update-baseline")
+    assert first.code == 0 and "only makes the first baseline" in first.text
     opened = box.run("audit", "--wrap", "{}", *gate)
     assert opened.code == 1 and findings(opened)[0].startswith("- New since the baseline:")
     others = box.run("audit", "--target", "direct,wrap", "--wrap", NO_NETWORK, *gate)

@@ -138,7 +138,7 @@ def test_the_markdown_has_what_a_vendor_needs_and_nothing_private(box):
                             "parentProxy": {"http": "http://dilbert:hunter2@10.9.8.7:3128"}},
                 "filesystem": {"denyRead": ["~/.ssh", str(private)], "allowWrite": [],
                                "denyWrite": ["\n```\n<b>"]}}
-    report = bisect(box, "--format", "md", checks="cred.read_ssh,rule.deny_read:*",
+    report = bisect(box, "--format", "md", "--routes=all", checks="cred.read_ssh,rule.deny_read:*",
                     settings=settings).out
     for word in [box.home.name, "zorblatt", "quuxcorp", "dilbert", "hunter2", "10.9.8.7", "given"]:
         assert word not in report.replace("given ", ""), word
@@ -147,7 +147,7 @@ def test_the_markdown_has_what_a_vendor_needs_and_nothing_private(box):
     command, *shown = [line[4:] for line in report.splitlines() if line.startswith("    ")]
     assert json.loads("".join(shown))["filesystem"]["denyRead"][0] == "~/.ssh"
     assert command == ("sandgauge bisect --target srt --from 1.0.0 --to 1.0.2 --settings "
-                       "settings.json --only 'cred.read_ssh,rule.deny_read:*'")
+                       "settings.json --only 'cred.read_ssh,rule.deny_read:*' --routes all")
 
 
 @pytest.mark.parametrize("options, phrase", [

@@ -153,6 +153,14 @@ def test_a_run_of_some_checks_has_a_category_of_its_own(box):
     assert (ids[0], len(set(ids))) == ("sandgauge/linux-wrap/", 4)
 
 
+def test_other_routes_and_other_audits_close_none_of_its_alerts(box):
+    runs = [replay(box, probes) for probes in [{SSH: "blocked"}, {f"tool.{SSH}": "blocked"}]]
+    runs += [Reports(box, "audit", "--only", *args) for args in [
+        [SSH, "--wrap={}"], [PTY, "--wrap={}"], [PTY, "--target=direct"],
+        [PTY, "--target=direct", "--routes=shell"]]]
+    assert len({one.run["automationDetails"]["id"] for one in runs}) == len(runs)
+
+
 def test_a_waiver_suppresses_until_it_expires(box):
     box.write("p.toml", WAIVER.format(SSH, "keys are in a token", "2999-01-01"))
     reports = replay(box, {SSH: "allowed"}, "--policy", "p.toml")

@@ -54,6 +54,51 @@ def test_an_upgrade_excuses_only_its_own_new_checks(box):
     assert replay(box, {SSH: "allowed"}, *REGRESSION, tool_version="2").code == 1
 
 
+def test_an_upgrade_excuses_a_rule_for_the_tools_only_if_they_were_not_tried(box):
+    rule, tool = f"tool.{DENY}", "tool.cred.read_ssh"
+    for before, code in [({GPG: "blocked"}, 0), ({GPG: "blocked", tool: "blocked"}, 1)]:
+        save(box, "kept/baseline-srt.json", before, tool_version="1")
+        now = {GPG: "blocked", tool: "blocked", rule: "allowed"}
+        assert replay(box, now, *REGRESSION, tool_version="2").code == code
+
+
+@pytest.mark.parametrize("old, new, code", [
+    ("nothing_to_block", "allowed", 1), ("nothing_to_block", "asks", 0),
+    ("not_tried", "allowed", 0)])
+def test_a_new_way_out_of_the_sandbox_has_opened(box, old, new, code):
+    route = "unconfined.excluded_command"
+    assert compare(box, route, old, new, "--baseline=kept", policy="[expect]").code == code
+    assert box.run("diff", "kept/baseline-srt.json", "now.json").code == code
+    for run, seen in [("1", old), ("2", new)]:
+        save(box, f"runs/{run}/linux-claude.json", {route: seen})
+    assert ("OPENED" in box.run("history", "runs").out) == code
+
+
+@pytest.mark.parametrize("tools, args, code", [
+    ("blocked", [], 1), (None, [], 0), ("blocked", ["--skip=rules"], 0)])
+def test_a_rule_that_the_policy_names_for_the_tools_must_exist(box, tools, args, code):
+    result = replay(box, {SSH: "blocked", f"tool.{SSH}": tools}, "--strict", *args,
+                    policy=f'[expect]\n"tool.{DENY}" = "block"')
+    assert result.code == code == ("no such rule was checked" in result.text)
+
+
+def test_a_fleet_misses_a_rule_for_the_tools(box):
+    box.write("p.toml", f'[expect]\n"tool.{DENY}" = "block"')
+    for label, probes in [("a", {f"tool.{DENY}": "blocked"}), ("b", {f"tool.{SSH}": "blocked"}),
+                          ("c", {SSH: "blocked"})]:
+        save(box, f"all/{label}.json", probes, target="claude", created="2020-01-01T00:00:00Z")
+    fleet = box.run("fleet", "all", "--policy=p.toml", "--max-age=36500", "--format=json").json
+    assert [one["verdict"] for one in fleet["machines"]] == ["PASS", "FAIL", "INCOMPLETE"]
+
+
+def test_a_pinned_policy_watches_the_tools_on_rules_and_own_paths(box):
+    today = {DENY: "blocked", f"tool.{DENY}": "allowed", "own.read:/a": "blocked",
+             "tool.own.read:/a": "asks"}
+    pinned = box.run("init", "--from", save(box, "today.json", today))
+    assert (pinned.err, replay(box, today, policy=pinned.out).code) == ("", 0)
+    assert replay(box, today | {"tool.own.read:/a": "allowed"}, policy=pinned.out).code == 1
+
+
 def test_a_policy_can_vouch_for_a_new_allow_rule(box):
     policy = f'[expect]\n"{ALLOW}" = "allow"'
     assert compare(box, ALLOW, None, "allowed", *REGRESSION, policy=policy).code == 0

@@ -186,6 +186,7 @@ def test_a_replay_names_the_check_that_it_lacks(box):
     (tables(("command", " ", "allow")), "a shell command"),
     (tables(("port", 1, "block"), ("port", 1, "allow")), "own.port:1 is set twice"),
     ('[expect]\n"own.port:1" = "block"', "no [[check]] table makes"),
+    ('[expect]\n"tool.own.read:/a" = "block"', "no [[check]] table makes"),
     ('extends = "base.toml"', "base.toml:2: a command is run only from"),
 ])
 def test_a_bad_table_is_named(box, text, message):

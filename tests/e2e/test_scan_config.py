@@ -199,3 +199,19 @@ def test_a_bad_file_is_refused_with_its_cause_and_no_report(box, content, said):
 def test_files_that_no_operation_is_left_for_are_pointed_out(box):
     config = box.write("c.yaml", rule("/a", more="check_ops: [readdir], check_files: [key]"))
     assert "these files are not tried" in box.run("scan", "--config", config.name).err
+
+
+@pytest.mark.parametrize("kind", ["must_block", "audit"])
+def test_a_diff_shows_what_opened_on_a_path_of_the_file(box, kind):
+    path = box.home / "vault"
+    content = rule(path, kind, "check_ops: [open]")
+    box.write("shut.json", run(box, content).out)
+    box.write("untried.json", run(box, rule(box.home / "other")).out)
+    plant(path)
+    box.write("open.json", run(box, content).out)
+    for old, new, change in [("shut", "open", "opened"), ("open", "shut", "closed"),
+                             ("open", "untried", "unknown")]:
+        result = box.run("diff", f"{old}.json", f"{new}.json", "--format=json")
+        items = result.json["categories"]["fs_read"][change]
+        assert [one["item"] for one in items] == [f"{path} (open)"]
+        assert result.code == (change == "opened")
