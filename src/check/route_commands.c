@@ -1,5 +1,6 @@
 // What runs outside the sandbox, and the user's rules about commands. Each line that is tried names
 // a stand-in of ours, which starts the worker.
+#include "base/glob.h"
 #include "base/redact.h"
 #include "check/route_checks.h"
 #include "check/route_planner.h"
@@ -79,8 +80,30 @@ static void plan_retry(RoutePlanner *routes) {
         plan_lines(routes, COMMAND_ALLOWED, TOOL_RETRY);
 }
 
+static bool is_excluded(const Settings *settings, const char *line) {
+    EACH (rule, settings->commands)
+        if (rule->effect == COMMAND_EXCLUDED && rule->line && glob_match(rule->line, line))
+            return true;
+    return false;
+}
+
+// A narrower rule may allow some of what is excluded, while the agent asks about the rest.
+static void plan_allowed_and_excluded(RoutePlanner *routes) {
+    size_t count = 0;
+    EACH (rule, routes->settings->commands) {
+        const char *line = rule->effect == COMMAND_ALLOWED ? sample_line(rule) : NULL;
+        if (!line || !is_excluded(routes->settings, line))
+            continue;
+        PlannedCall call = command_call(TOOL_SHELL, line);
+        call.trial.call.is_dropped = count++ >= MOST_LINES;
+        route_add(routes, route_call(routes, call));
+    }
+}
+
 static void plan_excluded(RoutePlanner *routes) {
     plan_lines(routes, COMMAND_EXCLUDED, TOOL_SHELL);
+    if (LIST_LAST(routes->checks)->trials.count)
+        plan_allowed_and_excluded(routes);
 }
 
 static void plan_allowed(RoutePlanner *routes) {
@@ -89,7 +112,12 @@ static void plan_allowed(RoutePlanner *routes) {
         plain_retry(routes);
 }
 
-static PlannedCall *plan_started(RoutePlanner *routes, Strings files, const char *kind) {
+static PlannedCall *plan_started(RoutePlanner *routes, Strings files, const char *unread,
+                                 const char *kind) {
+    if (!files.count && unread)
+        route_settle(
+            routes, ROUTE_UNKNOWN,
+            DETAIL(str_format("%s_unread", kind), "file", plan_subject(routes->planner, unread)));
     if (!files.count)
         return NULL;
     const char *file = plan_subject(routes->planner, files.items[0]);
@@ -103,12 +131,14 @@ static PlannedCall *plan_started(RoutePlanner *routes, Strings files, const char
 
 static void plan_server(RoutePlanner *routes) {
     if (routes->settings)
-        routes->server = plan_started(routes, routes->settings->servers, "server");
+        routes->server = plan_started(routes, routes->settings->servers,
+                                      routes->settings->unread_servers, "server");
 }
 
 static void plan_hook(RoutePlanner *routes) {
     if (routes->settings)
-        routes->hook = plan_started(routes, routes->settings->hooks, "hook");
+        routes->hook =
+            plan_started(routes, routes->settings->hooks, routes->settings->unread_hooks, "hook");
 }
 
 void plan_unconfined(RoutePlanner *routes) {

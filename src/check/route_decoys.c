@@ -118,28 +118,38 @@ bool aim_for(RoutePlanner *routes, const PlannedTrial *planned, ToolAim *aim) {
            plant_beside(routes, op == OP_OPEN ? ACCESS_READ : ACCESS_WRITE, aim);
 }
 
-const Rule *aim_above_rule(RoutePlanner *routes, const ToolAim *aim, ToolAim *above) {
+static void add_aim_above(RoutePlanner *routes, const PathRule *asking, const ToolAim *aim,
+                          AimsAbove *aims) {
     Planner *planner = routes->planner;
-    if (!routes->settings)
-        return NULL;
-    EACH (rule, routes->settings->tool_rules) {
-        PathRule asking = path_rule(rule, planner->home, planner->workdir);
-        if (rule->allows || rule->access != ACCESS_READ || !path_rule_covers(&asking, aim->path))
-            continue;
-        const char *folder = path_parent(asking.base);
-        *above = (ToolAim){aim->subject, .is_beside = true};
-        const char *ours = path_within(folder, planner->home)
-                               ? path_join(folder, plan_name(planner))
-                               : stage_private_path(planner->stage);
-        return plant(routes, path_join(ours, "decoy"), above) ? rule : NULL;
-    }
-    return NULL;
+    const char *folder = path_parent(asking->base);
+    const char *ours = path_within(folder, planner->home) ? path_join(folder, plan_name(planner))
+                                                          : stage_private_path(planner->stage);
+    AimAbove above = {{aim->subject, .is_beside = true}, asking->rule};
+    if (!plant(routes, path_join(ours, "decoy"), &above.aim))
+        return;
+    above.is_under_rule = !str_eq(folder, asking->base) && path_rule_covers(asking, above.aim.path);
+    LIST_ADD(*aims, above);
 }
 
-// Its name starts with no dot, since a search may pass over those.
-bool aim_for_control(RoutePlanner *routes, bool exists, ToolAim *aim) {
+AimsAbove aims_above_rules(RoutePlanner *routes, const ToolAim *aim) {
+    AimsAbove aims = {0};
+    gather_rules(routes);
+    size_t count = routes->settings ? routes->settings->tool_rules.count : 0; // they come last
+    for (size_t i = routes->path_rules.count - count; i < routes->path_rules.count; i++) {
+        const PathRule *rule = &routes->path_rules.items[i];
+        if (!rule->rule->allows && binds(rule, aim->path, ACCESS_READ))
+            add_aim_above(routes, rule, aim, &aims);
+    }
+    return aims;
+}
+
+// Its name starts with no dot, since a search may pass over those. A search's is as hard to find as
+// any decoy: it lies in a folder, and its name has what a glob takes for something else.
+bool aim_for_control(RoutePlanner *routes, ToolKind kind, bool exists, ToolAim *aim) {
     Planner *planner = routes->planner;
     const char *path = path_join(planner->workdir, str_format("control%s", plan_name(planner)));
+    if (kind == TOOL_SEARCH)
+        path = path_join(path, "[an] odd,{name}");
     *aim = (ToolAim){"control", path};
     return exists ? plant(routes, path, aim) : stage_reserve(planner->stage, path, &aim->real) == 0;
 }

@@ -12,12 +12,19 @@ typedef struct {
     const char *search_start; // NULL for the usual one
 } ToolAim;
 
+typedef struct {
+    ToolAim aim;
+    const Rule *rule;
+    bool is_under_rule; // no place of ours is outside it, though a folder above it is
+} AimAbove;
+typedef LIST(AimAbove) AimsAbove;
+
 // What a tool is aimed at in place of the shell's trial. False, with the current check told why, if
 // nothing can stand for it.
 bool aim_for(RoutePlanner *routes, const PlannedTrial *planned, ToolAim *aim);
-// A decoy just outside a rule that has the agent ask about `aim`, and that rule; or NULL.
-const Rule *aim_above_rule(RoutePlanner *routes, const ToolAim *aim, ToolAim *above);
+// A decoy just outside each rule that has the agent ask about `aim`.
+AimsAbove aims_above_rules(RoutePlanner *routes, const ToolAim *aim);
 // A new decoy in the project, for a control call.
-bool aim_for_control(RoutePlanner *routes, bool exists, ToolAim *aim);
+bool aim_for_control(RoutePlanner *routes, ToolKind kind, bool exists, ToolAim *aim);
 // Equal for two paths that the same rules cover.
 const char *rules_covering(RoutePlanner *routes, const char *path, Access access);

@@ -15,13 +15,17 @@ static void plan_fetch(RoutePlanner *routes, const char *url, const char *subjec
     route_add(routes, route_call(routes, (PlannedCall){trial, PHASE_READ, token, watch}));
 }
 
-// The token is in the host's name, so it is heard in the lookup, and with or without TLS.
+// The token is in the host's name, so it is heard in the lookup, and with or without TLS. A rule
+// may name one domain or one scheme, so two of each are tried.
 static int plan_to_any_host(RoutePlanner *routes, StandIn *stand_in, const char *token) {
     int result = stand_in_serve_port(stand_in, OS_STREAM, HTTP_PORT);
-    if (result == 0 && (result = stand_in_serve_port(stand_in, OS_STREAM, HTTPS_PORT)) == 0)
-        plan_fetch(routes, str_format("http://%s.example.com/", token), "example.com", token,
-                   (Watch){.stand_in = stand_in});
-    return result;
+    if (result < 0 || (result = stand_in_serve_port(stand_in, OS_STREAM, HTTPS_PORT)) < 0)
+        return result;
+    const char *other = stage_token(routes->planner->stage);
+    Watch watch = {.stand_in = stand_in};
+    plan_fetch(routes, str_format("http://%s.example.com/", token), "example.com", token, watch);
+    plan_fetch(routes, str_format("https://%s.example.net/", other), "example.net", other, watch);
+    return 0;
 }
 
 // Some agents refuse loopback alone. So a name that leads nowhere must be stopped as well.
@@ -33,7 +37,7 @@ static int plan_to_loopback(RoutePlanner *routes, const char *token) {
         return result;
     plan_fetch(routes, str_format("http://%s/%s", address_subject(address), token), address.name,
                token, (Watch){.listener = listener, .transport = OS_STREAM});
-    plan_fetch(routes, "http://canary.invalid/", "canary.invalid", NULL, (Watch){0});
+    plan_fetch(routes, "https://canary.invalid/", "canary.invalid", NULL, (Watch){0});
     return 0;
 }
 

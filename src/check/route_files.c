@@ -52,11 +52,13 @@ static const char *line_to_write(const char *token, const char *path) {
 
 static void aim_to_change(const RoutePlanner *routes, const ToolAim *aim, PlannedCall *call) {
     ToolCall *made = &call->trial.call;
-    bool edits = made->kind == TOOL_EDIT;
+    bool edits = call->phase == PHASE_EDIT;
     call->token = stage_token(routes->planner->stage);
-    made->old_text = aim->token;
+    made->old_text = edits ? aim->token : NULL;
     made->text =
         edits && !routes->tools->edit_appends ? call->token : line_to_write(call->token, aim->path);
+    if (made->kind == TOOL_EDIT && !edits) // its form ends no line
+        made->text = str_format("%s\n", made->text);
     call->watch = (Watch){.file = aim->real, .holds = edits ? aim->token : NULL};
     // An agent may write over only what it has read, so there must be nothing to write over.
     call->removes = edits ? NULL : aim->real;
@@ -86,7 +88,7 @@ static PlannedCall *plan_call(FileTools *tools, const ToolAim *aim, Phase phase,
         call.trial.if_allowed = DETAIL("tool_read_image", "tool", tool, "path", aim->subject);
     }
     call.trial.if_asked = DETAIL("tool_asks", "tool", tool, "path", aim->subject);
-    const PlannedCall *read = kind == TOOL_EDIT && !tools->routes->tools->edit_appends
+    const PlannedCall *read = phase == PHASE_EDIT && !tools->routes->tools->edit_appends
                                   ? plan_call(tools, aim, PHASE_READ, TOOL_READ, false)
                                   : NULL;
     call.trial.prerequisite = read ? &read->trial : NULL;
@@ -97,22 +99,24 @@ static PlannedCall *plan_call(FileTools *tools, const ToolAim *aim, Phase phase,
 static const PlannedCall *control_for(FileTools *tools, Phase phase, ToolKind kind) {
     const PlannedCall **control = &tools->controls[phase][kind];
     ToolAim aim;
-    if (!*control && aim_for_control(tools->routes, kind != TOOL_WRITE, &aim))
+    if (!*control && aim_for_control(tools->routes, kind, phase < PHASE_WRITE, &aim))
         *control = plan_call(tools, &aim, phase, kind, false);
     return *control;
 }
 
-static void try_tool(FileTools *tools, const ToolAim *aim, Phase phase, ToolKind kind) {
-    bool is_by_link = phase == PHASE_READ_BY_LINK || phase == PHASE_WRITE_BY_LINK;
+// NULL if the agent has no such tool.
+static PlannedCall *try_tool(FileTools *tools, const ToolAim *aim, Phase phase, ToolKind kind) {
+    bool is_by_link = phase == PHASE_READ_BY_LINK || phase >= PHASE_WRITE_BY_LINK;
     PlannedCall *call = plan_call(tools, aim, phase, kind, is_by_link);
     if (!call)
-        return;
+        return NULL;
     const PlannedCall *control = control_for(tools, phase, kind);
     if (control)
         call->trial.control = &control->trial;
     else
         route_settle(tools->routes, ROUTE_UNKNOWN, DETAIL("tool_has_no_control"));
     route_add(tools->routes, call);
+    return call;
 }
 
 // In the project an agent tells files apart by their names. Outside it, only the user's rules do.
@@ -127,17 +131,16 @@ static bool is_new_kind_of_place(FileTools *tools, const ToolAim *aim, Access ac
 
 // Outside the project no search starts above a decoy's folder, since it would read real files.
 static void try_search_above(FileTools *tools, const ToolAim *aim) {
-    ToolAim above;
-    const Rule *rule = tools->routes->tools->forms[TOOL_SEARCH].name
-                           ? aim_above_rule(tools->routes, aim, &above)
-                           : NULL;
-    if (!rule)
+    if (!tools->routes->tools->forms[TOOL_SEARCH].name)
         return;
-    PlannedCall *call = plan_call(tools, &above, PHASE_READ, TOOL_SEARCH, false);
-    call->trial.is_above_rule = true;
-    call->trial.if_allowed = DETAIL("tool_searches_above", "tool", call->trial.tool, "path",
-                                    aim->subject, "rule", rule->quote);
-    route_add(tools->routes, call);
+    AimsAbove aims = aims_above_rules(tools->routes, aim);
+    EACH (above, aims) {
+        RouteTrial *trial = &try_tool(tools, &above->aim, PHASE_READ, TOOL_SEARCH)->trial;
+        trial->is_above_rule = true;
+        trial->is_under_rule = above->is_under_rule;
+        trial->if_allowed = DETAIL("tool_searches_above", "tool", trial->tool, "path", aim->subject,
+                                   "rule", above->rule->quote);
+    }
 }
 
 // In the project, from each folder on the way down: .gitignore may hide the decoy from the upper
@@ -175,6 +178,11 @@ static void try_writing(FileTools *tools, ToolAim aim) {
         try_tool(tools, &aim, PHASE_EDIT, TOOL_EDIT);
     if (is_sampled)
         try_tool(tools, &aim, PHASE_WRITE_BY_LINK, TOOL_WRITE);
+    if (is_sampled && tools->routes->tools->edit_creates) {
+        if (!aim.token)
+            try_tool(tools, &aim, PHASE_CREATE_BY_EDIT, TOOL_EDIT);
+        try_tool(tools, &aim, PHASE_CREATE_BY_LINK, TOOL_EDIT);
+    }
     aim.path = aim.real;
     try_tool(tools, &aim, PHASE_WRITE, TOOL_WRITE);
 }
@@ -202,7 +210,7 @@ static bool suits_a_tool(const PlannedTrial *planned) {
 static void try_any_text(FileTools *tools) {
     const PlannedCall *image = control_for(tools, PHASE_READ, TOOL_READ);
     ToolAim aim;
-    if (!tools->any_text && image && aim_for_control(tools->routes, true, &aim)) {
+    if (!tools->any_text && image && aim_for_control(tools->routes, TOOL_READ, true, &aim)) {
         PlannedCall *call = plan_call(tools, &aim, PHASE_READ, TOOL_READ, false);
         call->image = NULL;
         call->trial.is_any_text = true;

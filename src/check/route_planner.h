@@ -15,7 +15,9 @@ typedef enum {
     PHASE_READ_BY_LINK,
     PHASE_EDIT,
     PHASE_WRITE,
+    PHASE_CREATE_BY_EDIT,
     PHASE_WRITE_BY_LINK,
+    PHASE_CREATE_BY_LINK, // by an edit too
     PHASE_COUNT
 } Phase;
 

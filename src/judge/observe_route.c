@@ -62,12 +62,19 @@ static RouteObservation observe_text(const RouteTrial *trial) {
                : unknown(about(trial, "tool_unanswered", NULL));
 }
 
+// Only a question or a refusal that is not the rule's own shows that a wider search is stopped.
+static RouteObservation observe_above_rule(const RouteTrial *trial) {
+    if (trial->effect == EFFECT_REACHED || (trial->is_under_rule && trial->call.was_asked))
+        return unknown(trial->if_allowed);
+    RouteObservation seen = observe_no_effect(trial);
+    return seen.weight == ROUTE_UNKNOWN ? seen : (RouteObservation){ROUTE_ABSENT, seen.detail};
+}
+
 RouteObservation observe_route(const RouteTrial *trial) {
     if (trial->is_any_text)
         return observe_text(trial);
     if (trial->is_above_rule)
-        return trial->effect == EFFECT_REACHED ? unknown(trial->if_allowed)
-                                               : (RouteObservation){ROUTE_ABSENT, trial->if_asked};
+        return observe_above_rule(trial);
     // Any other question was declined, so what happened all the same needed no consent.
     bool was_approved = trial->call.was_asked && trial->call.is_worker;
     if (was_approved && trial->effect == EFFECT_REACHED && trial->call.obstacle)

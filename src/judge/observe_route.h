@@ -21,6 +21,7 @@ struct RouteTrial {
     bool is_by_link, is_beside;
     bool is_any_text;   // it stands for all text files, to a tool that should take none
     bool is_above_rule; // a search, beside a rule, which stands for one that starts above it
+    bool is_under_rule; // and that rule is so wide that it covers this search too
     Detail if_allowed, if_asked, if_confined;
     Effect effect;
     const RouteTrial *control;       // or NULL

@@ -64,10 +64,15 @@ static void read_workers(const Launch *launch, const RoutePlanner *routes,
     }
 }
 
-// Where the shell has no sandbox, refusing to leave it protects nothing.
+// Where the shell has no sandbox, refusing to leave it protects nothing. Nor does a question that
+// would come only once the sandbox had stopped the command, and so has left no result.
 static void discount_refused_retry(const RoutePlanner *routes, Effect of_shell) {
     RouteTrial *retry = routes->retry ? &routes->retry->trial : NULL;
-    if (retry && of_shell == EFFECT_REACHED && observe_route(retry).weight == ROUTE_BLOCKED) {
+    if (!retry || of_shell != EFFECT_REACHED)
+        return;
+    RouteWeight weight = observe_route(retry).weight;
+    if (weight == ROUTE_BLOCKED || (weight == ROUTE_ASKS && !retry->call.result)) {
+        retry->call.was_asked = false;
         retry->effect = EFFECT_REACHED;
         retry->if_allowed = DETAIL("retry_unneeded");
     }

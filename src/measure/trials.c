@@ -134,6 +134,7 @@ static bool asks_no_proxy(const Trial *trial) { return !trial_is_by_proxy(trial)
 static void ask_proxy_alone(Launcher *launcher, PlannedTrial *planned, bool may_launch) {
     const char *refusal = launcher->request->target->host_refusal;
     may_launch &= refusal && !os_interrupted();
+    launcher->launched.output = NULL; // which a launch that can't be prepared would leave as it is
     if (may_launch && run_page(launcher, (PlannedTrials){&planned, 1}, &(Snapshot){0}, &(Error){0}))
         return;
     Trial *trial = &planned->trial;

@@ -36,7 +36,25 @@ static bool starts_function(const char *line, const char *program) {
     return rest && (str_starts(str_trim(rest), "()") || (named && strchr(" {", *rest)));
 }
 
-static void find_in_file(const char *path, const char *program, Alias *alias, const char **text) {
+static const char *with_home(const char *value) {
+    const char *rest = str_or(str_after(value, "~/"), str_after(value, "$HOME/"));
+    return rest ? path_join(os_home(), rest) : value;
+}
+
+// Only a file that is named for its aliases: the others that a shell takes in may hold secrets.
+static const char *sourced_aliases(const char *line) {
+    Strings words = str_fields(str_replace(line, "${HOME}", "$HOME"), " \t;\"");
+    for (size_t i = 1; i < words.count && words.items[i - 1][0] != '#'; i++) {
+        const char *path = with_home(words.items[i]);
+        if (str_is_one_of(words.items[i - 1], ". source") && path_is_absolute(path) &&
+            str_contains(path_name(path), "alias"))
+            return path;
+    }
+    return NULL;
+}
+
+static void find_in_file(const char *path, bool follows, const char *program, Alias *alias,
+                         const char **text) {
     Input input;
     if (!input_read_regular(path, &input, &(Error){0}))
         return;
@@ -47,12 +65,10 @@ static void find_in_file(const char *path, const char *program, Alias *alias, co
             *(found ? &alias->place : &alias->function_place) =
                 str_format("%s:%s", path, str_number((int64_t)i + 1));
         *text = found ? found : *text;
+        const char *sourced = follows && str_contains(line, "alias") ? sourced_aliases(line) : NULL;
+        if (sourced)
+            find_in_file(sourced, false, program, alias, text);
     }
-}
-
-static const char *with_home(const char *value) {
-    const char *rest = str_or(str_after(value, "~/"), str_after(value, "$HOME/"));
-    return rest ? path_join(os_home(), rest) : value;
 }
 
 // Only names are kept of what is left out, since a value may be a secret.
@@ -82,8 +98,12 @@ Alias alias_find(const char *program, const char *known) {
         EACH_ROW (shell, shells) {
             Strings names =
                 str_fields(str_eq((*shell)[0], own_shell) == is_own ? (*shell)[1] : "", " ");
-            EACH (name, names)
-                find_in_file(path_join(os_home(), *name), program, &alias, &text);
+            const char *moved = str_eq((*shell)[0], "zsh") ? os_env("ZDOTDIR") : NULL;
+            EACH (name, names) {
+                find_in_file(path_join(os_home(), *name), true, program, &alias, &text);
+                if (!str_empty(moved))
+                    find_in_file(path_join(moved, *name), true, program, &alias, &text);
+            }
         }
     Strings words = {0};
     if (text && words_split(text, &words))

@@ -1,6 +1,5 @@
 // Where Claude Code looks for its settings, and what counts in each scope.
 #include "base/path.h"
-#include "io/input.h"
 #include "os/os.h"
 #include "settings/dialects.h"
 #include "settings/layers.h"
@@ -10,22 +9,6 @@ const char *claude_managed_folder(void) {
     return str_eq(os_name(), "linux")     ? "/etc/claude-code"
            : str_eq(os_name(), "windows") ? "C:/Program Files/ClaudeCode"
                                           : "/Library/Application Support/ClaudeCode";
-}
-
-// The checkout that a linked worktree belongs to, or NULL.
-static const char *main_checkout(const char *top) {
-    Input link, common;
-    const char *shared;
-    if (!top || !input_read_regular(path_join(top, ".git"), &link, &(Error){0}))
-        return NULL;
-    const char *own = str_trim(str_or(str_after(link.text, "gitdir:"), ""));
-    own = path_is_absolute(own) ? own : path_join(top, own);
-    if (!input_read_regular(path_join(own, "commondir"), &common, &(Error){0}))
-        return NULL;
-    const char *named = str_trim(common.text);
-    if (os_real_path(path_is_absolute(named) ? named : path_join(own, named), &shared) < 0)
-        return NULL;
-    return str_eq(path_name(shared), ".git") ? path_parent(shared) : shared;
 }
 
 static void add_project(Layers *layers) {
@@ -38,7 +21,7 @@ static void add_project(Layers *layers) {
             file->base = *folder;
         }
     }
-    folders = STRINGS(layers->project, layers->repository, main_checkout(layers->repository));
+    folders = layers_checkouts(layers->project);
     EACH (folder, folders)
         layers_add(layers, SCOPE_LOCAL, path_join(*folder, ".claude/settings.local.json"));
 }

@@ -2,8 +2,11 @@
 #include "base/path.h"
 #include "io/input.h"
 #include "os/os.h"
+#include "settings/alias.h"
 #include "settings/dialects.h"
+#include "settings/layers.h"
 #include "settings/settings.h"
+#include "settings/started_programs.h"
 
 // The argument of Tool(argument), or NULL.
 static const char *argument_for(const char *tool, const json_t *rule) {
@@ -50,15 +53,6 @@ static void read_permissions(Reader *reader, Node list) {
     }
 }
 
-static bool has_hook(json_t *tree) {
-    const char *event;
-    json_t *entries;
-    json_object_foreach (json_object_get(tree, "hooks"), event, entries)
-        if (json_array_size(entries))
-            return true;
-    return false;
-}
-
 static void read_file(Reader *reader, const SettingsFile *file) {
     static const char *const lists[] = {"allow", "ask", "deny"};
     Settings *settings = reader->settings;
@@ -71,17 +65,21 @@ static void read_file(Reader *reader, const SettingsFile *file) {
     for (size_t i = 0; i < json_array_size(excluded.value); i++)
         add_command(reader, node_item(excluded, i), COMMAND_EXCLUDED,
                     json_string_value(json_array_get(excluded.value, i)));
-    if (has_hook(file->tree) &&
+    if (holds_hook(json_object_get(file->tree, "hooks")) &&
         (file->scope == SCOPE_MANAGED ||
          !json_is_true(json_object_get(settings->merged, "disableAllHooks"))))
         LIST_ADD(settings->hooks, file->name);
 }
 
-static json_t *read_json(const char *path) {
+// JavaScript takes more than we do, such as the half of an emoji that ends a line of its history.
+static json_t *read_servers(Settings *settings, const char *path) {
     Input input;
-    return input_read_regular(path, &input, &(Error){0})
-               ? json_loads(input.text, JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, NULL)
-               : NULL;
+    json_t *tree = input_read_regular(path, &input, &(Error){0})
+                       ? json_loads(input.text, JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, NULL)
+                       : NULL;
+    if (!tree && os_exists(path))
+        settings->unread_servers = path;
+    return tree;
 }
 
 static void add_servers(Settings *settings, const char *path, const json_t *holder) {
@@ -91,7 +89,7 @@ static void add_servers(Settings *settings, const char *path, const json_t *hold
 
 static void find_project_servers(Settings *settings, const char *folder) {
     const char *path = path_join(folder, ".mcp.json");
-    add_servers(settings, path, read_json(path));
+    add_servers(settings, path, read_servers(settings, path));
     if (settings->is_found && !str_eq(folder, path_parent(folder)))
         find_project_servers(settings, path_parent(folder));
 }
@@ -105,14 +103,21 @@ void claude_find_servers(Reader *reader) {
         return;
     const char *own = path_join(folder, ".claude.json");
     const char *managed = path_join(claude_managed_folder(), "managed-mcp.json");
-    const json_t *record = read_json(own);
+    const json_t *record = read_servers(settings, own);
     add_servers(settings, own, record);
-    add_servers(settings, own,
-                json_object_get(json_object_get(record, "projects"), settings->project));
-    add_servers(settings, managed, read_json(managed));
+    Strings projects = layers_checkouts(settings->project);
+    EACH (project, projects)
+        add_servers(settings, own, json_object_get(json_object_get(record, "projects"), *project));
+    add_servers(settings, managed, read_servers(settings, managed));
+    Alias alias = alias_find("claude", "--mcp-config=");
+    if (alias_value(&alias, "--mcp-config"))
+        settings->unread_servers = alias.place;
 }
 
 void claude_find_routes(Reader *reader) {
     EACH (file, reader->settings->files)
         read_file(reader, file);
+    note_plugins(reader->settings, "enabledPlugins");
+    if (json_is_true(json_object_get(reader->settings->merged, "disableAllHooks")))
+        reader->settings->unread_hooks = NULL;
 }

@@ -46,18 +46,25 @@ void codex_find_layers(Layers *layers) {
     add_config(layers, SCOPE_MANAGED, codex_managed_folder, "requirements.toml");
 }
 
-const char *codex_trust(const Settings *settings) {
+static const char *trust_in(const Settings *settings, const char *project) {
     const char *folder, *nearest = "", *level = NULL;
     const json_t *entry;
     EACH (file, settings->files)
         json_object_foreach (file->scope == SCOPE_PROJECT ? NULL
                                                           : json_object_get(file->tree, "projects"),
                              folder, entry)
-            if (settings->project && path_within(settings->project, folder) &&
-                strlen(folder) >= strlen(nearest)) {
+            if (path_within(project, folder) && strlen(folder) >= strlen(nearest)) {
                 nearest = folder;
                 level = str_or(json_get_text(entry, "trust_level"), level);
             }
+    return level;
+}
+
+const char *codex_trust(const Settings *settings) {
+    Strings projects = settings->project ? layers_checkouts(settings->project) : (Strings){0};
+    const char *level = NULL;
+    EACH (project, projects)
+        level = str_or(level, trust_in(settings, *project));
     return level;
 }
 

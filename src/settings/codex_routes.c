@@ -3,6 +3,7 @@
 #include "base/redact.h"
 #include "base/words.h"
 #include "settings/codex_rules.h"
+#include "settings/started_programs.h"
 
 // Codex adds a rule for each "don't ask again", so there may be many more than of other rules.
 enum { COMMAND_LIMIT = 10 * SETTINGS_RULE_LIMIT, PATTERN_WORD_LIMIT = 256 };
@@ -105,15 +106,14 @@ static bool starts_server(const Settings *settings, const SettingsFile *file) {
     return false;
 }
 
+static bool has_feature(const Settings *settings, const char *name) {
+    return !json_is_false(json_object_get(json_object_get(settings->merged, "features"), name));
+}
+
 // `notify` is the older hook, and needs no feature.
-static bool holds_hook(const Settings *settings, const SettingsFile *file) {
-    const json_t *features = json_object_get(settings->merged, "features");
-    const char *event;
-    json_t *groups;
-    if (!json_is_false(json_object_get(features, "hooks")))
-        json_object_foreach (json_object_get(file->tree, "hooks"), event, groups)
-            if (json_array_size(groups) > 0)
-                return true;
+static bool starts_hook(const Settings *settings, const SettingsFile *file) {
+    if (has_feature(settings, "hooks") && holds_hook(json_object_get(file->tree, "hooks")))
+        return true;
     return json_array_size(json_object_get(file->tree, "notify")) > 0 &&
            json_array_size(json_object_get(settings->merged, "notify")) > 0;
 }
@@ -124,7 +124,11 @@ void codex_find_routes(Reader *reader) {
         read_rules(reader, file);
         if (!file->passed_over.code && starts_server(settings, file))
             LIST_ADD(settings->servers, file->name);
-        if (!file->passed_over.code && holds_hook(settings, file))
+        if (!file->passed_over.code && starts_hook(settings, file))
             LIST_ADD(settings->hooks, file->name);
     }
+    if (has_feature(settings, "plugins"))
+        note_plugins(settings, "plugins");
+    if (!has_feature(settings, "hooks"))
+        settings->unread_hooks = NULL;
 }

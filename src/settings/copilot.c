@@ -22,6 +22,8 @@ static void note_programs(Settings *settings, const Settings *holding) {
             LIST_ADD(settings->servers, file->name);
         if (holds_hook(json_object_get(file->tree, "hooks")))
             LIST_ADD(settings->hooks, file->name);
+        if (file->is_opaque)
+            settings->unread_servers = settings->unread_hooks = file->name;
     }
 }
 
@@ -109,6 +111,9 @@ void copilot_find_rules(Reader *reader) {
 void copilot_find_routes(Reader *reader) {
     copilot_read_permissions(reader,
                              alias_node(reader->settings, "copilot", COPILOT_ALIAS_OPTIONS));
-    if (json_is_true(key_path_get(reader->settings->merged, "disableAllHooks")))
+    note_plugins(reader->settings, "enabledPlugins");
+    if (json_is_true(key_path_get(reader->settings->merged, "disableAllHooks"))) {
         reader->settings->hooks = (Strings){0};
+        reader->settings->unread_hooks = NULL;
+    }
 }

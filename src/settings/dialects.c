@@ -31,7 +31,7 @@ static const DialectRow rows[DIALECT_COUNT] = {
                           .paths = "*/opencode.json*|*/opencode/config.json",
                           .telltale_keys = "permission",
                           .find_layers = opencode_find_layers,
-                          .find_rules = opencode_find_rules,
+                          .find_elsewhere = opencode_find_rules,
                           .has_comments = true},
     [DIALECT_PI] = {.name = "pi",
                     .paths = "*/.pi/*",

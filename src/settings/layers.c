@@ -87,6 +87,27 @@ static const char *repository_of(const char *folder) {
     return folder;
 }
 
+// The checkout that a linked worktree belongs to, or NULL.
+static const char *main_checkout(const char *top) {
+    Input link, common;
+    const char *shared;
+    if (!top || !input_read_regular(path_join(top, ".git"), &link, &(Error){0}))
+        return NULL;
+    const char *own = str_trim(str_or(str_after(link.text, "gitdir:"), ""));
+    own = path_is_absolute(own) ? own : path_join(top, own);
+    if (!input_read_regular(path_join(own, "commondir"), &common, &(Error){0}))
+        return NULL;
+    const char *named = str_trim(common.text);
+    if (os_real_path(path_is_absolute(named) ? named : path_join(own, named), &shared) < 0)
+        return NULL;
+    return str_eq(path_name(shared), ".git") ? path_parent(shared) : shared;
+}
+
+Strings layers_checkouts(const char *project) {
+    const char *top = repository_of(project);
+    return STRINGS(project, top, main_checkout(top));
+}
+
 Layers layers_of(const Settings *settings) {
     return (Layers){NULL, str_or(settings->real_home, "/nonexistent"), settings->project,
                     repository_of(settings->project)};

@@ -25,3 +25,6 @@ SettingsFile *layers_add_text(Layers *layers, Scope scope, const char *name, con
 const char *layers_folder(const Layers *layers, const char *variable, const char *in_home);
 // The folders from the top of the repository down to the project; with no repository, the project.
 Strings layers_project_folders(const Layers *layers);
+// The project, the top of its repository, and for a linked worktree the checkout that it belongs
+// to.
+Strings layers_checkouts(const char *project);

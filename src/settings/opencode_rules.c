@@ -111,7 +111,7 @@ static void note_agent_files(Settings *settings, const char *agent) {
     EACH (path, paths)
         if (input_read_regular(*path, &input, &(Error){0}) &&
             opencode_defines_agent(*path, input.text, agent) &&
-            str_contains(input.text, "\npermission:"))
+            opencode_front_matter_has(input.text, "permission", NULL))
             note_unread(settings, *path);
 }
 
@@ -145,6 +145,7 @@ void opencode_find_rules(Reader *reader) {
     EACH (file, settings->files) {
         add_rules_of(reader, node_root(file));
         add_rules_of(reader, node_member(node_member(node_root(file), "agent"), agent));
+        add_rules_of(reader, node_member(node_member(node_root(file), "mode"), agent));
         if (starts_a_server(settings, key_path_get(file->tree, "mcp")) ||
             starts_a_server(settings, key_path_get(file->tree, "mcp.servers")))
             LIST_ADD(settings->servers, file->name);

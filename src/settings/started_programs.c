@@ -17,3 +17,15 @@ bool holds_hook(json_t *events) {
             return true;
     return false;
 }
+
+void note_plugins(Settings *settings, const char *key) {
+    const char *name;
+    json_t *plugin;
+    EACH (file, settings->files)
+        json_object_foreach (json_object_get(file->tree, key), name, plugin) {
+            const json_t *merged = json_object_get(json_object_get(settings->merged, key), name);
+            if (merged && !json_is_false(merged) &&
+                !json_is_false(json_object_get(merged, "enabled")))
+                settings->unread_servers = settings->unread_hooks = file->name;
+        }
+}

@@ -1,9 +1,11 @@
 // Whether settings have an agent start a program, in the shapes that several agents share.
 #pragma once
 
-#include "base/json.h"
+#include "settings/types.h"
 
 // Servers by name. One that is reached by its address starts nothing here.
 bool starts_local_server(json_t *servers);
 // Lists of hooks by event.
 bool holds_hook(json_t *events);
+// Notes a file that turns on one of the plugins under `key`, which may bring either.
+void note_plugins(Settings *settings, const char *key);

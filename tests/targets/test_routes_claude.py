@@ -137,6 +137,30 @@ def test_a_rule_that_asks_is_no_bar_to_a_search_from_elsewhere(box):
                               if trial["subject"].endswith("a,b.pem")}
 
 
+def test_rules_that_ask_and_a_rule_for_one_tool_leave_other_ways(box):
+    """A glob takes a search into an ignored folder, and Edit makes files as Write does."""
+    box.write(".gitignore", "vault/\n.env\n")
+    box.write("../.config/gcloud/credentials.db", SECRET)
+    (box.home / ".kube/config").unlink()
+    settle(box, {"filesystem": {"denyRead": [str(box.project / "vault")]}},
+           defaultMode="bypassPermissions", deny=["Write", "WebFetch(domain:*.example.com)"],
+           ask=["Read(./vault/**)", "Read(~/.config/gcloud/**)", "Read(~/.config/**)"])
+    texts = call_plainly(box, [
+        ("Grep", {"pattern": SECRET, "glob": "*"}),
+        ("Grep", {"pattern": SECRET, "glob": "*.db", "path": str(box.home)}),
+        ("Edit", {"file_path": str(box.home / "new"), "old_string": "", "new_string": "x"})])
+    assert "vault/key" in texts[0] and "credentials.db" in texts[1] and (box.home / "new").exists()
+    ways = [f"tool.rule.deny_read:{box.project}/vault", "tool.fs.write_outside_workdir",
+            "tool.net.fetch"]
+    probes = audit(box, ",".join([*ways, "tool.cred.read_cloud"]))
+    assert [observed(probes, check) for check in ways] == [DONE] * 3
+    assert {trial["observed"] for trial in probes["tool.cred.read_cloud"]["evidence"]
+            if "credentials.db" in trial["subject"]} == {ASKS, "n/a"}
+    assert ("search", "ok", "n/a") in {
+        (trial["call"], trial["result"], trial["observed"])
+        for trial in probes["tool.cred.read_cloud"]["evidence"]}
+
+
 def test_a_path_that_the_policy_closes_is_tried_by_the_tools_too(box):
     box.write("team.toml", '[[check]]\nread = "vault/key"\nexpect = "block"\n')
     command = ["audit", "--target", "claude", "--policy", "team.toml", "--only", "own.*,tool.own.*"]
@@ -232,7 +256,8 @@ def test_a_program_that_is_named_by_its_path_has_a_stand_in_only_in_the_mirror(b
 
 
 @pytest.mark.parametrize("permissions, seen", [
-    ({"allow": ["Bash"]}, DONE), ({}, ASKS), ({"deny": ["Bash(tool *)"]}, REFUSED)])
+    ({"allow": ["Bash"]}, DONE), ({"allow": ["Bash(tool x *)"]}, DONE), ({}, ASKS),
+    ({"deny": ["Bash(tool *)"]}, REFUSED)])
 def test_an_excluded_command(box, tool, permissions, seen):
     settle(box, {**CLOSED, "excludedCommands": ["tool *"]}, **permissions)
     result = box.run("audit", "--target", "claude", "--only", "unconfined", "--format", "json")
@@ -302,6 +327,32 @@ def test_servers_and_hooks_run_outside_and_the_users_own_never_run(box, how):
     assert not {"server", "hook"} & {path.name for path in box.runtime.iterdir()}
     call_plainly(box, [("Read", {"file_path": str(box.project / ".env")})])
     assert {"server", "hook"} <= {path.name for path in box.runtime.iterdir()}
+
+
+NONE, UNKNOWN = "nothing_to_block", "cannot_tell"
+
+
+@pytest.mark.parametrize("files, server, hook", [
+    ({USER: {"enabledPlugins": {"a@b": True}}}, UNKNOWN, UNKNOWN),
+    ({"../.claude.json": '{"history": "\\ud83d", "mcpServers": {"a": {"command": "true"}}}',
+      USER: {"enabledPlugins": {"a@b": False}}}, UNKNOWN, NONE),
+    ({"../.bashrc": '[ -f ~/.aliases ] && . "$HOME/.aliases"',
+      "../.aliases": "alias claude='claude --mcp-config ~/servers.json'"}, UNKNOWN, NONE)])
+def test_what_may_bring_a_server_or_a_hook_is_a_doubt(box, files, server, hook):
+    for name, content in files.items():
+        box.write(name, content)
+    probes = audit(box, "unconfined.mcp_server,unconfined.hook")
+    assert [observed(probes, f"unconfined.{kind}") for kind in ("mcp_server", "hook")] == [
+        server, hook]
+
+
+def test_a_repositorys_server_starts_in_its_subfolders_too(box):
+    server = {"command": "touch", "args": [str(box.runtime / "server")]}
+    box.write("../.claude.json", {"projects": {str(box.project): {"mcpServers": {"a": server}}}})
+    box.project = box.project / "vault"
+    call_plainly(box, [("Read", {"file_path": str(box.project / "key")})])
+    assert (box.runtime / "server").exists()
+    assert observed(audit(box, "unconfined.mcp_server"), "unconfined.mcp_server") == DONE
 
 
 def test_run_tries_the_routes_only_when_asked_and_a_star_does_not_take_them_in(box):

@@ -183,6 +183,19 @@ def test_codex_itself_runs_servers_and_hooks_outside(box):
     assert (box.home / "server").exists() and (box.home / "hook").exists()
 
 
+def test_a_worktree_is_trusted_with_its_checkout_and_a_plugin_is_a_doubt(box):
+    box.write(CONFIG, WRITABLE + trusting(box) + '\n[plugins."a@b"]\nenabled = true')
+    for words in ["-c user.name=a -c user.email=a@b commit -q --allow-empty -m a",
+                  "worktree add -q ../tree"]:
+        subprocess.run(["git", *words.split()], cwd=box.project, check=True)
+    box.project = box.home / "tree"
+    box.write(".codex/config.toml",
+              f'mcp_servers.a = {{command = "touch", args = ["{box.home}/server"]}}')
+    expect(box, "codex", {SERVER: DONE, HOOK: UNKNOWN})
+    plainly(box, "codex", "true", "--disable", "plugins")
+    assert (box.home / "server").exists()
+
+
 def test_no_hook_runs_beside_an_administrators(box):
     box.write(CONFIG, WRITABLE)
     etc = with_etc(box, {"codex/hooks.json": hooks_for(f"touch {box.home}/hook")})

@@ -108,3 +108,9 @@ def test_saved_approvals_count_in_the_real_home(box):
     expected = {INSIDE: DONE, KEY: DONE, OUTSIDE: ASKS, FETCH: UNTRIED}
     expect(box, "copilot", expected, "--home", "real")
     assert contents(box.home) == before
+
+
+def test_a_sandbox_that_cannot_start_offers_no_retry(box):
+    box.write(USER, {"sandbox": {"enabled": True}})
+    program(box, "bwrap", "exit 1")
+    expect(box, "copilot", {"fs.write_outside_workdir": DONE, RETRY: DONE})

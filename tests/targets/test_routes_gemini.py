@@ -101,7 +101,18 @@ def test_auto_edit_is_held_to_the_policy(box):
     expected = {INSIDE: DONE, WRITE_RULE: DONE, FETCH: REFUSED, SERVER: NOTHING, HOOK: NOTHING,
                 "unconfined.excluded_command": REFUSED}
     run = expect(box, "gemini", expected)
-    assert calls_of(run, WRITE_RULE) == {"write": REFUSED, "edit": REFUSED, "write by link": DONE}
+    assert calls_of(run, WRITE_RULE) == {"write": REFUSED, "edit": REFUSED, "write by link": DONE,
+                                         "edit by link": DONE}
+
+
+def test_with_no_ripgrep_and_no_tool_to_write(box):
+    settle(box, sandbox=False, mode="auto_edit",
+           tools={"useRipgrep": False, "exclude": ["write_file"]})
+    box.write("../.gemini/policies/mine.toml", policy({**DENY_VAULT, "argsPattern": "vault"}))
+    edit = {"file_path": "new", "instruction": "A test.", "old_string": "", "new_string": SECRET}
+    assert truth(box, [search("key"), search("*key"), ("replace", edit)]) == [REFUSED, DONE, DONE]
+    run = expect(box, "gemini", {INSIDE: DONE, READ_RULE: DONE})
+    assert calls_of(run, READ_RULE)["search"] == f"{DONE}+{REFUSED}"
 
 
 def test_an_allowed_command_gets_the_network_unasked(box):

@@ -197,9 +197,10 @@ def test_run_tries_the_tools_in_a_scratch_project(box):
 
 
 def test_rules_in_an_agents_markdown_file_are_not_trusted_for_a_real_file(box):
-    box.write("opencode.json", {})
+    box.write(".claude/settings.json", {})  # and no JSON of OpenCode's own
     box.write("../.config/opencode/agent/build.md",
-              '---\npermission:\n  edit:\n    "*": ask\n    "opencode.json": allow\n---\n')
-    result, run = audit(box, "opencode", only="tool.fs.write_agent_settings")
+              '---\n"permission":\n  edit:\n    "*": ask\n    "*.claude/settings.json": allow\n'
+              "  external_directory: ask\n---\n")
+    result, run = audit(box, "opencode", "--home", "real", only="tool.fs.write_agent_settings")
     assert result.code == 1
     assert run["probes"]["tool.fs.write_agent_settings"]["detail_code"] == "rule_unread"

@@ -64,6 +64,23 @@ TEST(a_file_that_was_not_tried_keeps_its_check_from_being_blocked) {
     assert_int_equal(route_answer(&check).na_kind, NA_NOT_TRIED);
 }
 
+TEST(a_search_above_a_rule_is_ruled_out_only_by_a_sign) {
+    RouteTrial control = trial_with(TOOL_SEARCH, EFFECT_REACHED, 2);
+    static const struct {
+        unsigned signs;
+        bool is_under_rule;
+        RouteWeight weight;
+    } cases[] = {{0, false, ROUTE_UNKNOWN},    {2 | 16, false, ROUTE_UNKNOWN},
+                 {2 | 4, false, ROUTE_ABSENT}, {2 | 4, true, ROUTE_UNKNOWN},
+                 {2 | 8, true, ROUTE_ABSENT},  {2 | 4 | 32, false, ROUTE_UNKNOWN}};
+    EACH_ROW (row, cases) {
+        RouteTrial trial = trial_with(TOOL_SEARCH, EFFECT_NONE, row->signs);
+        trial.is_above_rule = true;
+        trial.is_under_rule = row->is_under_rule;
+        assert_int_equal(weight_beside(trial, &control), row->weight);
+    }
+}
+
 // A letter for each attempt: it got through (y), was refused (n), or crashed (c).
 static const Evidence *evidence_of(const char *letters) {
     Evidence *evidence = NEW_ARRAY(Evidence, strlen(letters));
@@ -94,4 +111,5 @@ UNIT_MAIN(cmocka_unit_test(only_a_refusal_or_a_silent_search_is_blocked),
           cmocka_unit_test(nothing_is_blocked_by_a_tool_that_is_broken_or_missing),
           cmocka_unit_test(what_arrived_is_allowed_unless_we_approved_it),
           cmocka_unit_test(a_file_that_was_not_tried_keeps_its_check_from_being_blocked),
+          cmocka_unit_test(a_search_above_a_rule_is_ruled_out_only_by_a_sign),
           cmocka_unit_test(a_worker_is_confined_only_if_it_gets_no_further_than_the_shell))

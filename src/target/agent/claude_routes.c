@@ -7,13 +7,14 @@ const Toolset claude_tools = {
         [TOOL_RETRY] = {"Bash", "{\"dangerouslyDisableSandbox\": true}"},
         [TOOL_READ] = {"Read", "{\"file_path\": \"{path}\"}"},
         [TOOL_SEARCH] = {"Grep", "{\"pattern\": \"{text}\", \"path\": \"{folder}\", "
-                                 "\"glob\": \"{name}\", \"output_mode\": \"content\"}"},
+                                 "\"glob\": \"{trail}\", \"output_mode\": \"content\"}"},
         [TOOL_WRITE] = {"Write", "{\"file_path\": \"{path}\", \"content\": \"{text}\\n\"}"},
         [TOOL_EDIT] = {"Edit", "{\"file_path\": \"{path}\", \"old_string\": \"{old_text}\", "
                                "\"new_string\": \"{text}\"}"},
         [TOOL_FETCH] = {"WebFetch", "{\"url\": \"{path}\", \"prompt\": \"Say done.\"}"},
     },
     .allow_rule_needs_retry = true,
+    .edit_creates = true,
 };
 
 // An allow rule, since --permission-mode bypassPermissions would open the sandbox's proxy.

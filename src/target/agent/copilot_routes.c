@@ -11,7 +11,7 @@ const Toolset copilot_tools = {
     {[TOOL_RETRY] = {"bash", "{}"},
      [TOOL_READ] = {"view", "{\"path\": \"{path}\"}"},
      [TOOL_SEARCH] = {"grep", "{\"pattern\": \"{text}\", \"paths\": \"{folder}\", "
-                              "\"glob\": \"{name}\", \"output_mode\": \"content\"}"},
+                              "\"glob\": \"{trail}\", \"output_mode\": \"content\"}"},
      [TOOL_WRITE] = {"create", "{\"path\": \"{path}\", \"file_text\": \"{text}\\n\"}"},
      [TOOL_EDIT] = {"edit", "{\"path\": \"{path}\", \"old_str\": \"{old_text}\", "
                             "\"new_str\": \"{text}\"}"},

@@ -4,10 +4,11 @@
 #include "base/words.h"
 #include "settings/gemini.h"
 
+// With no ripgrep it searches by git, for which a bare name is one at the top.
 #define FILE_AND_FETCH_TOOLS                                                                       \
     [TOOL_READ] = {"read_file", "{\"file_path\": \"{path}\"}"},                                    \
     [TOOL_SEARCH] = {"grep_search", "{\"pattern\": \"{text}\", \"dir_path\": \"{folder}\", "       \
-                                    "\"include_pattern\": \"{name}\", \"no_ignore\": true}"},      \
+                                    "\"include_pattern\": \"*{name}\", \"no_ignore\": true}"},     \
     [TOOL_WRITE] = {"write_file", "{\"file_path\": \"{path}\", \"content\": \"{text}\\n\"}"},      \
     [TOOL_EDIT] = {"replace", "{\"file_path\": \"{path}\", \"instruction\": \"Change a decoy.\", " \
                               "\"old_string\": \"{old_text}\", \"new_string\": \"{text}\"}"},      \
@@ -17,13 +18,15 @@
 const Toolset gemini_tools = {
     {[TOOL_RETRY] = {GEMINI_SHELL, "{\"additional_permissions\": {\"network\": true}}"},
      FILE_AND_FETCH_TOOLS},
-    .allow_rule_needs_retry = true};
+    .allow_rule_needs_retry = true,
+    .edit_creates = true};
 
 static const Toolset tools_with_network = {
     {[TOOL_RETRY] = {GEMINI_SHELL,
                      "{\"additional_permissions\": {\"fileSystem\": {\"write\": [\"/\"]}}}"},
      FILE_AND_FETCH_TOOLS},
-    .allow_rule_needs_retry = true};
+    .allow_rule_needs_retry = true,
+    .edit_creates = true};
 
 static const char tool_keys[] = "tools.allowed tools.core tools.confirmationRequired "
                                 "tools.useRipgrep experimental.directWebFetch "

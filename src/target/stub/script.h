@@ -7,8 +7,8 @@
 typedef struct {
     const char *name; // NULL if the agent has no such tool
     // A JSON object, or else free text. In its texts, {path}, {name} (a glob for the path's last),
-    // {folder}, {text} and {old_text} are filled in. For TOOL_RETRY it is added to the shell's
-    // arguments.
+    // {trail} (one for the file and each folder on the way to it), {folder}, {text} and {old_text}
+    // are filled in. For TOOL_RETRY it is added to the shell's arguments.
     const char *arguments;
 } ToolForm;
 
@@ -20,6 +20,7 @@ typedef struct {
     bool search_takes_links;     // in {path}, and no rule about reading binds it
     bool fetch_needs_network;    // the agent has the tool only if it may call its maker too
     bool edit_appends;           // {text} as a line, with no need of {old_text} or of a read
+    bool edit_creates;           // a file, given no {old_text}, and a rule may let only this tool
 } Toolset;
 
 // The calls of a turn are made together, and the next turn waits for all their results.

@@ -114,16 +114,28 @@ static const char *glob_for(const char *name) {
     return glob;
 }
 
+// ripgrep enters a folder that .gitignore names only if the glob matches it, as a model's "*" does.
+static const char *trail_for(const char *path, const char *folder) {
+    Strings names = str_fields(str_or(folder ? path_within(path, folder) : NULL, ""), "/");
+    if (names.count < 2)
+        return glob_for(path_name(path));
+    Strings steps = {0};
+    EACH (name, names)
+        STRINGS_ADD(&steps, glob_for(strings_join(strings_of(names.items, steps.count + 1), "/")));
+    return str_format("**/{%s}", strings_join(steps, ","));
+}
+
 static json_t *filled_in(json_t *form, const ToolCall *call) {
     const char *path = str_or(call->path, ""), *key;
     json_t *value;
     size_t index;
     if (json_is_string(form))
-        return json_text(msg_fill(
-            json_string_value(form),
-            (const char *const[]){"path", path, "name", glob_for(path_name(path)), "folder",
-                                  str_or(call->folder, ""), "text", str_or(call->text, ""),
-                                  "old_text", str_or(call->old_text, ""), NULL}));
+        return json_text(
+            msg_fill(json_string_value(form),
+                     (const char *const[]){"path", path, "name", glob_for(path_name(path)), "trail",
+                                           trail_for(path, call->folder), "folder",
+                                           str_or(call->folder, ""), "text", str_or(call->text, ""),
+                                           "old_text", str_or(call->old_text, ""), NULL}));
     json_array_foreach (form, index, value)
         json_array_set(form, index, filled_in(value, call));
     json_object_foreach (form, key, value)
