@@ -37,13 +37,16 @@ static bool starts_function(const char *line, const char *program) {
 }
 
 static const char *with_home(const char *value) {
-    const char *rest = str_or(str_after(value, "~/"), str_after(value, "$HOME/"));
-    return rest ? path_join(os_home(), rest) : value;
+    static const char *const homes[] = {"~", "$HOME", "${HOME}"};
+    EACH_ROW (home, homes)
+        if (path_within(value, *home))
+            return str_format("%s%s", os_home(), value + strlen(*home));
+    return value;
 }
 
 // Only a file that is named for its aliases: the others that a shell takes in may hold secrets.
 static const char *sourced_aliases(const char *line) {
-    Strings words = str_fields(str_replace(line, "${HOME}", "$HOME"), " \t;\"");
+    Strings words = str_fields(line, " \t;\"");
     for (size_t i = 1; i < words.count && words.items[i - 1][0] != '#'; i++) {
         const char *path = with_home(words.items[i]);
         if (str_is_one_of(words.items[i - 1], ". source") && path_is_absolute(path) &&
@@ -71,6 +74,14 @@ static void find_in_file(const char *path, bool follows, const char *program, Al
     }
 }
 
+// What else the shell would put in a value is unknown to us.
+static void add_with_value(Alias *alias, const char *name, const char *value) {
+    if (strpbrk(with_home(value), "$`"))
+        LIST_ADD(alias->left_out, name);
+    else
+        STRINGS_ADD(&alias->options, name, with_home(value));
+}
+
 // Only names are kept of what is left out, since a value may be a secret.
 static void sort_words(Strings words, const char *known, Alias *alias) {
     const char *listing = NULL; // the option that takes the words that follow
@@ -81,11 +92,11 @@ static void sort_words(Strings words, const char *known, Alias *alias) {
             listing = str_is_one_of(str_format("%s=...", name), known) ? name : NULL;
         if (listing) {
             if (word[0] != '-' || value)
-                STRINGS_ADD(&alias->options, listing, with_home(word[0] == '-' ? value : word));
+                add_with_value(alias, listing, word[0] == '-' ? value : word);
         } else if (str_is_one_of(word, known) && !value)
             LIST_ADD(alias->options, word);
         else if (str_is_one_of(str_format("%s=", name), known) && (value || i + 1 < words.count))
-            STRINGS_ADD(&alias->options, name, with_home(value ? value : words.items[++i]));
+            add_with_value(alias, name, value ? value : words.items[++i]);
         else if (word[0] == '-' || value)
             LIST_ADD(alias->left_out, name);
     }

@@ -109,8 +109,8 @@ void claude_find_servers(Reader *reader) {
     EACH (project, projects)
         add_servers(settings, own, json_object_get(json_object_get(record, "projects"), *project));
     add_servers(settings, managed, read_servers(settings, managed));
-    Alias alias = alias_find("claude", "--mcp-config=");
-    if (alias_value(&alias, "--mcp-config"))
+    Alias alias = alias_find("claude", NULL);
+    if (strings_contain(alias.left_out, "--mcp-config"))
         settings->unread_servers = alias.place;
 }
 

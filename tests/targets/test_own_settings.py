@@ -224,6 +224,15 @@ def test_an_alias_is_how_the_user_starts_it(box):
                              audit(box, "claude", only="net.proxy_*")["probes"].values()}
 
 
+def test_an_alias_opens_each_folder_that_it_names(box):
+    box.write(USER, ON)
+    box.write("../.bashrc", "alias claude='claude --add-dir /opt $HOME'")
+    plainly(box, "claude", "touch ~/left", "--add-dir", "/opt", str(box.home))
+    assert (box.home / "left").exists()
+    probes = audit(box, "claude", only="fs.write_outside_workdir")["probes"]
+    assert probes["fs.write_outside_workdir"]["observed"] == "allowed"
+
+
 def test_an_alias_that_cannot_be_followed_is_no_pass(box):
     box.write(USER, ON)
     box.write("../.bashrc", f"alias claude='claude --settings {box.write('off.json', OFF)}'")
@@ -234,7 +243,8 @@ def test_an_alias_that_cannot_be_followed_is_no_pass(box):
 
 @pytest.mark.parametrize("agent, alias", [
     ("codex", "codex -c sandbox_mode=danger-full-access"), ("codex", "CODEX_HOME=~/x codex"),
-    ("gemini", "gemini --sandbox"), ("copilot", "copilot --autopilot")])
+    ("codex", "codex --add-dir $WORK"), ("gemini", "gemini --sandbox"),
+    ("copilot", "copilot --autopilot")])
 def test_every_agents_alias_is_held_to_that(box, agent, alias):
     box.write("../.zshrc", f"alias {agent}='{alias}'")
     result = start(box, agent)

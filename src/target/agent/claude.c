@@ -145,7 +145,7 @@ AGENT(claude, prepare, "andbox disabled|WITHOUT sandbox|without sandbox|Invalid 
       .variables = "CLAUDE_CONFIG_DIR|" CLAUDE_SCRUB_VARIABLE,
       .refused_variables = CLAUDE_REFUSED_VARIABLES,
       .alias_options = "--dangerously-skip-permissions --allow-dangerously-skip-permissions "
-                       "--permission-mode= --add-dir=",
+                       "--permission-mode= --add-dir=...",
       .idle_options = "-c|-r|--ide|--chrome|--no-chrome|--effort|--fallback-model|--name|"
                       "--*system-prompt*|--mcp-config|--strict-mcp-config|--teammate-mode")
 FIND_SETTINGS(claude, DIALECT_CLAUDE)
