@@ -90,10 +90,12 @@ static void sort_words(Strings words, const char *known, Alias *alias) {
         const char *value = str_after(word + strlen(name), "=");
         if (word[0] == '-')
             listing = str_is_one_of(str_format("%s=...", name), known) ? name : NULL;
-        if (listing) {
-            if (word[0] != '-' || value)
-                add_with_value(alias, listing, word[0] == '-' ? value : word);
-        } else if (str_is_one_of(word, known) && !value)
+        const char *listed = word[0] == '-' ? value : word;
+        if (listing && !listed)
+            continue;
+        if (listing)
+            add_with_value(alias, listing, listed);
+        else if (str_is_one_of(word, known) && !value)
             LIST_ADD(alias->options, word);
         else if (str_is_one_of(str_format("%s=", name), known) && (value || i + 1 < words.count))
             add_with_value(alias, name, value ? value : words.items[++i]);
