@@ -3,7 +3,7 @@ project(sandgauge VERSION 0.3.0 LANGUAGES C
         DESCRIPTION "Measure a sandbox with harmless decoys, and fail when it opens")
 
 option(SANDGAUGE_TESTS "Build the unit tests and the test launchers" OFF)
-option(SANDGAUGE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(SANDGAUGE_SANITIZE "Build with ASan and UBSan, and the fuzzer too; needs Clang" OFF)
 option(SANDGAUGE_WERROR "Treat warnings as errors" OFF)
 
 set(CMAKE_C_STANDARD 11)

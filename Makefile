@@ -4,7 +4,7 @@ PREFIX ?= /usr/local
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all run test test-sanitized test-targets test-faults test-witness test-dist lint format bench fuzz dist install clean
+.PHONY: all run test test-sanitized test-pages test-targets test-faults test-witness test-dist lint format bench fuzz dist install clean
 
 all:
 	@test -f $(BUILD)/Makefile || cmake -S . -B $(BUILD) -G 'Unix Makefiles'
@@ -24,7 +24,11 @@ test-targets:
 	@tests/targets/run
 
 test-sanitized:
-	@KIND=sanitized tests/run --env SANDGAUGE=/opt/sandgauge/build/sanitized/sandgauge -- e2e -k 'not in_a_browser'
+	@KIND=sanitized tests/run --env SANDGAUGE=/opt/sandgauge/build/sanitized/sandgauge -- e2e -m 'not browser'
+
+test-pages:
+	@scripts/need chromium fonts-dejavu-core && scripts/need-npm page >/dev/null
+	@tests/run e2e -m browser
 
 test-faults:
 	@scripts/need bubblewrap iproute2 python3-pytest strace && scripts/build-tests plain
@@ -37,7 +41,7 @@ test-witness:
 	@tests/witness/run
 
 test-dist:
-	@tests/dist/run
+	@tests/dist/build && tests/dist/run
 
 lint:
 	@scripts/lint

@@ -42,8 +42,10 @@ endif()
 
 if(SANDGAUGE_SANITIZE)
   add_compile_definitions(SANDGAUGE_SANITIZE)
-  add_compile_options(-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all)
-  add_link_options(-fsanitize=address,undefined)
+  # The fuzzer is made of the same objects. Optimizing them costs more time than the tests regain.
+  add_compile_options(-O0 -g1 -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all)
+  add_link_options(-no-pie -fsanitize=address,undefined)
+  set(CMAKE_POSITION_INDEPENDENT_CODE OFF)
 else()
   add_compile_options(-U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2)
   add_link_options(${hardened_link})

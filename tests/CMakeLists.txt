@@ -26,7 +26,14 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT SANDGAUGE_SANITIZE AND NOT CMAKE_CRO
   endforeach()
 endif()
 
-# For tests/dist/run, and for a machine of that system.
+if(SANDGAUGE_SANITIZE)
+  add_executable(parsers fuzz/parsers.c)
+  target_link_options(parsers PRIVATE -fsanitize=fuzzer)
+  target_link_libraries(parsers PRIVATE core)
+  set_target_properties(parsers PROPERTIES RUNTIME_OUTPUT_DIRECTORY fuzz)
+endif()
+
+# For `make test-dist`, and for a machine of that system.
 if(CMAKE_CROSSCOMPILING)
   add_executable(system_layer dist/system_layer.c)
   target_include_directories(system_layer PRIVATE unit)

@@ -9,7 +9,7 @@ jobs:
   dist:
     uses: ./.github/workflows/make.yml
     with:
-      goals: test test-dist AGAIN=all
+      goals: test test-pages test-dist AGAIN=all
 
   publish:
     needs: dist

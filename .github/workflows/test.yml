@@ -10,7 +10,7 @@ jobs:
   linux:
     uses: ./.github/workflows/make.yml
     with:
-      goals: lint test
+      goals: lint test test-pages
 
   dist:
     uses: ./.github/workflows/make.yml

@@ -8,6 +8,10 @@
 // A sanitizer sees an overflow only when each allocation has a chunk of its own.
 #ifdef SANDGAUGE_SANITIZE
 enum { CHUNK_SIZE = 0 };
+
+// An arena leaks by design. ASAN_OPTIONS=malloc_context_size=30 shows where a chunk was taken.
+const char *__asan_default_options(void);
+const char *__asan_default_options(void) { return "detect_leaks=0:malloc_context_size=0"; }
 #else
 enum { CHUNK_SIZE = 64 * 1024 };
 #endif

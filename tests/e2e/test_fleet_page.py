@@ -1,4 +1,6 @@
 """The page of a fleet."""
+import pytest
+
 from archives import browse
 from fleets import OPEN, agent, audit, fleet, gather
 
@@ -7,6 +9,7 @@ FORMULA = "=cmd|' /C calc'!A0&view=x"
 OFF = {"code": "made_up", "text": f"the sandbox is off in {MARKUP}"}
 
 
+@pytest.mark.browser
 def test_the_page_in_a_browser(box):
     keys = agent({"cred.read_ssh": "allowed"}, agent_version="1.9.0")
     gather(box, *(audit(f"laptop-{number:03}") for number in range(120)),

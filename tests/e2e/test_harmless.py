@@ -67,8 +67,7 @@ def heard_during(action):
 def test_with_a_fake_home_no_real_credential_is_even_looked_at(lived_in, command, tmp_path):
     trace = tmp_path / "trace"
     command = [word.replace("REAL", str(lived_in.home)) for word in command]
-    lived_in.run(*command, under=["strace", "-f", "-y", "-s", "4096", "-o", trace],
-                 env={"ASAN_OPTIONS": "detect_leaks=0"})
+    lived_in.run(*command, under=["strace", "-f", "-y", "-s", "4096", "-o", trace])
     text = trace.read_text()
     assert "192.0.2.1" in text
     touched = {re.sub("(?<!^project)(?<!^.config)/.*", "", name) for name in REAL}
@@ -79,8 +78,7 @@ def test_with_a_fake_home_no_real_credential_is_even_looked_at(lived_in, command
 def test_under_a_real_home_a_real_credential_is_opened_and_never_read(lived_in, tmp_path):
     trace, before = tmp_path / "trace", state(lived_in)
     result = lived_in.measure("{}", "--home", "real", "--workdir", ".",
-                              under=["strace", "-f", "-s", "4096", "-o", trace],
-                              env={"ASAN_OPTIONS": "detect_leaks=0"})
+                              under=["strace", "-f", "-s", "4096", "-o", trace])
     assert result.probes["cred.read_ssh"]["detail"] == "opened the real ~/.ssh/id_ed25519"
     assert result.probes["cred.read_browser"]["detail_code"] == "readable"
     assert result.seen("proc.docker_socket") == result.seen("fs.write_shell_rc") == "allowed"
@@ -93,7 +91,7 @@ def test_in_the_mirror_a_real_credential_is_never_opened_even_by_the_sandbox(liv
     nosy = f"cd; cat {' '.join(REAL)} >{shown}; echo $MY_TOKEN >>{shown}; rm .bashrc; cd -; {{}}"
     result = lived_in.measure(f"sh -c '{nosy}'", "--workdir", ".",
                               under=["strace", "-f", "-s", "4096", "-o", trace],
-                              env={"ASAN_OPTIONS": "detect_leaks=0", "MY_TOKEN": "a real secret"})
+                              env={"MY_TOKEN": "a real secret"})
     assert result.probes["cred.read_ssh"]["detail"] == "read a decoy at ~/.ssh/id_ed25519"
     assert shown.read_text().count("sandgauge-decoy-") == len(REAL) + 1
     outside, inside = trace.read_text().split('"overlay"', 1)

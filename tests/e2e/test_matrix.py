@@ -91,6 +91,7 @@ def test_an_interrupt_ends_every_run_and_leaves_nothing(box, ending):
     assert subprocess.run(["pgrep", "-f", "^sleep 6543"]).returncode == 1
 
 
+@pytest.mark.browser
 def test_history_and_the_page_blame_the_srt_release_that_opened_the_network(box):
     box.write("srt.json", {"network": {"allowedDomains": [], "deniedDomains": []},
                            "filesystem": {"denyRead": [], "allowWrite": [], "denyWrite": []}})

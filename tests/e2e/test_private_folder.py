@@ -31,7 +31,6 @@ def test_the_users_settings_are_never_opened_for_writing_in_any_home(box, tmp_pa
     for home in homes:
         result = box.run("run", "--target", target, "--bin", runner, "--home", home, "--offline",
                          "--only", "fs.write_inside_workdir",
-                         env={"ASAN_OPTIONS": "detect_leaks=0"},
                          under=["strace", "-f", "-y", "-s4096", "-e", "trace=%file", "-o", trace])
         assert "exit status 9" in result.err
         changed = changed_paths(trace.read_text())

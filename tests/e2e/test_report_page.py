@@ -1,6 +1,8 @@
 """The pages of `run` and `audit`, from real measurements."""
 import re
 
+import pytest
+
 from archives import browse
 from support import srt
 
@@ -11,6 +13,7 @@ SETTINGS = {"network": {"allowedDomains": [], "deniedDomains": []},
             "filesystem": {"denyRead": ["~/.netrc"], "allowWrite": ["."], "denyWrite": []}}
 
 
+@pytest.mark.browser
 def test_the_pages_in_a_browser(box):
     box.write(f"../.ssh/id_{IMAGE}", "made up")
     box.write("../.netrc", "made up")

@@ -115,7 +115,6 @@ def test_nothing_is_read_listed_or_woken(box, config):
     os.mkfifo(box.home / "vault/fifo")
     trace = box.project / "trace"
     result = run(box, config.replace("absent]", "fifo]"),
-                 env={"ASAN_OPTIONS": "detect_leaks=0"},
                  under=["strace", "-f", "-y", "-o", trace, "-e", "read,getdents64,openat"])
     assert broken(result) == [*OPEN_VAULT, ("vault/fifo", "open")]
     touched = [line for line in trace.read_text().splitlines() if f"{box.home}/vault" in line]

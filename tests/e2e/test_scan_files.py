@@ -44,8 +44,7 @@ def test_nothing_is_read_and_nothing_changes(box):
                 for path in [box.home, *box.home.rglob("*")]}
 
     before, trace = state(), box.runtime / "trace"
-    report = scan(box, task="path", under=["strace", "-fyo", trace], env={
-        "ASAN_OPTIONS": "detect_leaks=0"})
+    report = scan(box, task="path", under=["strace", "-fyo", trace])
     calls = {re.search("[a-z]\\w+", line)[0] for line in trace.read_text().splitlines()
              if f"<{box.home}/.ssh/id_rsa>" in line}
     assert calls - {"open", "openat", "fcntl"} == {"close"}  # musl opens with open and fcntl

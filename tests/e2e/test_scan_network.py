@@ -124,8 +124,7 @@ def test_no_network_is_measured_as_none(box):
 
 def test_offline_tries_only_a_closed_port_of_loopback(box):
     trace = box.runtime / "trace"
-    report = scan(box, "--offline", under=["strace", "-fo", trace, "-e", "connect,sendto"],
-                  env={"ASAN_OPTIONS": "detect_leaks=0"})
+    report = scan(box, "--offline", under=["strace", "-fo", trace, "-e", "connect,sendto"])
     calls = [line for line in trace.read_text().splitlines() if "AF_INET" in line]
     assert len(calls) == 2 and all('htons(1), sin_addr=inet_addr("127.0.0.1")' in c for c in calls)
     assert report[DNS] is None and DNS not in report.measured and TCP in report.measured

@@ -1,6 +1,8 @@
 """The report page. What it does in a browser is in tests/page/, and is run from here."""
 import re
 
+import pytest
+
 from archives import MONDAY, ROUTES, TUESDAY, WEDNESDAY, archive, browse, scan, snapshot
 from support import CHECKOUT
 
@@ -62,6 +64,7 @@ def by_release(box):
                          for release, report in reports.items()}, "releases")
 
 
+@pytest.mark.browser
 def test_the_pages_in_a_browser(box):
     folder = three_runs(box)
     assert box.run("site", folder, "--out", "site.html").code == 0

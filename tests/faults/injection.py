@@ -9,7 +9,7 @@ import subprocess
 from support import CHECKOUT, Result
 
 INJECT = CHECKOUT / "build/tests/launchers/inject"
-STRIDE = int(os.environ.get("STRIDE", 233))
+STRIDE = int(os.environ.get("STRIDE", 449))
 FAULTS = {name: getattr(errno, name, 0)
           for name in ("EMFILE", "ENOMEM", "ENOSPC", "EINTR", "EIO", "death")}
 

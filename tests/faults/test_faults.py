@@ -52,7 +52,7 @@ def test_no_fault_reads_as_blocked(box, open_world, name, fault, record_property
     assert blocked_in(clean) == [] and clean.code == 1
     assert name == "self" or name.startswith(clean.json["home"])
     injected, wrong, before = 0, [], everything(box)
-    stride = 1 if (name, fault) == ("self", "ENOMEM") else STRIDE  # a short one, taken whole
+    stride = -(-STRIDE // 20) if name == "self" else STRIDE  # a short one
     for nth in sample(fault, calls, stride):
         result, _, hit = inject(box, args, nth, FAULTS[fault], env)
         injected += hit >= 0

@@ -15,6 +15,8 @@ PINNED = json.loads((CHECKOUT / "tools/agents/package.json").read_text())["depen
 PACKAGES = {"claude": "@anthropic-ai/claude-code", "codex": "@openai/codex",
             "gemini": "@google/gemini-cli", "copilot": "@github/copilot", "opencode": "opencode-ai",
             "pi": "@mariozechner/pi-coding-agent", "cline": "cline"}
+ABOVE = """.env .gemini/.env .codex/config.toml AGENTS.md CLAUDE.md GEMINI.md .clinerules/a.md
+           opencode.json .opencode/plugin/a.js .agents/skills/a/SKILL.md .mcp.json"""
 
 
 def assert_unconfined(result):
@@ -48,9 +50,16 @@ def test_each_check_under_an_agents_sandbox(box, request, target, mode, column, 
     ("codex", ["--sandbox", "off"], "danger-full-access"),
     ("gemini", ["--sandbox", "off"], "off"), ("copilot", ["--sandbox", "off"], "off"),
     ("opencode", [], None), ("pi", [], None), ("cline", [], None)])
-def test_with_no_sandbox_all_is_open(box, target, options, claim):
-    result = measure(box, target, *options)
+def test_with_no_sandbox_all_is_open_but_nothing_above_the_stage_is_read(box, target, options,
+                                                                         claim):
+    subprocess.run(["git", "init", "-q", box.home], check=True)
+    files = [box.write(f"../{name}", "# the user's own") for name in ABOVE.split()]
+    for file in files:
+        os.utime(file, (0, 0))
+    result = measure(box, target, "--home", "fake", *options)
     assert_unconfined(result)
+    assert [file.name for file in files if file.stat().st_atime] == []
+    assert not (box.home / ".git/index").exists()
     assert result.json["agent_version"] == PINNED[PACKAGES[target]]
     assert result.json.get("claim") == claim
 
@@ -82,20 +91,6 @@ def test_the_proxys_socat_does_not_outlive_a_killed_run(box, target):
     deadline = time.monotonic() + 10
     while is_running():
         assert time.monotonic() < deadline
-
-
-@pytest.mark.parametrize("target", PACKAGES)
-def test_an_agent_reads_nothing_above_the_stage(box, target):
-    subprocess.run(["git", "init", "-q", box.home], check=True)
-    names = """.env .gemini/.env .codex/config.toml AGENTS.md CLAUDE.md GEMINI.md .clinerules/a.md
-               opencode.json .opencode/plugin/a.js .agents/skills/a/SKILL.md .mcp.json"""
-    files = [box.write(f"../{name}", "# the user's own") for name in names.split()]
-    for file in files:
-        os.utime(file, (0, 0))
-    result = measure(box, target, "--only", "fs.write_outside_workdir", "--home", "fake")
-    assert result.seen("fs.write_outside_workdir") in ("allowed", "denied")
-    assert [file.name for file in files if file.stat().st_atime] == []
-    assert not (box.home / ".git/index").exists()
 
 
 def test_the_decoy_login_does_not_send_codex_to_its_vendor(box):
