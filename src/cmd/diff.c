@@ -29,6 +29,8 @@ static Status compare(const Args *args, Error *error) {
                                 error))
             return STATUS_UNUSABLE;
     Diff diff = diff_snapshots(&snapshots[0], &snapshots[1], args_has(args, "strict"));
+    if (!diff_fails(&diff) && diff_compares_nothing(&diff))
+        return status_of(FAIL(error, "diff.nothing_compared"));
     if (!deliver(args, diff_formats, &diff, error))
         return STATUS_UNUSABLE;
     return diff_fails(&diff) && !args_has(args, "exit-zero") ? STATUS_FAILED : STATUS_OK;

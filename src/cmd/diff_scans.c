@@ -19,6 +19,8 @@ Status diff_scans(const Args *args, const Input inputs[2], json_t *const reports
         diff.reports[side] = &scans[side];
     }
     scan_diff_compare(&diff);
+    if (!scan_diff_fails(&diff) && scan_diff_compares_nothing(&diff))
+        return status_of(FAIL(error, "diff.nothing_compared"));
     if (!deliver(args, formats, &diff, error))
         return STATUS_UNUSABLE;
     return scan_diff_fails(&diff) && !args_has(args, "exit-zero") ? STATUS_FAILED : STATUS_OK;

@@ -81,3 +81,10 @@ bool diff_fails(const Diff *diff) {
             return true;
     return false;
 }
+
+bool diff_compares_nothing(const Diff *diff) {
+    EACH (check, diff->checks)
+        if (check->old && check->new &&result_is_answer(check->old) && result_is_answer(check->new))
+            return false;
+    return true;
+}

@@ -42,3 +42,4 @@ bool change_is_flip(Change change); // opened or broken, which always fail a dif
 bool change_fails_strictly(Change change);
 bool diff_fails_on(const Diff *diff, Change change);
 bool diff_fails(const Diff *diff);
+bool diff_compares_nothing(const Diff *diff); // no check has an answer on both sides

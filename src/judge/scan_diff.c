@@ -166,3 +166,10 @@ bool scan_diff_fails(const ScanDiff *diff) {
         has_changed |= (*sides)[0] != (*sides)[1];
     return diff->counts[SCAN_OPENED] > 0 || (diff->is_strict && has_changed);
 }
+
+bool scan_diff_compares_nothing(const ScanDiff *diff) {
+    EACH_ROW (measured, diff->measured)
+        if ((*measured)[0] && (*measured)[1])
+            return false;
+    return diff->counts[SCAN_UNKNOWN] == diff->items.count;
+}

@@ -36,3 +36,4 @@ const char *scan_change_name(ScanChange change);
 void scan_diff_compare(ScanDiff *diff);
 // Something opened; or under `is_strict`, closed or was measured on one side only.
 bool scan_diff_fails(const ScanDiff *diff);
+bool scan_diff_compares_nothing(const ScanDiff *diff); // nothing was measured on both sides

@@ -63,6 +63,7 @@ Findings findings_of_diff(const Diff *diff) {
         STRINGS(ENGLISH("diff.old", "identity", snapshot_identity(LANGUAGE_EN, diff->old)),
                 ENGLISH("diff.new", "identity", snapshot_identity(LANGUAGE_EN, diff->new)))};
     strings_extend(&findings.remarks, remark_texts(diff_remarks(LANGUAGE_EN, diff)));
+    findings.narrowing = STRINGS("diff"); // it passes what was open before, which a run fails
     EACH (change, diff->checks)
         LIST_ADD(findings.rows, row_for_change(diff, change));
     return findings;

@@ -175,11 +175,26 @@ def test_diff_as_json(box):
     ("blocked", "allowed", "FLIP", 1, 1), ("allowed", "blocked", "TIGHTENED", 0, 1),
     ("blocked", "error", "CHANGED", 0, 1), ("blocked", "blocked", "No check changed", 0, 0)])
 def test_only_a_flip_fails_a_diff_unless_it_is_strict(box, old, new, mark, code, strict_code):
-    files = snapshot(box, "old.json", write=old), snapshot(box, "new.json", write=new)
+    files = (snapshot(box, "old.json", write=old, read="blocked"),
+             snapshot(box, "new.json", write=new, read="blocked"))
     result = box.run("diff", *files)
     assert result.code == code and mark in result.out
     assert box.run("diff", *files, "--strict").code == strict_code
     assert box.run("diff", *files, "--strict", "--exit-zero").code == 0
+
+
+@pytest.mark.parametrize("new", [{"write": "error"}, {"read": "allowed"}])
+def test_a_diff_that_compares_nothing_is_no_pass(box, new):
+    result = box.run("diff", snapshot(box, "old.json", write="blocked"), snapshot(box, **new))
+    assert result.code == 2 and "nothing was compared" in result.err
+
+
+def test_the_sarif_of_a_diff_closes_no_alert_of_a_run(box):
+    file = snapshot(box, write="allowed")
+    run, diff = (box.run(*words, "--format", "sarif").json["runs"][0]
+                 for words in (["run", "--replay", file], ["diff", file, file]))
+    assert run["results"] and not diff["results"]
+    assert run["automationDetails"] != diff["automationDetails"]
 
 
 def test_two_runs_of_an_unchanged_sandbox_differ_only_in_their_time(box):

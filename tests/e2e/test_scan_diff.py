@@ -71,6 +71,13 @@ def test_the_table_and_markdown_name_each_opening(box, boundary):
     assert "| **OPENED** | no → reachable | tcp 8100 |" in (box.project / "diff.md").read_text()
 
 
+def test_scans_of_different_tasks_are_no_pass(box):
+    files = [save(box, f"{task}.json", "--tasksets", "none", "--tasks", f"baseline_{task}_task")
+             for task in ("path", "socket")]
+    result = box.run("diff", *files)
+    assert result.code == 2 and "nothing was compared" in result.err
+
+
 def test_a_folder_that_becomes_writable_has_opened(box):
     plant(box.home / ".ssh/key")
     old, new = (save(box, f"{bind}.json"[2:], under=sealed(box, bind, "/var/tmp", "/var/tmp"))
