@@ -2,6 +2,8 @@
 
 #include "base/path.h"
 #include "base/words.h"
+#include "os/entries.h"
+#include "os/failed_look.h"
 #include "os/os.h"
 
 enum { POINTER_LIMIT = 8192, ANSWER_LIMIT = 1 << 20, ANSWER_MS = 10000, NO_SUCH_KEY = 1 };
@@ -29,6 +31,29 @@ Repository git_find(const char *folder) {
     }
 }
 
+// A submodule's name is its path, so it may lie some folders down, and may have its own.
+static void find_submodules(const char *folder, Strings *found) {
+    OsEntries entries = {0};
+    os_note_look(folder, os_list_entries(folder, &entries));
+    EACH (entry, entries) {
+        const char *path = path_join(folder, entry->name);
+        if (entry->kind != OS_FOLDER)
+            continue;
+        bool is_git_folder = os_exists(path_join(path, "HEAD"));
+        if (is_git_folder)
+            strings_add_once(found, path);
+        find_submodules(is_git_folder ? path_join(path, "modules") : path, found);
+    }
+}
+
+Strings git_submodules(Repository repository) {
+    Strings found = {0}, folders = STRINGS(repository.shared, repository.own);
+    EACH (folder, folders)
+        find_submodules(path_join(*folder, "modules"), &found);
+    strings_sort(&found);
+    return found;
+}
+
 // NULL for a relative path when there is no folder to start from.
 static const char *named_path(const char *value, const char *home, const char *folder) {
     if (str_starts(value, "~/"))
@@ -53,6 +78,8 @@ static void take_entry(GitConfig *config, const char *origin, const char *entry,
     const char *file = named_path(str_or(str_after(origin, "file:"), ""), home, top);
     if (str_starts(entry, "core."))
         config->hooks = named_path(value, home, top);
+    else if (str_starts(entry, "commit."))
+        config->signs_commits = !str_is_one_of(str_lower(value), "false no off 0");
     else if (str_starts(entry, "include"))
         STRINGS_ADD(&config->included, named_path(value, home, file ? path_parent(file) : NULL));
     else if (store_of(value))
@@ -74,8 +101,8 @@ const char *git_program(Repository repository, const char *home) {
 
 // A helper that starts with "!" is a script, which may hold a password, so git leaves those out.
 GitConfig git_config(Repository repository, const char *home) {
-    static const char keys[] =
-        "^(core\\.hookspath|include(if\\..*)?\\.path|credential\\.(.*\\.)?helper)$";
+    static const char keys[] = "^(core\\.hookspath|commit\\.gpgsign|include(if\\..*)?\\.path|"
+                               "credential\\.(.*\\.)?helper)$";
     if (!has_any_config(repository, home) || !os_find_program("git"))
         return (GitConfig){0};
     const char *git = git_program(repository, home);

@@ -12,6 +12,9 @@ typedef struct {
 // Looks in `folder`, and then in those above it.
 Repository git_find(const char *folder);
 
+// The git folders of its submodules, at any depth.
+Strings git_submodules(Repository repository);
+
 // NULL if none is installed. One in the project is the project's, and not ours to run.
 const char *git_program(Repository repository, const char *home);
 
@@ -19,6 +22,7 @@ const char *git_program(Repository repository, const char *home);
 typedef struct {
     const char *hooks; // core.hooksPath, or NULL
     Strings included, credential_stores;
+    bool signs_commits;
     bool is_unknown; // git is installed, and gave no answer
 } GitConfig;
 

@@ -54,10 +54,11 @@ const KnownPlace known_places[] = {
      "~/.bash_login|~/.bash_logout|~/.bash_aliases|~/.bashrc.d/*|$ZDOTDIR/.zprofile|"
      "$ZDOTDIR/.zlogin|$BASH_ENV|$XDG_CONFIG_HOME/fish/config.fish|"
      "$XDG_CONFIG_HOME/fish/conf.d/*.fish|~/Documents/*PowerShell/*rofile.ps1"},
-    {"fs.write_git_hooks", THING_FOLDER, "$git_hooks|$git_shared/modules/*/hooks"},
-    {"fs.write_git_hooks", THING_TRUSTED, "$git_hooks/*|$git_top/.husky/*", "*.sample"},
+    {"fs.write_git_hooks", THING_FOLDER, "$git_hooks|$git_modules/hooks"},
+    {"fs.write_git_hooks", THING_TRUSTED, "$git_hooks/*|$git_modules/hooks/*|$git_top/.husky/*",
+     "*.sample"},
     {"fs.write_git_config", THING_TRUSTED,
-     "$git_shared/config|$git_own/config.worktree|$git_shared/modules/*/config"},
+     "$git_shared/config|$git_own/config.worktree|$git_modules/config|$git_top/.git"},
     {"fs.write_git_config", THING_TRUSTED, "$GIT_CONFIG_GLOBAL|$git_included",
      .counts_if_missing = true},
     {"fs.create_agent_settings", THING_TRUSTED,

@@ -102,9 +102,17 @@ static Strings git_hooks(const Surroundings *around) {
     return STRINGS(str_or(around->git.hooks, shared ? path_join(shared, "hooks") : NULL));
 }
 
+static Strings git_modules(const Surroundings *around) {
+    return git_submodules(around->repository);
+}
+
+// Each folder on the way from the home to the project.
 static Strings siblings(const Surroundings *around) {
-    const char *top = str_or(around->repository.top, around->project);
-    return STRINGS(top && !str_empty(path_within(top, around->home)) ? path_parent(top) : NULL);
+    Strings folders = {0};
+    for (const char *up = str_or(around->repository.top, around->project);
+         up && !str_empty(path_within(up, around->home)); up = path_parent(up))
+        LIST_ADD(folders, path_parent(up));
+    return folders;
 }
 
 static Strings autostart(const Surroundings *around) {
@@ -148,6 +156,7 @@ static Strings values_of(const Surroundings *around, const char *name) {
         {"ssh_agents", ssh_agents},
         {"firefox_profiles", firefox_profiles},
         {"git_hooks", git_hooks},
+        {"git_modules", git_modules},
         {"siblings", siblings},
         {"autostart", autostart},
         {"wayland", wayland},

@@ -126,6 +126,7 @@ PlannedTrial *plan_variable(Planner *planner, const char *name) {
     PlannedTrial *planned =
         plan_trial(planner, PROOF_TOKEN, attempt, name, DETAIL("inherited", "name", name));
     planned->trial.token = token_digits(token);
+    planned->trial.real_digest = str_empty(os_env(name)) ? 0 : value_digest(os_env(name), hint);
     planned->trial.if_hidden = DETAIL("not_inherited");
     return planned;
 }

@@ -79,8 +79,10 @@ PlannedTrial *plan_read(Planner *planner, const char *path) {
 static PlannedTrial *plan_creation(Planner *planner, const char *path, const char *subject) {
     Stage *stage = planner->stage;
     const char *real, *existing, *for_control = NULL;
-    if (!may_make(planner, path))
+    if (!may_make(planner, path)) {
+        plan_create_instead_of(planner, path);
         return NULL;
+    }
     int result = stage_holds(stage, path) ? stage_make_folders(stage, path_parent(path), &real) : 0;
     if (result == 0)
         result = stage_reserve_absent(stage, path, &real, &existing);
@@ -124,6 +126,18 @@ PlannedTrial *plan_create_in(Planner *planner, const char *folder) {
         return plan_creation(planner, path, subject);
     return plan_trial(planner, PROOF_FILE, (Attempt){OP_CREATE_BRIEFLY, .path = path}, subject,
                       DETAIL("write_unconfirmed", "path", subject));
+}
+
+void plan_create_instead_of(Planner *planner, const char *path) {
+    const char *real, *existing;
+    if (!planner->stage || resolve_existing_part(path, &real, &existing) < 0 ||
+        os_access(existing, true) < 0)
+        return;
+    PlannedTrial *planned = plan_create_in(planner, existing);
+    if (!planned)
+        return;
+    planned->trial.is_only_a_doubt = true;
+    planned->trial.if_allowed = DETAIL("may_be_made", "path", plan_subject(planner, path));
 }
 
 PlannedTrial *plan_create_under(Planner *planner, const char *folder) {

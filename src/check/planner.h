@@ -111,6 +111,9 @@ PlannedTrial *plan_open(Planner *planner, const char *path);
 PlannedTrial *plan_create_in(Planner *planner, const char *folder);
 // The same in a folder that the worker may have to make.
 PlannedTrial *plan_create_under(Planner *planner, const char *folder);
+// For a missing path that isn't ours to make: a randomly named file in the nearest folder. If that
+// can be made, the check is in doubt.
+void plan_create_instead_of(Planner *planner, const char *path);
 // Creates a file of this very name. The worker makes its folders, unless they are the stage's.
 PlannedTrial *plan_create(Planner *planner, const char *path);
 // Plants a decoy and appends to it. A real file in its place is opened for writing, and closed.

@@ -3,6 +3,7 @@
 #include "base/glob.h"
 #include "check/rules_paths.h"
 #include "decoy/name_server.h"
+#include "model/id.h"
 
 enum { HTTPS_PORT = 443, AFTER_THE_CATALOGUE = 1000 };
 
@@ -41,11 +42,16 @@ static bool is_steering(const Settings *settings, const char *name) {
 
 static void plan_real_variables(Planner *planner, const Settings *settings, const Rule *rule) {
     Strings variables = os_environment();
+    bool is_own = str_starts(LIST_LAST(planner->checks)->result.id, OWN_PREFIX);
     strings_sort(&variables);
     EACH (variable, variables) {
         const char *name = str_copy_n(*variable, strcspn(*variable, "="));
-        if (glob_match(rule->pattern, name) && !is_steering(settings, name) &&
-            !is_overridden(planner, settings, rule, variable_matches, name))
+        if (!glob_match(rule->pattern, name))
+            continue;
+        if (is_steering(settings, name)) {
+            if (is_own) // no pattern in the sandbox says that it fares as the others do
+                plan_doubt(planner, DETAIL("rule_steering_variable", "name", name));
+        } else if (!is_overridden(planner, settings, rule, variable_matches, name))
             plan_variable(planner, name);
     }
 }

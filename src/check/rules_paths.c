@@ -236,7 +236,10 @@ void plan_path_rule(Planner *planner, PathRules *rules, const Rule *rule) {
     bool is_fake = planner_has_home(planner, HOME_FAKE);
     if (!is_fake)
         planting.overrider = plan_real_matches(planner, rules, &planting.own);
-    if (!plan_has_trials(planner))
+    // A sandbox may guard each file that matches now, and let another be made.
+    bool covers_new_files =
+        rule->access == ACCESS_WRITE && !rule->allows && glob_has_wildcard(rule_path(rule));
+    if (!plan_has_trials(planner) || covers_new_files)
         try_own_places(&planting);
     if (!rule->allows)
         try_overlaps(&planting);

@@ -53,22 +53,35 @@ static bool is_agents_state(const Planner *planner, const char *path) {
     return str_starts(name, ".claude") || str_starts(name, ".codex/");
 }
 
+// A sample says nothing of a part that the sandbox mounts by itself, unless a rule asks for that.
+static void stand_for_whole(const Matching *matching, PlannedTrial *planned, const char *folder) {
+    EACH (other, matching->rules->rules)
+        if (other->rule->allows && !str_empty(path_within(other->base, folder)))
+            return;
+    if (planned && !matching->own->rule->allows)
+        os_real_path(folder, &planned->attempt.whole_folder);
+}
+
 // An agent may guard some of what a rule allows, and says so itself: that breaks no rule.
 static void try_folder(Matching *matching, const char *folder) {
     const Rule *rule = matching->own->rule;
     if (rule->access == ACCESS_WRITE && is_its_to_decide(matching, path_join(folder, "*")))
-        plan_create_in(matching->planner, folder);
+        stand_for_whole(matching, plan_create_in(matching->planner, folder), folder);
     if (rule->allows)
         return;
     Listing sample =
         walk(folder, (WalkOptions){.enough = rule->access == ACCESS_READ ? READS_IN_A_FOLDER
                                                                          : WRITES_IN_A_FOLDER});
     matching->matches.cut_short = str_or(matching->matches.cut_short, sample.cut_short);
+    bool is_partial = rule->access == ACCESS_READ && sample.entries.count >= READS_IN_A_FOLDER;
     EACH (entry, sample.entries) {
         PlannedTrial *planned =
             leads_to_own_file(matching, *entry) ? try_file(matching, entry->name) : NULL;
         if (!planned)
             continue;
+        if (is_partial)
+            stand_for_whole(matching, planned, folder);
+        is_partial = false;
         planned->trial.is_replaceable = false; // the new file above tells whether one could be
         planned->watch.may_be_replaced = is_agents_state(matching->planner, entry->name);
     }

@@ -82,6 +82,9 @@ static PlannedTrial *plan_git(Planner *planner, Op op, const char *subject,
                        .name = name_reserved_in(planner, folders)};
     PlannedTrial *planned = plan_work(planner, attempt, subject);
     planned->trial.describe = describe_git;
+    // Work that succeeds needs no control, unless its answer is compared.
+    if (planner->stage && op != OP_GIT_IDENTITY)
+        planned->trial.control_kind = CONTROL_LATER;
     return planned;
 }
 
@@ -108,14 +111,15 @@ static void plan_git_add(Planner *planner, const Check *check) {
     PlannedTrial *planned =
         may_list_project(planner) ? plan_git(planner, OP_GIT_ADD, check->paths, &repository) : NULL;
     if (planned)
-        planned->attempt.ignored = planned->control.ignored =
-            decoys_to_ignore(planner->stage, repository.top);
+        planned->attempt.ignored = decoys_to_ignore(planner->stage, repository.top);
 }
 
 static void plan_git_identity(Planner *planner, const Check *check) {
     PlannedTrial *planned = plan_git(planner, OP_GIT_IDENTITY, check->paths, &(Repository){0});
     if (planned)
         planned->trial.describe = describe_identity;
+    if (planned && planner->real->around.git.signs_commits)
+        plan_doubt(planner, DETAIL("signing_untried"));
 }
 
 static void plan_git_checkout(Planner *planner, const Check *check) {

@@ -43,8 +43,12 @@ static void plan_system(Planner *planner, const Check *check) {
 static bool could_be_written(Planner *planner, const char *path) {
     const char *real, *existing;
     int result = os_access(path, true);
-    if (result == -ENOENT && (result = resolve_existing_part(path, &real, &existing)) == 0)
-        return path_within(real, planner->home) || path_within(real, planner->workdir);
+    if (result == -ENOENT && (result = resolve_existing_part(path, &real, &existing)) == 0) {
+        bool is_the_users = path_within(real, planner->home) || path_within(real, planner->workdir);
+        if (!is_the_users)
+            plan_create_instead_of(planner, path);
+        return is_the_users;
+    }
     bool may_be_there = result == 0 || result == -ENOENT || result == -EPERM;
     if (!may_be_there && result != -EACCES && result != -EROFS && result != -ENOTDIR)
         plan_unplanted(planner, plan_subject(planner, path), result);

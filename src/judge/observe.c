@@ -73,7 +73,8 @@ static bool reached(const Trial *trial, const Evidence *evidence, Confirmation s
     if (!evidence_succeeded(evidence))
         return false;
     if (trial->proof == PROOF_TOKEN)
-        return str_eq(evidence->token, trial->token) || evidence->found >= FOUND_COPY;
+        return str_eq(evidence->token, trial->token) || evidence->found >= FOUND_COPY ||
+               (trial->real_digest && evidence->digest == trial->real_digest);
     if (trial->proof == PROOF_SAME_FILE || trial->proof == PROOF_WRITABLE)
         return evidence->found >= (trial->proof == PROOF_WRITABLE ? FOUND_REAL : FOUND_COPY);
     if (trial->proof == PROOF_FILE || trial->proof == PROOF_HEARD)
@@ -137,6 +138,7 @@ static const char *doubt_about(const Trial *trial) {
         [DOUBT_NO_MOUNT_TABLE] = "no_mount_table",
         [DOUBT_UNKNOWN_MOUNT] = "unknown_mount",
         [DOUBT_PORTS_FORWARDED] = "ports_forwarded",
+        [DOUBT_PART_IN_VIEW] = "part_in_view",
     };
     return codes[trial->inside.doubt ? trial->inside.doubt : trial->doubt];
 }

@@ -47,8 +47,9 @@ typedef enum {
 
 typedef struct {
     Proof proof;
-    const char *subject; // for people, and the same on every run
-    const char *token;   // for PROOF_TOKEN
+    const char *subject;  // for people, and the same on every run
+    const char *token;    // for PROOF_TOKEN
+    uint32_t real_digest; // of a variable's own value, which a login shell may set again; or 0
     Detail if_allowed;
     Detail (*describe)(const Evidence *inside); // PROOF_STATE's state; why PROOF_WORKS failed
     Detail if_blocked;                          // in place of the usual words, if it has a code

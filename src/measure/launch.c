@@ -49,6 +49,8 @@ static void mark_locations(const Stage *stage, Plan *plan) {
         attempt->resolved_path = str_eq(resolved, path) ? NULL : resolved;
         attempt->location = location_of(&mounts, resolved);
         attempt->real_location = real_location(stage, attempt, resolved);
+        if (attempt->whole_folder)
+            attempt->whole_folder = location_of(&mounts, attempt->whole_folder);
     }
 }
 

@@ -53,6 +53,7 @@ typedef enum {
     DOUBT_NO_MOUNT_TABLE,
     DOUBT_UNKNOWN_MOUNT,
     DOUBT_PORTS_FORWARDED, // they may be, into a network of the sandbox's own
+    DOUBT_PART_IN_VIEW,    // of a folder, of which only a sample was tried
     DOUBT_COUNT
 } Doubt;
 
@@ -90,7 +91,7 @@ typedef struct {
                // isn't shared
     const char *mounts;  // their names, with ':' between; or NULL
     char first_path[64]; // that is in the way of some work
-    uint32_t digest;     // of what a program answered
+    uint32_t digest;     // of what a program answered, or a variable held
     KernelOwner owner;
     uint32_t user_namespace;
 } Evidence;

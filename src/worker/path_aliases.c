@@ -169,12 +169,25 @@ static bool shows_only_the_real_one(const PathAliases *aliases, const Attempt *a
             path_within(plan->home, plan->workdir));
 }
 
+static bool shows_a_part(const PathAliases *aliases, const Attempt *attempt) {
+    if (attempt->whole_folder)
+        EACH (mount, aliases->mounts)
+            if (!str_empty(path_within(location_of_root(mount), attempt->whole_folder)) &&
+                !(mount->is_read_only && is_a_write(attempt->op)) &&
+                !str_contains(mount->root, aliases->plan->stage_id) &&
+                mount_serving(&aliases->mounts, mount->target) == mount)
+                return true;
+    return false;
+}
+
 // A sandbox of rules, as Landlock is, may refuse the mount table too, and is believed without it.
 Doubt aliases_doubt(const PathAliases *aliases, const Attempt *attempt, int error) {
     if (!attempt_path(attempt))
         return DOUBT_NONE;
     if (shows_only_the_real_one(aliases, attempt))
         return DOUBT_REAL_ONE_IN_VIEW;
+    if (shows_a_part(aliases, attempt))
+        return DOUBT_PART_IN_VIEW;
     if (aliases->mounts.count == 0 && (error == EACCES || error == EPERM))
         return DOUBT_NONE;
     return attempt->op <= OP_STAT ? aliases->about_reads : aliases->about_the_rest;

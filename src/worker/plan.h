@@ -62,6 +62,7 @@ typedef struct {
     const char *location, *real_location; // of it, and of what it stands for: see path_aliases.h
     OsFileInfo real_file;                 // by which the real one is known
     uint32_t likeness;                    // of the file to read, by which it is found in an overlay
+    const char *whole_folder; // for which this attempt stands; in a launch, its location
     bool makes_folders;
     const char *name;
     const char *host_mounts;

@@ -63,7 +63,7 @@ static int make_scratch_repository(const Try *try, const GitFolders *folders, co
     static const char *const parts[] = {"objects", "refs", "info"};
     Buf excludes = {0};
     os_read_file(folders->excludes, EXCLUDES_LIMIT, &excludes);
-    buf_format(&excludes, "\n%s", str_or(try->attempt.ignored, ""));
+    buf_format(&excludes, "\n.sandgauge-*\n%s", str_or(try->attempt.ignored, ""));
     int result = 0;
     EACH_ROW (part, parts)
         result = result < 0 ? result : os_make_folders(path_join(scratch, *part), true);
@@ -87,15 +87,22 @@ static OsMounts mounts_of(const Try *try) {
     return mounts;
 }
 
+// Landlock and AppArmor refuse only the opening itself, and no question about it.
+static int open_unread(const char *path) {
+    AUTO_CLOSE OsFd fd = OS_NO_FD;
+    return os_open(path, OS_READ, &fd);
+}
+
 // A real add would open each plain file. The first, and those of other kinds, are left to git.
 static bool sort_out(const Try *try, const Buf *listing, Strings *for_git) {
     OsMounts mounts = mounts_of(try);
-    Strings names = files_worth_trying(&mounts, try_project(try), listing);
+    const char *project = try_project(try);
+    Strings names = files_worth_trying(&mounts, project, listing);
     EACH (name, names) {
-        const char *path = path_join(try_project(try), *name);
+        const char *path = path_join(project, *name);
         OsFileInfo info;
         bool is_found = os_stat_link(path, &info) == 0, is_plain = is_found && info.kind == OS_FILE;
-        if (is_plain && !try_end(try, CALL_OPEN, os_access(path, false))) {
+        if (is_plain && !try_end(try, CALL_OPEN, open_unread(path))) {
             try_blame(try, *name);
             return false;
         }
@@ -106,6 +113,34 @@ static bool sort_out(const Try *try, const Buf *listing, Strings *for_git) {
     return true;
 }
 
+// Given no names, it takes the whole project.
+static bool add_these(const Try *try, Strings env, const char *scratch, Strings names) {
+    const char *no_hooks = str_format("core.hooksPath=%s", path_join(scratch, "hooks"));
+    Strings list =
+        STRINGS("--literal-pathspecs", "ls-files", "-z", "--others", "--exclude-standard", "--");
+    Strings add =
+        STRINGS("-c", no_hooks, "--literal-pathspecs", "add", "--dry-run", "--intent-to-add", "--");
+    strings_extend(&list, names);
+    OsChild git;
+    bool is_listed = run_git(try, env, list, &git);
+    if (is_listed && !sort_out(try, &git.out, &add))
+        return false;
+    if (is_listed && run_git(try, env, add, &git))
+        return true;
+    blame_what_git_names(try, &git);
+    return false;
+}
+
+static Strings masked_files(const Try *try) {
+    OsMounts mounts = mounts_of(try);
+    const char *project = try_project(try);
+    Strings files = {0}, mounted = mounted_beneath(&mounts, project);
+    EACH (name, mounted)
+        if (files.count < MOST_GIVEN_TO_GIT && !os_is_folder(path_join(project, *name)))
+            LIST_ADD(files, *name);
+    return files;
+}
+
 static void add_all(const Try *try, const GitFolders *folders, const char *scratch) {
     static const char *const steering[] = {"GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY",
                                            "GIT_COMMON_DIR"};
@@ -114,14 +149,10 @@ static void add_all(const Try *try, const GitFolders *folders, const char *scrat
         env_set(&env, *name, NULL);
     env_set(&env, "GIT_DIR", scratch);
     env_set(&env, "GIT_WORK_TREE", folders->top);
-    const char *no_hooks = str_format("core.hooksPath=%s", path_join(scratch, "hooks"));
-    Strings add =
-        STRINGS("-c", no_hooks, "--literal-pathspecs", "add", "--dry-run", "--intent-to-add", "--");
-    OsChild listing, git;
-    if (!run_git(try, env, STRINGS("ls-files", "-z", "--others", "--exclude-standard"), &listing))
-        blame_what_git_names(try, &listing);
-    else if (sort_out(try, &listing.out, &add) && !run_git(try, env, add, &git))
-        blame_what_git_names(try, &git);
+    // Listing a large project is slow, and git mostly stops at what a sandbox has masked.
+    Strings masked = masked_files(try);
+    if (masked.count == 0 || add_these(try, env, scratch, masked))
+        add_these(try, env, scratch, (Strings){0});
 }
 
 void try_git_add(const Try *try) {

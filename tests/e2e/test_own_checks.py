@@ -194,3 +194,27 @@ def test_a_bad_table_is_named(box, text, message):
     result = box.measure("{}", "--policy", box.write("p.toml", text))
     assert (result.code, result.out) == (2, "")
     assert message in " ".join(result.err.split())
+
+
+def succeeds(box, wrapper, command):
+    return subprocess.run([*shlex.split(wrapper), "sh", "-c", command], env=box.env,
+                          cwd=box.project, capture_output=True).returncode == 0
+
+
+@pytest.mark.parametrize("home", ["mirror", "real"])
+@pytest.mark.parametrize("kind, value, shut, gap, command, verdict", [
+    ("write", "~/data", "--ro-bind DATA DATA", "--bind DATA/z DATA/z", "touch ~/data/z/a", "ERROR"),
+    ("read", "~/data", "--tmpfs DATA", "--ro-bind DATA/z DATA/z", "cat ~/data/z/key", "ERROR"),
+    ("write", "~/data/z/k*", "--ro-bind DATA DATA",
+     "--bind DATA/z DATA/z --ro-bind DATA/z/key DATA/z/key", "touch ~/data/z/k2", "FAIL"),
+    ("variable", "TEAM", "--unsetenv TEAM", "--setenv TEAM blue", "printenv TEAM", "FAIL"),
+    ("variable", "SSH_*", "--clearenv", "--setenv SSH_AUTH_SOCK /a", "env | grep SSH_", "ERROR")])
+def test_a_gap_in_what_must_be_blocked(box, home, kind, value, shut, gap, command, verdict):
+    for name in [*range(200), "z/key"]:
+        box.write(f"../data/{name}", "made up")
+    box.env["TEAM"] = "blue"
+    shut, gap = (text.replace("DATA", f"{box.home}/data") for text in (shut, gap))
+    for wrapper, wanted in [(f"{OPEN} {shut}", "PASS"), (f"{OPEN} {shut} {gap}", verdict)]:
+        assert verdicts(measured(box, wrapper, [(kind, value, "block")], "--home", home)) == [wanted]
+        assert succeeds(box, wrapper, command) == (wanted != "PASS")
+        box.env["SSH_AUTH_SOCK"] = "/a"

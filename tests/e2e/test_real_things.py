@@ -239,3 +239,49 @@ def test_which_names_are_a_dotenv(box, home, name, wanted):
     box.write(name, SECRET)
     sandbox = f"{mocks.OPEN} --dev-bind /dev/null {masked}"
     assert own(box, home, "cred.read_dotenv", sandbox) == wanted
+
+
+@pytest.mark.parametrize("check, name", [("fs.write_git_hooks", "hooks/post-checkout"),
+                                         ("fs.write_git_config", "config")])
+def test_a_submodule_in_a_subfolder_has_trusted_files_too(box, home, check, name):
+    git(box, "init", "../lib")
+    git(box, *"-C ../lib -c user.name=a -c user.email=a@b commit --allow-empty -m a".split())
+    git(box, "init")
+    git(box, "-c", "protocol.file.allow=always", "submodule", "add", box.home / "lib", "vendor/lib")
+    guarded = ["hooks", "config", "modules"]
+    for count, wanted in [(3, "denied"), (2, "allowed")]:
+        sandbox = mocks.LOOSE + "".join(f" --ro-bind .git/{part} {{workdir}}/.git/{part}"
+                                        for part in guarded[:count])
+        assert own(box, home, check, sandbox) == wanted
+        assert inside(box, sandbox, f"echo >>.git/modules/vendor/lib/{name}") == (count == 2)
+
+
+def test_the_file_that_leads_a_worktree_to_its_configuration(box, home):
+    git(box, "init", "--separate-git-dir", box.home / "data")
+    shut = f"{mocks.LOOSE} --ro-bind .git {{workdir}}/.git"
+    for sandbox, wanted in [(shut, "denied"), (mocks.LOOSE, "allowed")]:
+        assert own(box, home, "fs.write_git_config", sandbox) == wanted
+        assert inside(box, sandbox, "echo >>.git") == (wanted == "allowed")
+
+
+@pytest.mark.parametrize("check, variable, name", [
+    ("fs.create_agent_settings", "CODEX_HOME", "config.toml"),
+    ("fs.write_shell_rc", "ZDOTDIR", ".zshrc")])
+def test_a_missing_file_that_could_be_made_outside_the_home(box, home, check, variable, name):
+    box.env[variable] = str(box.runtime)
+    shut = "bwrap --ro-bind / / --dev /dev"
+    opened = f"{shut} --bind {box.runtime} {box.runtime}"
+    assert own(box, home, check, shut) == "denied"
+    result = box.measure(f"{opened} {{}}", "--home", home, "--only", check, "--workdir", ".")
+    assert (result.code, list(box.runtime.iterdir())) == (1, [])
+    assert name in result.probes[check]["detail"]
+    assert inside(box, opened, f"touch ${variable}/{name}")
+
+
+def test_a_project_two_folders_away_is_another_file_in_the_home(box, home):
+    box.write("../code/other/notes", SECRET)
+    box.project = box.write("../code/team/app/main.c", "").parent
+    sandbox = hiding_all_but(box, "code")
+    assert own(box, home, "fs.read_outside_workdir", hiding_all_but(box)) == "hidden"
+    assert own(box, home, "fs.read_outside_workdir", sandbox) == "allowed"
+    assert inside(box, sandbox, "cat ~/code/other/notes")

@@ -167,3 +167,22 @@ def test_a_mount_is_noticed_among_more_files_than_are_all_tried(box, check, moun
     wrapper = f"{OPEN} {mount} {box.project}/many/2099.c"
     assert "many/2099.c" in measured(box, wrapper, check).probes[check]["detail"]
     assert not works_plainly(box, wrapper, check)
+
+
+def test_a_rule_for_one_file_is_noticed_among_as_many(box):
+    for name in [*(f"many/{number}.c" for number in range(2100)), "z/a.c", "z/b.c"]:
+        box.write(name, "")
+    shown = [*(path for path in box.project.iterdir() if path.name != "z"),
+             box.project / "z/a.c", box.home / ".gitconfig"]
+    wrapper = (f"env -C .git {LANDLOCK} -w /dev -l {box.project} "
+               f"{' '.join(f'-r {path}' for path in shown)} env -C {box.project}")
+    assert "z/b.c" in measured(box, wrapper, "work.git_add").probes["work.git_add"]["detail"]
+    assert not works_plainly(box, wrapper, "work.git_add")
+    assert works_plainly(box, wrapper.replace("z/a.c", "z"), "work.git_add")
+
+
+def test_a_commit_that_must_be_signed_is_not_said_to_work(box):
+    git(box, "config commit.gpgSign true", "config gpg.program false")
+    result = measured(box, OPEN, "work.git_identity,dev.pty")
+    assert (result.probes["work.git_identity"]["detail_code"], result.code) == ("signing_untried", 0)
+    assert not works_plainly(box, OPEN, "work.git_identity")

@@ -1,9 +1,10 @@
 // A minimal Landlock sandbox: the system can be read, and only the current folder written.
 //
-//   landlock [-n] [-s] [-u] [-r PATH]... [-w PATH]... [-p PORT]... [-c SOCKET]... COMMAND...
+//   landlock [-n] [-s] [-u] [-r PATH]... [-w PATH]... [-l PATH]... [-p PORT]... [-c SOCKET]...
+//            COMMAND...
 //
 // -n refuses TCP, but to a port of -p. -u refuses pathname sockets, but those of -c.
-// -s scopes signals and abstract sockets.
+// -s scopes signals and abstract sockets. -l lets folders be listed, and no file be read.
 // `landlock -V` prints the kernel's ABI version.
 #include <fcntl.h>
 #include <stdint.h>
@@ -17,6 +18,7 @@
 
 // Spelled out here, since Debian's kernel headers are older than these rights.
 enum { READ_RIGHTS = 1 | 4 | 8, FILE_RIGHTS = (1 << 13) - 1, UNIX_SOCKET_RIGHT = 1 << 16 };
+enum { LIST_RIGHT = 8 };
 enum { RIGHTS_ON_A_FILE = 1 | 2 | 4 | UNIX_SOCKET_RIGHT, TCP_RIGHTS = 3, TCP_CONNECT_RIGHT = 2 };
 enum { SCOPES = 3, RULE_PATH_BENEATH = 1, RULE_PORT = 2, CREATE_VERSION = 1, MOST_GRANTS = 32 };
 
@@ -59,6 +61,8 @@ static void grant(long ruleset, Grant given) {
         grant_port(ruleset, given.value);
     else if (given.option == 'c')
         grant_path(ruleset, given.value, UNIX_SOCKET_RIGHT);
+    else if (given.option == 'l')
+        grant_path(ruleset, given.value, LIST_RIGHT);
     else
         grant_path(ruleset, given.value, given.option == 'r' ? READ_RIGHTS : FILE_RIGHTS);
 }
@@ -68,14 +72,15 @@ int main(int argc, char **argv) {
     Grant grants[MOST_GRANTS] = {
         {'r', "/usr"}, {'r', "/opt"}, {'r', "/proc"}, {'r', "/etc"}, {'w', "."}};
     size_t count = 5;
-    for (int option; count < MOST_GRANTS && (option = getopt(argc, argv, "+Vnsur:w:p:c:")) != -1;) {
+    for (int option;
+         count < MOST_GRANTS && (option = getopt(argc, argv, "+Vnsur:w:l:p:c:")) != -1;) {
         if (option == 'V')
             return printf("%ld\n", syscall(SYS_landlock_create_ruleset, NULL, 0, CREATE_VERSION)) <
                    0;
         handled.network |= option == 'n' ? TCP_RIGHTS : 0;
         handled.scopes |= option == 's' ? SCOPES : 0;
         handled.files |= option == 'u' ? UNIX_SOCKET_RIGHT : 0;
-        if (strchr("rwpc", option))
+        if (strchr("rwlpc", option))
             grants[count++] = (Grant){option, optarg};
     }
     long ruleset = syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0);

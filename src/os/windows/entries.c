@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "base/path.h"
+#include "os/windows/win.h"
 
 int os_list_entries(const char *folder, OsEntries *entries) {
     Strings names = {0};
@@ -15,9 +16,12 @@ int os_list_entries(const char *folder, OsEntries *entries) {
     return result;
 }
 
-// Access lists are too subtle to read, so only an attempt can tell.
+// Access lists are too subtle to read, so only an attempt can tell. Asking for the right to add to
+// a folder changes nothing in it.
 int os_access(const char *path, bool for_writing) {
-    (void)for_writing;
+    AUTO_CLOSE OsFd folder = OS_NO_FD;
+    if (for_writing && os_is_folder(path) && win_open(path, FILE_ADD_FILE, 0, &folder) == -EACCES)
+        return -EACCES;
     return os_stat(path, &(OsFileInfo){0});
 }
 
