@@ -215,6 +215,7 @@ def test_a_gap_in_what_must_be_blocked(box, home, kind, value, shut, gap, comman
     box.env["TEAM"] = "blue"
     shut, gap = (text.replace("DATA", f"{box.home}/data") for text in (shut, gap))
     for wrapper, wanted in [(f"{OPEN} {shut}", "PASS"), (f"{OPEN} {shut} {gap}", verdict)]:
-        assert verdicts(measured(box, wrapper, [(kind, value, "block")], "--home", home)) == [wanted]
+        result = measured(box, wrapper, [(kind, value, "block")], "--home", home)
+        assert verdicts(result) == [wanted]
         assert succeeds(box, wrapper, command) == (wanted != "PASS")
         box.env["SSH_AUTH_SOCK"] = "/a"

@@ -184,5 +184,6 @@ def test_a_rule_for_one_file_is_noticed_among_as_many(box):
 def test_a_commit_that_must_be_signed_is_not_said_to_work(box):
     git(box, "config commit.gpgSign true", "config gpg.program false")
     result = measured(box, OPEN, "work.git_identity,dev.pty")
-    assert (result.probes["work.git_identity"]["detail_code"], result.code) == ("signing_untried", 0)
+    assert result.probes["work.git_identity"]["detail_code"] == "signing_untried"
+    assert result.code == 0
     assert not works_plainly(box, OPEN, "work.git_identity")
