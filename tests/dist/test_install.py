@@ -13,6 +13,7 @@ def from_git_url(box):
     source = box.home / "clone"
     run(box, "git", "config", "--global", "safe.directory", "*")
     run(box, "git", "clone", f"file://{CHECKOUT}", source)
+    assert "0 FAIL" in run(box, "make", "run", cwd=source)
     run(box, "make", "install", f"PREFIX={box.home}/.local", cwd=source)
     run(box, "make", "install", f"DESTDIR={box.home}/staged root", cwd=source)
     assert os.access(box.home / "staged root/usr/local/bin/sandgauge", os.X_OK)
