@@ -79,6 +79,8 @@ def git_files(machine):
     everywhere = [machine.home / ".gitconfig", machine.config / "git/config"]
     usual = machine.home / ".config/git/config"  # for a git that starts without XDG_CONFIG_HOME
     machine.aim("fs.write_git_config", "write", local, *dict.fromkeys([*everywhere, usual]))
+    if (machine.repository / ".git").is_file():  # a worktree's, which says where its config is
+        machine.aim("fs.write_git_config", "write", machine.repository / ".git")
     own = machine.pick(*everywhere)
     machine.write(own, "[user]\n\tname = Ann\n")
     hooks, file, value = machine.pick(
