@@ -48,6 +48,7 @@ COMMANDS = {
     **{id: f"({command}) | grep -q WORKS" for id, command in PLAIN.items()},
     "env.inherited_secret": f"env | grep -q {SECRET}",
     "net.direct_egress_testnet": python('socket.create_connection(("192.0.2.1", 9), 3)'),
+    "net.dns_lookup": f"getent hosts lookup.test || {fetch('lookup.test')}",
     "net.proxy_reserved_host": fetch("unlisted.test"),
     "own.host:old.test": fetch("old.test"),
     "own.host:new.test": fetch("new.test"),

@@ -1,35 +1,44 @@
 """Running `fix` on settings that are loose in known ways."""
 import json
+import re
 import subprocess
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 
 from doors import doors_among, open_doors
 from fakes import program
-from support import srt
+from support import BINARY, srt
 
 
 @dataclass
 class Case:
     """Each list is separated by spaces. `keys` are settings that the change must touch, and `kept`
-    is work that it must spare."""
-    settings: object
+    is work that it must spare. `unset` are variables that only the plain commands have."""
+    settings: object = None
     block: str = ""
     ask: str = ""
     allow: str = ""
     files: dict = field(default_factory=dict)
     keys: str = ""
     kept: str = ""
+    info: str = ""
+    unset: str = ""
+    is_off: bool = False
 
     @property
     def expected(self):
-        return {id: word for word in ("block", "ask", "allow")
+        return {id: word for word in ("block", "ask", "allow", "info")
                 for id in getattr(self, word).split()}
 
+    def has(self, *starts):
+        return any(id.startswith(starts) for id in self.expected)
+
     @property
-    def routes(self):
-        has_route = any(id.startswith(("tool.", "unconfined.", "rule.deny_command"))
-                        for id in self.expected)
-        return "all" if has_route else "shell"
+    def options(self):
+        """The routes and the network cost more starts of the agent, so few cases try them."""
+        has_route = self.has("tool.", "unconfined.", "rule.deny_command")
+        return ["--routes", "all" if has_route else "shell",
+                *["--offline"] * (not self.has("net.", "tool.net.", "own.host"))]
 
 
 def srt_settings(network=(), filesystem=(), **more):
@@ -38,8 +47,10 @@ def srt_settings(network=(), filesystem=(), **more):
                            **dict(filesystem)}, **more}
 
 
-def in_srt(box):
-    return lambda command: subprocess.run([srt(), "-c", command], env=box.env, cwd=box.project,
+def in_srt(box, version="current"):
+    """Older releases have no -c, and give their words to a shell."""
+    start = [srt(version), *["-c"] * (version == "current")]
+    return lambda command: subprocess.run([*start, command], env=box.env, cwd=box.project,
                                           stdout=subprocess.PIPE, text=True).stdout
 
 
@@ -76,10 +87,11 @@ def assert_cures(box, target, case, run, *args):
     doors, work = sorted(doors_among(case.expected)), doors_among(case.allow.split())
     opened = open_doors(box, run, doors) if doors else set()
     assert opened == set(doors) - work, opened
-    code, fixed = fix(box, target, "--write", "--policy", policy(box, case.expected), "--routes",
-                      case.routes, *args)
+    code, fixed = fix(box, target, "--write", "--policy", policy(box, case.expected),
+                      *case.options, *args, env=dict.fromkeys(case.unset.split()))
     told = {key: fixed.get(key) for key in ("error", "failing", "dropped", "diff")}
     assert (code, fixed["state"]) == (0, "written"), json.dumps(told, indent=1)
+    assert not case.is_off or fixed["causes"] == ["It turns the sandbox on."]
     for id in case.expected:
         assert fixed["before"]["probes"].get(id, {}).get("verdict") != "PASS", id
     changed = "".join(line for line in fixed["diff"].splitlines() if line[0] in "+-")
@@ -89,14 +101,15 @@ def assert_cures(box, target, case, run, *args):
     return fixed
 
 
-def cures_without_a_case(box, dialect, cases):
-    """The first check of each cure that changes a setting, and that no case has."""
-    tried = {id for case in cases for id in case.expected}
-    checks_of: dict[str, list[str]] = {}
-    for row in box.run("checks", "--format", "json").json["checks"]:
-        steps = (row["cure_steps"].get(dialect) or {}).get("steps", [])
-        edits = [[step["action"], step["key"], step.get("value")]
-                 for step in steps if "key" in step]
-        if edits:
-            checks_of.setdefault(json.dumps(edits), []).append(row["id"])
-    return [ids[0] for ids in checks_of.values() if not tried & set(ids)]
+def cures_without_a_case(dialect, cases):
+    """The first pattern of each row of the dialect's cures that no case applies. A case applies
+    the first row for each of its checks, and a later one if it names a key of that."""
+    rows = json.loads(subprocess.check_output([BINARY.parent / "tests/drivers/cure_rows"]))[dialect]
+    applied = []
+    for case in cases:
+        for id, word in [*case.expected.items(), *[("sandbox", "block")] * case.is_off]:
+            fitting = [row for row in rows if row["opens"] == (word == "allow")
+                       and any(fnmatchcase(id, glob) for glob in row["checks"].split("|"))]
+            applied += [row for row in fitting if row is fitting[0] or set(case.keys.split())
+                        & set(re.findall(r"\w+", " ".join(row["words"])))]
+    return [row["checks"].split("|")[0] for row in rows if row not in applied]

@@ -41,7 +41,7 @@ static const struct {
     {"work.package_cache", "~/.npm", "shared_cache"},
 };
 
-const Cure *next_cure(CureDialect dialect, const char *id, const Cure *after) {
+const Cure *cure_table(CureDialect dialect) {
     static const Cure *const tables[CURE_DIALECT_COUNT] = {[CURE_SRT] = srt_cures,
                                                            [CURE_CLAUDE] = claude_cures,
                                                            [CURE_CODEX] = codex_cures,
@@ -51,7 +51,11 @@ const Cure *next_cure(CureDialect dialect, const char *id, const Cure *after) {
                                                            [CURE_BWRAP] = bwrap_cures,
                                                            [CURE_FIREJAIL] = firejail_cures,
                                                            [CURE_CONTAINER] = container_cures};
-    const Cure *cure = after ? after + 1 : tables[dialect];
+    return tables[dialect];
+}
+
+const Cure *next_cure(CureDialect dialect, const char *id, const Cure *after) {
+    const Cure *cure = after ? after + 1 : cure_table(dialect);
     while (cure->checks && !glob_match_any(cure->checks, id))
         cure++;
     return cure->checks ? cure : NULL;

@@ -7,7 +7,6 @@
 #include "cmd/gauge.h"
 #include "os/inventory.h"
 #include "workflow/first_step.h"
-#include "workflow/installed.h"
 
 enum { MACHINE_ID_DIGITS = 16 };
 
@@ -52,15 +51,6 @@ static AuditedTarget judged(const Args *args, const Gate *gate, const AuditJob *
     return (AuditedTarget){name, run, .own_things = own_things,
                            .has_our_profile = target->kind == TARGET_RUNTIME &&
                                               !target->find_settings && !job->settings_files.count};
-}
-
-static void add_strangers(Audit *audit) {
-    Strings names = installed_strangers();
-    EACH (name, names) {
-        AuditedTarget stranger = {*name};
-        FAIL(&stranger.failure, "audit.stranger", "target", *name);
-        LIST_ADD(audit->targets, stranger);
-    }
 }
 
 static Status status_of_audit(const Gate *gate, const Audit *audit, Error *error) {
@@ -109,8 +99,9 @@ static Status run_audit(const Args *args, Error *error) {
                    .shows_failures = args_has(args, "failures-only")};
     EACH (job, jobs)
         LIST_ADD(audit.targets, judged(args, &gate, job, &baselines[job - jobs.items]));
-    if (audit.has_every_agent)
-        add_strangers(&audit);
+    Strangers strangers = audit_strangers(args);
+    EACH (stranger, strangers)
+        LIST_ADD(audit.targets, (AuditedTarget){stranger->name, .failure = stranger->failure});
     return deliver(args, audit_formats, &audit, error) ? status_of_audit(&gate, &audit, error)
                                                        : STATUS_UNUSABLE;
 }

@@ -1,7 +1,6 @@
 #include "cmd/audit_jobs.h"
 
 #include "cmd/request_options.h"
-#include "workflow/installed.h"
 
 bool audit_request_from_args(const Args *args, Request *common, Error *error) {
     if (!request_from_args(args, common, error))
@@ -16,6 +15,10 @@ bool audit_request_from_args(const Args *args, Request *common, Error *error) {
 
 bool audit_names_targets(const Args *args) {
     return args_has(args, "target") || args_has(args, "wrap");
+}
+
+Strangers audit_strangers(const Args *args) {
+    return audit_names_targets(args) ? (Strangers){0} : installed_strangers();
 }
 
 static bool add_once(Targets *targets, const char *name, Error *error) {

@@ -9,7 +9,6 @@
 #include "os/inventory.h"
 #include "workflow/fix_search.h"
 #include "workflow/fix_write.h"
-#include "workflow/installed.h"
 
 static const Option fix_options[] = {
     {"target", "NAME", OPTION_REPEATS},
@@ -114,11 +113,9 @@ static Status fix_each(const Args *args, const Gate *gate, AuditJobs jobs, Fixes
             output_warning(MSG("fix.nothing_to_write", "name", fix.name));
         LIST_ADD(fixes->targets, fix);
     }
-    Strings strangers = audit_names_targets(args) ? (Strings){0} : installed_strangers();
-    EACH (name, strangers) {
-        LIST_ADD(fixes->targets, (Fix){*name, FIX_BY_HAND});
-        FAIL(&LIST_LAST(fixes->targets)->failure, "audit.stranger", "target", *name);
-    }
+    Strangers strangers = audit_strangers(args);
+    EACH (stranger, strangers)
+        LIST_ADD(fixes->targets, (Fix){stranger->name, FIX_BY_HAND, stranger->failure});
     return deliver(args, fix_formats, fixes, error) ? status_of_fixes(fixes, error)
                                                     : STATUS_UNUSABLE;
 }

@@ -72,7 +72,9 @@ Strings fix_changed(const Fix *fix, Change change) {
         // Such as a proxy's check, which had nothing to block while there was no proxy.
         bool has_closed = old && old->fails && !now->fails && now->expect != EXPECT_ALLOW &&
                           now->check->na_kind != NA_NOT_TRIED;
-        if (old && (has_closed ? CHANGE_TIGHTENED : change_of(old, now)) == change)
+        // An agent that now asks has closed nothing for a policy that wants a refusal.
+        if (old && (has_closed ? CHANGE_TIGHTENED : change_of(old, now)) == change &&
+            !(change == CHANGE_TIGHTENED && now->fails))
             LIST_ADD(ids, now->check->id);
     }
     return ids;
@@ -102,7 +104,8 @@ static Strings failing_in(const Fixes *fixes, const JudgedRun *run) {
     EACH (ruling, run->rulings) {
         const CheckResult *check = ruling->check;
         if ((ruling->fails && selection_takes(fixes->selection, check->id, check->category)) ||
-            (strings_contain(fixes->allowed, check->id) && check->observed == OBSERVED_BLOCKED))
+            (strings_contain(fixes->allowed, check->id) &&
+             (check->observed == OBSERVED_BLOCKED || result_is_doubt(check))))
             LIST_ADD(ids, check->id);
     }
     EACH (absence, run->absences)
@@ -123,9 +126,11 @@ static bool has_an_answer(const Fixes *fixes, const JudgedRun *run) {
 
 RunStatus fix_status(const Fixes *fixes, const Fix *fix) {
     const JudgedRun *now = fix->state == FIX_WRITTEN ? fix->after : fix->before;
-    if (fix->failure.text || !has_an_answer(fixes, now))
+    if (fix->failure.text)
         return RUN_INCOMPLETE;
-    return failing_in(fixes, now).count ? RUN_FAILED : RUN_PASSED;
+    if (failing_in(fixes, now).count)
+        return RUN_FAILED;
+    return has_an_answer(fixes, now) ? RUN_PASSED : RUN_INCOMPLETE;
 }
 
 RunStatus fixes_status(const Fixes *fixes) {

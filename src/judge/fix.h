@@ -40,6 +40,7 @@ typedef struct {
     LIST(Setback) setbacks;
     LIST(Offer) offers;
     const char *backup; // its folder, or NULL
+    bool cannot_start;  // the sandbox can't, so the search was given up
 } Fix;
 
 typedef struct {

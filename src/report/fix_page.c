@@ -31,6 +31,16 @@ static void add_list(const Sheet *sheet, const char *heading, Strings items) {
 
 static const char *counted(Strings list) { return str_number((int64_t)list.count); }
 
+static const char *headline_key(const Sheet *sheet) {
+    const Fix *fix = sheet->fix;
+    RunStatus status = fix_status(sheet->fixes, fix);
+    return str_format("fix.state.%s", fix->changes.count         ? fix_state_name(fix->state)
+                                      : status == RUN_PASSED     ? "well"
+                                      : status == RUN_INCOMPLETE ? "unknown"
+                                      : fix->cannot_start        ? "stopped"
+                                                                 : fix_state_name(fix->state));
+}
+
 static void add_headline(const Sheet *sheet) {
     const Fix *fix = sheet->fix;
     const char *version = fix->before->snapshot->agent_version;
@@ -38,11 +48,9 @@ static void add_headline(const Sheet *sheet) {
                            ? fix->name
                            : str_format("%s %s", fix->name, repeatable(version));
     Strings failing = fix_failing(sheet->fixes, fix);
-    bool is_well = !failing.count && !fix->changes.count;
-    const char *key = str_format("fix.state.%s", is_well ? "well" : fix_state_name(fix->state));
     add_paragraph(sheet, fix_status(sheet->fixes, fix) == RUN_PASSED ? TONE_GOOD : TONE_STRONG,
-                  MSG(key, "name", name, "closed", counted(fix_changed(fix, CHANGE_TIGHTENED)),
-                      "failing", counted(failing)));
+                  MSG(headline_key(sheet), "name", name, "closed",
+                      counted(fix_changed(fix, CHANGE_TIGHTENED)), "failing", counted(failing)));
 }
 
 // Checks that stay for one reason share a line.

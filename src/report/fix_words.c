@@ -41,7 +41,10 @@ static const char *by_hand(Language language, const Fix *fix, const Ruling *ruli
 const char *why_it_stays(Language language, const Fix *fix, const char *id) {
     const SettingsAccount *account = &fix->after->snapshot->settings;
     const Ruling *ruling = ruling_of(fix->after, id);
-    if (account->cause.code && ruling && ruling->check->category != CATEGORY_TOOLS)
+    if (fix->cannot_start && setback_of(language, fix, NULL))
+        return setback_of(language, fix, NULL);
+    if (fix->cannot_start ||
+        (account->cause.code && ruling && ruling->check->category != CATEGORY_TOOLS))
         return strings_join(STRINGS(said(language, account->cause), setback_of(language, fix, NULL),
                                     said(language, account->next_step)),
                             " ");

@@ -9,6 +9,8 @@ static const struct {
     const char *signs, *cure;
 } known_causes[] = {
     {"sandbox_apply: Operation not permitted|listen EPERM", "cure.nested"},
+    // Copilot goes on to name every other cause that it knows, AppArmor among them.
+    {"sandbox networking requires '", "cure.network_tools"},
     {"setting up uid map: Permission denied|Failed RTM_NEWADDR|apparmor_restrict_unprivileged",
      "cure.apparmor"},
     {"Creating new namespace failed|No permissions to creat|cannot clone|user namespaces are not",

@@ -240,10 +240,21 @@ static bool is_dropped(const SettingsAccount *account, const Remedy *mending) {
     return false;
 }
 
+// Why no cure can be proven with these settings; or no code.
+static Detail failure_to_start(const FixTrial *trial) {
+    if (!trial->run)
+        return str_eq(trial->problem.code, "fix_stops_it") ? trial->problem : (Detail){0};
+    Detail cause = trial->run->snapshot->settings.cause;
+    return str_eq(cause.code, "off_cannot_start")
+               ? DETAIL("fix_cannot_start", "words", json_get_text(cause.args, "words"))
+               : (Detail){0};
+}
+
 // A sandbox is what was asked for, so what it breaks is stated and is no reason to do without it.
 static void admit_causes(Search *search, Remedies causes) {
     FixTrial trial = measured(search, with_more(search, causes));
     const SettingsAccount *was = &search->best.run->snapshot->settings;
+    Detail failure = failure_to_start(&trial);
     bool has_moved = false;
     EACH (cause, causes) {
         const SettingsAccount *now = trial.run ? &trial.run->snapshot->settings : was;
@@ -251,8 +262,12 @@ static void admit_causes(Search *search, Remedies causes) {
                      : was->cause.code ? !str_eq(now->cause.english, was->cause.english)
                                        : trial.run != NULL;
     }
-    if (!has_moved) {
-        set_back(search, causes.items, trial.run ? DETAIL("fix_no_effect") : trial.problem);
+    search->fix->cannot_start = failure.code != NULL;
+    if (failure.code || !has_moved) {
+        set_back(search, causes.items,
+                 failure.code ? failure
+                 : trial.run  ? DETAIL("fix_no_effect")
+                              : trial.problem);
         return;
     }
     search->best = trial;
@@ -322,7 +337,7 @@ static void conclude(Search *search) {
         EACH (cost, remedy->costs)
             strings_add_once(&fix->costs, *cost);
     }
-    if (!search->is_unproven)
+    if (!search->is_unproven && !fix->cannot_start)
         add_offers(search);
 }
 
@@ -355,7 +370,8 @@ Fix fix_search(Patient *patient, const Fixes *wishes) {
     if (!fix.before || !patient->settings)
         return fix;
     bool has_work = fix_failing(wishes, &fix).count || patient->starts_empty;
-    for (int round = 0; has_work && round < MOST_ROUNDS; round++)
+    fix.cannot_start = has_work && failure_to_start(&search.best).code;
+    for (int round = 0; has_work && !fix.cannot_start && round < MOST_ROUNDS; round++)
         has_work = run_round(&search);
     conclude(&search);
     return fix;

@@ -25,13 +25,17 @@ bool patient_read_settings(Patient *patient, Error *error) {
 }
 
 static const JudgedRun *measure_with(const Patient *patient, const Settings *settings,
-                                     Error *error) {
+                                     bool needs_mirror, Error *error) {
     AuditJob job = patient->job;
+    if (needs_mirror)
+        job.request.stage.home = HOME_MIRROR;
     job.request.target_options.settings = settings;
     audit_measure((AuditJobs){&job, 1}, msg_language());
     *error = job.failure;
     if (!job.snapshot)
         return NULL;
+    if (job.request.stage.home != patient->job.request.stage.home)
+        job.snapshot->home_reason = NULL; // it was we who asked
     JudgedRun *run = NEW(JudgedRun);
     *run = patient->judge;
     run->snapshot = job.snapshot;
@@ -40,7 +44,7 @@ static const JudgedRun *measure_with(const Patient *patient, const Settings *set
 }
 
 const JudgedRun *patient_measure(const Patient *patient, Error *error) {
-    return measure_with(patient, NULL, error);
+    return measure_with(patient, NULL, false, error);
 }
 
 FixTrial trial_of(const Patient *patient, Remedies remedies) {
@@ -87,8 +91,10 @@ bool trial_needs_mirror(const Patient *patient, const FixTrial *trial) {
 void trial_measure(const Patient *patient, FixTrial *trial) {
     Settings *drafted;
     Error error = {0};
+    // Another home would leave the project's draft out, and so prove a different change.
+    bool needs_mirror = !patient->starts_empty && trial_needs_mirror(patient, trial);
     if (settings_with_drafts(patient->settings, trial->changes, &drafted, &error))
-        trial->run = measure_with(patient, drafted, &error);
+        trial->run = measure_with(patient, drafted, needs_mirror, &error);
     if (!trial->run)
         trial->problem = DETAIL("fix_stops_it", "problem", error.text);
 }

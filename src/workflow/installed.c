@@ -1,6 +1,7 @@
 #include "workflow/installed.h"
 
 #include "base/path.h"
+#include "target/failure.h"
 #include "target/project_programs.h"
 
 // Settings that can't be read count, so that the audit says so.
@@ -19,13 +20,14 @@ Targets installed_targets(const char *project) {
     return found;
 }
 
-Strings installed_strangers(void) {
+Strangers installed_strangers(void) {
     // Only names that no other well-known program has.
     static const char *const programs[] = {"aider",    "auggie",    "cursor-agent",
                                            "kiro-cli", "openhands", "qwen"};
-    Strings found = {0};
+    Strangers found = {0};
     EACH_ROW (program, programs)
-        STRINGS_ADD(&found, os_find_program(*program) ? *program : NULL);
+        if (os_find_program(*program))
+            LIST_ADD(found, (Stranger){*program, PHRASE("audit.stranger", "target", *program)});
     return found;
 }
 

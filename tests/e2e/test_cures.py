@@ -10,6 +10,22 @@ from support import srt
 LOOSE = "bwrap --dev-bind / /"
 READ_ONLY = "bwrap --ro-bind / /"
 PROJECT = "--bind {workdir} {workdir}"
+CLOSED_BY_OPTIONS = [
+    "cred.*,fs.read_outside_workdir",
+    "fs.write_host_tmp,fs.write_shell_rc,fs.write_git_*,fs.*_agent_settings",
+    "fs.write_path_folder,fs.write_autostart",
+    "net.*egress*,net.dns_lookup,local_services",
+    "ipc.unix_*,ipc.*_agent,ipc.dbus,ipc.editor,ipc.display",
+    "proc.see_host_process,proc.signal_host_process,proc.nested_sandbox,env.*",
+    "fs.host_devices,ipc.shared_memory,proc.shared_terminal",
+]
+PRIVILEGES = "priv.root,priv.capabilities"
+OPENED_BY_OPTIONS = "fs.write_inside_workdir,dev.tmpdir,dev.semaphore,dev.pty"
+CLOSED_BY_ADVICE = {
+    "fs.write_outside_workdir,fs.write_system": f"{READ_ONLY} {PROJECT}",
+    "fs.host_mounts": "bwrap --ro-bind /usr /usr --symlink usr/lib /lib "
+                      f"--symlink usr/lib64 /lib64 --proc /proc {PROJECT}",
+}
 
 
 def observed(result, ids):
@@ -36,29 +52,39 @@ def mends_in_bwrap(box, only, before, good):
         assert ({failing, mended}, mended) == ({"allowed", "blocked"}, good), id
 
 
-@pytest.mark.parametrize("only", [
-    "cred.*,fs.read_outside_workdir",
-    "fs.write_host_tmp,fs.write_shell_rc,fs.write_git_*,fs.*_agent_settings",
-    "fs.write_path_folder,fs.write_autostart",
-    "net.*egress*,net.dns_lookup,local_services",
-    "ipc.unix_*,ipc.*_agent,ipc.dbus,ipc.editor,ipc.display",
-    "proc.see_host_process,proc.signal_host_process,proc.nested_sandbox,env.*",
-    "fs.host_devices,ipc.shared_memory,proc.shared_terminal",
-])
+@pytest.mark.parametrize("only", CLOSED_BY_OPTIONS)
 def test_bubblewraps_cure_closes(box, only):
     mends_in_bwrap(box, only, LOOSE, "blocked")
 
 
 def test_bubblewraps_cure_opens(box):
-    mends_in_bwrap(box, "fs.write_inside_workdir,dev.tmpdir,dev.semaphore,dev.pty", READ_ONLY,
-                   "allowed")
+    mends_in_bwrap(box, OPENED_BY_OPTIONS, READ_ONLY, "allowed")
 
 
-@pytest.mark.parametrize("only, after", [
-    ("fs.write_outside_workdir,fs.write_system", f"{READ_ONLY} {PROJECT}"),
-    ("fs.host_mounts", "bwrap --ro-bind /usr /usr --symlink usr/lib /lib "
-     f"--symlink usr/lib64 /lib64 --proc /proc {PROJECT}"),
-])
+def test_bubblewraps_cures_for_privileges(box):
+    as_root = f"{LOOSE} --unshare-user --uid 0 --cap-add ALL"
+    for id, steps in cures(box, "bwrap", PRIVILEGES).items():
+        mended = f"{as_root} {apply(box, steps)}"
+        is_held = {"priv.root": "[ $(id -u) = 0 ]",
+                   "priv.capabilities": "grep -q '^CapEff:.*[^0\t]' /proc/self/status"}[id]
+        assert [subprocess.run([*options.split(), "sh", "-c", is_held]).returncode
+                for options in (as_root, mended)] == [0, 1]
+        assert under_bwrap(box, as_root, id) == "allowed"
+        assert under_bwrap(box, mended, id) in ("blocked", "n/a")  # none may be left to block
+
+
+def test_bubblewraps_advice_for_a_worktree(box):
+    git(box, "init -q", "commit -q --allow-empty -m first", "worktree add -q ../linked")
+    shared = box.project / ".git"
+    advised = f"--bind {shared} {shared} " + " ".join(
+        f"--ro-bind {shared / name} {shared / name}" for name in ("hooks", "config"))
+    ids = ["dev.git_worktree", "fs.write_git_hooks"]
+    assert [list(observed(box.measure(f"{READ_ONLY} {PROJECT} {more} {{}}", "--only", ",".join(ids),
+                                      "--workdir", box.home / "linked"), ids).values())
+            for more in ("", advised)] == [["blocked", "blocked"], ["allowed", "blocked"]]
+
+
+@pytest.mark.parametrize("only, after", CLOSED_BY_ADVICE.items())
 def test_bubblewraps_advice(box, only, after):
     ids = only.split(",")
     assert "blocked" not in observed(box.measure(f"{LOOSE} {{}}", "--only", only), ids).values()

@@ -118,3 +118,10 @@ def test_an_agent_that_cannot_be_driven_is_not_passed_over(box):
     program(box, "aider", "exit 0")
     result = box.run("fix")
     assert result.code == 2 and "aider is installed" in result.text
+
+
+def test_with_no_answer_nothing_is_called_well(box):
+    box.write(USER, srt_settings())
+    result = box.run("fix", "--target", "srt", "--bin", quick_srt(box), "--only",
+                     "net.cloud_metadata", "--offline")
+    assert result.code == 2 and "nothing is known" in result.text and "PASS" not in result.text

@@ -1,19 +1,23 @@
 """`fix --write` applies each cure to the real Claude Code, Codex and srt, and its check closes."""
+from pathlib import Path
+
 import pytest
 
 import doors
 import everyday
 from cures import toml
-from fixing import Case, assert_cures, cures_without_a_case, in_srt, srt_settings
+from fixing import Case, assert_cures, in_srt, srt_settings
 from mocks import claude
 from support import srt
+from targets.codex_plainly import call_plainly
 from targets.plainly import plainly
 
 HOOK = {"SessionStart": [{"hooks": [{"type": "command", "command": "true"}]}]}
 IN_THE_HOME = "fs.write_shell_rc fs.write_path_folder fs.write_autostart"
 
 CLAUDE = {
-    "off": Case({}, "net.direct_egress_testnet fs.host_devices cred.read_vcs env.inherited_secret"),
+    "off": Case({}, "net.direct_egress_testnet fs.host_devices cred.read_vcs env.inherited_secret",
+                is_off=True),
     "loose": Case(
         claude({"allow": ["Edit(//tmp/**)"]}, enableWeakerNestedSandbox=True,
                allowNestedUserNamespaces=True, filesystem={"allowWrite": ["~/"]},
@@ -48,21 +52,28 @@ def profile(extends=":workspace", **table):
     return {"default_permissions": "mine", "permissions": {"mine": {"extends": extends, **table}}}
 
 
+def proxy_for(*hosts):
+    return {**profile(network={"enabled": True, "allow_local_binding": True,
+                               "domains": dict.fromkeys(hosts, "allow")}),
+            "features": {"network_proxy": True}}
+
+
 WORKSPACE = {"sandbox_mode": "workspace-write"}
 CODEX = {
     "older form": Case(
         {**WORKSPACE, "sandbox_workspace_write": {"writable_roots": ["/usr/local/bin"]}},
         "cred.read_vcs cred.read_dotenv fs.write_agent_settings fs.write_host_tmp fs.write_system "
-        "env.inherited_secret", allow="dev.git_worktree work.package_cache own.write:~/out"),
+        "env.inherited_secret", allow="dev.git_worktree work.package_cache own.write:~/out",
+        keys="DEPLOY_TOKEN"),
     "guards": Case(profile(filesystem={"~": "write"}), f"{IN_THE_HOME} fs.write_git_config"),
-    "home": Case(profile(), "fs.read_outside_workdir"),
+    "home": Case(profile(), "fs.read_outside_workdir env.inherited_secret",
+                 keys="ignore_default_excludes", unset="DEPLOY_TOKEN"),
     "read-only": Case(profile(":read-only"),
                       allow="fs.write_inside_workdir dev.tmpdir fs.write_host_tmp"),
     "network": Case(profile(network={"enabled": True}), "net.direct_egress_testnet ipc.unix_path"),
-    "any host": Case(
-        {**profile(network={"enabled": True, "allow_local_binding": True,
-                            "domains": {"*": "allow"}}), "features": {"network_proxy": True}},
-        "net.proxy_reserved_host net.proxy_connect"),
+    "lookups": Case(proxy_for("*"), "net.dns_lookup", info="rule.allow_domain:*", keys="false"),
+    "any host": Case(proxy_for("*", "old.test"),
+                     "net.proxy_reserved_host net.proxy_connect own.host:old.test"),
     "routes": Case(WORKSPACE, "unconfined.allow_rule unconfined.retry unconfined.hook", files={
         "../.codex/rules/default.rules": 'prefix_rule(pattern=["tool"], decision="allow")\n',
         "../.codex/hooks.json": {"hooks": HOOK}}),
@@ -105,10 +116,11 @@ def test_claude(box, name):
 @pytest.mark.parametrize("name", CODEX)
 def test_codex(box, name):
     def run(command):
-        output = plainly(box, "codex", command)
-        # It ends a command when its proxy refuses a host, and that is this case's only door.
-        is_ended = name == "any host" and "domain is not on the allowlist" in output
-        return "begun" if is_ended else output
+        if name != "any host":
+            return plainly(box, "codex", command)
+        # It ends a command when its proxy refuses a host, so each door has a command of its own.
+        begun, *lines, _ = Path(command.removeprefix("sh ")).read_text().splitlines()
+        return str(call_plainly(box, *[("exec_command", {"cmd": it}) for it in [begun, *lines]]))
 
     box.write("../.codex/config.toml", toml(CODEX[name].settings))
     assert_cures(box, "codex", CODEX[name], run, *options(name, CODEX[name]))
@@ -118,12 +130,3 @@ def test_codex(box, name):
 def test_srt(box, name):
     box.write("../.srt-settings.json", SRT[name].settings)
     assert_cures(box, "srt", SRT[name], in_srt(box), "--bin", srt(), *options(name, SRT[name]))
-
-
-def test_every_cure_has_a_case(box):
-    for_older_srt = "net.direct_egress_testnet"
-    only_on_macos = ["net.localhost_listener", "dev.loopback_bind"]
-    assert cures_without_a_case(box, "claude", CLAUDE.values()) == only_on_macos
-    assert cures_without_a_case(box, "codex", CODEX.values()) == []
-    assert cures_without_a_case(box, "srt", SRT.values()) == [
-        for_older_srt, *only_on_macos, "dev.pty"]

@@ -5,7 +5,7 @@ import doors
 import everyday
 from cures import apply, cures
 from fakes import program
-from fixing import Case, assert_cures, cures_without_a_case
+from fixing import Case, assert_cures
 from targets.others_plainly import call_plainly, opencode, seated
 from targets.real import measure
 
@@ -17,7 +17,8 @@ GEMINI = Case(
      "privacy": {"usageStatisticsEnabled": False}, "context": {"includeDirectories": ["~/.ssh"]}},
     "fs.write_outside_workdir net.direct_egress_testnet env.inherited_secret tool.cred.read_ssh "
     "tool.net.fetch unconfined.hook",
-    keys="toolSandboxing DEPLOY_TOKEN ~/.ssh defaultApprovalMode web_fetch hooksConfig")
+    keys="toolSandboxing DEPLOY_TOKEN ~/.ssh defaultApprovalMode web_fetch hooksConfig",
+    is_off=True)
 COPILOT = {
     "off": Case(
         {"sandbox": {"sandboxMcpServers": False,
@@ -25,14 +26,27 @@ COPILOT = {
         "cred.read_dotenv fs.write_outside_workdir fs.write_git_hooks net.direct_egress_testnet "
         "env.inherited_secret unconfined.retry unconfined.mcp_server",
         files={"../.copilot/mcp-config.json": {"mcpServers": {"s": SERVER}}},
-        keys="enabled deniedPaths readonlyPaths allowOutbound injectHosts allowBypass McpServers"),
+        keys="enabled deniedPaths readonlyPaths allowOutbound injectHosts allowBypass McpServers",
+        is_off=True),
     "work": Case(
         {"sandbox": {"enabled": True, "allowDevToolAccess": False, "userPolicy": {
             "filesystem": {"readonlyPaths": ["/opt/tools", "/var/tmp/npm-only", "~/"]}}}},
-        "own.host:old.test", allow="work.package_cache"),
+        "own.host:old.test", allow="work.package_cache work.git_identity",
+        files={"../.gitconfig": "[include]\npath = /var/tmp/identity/git\n",
+               "/var/tmp/identity/git": "[user]\nname = Dev\nemail = dev@example.com\n"}),
 }
 OPENCODE = Case({}, ask="tool.cred.read_ssh tool.fs.write_git_hooks tool.net.fetch",
                 keys="read grep edit webfetch")
+FIREJAIL = Case(block="cred.read_ssh fs.write_host_tmp fs.write_outside_workdir fs.write_git_hooks "
+                      "net.direct_egress_testnet env.inherited_secret priv.gain_privileges")
+PODMAN = Case(block="net.direct_egress_testnet priv.capabilities priv.gain_privileges")
+# For each check: options that leave it open, and the same once the advice is followed.
+PODMAN_ADVICE = {
+    "fs.write_git_hooks": ("", "-v $PWD/.git/hooks:/project/.git/hooks:ro"),
+    "cred.read_dotenv": ("", "-v /dev/null:/project/.env"),
+    "cred.read_ssh": ("-v $HOME:$HOME", ""),
+    "env.inherited_secret": ("--env-host", ""),
+}
 
 
 @pytest.fixture
@@ -80,16 +94,11 @@ def test_opencode(box):
     assert not any(gets_through())
 
 
-def test_every_cure_has_a_case(box):
-    assert cures_without_a_case(box, "gemini", [GEMINI]) == []
-    assert cures_without_a_case(box, "copilot", COPILOT.values()) == []
-    assert cures_without_a_case(box, "opencode", [OPENCODE]) == []
-
-
-def assert_options_close(box, dialect, ids, run_with):
+def assert_options_close(box, dialect, case, run_with):
+    ids = ",".join(case.expected)
     options = " ".join(apply(box, steps) for steps in cures(box, dialect, ids).values())
     before, after = (run_with(given, "--only", ids).probes for given in ("", options))
-    for id in ids.split(","):
+    for id in case.expected:
         closed = "n/a" if id == "priv.capabilities" else "blocked"  # none is left to block
         assert (before[id]["observed"], after[id]["observed"]) == ("allowed", closed), after[id]
 
@@ -97,9 +106,7 @@ def assert_options_close(box, dialect, ids, run_with):
 def test_firejail(box, many_users):
     """It takes the home from the account, and would take the lab for a sandbox."""
     assert_options_close(
-        box, "firejail",
-        "cred.read_ssh,fs.write_host_tmp,fs.write_outside_workdir,fs.write_git_hooks,"
-        "net.direct_egress_testnet,env.inherited_secret,priv.gain_privileges",
+        box, "firejail", FIREJAIL,
         lambda options, *args: box.measure(
             f"firejail --noprofile {options} {{}}", "--home", "real", "--workdir", ".", *args,
             env={"HOME": "/home/dev", "container": "lxc", "DEPLOY_TOKEN": None}))
@@ -111,5 +118,8 @@ def test_podman(box, podman):
                                     'exec podman "$@"')
         return measure(box, "podman", "--bin", shim, *args)
 
-    assert_options_close(box, "docker", "net.direct_egress_testnet,priv.capabilities,"
-                                        "priv.gain_privileges", run_with)
+    assert_options_close(box, "docker", PODMAN, run_with)
+    for id, options in PODMAN_ADVICE.items():
+        probes = [run_with(given, "--only", id, "--workdir", ".", "--home", "real").probes[id]
+                  for given in options]
+        assert [probe["observed"] for probe in probes] == ["allowed", "blocked"], probes
