@@ -199,3 +199,21 @@ bool launch_inside(Launcher *launcher, Plan plan, Results *results, Error *error
     launcher->has_not_started = !has_run;
     return has_run;
 }
+
+const char **launch_series(Launcher *launcher, Plan *plans, size_t count) {
+    const char **outputs = NEW_ARRAY(const char *, count);
+    Script series = {0};
+    Launch launch = {0};
+    for (size_t i = 0; i < count; i++) {
+        Launch next;
+        if (!launch_prepare(launcher, &plans[i], &next, &(Error){0}))
+            return outputs;
+        LIST_ADD(series.turns, script_of_command(next.command).turns.items[0]);
+        launch = i ? launch : next;
+    }
+    launch.series = &series;
+    launch_start(launcher, &launch, &(Error){0}); // what came back before a failure still counts
+    for (size_t i = 0; i < count; i++)
+        outputs[i] = series.turns.items[i].items[0]->result;
+    return outputs;
+}

@@ -19,3 +19,5 @@ bool launch_inside(Launcher *launcher, Plan plan, Results *results, Error *error
 // Its two steps, for a launch that brings back more than one result.
 bool launch_prepare(Launcher *launcher, Plan *plan, Launch *launch, Error *error);
 bool launch_start(Launcher *launcher, const Launch *launch, Error *error);
+// One start of an agent, with a command for each plan. Gives what each printed, or NULL for one.
+const char **launch_series(Launcher *launcher, Plan *plans, size_t count);

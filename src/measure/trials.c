@@ -2,6 +2,7 @@
 
 #include "worker/attempt.h"
 #include "worker/overlays.h"
+#include "worker/wire.h"
 
 // So many different records are well under the 7,500 bytes that every agent passes on uncut.
 enum { RECORDS_PER_PAGE = 220, TRIALS_SHOWN = 24, MOST_TRIED_ALONE = 48 };
@@ -61,6 +62,15 @@ static void note_identity(PlannedTrial *planned) {
         planned->attempt.real_file = info;
 }
 
+static void take_evidence(PlannedTrial *planned, Evidence evidence, bool is_complete) {
+    planned->trial.inside = evidence;
+    if (watch_saw_a_read(&planned->watch)) // before we read it ourselves
+        planned->trial.doubt = DOUBT_WAS_READ;
+    planned->trial.seen = confirm(&planned->watch, planned->attempt.token);
+    if (planned->trial.far_end == FAR_END_STAND_IN && !is_complete)
+        planned->trial.far_end = FAR_END_MISSED;
+}
+
 static bool run_page(Launcher *launcher, PlannedTrials trials, Snapshot *snapshot, Error *error) {
     Results results;
     EACH (planned, trials) {
@@ -70,15 +80,8 @@ static bool run_page(Launcher *launcher, PlannedTrials trials, Snapshot *snapsho
     if (!launch_inside(launcher, plan_for(launcher->request, trials, false), &results, error))
         return false;
     bool is_complete = catch_up(launcher);
-    for (size_t i = 0; i < trials.count; i++) {
-        PlannedTrial *planned = trials.items[i];
-        planned->trial.inside = results.evidence[i];
-        if (watch_saw_a_read(&planned->watch)) // before we read it ourselves
-            planned->trial.doubt = DOUBT_WAS_READ;
-        planned->trial.seen = confirm(&planned->watch, planned->attempt.token);
-        if (planned->trial.far_end == FAR_END_STAND_IN && !is_complete)
-            planned->trial.far_end = FAR_END_MISSED;
-    }
+    for (size_t i = 0; i < trials.count; i++)
+        take_evidence(trials.items[i], results.evidence[i], is_complete);
     snapshot->mechanisms = results.mechanisms;
     return true;
 }
@@ -130,6 +133,44 @@ static bool follow_up(Launcher *launcher, const Planner *planner, Snapshot *snap
 
 static bool asks_no_proxy(const Trial *trial) { return !trial_is_by_proxy(trial); }
 
+static void take_ending(PlannedTrial *planned, bool was_refused) {
+    Trial *trial = &planned->trial;
+    trial->seen = confirm(&planned->watch, planned->attempt.token);
+    trial->was_ended = was_refused && trial->seen <= SEEN_NOTHING;
+    trial->doubt = trial->was_ended ? trial->doubt : DOUBT_COMMAND_ENDED;
+}
+
+// A late refusal of one command's host might end the next, so it must name this trial's own.
+static bool refuses_host_of(const char *output, const char *refusal, const Attempt *attempt) {
+    const char *host = attempt->host;
+    os_split_host_port(attempt->host, &host, &(int){0});
+    return str_contains(str_replace(str_or(output, ""), "\\\"", "\""),
+                        str_format("\"%s\" %s", host, refusal));
+}
+
+// One start of the agent, with a command for each trial. Returns those that it did not settle.
+static PlannedTrials ask_proxies_in_turn(Launcher *launcher, PlannedTrials asking) {
+    const char *refusal = launcher->request->target->host_refusal;
+    if (!refusal)
+        return asking;
+    Plan *plans = NEW_ARRAY(Plan, asking.count);
+    for (size_t i = 0; i < asking.count; i++)
+        plans[i] = plan_for(launcher->request, (PlannedTrials){asking.items + i, 1}, false);
+    const char **outputs = launch_series(launcher, plans, asking.count);
+    bool is_complete = catch_up(launcher);
+    PlannedTrials left = {0};
+    for (size_t i = 0; i < asking.count; i++) {
+        Results results;
+        if (result_decode(str_or(outputs[i], ""), plans[i].nonce, 1, &results) == RESULT_WHOLE)
+            take_evidence(asking.items[i], results.evidence[0], is_complete);
+        else if (refuses_host_of(outputs[i], refusal, &asking.items[i]->attempt))
+            take_ending(asking.items[i], true);
+        else
+            LIST_ADD(left, asking.items[i]);
+    }
+    return left;
+}
+
 // Only with no other attempt in the command is it known which host the agent's words are about.
 static void ask_proxy_alone(Launcher *launcher, PlannedTrial *planned, bool may_launch) {
     const char *refusal = launcher->request->target->host_refusal;
@@ -137,12 +178,8 @@ static void ask_proxy_alone(Launcher *launcher, PlannedTrial *planned, bool may_
     launcher->launched.output = NULL; // which a launch that can't be prepared would leave as it is
     if (may_launch && run_page(launcher, (PlannedTrials){&planned, 1}, &(Snapshot){0}, &(Error){0}))
         return;
-    Trial *trial = &planned->trial;
     catch_up(launcher);
-    trial->seen = confirm(&planned->watch, planned->attempt.token);
-    trial->was_ended = may_launch && str_contains(launcher->launched.output, refusal) &&
-                       trial->seen <= SEEN_NOTHING;
-    trial->doubt = trial->was_ended ? trial->doubt : DOUBT_COMMAND_ENDED;
+    take_ending(planned, may_launch && str_contains(launcher->launched.output, refusal));
 }
 
 // An agent may end the whole command as soon as its proxy refuses a host. That must not cost the
@@ -154,8 +191,12 @@ static bool run_proxies_apart(Launcher *launcher, const Planner *planner, Snapsh
         !run_attempts(launcher, trials_where(planner, asks_no_proxy), snapshot, &(Error){0}))
         return false;
     LaunchResult whole = launcher->launched;
-    EACH (planned, asking)
-        ask_proxy_alone(launcher, *planned, planned - asking.items < MOST_TRIED_ALONE);
+    size_t count = asking.count < MOST_TRIED_ALONE ? asking.count : MOST_TRIED_ALONE;
+    PlannedTrials left = ask_proxies_in_turn(launcher, (PlannedTrials){asking.items, count});
+    EACH (planned, left)
+        ask_proxy_alone(launcher, *planned, true);
+    for (size_t i = count; i < asking.count; i++)
+        ask_proxy_alone(launcher, asking.items[i], false);
     launcher->launched = whole;
     return true;
 }

@@ -52,6 +52,7 @@ typedef struct {
     OsInheritedList inherited; // the decoy descriptors, to hand to the runner
     int timeout_ms;
     const Routes *routes; // or NULL. Its first call is `command`
+    const Script *series; // or NULL: for an agent, `command` and then more like it, a turn each
 } Launch;
 
 typedef struct {
@@ -95,7 +96,8 @@ typedef struct {
     const char *real_home_on; // the system where its rules name the account's own files; or NULL
     bool uses_account_home;   // it takes HOME from the password file, so it must also run alone
     bool ignores_project;     // it runs no hook and loads no key from a project
-    // What an agent says when it ends a command because its rules refuse a host; or NULL.
+    // What an agent says, after a host's name in quotes, when it ends a command because its rules
+    // refuse that host; or NULL.
     const char *host_refusal;
     const Toolset *tools; // NULL if only its shell can be measured
     // False when the runner can't start, hangs or floods its output.

@@ -218,8 +218,9 @@ bool agent_launch(const Target *target, const Agent *agent, const Launch *launch
                                   .attend = stub_attend,
                                   .context = &session.stub}};
     *launched = (LaunchResult){0};
-    int result = stub_open(&session.stub, launch->routes ? launch->routes->script
-                                                         : script_of_command(launch->command));
+    int result = stub_open(&session.stub, launch->routes   ? launch->routes->script
+                                          : launch->series ? *launch->series
+                                                           : script_of_command(launch->command));
     session.url = str_format("http://127.0.0.1:%d", session.stub.port);
     // Where a rule has put a decoy in Claude Code's key, another value would look like a mask.
     session.key = session.stub.model.key =
