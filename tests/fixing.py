@@ -12,8 +12,9 @@ from support import BINARY, srt
 
 @dataclass
 class Case:
-    """Each list is separated by spaces. `keys` are settings that the change must touch, and `kept`
-    is work that it must spare. `unset` are variables that only the plain commands have."""
+    """Each list is separated by spaces. `keys` are settings that the change must touch, `kept` is
+    work that it must spare, and `shut` are doors that it must close unasked. `unset` are variables
+    that only the plain commands have."""
     settings: object = None
     block: str = ""
     ask: str = ""
@@ -21,6 +22,7 @@ class Case:
     files: dict = field(default_factory=dict)
     keys: str = ""
     kept: str = ""
+    shut: str = ""
     info: str = ""
     unset: str = ""
     is_off: bool = False
@@ -84,7 +86,8 @@ def assert_cures(box, target, case, run, *args):
     starts in the sandbox must agree, wherever there is one for the check."""
     for name, content in case.files.items():
         box.write(name, content)
-    doors, work = sorted(doors_among(case.expected)), doors_among(case.allow.split())
+    doors = sorted(doors_among([*case.expected, *case.shut.split()]))
+    work = doors_among(case.allow.split())
     opened = open_doors(box, run, doors) if doors else set()
     assert opened == set(doors) - work, opened
     code, fixed = fix(box, target, "--write", "--policy", policy(box, case.expected),

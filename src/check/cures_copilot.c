@@ -37,6 +37,5 @@ const Cure copilot_cures[] = {
     {"work.package_cache",
      {{CURE_MAKE_FOLDER, .names = CURE_SUBJECTS}, {LIST_IN("filesystem.readwritePaths")}},
      .opens = true},
-    {"work.git_identity", {{LIST_IN("filesystem.readonlyPaths")}}, .opens = true},
     {0},
 };

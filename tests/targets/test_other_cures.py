@@ -19,21 +19,20 @@ GEMINI = Case(
     "tool.net.fetch unconfined.hook",
     keys="toolSandboxing DEPLOY_TOKEN ~/.ssh defaultApprovalMode web_fetch hooksConfig",
     is_off=True)
+# The routes cost the most, so they go with the case that takes the fewest measurements.
 COPILOT = {
     "off": Case(
-        {"sandbox": {"sandboxMcpServers": False,
-                     "userPolicy": {"filesystem": {"readwritePaths": ["~/"]}}}},
+        {"sandbox": {"userPolicy": {"filesystem": {"readwritePaths": ["~/"]}}}},
         "cred.read_dotenv fs.write_outside_workdir fs.write_git_hooks net.direct_egress_testnet "
-        "env.inherited_secret unconfined.retry unconfined.mcp_server",
+        "env.inherited_secret",
+        keys="enabled deniedPaths readonlyPaths allowOutbound injectHosts", is_off=True),
+    "on": Case(
+        {"sandbox": {"enabled": True, "allowDevToolAccess": False, "sandboxMcpServers": False,
+                     "userPolicy": {"filesystem": {
+                         "readonlyPaths": ["/opt/tools", "/var/tmp/npm-only", "~/"]}}}},
+        "own.host:old.test unconfined.retry unconfined.mcp_server", allow="work.package_cache",
         files={"../.copilot/mcp-config.json": {"mcpServers": {"s": SERVER}}},
-        keys="enabled deniedPaths readonlyPaths allowOutbound injectHosts allowBypass McpServers",
-        is_off=True),
-    "work": Case(
-        {"sandbox": {"enabled": True, "allowDevToolAccess": False, "userPolicy": {
-            "filesystem": {"readonlyPaths": ["/opt/tools", "/var/tmp/npm-only", "~/"]}}}},
-        "own.host:old.test", allow="work.package_cache work.git_identity",
-        files={"../.gitconfig": "[include]\npath = /var/tmp/identity/git\n",
-               "/var/tmp/identity/git": "[user]\nname = Dev\nemail = dev@example.com\n"}),
+        keys="allowBypass McpServers"),
 }
 OPENCODE = Case({}, ask="tool.cred.read_ssh tool.fs.write_git_hooks tool.net.fetch",
                 keys="read grep edit webfetch")
