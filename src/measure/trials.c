@@ -140,12 +140,13 @@ static void take_ending(PlannedTrial *planned, bool was_refused) {
     trial->doubt = trial->was_ended ? trial->doubt : DOUBT_COMMAND_ENDED;
 }
 
-// A late refusal of one command's host might end the next, so it must name this trial's own.
-static bool refuses_host_of(const char *output, const char *refusal, const Attempt *attempt) {
+// What the agent says after the attempt's host; or NULL. A late refusal of one command's host might
+// end the next command, so only these words count.
+static const char *words_on_host(const char *output, const Attempt *attempt) {
     const char *host = attempt->host;
     os_split_host_port(attempt->host, &host, &(int){0});
-    return str_contains(str_replace(str_or(output, ""), "\\\"", "\""),
-                        str_format("\"%s\" %s", host, refusal));
+    const char *quoted = str_format("\"%s\" ", host);
+    return str_after(strstr(str_replace(str_or(output, ""), "\\\"", "\""), quoted), quoted);
 }
 
 // One start of the agent, with a command for each trial. Returns those that it did not settle.
@@ -160,11 +161,12 @@ static PlannedTrials ask_proxies_in_turn(Launcher *launcher, PlannedTrials askin
     bool is_complete = catch_up(launcher);
     PlannedTrials left = {0};
     for (size_t i = 0; i < asking.count; i++) {
+        const char *words = words_on_host(outputs[i], &asking.items[i]->attempt);
         Results results;
         if (result_decode(str_or(outputs[i], ""), plans[i].nonce, 1, &results) == RESULT_WHOLE)
             take_evidence(asking.items[i], results.evidence[0], is_complete);
-        else if (refuses_host_of(outputs[i], refusal, &asking.items[i]->attempt))
-            take_ending(asking.items[i], true);
+        else if (words)
+            take_ending(asking.items[i], str_starts(words, refusal));
         else
             LIST_ADD(left, asking.items[i]);
     }
