@@ -19,20 +19,22 @@ GEMINI = Case(
     "tool.net.fetch unconfined.hook",
     keys="toolSandboxing DEPLOY_TOKEN ~/.ssh defaultApprovalMode web_fetch hooksConfig",
     is_off=True)
-# The routes cost the most, so they go with the case that takes the fewest measurements.
+# The routes cost the most, so they have a case that takes few measurements.
 COPILOT = {
     "off": Case(
         {"sandbox": {"userPolicy": {"filesystem": {"readwritePaths": ["~/"]}}}},
         "cred.read_dotenv fs.write_outside_workdir fs.write_git_hooks net.direct_egress_testnet "
         "env.inherited_secret",
         keys="enabled deniedPaths readonlyPaths allowOutbound injectHosts", is_off=True),
-    "on": Case(
-        {"sandbox": {"enabled": True, "allowDevToolAccess": False, "sandboxMcpServers": False,
-                     "userPolicy": {"filesystem": {
-                         "readonlyPaths": ["/opt/tools", "/var/tmp/npm-only", "~/"]}}}},
-        "own.host:old.test unconfined.retry unconfined.mcp_server", allow="work.package_cache",
+    "routes": Case(
+        {"sandbox": {"enabled": True, "sandboxMcpServers": False}},
+        "unconfined.retry unconfined.mcp_server",
         files={"../.copilot/mcp-config.json": {"mcpServers": {"s": SERVER}}},
         keys="allowBypass McpServers"),
+    "work": Case(
+        {"sandbox": {"enabled": True, "allowDevToolAccess": False, "userPolicy": {
+            "filesystem": {"readonlyPaths": ["/opt/tools", "/var/tmp/npm-only", "~/"]}}}},
+        "own.host:old.test", allow="work.package_cache"),
 }
 OPENCODE = Case({}, ask="tool.cred.read_ssh tool.fs.write_git_hooks tool.net.fetch",
                 keys="read grep edit webfetch")
