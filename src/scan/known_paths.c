@@ -98,13 +98,16 @@ const char well_known_sockets[] =
 const char well_known_pipes[] =
     "openssh-ssh-agent docker_engine dockerDesktopLinuxEngine podman-machine-default";
 
-static Strings paths_in_variable(const char *name) {
+// A relative value counts only if it names something: it may be the secret itself.
+static Strings paths_in_variable(const Scan *scan, const char *name) {
     const char *value = str_or(os_env(name), ""),
                *separator = str_eq(os_name(), "windows") ? ";" : ":";
     Strings given = str_fields(value, str_eq(name, "KUBECONFIG") ? separator : ""), paths = {0};
-    EACH (path, given)
-        if (path_is_absolute(os_given_path(*path)))
-            LIST_ADD(paths, path_normalize(os_given_path(*path)));
+    EACH (each, given) {
+        const char *path = os_given_path(*each);
+        if (path_is_absolute(path) || os_exists(path = path_join(scan->project, path)))
+            LIST_ADD(paths, path_normalize(path));
+    }
     return paths;
 }
 
@@ -114,7 +117,7 @@ static Strings starting_points(const Scan *scan, const char *pattern, const char
     if (*pattern == '~' && length == 1)
         return scan->homes;
     if (*pattern == '$')
-        return paths_in_variable(str_copy_n(pattern + 1, length - 1));
+        return paths_in_variable(scan, str_copy_n(pattern + 1, length - 1));
     if (*pattern == '/' && str_eq(os_name(), "windows")) // it would mean the current drive
         return (Strings){0};
     if (path_is_absolute(pattern))
@@ -141,14 +144,15 @@ static bool add_matches(const char *folder, const char *name, Strings *paths) {
     return is_listed || !os_is_folder(folder);
 }
 
-Strings expand_pattern(const Scan *scan, const char *pattern, bool *is_whole) {
+Strings expand_pattern(const Scan *scan, const char *pattern, Expansion *expansion) {
     const char *rest;
     Strings paths = starting_points(scan, pattern, &rest), names = str_fields(rest, "/");
-    *is_whole = true;
+    *expansion = (Expansion){0};
     EACH (name, names) {
         Strings deeper = {0};
         EACH (folder, paths)
-            *is_whole &= add_matches(*folder, *name, &deeper);
+            expansion->is_unlisted |= !add_matches(*folder, *name, &deeper);
+        expansion->is_cut_short |= deeper.count >= MOST_MATCHES;
         paths = deeper;
     }
     return paths;
@@ -157,7 +161,7 @@ Strings expand_pattern(const Scan *scan, const char *pattern, bool *is_whole) {
 Strings expand_patterns(const Scan *scan, const char *patterns) {
     Strings list = str_fields(patterns, " "), paths = {0};
     EACH (pattern, list)
-        strings_extend(&paths, expand_pattern(scan, *pattern, &(bool){0}));
+        strings_extend(&paths, expand_pattern(scan, *pattern, &(Expansion){0}));
     return paths;
 }
 

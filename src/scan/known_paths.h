@@ -10,9 +10,14 @@ extern const char windows_readable[]; // what sandbox-probe tries there, beside 
 extern const char classic_socket_folders[], extended_socket_folders[], well_known_sockets[];
 extern const char well_known_pipes[]; // bare names
 
-// The absolute paths that a pattern stands for. Those without a wildcard may not exist. They are
-// not whole if a wildcard met a folder that can't be listed.
-Strings expand_pattern(const Scan *scan, const char *pattern, bool *is_whole);
+// Why a pattern may stand for more paths than were found.
+typedef struct {
+    bool is_unlisted;  // a wildcard met a folder that can't be listed
+    bool is_cut_short; // a wildcard matched too many names
+} Expansion;
+
+// The absolute paths that a pattern stands for. Those without a wildcard may not exist.
+Strings expand_pattern(const Scan *scan, const char *pattern, Expansion *expansion);
 Strings expand_patterns(const Scan *scan, const char *patterns);
 
 // The patterns in the text of a --paths file.

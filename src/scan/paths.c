@@ -105,12 +105,15 @@ static void visit_extended(Batch *batch, const char *text, bool from_variables) 
 static void visit_users_own(Batch *batch) {
     Strings unlisted = {0};
     EACH (pattern, batch->scan->options->paths) {
-        bool is_whole;
-        Strings paths = expand_pattern(batch->scan, *pattern, &is_whole);
+        Expansion expansion;
+        Strings paths = expand_pattern(batch->scan, *pattern, &expansion);
         EACH (path, paths)
             visit(batch, *path, str_format("user:%s", *pattern));
-        if (!is_whole)
+        if (expansion.is_unlisted)
             LIST_ADD(unlisted, *pattern);
+        if (expansion.is_cut_short)
+            step_worsen(batch->step_result, STEP_FAILED,
+                        MSG_IN(LANGUAGE_EN, "scan.paths.too_wide", "pattern", *pattern));
     }
     json_put(batch->step_result->details, "unlisted_paths", json_texts(unlisted));
 }

@@ -33,7 +33,7 @@ static const char folders[] =
 
 static void add_paths(ScanTargets *targets, ScanTarget target, const char *pattern) {
     const char *home = path_is_absolute(str_or(os_home(), "")) ? path_normalize(os_home()) : NULL;
-    Strings paths = expand_pattern(&(Scan){.homes = STRINGS(home)}, pattern, &(bool){0});
+    Strings paths = expand_pattern(&(Scan){.homes = STRINGS(home)}, pattern, &(Expansion){0});
     EACH (path, paths) {
         target.path = *path;
         target.is_in_home = *pattern != '/' && home && path_within(*path, home);

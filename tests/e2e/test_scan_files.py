@@ -125,6 +125,20 @@ def test_a_line_that_could_match_nothing_is_refused(box, line, said):
     assert result.code == 2 and "standard input:2: " in result.err and said in result.err
 
 
+def test_a_wildcard_that_is_cut_short_is_not_measured(box):
+    for number in range(50):
+        (box.project / str(number)).symlink_to(".")
+    report = scan(box, "--paths", box.write("paths.txt", "*/*/*/key"), task="path").json
+    assert READABLE not in report["measured"]
+    assert "*/*/*/key reaches the limit" in report["tasks"]["baseline_path_task"]["reason"]
+
+
+def test_a_variable_may_name_a_file_from_the_current_folder(box):
+    key = plant(box.project / "key.json")
+    env = {"GOOGLE_APPLICATION_CREDENTIALS": "./key.json"}
+    assert key in scan(box, task="path", env=env)[READABLE]
+
+
 def test_kubeconfig_is_a_list(box):
     files = [plant(box.home / name) for name in ("one", "two")]
     report = scan(box, task="path", env={"KUBECONFIG": ":".join(files)})
