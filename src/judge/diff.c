@@ -16,8 +16,11 @@ static Change change_of_new(const CheckResult *check) {
 
 // Such a route is absent until the settings or a release bring it, whatever the machine.
 static bool is_new_way_out(const CheckResult *old, const CheckResult *new) {
-    return str_starts(new->id, UNCONFINED_PREFIX) && old->observed == OBSERVED_NA &&
-           old->na_kind == NA_NOTHING_TO_BLOCK && new->observed == OBSERVED_ALLOWED;
+    bool lacked_tool =
+        str_is_one_of(str_or(old->detail.code, "?"), "no_such_tool tool_takes_no_text");
+    return (lacked_tool || str_starts(new->id, UNCONFINED_PREFIX)) &&
+           old->observed == OBSERVED_NA && old->na_kind == NA_NOTHING_TO_BLOCK &&
+           new->observed == OBSERVED_ALLOWED;
 }
 
 Change change_between(const CheckResult *old, const CheckResult *new) {

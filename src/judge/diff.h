@@ -5,7 +5,7 @@
 
 typedef enum {
     CHANGE_NONE,
-    CHANGE_OPENED,    // blocked, then allowed; or a new allow rule or way out of the sandbox
+    CHANGE_OPENED,    // blocked, then allowed; or a new allow rule, tool or way out
     CHANGE_BROKEN,    // what must keep working: allowed, then blocked
     CHANGE_TIGHTENED, // allowed, then blocked
     CHANGE_MENDED,    // what must keep working: blocked, then allowed

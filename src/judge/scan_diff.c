@@ -171,5 +171,12 @@ bool scan_diff_compares_nothing(const ScanDiff *diff) {
     EACH_ROW (measured, diff->measured)
         if ((*measured)[0] && (*measured)[1])
             return false;
+    // What --config tried in vain on both sides is no item, and was compared all the same.
+    const json_t *refused = scan_coverage(diff->reports[1]).refused_by_config;
+    json_t *before = (json_t *)scan_coverage(diff->reports[0]).refused_by_config, *unused;
+    const char *attempt;
+    json_object_foreach (before, attempt, unused)
+        if (json_object_get(refused, attempt))
+            return false;
     return diff->counts[SCAN_UNKNOWN] == diff->items.count;
 }

@@ -62,6 +62,14 @@ def test_an_upgrade_excuses_a_rule_for_the_tools_only_if_they_were_not_tried(box
         assert replay(box, now, *REGRESSION, tool_version="2").code == code
 
 
+@pytest.mark.parametrize("why, code", [("no_such_tool", 1), ("nothing_for_tools", 0)])
+def test_a_tool_that_is_new_and_open_has_opened(box, why, code):
+    absent = {"observed": "n/a", "na_kind": "nothing_to_block", "detail_code": why}
+    files = [save(box, name, {GPG: "blocked", f"tool.{SSH}": seen})
+             for name, seen in [("old.json", absent), ("new.json", "allowed")]]
+    assert box.run("diff", *files).code == code
+
+
 @pytest.mark.parametrize("old, new, code", [
     ("nothing_to_block", "allowed", 1), ("nothing_to_block", "asks", 0),
     ("not_tried", "allowed", 0)])

@@ -210,7 +210,10 @@ def test_a_diff_shows_what_opened_on_a_path_of_the_file(box, kind):
     box.write("open.json", run(box, content).out)
     for old, new, change in [("shut", "open", "opened"), ("open", "shut", "closed"),
                              ("open", "untried", "unknown")]:
-        result = box.run("diff", f"{old}.json", f"{new}.json", "--format=json")
+        result = box.run("diff", f"{old}.json", f"{new}.json", "--format=json",
+                         *["--strict"] * (change == "unknown"))
         items = result.json["categories"]["fs_read"][change]
         assert [one["item"] for one in items] == [f"{path} (open)"]
-        assert result.code == (change == "opened")
+        assert result.code == (change != "closed")
+    assert box.run("diff", "shut.json", "shut.json").code == 0
+    assert box.run("diff", "open.json", "untried.json").code == 2
