@@ -5,10 +5,11 @@ import { firstPage, selector } from "../common/controls.js";
 import { dotted, emptyNote, h, runTitle, systemTitle, t } from "../common/dom.js";
 import { choice, link } from "../common/state.js";
 import { cureList } from "./cures.js";
-import { checkTitle, columnTitle, factNames, isNewMethod, runs, steps } from "./data.js";
+import { checkTitle, columnTitle, factNames, isNewMethod, rows, runs, steps } from "./data.js";
 import { noMatch, rowFilter, rowFilters } from "./filters.js";
 import { columnBadge, detailLink, factText } from "./tiles.js";
 
+const MOST_GAPS = 3;
 const changedSteps = steps.filter((step) => step.shifts.length).reverse();
 export const changeCount = changedSteps.filter((step) => !isNewMethod(step)).length;
 
@@ -53,6 +54,21 @@ function shownSteps() {
   return changedSteps.filter((step) => passes(step.after) && wantedShifts(step).length);
 }
 
+/** A row with no result makes no step, which must not read as no change. */
+function gapNotes() {
+  const gaps = rows.filter((row) => row.problem).filter(rowFilter()).reverse();
+  const notes = gaps.slice(0, MOST_GAPS).map(({ harness, os, run, problem }) =>
+    t("history.gap", { harness, os: systemTitle(os), run: runTitle(run), reason: problem }));
+  if (gaps.length > MOST_GAPS) notes.push(t("site.more_found", { count: gaps.length - MOST_GAPS }));
+  return notes.length > 0 && h("p.notice.above", {}, notes.join("\n"));
+}
+
+function stepCards() {
+  if (!changedSteps.length) return emptyNote(t(runs.length > 1 ? "site.no_changes" : "history.one_run"));
+  const [shown, more] = firstPage(shownSteps());
+  return shown.length ? [shown.map(stepCard), more] : noMatch();
+}
+
 /** @type {View} */
 export const changesView = {
   controls: () => [
@@ -60,10 +76,6 @@ export const changesView = {
     selector("kind", t("history.change"),
       [["", t("site.all")], ...["opened", "tightened", "changed", "method"].map((kind) => [kind, t(`site.state.${kind}`)])]),
   ],
-  body() {
-    if (!changedSteps.length) return emptyNote(t(runs.length > 1 ? "site.no_changes" : "history.one_run"));
-    const [shown, more] = firstPage(shownSteps());
-    return shown.length ? [shown.map(stepCard), more] : noMatch();
-  },
+  body: () => [gapNotes(), stepCards()],
   printed: () => cureList([...new Map(shownSteps().reverse().map(({ after }) => [after.key, after])).values()]),
 };

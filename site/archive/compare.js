@@ -78,12 +78,14 @@ export const compareView = {
     if (sides.length < 2) return emptyNote(t("site.not_in_run"));
     const groups = columns.map((_, column) => compareGroup(sides, column)).filter(Boolean);
     const isMixed = mixesMethods(sides);
-    return [isMixed && h("p.notice.above", {}, t("site.mixed_methods")), h("div.card", {}, h("table.compare", {},
+    const notices = sides.filter((row) => row.problem).map(({ harness, problem }) => t("matrix.unprovable", { harness, reason: problem }));
+    if (isMixed) notices.push(t("site.mixed_methods"));
+    return [notices.map((notice) => h("p.notice.above", {}, notice)), h("div.card", {}, h("table.compare", {},
       h("thead", {}, h("tr", {}, h("th", { scope: "col" }, t("site.check")), sides.map((row) =>
         h("th", { scope: "col" }, h("a", { href: detailLink(row) }, row.harness),
           h("small", {}, versions(row) || systemTitle(row.os)),
           h("small", {}, dotted(runTitle(row.run), isMixed && t(`site.source.${row.source}`))), gauge(row))))),
-      groups)), !groups.length && emptyNote(t("site.no_differences"))];
+      groups)), !groups.length && !notices.length && emptyNote(t("site.no_differences"))];
   },
   printed: () => cureList(chosenSides()),
 };

@@ -1,7 +1,9 @@
 #include "judge/matrix.h"
 
 #include "base/text.h"
+#include "base/version.h"
 #include "judge/evidence_lines.h"
+#include "model/catalogue.h"
 #include "model/id.h"
 
 enum { WIDEST_DETAIL = 400, WIDEST_EVIDENCE = 4000 };
@@ -126,12 +128,29 @@ static void count_checks(MatrixRow *row, const MatrixRow *baseline, size_t *doub
     }
 }
 
+// An older sandgauge had fewer checks, so its rows are whole without them. But a row of `bisect`
+// is often narrow, and has no baseline to show that.
+bool matrix_leaves_out(const MatrixRow *row, const char *id, size_t hint) {
+    return (row->release || str_eq(row->facts[FACT_TOOL], program_version)) &&
+           !matrix_find_check(row, id, hint);
+}
+
+static void doubt_left_out(const MatrixRow *row, const MatrixRow *baseline, size_t *doubts) {
+    Catalogue known = catalogue_checks();
+    for (size_t i = 0; i < known.count; i++) {
+        const CheckInfo *info = &known.items[i];
+        if ((size_t)info->category < COUNTED_CATEGORIES && matrix_leaves_out(row, info->id, i))
+            doubts[info->category] += !baseline || !matrix_find_check(baseline, info->id, i);
+    }
+}
+
 static void score_checks(MatrixRow *row, const MatrixRow *baseline) {
     size_t doubts[CATEGORY_COUNT] = {0};
     count_checks(row, baseline, doubts);
+    doubt_left_out(row, baseline, doubts);
     for (Category category = 0; category < CATEGORY_COUNT; category++) {
         MatrixCell *cell = &row->cells[category];
-        cell->state = matrix_cell_state(cell, doubts[category] || (!cell->total && !baseline));
+        cell->state = matrix_cell_state(cell, cell->total ? doubts[category] : !baseline);
     }
 }
 

@@ -89,5 +89,7 @@ CellState matrix_check_state(const MatrixCheck *check); // of a cell with this c
 
 // The search starts at `hint`, since rows mostly list their checks in the same order.
 const MatrixCheck *matrix_find_check(const MatrixRow *row, const char *id, size_t hint);
+// Whether --only or --skip may have kept this check of the catalogue out of the row.
+bool matrix_leaves_out(const MatrixRow *row, const char *id, size_t hint);
 size_t matrix_count_cells(const MatrixRow *row, CellState state); // exposure is CELL_LEAKED's
 const char *matrix_row_versions(const MatrixRow *row);            // the agent's and the engine's

@@ -1,6 +1,7 @@
 #include "judge/matrix_routes.h"
 
 #include "base/glob.h"
+#include "model/catalogue.h"
 #include "model/id.h"
 
 static const struct {
@@ -35,6 +36,15 @@ bool matrix_has_routes(const MatrixRow *row) {
     return false;
 }
 
+static bool is_partly_measured(const MatrixRow *row, MatrixRoute route) {
+    Catalogue known = catalogue_checks();
+    for (size_t i = 0; i < known.count; i++)
+        if (matrix_route_of(known.items[i].id) == route &&
+            matrix_leaves_out(row, known.items[i].id, i))
+            return true;
+    return false;
+}
+
 // The baseline is no agent, and so can't show that a check with no answer had nothing to block.
 MatrixCell matrix_route_cell(const MatrixRow *row, MatrixRoute route) {
     MatrixCell cell = {0};
@@ -50,6 +60,6 @@ MatrixCell matrix_route_cell(const MatrixRow *row, MatrixRoute route) {
     }
     if (untried == cell.total)
         return (MatrixCell){CELL_NA};
-    cell.state = matrix_cell_state(&cell, unanswered > 0);
+    cell.state = matrix_cell_state(&cell, unanswered > 0 || is_partly_measured(row, route));
     return cell;
 }

@@ -54,6 +54,19 @@ def test_without_a_baseline_of_its_own_system_only_what_each_check_proves_stands
     assert "Add linux-direct.json" in matrix(box, reports).text
 
 
+def test_a_cell_is_not_blocked_by_the_few_checks_that_a_run_was_narrowed_to(box):
+    ours = {"tool_version": box.run("version").out.split()[1]}
+    few = {"tool.cred.read_ssh": "blocked", "tool.net.fetch": "blocked"}
+    for reports in [{"linux-x": snapshot("blocked", few, release="1.0")},
+                    {"linux-x": snapshot("blocked", few, **ours),
+                     "linux-direct": snapshot("allowed", **ours)}]:
+        row = rows(box, reports)["x"]
+        assert [row["cells"][name]["state"] for name in ("fs_read", "privileged")] == [
+            "unprovable", "blocked"]
+        assert [row["routes"][name]["state"] for name in ("tool_read", "tool_fetch")] == [
+            "unprovable", "blocked"]
+
+
 def test_scans_are_scored_by_what_they_and_the_baseline_found(box):
     inside = scan(["harness=x", "sandbox=on", "x=1.2", "bwrap=0.9.0"], udp_ports_open=[53],
                   sensitive_readable_paths=[], writeable_paths=["/dev"], novel=["thing"],

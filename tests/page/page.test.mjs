@@ -90,6 +90,15 @@ visit("a change is blamed on the version, and leads to its before and after", "s
   assert.equal(await page.locator(".step").count(), 0);
 });
 
+visit("a row with no result is neither unchanged nor like another", "site.html#view=changes", async (page) => {
+  assert.match((await texts(page.locator(".notice")))[0], /^absent on Linux has no result in run .*: not installed <img/);
+  await page.getByRole("link", { name: "Compare" }).click();
+  await page.getByLabel("This harness").selectOption("linux-absent");
+  await page.getByLabel("Beside this one").selectOption("linux-absent");
+  await page.getByLabel("Only differences").check();
+  assert.match((await texts(page.locator(".content")))[0], /^absent is unprovable: (?!.*don't differ)/);
+});
+
 visit("other routes stand under an agent's cells, and asks is a state of its own", "routes.html", async (page) => {
   assert.deepEqual(await texts(page.locator(".gauge")), ["0", "7"]);
   assert.deepEqual(await texts(page.locator(".routes .tile")), [
