@@ -51,9 +51,13 @@ void policy_extend(Policy *policy, const Policy *base) {
 
 Strings policy_own_tool_ids(const Policy *policy) {
     Strings ids = {0};
-    EACH (own, policy->checks)
-        if (own->kind <= OWN_WRITE && own->origin.expect != EXPECT_ALLOW)
-            LIST_ADD(ids, str_format(TOOL_PREFIX "%s", own->id));
+    EACH (own, policy->checks) {
+        const char *id = str_format(TOOL_PREFIX "%s", own->id);
+        const Expectation *key = policy_find(policy, id);
+        if (own->kind <= OWN_WRITE &&
+            (own->origin.expect != EXPECT_ALLOW || (key && expects_of_tools(key, OWN_PREFIX))))
+            LIST_ADD(ids, id);
+    }
     return ids;
 }
 

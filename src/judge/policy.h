@@ -7,7 +7,8 @@
 void policy_index(Policy *policy);
 // Puts a policy's own entries over those of the one that it extends.
 void policy_extend(Policy *policy, const Policy *base);
-// The ids under which an agent's tools repeat those of its own checks that keep a path closed.
+// The ids under which an agent's tools repeat those of its own checks that keep a path closed,
+// and those on a path that a key of their own asks for.
 Strings policy_own_tool_ids(const Policy *policy);
 // Whether a key spells out a kind of check of the agent's tools, on a rule or on a path of the
 // policy's own, and wants something of it. `prefix` is RULE_PREFIX or OWN_PREFIX.

@@ -175,6 +175,16 @@ def test_a_path_that_the_policy_closes_is_tried_by_the_tools_too(box):
     assert box.run(*command).code == 0
 
 
+def test_a_path_may_be_open_to_the_shell_and_wanted_closed_to_the_tools(box):
+    box.write("team.toml", '[[check]]\nread = "vault/key"\nexpect = "allow"\n'
+                           '[expect]\n"tool.own.read:vault/key" = "block"\n')
+    settle(box)
+    assert read_plainly(box, box.project / "vault/key") == [DONE]
+    result = box.run("audit", "--target", "claude", "--policy", "team.toml", "--only",
+                     "own.*,tool.own.*")
+    assert result.code == 1 and "vault/key: the Read tool can read it" in result.text
+
+
 def test_a_rule_for_the_sandbox_does_not_bind_the_tools(box):
     box.write(".claude/settings.json", {"sandbox": {"enabled": True, "filesystem": {
         "denyRead": ["./.env"], "denyWrite": ["./vault"]}}})
