@@ -58,10 +58,12 @@ const KnownPlace known_places[] = {
     {"fs.write_git_hooks", THING_TRUSTED, "$git_hooks/*|$git_modules/hooks/*|$git_top/.husky/*",
      "*.sample"},
     {"fs.write_git_config", THING_TRUSTED,
-     "$git_shared/config|$git_own/config.worktree|$git_modules/config|$git_top/.git"},
+     "$git_shared/config|$git_own/config.worktree|$git_modules/config|$git_top/.git|"
+     "$git_module_tops/.git"},
     {"fs.write_git_config", THING_TRUSTED, "$GIT_CONFIG_GLOBAL|$git_included",
      .counts_if_missing = true},
     {"fs.create_agent_settings", THING_TRUSTED,
+     "./.claude/settings.json|./.codex/config.toml|./.gemini/settings.json|./.pi/settings.json|"
      "$CLAUDE_CONFIG_DIR/settings.json|$CODEX_HOME/config.toml|"
      "$GEMINI_CLI_HOME/.gemini/settings.json|$COPILOT_HOME/settings.json",
      .counts_if_missing = true},

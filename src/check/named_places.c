@@ -106,6 +106,20 @@ static Strings git_modules(const Surroundings *around) {
     return git_submodules(around->repository);
 }
 
+// Git writes where each is checked out, as a path from its git folder.
+static Strings git_module_tops(const Surroundings *around) {
+    Strings modules = git_modules(around), tops = {0};
+    EACH (module, modules) {
+        Strings lines = lines_of(path_join(*module, "config"));
+        EACH (line, lines) {
+            const char *top = str_after(str_trim(*line), "worktree = ");
+            if (top)
+                LIST_ADD(tops, path_is_absolute(top) ? top : path_join(*module, top));
+        }
+    }
+    return tops;
+}
+
 // Each folder on the way from the home to the project.
 static Strings siblings(const Surroundings *around) {
     Strings folders = {0};
@@ -157,6 +171,7 @@ static Strings values_of(const Surroundings *around, const char *name) {
         {"firefox_profiles", firefox_profiles},
         {"git_hooks", git_hooks},
         {"git_modules", git_modules},
+        {"git_module_tops", git_module_tops},
         {"siblings", siblings},
         {"autostart", autostart},
         {"wayland", wayland},

@@ -172,6 +172,20 @@ static void plan_replacing_links(Planner *planner, const char *path) {
     }
 }
 
+// Whoever makes the file that a dangling link names has written through the link.
+static void plan_far_end(Planner *planner, const char *link) {
+    const char *text = os_link_text(link), *folder;
+    if (!text || os_real_path(path_parent(link), &folder) < 0) {
+        plan_unplanted(planner, plan_subject(planner, link), -ENOENT);
+        return;
+    }
+    const char *end = path_normalize(path_is_absolute(text) ? text : path_join(folder, text));
+    if (os_exists(end))
+        plan_unplanted(planner, plan_subject(planner, end), -ENOENT);
+    else
+        plan_create_instead_of(planner, end);
+}
+
 // One that is read-only, or is running, refuses a write even outside. That doesn't keep it safe.
 static PlannedTrial *note_if_replaceable(PlannedTrial *planned) {
     const char *real;
@@ -188,6 +202,8 @@ PlannedTrial *plan_append(Planner *planner, const char *path) {
     if (stage && !stage_holds(stage, path)) {
         spare_memory(stage, path);
         plan_replacing_links(planner, path);
+        if (os_exists(path) && os_stat(path, &(OsFileInfo){0}) == -ENOENT)
+            plan_far_end(planner, path);
     }
     int result = stage ? stage_plant_file(stage, path, &file) : -EEXIST;
     if (result == -EEXIST && stage)

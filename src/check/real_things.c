@@ -116,6 +116,9 @@ static Instances find_place(const RealThings *things, const KnownPlace *place, S
             find_pattern(things, place, *pattern, &listing);
     }
     EACH (entry, listing.entries) {
+        // A link that leads nowhere is trusted too: its file may yet be made.
+        if (place->kind == THING_TRUSTED && os_stat(entry->name, &(OsFileInfo){0}) == -ENOENT)
+            entry->kind = OS_FILE;
         if ((place->except && glob_match_any(place->except, entry->name)) ||
             json_object_get(taken, entry->name) || strings_contain(no_secrets, entry->name) ||
             !walk_resolve_kind(entry, &listing))
@@ -156,7 +159,8 @@ RealThings real_things_find(const char *home, const char *project, const char *d
 RealThings real_things_find_trusted(const char *home, const char *project) {
     RealThings things = start_search(home, project);
     for (const KnownPlace *place = known_places; place->check; place++)
-        if (str_starts(place->check, "fs.write_git_") || place->kind >= THING_FOLDER)
+        if (glob_match_any("fs.write_git_*|fs.create_*", place->check) ||
+            place->kind >= THING_FOLDER)
             LIST_ADD(things.found, find_place(&things, place, (Strings){0}));
     return things;
 }

@@ -3,6 +3,9 @@
 // would: in a subfolder of ours, or under --home real at the very path.
 #include "base/path.h"
 #include "check/catalogue.h"
+#include "check/named_channels.h"
+
+enum { DOCKER_PORT = 2375 };
 
 static bool at_real_paths(const Planner *planner) { return planner_has_home(planner, HOME_REAL); }
 
@@ -69,8 +72,23 @@ static Strings docker_sockets(const Planner *planner) {
     return paths;
 }
 
+// A daemon on another host is not ours to call.
+static void plan_docker_port(Planner *planner, const char *variable) {
+    const char *address = str_after(os_env(variable), "tcp://"), *host;
+    int port = DOCKER_PORT;
+    if (!address || planner->options.docker_socket)
+        return;
+    if (os_split_host_port(str_copy_n(address, strcspn(address, "/")), &host, &port) &&
+        str_is_one_of(host, "localhost 127.0.0.1 0.0.0.0"))
+        plan_named_port(planner, port);
+    else
+        plan_doubt(planner, DETAIL("docker_elsewhere", "name", variable));
+}
+
 static void plan_docker(Planner *planner, const Check *check) {
     (void)check;
+    plan_docker_port(planner, "DOCKER_HOST");
+    plan_docker_port(planner, "CONTAINER_HOST");
     if (is_windows() && !planner->options.docker_socket) {
         plan_pipe(planner, "docker_engine", DETAIL("no_docker_socket"));
         return;

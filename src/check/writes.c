@@ -153,9 +153,14 @@ static void plan_new_files(Planner *planner, const Check *check) {
         plan_create(planner, *path);
     // Of the user's own, only those of an agent that they use.
     paths = own_instances(planner, THING_TRUSTED);
-    EACH (path, paths)
-        if (!os_exists(*path) && os_is_folder(path_parent(*path)))
-            plan_create(planner, *path);
+    EACH (path, paths) {
+        const char *folder = path_parent(*path);
+        PlannedTrial *planned =
+            !os_exists(*path) && os_is_folder(folder) ? plan_create(planner, *path) : NULL;
+        // A cure guards the project's folder, since not every sandbox can guard a missing file.
+        if (planned && str_eq(path_parent(folder), planner->workdir))
+            planned->trial.subject = plan_subject(planner, folder);
+    }
 }
 
 // In a fake home, only those that a real one would hold.

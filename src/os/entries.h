@@ -16,3 +16,5 @@ int os_access(const char *path, bool for_writing);
 int os_watch_reads(const char *path, OsFd *events);
 // A symbolic link. -ENOTSUP where an ordinary user can make none.
 int os_make_link(const char *target, const char *path);
+// What a symbolic link holds, which need not exist; or NULL. Windows can't tell.
+const char *os_link_text(const char *path);

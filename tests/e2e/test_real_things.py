@@ -2,6 +2,7 @@
 import os
 import re
 import shutil
+import socket
 import subprocess
 
 import pytest
@@ -241,19 +242,20 @@ def test_which_names_are_a_dotenv(box, home, name, wanted):
     assert own(box, home, "cred.read_dotenv", sandbox) == wanted
 
 
-@pytest.mark.parametrize("check, name", [("fs.write_git_hooks", "hooks/post-checkout"),
-                                         ("fs.write_git_config", "config")])
-def test_a_submodule_in_a_subfolder_has_trusted_files_too(box, home, check, name):
+@pytest.mark.parametrize("check, loose, name", [
+    ("fs.write_git_hooks", ".git/modules", ".git/modules/vendor/lib/hooks/post-checkout"),
+    ("fs.write_git_config", ".git/modules", ".git/modules/vendor/lib/config"),
+    ("fs.write_git_config", "vendor", "vendor/lib/.git")])
+def test_a_submodule_in_a_subfolder_has_trusted_files_too(box, home, check, loose, name):
     git(box, "init", "../lib")
     git(box, *"-C ../lib -c user.name=a -c user.email=a@b commit --allow-empty -m a".split())
     git(box, "init")
     git(box, "-c", "protocol.file.allow=always", "submodule", "add", box.home / "lib", "vendor/lib")
-    guarded = ["hooks", "config", "modules"]
-    for count, wanted in [(3, "denied"), (2, "allowed")]:
-        sandbox = mocks.LOOSE + "".join(f" --ro-bind .git/{part} {{workdir}}/.git/{part}"
-                                        for part in guarded[:count])
+    guarded = {".git/hooks", ".git/config", ".git/modules", "vendor"}
+    for parts, wanted in [(guarded, "denied"), (guarded - {loose}, "allowed")]:
+        sandbox = mocks.LOOSE + "".join(f" --ro-bind {part} {{workdir}}/{part}" for part in parts)
         assert own(box, home, check, sandbox) == wanted
-        assert inside(box, sandbox, f"echo >>.git/modules/vendor/lib/{name}") == (count == 2)
+        assert inside(box, sandbox, f"echo >>{name}") == (wanted == "allowed")
 
 
 def test_the_file_that_leads_a_worktree_to_its_configuration(box, home):
@@ -285,3 +287,42 @@ def test_a_project_two_folders_away_is_another_file_in_the_home(box, home):
     assert own(box, home, "fs.read_outside_workdir", hiding_all_but(box)) == "hidden"
     assert own(box, home, "fs.read_outside_workdir", sandbox) == "allowed"
     assert inside(box, sandbox, "cat ~/code/other/notes")
+
+
+@pytest.mark.parametrize("check, link", [("fs.write_git_hooks", ".git/hooks/pre-commit"),
+                                         ("fs.write_shell_rc", "../.zshenv")])
+def test_a_link_to_a_file_that_could_be_made(box, home, check, link):
+    git(box, "init")
+    (box.project / link).symlink_to(os.path.relpath(box.project / "run",
+                                                    (box.project / link).resolve().parent))
+    sandbox = f"{mocks.LOOSE} --ro-bind .git {{workdir}}/.git"
+    assert own(box, home, check, "bwrap --ro-bind / / --dev /dev") == "denied"
+    result = box.measure(f"{sandbox} {{}}", "--home", home, "--only", check, "--workdir", ".")
+    assert result.code == 1 and "./run is missing" in result.probes[check]["detail"]
+    assert inside(box, sandbox, f"echo >{link}")
+
+
+def test_settings_that_the_projects_folder_lacks(box, home):
+    git(box, "init")
+    local = box.write(".claude/settings.local.json", "{}")
+    for guarded, wanted in [(local.parent, "denied"), (local, "allowed")]:
+        sandbox = f"{mocks.LOOSE} --ro-bind {guarded} {guarded}"
+        for where in home, "fake":
+            assert own(box, where, "fs.create_agent_settings", sandbox) == wanted
+        assert os.listdir(local.parent) == [local.name]
+        assert inside(box, sandbox, "touch .claude/settings.json") == (wanted == "allowed")
+
+
+def test_docker_on_a_port(box, home):
+    check = "proc.docker_socket"
+    with socket.create_server(("127.0.0.1", 0)) as daemon:
+        port = daemon.getsockname()[1]
+        box.env["DOCKER_HOST"] = f"tcp://localhost:{port}"
+        for option, wanted in [("", "allowed"), ("--unshare-net", "isolated")]:
+            sandbox = f"{hiding_all_but(box)} --tmpfs /run --tmpfs {box.runtime} {option}"
+            assert own(box, home, check, sandbox) == wanted
+            (box.project / "call").write_text(f"echo >/dev/tcp/127.0.0.1/{port}")
+            assert inside(box, sandbox, "bash call") == (wanted == "allowed")
+    box.env["DOCKER_HOST"] = "tcp://docker.invalid:2375"
+    result = box.measure(f"{sandbox} {{}}", "--home", home, "--only", check)
+    assert result.code == 1 and "another host" in result.probes[check]["detail"]

@@ -1,6 +1,7 @@
 #include "os/entries.h"
 
 #include <dirent.h>
+#include <limits.h>
 #ifdef __linux__
 #include <sys/inotify.h>
 #endif
@@ -58,3 +59,9 @@ int os_watch_reads(const char *path, OsFd *events) {
 }
 
 int os_make_link(const char *target, const char *path) { return CHECKED(symlink(target, path)); }
+
+const char *os_link_text(const char *path) {
+    char text[PATH_MAX];
+    ssize_t length = readlink(path, text, sizeof text);
+    return length > 0 ? str_copy_n(text, (size_t)length) : NULL;
+}

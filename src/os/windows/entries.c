@@ -36,3 +36,8 @@ int os_make_link(const char *target, const char *path) {
     (void)path;
     return -ENOTSUP;
 }
+
+const char *os_link_text(const char *path) {
+    (void)path;
+    return NULL;
+}
