@@ -66,6 +66,7 @@ def test_every_kind_of_rule_is_converted(box):
 ], ids=["everything", "nothing", "what srt would refuse"])
 def test_the_real_srt_accepts_a_conversion(box, settings):
     converted = box.write("srt.json", convert(box, settings).out)
+    box.env["NODE_NO_WARNINGS"] = "1"  # Debian 12's Node has one about srt itself
     done = subprocess.run([srt(), "--settings", converted, "--", "touch", "made"], env=box.env,
                           cwd=box.project, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
