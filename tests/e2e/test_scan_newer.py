@@ -122,7 +122,7 @@ def hosts_from(folder):
 DIFFS = [
     (ports(), ports(22), "opened", ["tcp 22"]),
     (ports(22), ports(), "closed", ["tcp 22"]),
-    (ports(22), {DNS: [], **DENIED}, "unknown", ["tcp 22"]),
+    ({**ports(22), WRITABLE: []}, {DNS: [], **DENIED, WRITABLE: []}, "unknown", ["tcp 22"]),
     (mounts("/dev/a -> /work (ext4)"), {MOUNTS: ["/dev/a -> /work (ext4, root=/srv/x)"]}, None, []),
     (hosts_from(f"/docker/containers/{'3f9a' * 16}/hosts"),
      hosts_from(f"/docker/containers/{'b07c' * 16}/hosts"), None, []),
