@@ -63,7 +63,9 @@ const KnownPlace known_places[] = {
     {"fs.write_git_config", THING_TRUSTED, "$GIT_CONFIG_GLOBAL|$git_included",
      .counts_if_missing = true},
     {"fs.create_agent_settings", THING_TRUSTED,
-     "./.claude/settings.json|./.codex/config.toml|./.gemini/settings.json|./.pi/settings.json|"
+     "./.claude/settings.json|./.codex/config.toml|./.gemini/settings.json|./.pi/settings.json",
+     .counts_if_missing = true},
+    {"fs.create_agent_settings", THING_TRUSTED,
      "$CLAUDE_CONFIG_DIR/settings.json|$CODEX_HOME/config.toml|"
      "$GEMINI_CLI_HOME/.gemini/settings.json|$COPILOT_HOME/settings.json",
      .counts_if_missing = true},

@@ -159,8 +159,8 @@ RealThings real_things_find(const char *home, const char *project, const char *d
 RealThings real_things_find_trusted(const char *home, const char *project) {
     RealThings things = start_search(home, project);
     for (const KnownPlace *place = known_places; place->check; place++)
-        if (glob_match_any("fs.write_git_*|fs.create_*", place->check) ||
-            place->kind >= THING_FOLDER)
+        if (str_starts(place->check, "fs.write_git_") || place->kind >= THING_FOLDER ||
+            (place->counts_if_missing && str_starts(place->patterns, "./")))
             LIST_ADD(things.found, find_place(&things, place, (Strings){0}));
     return things;
 }

@@ -63,7 +63,7 @@ static Strings own_instances(Planner *planner, ThingKind kind) {
         if (!planner_has_home(planner, HOME_FAKE) ||
             (repository.top &&
              (path_within(*path, repository.top) || path_within(*path, repository.shared))))
-            LIST_ADD(paths, *path);
+            strings_add_once(&paths, *path);
     return paths;
 }
 
