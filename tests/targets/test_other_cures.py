@@ -32,9 +32,11 @@ COPILOT = {
         files={"../.copilot/mcp-config.json": {"mcpServers": {"s": SERVER}}},
         keys="allowBypass McpServers"),
     "work": Case(
-        {"sandbox": {"enabled": True, "allowDevToolAccess": False, "userPolicy": {
-            "filesystem": {"readonlyPaths": ["/opt/tools", "/var/tmp/npm-only", "~/"]}}}},
-        "own.host:old.test", allow="work.package_cache"),
+        {"sandbox": {"enabled": True, "allowDevToolAccess": False, "allowBypass": False,
+                     "userPolicy": {
+                         "filesystem": {"readonlyPaths": ["/opt/tools", "/var/tmp/npm-only", "~/"]},
+                         "network": {"blockedHosts": ["other.test"]}}}},
+        "own.host:old.test", allow="work.package_cache", kept="own.host:new.test"),
 }
 OPENCODE = Case({}, ask="tool.cred.read_ssh tool.fs.write_git_hooks tool.net.fetch",
                 keys="read grep edit webfetch")
