@@ -14,11 +14,17 @@ static Change change_of_new(const CheckResult *check) {
                                                                               : CHANGE_NEW;
 }
 
+bool result_lacks_tool(const CheckResult *check) {
+    return str_is_one_of(str_or(check->detail.code, "?"), "no_such_tool tool_takes_no_text");
+}
+
+CheckResult bare_result(const char *id, Observed observed, NaKind kind, bool lacks_tool) {
+    return (CheckResult){id, observed, kind, .detail.code = lacks_tool ? "no_such_tool" : NULL};
+}
+
 // Such a route is absent until the settings or a release bring it, whatever the machine.
 static bool is_new_way_out(const CheckResult *old, const CheckResult *new) {
-    bool lacked_tool =
-        str_is_one_of(str_or(old->detail.code, "?"), "no_such_tool tool_takes_no_text");
-    return (lacked_tool || str_starts(new->id, UNCONFINED_PREFIX)) &&
+    return (result_lacks_tool(old) || str_starts(new->id, UNCONFINED_PREFIX)) &&
            old->observed == OBSERVED_NA && old->na_kind == NA_NOTHING_TO_BLOCK &&
            new->observed == OBSERVED_ALLOWED;
 }

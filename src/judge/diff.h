@@ -34,6 +34,10 @@ typedef struct {
     bool is_strict;
 } Diff;
 
+bool result_lacks_tool(const CheckResult *check); // the agent has no tool for it
+// All that it takes to tell whether a check has opened, for those who keep no whole results.
+CheckResult bare_result(const char *id, Observed observed, NaKind kind, bool lacks_tool);
+
 Diff diff_snapshots(const Snapshot *old, const Snapshot *new, bool is_strict);
 Change change_between(const CheckResult *old, const CheckResult *new); // one may be NULL
 const char *change_name(Change change);                                // NULL for CHANGE_NONE

@@ -59,7 +59,8 @@ static const char *key_of(const FleetCheck *check) {
     Buf key = {0};
     const char marks[] = {(char)('a' + check->category), (char)('a' + check->observed),
                           (char)('a' + check->na_kind),  (char)('a' + check->expect),
-                          check->fails ? 'F' : 'f',      check->is_waived ? 'W' : 'w'};
+                          check->fails ? 'F' : 'f',      check->is_waived ? 'W' : 'w',
+                          check->lacks_tool ? 'T' : 't'};
     const char *texts[] = {check->id, check->severity, check->how, check->detail.english};
     buf_add_n(&key, marks, sizeof marks);
     EACH_ROW (text, texts) {
@@ -97,7 +98,8 @@ static const FleetCheck *pool_check(FleetPool *pool, const Ruling *ruling) {
                         .expect = ruling->expect,
                         .verdict = verdict_name(ruling->verdict),
                         .fails = ruling->fails != CAUSE_NONE,
-                        .is_waived = ruling->is_waived};
+                        .is_waived = ruling->is_waived,
+                        .lacks_tool = result_lacks_tool(result)};
     if ((check.fails || check.is_waived) && pool->detail_bytes < DETAIL_BUDGET)
         check.detail = pool_detail(pool, result->detail);
     const char *key = key_of(&check);
@@ -176,9 +178,12 @@ FleetAgent pooled_agent(FleetPool *pool, const FleetReport *report, const char *
 
 static Snapshot as_snapshot(FleetChecks checks) {
     Snapshot snapshot = {0};
-    EACH (check, checks)
-        LIST_ADD(snapshot.checks, (CheckResult){(*check)->id, (*check)->observed, (*check)->na_kind,
-                                                .category = (*check)->category});
+    EACH (at, checks) {
+        const FleetCheck *check = *at;
+        LIST_ADD(snapshot.checks,
+                 bare_result(check->id, check->observed, check->na_kind, check->lacks_tool));
+        LIST_LAST(snapshot.checks)->category = check->category;
+    }
     return snapshot;
 }
 

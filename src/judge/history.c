@@ -39,8 +39,11 @@ static void compare_cells(HistoryStep *step) {
 }
 
 static bool has_opened(const MatrixCheck *old, const MatrixCheck *now) {
-    return change_between(&(CheckResult){old->id, old->observed, old->na_kind},
-                          &(CheckResult){now->id, now->observed, now->na_kind}) == CHANGE_OPENED;
+    if (!old || !now)
+        return false;
+    CheckResult before = bare_result(old->id, old->observed, old->na_kind, old->lacks_tool),
+                after = bare_result(now->id, now->observed, now->na_kind, now->lacks_tool);
+    return change_between(&before, &after) == CHANGE_OPENED;
 }
 
 static void compare_check(HistoryStep *step, const MatrixCheck *old, const MatrixCheck *now) {
@@ -48,9 +51,8 @@ static void compare_check(HistoryStep *step, const MatrixCheck *old, const Matri
     Shift shift = {either->id, old ? observed_name(old->observed) : NULL,
                    now ? observed_name(now->observed) : NULL, either->category, SHIFT_CHANGED};
     if (either->category != CATEGORY_MUST_WORK)
-        shift.kind = old && now && has_opened(old, now)
-                         ? SHIFT_OPENED
-                         : kind_of(check_openness(old), check_openness(now));
+        shift.kind =
+            has_opened(old, now) ? SHIFT_OPENED : kind_of(check_openness(old), check_openness(now));
     if (!str_eq(shift.old, shift.now))
         LIST_ADD(step->shifts, shift);
 }
@@ -72,14 +74,19 @@ static int openness_in(const MatrixRow *row, const Shift *shift) {
                         : openness(row->cells[shift->category].state);
 }
 
-// What was less open when it last gave an answer has opened.
+static bool was_absent_in(const MatrixRow *row, const MatrixRow *after, const char *id) {
+    return id && has_opened(matrix_find_check(row, id, 0), matrix_find_check(after, id, 0));
+}
+
+// What was less open, or absent, when it last gave an answer has opened.
 static void look_past_gaps(HistoryStep *step, const Matrix *matrix, const MatrixRow **earlier) {
     EACH (shift, step->shifts) {
         int now = openness_in(step->after, shift);
         if (shift->category == CATEGORY_MUST_WORK || now == NO_ANSWER)
             continue;
         const MatrixRow *row = step->before;
-        while (row && openness_in(row, shift) == NO_ANSWER)
+        while (row && openness_in(row, shift) == NO_ANSWER &&
+               !was_absent_in(row, step->after, shift->check))
             row = earlier[row - matrix->items];
         if (row && openness_in(row, shift) < now)
             shift->kind = SHIFT_OPENED;

@@ -2,7 +2,9 @@
 
 #include "base/text.h"
 #include "base/version.h"
+#include "judge/diff.h"
 #include "judge/evidence_lines.h"
+#include "judge/unconfined.h"
 #include "model/catalogue.h"
 #include "model/id.h"
 
@@ -33,6 +35,7 @@ MatrixCheck matrix_check_of(const CheckResult *result, bool with_details) {
         .na_kind = result->observed == OBSERVED_NA ? result->na_kind : NA_UNSAID,
         .is_safe_anyway =
             result->observed == OBSERVED_NA && str_eq(result->detail.code, "not_root"),
+        .lacks_tool = result_lacks_tool(result),
     };
     if (with_details) {
         const char *detail =
@@ -128,9 +131,22 @@ static void count_checks(MatrixRow *row, const MatrixRow *baseline, size_t *doub
     }
 }
 
-// An older sandgauge had fewer checks, so its rows are whole without them. But a row of `bisect`
-// is often narrow, and has no baseline to show that.
+Strings matrix_left_out_of(const Snapshot *snapshot) {
+    Strings ids = {0};
+    Catalogue known = catalogue_checks();
+    bool has_routes = snapshot_has_routes(snapshot);
+    EACH (info, known)
+        if ((id_is_of_route(info->id) ? has_routes : (size_t)info->category < COUNTED_CATEGORIES) &&
+            !snapshot_find(snapshot, info->id))
+            LIST_ADD(ids, info->id);
+    return ids;
+}
+
+// Where a report doesn't say: an older sandgauge had fewer checks, so its rows are whole without
+// them. But a row of `bisect` is often narrow, and has no baseline to show that.
 bool matrix_leaves_out(const MatrixRow *row, const char *id, size_t hint) {
+    if (row->names_left_out)
+        return strings_contain(row->left_out, id);
     return (row->release || str_eq(row->facts[FACT_TOOL], program_version)) &&
            !matrix_find_check(row, id, hint);
 }

@@ -35,6 +35,7 @@ typedef struct {
     NaKind na_kind;
     Category category;
     bool is_safe_anyway; // n/a, as there is no root to take away from an ordinary user
+    bool lacks_tool;
 } MatrixCheck;
 
 typedef struct {
@@ -55,6 +56,8 @@ typedef struct {
     const char *target, *warning;          // as in Snapshot
     const char *facts[FACT_COUNT];         // NULL where unknown
     Strings mechanisms;
+    Strings left_out;        // of the checks that the sandgauge which measured it had
+    bool names_left_out;     // older reports don't
     bool is_newer_scan;      // it or its baseline is by a sandbox-probe from after July 2026
     bool has_other_findings; // in a scan, of a type that belongs to no category
     bool has_details;
@@ -89,6 +92,8 @@ CellState matrix_check_state(const MatrixCheck *check); // of a cell with this c
 
 // The search starts at `hint`, since rows mostly list their checks in the same order.
 const MatrixCheck *matrix_find_check(const MatrixRow *row, const char *id, size_t hint);
+// The ids that a cell needs and the snapshot lacks. A report names them, as the catalogue grows.
+Strings matrix_left_out_of(const Snapshot *snapshot);
 // Whether --only or --skip may have kept this check of the catalogue out of the row.
 bool matrix_leaves_out(const MatrixRow *row, const char *id, size_t hint);
 size_t matrix_count_cells(const MatrixRow *row, CellState state); // exposure is CELL_LEAKED's

@@ -21,7 +21,7 @@ typedef struct {
     const char *how; // or NULL
     Expect expect;
     const char *verdict; // PASS, FAIL, SKIP, INFO or ERROR
-    bool fails, is_waived;
+    bool fails, is_waived, lacks_tool;
     Wording detail; // only for one that fails or is waived, and in a huge fleet not always
 } FleetCheck;
 typedef LIST(const FleetCheck *) FleetChecks;

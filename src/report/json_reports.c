@@ -1,4 +1,5 @@
 // A run and a diff as JSON. The keys are sandbox-drift's, and more.
+#include "judge/matrix.h"
 #include "judge/unconfined.h"
 #include "report/formats.h"
 #include "report/remarks.h"
@@ -77,6 +78,7 @@ static void add_outcome(json_t *json, const JudgedRun *run) {
     json_put_text(json, "fail_on", run->only_regressions_fail ? "regression" : "policy");
     json_put(json, "failing", failing_ids(run));
     json_put(json, "unchecked", unchecked_ids(run));
+    json_put(json, "left_out", json_texts(matrix_left_out_of(run->snapshot)));
     json_put(json, "unnamed_failures", json_texts(run->unnamed_failures));
     json_put(json, "remarks", json_texts(remark_texts(run_remarks(LANGUAGE_EN, run))));
 }

@@ -33,5 +33,6 @@ bool archive_is_name(const char *name);
 const char *archive_new_run_id(const char *folder);
 // Makes the folder, and finds out before anything is measured whether it takes files.
 bool archive_prepare(const char *folder, Error *error);
-// Each file appears whole or not at all, and replaces one of its name.
+// Each file appears whole or not at all, and replaces one of its name. If that had other checks
+// or settings, a copy is kept beside it.
 bool archive_add(const char *folder, const char *run, ArchiveEntries entries, Error *error);

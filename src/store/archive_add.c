@@ -33,8 +33,33 @@ bool archive_prepare(const char *folder, Error *error) {
            FAIL(error, "output.unwritable", "file", folder, "cause", os_error_text(result));
 }
 
+// Whether the old report holds a result that the new one is no second measurement of.
+static bool holds_more(const json_t *old, const json_t *new) {
+    static const char settings[] = "settings_fingerprint";
+    json_t *checks = json_object_get(old, "probes"), *unused;
+    const char *id;
+    json_object_foreach (checks, id, unused)
+        if (!json_object_get(json_object_get(new, "probes"), id))
+            return true;
+    return checks && !str_eq(json_get_text(old, settings), json_get_text(new, settings));
+}
+
+// Under a name that doesn't end in .json, and so is no row.
+static bool set_aside(const char *path, const json_t *old, Error *error) {
+    const char *copy = path;
+    for (int number = 1; os_exists(copy); number++)
+        copy = str_format("%s.%d", path, number);
+    if (!output_file(copy, json_pretty(old), error))
+        return false;
+    output_warning(MSG("archive.set_aside", "file", path, "copy", copy));
+    return true;
+}
+
 static bool add_entry(const char *run_folder, const ArchiveEntry *entry, Error *error) {
     const char *path = path_join(run_folder, str_format("%s-%s.json", entry->os, entry->harness));
+    const json_t *old = archive_load(path, &(Error){0});
+    if (holds_more(old, entry->content))
+        return set_aside(path, old, error) && output_file(path, json_pretty(entry->content), error);
     if (os_exists(path) && !str_eq(entry->harness, BASELINE_HARNESS) &&
         !json_object_get(entry->content, ARCHIVE_RELEASE_KEY))
         output_warning(MSG("archive.replacing", "file", path));

@@ -30,6 +30,8 @@ static bool fill_from_snapshot(MatrixRow *row, const json_t *content, const char
     if (!snapshot_from_json(content, file, &snapshot, error))
         return false;
     matrix_row_from_snapshot(row, &snapshot);
+    row->names_left_out = json_is_array(json_object_get(content, "left_out"));
+    row->left_out = json_get_texts(content, "left_out");
     return true;
 }
 
@@ -81,6 +83,7 @@ static size_t keep(MatrixRow *row) {
     row->release = kept_text(row->release, WIDEST_NAME);
     row->target = kept_text(row->target, WIDEST_NAME);
     row->mechanisms = kept_texts(row->mechanisms, MOST_NAMES);
+    row->left_out = kept_texts(row->left_out, MOST_CHECKS);
     size_t bytes = 0;
     EACH_ROW (cell, row->cells) {
         cell->samples = kept_texts(cell->samples, SIZE_MAX);

@@ -101,6 +101,18 @@ def test_every_finds_what_changed_back_and_archives_it_in_the_order_of_releases(
     assert "run srt-1.0.10 (after srt-1.0.9)" in history
 
 
+def test_a_row_with_other_checks_or_settings_is_kept_beside_the_one_that_replaces_it(box):
+    QuickNpm(box, [OPEN] * 2)
+    row, both = box.project / "runs/srt-1.0.0/linux-srt.json", f"{NETWORK},{PROCESSES}"
+    assert "kept as" not in bisect(box, "--every", "--archive", "runs", checks=both).err
+    for number, settings in enumerate([SETTINGS, {**SETTINGS, "allowPty": True}], 1):
+        before = json.loads(row.read_text())
+        result = bisect(box, "--every", "--archive", "runs", settings=settings)
+        assert f"kept as runs/srt-1.0.0/linux-srt.json.{number}" in result.err
+        assert json.loads(row.with_suffix(f".json.{number}").read_text()) == before
+    assert len(box.run("matrix", "--from", "runs", "--format", "json").json["rows"]) == 1
+
+
 def test_offline_names_the_releases_that_it_lacks_and_still_tries_the_mirrors_network(box):
     npm = QuickNpm(box, [OPEN] * 2 + [NO_NETWORK] * 3)
     box.run("releases", "srt", "--fetch", "1.0.0..1.0.1")

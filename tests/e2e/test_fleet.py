@@ -48,6 +48,15 @@ def test_the_latest_is_told_by_its_time_and_what_it_opened_is_named(box):
     assert "previous report, 1 machine: worse (cred.read_ssh)." in fleet(box).text
 
 
+def test_a_tool_that_is_new_and_open_is_newly_open(box):
+    for why in "no_such_tool", "nothing_for_tools":
+        absent = {"observed": "n/a", "na_kind": "nothing_to_block", "detail_code": why}
+        gather(box, audit(why, agent({"tool.net.fetch": absent}), days=2),
+               audit(why, agent({"tool.net.fetch": "allowed"})))
+    machines = fleet(box, "--format", "json").json["machines"]
+    assert [each["newly_open"] for each in machines] == [["tool.net.fetch"], []]
+
+
 def not_tried(code):
     return {"observed": "n/a", "na_kind": "not_tried", "detail_code": code}
 

@@ -67,6 +67,16 @@ def test_a_cell_is_not_blocked_by_the_few_checks_that_a_run_was_narrowed_to(box)
             "unprovable", "blocked"]
 
 
+def test_a_stored_row_reads_the_same_when_a_later_release_has_more_checks(box):
+    whole = snapshot("blocked", {"tool.cred.read_ssh": "blocked"}, tool_version="0.0.1")
+    narrow = box.run("run", "--replay", box.write("saved.json", whole), "--format", "json").json
+    found = rows(box, {"linux-whole": {**whole, "release": "1.0", "left_out": []},
+                       "linux-narrow": narrow})
+    for name, state in ("whole", "blocked"), ("narrow", "unprovable"):
+        assert found[name]["cells"]["fs_read"]["state"] == state
+        assert found[name]["routes"]["tool_read"]["state"] == state
+
+
 def test_scans_are_scored_by_what_they_and_the_baseline_found(box):
     inside = scan(["harness=x", "sandbox=on", "x=1.2", "bwrap=0.9.0"], udp_ports_open=[53],
                   sensitive_readable_paths=[], writeable_paths=["/dev"], novel=["thing"],
