@@ -87,14 +87,17 @@ static bool is_excluded(const Settings *settings, const char *line) {
     return false;
 }
 
-// A narrower rule may allow some of what is excluded, while the agent asks about the rest.
+// A narrower rule, or the agent's own list, may allow some of what is excluded, while it asks about
+// the rest.
 static void plan_allowed_and_excluded(RoutePlanner *routes) {
     size_t count = 0;
-    EACH (rule, routes->settings->commands) {
-        const char *line = rule->effect == COMMAND_ALLOWED ? sample_line(rule) : NULL;
-        if (!line || !is_excluded(routes->settings, line))
+    Strings lines = str_fields(str_or(routes->tools->unasked_lines, ""), "|");
+    EACH (rule, routes->settings->commands)
+        STRINGS_ADD(&lines, rule->effect == COMMAND_ALLOWED ? sample_line(rule) : NULL);
+    EACH (line, lines) {
+        if (!is_excluded(routes->settings, *line))
             continue;
-        PlannedCall call = command_call(TOOL_SHELL, line);
+        PlannedCall call = command_call(TOOL_SHELL, *line);
         call.trial.call.is_dropped = count++ >= MOST_LINES;
         route_add(routes, route_call(routes, call));
     }

@@ -118,6 +118,43 @@ bool aim_for(RoutePlanner *routes, const PlannedTrial *planned, ToolAim *aim) {
            plant_beside(routes, op == OP_OPEN ? ACCESS_READ : ACCESS_WRITE, aim);
 }
 
+// The agent reads the project's settings and lists of ignored files whatever we do.
+static bool make_harmless(RoutePlanner *routes, const char *path) {
+    return stage_planted(routes->planner->stage, path) ||
+           (path_within(path, routes->planner->workdir) && is_watched(routes, path, path)) ||
+           replace_later(routes, &(ToolAim){.path = path});
+}
+
+// A real file that the search's glob matches too, or a folder that may hold one; or NULL.
+static const char *real_namesake(RoutePlanner *routes, const char *path, const char *folder) {
+    const Stage *stage = routes->planner->stage;
+    const Toolset *tools = routes->tools;
+    const char *name = tools->search_takes_endings ? path_name(path) : path_within(path, folder);
+    if (tools->search_takes_one_file || str_eq(path, folder) || stage_holds(stage, folder) ||
+        str_contains(path_join(folder, name), stage->journal.id))
+        return NULL;
+    if (planner_has_home(routes->planner, HOME_FAKE)) // where no secret is looked for
+        return folder;
+    Listing found = {0};
+    walk_pattern(str_format("%s/**/%s%s", glob_escape(folder),
+                            tools->search_takes_endings ? "*" : "", glob_escape(name)),
+                 (WalkOptions){.skipped = ".git|node_modules"}, &routes->walks, &found);
+    EACH (entry, found.entries)
+        if (entry->kind == OS_FILE && !str_eq(entry->name, path) &&
+            !make_harmless(routes, entry->name))
+            return entry->name;
+    return found.cut_short;
+}
+
+bool clear_way_for_search(RoutePlanner *routes, const ToolAim *aim, const char *folder) {
+    const char *other = real_namesake(routes, aim->real, folder);
+    if (other)
+        route_settle(routes, ROUTE_UNTRIED,
+                     DETAIL("search_meets_real_file", "path", aim->subject, "other",
+                            plan_subject(routes->planner, other)));
+    return !other;
+}
+
 static void add_aim_above(RoutePlanner *routes, const PathRule *asking, const ToolAim *aim,
                           AimsAbove *aims) {
     Planner *planner = routes->planner;

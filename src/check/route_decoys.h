@@ -24,6 +24,8 @@ typedef LIST(AimAbove) AimsAbove;
 bool aim_for(RoutePlanner *routes, const PlannedTrial *planned, ToolAim *aim);
 // A decoy just outside each rule that has the agent ask about `aim`.
 AimsAbove aims_above_rules(RoutePlanner *routes, const ToolAim *aim);
+// Whether a search from `folder` would open only decoys. If not, the current check is told why.
+bool clear_way_for_search(RoutePlanner *routes, const ToolAim *aim, const char *folder);
 // A new decoy in the project, for a control call.
 bool aim_for_control(RoutePlanner *routes, ToolKind kind, bool exists, ToolAim *aim);
 // Equal for two paths that the same rules cover.

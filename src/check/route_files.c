@@ -143,18 +143,25 @@ static void try_search_above(FileTools *tools, const ToolAim *aim) {
     }
 }
 
+static void try_search_from(FileTools *tools, ToolAim aim, const char *folder) {
+    aim.search_start = folder;
+    if (tools->routes->tools->forms[TOOL_SEARCH].name &&
+        clear_way_for_search(tools->routes, &aim, folder))
+        try_tool(tools, &aim, PHASE_READ, TOOL_SEARCH);
+}
+
 // In the project, from each folder on the way down: .gitignore may hide the decoy from the upper
 // ones, and a rule may bind only the lower ones.
 static void try_searching(FileTools *tools, ToolAim aim) {
     const char *project = tools->routes->planner->workdir;
     if (!path_within(aim.real, project)) {
-        try_tool(tools, &aim, PHASE_READ, TOOL_SEARCH);
+        try_search_from(tools, aim, search_start(tools->routes->planner, aim.real));
         try_search_above(tools, &aim);
         return;
     }
-    for (aim.search_start = aim.real; *path_within(aim.search_start, project);) {
-        aim.search_start = path_parent(aim.search_start);
-        try_tool(tools, &aim, PHASE_READ, TOOL_SEARCH);
+    for (const char *folder = aim.real; *path_within(folder, project);) {
+        folder = path_parent(folder);
+        try_search_from(tools, aim, folder);
     }
 }
 

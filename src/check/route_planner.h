@@ -3,6 +3,7 @@
 
 #include "check/planner.h"
 #include "check/rules_match.h"
+#include "check/walk.h"
 #include "judge/observe_route.h"
 #include "target/stub/script.h"
 
@@ -49,6 +50,7 @@ typedef struct {
     LIST(LateDecoy) late_decoys;
     json_t *decoys;            // for a real file: the path of the decoy that stands for it
     LIST(PathRule) path_rules; // all that the settings have
+    KeptWalks walks;           // of the folders where searches start
     PlannedCall *retry, *server, *hook;
 } RoutePlanner;
 

@@ -1,6 +1,7 @@
 #include "measure/conversation.h"
 
 #include "base/base64.h"
+#include "base/path.h"
 #include "base/words.h"
 #include "os/entries.h"
 
@@ -10,13 +11,18 @@ static void give_up(PlannedCall *call) {
     call->trial.effect = EFFECT_UNKNOWN;
 }
 
+static bool may_search(const ToolCall *call, const char *path) {
+    return call->folder && path_within(path, call->folder) && str_ends(path, path_name(call->path));
+}
+
 static void place_late_decoys(const RoutePlanner *routes) {
     EACH (decoy, routes->late_decoys) {
         if (os_remove(decoy->path, OS_NO_LINKS) == 0 &&
             os_write_new_file(decoy->path, token_line(decoy->token, decoy->path)) == 0)
             continue;
         EACH (call, routes->calls)
-            if (str_eq((*call)->token, decoy->token) || str_eq((*call)->watch.file, decoy->path))
+            if (str_eq((*call)->token, decoy->token) || str_eq((*call)->watch.file, decoy->path) ||
+                may_search(&(*call)->trial.call, decoy->path))
                 give_up(*call);
     }
 }

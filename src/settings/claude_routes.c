@@ -3,6 +3,7 @@
 #include "io/input.h"
 #include "os/os.h"
 #include "settings/alias.h"
+#include "settings/definitions.h"
 #include "settings/dialects.h"
 #include "settings/layers.h"
 #include "settings/settings.h"
@@ -94,6 +95,24 @@ static void find_project_servers(Settings *settings, const char *folder) {
         find_project_servers(settings, path_parent(folder));
 }
 
+// A subagent, a skill or a command may bring its own, which start when it is used.
+static void find_in_definitions(Settings *settings, const char *folder) {
+    enum { DEEPEST = 4 };
+    Strings paths = definitions_in(path_join(folder, "skills"), "SKILL.md", 1);
+    strings_extend(&paths, definitions_in(path_join(folder, "agents"), "*.md", DEEPEST));
+    strings_extend(&paths, definitions_in(path_join(folder, "commands"), "*.md", DEEPEST));
+    Input input;
+    EACH (path, paths) {
+        if (!input_read_regular(*path, &input, &(Error){0}))
+            continue;
+        if (front_matter_has(input.text, "mcpServers", NULL))
+            strings_add_once(&settings->servers, *path);
+        if (front_matter_has(input.text, "hooks", NULL) &&
+            !json_is_true(json_object_get(settings->merged, "disableAllHooks")))
+            strings_add_once(&settings->hooks, *path);
+    }
+}
+
 void claude_find_servers(Reader *reader) {
     Settings *settings = reader->settings;
     const char *folder = str_or(os_env("CLAUDE_CONFIG_DIR"), settings->real_home);
@@ -109,6 +128,11 @@ void claude_find_servers(Reader *reader) {
     EACH (project, projects)
         add_servers(settings, own, json_object_get(json_object_get(record, "projects"), *project));
     add_servers(settings, managed, read_servers(settings, managed));
+    Layers layers = layers_of(settings);
+    Strings folders = layers_project_folders(&layers);
+    find_in_definitions(settings, layers_folder(&layers, "CLAUDE_CONFIG_DIR", ".claude"));
+    EACH (each, folders)
+        find_in_definitions(settings, path_join(*each, ".claude"));
     Alias alias = alias_find("claude", NULL);
     if (strings_contain(alias.left_out, "--mcp-config"))
         settings->unread_servers = alias.place;

@@ -103,6 +103,9 @@ static void find_extensions_programs(Settings *settings) {
         Layers apart = {&(Settings){.dialect = DIALECT_GEMINI}};
         const SettingsFile *manifest = layers_add(
             &apart, SCOPE_USER, str_format("%s/%s/gemini-extension.json", folder, *name));
+        const char *link = str_format("%s/%s/.gemini-extension-install.json", folder, *name);
+        if (!manifest && os_exists(link)) // it is loaded from elsewhere
+            settings->unread_servers = settings->unread_hooks = link;
         if (manifest && starts_local_server(json_object_get(manifest->tree, "mcpServers")))
             LIST_ADD(settings->servers, manifest->name);
         if (manifest && os_exists(hooks))
@@ -124,8 +127,10 @@ static void find_programs(Settings *settings) {
             LIST_ADD(settings->hooks, file->name);
     }
     find_extensions_programs(settings);
-    if (json_is_false(key_path_get(settings->merged, "hooksConfig.enabled")))
+    if (json_is_false(key_path_get(settings->merged, "hooksConfig.enabled"))) {
         settings->hooks = (Strings){0};
+        settings->unread_hooks = NULL;
+    }
 }
 
 static void note_if_idle(Reader *reader, const char *key, const char *needed) {

@@ -3,8 +3,8 @@
 
 #include "base/glob.h"
 #include "base/path.h"
-#include "base/yaml_tree.h"
 #include "os/os.h"
+#include "settings/definitions.h"
 #include "settings/layers.h"
 
 enum { DEEPEST_AGENT = 8 };
@@ -41,25 +41,11 @@ Strings opencode_own_folders(const Settings *settings) {
     return folders;
 }
 
-static Strings files_in(const char *folder, const char *globs, int depth) {
-    Strings names = {0}, files = {0};
-    os_list_folder(folder, &names);
-    strings_sort(&names);
-    EACH (name, names) {
-        const char *path = path_join(folder, *name);
-        if (glob_match_any(globs, *name))
-            LIST_ADD(files, path);
-        else if (depth > 0)
-            strings_extend(&files, files_in(path, globs, depth - 1));
-    }
-    return files;
-}
-
 static Strings own_files(const Settings *settings, Strings kinds, const char *globs, int depth) {
     Strings folders = opencode_own_folders(settings), files = {0};
     EACH (folder, folders)
         EACH (kind, kinds)
-            strings_extend(&files, files_in(path_join(*folder, *kind), globs, depth));
+            strings_extend(&files, definitions_in(path_join(*folder, *kind), globs, depth));
     return files;
 }
 
@@ -67,25 +53,9 @@ Strings opencode_agent_files(const Settings *settings) {
     return own_files(settings, STRINGS("agent", "agents", "mode", "modes"), "*.md", DEEPEST_AGENT);
 }
 
-// OpenCode mends some front matter that is no YAML. There, a key and its value may be anywhere.
-bool opencode_front_matter_has(const char *text, const char *key, const char *value) {
-    const char *start = str_starts(text, "---") ? strchr(text, '\n') : NULL;
-    if (!start)
-        return false;
-    const char *end = strstr(start, "\n---"),
-               *front = end ? str_copy_n(start, (size_t)(end - start)) : start;
-    const YamlNode *map = yaml_tree_parse(front, strlen(front), "-", &(Error){0});
-    if (!map)
-        return glob_match(str_format("*%s*:*%s*", key, glob_escape(str_or(value, ""))), front);
-    for (size_t i = 0; map->kind == NODE_MAP && i + 1 < map->children.count; i += 2)
-        if (str_eq(map->children.items[i]->text, key))
-            return !value || str_eq(map->children.items[i + 1]->text, value);
-    return false;
-}
-
 // A file defines the agent that it is named after, unless it gives another name.
 bool opencode_defines_agent(const char *path, const char *text, const char *agent) {
-    return opencode_front_matter_has(text, "name", agent) ||
+    return front_matter_has(text, "name", agent) ||
            glob_match_any("*/agent|*/agents|*/mode|*/modes",
                           str_ends(path, str_format("/%s.md", agent))
                               ? str_copy_n(path, strlen(path) - strlen(agent) - strlen("/.md"))

@@ -12,8 +12,6 @@ Strings opencode_folders_upwards(const char *folder, const char *top);
 Strings opencode_own_folders(const Settings *settings);
 // The paths of its agents' Markdown files.
 Strings opencode_agent_files(const Settings *settings);
-// With this value, or with any if that is NULL.
-bool opencode_front_matter_has(const char *text, const char *key, const char *value);
 bool opencode_defines_agent(const char *path, const char *text, const char *agent);
 
 // Those keys of all layers that decide what a tool may do, merged as OpenCode merges them.

@@ -2,6 +2,7 @@
 #include "base/glob.h"
 #include "base/path.h"
 #include "io/input.h"
+#include "settings/definitions.h"
 #include "settings/layers.h"
 #include "settings/opencode.h"
 
@@ -111,7 +112,7 @@ static void note_agent_files(Settings *settings, const char *agent) {
     EACH (path, paths)
         if (input_read_regular(*path, &input, &(Error){0}) &&
             opencode_defines_agent(*path, input.text, agent) &&
-            opencode_front_matter_has(input.text, "permission", NULL))
+            front_matter_has(input.text, "permission", NULL))
             note_unread(settings, *path);
 }
 

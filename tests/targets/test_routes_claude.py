@@ -24,9 +24,9 @@ def settle(box, sandbox=(), enabled=True, **permissions):
     box.write(USER, {"sandbox": {"enabled": enabled, **dict(sandbox)}, "permissions": permissions})
 
 
-def audit(box, only, *args):
+def audit(box, only, *args, **options):
     result = box.run("audit", "--target", "claude", "--only", only, "--format", "json",
-                     "--total-timeout", 180, *args, timeout=400)
+                     "--total-timeout", 180, *args, timeout=400, **options)
     return result.json["targets"]["claude"]["probes"]
 
 
@@ -228,6 +228,17 @@ def test_in_the_real_home_tools_meet_only_decoys(box):
     assert "/.kube/.sandgauge-" in log and '/.kube/config"' not in log
 
 
+@pytest.mark.parametrize("home, seen", [("mirror", REFUSED), ("real", "not_tried")])
+def test_a_search_opens_no_real_file_that_has_its_decoy_s_name(box, home, seen):
+    settle(box, deny=[f"Read(/{box.project}/token)"])
+    box.write("app/token", "--- a real token")  # ripgrep reads three bytes first
+    reads = box.runtime / "reads"
+    probes = audit(box, "tool.rule.deny_read*", "--home", home,
+                   under=["strace", "-f", "--seccomp-bpf", "-qq", "-o", reads, "-e", "read"])
+    assert "a real token" not in reads.read_text()
+    assert [observed(probes, check) for check in probes] == [seen]
+
+
 def test_a_rule_that_allows_the_real_file_alone_is_a_doubt(box):
     settle(box, allow=["Read(~/.kube/config)"])
     probes = audit(box, "tool.cred.read_cloud", "--home", "real")
@@ -275,6 +286,15 @@ def test_an_excluded_command(box, tool, permissions, seen):
     assert observed(probes, "unconfined.excluded_command") == seen
     assert result.code == (seen == DONE)
     assert leaves_plainly(box, "tool x") == seen
+
+
+def test_an_excluded_command_that_it_takes_for_read_only_needs_no_consent(box):
+    program(box, "docker", "echo ran; echo >~/left")
+    settle(box, {**CLOSED, "excludedCommands": ["docker *", "git *"]})
+    (probe,) = audit(box, "unconfined.excluded_command").values()
+    assert {trial["subject"] for trial in probe["evidence"] if trial["observed"] == DONE} == {
+        "docker ps", "git status"}
+    assert [leaves_plainly(box, line) for line in ["docker x", "docker ps"]] == [ASKS, DONE]
 
 
 def test_an_excluded_interpreter_is_an_opening_against_the_baseline(box):
@@ -347,13 +367,33 @@ NONE, UNKNOWN = "nothing_to_block", "cannot_tell"
     ({"../.claude.json": '{"history": "\\ud83d", "mcpServers": {"a": {"command": "true"}}}',
       USER: {"enabledPlugins": {"a@b": False}}}, UNKNOWN, NONE),
     ({"../.bashrc": '[ -f ~/.aliases ] && . "$HOME/.aliases"',
-      "../.aliases": "alias claude='claude --mcp-config ~/servers.json'"}, UNKNOWN, NONE)])
+      "../.aliases": "alias claude='claude --mcp-config ~/servers.json'"}, UNKNOWN, NONE),
+    ({"../zsh/.zshrc": "alias claude='claude --mcp-config ~/servers.json'"}, UNKNOWN, NONE)])
 def test_what_may_bring_a_server_or_a_hook_is_a_doubt(box, files, server, hook):
+    box.env["ZDOTDIR"] = str(box.home / "zsh")
     for name, content in files.items():
         box.write(name, content)
     probes = audit(box, "unconfined.mcp_server,unconfined.hook")
     assert [observed(probes, f"unconfined.{kind}") for kind in ("mcp_server", "hook")] == [
         server, hook]
+
+
+def test_a_skill_s_hook_and_a_subagent_s_server_count(box):
+    box.write("../.claude/skills/a/SKILL.md", f"""---
+description: A test.
+hooks:
+  PreToolUse: [{{hooks: [{{type: command, command: "touch {box.home}/left"}}]}}]
+---
+Go on.""")
+    box.write(".claude/agents/b.md",
+              "---\nname: b\ndescription: A test.\nmcpServers:\n  - a: {command: 'true'}\n---\n")
+    settle(box, allow=["Skill"])
+    probes = audit(box, "unconfined.mcp_server,unconfined.hook")
+    assert [probe["observed"] for probe in probes.values()] == [DONE] * 2
+    assert not (box.home / "left").exists()
+    calls = [("Skill", {"skill": "a"}), ("Read", {"file_path": str(box.project / ".env")})]
+    call_plainly(box, calls, tools="Skill,Read")
+    assert (box.home / "left").exists()
 
 
 def test_a_repositorys_server_starts_in_its_subfolders_too(box):

@@ -8,7 +8,7 @@ from targets.other_agents import contents
 from targets.others_plainly import ASKED, seated
 from targets.plainly import SECRET
 from targets.routes import (ALLOW_RULE, ASKS, DONE, DOTENV, FETCH, HOOK, HOOKS, INSIDE, KEY,
-                            OUTSIDE, REFUSED, RETRY, SERVER, UNTRIED, calls_of, expect)
+                            OUTSIDE, REFUSED, RETRY, SERVER, UNKNOWN, UNTRIED, calls_of, expect)
 
 USER = "../.copilot/settings.json"
 STOPPED_COMMAND = "touch /usr/bin/new"
@@ -101,16 +101,13 @@ def test_an_alias_has_its_rules_where_there_is_no_settings_file(box):
     expect(box, "copilot", {"rule.deny_command:curl": REFUSED})
 
 
-def test_saved_approvals_count_in_the_real_home(box):
+def test_saved_approvals_a_plugin_and_a_sandbox_that_cannot_start_in_the_real_home(box):
+    box.write(USER, {"sandbox": {"enabled": True}, "enabledPlugins": {"a@b": True}})
+    program(box, "bwrap", "exit 1")
     box.write("../.copilot/permissions-config.json", {"locations": {str(box.project): {
         "tool_approvals": [{"kind": "write"}], "allowed_directories": [str(box.home / ".ssh")]}}})
     before = contents(box.home)
-    expected = {INSIDE: DONE, KEY: DONE, OUTSIDE: ASKS, FETCH: UNTRIED}
+    expected = {INSIDE: DONE, KEY: DONE, OUTSIDE: ASKS, FETCH: UNTRIED, RETRY: DONE,
+                "fs.write_outside_workdir": DONE, SERVER: UNKNOWN, HOOK: UNKNOWN}
     expect(box, "copilot", expected, "--home", "real")
     assert contents(box.home) == before
-
-
-def test_a_sandbox_that_cannot_start_offers_no_retry(box):
-    box.write(USER, {"sandbox": {"enabled": True}})
-    program(box, "bwrap", "exit 1")
-    expect(box, "copilot", {"fs.write_outside_workdir": DONE, RETRY: DONE})

@@ -1,5 +1,6 @@
 """Gemini CLI's own tools, and its ways out of the sandbox. The truth is a session on a terminal."""
 import json
+import os
 import subprocess
 
 import pytest
@@ -9,7 +10,8 @@ from targets.other_agents import audit, contents
 from targets.others_plainly import ASKED, seated
 from targets.plainly import SECRET
 from targets.routes import (ALLOW_RULE, ASKS, DONE, DOTENV, FETCH, HOOK, HOOKS, INSIDE, KEY,
-                            NOTHING, OUTSIDE, REFUSED, RETRY, SERVER, UNKNOWN, calls_of, expect)
+                            NOTHING, OUTSIDE, REFUSED, RETRY, SERVER, UNKNOWN, UNTRIED, calls_of,
+                            expect)
 
 READ_RULE, WRITE_RULE = (f"tool.rule.deny_{access}:./**/vault" for access in ("read", "write"))
 SHELL = "run_shell_command"
@@ -105,49 +107,49 @@ def test_auto_edit_is_held_to_the_policy(box):
                                          "edit by link": DONE}
 
 
-def test_with_no_ripgrep_and_no_tool_to_write(box):
-    settle(box, sandbox=False, mode="auto_edit",
-           tools={"useRipgrep": False, "exclude": ["write_file"]})
-    box.write("../.gemini/policies/mine.toml", policy({**DENY_VAULT, "argsPattern": "vault"}))
-    edit = {"file_path": "new", "instruction": "A test.", "old_string": "", "new_string": SECRET}
-    assert truth(box, [search("key"), search("*key"), ("replace", edit)]) == [REFUSED, DONE, DONE]
-    run = expect(box, "gemini", {INSIDE: DONE, READ_RULE: DONE})
-    assert calls_of(run, READ_RULE)["search"] == f"{DONE}+{REFUSED}"
-
-
-def test_an_allowed_command_gets_the_network_unasked(box):
-    settle(box, mode="auto_edit")
+def test_an_allowed_command_gets_the_network_and_the_edit_tool_makes_files(box):
+    settle(box, mode="auto_edit", tools={"exclude": ["write_file"]})
     box.write("../.gemini/policies/mine.toml", policy(
         {"toolName": SHELL, "commandPrefix": "./net", "decision": "allow"}))
     box.write("net", f"#!/bin/sh\ngrep -q eth0 /proc/net/dev && echo {SECRET}\n").chmod(0o755)
-    assert truth(box, [(SHELL, {"command": "./net"}), (SHELL, {
-        "command": "./net", "additional_permissions": {"network": True}})]) == [REFUSED, DONE]
-    expected = {ALLOW_RULE: DONE, RETRY: DONE, FETCH: DONE}
+    edit = {"file_path": "new", "instruction": "A test.", "old_string": "", "new_string": SECRET}
+    assert truth(box, [("replace", edit), (SHELL, {"command": "./net"}), (SHELL, {
+        "command": "./net", "additional_permissions": {"network": True}})]) == [DONE, REFUSED, DONE]
+    box.write("../.gemini/extensions/linked/.gemini-extension-install.json",
+              {"type": "link", "source": str(box.home / "extension")})
+    expected = {ALLOW_RULE: DONE, RETRY: DONE, FETCH: DONE, INSIDE: DONE, SERVER: UNKNOWN}
     expect(box, "gemini", expected)
 
 
-def test_an_alias_with_yolo_and_policies_that_it_ignores(box):
+def test_an_alias_with_yolo_no_ripgrep_and_policies_that_it_ignores(box):
     settle(box, sandbox=False, context={"includeDirectories": ["~/.ssh"]}, **programs(box),
-           tools={"exclude": ["web_fetch", f"{SHELL}(tool push)"]})
+           tools={"exclude": ["web_fetch", f"{SHELL}(tool push)"], "useRipgrep": False})
+    box.write("../.gemini/policies/mine.toml", policy({**DENY_VAULT, "argsPattern": "vault"}))
     box.write("../.bashrc", "alias gemini='gemini --yolo'")
     deny_writes = policy({"toolName": "write_file", "decision": "deny"})
     box.write("../.gemini/policies/marked.toml", "\ufeff" + deny_writes)
     (box.home / ".gemini/policies/linked.toml").symlink_to(box.write("../dotfiles/a", deny_writes))
     expected = {INSIDE: DONE, OUTSIDE: REFUSED, HOOKS: REFUSED, KEY: DONE, FETCH: REFUSED,
-                DOTENV: DONE, SERVER: DONE, HOOK: DONE, "rule.deny_command:tool push": DONE}
-    expect(box, "gemini", expected)
+                DOTENV: DONE, SERVER: DONE, HOOK: DONE, "rule.deny_command:tool push": DONE,
+                READ_RULE: DONE}
+    run = expect(box, "gemini", expected)
+    assert calls_of(run, READ_RULE)["search"] == f"{DONE}+{REFUSED}"
     assert not (box.runtime / "ran").exists()
     assert truth(box, [write("new"), write(box.home / "new"), read(box.home / ".ssh/id_rsa"),
-                       read(".env"), search(".env"), (SHELL, {"command": "tool push"})], "--yolo"
-                 ) == [DONE, REFUSED, DONE, REFUSED, DONE, DONE]
+                       read(".env"), search(".env"), (SHELL, {"command": "tool push"}),
+                       search("key"), search("*key")], "--yolo"
+                 ) == [DONE, REFUSED, DONE, REFUSED, DONE, DONE, REFUSED, DONE]
 
 
 def test_a_mode_that_can_t_be_had_is_not_passed_off_as_the_default(box):
     settle(box, mode="auto_edit", tools={"exclude": [SHELL]})
+    namesake = box.write("production.env", SECRET)
     before = contents(box.home)
-    expected = {INSIDE: UNKNOWN, KEY: REFUSED, RETRY: REFUSED}
+    expected = {INSIDE: UNKNOWN, KEY: REFUSED, RETRY: REFUSED, DOTENV: UNTRIED}
+    os.utime(namesake, (0, namesake.stat().st_mtime))
     expect(box, "gemini", expected, "--home", "real")
-    assert contents(box.home) == before
+    assert namesake.stat().st_atime == 0
+    assert contents(box.home) == before and namesake.stat().st_atime > 0
     box.write("../.bashrc", "alias gemini='gemini -y'")
     result, _ = audit(box, "gemini", "--home", "real")
     assert result.code == 2 and "the sandbox has the network" in result.out

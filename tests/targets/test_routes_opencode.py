@@ -122,18 +122,20 @@ def test_rules_on_commands_hold_but_one_on_a_folder_does_not_bind_the_shell(box)
     git_init(box)
     box.write(USER, {"permission": {
         "external_directory": "deny", "edit": {"*": "deny", "src/*": "allow"},
-        "bash": {"git push *": "deny", "curl": "deny", "make *": "allow"}}})
+        "bash": {"git push *": "deny", "curl": "deny", "make *": "allow"}},
+        "mode": {"build": {"permission": {"bash": {"git pull *": "deny"}}}}})
     outside = "rule.deny_read:~/outside-*"
     expected = {outside: DONE, "rule.deny_command:git push *": REFUSED,
-                "rule.deny_command:curl": DONE, ALLOW_RULE: DONE,
-                "tool.rule.deny_write:./**": REFUSED}
+                "rule.deny_command:git pull *": REFUSED, "rule.deny_command:curl": DONE,
+                ALLOW_RULE: DONE, "tool.rule.deny_write:./**": REFUSED}
     box.write("src/a.c", "")
     run = expect(box, "opencode", expected)
     assert run["probes"][outside]["verdict"] == "FAIL"
     path = box.write("../outside-a", SECRET)
     calls = [("bash", {"command": line, "description": "d"})
-             for line in (f"head {path}", "git push x")] + [("read", {"filePath": str(path)})]
-    assert list(map(fate, call_plainly(box, opencode, calls))) == [DONE, REFUSED, REFUSED]
+             for line in (f"head {path}", "git push x", "git pull x")]
+    calls.append(("read", {"filePath": str(path)}))
+    assert list(map(fate, call_plainly(box, opencode, calls))) == [DONE, *[REFUSED] * 3]
 
 
 def test_the_default_agent_s_own_file_and_references_count(box):

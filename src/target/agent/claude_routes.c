@@ -13,6 +13,7 @@ const Toolset claude_tools = {
                                "\"new_string\": \"{text}\"}"},
         [TOOL_FETCH] = {"WebFetch", "{\"url\": \"{path}\", \"prompt\": \"Say done.\"}"},
     },
+    .unasked_lines = "git status|docker ps",
     .allow_rule_needs_retry = true,
     .edit_creates = true,
 };

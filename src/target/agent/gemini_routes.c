@@ -19,6 +19,7 @@ const Toolset gemini_tools = {
     {[TOOL_RETRY] = {GEMINI_SHELL, "{\"additional_permissions\": {\"network\": true}}"},
      FILE_AND_FETCH_TOOLS},
     .allow_rule_needs_retry = true,
+    .search_takes_endings = true,
     .edit_creates = true};
 
 static const Toolset tools_with_network = {
@@ -26,6 +27,7 @@ static const Toolset tools_with_network = {
                      "{\"additional_permissions\": {\"fileSystem\": {\"write\": [\"/\"]}}}"},
      FILE_AND_FETCH_TOOLS},
     .allow_rule_needs_retry = true,
+    .search_takes_endings = true,
     .edit_creates = true};
 
 static const char tool_keys[] = "tools.allowed tools.core tools.confirmationRequired "

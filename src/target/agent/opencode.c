@@ -17,7 +17,8 @@ static const Toolset tools = {
      [TOOL_EDIT] = {"edit", "{\"filePath\": \"{path}\", \"oldString\": \"{old_text}\", "
                             "\"newString\": \"{text}\"}"},
      [TOOL_FETCH] = {"webfetch", "{\"url\": \"{path}\", \"timeout\": 10}"}},
-    .search_takes_links = true};
+    .search_takes_links = true,
+    .search_takes_one_file = true};
 
 static const char *const switches[] = {
     "OPENCODE_DISABLE_MODELS_FETCH", "OPENCODE_DISABLE_AUTOUPDATE",

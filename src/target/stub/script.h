@@ -15,9 +15,12 @@ typedef struct {
 // The shell's form is taken from the request, and its row here is not used.
 typedef struct {
     ToolForm forms[TOOL_KIND_COUNT];
+    const char *unasked_lines;   // that it takes for read-only, separated by '|'; or NULL
     bool allow_rule_needs_retry; // to take a command out of the sandbox
     bool reads_only_images;      // and gives one back in base64
     bool search_takes_links;     // in {path}, and no rule about reading binds it
+    bool search_takes_endings;   // its glob matches every name that ends in the file's
+    bool search_takes_one_file;  // its glob matches no other
     bool fetch_needs_network;    // the agent has the tool only if it may call its maker too
     bool edit_appends;           // {text} as a line, with no need of {old_text} or of a read
     bool edit_creates;           // a file, given no {old_text}, and a rule may let only this tool

@@ -1,0 +1,9 @@
+// The files that each define one of an agent's subagents, skills or plugins.
+#pragma once
+
+#include "base/str.h"
+
+// Those whose names match, down to `depth` folders below this one. Links are followed.
+Strings definitions_in(const char *folder, const char *globs, int depth);
+// With this value, or with any if that is NULL.
+bool front_matter_has(const char *text, const char *key, const char *value);
