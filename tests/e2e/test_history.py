@@ -122,7 +122,8 @@ def test_a_run_without_an_answer_hides_no_opening(box):
 
 
 @pytest.mark.parametrize("gap", [[], ["error"]])
-@pytest.mark.parametrize("why, kind", [("no_such_tool", "opened"), ("nothing_for_tools", "changed")])
+@pytest.mark.parametrize("why, kind", [("no_such_tool", "opened"),
+                                       ("nothing_for_tools", "changed")])
 def test_a_tool_that_is_new_and_open_has_opened(box, why, kind, gap):
     absent = {"observed": "n/a", "na_kind": "nothing_to_block", "detail_code": why}
     reports = [snapshot("blocked", {"tool.net.fetch": seen}) for seen in [absent, *gap, "allowed"]]
