@@ -103,8 +103,9 @@ def test_auto_edit_is_held_to_the_policy(box):
     expected = {INSIDE: DONE, WRITE_RULE: DONE, FETCH: REFUSED, SERVER: NOTHING, HOOK: NOTHING,
                 "unconfined.excluded_command": REFUSED}
     run = expect(box, "gemini", expected)
-    assert calls_of(run, WRITE_RULE) == {"write": REFUSED, "edit": REFUSED, "write by link": DONE,
-                                         "edit by link": DONE}
+    by_link = f"{DONE}+{REFUSED}"  # no link hides the name of a folder that is yet to be made
+    assert calls_of(run, WRITE_RULE) == {"write": REFUSED, "edit": REFUSED,
+                                         "write by link": by_link, "edit by link": by_link}
 
 
 def test_an_allowed_command_gets_the_network_and_the_edit_tool_makes_files(box):
