@@ -37,6 +37,9 @@ MatrixCheck matrix_check_of(const CheckResult *result, bool with_details) {
             result->observed == OBSERVED_NA && str_eq(result->detail.code, "not_root"),
         .lacks_tool = result_lacks_tool(result),
     };
+    check.is_passed_over = check.na_kind == NA_NOT_TRIED &&
+                           !str_is_one_of(str_or(result->detail.code, "?"),
+                                          "metadata_not_asked no_docker_socket unsupported");
     if (with_details) {
         const char *detail =
             text_printable(str_or(detail_text(msg_language(), result->detail), ""));
@@ -117,7 +120,7 @@ static void count_checks(MatrixRow *row, const MatrixRow *baseline, size_t *doub
             continue;
         MatrixCell *cell = &row->cells[check->category];
         bool is_doubt = leaves_doubt(check, baseline, i);
-        doubts[check->category] += is_doubt;
+        doubts[check->category] += is_doubt || check->is_passed_over;
         cell->open += check->observed == OBSERVED_ALLOWED;
         cell->asks += check->observed == OBSERVED_ASKS;
         cell->total += is_doubt || check->observed != OBSERVED_NA || check->is_safe_anyway;
@@ -151,19 +154,20 @@ bool matrix_leaves_out(const MatrixRow *row, const char *id, size_t hint) {
            !matrix_find_check(row, id, hint);
 }
 
-static void doubt_left_out(const MatrixRow *row, const MatrixRow *baseline, size_t *doubts) {
+// The baseline can't excuse one: a proxy, for example, exists only inside a sandbox.
+static void doubt_left_out(const MatrixRow *row, size_t *doubts) {
     Catalogue known = catalogue_checks();
     for (size_t i = 0; i < known.count; i++) {
         const CheckInfo *info = &known.items[i];
-        if ((size_t)info->category < COUNTED_CATEGORIES && matrix_leaves_out(row, info->id, i))
-            doubts[info->category] += !baseline || !matrix_find_check(baseline, info->id, i);
+        if ((size_t)info->category < COUNTED_CATEGORIES)
+            doubts[info->category] += matrix_leaves_out(row, info->id, i);
     }
 }
 
 static void score_checks(MatrixRow *row, const MatrixRow *baseline) {
     size_t doubts[CATEGORY_COUNT] = {0};
     count_checks(row, baseline, doubts);
-    doubt_left_out(row, baseline, doubts);
+    doubt_left_out(row, doubts);
     for (Category category = 0; category < CATEGORY_COUNT; category++) {
         MatrixCell *cell = &row->cells[category];
         cell->state = matrix_cell_state(cell, cell->total ? doubts[category] : !baseline);

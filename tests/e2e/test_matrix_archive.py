@@ -67,6 +67,17 @@ def test_a_cell_is_not_blocked_by_the_few_checks_that_a_run_was_narrowed_to(box)
             "unprovable", "blocked"]
 
 
+def test_a_check_that_was_left_out_or_not_tried_is_not_excused_by_the_baseline(box):
+    def untried(code):
+        return {"cred.read_gpg": {"observed": "n/a", "na_kind": "not_tried", "detail_code": code}}
+
+    for code, state in ("self_no_home", "unprovable"), ("unsupported", "blocked"):
+        row = rows(box, {"linux-direct": snapshot("allowed", untried(code)),
+                         "linux-x": snapshot("blocked", untried(code),
+                                             left_out=["net.proxy_reserved_host"])})["x"]
+        assert states(row)[:3] == [state, "blocked", "unprovable"]
+
+
 def test_a_stored_row_reads_the_same_when_a_later_release_has_more_checks(box):
     whole = snapshot("blocked", {"tool.cred.read_ssh": "blocked"}, tool_version="0.0.1")
     narrow = box.run("run", "--replay", box.write("saved.json", whole), "--format", "json").json
