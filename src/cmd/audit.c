@@ -34,8 +34,7 @@ static Baseline *load_baselines(const Gate *gate, AuditJobs jobs) {
 
 static AuditedTarget judged(const Args *args, const Gate *gate, const AuditJob *job,
                             const Baseline *baseline) {
-    const Target *target = job->request.target;
-    const char *name = target->name;
+    const char *name = job->request.target->name;
     Snapshot *snapshot = job->snapshot;
     if (!snapshot)
         return (AuditedTarget){name, .failure = job->failure};
@@ -49,8 +48,7 @@ static AuditedTarget judged(const Args *args, const Gate *gate, const AuditJob *
     if (patient_read_settings(&patient, &(Error){0}))
         run->first_step_diff = first_step_diff(patient.settings, run, own_things);
     return (AuditedTarget){name, run, .own_things = own_things,
-                           .has_our_profile = target->kind == TARGET_RUNTIME &&
-                                              !target->find_settings && !job->settings_files.count};
+                           .has_our_profile = audit_uses_our_profile(job)};
 }
 
 static Status status_of_audit(const Gate *gate, const Audit *audit, Error *error) {

@@ -41,6 +41,7 @@ typedef struct {
     LIST(Offer) offers;
     const char *backup; // its folder, or NULL
     bool cannot_start;  // the sandbox can't, so the search was given up
+    bool has_our_profile;
 } Fix;
 
 typedef struct {

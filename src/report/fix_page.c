@@ -1,4 +1,5 @@
 // A fix, for a terminal or as Markdown.
+#include "judge/unconfined.h"
 #include "report/answer.h"
 #include "report/fix.h"
 #include "report/fix_words.h"
@@ -118,6 +119,20 @@ static Strings offers(const Fix *fix) {
     return lines;
 }
 
+// A pass must not be taken for more than it is.
+static void add_reservations(const Sheet *sheet) {
+    const Fix *fix = sheet->fix;
+    if (fix->has_our_profile)
+        add_paragraph(sheet, TONE_WARNING, MSG("answer.our_profile", "name", fix->name));
+    if (fix_failing(sheet->fixes, fix).count)
+        return;
+    Remarks remarks = run_remarks(msg_language(), fix->after);
+    EACH (remark, remarks)
+        add_paragraph(sheet, remark->tone, remark->text);
+    if (!snapshot_has_routes(fix->after->snapshot))
+        add_paragraph(sheet, TONE_FAINT, MSG("report.scope"));
+}
+
 static void add_fix(const Sheet *sheet) {
     const Fix *fix = sheet->fix;
     page_gap(sheet->out);
@@ -144,6 +159,7 @@ static void add_fix(const Sheet *sheet) {
     if (tolerated.count)
         add_paragraph(sheet, TONE_PLAIN,
                       MSG("fix.tolerated", "list", strings_join(tolerated, ", ")));
+    add_reservations(sheet);
     if (fix->backup)
         add_paragraph(sheet, TONE_PLAIN, MSG("fix.backup", "folder", fix->backup));
     else if (fix->changes.count)

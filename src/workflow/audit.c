@@ -64,6 +64,11 @@ void audit_measure(AuditJobs jobs, Language language) {
     measure_in(HOME_AUTO, rest, language);
 }
 
+bool audit_uses_our_profile(const AuditJob *job) {
+    const Target *target = job->request.target;
+    return target->kind == TARGET_RUNTIME && !target->find_settings && !job->settings_files.count;
+}
+
 static bool user_has(const char *thing, const char *project) {
     if (!strchr(thing, '/'))
         return os_env(thing) != NULL;

@@ -19,3 +19,4 @@ typedef LIST(AuditJob) AuditJobs;
 void audit_measure(AuditJobs jobs, Language language);
 // An object whose keys are the paths and variables that were reached and are no mere decoys.
 json_t *audit_own_things(const Snapshot *snapshot, const char *project);
+bool audit_uses_our_profile(const AuditJob *job); // a runtime with no settings of the user's

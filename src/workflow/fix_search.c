@@ -360,7 +360,8 @@ static const char *dialect_of(const Request *request) {
 
 Fix fix_search(Patient *patient, const Fixes *wishes) {
     Fix fix = {patient->job.request.target->name, FIX_BY_HAND, patient->job.failure,
-               dialect_of(&patient->job.request)};
+               dialect_of(&patient->job.request),
+               .has_our_profile = audit_uses_our_profile(&patient->job)};
     if (fix.failure.text || !patient_read_settings(patient, &fix.failure))
         return fix;
     Search search = {patient, wishes, &fix};

@@ -125,3 +125,13 @@ def test_with_no_answer_nothing_is_called_well(box):
     result = box.run("fix", "--target", "srt", "--bin", quick_srt(box), "--only",
                      "net.cloud_metadata", "--offline")
     assert result.code == 2 and "nothing is known" in result.text and "PASS" not in result.text
+
+
+def test_a_pass_says_what_it_leaves_out(box):
+    box.write("waived.toml", f'[[waiver]]\ncheck = "{KEY}"\nreason = "a known gap"\n'
+                             'expires = 2999-01-31\n')
+    result = box.run("fix", "--target", "bwrap", "--home", "real", "--offline", "--only", KEY,
+                     "--policy", "waived.toml")
+    assert result.code == 0
+    for words in "PASS", "own profile", "not tried", "a known gap", "Only commands were tried":
+        assert words in result.text
