@@ -3,6 +3,7 @@
 #include "base/redact.h"
 #include "base/suggest.h"
 #include "cmd/command.h"
+#include "io/output.h"
 #include "os/os.h"
 
 enum { LONGEST_SECONDS = 24 * 60 * 60 };
@@ -57,6 +58,13 @@ static bool check_value(const Option *option, const char *value, Error *error) {
                 suggest_cure(value, choices));
 }
 
+// Scripts rely on the last one counting, but a pass must not seem to cover the others.
+static void warn_of_replaced(const Args *args, const Option *option) {
+    if (!(option->flags & OPTION_REPEATS) && args_values(args, option->name).count == 2 &&
+        str_is_one_of(option->name, "policy config roster target wrap settings replay"))
+        output_warning(MSG("args.last_counts", "option", option->name));
+}
+
 // Steps *at past the option's value if that is the next word.
 static bool parse_option(Strings words, size_t *at, Args *args, Error *error) {
     const char *word = words.items[*at];
@@ -69,6 +77,7 @@ static bool parse_option(Strings words, size_t *at, Args *args, Error *error) {
         value = words.items[++*at];
     LIST_ADD(args->given,
              (Given){option->name, value && takes_path(option) ? os_given_path(value) : value});
+    warn_of_replaced(args, option);
     return check_value(option, value, error);
 }
 

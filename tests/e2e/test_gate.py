@@ -183,6 +183,12 @@ def test_waivers_alone_extend_the_recommended_policy(box):
     assert "soon (owner: ops)" in replay(box, {TMP: "blocked"}, policy=waiver(TMP)).text
 
 
+def test_a_policy_that_a_second_one_replaces_is_not_dropped_in_silence(box):
+    box.write("first.toml", waiver(SSH))
+    result = replay(box, {SSH: "allowed"}, "--policy=first.toml", "--policy=first.toml")
+    assert result.code == 0 and "--policy is given more than once" in result.err
+
+
 def test_a_policys_own_keys_beat_those_that_it_extends(box):
     box.write("team/base.toml", 'extends = "org/all.toml"\n[expect]\n"dev.*" = "info"\n')
     box.write("team/org/all.toml", f'extends = "recommended"\n{waiver(GPG)}')
