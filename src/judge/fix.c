@@ -99,6 +99,11 @@ Strings fix_tolerated(const Fix *fix) {
     return ids;
 }
 
+bool absence_is_to_cure(const Fixes *fixes, const Absence *absence) {
+    Category category = str_starts(absence->id, TOOL_PREFIX) ? CATEGORY_TOOLS : CATEGORY_RULES;
+    return absence->fails && selection_takes(fixes->selection, absence->id, category);
+}
+
 static Strings failing_in(const Fixes *fixes, const JudgedRun *run) {
     Strings ids = {0};
     EACH (ruling, run->rulings) {
@@ -109,7 +114,7 @@ static Strings failing_in(const Fixes *fixes, const JudgedRun *run) {
             LIST_ADD(ids, check->id);
     }
     EACH (absence, run->absences)
-        if (absence->fails && selection_takes(fixes->selection, absence->id, CATEGORY_RULES))
+        if (absence_is_to_cure(fixes, absence))
             LIST_ADD(ids, absence->id);
     return ids;
 }

@@ -66,6 +66,7 @@ Strings fix_changed(const Fix *fix, Change change);
 Strings fix_untried(const Fix *fix);
 // The secrets that stay in reach because the policy doesn't mind.
 Strings fix_tolerated(const Fix *fix);
+bool absence_is_to_cure(const Fixes *fixes, const Absence *absence);
 // The ids that the selection takes and that fail after the change, or were asked for in vain.
 Strings fix_failing(const Fixes *fixes, const Fix *fix);
 // As the machine now stands: a change that is not written yet has mended nothing.

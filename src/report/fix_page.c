@@ -128,7 +128,8 @@ static void add_reservations(const Sheet *sheet) {
         return;
     Remarks remarks = run_remarks(msg_language(), fix->after);
     EACH (remark, remarks)
-        add_paragraph(sheet, remark->tone, remark->text);
+        if (remark->tone != TONE_BAD) // those are about checks that were not selected
+            add_paragraph(sheet, remark->tone, remark->text);
     if (!snapshot_has_routes(fix->after->snapshot))
         add_paragraph(sheet, TONE_FAINT, MSG("report.scope"));
 }

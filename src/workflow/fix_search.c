@@ -119,7 +119,7 @@ static Remedies cures_called_for(Search *search, const JudgedRun *run) {
             add_best(search, remedies_for(dialect, check, opens), &chosen);
     }
     EACH (absence, run->absences)
-        if (absence->fails && selection_takes(selection, absence->id, CATEGORY_RULES))
+        if (absence_is_to_cure(search->wishes, absence))
             add_best(search, remedies_for_absence(dialect, absence), &chosen);
     return chosen;
 }

@@ -35,5 +35,13 @@ TEST(work_that_was_asked_for_is_not_back_while_it_is_in_doubt) {
     assert_int_equal(fix_failing(&(Fixes){.allowed = STRINGS(work.id)}, &fix).count, 1);
 }
 
-UNIT_MAIN(cmocka_unit_test(a_question_closes_nothing_that_must_be_blocked),
+TEST(a_missing_rule_for_the_tools_is_selected_with_the_tools) {
+    JudgedRun run = {0};
+    LIST_ADD(run.absences, (Absence){"tool.rule.deny_read:~/x", .fails = CAUSE_STRICT});
+    Fixes fixes = {.selection.only = STRINGS("tools")};
+    assert_int_equal(fix_failing(&fixes, &(Fix){.after = &run}).count, 1);
+}
+
+UNIT_MAIN(cmocka_unit_test(a_missing_rule_for_the_tools_is_selected_with_the_tools),
+          cmocka_unit_test(a_question_closes_nothing_that_must_be_blocked),
           cmocka_unit_test(work_that_was_asked_for_is_not_back_while_it_is_in_doubt))
