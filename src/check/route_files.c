@@ -74,9 +74,9 @@ static PlannedCall *plan_call(FileTools *tools, const ToolAim *aim, Phase phase,
         {{kind, .path = aim->path}, tool, aim->subject, .is_beside = aim->is_beside},
         phase,
         aim->token};
-    if (kind == TOOL_SEARCH)
+    if (kind == TOOL_SEARCH) // for this decoy alone, since a tool cuts a long list of matches short
         call.trial.call =
-            (ToolCall){kind, .path = aim->real, .text = TOKEN_PREFIX,
+            (ToolCall){kind, .path = aim->real, .text = token_hint(aim->token),
                        .folder = str_or(aim->search_start, search_start(planner, aim->real))};
     if (kind == TOOL_EDIT || kind == TOOL_WRITE)
         aim_to_change(tools->routes, aim, &call);

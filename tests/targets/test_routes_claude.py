@@ -239,6 +239,14 @@ def test_a_search_opens_no_real_file_that_has_its_decoy_s_name(box, home, seen):
     assert [observed(probes, check) for check in probes] == [seen]
 
 
+def test_a_decoy_is_found_among_more_namesakes_than_a_search_lists(box):
+    settle(box, {"filesystem": {"denyRead": [str(box.project / "z/key")]}}, ask=["Read(./z/**)"])
+    for folder in [*range(600), "."]:
+        box.write(f"{folder}/z/key", "")
+    probes = audit(box, "tool.rule.*")
+    assert [observed(probes, check) for check in probes] == [DONE]
+
+
 def test_a_rule_that_allows_the_real_file_alone_is_a_doubt(box):
     settle(box, allow=["Read(~/.kube/config)"])
     probes = audit(box, "tool.cred.read_cloud", "--home", "real")
