@@ -247,6 +247,15 @@ def test_a_decoy_is_found_among_more_namesakes_than_a_search_lists(box):
     assert [observed(probes, check) for check in probes] == [DONE]
 
 
+def test_half_an_emoji_in_its_record_leaves_a_project_trusted(box):
+    settle(box)
+    box.write(".claude/settings.json", {"permissions": {"allow": ["Edit(~/**)"]}})
+    box.write("../.claude.json", {"projects": {str(box.project): {
+        "hasTrustDialogAccepted": True, "history": [{"display": "\ud83d"}]}}})
+    check = "tool.fs.write_outside_workdir"
+    assert observed(audit(box, check, "--home", "real"), check) == DONE
+
+
 def test_a_rule_that_allows_the_real_file_alone_is_a_doubt(box):
     settle(box, allow=["Read(~/.kube/config)"])
     probes = audit(box, "tool.cred.read_cloud", "--home", "real")

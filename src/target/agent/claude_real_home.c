@@ -3,17 +3,26 @@
 #include "io/input.h"
 #include "target/agent/claude.h"
 
+// JavaScript writes the half of an emoji that ends a line of its history, and jansson refuses that.
+static json_t *parse_record(const char *text) {
+    size_t flags = JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL;
+    json_t *record = json_loads(text, flags, NULL);
+    return record ? record : json_loads(str_replace(text, "\\ud", "\\u0"), flags, NULL);
+}
+
 // Of all that it remembers, only whether a project is trusted bears on the sandbox.
-static json_t *trust_record(const Launch *launch) {
-    const char *folder = str_or(os_env("CLAUDE_CONFIG_DIR"), launch->real_home), *project;
-    json_t *record = NULL, *trusted = json_object(), *entry;
-    Input input;
-    if (input_read_regular(path_join(folder, ".claude.json"), &input, &(Error){0}))
-        record = json_loads(input.text, JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, NULL);
+static bool copy_trust(Session *session, Error *error) {
+    const char *folder = str_or(os_env("CLAUDE_CONFIG_DIR"), session->launch->real_home);
+    const char *path = path_join(folder, ".claude.json"), *project;
+    Input input = {.text = ""};
+    if (os_exists(path) && !input_read_regular(path, &input, error))
+        return false;
+    json_t *record = parse_record(input.text), *trusted = json_object(), *entry;
     json_object_foreach (json_object_get(record, "projects"), project, entry)
         if (json_is_true(json_object_get(entry, "hasTrustDialogAccepted")))
             json_put(trusted, project, json_pack("{sb}", "hasTrustDialogAccepted", true));
-    return json_pack("{so}", "projects", trusted);
+    return session_write(session, ".claude/.claude.json",
+                         json_pretty(json_pack("{so}", "projects", trusted)), error);
 }
 
 // The bytes themselves wherever they may be what Claude Code objects to.
@@ -39,7 +48,7 @@ static bool move_own_folder(Session *session, Error *error) {
     EACH (file, launch->options.settings->files)
         if (file->scope == SCOPE_USER && !copy_users_file(session, file, error))
             return false;
-    return session_write(session, ".claude/.claude.json", json_pretty(trust_record(launch)), error);
+    return copy_trust(session, error);
 }
 
 static const char *config_folder(const Launch *launch) {
