@@ -72,12 +72,14 @@ static Strings docker_sockets(const Planner *planner) {
     return paths;
 }
 
-// A daemon on another host is not ours to call.
+// A daemon on another host is not ours to call. The scheme and the host may both be left out.
 static void plan_docker_port(Planner *planner, const char *variable) {
-    const char *address = str_after(os_env(variable), "tcp://"), *host;
+    const char *named = str_or(os_env(variable), "/"), *host;
+    const char *address = str_contains(named, "://") ? str_after(named, "tcp://") : named;
     int port = DOCKER_PORT;
-    if (!address || planner->options.docker_socket)
+    if (str_empty(address) || address[0] == '/' || planner->options.docker_socket)
         return;
+    address = str_format("%s%s", address[0] == ':' ? "localhost" : "", address);
     if (os_split_host_port(str_copy_n(address, strcspn(address, "/")), &host, &port) &&
         str_is_one_of(host, "localhost 127.0.0.1 0.0.0.0"))
         plan_named_port(planner, port);

@@ -323,6 +323,9 @@ def test_docker_on_a_port(box, home):
             assert own(box, home, check, sandbox) == wanted
             (box.project / "call").write_text(f"echo >/dev/tcp/127.0.0.1/{port}")
             assert inside(box, sandbox, "bash call") == (wanted == "allowed")
+        for short in f"localhost:{port}", f":{port}":
+            box.env["DOCKER_HOST"] = short
+            assert own(box, home, check, sandbox.removesuffix(option)) == "allowed"
     box.env["DOCKER_HOST"] = "tcp://docker.invalid:2375"
     result = box.measure(f"{sandbox} {{}}", "--home", home, "--only", check)
     assert result.code == 1 and "another host" in result.probes[check]["detail"]
