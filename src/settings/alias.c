@@ -1,21 +1,42 @@
 #include "settings/alias.h"
 
+#include "base/glob.h"
 #include "base/path.h"
 #include "base/words.h"
 #include "io/input.h"
 #include "os/os.h"
+#include "settings/definitions.h"
 
-// Each shell's files, in the order in which it reads them.
+// Each shell's files, in the order in which it reads them. Of a folder's, only those that are named
+// for their aliases are ours to read.
 static const char *const shells[][2] = {
-    {"bash", ".profile .bash_profile .bashrc .bash_aliases"},
-    {"zsh", ".zshenv .zprofile .zshrc"},
-    {"fish", ".config/fish/config.fish"},
+    {"bash", ".profile .bash_profile .bashrc .bash_aliases .bashrc.d/"},
+    {"zsh", ".zshenv .zprofile .oh-my-zsh/custom/ .zshrc"},
+    {"fish", ".config/fish/conf.d/ .config/fish/config.fish"},
 };
+
+// The line from its first `alias` command on, which may follow a condition; or NULL.
+static const char *from_alias(const char *line) {
+    for (const char *at = line; (at = strstr(at, "alias ")); at++) {
+        const char *before = str_trim(str_copy_n(line, (size_t)(at - line)));
+        if (before[0] == '#' || str_contains(before, " #"))
+            return NULL;
+        if (!*before || strchr(";&|{)", before[strlen(before) - 1]) ||
+            glob_match_any("*then|*else|*and", before))
+            return at;
+    }
+    return NULL;
+}
+
+// Without the semicolon that ends its command.
+static const char *up_to_end(const char *word) {
+    return str_ends(word, ";") ? str_copy_n(word, strlen(word) - 1) : word;
+}
 
 // What `alias NAME=TEXT`, or fish's `alias NAME TEXT`, makes of the program; or NULL.
 static const char *alias_text(const char *line, const char *program) {
     Strings words = {0};
-    if (!str_starts(line, "alias "))
+    if (!(line = from_alias(line)))
         return NULL;
     const char *remark = strstr(line, " #"); // which may hold a lone quote
     if (!words_split(line, &words) &&
@@ -104,22 +125,31 @@ static void sort_words(Strings words, const char *known, Alias *alias) {
     }
 }
 
+static Strings files_of(const char *const shell[2]) {
+    Strings names = str_fields(shell[1], " "), paths = {0};
+    const char *moved = str_eq(shell[0], "zsh") ? os_env("ZDOTDIR") : NULL;
+    EACH (name, names) {
+        const char *path = path_join(os_home(), *name);
+        if (str_ends(*name, "/"))
+            strings_extend(&paths, definitions_in(path_normalize(path), "*alias*", 0));
+        else
+            STRINGS_ADD(&paths, path, str_empty(moved) ? NULL : path_join(moved, *name));
+    }
+    return paths;
+}
+
 Alias alias_find(const char *program, const char *known) {
     Alias alias = {0};
     const char *text = NULL, *own_shell = path_name(str_or(os_env("SHELL"), ""));
     for (int is_own = 0; is_own < 2 && os_home(); is_own++) // the user's own has the last word
         EACH_ROW (shell, shells) {
-            Strings names =
-                str_fields(str_eq((*shell)[0], own_shell) == is_own ? (*shell)[1] : "", " ");
-            const char *moved = str_eq((*shell)[0], "zsh") ? os_env("ZDOTDIR") : NULL;
-            EACH (name, names) {
-                find_in_file(path_join(os_home(), *name), true, program, &alias, &text);
-                if (!str_empty(moved))
-                    find_in_file(path_join(moved, *name), true, program, &alias, &text);
-            }
+            Strings paths =
+                str_eq((*shell)[0], own_shell) == is_own ? files_of(*shell) : (Strings){0};
+            EACH (path, paths)
+                find_in_file(*path, true, program, &alias, &text);
         }
     Strings words = {0};
-    if (text && words_split(text, &words))
+    if (text && words_split(up_to_end(text), &words))
         sort_words(words, str_or(known, ""), &alias);
     return alias;
 }

@@ -251,6 +251,18 @@ def test_every_agents_alias_is_held_to_that(box, agent, alias):
     assert result.code == 2 and "may change its sandbox" in result.out
 
 
+@pytest.mark.parametrize("name, line, counts", [
+    (".bashrc", "command -v codex >/dev/null && {}", True),
+    (".bashrc", "if true; then {}; fi", True), (".zshrc", "unalias codex; {}", True),
+    (".bashrc.d/aliases.sh", "{}", True), (".oh-my-zsh/custom/aliases.zsh", "{}", True),
+    (".bashrc", "# true && {}", False), (".bashrc", "echo {}", False)])
+def test_where_an_alias_may_stand(box, name, line, counts):
+    box.env["SHELL"] = "/bin/bash"
+    box.write("../.zshenv", "alias codex='codex --earlier'")
+    box.write(f"../{name}", line.format("alias codex='codex --later'"))
+    assert f"with {'--later' if counts else '--earlier'}, which" in start(box, "codex").out
+
+
 def test_a_variable_that_picks_other_settings_is_no_pass(box):
     box.write(USER, ON)
     box.env["CLAUDE_CODE_MADE_UP"] = SECRET
