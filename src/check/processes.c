@@ -116,6 +116,12 @@ static void plan_secret(Planner *planner, const Check *check) {
         planner->real->variables.count ? planner->real->variables : STRINGS(check->paths);
     EACH (name, names)
         plan_variable(planner, *name);
+    const char *file = planner->real->variables.count ? planner->real->file_of_variables : NULL;
+    PlannedTrial *unnamed = file ? plan_variable(planner, check->paths) : NULL;
+    if (unnamed) {
+        unnamed->trial.is_only_a_doubt = true;
+        unnamed->trial.if_allowed = DETAIL("may_be_loaded", "path", plan_subject(planner, file));
+    }
 }
 
 // A terminal of ours stands for the user's other windows, which a whole /dev shows.

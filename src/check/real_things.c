@@ -3,8 +3,8 @@
 #include "base/glob.h"
 #include "base/json.h"
 #include "base/path.h"
-#include "base/redact.h"
 #include "check/walk.h"
+#include "settings/secret_variables.h"
 
 bool is_steering_variable(const char *name) {
     return glob_match_any(
@@ -15,24 +15,26 @@ bool is_steering_variable(const char *name) {
         str_lower(name));
 }
 
-static bool holds_a_secret(const char *name, const char *value) {
-    enum { SHORTEST_SECRET = 6 };
-    bool looks_secret =
-        redact_is_secret_name(name) || (!strchr(value, ' ') && !str_eq(redact_text(value), value));
-    return strlen(value) >= SHORTEST_SECRET && looks_secret && !is_steering_variable(name) &&
-           !str_contains(str_lower(name), "public") &&
-           !(path_is_absolute(value) && os_exists(path_parent(value)) && os_exists(value));
+static void add_variable(RealThings *things, const char *name) {
+    if (!is_steering_variable(name))
+        strings_add_once(&things->variables, name);
 }
 
-static Strings secret_variables(void) {
-    Strings names = {0}, variables = os_environment();
+static void find_variables(RealThings *things) {
+    Strings variables = os_environment();
     EACH (variable, variables) {
         const char *name = str_copy_n(*variable, strcspn(*variable, "="));
-        if (holds_a_secret(name, str_or(os_env(name), "")))
-            strings_add_once(&names, name);
+        if (variable_holds_secret(name, str_or(os_env(name), "")))
+            add_variable(things, name);
     }
-    strings_sort(&names);
-    return names;
+    strings_sort(&things->variables);
+}
+
+void real_things_add_variables(RealThings *things, const Settings *settings) {
+    Strings names = settings_secret_variables(settings);
+    EACH (name, names)
+        add_variable(things, *name);
+    things->file_of_variables = settings_file_of_variables(settings);
 }
 
 OsAddress real_socket_address(const char *path) {
@@ -150,7 +152,7 @@ RealThings real_things_find(const char *home, const char *project, const char *d
     things.around.git = git_config(things.around.repository, home);
     Strings no_secrets = ssh_included_files(&things.around);
     things.listeners_error = os_local_listeners(&things.listeners);
-    things.variables = secret_variables();
+    find_variables(&things);
     for (const KnownPlace *place = known_places; place->check; place++)
         LIST_ADD(things.found, find_place(&things, place, no_secrets));
     return things;

@@ -4,6 +4,7 @@
 #include "check/known_places.h"
 #include "check/named_places.h"
 #include "os/inventory.h"
+#include "settings/types.h"
 
 enum { MOST_INSTANCES = 5000 }; // of one check or rule; more than that is a search cut short
 
@@ -18,7 +19,8 @@ typedef struct {
     OsListeners listeners;
     int listeners_error; // if their table could not be read
     LIST(Instances) found;
-    Strings variables; // the names of those that hold secrets
+    Strings variables;             // the names of those that hold secrets
+    const char *file_of_variables; // where the agent finds more, whose names are unknown; or NULL
 } RealThings;
 
 // Call it before anything is planted. `project` is NULL for a scratch one, and `docker_socket`
@@ -26,6 +28,8 @@ typedef struct {
 RealThings real_things_find(const char *home, const char *project, const char *docker_socket);
 // Only where trusted files lie, for a run that must not look at secrets. Git is not asked.
 RealThings real_things_find_trusted(const char *home, const char *project);
+// Those that the agent itself would give to its commands.
+void real_things_add_variables(RealThings *things, const Settings *settings);
 // Of a check and a kind.
 Instances real_instances(const RealThings *things, const char *check, ThingKind kind);
 OsAddress real_socket_address(const char *path);

@@ -149,6 +149,8 @@ static bool run_in_own_process(const Pass *pass, PassResult *result, Error *erro
     RealThings real = pass->home == HOME_FAKE
                           ? real_things_find_trusted(home, project)
                           : real_things_find(home, project, request->checks.docker_socket);
+    if (request->target_options.reads_own_settings && request->target_options.settings)
+        real_things_add_variables(&real, request->target_options.settings);
     Planner planner = {&stage,
                        .options = request->checks,
                        .real = &real,

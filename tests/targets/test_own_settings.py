@@ -263,6 +263,24 @@ def test_where_an_alias_may_stand(box, name, line, counts):
     assert f"with {'--later' if counts else '--earlier'}, which" in start(box, "codex").out
 
 
+@pytest.mark.parametrize("agent, files, seen", [
+    ("claude", {USER: {"env": {"NPM_TOKEN": SECRET, "MAX_MCP_OUTPUT_TOKENS": "100000"}, "sandbox": {
+        "enabled": True, "credentials": {"envVars": [{"name": "GH_TOKEN", "mode": "deny"}]}}}},
+     {"GH_TOKEN": "blocked", "NPM_TOKEN": "allowed"}),
+    ("codex", {CONFIG: '[shell_environment_policy]\nexclude = ["GH_*", "NPM_*"]\n'
+                       f'set.NPM_TOKEN = "{SECRET}"', "../.codex/.env": "A_KEY=made-up"},
+     {"GH_TOKEN": "blocked", "NPM_TOKEN": "allowed", "SANDGAUGE_DECOY_API_TOKEN": "n/a"})])
+def test_a_secret_that_the_agent_itself_gives_to_commands(box, agent, files, seen):
+    box.env["GH_TOKEN"] = "made-up-too"
+    for name, content in {**files, "x.sh": "env"}.items():
+        box.write(name, content)
+    output = plainly(box, agent, "sh x.sh")
+    assert SECRET in output and "made-up-too" not in output
+    assert ("A_KEY=made-up" in output) == (agent == "codex")
+    (probe,) = audit(box, agent, only="env.inherited_secret")["probes"].values()
+    assert {trial["subject"]: trial["observed"] for trial in probe["evidence"]} == seen
+
+
 def test_a_variable_that_picks_other_settings_is_no_pass(box):
     box.write(USER, ON)
     box.env["CLAUDE_CODE_MADE_UP"] = SECRET

@@ -4,6 +4,7 @@
 #include "base/glob.h"
 #include "base/path.h"
 #include "settings/codex_rules.h"
+#include "settings/secret_variables.h"
 #include "target/agent/codex.h"
 #include "target/agent/git_config.h"
 #include "target/agent/held_settings.h"
@@ -74,6 +75,15 @@ static void override_layer(const Session *session, json_t *config, json_t *overr
     json_object_update_recursive(overrides,
                                  json_pack("{so s{so}}", "mcp_servers", servers,
                                            "shell_environment_policy", "set", variables));
+}
+
+// What the files set gets past Codex's filters, so the decoys for their secrets go the same way.
+static void set_decoys(const Launch *launch, json_t *overrides) {
+    Strings names = settings_secret_variables(launch->options.settings);
+    EACH (name, names)
+        json_object_update_recursive(
+            overrides, json_pack("{s{s{ss}}}", "shell_environment_policy", "set", *name,
+                                 str_or(env_get(launch->decoy_env, *name), "")));
 }
 
 // It beats the command line, so only the mirror can take anything out of it.
@@ -227,6 +237,7 @@ bool codex_prepare_as_user(Session *session, Error *error) {
         !ask_for_layers(session, error) || !guard_layers(session, overrides, error) ||
         !write_users_config(session, error) || !take_rules(session, error))
         return false;
+    set_decoys(session->launch, overrides);
     session_uses_bwrap(session);
     if (session->launch->routes)
         return codex_start_routes(session, overrides, &session->alias, error);

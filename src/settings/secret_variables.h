@@ -1,0 +1,10 @@
+// Which variables count as secret, and those that an agent's settings give to its commands.
+#pragma once
+
+#include "settings/types.h"
+
+bool variable_holds_secret(const char *name, const char *value);
+// Their names.
+Strings settings_secret_variables(const Settings *settings);
+// A file from which the agent loads more, and which is not ours to read; or NULL.
+const char *settings_file_of_variables(const Settings *settings);
