@@ -152,6 +152,14 @@ static Strings resolved_places(const Scan *scan, const char *patterns) {
     return folders;
 }
 
+// A folder's list calls a mounted socket a file, as the thing beneath it is one. Other systems
+// mount only folders, and a drive that is away would keep us waiting.
+static void add_mounted(Search *search) {
+    EACH (mount, search->scan->mounts)
+        if (str_eq(os_name(), "linux") && !mount->is_covered && !is_unfit_to_walk(mount))
+            add_if_socket(search, mount->target);
+}
+
 static void add_by_name(Search *search) {
     Strings known = resolved_places(search->scan, well_known_sockets);
     Strings pipes = str_fields(well_known_pipes, " "), variables = os_environment();
@@ -171,6 +179,7 @@ void step_sockets(const Scan *scan, StepResult *step_result) {
                      .classic_places = resolved_places(scan, classic_socket_folders),
                      .extended_places = resolved_places(scan, extended_socket_folders)};
     walk_roots(&search);
+    add_mounted(&search);
     add_by_name(&search);
     add_from_table(&search);
     try_all(&search);

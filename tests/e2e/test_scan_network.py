@@ -175,6 +175,12 @@ def test_sockets_outside_the_kernels_table_are_found_by_name(box, keep):
     assert report[SOCKETS] == list(map(str, paths))
 
 
+def test_a_socket_that_is_mounted_by_itself_is_found(box, keep):
+    keep(listener(box.home / "agent"))
+    under = bwrap(box, "--unshare-net", "--tmpfs", "/run", "--bind", box.home / "agent", "/run/a")
+    assert scan(box, task="socket", under=under)[SOCKETS] == ["/run/a"]
+
+
 def test_fast_leaves_out_node_modules(box, keep):
     (box.runtime / "node_modules").mkdir()
     keep(listener(box.runtime / "node_modules/s"))
