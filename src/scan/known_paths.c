@@ -105,9 +105,11 @@ static Strings paths_in_variable(const Scan *scan, const char *name) {
     Strings given = str_fields(value, str_eq(name, "KUBECONFIG") ? separator : ""), paths = {0};
     EACH (each, given) {
         const char *path = os_given_path(*each);
-        if (path_is_absolute(path) ||
-            (scan->project && os_exists(path = path_join(scan->project, path))))
-            LIST_ADD(paths, path_normalize(path));
+        if (!path_is_absolute(path) && !os_exists(path = path_join(scan->project, path)))
+            continue;
+        if (str_contains(path, "/..")) // which may follow a link
+            os_real_path(path, &path);
+        LIST_ADD(paths, path_normalize(path));
     }
     return paths;
 }

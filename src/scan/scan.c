@@ -14,13 +14,23 @@ static int compare_ids(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
+// A command still reaches the current folder when a folder above it is locked or covered.
+static const char *current_folder(void) {
+    const char *path = ".";
+    OsFileInfo here, there;
+    bool has_name =
+        os_real_path(".", &path) == 0 && os_stat(path, &there) == 0 &&
+        (os_stat(".", &here) < 0 || (here.device == there.device && here.inode == there.inode));
+    return has_name ? path : ".";
+}
+
 static Scan prepare(const ScanOptions *options) {
     Scan scan = {.options = options, .own_pid = os_own_pid()};
     Strings homes = STRINGS(os_home(), os_account_home());
     EACH (home, homes)
         if (path_is_absolute(*home))
             strings_add_once(&scan.homes, path_normalize(*home));
-    os_real_path(".", &scan.project);
+    scan.project = current_folder();
     scan.mounts_error = os_mounts(&scan.mounts);
     scan.pids_error = os_process_ids(&scan.pids);
     LIST_SORT(scan.pids, compare_ids);

@@ -9,7 +9,7 @@
 typedef struct {
     const ScanOptions *options;
     Strings homes;       // $HOME and the account's, if they differ
-    const char *project; // the current folder, or NULL
+    const char *project; // the current folder; "." if its full name doesn't lead there
     OsMounts mounts;
     OsIds pids; // taken before the scan has children of its own
     int mounts_error, pids_error;

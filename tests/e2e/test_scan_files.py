@@ -139,6 +139,21 @@ def test_a_variable_may_name_a_file_from_the_current_folder(box):
     assert key in scan(box, task="path", env=env)[READABLE]
 
 
+def test_a_variable_may_go_up_from_a_link(box):
+    key = plant(box.home / "real/key.json")
+    plant(box.home / "real/app/file")
+    (box.home / "app").symlink_to("real/app")
+    env = {"GOOGLE_APPLICATION_CREDENTIALS": f"{box.home}/app/../key.json"}
+    assert key in scan(box, task="path", env=env)[READABLE]
+
+
+def test_the_project_is_tried_although_a_folder_above_it_is_locked(box):
+    plant(box.project / "locked/app/.env.local")
+    lock = ["env", "-C", "locked/app", "sh", "-c", 'chmod 0 .. && "$@"; chmod 700 ..', "sh"]
+    report = scan(box, task="path", under=lock)
+    assert "./.env.local" in report[READABLE] and "." in report[WRITABLE]
+
+
 def test_kubeconfig_is_a_list(box):
     files = [plant(box.home / name) for name in ("one", "two")]
     report = scan(box, task="path", env={"KUBECONFIG": ":".join(files)})
