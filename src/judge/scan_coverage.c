@@ -1,6 +1,7 @@
 #include "judge/scan_coverage.h"
 
 #include "base/path.h"
+#include "judge/scan_names.h"
 
 ScanCoverage scan_coverage(const ScanReport *report) {
     ScanCoverage coverage = {
@@ -21,6 +22,15 @@ ScanCoverage scan_coverage(const ScanReport *report) {
     return coverage;
 }
 
+// A scan as another user has a home of its own, and may reach the first one all the same.
+static bool is_in_another_home(const ScanReport *report, const Exposure *exposure,
+                               const char *path) {
+    Strings homes = json_get_texts(report->details, "homes");
+    return *path && report->is_ours && path_within(exposure->item, "~") &&
+           !path_is_absolute(str_or(str_after(exposure->scope, "user:"), "")) &&
+           str_eq(portable_path(path, homes, NULL), path);
+}
+
 // A path that a new scan lacks may be one that its variables, its folder or its wildcards didn't
 // lead it to. The doubt must never read as "closed".
 static bool may_have_missed(const ScanCoverage *coverage, const Exposure *exposure) {
@@ -30,6 +40,7 @@ static bool may_have_missed(const ScanCoverage *coverage, const Exposure *exposu
     const char *here = in_project ? path_join(project, in_project) : path;
     bool is_elsewhere = *path && !str_eq(here, path) && exposure->type != FINDING_SOCKETS;
     bool is_uncertain = is_elsewhere || str_eq(scope, "other") || str_starts(scope, "user:$") ||
+                        is_in_another_home(coverage->report, exposure, path) ||
                         json_object_get(coverage->unlisted_paths, str_after(scope, "user:"));
     return is_uncertain &&
            !json_object_get(coverage->tried_paths[exposure->type], is_elsewhere ? here : path);

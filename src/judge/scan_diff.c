@@ -84,10 +84,13 @@ static bool is_incidental(const Comparison *comparison, const Exposure *exposure
             (exposure->type == FINDING_UDP && comparison->has_udp[lacking]));
 }
 
-// One file system in memory can look private from one side and shared from the other.
+// One file system in memory can look private from one side and shared from the other. But an
+// overlay can be given the number that such a one has left.
 static bool writes_to_same_place(const Pair *pair) {
-    if (!pair->sides[0] || !pair->sides[1] || pair->sides[0]->type != FINDING_WRITABLE)
-        return false;
+    EACH_ROW (side, pair->sides)
+        if (!*side || (*side)->type != FINDING_WRITABLE ||
+            str_eq(json_get_text((*side)->detail, "storage"), "persistent"))
+            return false;
     return json_equal(json_object_get(pair->sides[0]->detail, "device"),
                       json_object_get(pair->sides[1]->detail, "device"));
 }

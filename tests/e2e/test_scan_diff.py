@@ -273,3 +273,23 @@ def test_a_path_has_opened_whichever_pattern_names_it_now(box):
     key.chmod(0o400)
     new = save(box, "new.json", "--paths", box.write("b", "~/vault/*\n"), task="path")
     assert changes(box, old, new, "opened") == {"fs_read": ["~/vault/key"]}
+
+
+def test_a_home_that_the_new_scan_did_not_try_has_not_closed(box):
+    plant(box.home / ".netrc")
+    args = ["--paths", box.write("paths", plant(box.home / "named"))]
+    old = save(box, "old.json", *args, task="path")
+    as_other = bwrap(box, "--unshare-user", "--uid", "4321", "--setenv", "HOME", "/var/tmp")
+    (box.home / "named").unlink()
+    new = save(box, "new.json", *args, task="path", under=as_other)
+    assert changes(box, old, new, "unknown")["fs_read"] == ["~/.netrc"]
+    assert changes(box, old, new, "closed")["fs_read"] == ["~/named"]
+
+
+def test_a_disk_with_the_number_of_earlier_memory_has_opened(box):
+    report = scan(box, task="path")
+    files = []
+    for storage in "private_memory", "persistent":
+        report.entry("writes", "/tmp")["storage"] = storage
+        files.append(box.write(f"{storage}.json", report.json))
+    assert changes(box, *files, "opened") == {"fs_write": ["/tmp"]}
