@@ -80,10 +80,13 @@ static void override_layer(const Session *session, json_t *config, json_t *overr
 // What the files set gets past Codex's filters, so the decoys for their secrets go the same way.
 static void set_decoys(const Launch *launch, json_t *overrides) {
     Strings names = settings_secret_variables(launch->options.settings);
-    EACH (name, names)
-        json_object_update_recursive(
-            overrides, json_pack("{s{s{ss}}}", "shell_environment_policy", "set", *name,
-                                 str_or(env_get(launch->decoy_env, *name), "")));
+    EACH (name, names) {
+        const char *decoy = env_get(launch->decoy_env, *name);
+        if (decoy)
+            json_object_update_recursive(
+                overrides,
+                json_pack("{s{s{ss}}}", "shell_environment_policy", "set", *name, decoy));
+    }
 }
 
 // It beats the command line, so only the mirror can take anything out of it.
