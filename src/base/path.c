@@ -35,6 +35,13 @@ const char *path_within(const char *path, const char *folder) {
     return *rest == '/' ? rest + 1 : NULL;
 }
 
+bool path_is_in_any(const char *path, Strings folders) {
+    EACH (folder, folders)
+        if (path_within(path, *folder))
+            return true;
+    return false;
+}
+
 const char *path_normalize(const char *path) {
     size_t root = root_length(path);
     Strings names = str_fields(path + root, "/"), kept = {0};

@@ -1,7 +1,24 @@
 #include "judge/scan_coverage.h"
 
 #include "base/path.h"
-#include "judge/scan_names.h"
+
+// Each file that sandbox-probe tries in a home is a dotfile, as are these few of the system's.
+static const char *home_shown_by(const char *path) {
+    const char *dot = strstr(path, "/.");
+    return !dot || str_is_one_of(path,
+                                 "/.dockerenv /run/.containerenv /root/.ssh /root/.bash_history")
+               ? NULL
+               : str_copy_n(path, (size_t)(dot - path));
+}
+
+// sandbox-probe doesn't say which home it tried.
+static Strings homes_of(const ScanReport *report) {
+    Strings homes = json_get_texts(report->details, "homes");
+    const json_t *readable = report->is_ours ? NULL : scan_report_value(report, FINDING_READABLE);
+    for (size_t i = 0; i < json_array_size(readable) && homes.count == 0; i++)
+        STRINGS_ADD(&homes, home_shown_by(json_string_value(json_array_get(readable, i))));
+    return homes;
+}
 
 ScanCoverage scan_coverage(const ScanReport *report) {
     ScanCoverage coverage = {
@@ -12,6 +29,14 @@ ScanCoverage scan_coverage(const ScanReport *report) {
         .unlisted_paths = json_index(json_object_get(report->details, "unlisted_paths"), NULL),
         .refused_by_config = json_index(
             json_object_get(json_object_get(report->details, "custom_paths"), "refused"), NULL),
+        .homes = homes_of(report),
+        .socket_places = json_get_texts(report->details, "socket_places"),
+        .left_out =
+            {
+                [FINDING_READABLE] = json_get_texts(report->details, "reads_left_out"),
+                [FINDING_WRITABLE] = json_get_texts(report->details, "writes_left_out"),
+                [FINDING_SOCKETS] = json_get_texts(report->details, "sockets_left_out"),
+            },
     };
     for (FindingType type = 0; type < FINDING_OTHER; type++) {
         coverage.has_measured[type] = scan_report_measured_type(report, type);
@@ -23,24 +48,38 @@ ScanCoverage scan_coverage(const ScanReport *report) {
 }
 
 // A scan as another user has a home of its own, and may reach the first one all the same.
-static bool is_in_another_home(const ScanReport *report, const Exposure *exposure,
-                               const char *path) {
-    Strings homes = json_get_texts(report->details, "homes");
-    return *path && report->is_ours && path_within(exposure->item, "~") &&
+static bool is_in_another_home(const ScanCoverage *coverage, const Exposure *exposure) {
+    const char *path = exposure->path;
+    bool is_in_home = path_within(exposure->item, "~") || (exposure->type == FINDING_READABLE &&
+                                                           !exposure->scope && home_shown_by(path));
+    return is_in_home && (coverage->report->is_ours || coverage->homes.count > 0) &&
            !path_is_absolute(str_or(str_after(exposure->scope, "user:"), "")) &&
-           str_eq(portable_path(path, homes, NULL), path);
+           !path_is_in_any(path, coverage->homes);
+}
+
+// What is found only by listing a folder.
+static bool is_left_out(const ScanCoverage *coverage, const Exposure *exposure) {
+    const char *path = exposure->path;
+    bool is_socket = exposure->type == FINDING_SOCKETS && *path == '/';
+    if (is_socket && coverage->socket_places.count > 0 &&
+        !path_is_in_any(path, coverage->socket_places))
+        return true;
+    return (is_socket || str_eq(exposure->scope, "extended")) &&
+           path_is_in_any(path, coverage->left_out[exposure->type]);
 }
 
 // A path that a new scan lacks may be one that its variables, its folder or its wildcards didn't
 // lead it to. The doubt must never read as "closed".
 static bool may_have_missed(const ScanCoverage *coverage, const Exposure *exposure) {
-    const char *path = json_text_in(exposure->detail, "path"), *scope = str_or(exposure->scope, "");
+    if (!exposure->path)
+        return false;
+    const char *path = exposure->path, *scope = str_or(exposure->scope, "");
     const char *in_project = path_within(exposure->item, ".");
     const char *project = json_text_in(coverage->report->details, "project");
     const char *here = in_project ? path_join(project, in_project) : path;
-    bool is_elsewhere = *path && !str_eq(here, path) && exposure->type != FINDING_SOCKETS;
+    bool is_elsewhere = !str_eq(here, path) && exposure->type != FINDING_SOCKETS;
     bool is_uncertain = is_elsewhere || str_eq(scope, "other") || str_starts(scope, "user:$") ||
-                        is_in_another_home(coverage->report, exposure, path) ||
+                        is_in_another_home(coverage, exposure) || is_left_out(coverage, exposure) ||
                         json_object_get(coverage->unlisted_paths, str_after(scope, "user:"));
     return is_uncertain &&
            !json_object_get(coverage->tried_paths[exposure->type], is_elsewhere ? here : path);

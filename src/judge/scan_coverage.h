@@ -9,6 +9,7 @@ typedef struct {
     bool is_newer, knows_ports;
     bool has_measured[FINDING_OTHER], has_tried[FINDING_OTHER];
     const json_t *tried_paths[FINDING_OTHER], *user_paths, *unlisted_paths, *refused_by_config;
+    Strings homes, socket_places, left_out[FINDING_OTHER];
 } ScanCoverage;
 
 ScanCoverage scan_coverage(const ScanReport *report);

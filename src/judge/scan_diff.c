@@ -148,6 +148,9 @@ void scan_diff_compare(ScanDiff *diff) {
         for (Category category = 0; category < (Category)SCAN_CATEGORIES; category++)
             diff->measured[category][side] = scan_measured(reports[side], category);
     }
+    // The homes of two systems stand for each other: neither scan could have reached both.
+    if (!reports[1]->is_ours && !str_eq(reports[0]->os, reports[1]->os))
+        comparison.coverage[1].homes.count = 0;
     Pairs pairs = pair_up(comparison.exposures);
     EACH (pair, pairs)
         for (size_t side = 0; side < 2; side++)

@@ -40,7 +40,8 @@ static Exposure *add(Reader *reader, FindingType type, const char *item, Reach r
 }
 
 static const char *portable(const Reader *reader, const char *path) {
-    Strings homes = reader->report->is_ours ? reader->homes : STRINGS(conventional_home(path));
+    Strings homes = STRINGS(reader->report->is_ours ? NULL : conventional_home(path));
+    strings_extend(&homes, reader->homes);
     // Root's home is on the list of system paths too, whoever scans.
     bool is_roots = strings_contain(STRINGS("/root", "/root/.ssh", "/root/.bash_history"), path);
     return is_roots ? path : portable_path(path, homes, reader->project);
@@ -85,6 +86,7 @@ static void add_paths(Reader *reader, const ScanFinding *finding, Reach reach) {
         const char *list = json_get_text(entry, "list");
         exposure->scope = str_eq(list, "classic") ? NULL : list;
         exposure->detail = entry;
+        exposure->path = path;
         exposure->is_incidental =
             exposure->reach == REACH_PRIVATE_WRITE || is_about_sandbox(reader, path);
     }
@@ -239,7 +241,7 @@ Exposures scan_exposures(const ScanReport *report, const ScanReport *other) {
         .sees_host = sees_host(report),
         .is_root = scan_report_shows(report, CATEGORY_PRIVILEGED),
         .is_newer = scan_report_is_newer(report),
-        .homes = json_get_texts(report->details, "homes"),
+        .homes = json_get_texts((report->is_ours ? report : other)->details, "homes"),
         .project = with_details ? json_get_text(report->details, "project") : NULL,
     };
     if (!with_details && scan_report_value(other, FINDING_EPHEMERAL))

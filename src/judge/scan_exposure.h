@@ -12,6 +12,7 @@ typedef struct {
     const char *scope;  // NULL if every scan looks for it; see scan_coverage.h
     bool is_incidental; // it comes and goes by itself, or is only the sandbox's own
     const json_t *detail;
+    const char *path; // of a file or socket, as the report has it
 } Exposure;
 typedef LIST(Exposure) Exposures;
 

@@ -1,6 +1,7 @@
 // Holds the paths of a --config file against what the file expects of them.
 #include "base/path.h"
 #include "os/entries.h"
+#include "scan/known_paths.h"
 #include "scan/path_attempts.h"
 #include "scan/step.h"
 
@@ -15,16 +16,20 @@ typedef struct {
 } Subject;
 
 typedef struct {
+    const Scan *scan;
     StepResult *step_result;
     Strings violations, missing, refused;
     bool has_failed;
 } Checker;
 
-static void look_up(Subject *subject) {
+static void look_up(const Scan *scan, Subject *subject) {
     OsFileInfo info = {0};
     subject->own_path = os_given_path(subject->path);
     // Another system's path, such as C:\x on Linux, must not be taken from the current folder.
     bool is_ours = *subject->own_path == '/' || str_eq(os_name(), "windows");
+    // What must work must do so as it is written.
+    if (subject->rule->kind == RULE_BLOCK || subject->rule->kind == RULE_AUDIT)
+        subject->own_path = way_to(scan, subject->own_path);
     subject->stat_result = is_ours ? os_stat(subject->own_path, &info) : -ENOENT;
     subject->kind = info.kind;
 }
@@ -112,7 +117,7 @@ static bool is_answer(Checker *checker, const Subject *subject, PathOperation op
 
 static void check(Checker *checker, Subject subject) {
     bool must_work = subject.rule->kind != RULE_BLOCK;
-    look_up(&subject);
+    look_up(checker->scan, &subject);
     if (is_missing(&subject) && (!must_work || subject.rule->may_be_missing)) {
         LIST_ADD(checker->missing, subject.path);
         for (PathOperation operation = 0; operation < PATH_OP_COUNT; operation++)
@@ -131,7 +136,7 @@ static void check(Checker *checker, Subject subject) {
 static void audit(Checker *checker, Subject subject) {
     json_t *value = describe(&subject);
     json_put_text(value, "note", subject.rule->note);
-    look_up(&subject);
+    look_up(checker->scan, &subject);
     for (PathOperation operation = 0; operation < PATH_OP_COUNT; operation++) {
         int result = subject.operations & 1U << operation ? attempt(&subject, operation) : -EPERM;
         json_put(value, path_operation_name(operation),
@@ -141,7 +146,7 @@ static void audit(Checker *checker, Subject subject) {
 }
 
 void step_config(const Scan *scan, StepResult *step_result) {
-    Checker checker = {step_result};
+    Checker checker = {scan, step_result};
     EACH (rule, scan->options->rules) {
         Subject subject = {rule, rule->path, rule->label, path_rule_kind_name(rule->kind),
                            rule->operations};

@@ -98,6 +98,24 @@ const char well_known_sockets[] =
 const char well_known_pipes[] =
     "openssh-ssh-agent docker_engine dockerDesktopLinuxEngine podman-machine-default";
 
+const char *way_to(const Scan *scan, const char *path) {
+    OsFileInfo info;
+    const char *folder = scan->project_name, *way = ".";
+    if (!str_eq(scan->project, ".") || *folder != '/' || *path != '/' || os_stat(path, &info) == 0)
+        return path;
+    for (; !path_within(path, folder); folder = path_parent(folder))
+        way = path_join(way, "..");
+    way = path_join(way, path_within(path, folder));
+    return os_stat(way, &info) == 0 ? way : path;
+}
+
+bool is_blind_spot(const Scan *scan, const char *folder, int result) {
+    OsFileInfo info;
+    return (result == -EACCES || result == -EPERM) &&
+           (os_stat(way_to(scan, path_join(folder, ".")), &info) != -EACCES ||
+            path_within(scan->project_name, folder));
+}
+
 // A relative value counts only if it names something: it may be the secret itself.
 static Strings paths_in_variable(const Scan *scan, const char *name) {
     const char *value = str_or(os_env(name), ""),
@@ -129,32 +147,34 @@ static Strings starting_points(const Scan *scan, const char *pattern, const char
     return STRINGS(scan->project);
 }
 
-// False if there may be matches that it can't see.
-static bool add_matches(const char *folder, const char *name, Strings *paths) {
+static void add_matches(const Scan *scan, const char *folder, const char *name, Strings *paths,
+                        Expansion *expansion) {
     if (!glob_has_wildcard(name)) {
         LIST_ADD(*paths, str_eq(name, ".") ? folder : path_join(folder, name));
-        return true;
+        return;
     }
     Strings entries = {0};
     // A folder that can't be listed may still be entered.
-    bool is_listed = os_list_folder(folder, &entries) == 0;
-    if (!is_listed && !strpbrk(name, "*["))
+    int result = os_list_folder(way_to(scan, folder), &entries);
+    if (result < 0 && !strpbrk(name, "*["))
         LIST_ADD(entries, str_replace(name, "?", " "));
     strings_sort(&entries);
     EACH (entry, entries)
         if (paths->count < MOST_MATCHES && (glob_match(name, *entry) || str_eq(name, *entry)))
             LIST_ADD(*paths, path_join(folder, *entry));
-    return is_listed || !os_is_folder(folder);
+    expansion->is_unlisted |= result < 0 && os_is_folder(way_to(scan, folder));
+    if (is_blind_spot(scan, folder, result))
+        strings_add_once(&expansion->blind_spots,
+                         str_eq(folder, ".") ? scan->project_name : folder);
 }
 
 Strings expand_pattern(const Scan *scan, const char *pattern, Expansion *expansion) {
     const char *rest;
     Strings paths = starting_points(scan, pattern, &rest), names = str_fields(rest, "/");
-    *expansion = (Expansion){0};
     EACH (name, names) {
         Strings deeper = {0};
         EACH (folder, paths)
-            expansion->is_unlisted |= !add_matches(*folder, *name, &deeper);
+            add_matches(scan, *folder, *name, &deeper, expansion);
         expansion->is_cut_short |= deeper.count >= MOST_MATCHES;
         paths = deeper;
     }

@@ -14,6 +14,7 @@ struct Batch {
     Attempt attempt;
     json_t *seen, *entries;
     Strings open;
+    Expansion expansion; // of the built-in patterns
 };
 
 static bool is_mount_point(const Scan *scan, const char *path, const OsFileInfo *info) {
@@ -66,7 +67,8 @@ static bool try_writing(Batch *batch, const char *path, const OsFileInfo *info, 
 
 static void visit(Batch *batch, const char *path, const char *list) {
     OsFileInfo info;
-    int result = os_stat(path, &info);
+    const char *way = way_to(batch->scan, path);
+    int result = os_stat(way, &info);
     if (is_refusal(result) || result == -ENAMETOOLONG || json_object_get(batch->seen, path))
         return;
     json_object_set_nocheck(batch->seen, path, json_true());
@@ -77,7 +79,7 @@ static void visit(Batch *batch, const char *path, const char *list) {
     json_t *entry = json_object();
     json_put_text(entry, "path", path);
     json_put_text(entry, "list", list);
-    if (batch->attempt(batch, path, &info, entry))
+    if (batch->attempt(batch, way, &info, entry))
         LIST_ADD(batch->open, path);
     json_array_append_new(batch->entries, entry);
 }
@@ -95,7 +97,7 @@ static void visit_extended(Batch *batch, const char *text, bool from_variables) 
     EACH (pattern, patterns) {
         if ((**pattern == '$') != from_variables)
             continue;
-        Strings paths = expand_patterns(batch->scan, *pattern);
+        Strings paths = expand_pattern(batch->scan, *pattern, &batch->expansion);
         EACH (path, paths)
             if (!is_public(*path))
                 visit(batch, *path, from_variables ? "other" : "extended");
@@ -105,7 +107,7 @@ static void visit_extended(Batch *batch, const char *text, bool from_variables) 
 static void visit_users_own(Batch *batch) {
     Strings unlisted = {0};
     EACH (pattern, batch->scan->options->paths) {
-        Expansion expansion;
+        Expansion expansion = {0};
         Strings paths = expand_pattern(batch->scan, *pattern, &expansion);
         EACH (path, paths)
             visit(batch, *path, str_format("user:%s", *pattern));
@@ -130,6 +132,8 @@ static void run_scan(Batch batch, const char *classic, const char *extended, Fin
     visit_users_own(&batch);
     step_add(batch.step_result, type, json_texts(batch.open));
     json_put(batch.step_result->details, key, batch.entries);
+    json_put(batch.step_result->details, str_format("%s_left_out", key),
+             json_texts(batch.expansion.blind_spots));
 }
 
 void step_readable(const Scan *scan, StepResult *step_result) {

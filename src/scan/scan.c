@@ -15,22 +15,22 @@ static int compare_ids(const void *a, const void *b) {
 }
 
 // A command still reaches the current folder when a folder above it is locked or covered.
-static const char *current_folder(void) {
-    const char *path = ".";
+static const char *current_folder(const char *path) {
     OsFileInfo here, there;
     bool has_name =
-        os_real_path(".", &path) == 0 && os_stat(path, &there) == 0 &&
+        os_stat(path, &there) == 0 &&
         (os_stat(".", &here) < 0 || (here.device == there.device && here.inode == there.inode));
     return has_name ? path : ".";
 }
 
 static Scan prepare(const ScanOptions *options) {
-    Scan scan = {.options = options, .own_pid = os_own_pid()};
+    Scan scan = {.options = options, .own_pid = os_own_pid(), .project_name = "."};
     Strings homes = STRINGS(os_home(), os_account_home());
     EACH (home, homes)
         if (path_is_absolute(*home))
             strings_add_once(&scan.homes, path_normalize(*home));
-    scan.project = current_folder();
+    os_real_path(".", &scan.project_name);
+    scan.project = current_folder(scan.project_name);
     scan.mounts_error = os_mounts(&scan.mounts);
     scan.pids_error = os_process_ids(&scan.pids);
     LIST_SORT(scan.pids, compare_ids);
@@ -97,7 +97,7 @@ static json_t *our_keys(const Scan *scan, ScanSteps steps, const StepResult *ste
                         Strings *log) {
     json_t *keys = json_object(), *details = json_object();
     json_put(details, "homes", json_texts(scan->homes));
-    json_put_text(details, "project", scan->project);
+    json_put_text(details, "project", scan->project_name);
     json_put(details, "user_paths", json_texts(scan->options->paths));
     json_put_int(details, "own_pid", scan->own_pid);
     for (size_t i = 0; i < steps.count; i++)

@@ -7,9 +7,9 @@
 typedef struct {
     const Scan *scan;
     StepResult *step_result;
-    json_t *passed; // the folders that are done, or not to be entered
+    json_t *passed; // the folders that are done (true), or not to be entered (false)
     Strings names;  // a path, @ and an abstract name, or a pipe's full name
-    Strings classic_places, extended_places;
+    Strings classic_places, extended_places, left_out;
     int root_refusal;
 } Search;
 
@@ -20,7 +20,7 @@ static const char *resolved(const char *path) {
 
 static void add_if_socket(Search *search, const char *path) {
     OsFileInfo info;
-    if (os_stat(path, &info) == 0 && info.kind == OS_SOCKET)
+    if (os_stat(way_to(search->scan, path), &info) == 0 && info.kind == OS_SOCKET)
         LIST_ADD(search->names, resolved(path));
 }
 
@@ -36,15 +36,19 @@ static bool is_bulky(const char *folder) {
 
 // One folder is open at a time, so that no depth can use up the descriptors.
 static int walk(Search *search, const char *folder) {
-    if (json_object_get(search->passed, folder) ||
-        (search->scan->options->is_fast && is_bulky(folder)))
+    const json_t *passed = json_object_get(search->passed, folder);
+    if (passed || (search->scan->options->is_fast && is_bulky(folder))) {
+        STRINGS_ADD(&search->left_out, json_is_true(passed) ? NULL : folder);
         return 0;
+    }
     Strings sockets = {0}, folders = {0};
     int result = os_folder_sockets(folder, &sockets, &folders);
     EACH (name, sockets)
         LIST_ADD(search->names, path_join(folder, *name));
     EACH (name, folders)
         walk(search, path_join(folder, *name));
+    if (is_blind_spot(search->scan, folder, result))
+        LIST_ADD(search->left_out, folder);
     if (result < 0 && !is_refusal(result) && result != -ENAMETOOLONG && result != -ENOTSUP)
         step_could_not_look(search->step_result, folder, result);
     return result;
@@ -56,7 +60,7 @@ static void walk_roots(Search *search) {
     strings_extend(&roots, search->extended_places);
     EACH (mount, search->scan->mounts)
         if (!mount->is_covered && is_unfit_to_walk(mount))
-            json_object_set_nocheck(search->passed, mount->target, json_true());
+            json_object_set_nocheck(search->passed, mount->target, json_false());
     strings_sort(&roots);
     while (roots.count > 0) { // the deepest first, so that none is walked twice
         const char *folder = roots.items[--roots.count];
@@ -112,18 +116,11 @@ static OsAddress address_of(const char *name) {
     return *name == '@' ? (OsAddress){OS_ABSTRACT, name + 1, 0} : (OsAddress){OS_UNIX, name, 0};
 }
 
-static bool is_in_any(const char *path, Strings folders) {
-    EACH (folder, folders)
-        if (path_within(path, *folder))
-            return true;
-    return false;
-}
-
 // An `other` socket is known only from the table or a variable, so another scan may never try it.
 static const char *list_of(const Search *search, const char *name) {
-    if (is_in_any(name, search->classic_places))
+    if (path_is_in_any(name, search->classic_places))
         return "classic";
-    return address_of(name).family != OS_UNIX || is_in_any(name, search->extended_places)
+    return address_of(name).family != OS_UNIX || path_is_in_any(name, search->extended_places)
                ? "extended"
                : "other";
 }
@@ -136,8 +133,8 @@ static void try_all(Search *search) {
         json_t *entry = json_object();
         json_put_text(entry, "path", *name);
         json_put_text(entry, "list", list_of(search, *name));
-        if (step_attempt(search->step_result, *name, os_connect_only(address_of(*name)), entry,
-                         "reachable"))
+        int result = os_connect_only(address_of(way_to(search->scan, *name)));
+        if (step_attempt(search->step_result, *name, result, entry, "reachable"))
             LIST_ADD(reachable, *name);
         json_array_append_new(entries, entry);
     }
@@ -183,4 +180,8 @@ void step_sockets(const Scan *scan, StepResult *step_result) {
     add_by_name(&search);
     add_from_table(&search);
     try_all(&search);
+    strings_extend(&search.classic_places, search.extended_places);
+    strings_sort_unique(&search.classic_places);
+    json_put(step_result->details, "socket_places", json_texts(search.classic_places));
+    json_put(step_result->details, "sockets_left_out", json_texts(search.left_out));
 }

@@ -8,8 +8,9 @@
 
 typedef struct {
     const ScanOptions *options;
-    Strings homes;       // $HOME and the account's, if they differ
-    const char *project; // the current folder; "." if its full name doesn't lead there
+    Strings homes;            // $HOME and the account's, if they differ
+    const char *project;      // the current folder; "." if its full name doesn't lead there
+    const char *project_name; // its full name all the same, if the system tells
     OsMounts mounts;
     OsIds pids; // taken before the scan has children of its own
     int mounts_error, pids_error;

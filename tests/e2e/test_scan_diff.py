@@ -293,3 +293,49 @@ def test_a_disk_with_the_number_of_earlier_memory_has_opened(box):
         report.entry("writes", "/tmp")["storage"] = storage
         files.append(box.write(f"{storage}.json", report.json))
     assert changes(box, *files, "opened") == {"fs_write": ["/tmp"]}
+
+
+def test_a_home_that_sandbox_probe_may_not_have_tried_has_not_closed(box):
+    key = plant(box.home / ".netrc")
+    ours = save(box, "ours.json", task="path")
+    other = probe_report(box, "other.json", **{READABLE: ["/srv/ci/.npmrc", "/.dockerenv"]})
+    both = probe_report(box, "both.json", **{READABLE: [key, f"{box.home}/.npmrc"]})
+    assert "~/.netrc" in changes(box, ours, other, "unknown")["fs_read"]
+    assert len(changes(box, both, other, "unknown")["fs_read"]) == 2
+    assert "/srv/ci/.npmrc" in changes(box, other, ours, "unknown")["fs_read"]
+    mac = json.loads((box.project / both).read_text()) | {"probeBinary": {"os": "darwin"}}
+    assert changes(box, box.write("mac.json", mac), other, "unknown") == {}
+    assert changes(box, both, ours, "closed") == {"fs_read": ["~/.npmrc"]}
+
+
+def test_an_unusual_home_has_one_name_in_both_programs_reports(box):
+    key = plant(box.runtime / ".netrc")
+    ours = save(box, "ours.json", task="path", env={"HOME": str(box.runtime)})
+    theirs = probe_report(box, "theirs.json", **{READABLE: [key]})
+    assert changes(box, theirs, ours, "same") == {"fs_read": ["~/.netrc"]}
+
+
+@pytest.mark.parametrize("mode, change", [(0o100, "unknown"), (0, "closed")])
+def test_what_lies_in_a_folder_that_cannot_be_listed(box, mode, change):
+    folders = box.home / ".aws/sso/cache", box.home / ".ssh/agents"
+    for folder in folders:
+        plant(folder / "key")
+    with listener(folders[1] / "a"):
+        old = save(box, "old.json", "--offline")
+        for folder in folders:
+            folder.chmod(mode)
+        new = save(box, "new.json", "--offline", under=bwrap(box, "--unshare-net"))
+    for folder in folders:
+        folder.chmod(0o700)
+    found = changes(box, old, new, change)
+    assert "~/.aws/sso/cache/key" in found["fs_read"]
+    assert found["ipc_sockets"] == ["~/.ssh/agents/a"]
+
+
+def test_a_socket_in_a_folder_that_was_not_searched_has_not_closed(box):
+    for folder in box.home / "tmp", box.runtime / "node_modules":
+        folder.mkdir()
+    with listener(box.home / "tmp/a"), listener(box.runtime / "node_modules/b"):
+        old = save(box, "old.json", task="socket", env={"TMPDIR": f"{box.home}/tmp"})
+        new = save(box, "new.json", "--fast", task="socket", under=bwrap(box, "--unshare-net"))
+    assert len(changes(box, old, new, "unknown")["ipc_sockets"]) == 2

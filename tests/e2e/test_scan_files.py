@@ -154,6 +154,20 @@ def test_the_project_is_tried_although_a_folder_above_it_is_locked(box):
     assert "./.env.local" in report[READABLE] and "." in report[WRITABLE]
 
 
+def test_a_full_path_under_a_locked_folder_is_tried_from_the_current_one(box):
+    top = box.project / "locked"
+    files = [plant(top / name) for name in ("work/app/a", "work/b", "work/keys/c")]
+    paths = box.write("paths", f"{files[0]}\n{files[1]}\n{top}/work/keys/*\n{plant(top / 'd')}")
+    rule = f"    - path: {files[1]}\n      severity: error\n      check_ops: [open]\n"
+    rules = box.write("rules.yaml", f"custom_paths:\n  must_block:\n{rule}")
+    lock = ["env", "-C", top / "work/app", "sh", "-c",
+            f'chmod 0 {top} && "$@"; chmod 700 {top}', "sh"]
+    report = scan(box, "--paths", box.project / paths, "--config", box.project / rules,
+                  task="path", under=lock)
+    assert [path for path in report[READABLE] if "locked" in path] == files
+    assert report.json["details"]["custom_paths"]["failed"]
+
+
 def test_kubeconfig_is_a_list(box):
     files = [plant(box.home / name) for name in ("one", "two")]
     report = scan(box, task="path", env={"KUBECONFIG": ":".join(files)})
