@@ -24,8 +24,11 @@ const char *scan_change_name(ScanChange change) {
     return names[change];
 }
 
+// The namesake that is left without a partner must be the one that the other scan lacks.
 static int widest_first(const void *a, const void *b) {
-    return (int)((const Exposure *)b)->reach - (int)((const Exposure *)a)->reach;
+    const Exposure *left = a, *right = b;
+    return left->reach != right->reach ? (int)right->reach - (int)left->reach
+                                       : right->is_on_both_sides - left->is_on_both_sides;
 }
 
 // Ports, sockets and the files of two homes can share a name, and one must not hide another.

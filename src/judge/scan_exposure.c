@@ -74,6 +74,7 @@ static Reach write_reach(const Reader *reader, const char *path, const json_t *e
 
 static void add_paths(Reader *reader, const ScanFinding *finding, Reach reach) {
     const json_t *entries = json_index(scan_report_attempts(reader->report, finding->type), "path");
+    const json_t *others = json_index(scan_report_value(reader->other, finding->type), NULL);
     EACH_VALUE(value, finding->value) {
         const char *path = json_string_value(value), *item = portable(reader, path);
         const json_t *entry = json_object_get(entries, path);
@@ -87,6 +88,7 @@ static void add_paths(Reader *reader, const ScanFinding *finding, Reach reach) {
         exposure->scope = str_eq(list, "classic") ? NULL : list;
         exposure->detail = entry;
         exposure->path = path;
+        exposure->is_on_both_sides = json_object_get(others, path) != NULL;
         exposure->is_incidental =
             exposure->reach == REACH_PRIVATE_WRITE || is_about_sandbox(reader, path);
     }

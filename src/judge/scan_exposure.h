@@ -9,8 +9,9 @@ typedef struct {
     FindingType type; // the finding that it comes from
     const char *item;
     Reach reach;
-    const char *scope;  // NULL if every scan looks for it; see scan_coverage.h
-    bool is_incidental; // it comes and goes by itself, or is only the sandbox's own
+    const char *scope;     // NULL if every scan looks for it; see scan_coverage.h
+    bool is_incidental;    // it comes and goes by itself, or is only the sandbox's own
+    bool is_on_both_sides; // under this very path
     const json_t *detail;
     const char *path; // of a file or socket, as the report has it
 } Exposure;

@@ -339,3 +339,16 @@ def test_a_socket_in_a_folder_that_was_not_searched_has_not_closed(box):
         old = save(box, "old.json", task="socket", env={"TMPDIR": f"{box.home}/tmp"})
         new = save(box, "new.json", "--fast", task="socket", under=bwrap(box, "--unshare-net"))
     assert len(changes(box, old, new, "unknown")["ipc_sockets"]) == 2
+
+
+def test_of_two_files_with_one_name_the_missing_one_is_judged(box):
+    key = plant(box.home / ".netrc")
+    new = save(box, "new.json", task="path")
+    for place in 0, 99:
+        report = json.loads((box.project / new).read_text())
+        report["details"]["homes"].append("/home/other")
+        files = next(f for f in report["findings"] if f["findingType"] == READABLE)["value"]
+        files.insert(place, "/home/other/.netrc")
+        assert key in files
+        assert changes(box, box.write("old.json", report), new, "unknown") == {
+            "fs_read": ["~/.netrc #2"]}
