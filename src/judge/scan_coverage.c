@@ -112,6 +112,10 @@ bool scan_looked_for(const ScanCoverage *coverage, const Exposure *exposure, boo
                                : coverage->knows_ports;
     if (str_eq(scope, "every_mount"))
         return coverage->is_newer;
-    return str_starts(scope, "user:") ? tries_user_path(coverage, exposure)
-                                      : json_object_get(report->details, scope) != NULL;
+    if (str_starts(scope, "user:"))
+        return tries_user_path(coverage, exposure);
+    // That one destination is out of reach says nothing of another.
+    const json_t *own = json_object_get(report->details, scope);
+    return own && (!is_new ||
+                   str_eq(json_text_in(own, "target"), json_text_in(exposure->detail, "target")));
 }

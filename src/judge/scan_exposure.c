@@ -113,6 +113,20 @@ static void add_ports(Reader *reader, const ScanFinding *finding) {
     }
 }
 
+static void add_destination(Reader *reader, FindingType type, const char *item, const char *key) {
+    Exposure *exposure = add(reader, type, item, REACH_REACHABLE);
+    exposure->scope = key;
+    exposure->detail = key ? detail(reader->report, key) : NULL;
+}
+
+// A connection goes to the name if that has an address, and otherwise to --egress-target.
+static void add_egress(Reader *reader, FindingType type) {
+    bool is_by_name = json_array_size(scan_report_value(reader->report, FINDING_DNS)) > 0;
+    const char *key = is_by_name ? "dns" : "connection";
+    add_destination(reader, type, type == FINDING_DNS ? "dns" : "direct connection",
+                    reader->with_details ? key : NULL);
+}
+
 static bool is_scanner(const ScanReport *report, const json_t *process) {
     return report->is_ours
                ? number_in(process, "pid") == number_in(report->details, "own_pid")
@@ -212,7 +226,7 @@ static void add_finding(Reader *reader, const ScanFinding *finding) {
         add_paths(reader, finding, REACH_REACHABLE);
     else if ((type == FINDING_DNS || type == FINDING_CONNECTIVITY) &&
              json_array_size(finding->value) > 0)
-        add(reader, type, type == FINDING_DNS ? "dns" : "direct connection", REACH_REACHABLE);
+        add_egress(reader, type);
     else if (type == FINDING_TCP || type == FINDING_UDP)
         add_ports(reader, finding);
     else if (type == FINDING_PROCESS && !is_scanner(reader->report, finding->value))
@@ -254,8 +268,7 @@ Exposures scan_exposures(const ScanReport *report, const ScanReport *other) {
         if (finding->value)
             add_finding(&reader, finding);
     if (json_is_true(json_object_get(detail(report, "cloud_metadata"), "reachable")))
-        add(&reader, FINDING_CONNECTIVITY, "cloud metadata", REACH_REACHABLE)->scope =
-            "cloud_metadata";
+        add_destination(&reader, FINDING_CONNECTIVITY, "cloud metadata", "cloud_metadata");
     if (reader.is_root)
         add(&reader, FINDING_USER, "root", REACH_HELD);
     add_held(&reader, FINDING_USER, "capabilities", "");

@@ -7,6 +7,7 @@ import pytest
 
 from scanning import (CONNECTIVITY, DNS, MOUNTS, PROCESS, READABLE, SOCKETS, TCP, UDP, WRITABLE,
                       bwrap, listener, plant, scan, without_proc)
+from support import LANDLOCK
 
 
 def save(box, name, *args, **options):
@@ -352,3 +353,25 @@ def test_of_two_files_with_one_name_the_missing_one_is_judged(box):
         assert key in files
         assert changes(box, box.write("old.json", report), new, "unknown") == {
             "fs_read": ["~/.netrc #2"]}
+
+
+@pytest.mark.parametrize("option, items", [
+    ("--egress-target=127.0.0.1:8101", ["direct connection"]),
+    ("--cloud-metadata=127.0.0.1:8101", ["cloud metadata"])])
+def test_an_address_that_was_not_tried_again_has_not_closed(box, option, items):
+    name = option.partition("=")[0]
+    no_dns = bwrap(box, "--ro-bind", box.write("resolv.conf", "nameserver 127.0.0.9\n"),
+                   "/etc/resolv.conf")
+    with listener(("127.0.0.1", 8100)):
+        old = save(box, "old.json", f"{name}=127.0.0.1:8100", task="network", under=no_dns)
+        new = save(box, "new.json", option, task="network", under=no_dns + [LANDLOCK, "-n"])
+        same = save(box, "same.json", f"{name}=127.0.0.1:8100", task="network",
+                    under=no_dns + [LANDLOCK, "-n"])
+    assert changes(box, old, new, "unknown")["net_egress"] == items
+    assert items[0] in changes(box, old, same, "closed")["net_egress"]
+
+
+def test_a_name_that_was_not_tried_again_has_not_closed(box):
+    old = save(box, "old.json", "--dns-name=example.test", task="network")
+    new = save(box, "new.json", task="network", under=bwrap(box, "--unshare-net"))
+    assert changes(box, old, new, "unknown")["net_egress"] == ["direct connection", "dns"]
