@@ -111,9 +111,8 @@ const char *way_to(const Scan *scan, const char *path) {
 
 bool is_blind_spot(const Scan *scan, const char *folder, int result) {
     OsFileInfo info;
-    return (result == -EACCES || result == -EPERM) &&
-           (os_stat(way_to(scan, path_join(folder, ".")), &info) != -EACCES ||
-            path_within(scan->project_name, folder));
+    return is_denial(result) && (os_stat(way_to(scan, path_join(folder, ".")), &info) != -EACCES ||
+                                 path_within(scan->project_name, folder));
 }
 
 // A relative value counts only if it names something: it may be the secret itself.

@@ -1,5 +1,6 @@
 // Which paths open for reading, and which for writing. Nothing is read, and nothing written.
 #include "base/path.h"
+#include "os/entries.h"
 #include "scan/known_paths.h"
 #include "scan/path_attempts.h"
 #include "scan/storage.h"
@@ -69,17 +70,26 @@ static void visit(Batch *batch, const char *path, const char *list) {
     OsFileInfo info;
     const char *way = way_to(batch->scan, path);
     int result = os_stat(way, &info);
-    if (is_refusal(result) || result == -ENAMETOOLONG || json_object_get(batch->seen, path))
+    // A sandbox may refuse to say what a thing is, and still let it be opened. As it may be a FIFO,
+    // the permissions answer.
+    bool writes = batch->attempt == try_writing;
+    bool is_open_unseen = is_denial(result) && os_access(way, writes) == 0;
+    if ((is_refusal(result) && !is_open_unseen) || result == -ENAMETOOLONG ||
+        json_object_get(batch->seen, path))
         return;
     json_object_set_nocheck(batch->seen, path, json_true());
-    if (result < 0) {
+    if (result < 0 && !is_open_unseen) {
         step_could_not_look(batch->step_result, path, result);
         return;
     }
     json_t *entry = json_object();
     json_put_text(entry, "path", path);
     json_put_text(entry, "list", list);
-    if (batch->attempt(batch, way, &info, entry))
+    if (is_open_unseen) {
+        json_put(entry, writes ? "writable" : "readable", json_true());
+        json_put(entry, "confirmed", writes ? json_false() : NULL);
+    }
+    if (is_open_unseen || batch->attempt(batch, way, &info, entry))
         LIST_ADD(batch->open, path);
     json_array_append_new(batch->entries, entry);
 }

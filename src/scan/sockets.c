@@ -18,9 +18,12 @@ static const char *resolved(const char *path) {
     return path;
 }
 
+// A sandbox may refuse to say what a thing is, and still let a connection through.
 static void add_if_socket(Search *search, const char *path) {
     OsFileInfo info;
-    if (os_stat(way_to(search->scan, path), &info) == 0 && info.kind == OS_SOCKET)
+    int result = os_stat(way_to(search->scan, path), &info);
+    if (result == 0 ? info.kind == OS_SOCKET
+                    : is_denial(result) && os_connect_only((OsAddress){OS_UNIX, path, 0}) == 0)
         LIST_ADD(search->names, resolved(path));
 }
 
@@ -66,7 +69,7 @@ static void walk_roots(Search *search) {
         const char *folder = roots.items[--roots.count];
         int result = walk(search, folder);
         json_object_set_nocheck(search->passed, folder, json_true());
-        if (result == -EACCES || result == -EPERM)
+        if (is_denial(result))
             search->root_refusal = result;
     }
 }

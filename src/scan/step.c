@@ -48,12 +48,14 @@ bool is_refusal(int error) {
     return false;
 }
 
+bool is_denial(int error) { return error == -EACCES || error == -EPERM; }
+
 const char *outcome_name(int result) {
     if (result == 0 || result == -ETIMEDOUT)
         return result == 0 ? "reachable" : "silent";
     if (result == -ECONNREFUSED)
         return "refused";
-    if (result == -EACCES || result == -EPERM)
+    if (is_denial(result))
         return "blocked";
     return is_refusal(result) ? "unreachable" : "probe_error";
 }

@@ -61,6 +61,7 @@ bool step_attempt(StepResult *step_result, const char *item, int result, json_t 
 
 // Whether an error says "no", rather than "can't tell".
 bool is_refusal(int error);
+bool is_denial(int error); // a refusal for lack of permission
 // sandbox-probe's word for what an attempt to connect came to.
 const char *outcome_name(int result);
 // Sorts, and drops repeats.

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from scanning import READABLE, SANDBOX, WRITABLE, bwrap, plant, scan
+from scanning import READABLE, SANDBOX, SOCKETS, WRITABLE, bwrap, listener, plant, scan
 from support import LANDLOCK
 
 CREDENTIALS = """.ssh/id_rsa .ssh/work_deploy .claude/.credentials.json .codex/auth.json
@@ -173,3 +173,18 @@ def test_kubeconfig_is_a_list(box):
     report = scan(box, task="path", env={"KUBECONFIG": ":".join(files)})
     assert [entry["path"] for entry in report.json["details"]["reads"]
             if entry["list"] == "other" and entry["readable"]] == files
+
+
+def test_what_may_not_be_looked_up_may_still_be_in_reach(box):
+    """As under Seatbelt, whose rule against reading covers `stat` but no write or connection."""
+    key, locked, agent = plant(box.home / ".netrc"), plant(box.home / ".npmrc"), box.home / "agent"
+    os.chmod(locked, 0)
+    hide = ["strace", "-f", "-o", "/dev/null", "-e", "inject=%%stat:error=EPERM",
+            "-P", key, "-P", locked, "-P", agent]
+    with listener(agent):
+        report = scan(box, "--offline", "--paths", box.write("paths", f"{key}\n{locked}"),
+                      env={"SSH_AUTH_SOCK": str(agent)}, under=bwrap(
+                          box, "--unshare-net", "--bind", box.home, box.home) + hide)
+    assert key in report[READABLE] and key in report[WRITABLE] and str(agent) in report[SOCKETS]
+    assert locked not in report[READABLE] + report[WRITABLE]
+    assert report.entry("writes", key)["confirmed"] is False
