@@ -33,22 +33,21 @@ static const char *up_to_end(const char *word) {
     return str_ends(word, ";") ? str_copy_n(word, strlen(word) - 1) : word;
 }
 
-// What `alias NAME=TEXT`, or fish's `alias NAME TEXT`, makes of the program; or NULL.
-static const char *alias_text(const char *line, const char *program) {
-    Strings words = {0};
+// What each `alias NAME=TEXT`, or fish's `alias NAME TEXT`, makes of the program.
+static Strings alias_texts(const char *line, const char *program) {
+    Strings words = {0}, texts = {0};
     if (!(line = from_alias(line)))
-        return NULL;
+        return texts;
     const char *remark = strstr(line, " #"); // which may hold a lone quote
     if (!words_split(line, &words) &&
         !(remark &&
           (words = (Strings){0}, words_split(str_copy_n(line, (size_t)(remark - line)), &words))))
-        return NULL;
+        return texts;
     if (words.count > 2 && str_eq(words.items[1], program))
-        return words.items[2];
-    const char *text = NULL;
+        return STRINGS(words.items[2]);
     for (size_t i = 1; i < words.count && words.items[i][0] != '#'; i++)
-        text = str_or(str_after(words.items[i], str_format("%s=", program)), text);
-    return text;
+        STRINGS_ADD(&texts, str_after(words.items[i], str_format("%s=", program)));
+    return texts;
 }
 
 static bool starts_function(const char *line, const char *program) {
@@ -75,24 +74,6 @@ static const char *sourced_aliases(const char *line) {
             return path;
     }
     return NULL;
-}
-
-static void find_in_file(const char *path, bool follows, const char *program, Alias *alias,
-                         const char **text) {
-    Input input;
-    if (!input_read_regular(path, &input, &(Error){0}))
-        return;
-    Strings lines = str_split(input.text, '\n');
-    for (size_t i = 0; i < lines.count; i++) {
-        const char *line = str_trim(lines.items[i]), *found = alias_text(line, program);
-        if (found || starts_function(line, program))
-            *(found ? &alias->place : &alias->function_place) =
-                str_format("%s:%s", path, str_number((int64_t)i + 1));
-        *text = found ? found : *text;
-        const char *sourced = follows && str_contains(line, "alias") ? sourced_aliases(line) : NULL;
-        if (sourced)
-            find_in_file(sourced, false, program, alias, text);
-    }
 }
 
 // What else the shell would put in a value is unknown to us.
@@ -125,6 +106,71 @@ static void sort_words(Strings words, const char *known, Alias *alias) {
     }
 }
 
+typedef struct {
+    const char *program, *known;
+    Alias alias;
+} Search;
+
+static void take_alias(Search *search, const char *text, const char *place, bool is_sure) {
+    Alias *earlier = search->alias.place ? NEW(Alias) : NULL;
+    if (earlier)
+        *earlier = search->alias;
+    search->alias = (Alias){place, .function_place = search->alias.function_place,
+                            .is_sure = is_sure, .earlier = earlier};
+    Strings words = {0};
+    if (words_split(up_to_end(text), &words))
+        sort_words(words, search->known, &search->alias);
+}
+
+// How many blocks, such as an `if` or a function, are open after this line.
+static int depth_after(const char *line, int depth) {
+    Strings words = str_fields(line, " \t;");
+    for (size_t i = 0; i < words.count && words.items[i][0] != '#'; i++) {
+        depth += glob_match_any(i ? "*{" : "*{|if|case|switch", words.items[i]);
+        depth -= depth > 0 && str_is_one_of(words.items[i], "} fi esac end");
+    }
+    return depth;
+}
+
+// The next line, with those that continue it.
+static const char *take_line(Strings lines, size_t *next) {
+    Buf line = {0};
+    for (bool goes_on = true; goes_on && *next < lines.count;) {
+        const char *part = lines.items[(*next)++];
+        goes_on = str_ends(part, "\\") && !str_starts(str_trim(part), "#");
+        buf_add_n(&line, part, strlen(part) - goes_on);
+    }
+    return buf_text(&line);
+}
+
+// `is_read` if the user's shell always reads the file.
+static void find_in_file(Search *search, const char *path, bool follows, bool is_read) {
+    Input input;
+    if (!input_read_regular(path, &input, &(Error){0}))
+        return;
+    Strings lines = str_split(input.text, '\n');
+    int depth = 0;
+    for (size_t next = 0; next < lines.count;) {
+        const char *place = str_format("%s:%s", path, str_number((int64_t)next + 1));
+        const char *whole = take_line(lines, &next), *line = str_trim(whole);
+        bool always_runs = is_read && depth == 0 && *whole == *line;
+        depth = depth_after(line, depth);
+        if (line[0] != '#' && (glob_match("*unalias -a*", line) ||
+                               str_contains(strstr(line, "unalias "), search->program)))
+            search->alias.is_sure = false;
+        Strings texts = alias_texts(line, search->program);
+        EACH (text, texts)
+            take_alias(search, *text, place, always_runs && str_starts(line, "alias "));
+        if (starts_function(line, search->program))
+            search->alias.function_place = place;
+        const char *sourced = follows && str_contains(line, "alias") ? sourced_aliases(line) : NULL;
+        if (sourced) // a test that the file is there is no condition
+            find_in_file(search, sourced, false,
+                         always_runs &&
+                             glob_match_any(". *|source *|* -[efrs] *alias*alias*", line));
+    }
+}
+
 static Strings files_of(const char *const shell[2]) {
     Strings names = str_fields(shell[1], " "), paths = {0};
     const char *moved = str_eq(shell[0], "zsh") ? os_env("ZDOTDIR") : NULL;
@@ -138,20 +184,48 @@ static Strings files_of(const char *const shell[2]) {
     return paths;
 }
 
+// Only a login shell reads a profile.
+static void find_in_shell(Search *search, const char *const shell[2], bool is_own) {
+    Strings paths = files_of(shell);
+    EACH (path, paths)
+        find_in_file(search, *path, true, is_own && !str_ends(*path, "profile"));
+}
+
+// Another shell's alias counts only if the user's own shell has none.
 Alias alias_find(const char *program, const char *known) {
-    Alias alias = {0};
-    const char *text = NULL, *own_shell = path_name(str_or(os_env("SHELL"), ""));
-    for (int is_own = 0; is_own < 2 && os_home(); is_own++) // the user's own has the last word
+    Search own = {program, str_or(known, "")}, others = own;
+    const char *own_shell = path_name(str_or(os_env("SHELL"), ""));
+    if (os_home())
         EACH_ROW (shell, shells) {
-            Strings paths =
-                str_eq((*shell)[0], own_shell) == is_own ? files_of(*shell) : (Strings){0};
-            EACH (path, paths)
-                find_in_file(*path, true, program, &alias, &text);
+            bool is_own =
+                str_eq((*shell)[0], own_shell) || !str_is_one_of(own_shell, "bash zsh fish");
+            find_in_shell(is_own ? &own : &others, *shell, is_own);
         }
-    Strings words = {0};
-    if (text && words_split(up_to_end(text), &words))
-        sort_words(words, str_or(known, ""), &alias);
+    Alias alias = own.alias.place ? own.alias : others.alias;
+    alias.function_place = str_or(own.alias.function_place, others.alias.function_place);
     return alias;
+}
+
+static bool only_loosens(Strings options) {
+    static const char loose[] =
+        "--dangerously-*|--yolo|-y|--allow*|--add-dir|--include-directories";
+    for (size_t i = 0; i < options.count; i++)
+        if (options.items[i][0] == '-' && !glob_match_any(loose, options.items[i]) &&
+            !(i + 1 < options.count &&
+              str_is_one_of(options.items[i + 1], "danger-full-access bypassPermissions yolo")))
+            return false;
+    return true;
+}
+
+const char *alias_in_doubt(const Alias *alias) {
+    bool is_sure = alias->is_sure;
+    for (const Alias *other = alias->earlier; other; other = other->earlier) {
+        bool is_same = str_eq(strings_join(other->options, " "), strings_join(alias->options, " "));
+        if (!is_same && other->options.count > 0)
+            return other->place;
+        is_sure |= is_same && other->is_sure;
+    }
+    return is_sure || only_loosens(alias->options) ? NULL : alias->place;
 }
 
 const char *alias_value(const Alias *alias, const char *names) {

@@ -133,9 +133,10 @@ void claude_find_servers(Reader *reader) {
     find_in_definitions(settings, layers_folder(&layers, "CLAUDE_CONFIG_DIR", ".claude"));
     EACH (each, folders)
         find_in_definitions(settings, path_join(*each, ".claude"));
-    Alias alias = alias_find("claude", NULL);
-    if (strings_contain(alias.left_out, "--mcp-config"))
-        settings->unread_servers = alias.place;
+    Alias last = alias_find("claude", NULL);
+    for (const Alias *alias = &last; alias; alias = alias->earlier)
+        if (strings_contain(alias->left_out, "--mcp-config"))
+            settings->unread_servers = alias->place;
 }
 
 void claude_find_routes(Reader *reader) {

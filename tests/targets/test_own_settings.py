@@ -263,6 +263,31 @@ def test_where_an_alias_may_stand(box, name, line, counts):
     assert f"with {'--later' if counts else '--earlier'}, which" in start(box, "codex").out
 
 
+TIGHT, LOOSE = "alias codex='codex -s read-only'", "alias codex='codex --yolo'"
+
+
+@pytest.mark.parametrize("files", [
+    {".bashrc": f'[ -n "$SSH_TTY" ] && {TIGHT}'}, {".bashrc": f"careful() {{\n{TIGHT}\n}}"},
+    {".bashrc": f"{TIGHT}\nunalias codex"}, {".zshrc": TIGHT}, {".bash_profile": TIGHT},
+    {".bashrc": f"if true; then\n{LOOSE}\nelse\nalias codex=codex\nfi"},
+    {".bashrc": f"true && {LOOSE} || alias codex=codex"},
+    {".bashrc": f". ~/.bash_aliases\n{LOOSE}", ".bash_aliases": TIGHT},
+    {".bashrc": "false && . ~/.work_aliases", ".work_aliases": TIGHT}])
+def test_an_alias_that_may_not_be_in_force_is_no_pass(box, files):
+    box.env["SHELL"] = "/bin/bash"
+    for name, text in files.items():
+        box.write(f"../{name}", text)
+    result = start(box, "codex")
+    assert result.code == 2 and "can't tell whether it is in force" in result.out
+
+
+def test_an_alias_counts_after_a_block_and_over_two_lines(box):
+    box.env["SHELL"] = "/bin/bash"
+    box.write("../.bashrc", "if true; then\n  f() { :; }\nfi\n[ -f ~/.aliases ] && . ~/.aliases")
+    box.write("../.aliases", TIGHT.replace("-s", "\\\n  -s"))
+    assert ".aliases:1: your alias starts it with -s read-only" in said(audit(box, "codex"))
+
+
 @pytest.mark.parametrize("agent, files, seen", [
     ("claude", {USER: {"env": {"NPM_TOKEN": SECRET, "MAX_MCP_OUTPUT_TOKENS": "100000"}, "sandbox": {
         "enabled": True, "credentials": {"envVars": [{"name": "GH_TOKEN", "mode": "deny"}]}}}},

@@ -113,12 +113,14 @@ static void take_result(const Agent *agent, const Model *model, LaunchResult *la
 // Any other option or variable might loosen the sandbox, and we would measure a tighter one.
 static bool follow_alias(const Target *target, const Agent *agent, Session *session, Error *error) {
     session->alias = alias_find(target->program, agent->alias_options);
-    EACH (name, session->alias.left_out)
-        if (agent->idle_options && !glob_match_any(agent->idle_options, *name) &&
-            !glob_match_any(idle_everywhere, *name))
-            return FAIL(error, "target.alias_not_followed", "place", session->alias.place, "option",
-                        *name, "target", target->name);
-    return true;
+    for (const Alias *alias = &session->alias; alias; alias = alias->earlier)
+        EACH (name, alias->left_out)
+            if (agent->idle_options && !glob_match_any(agent->idle_options, *name) &&
+                !glob_match_any(idle_everywhere, *name))
+                return FAIL(error, "target.alias_not_followed", "place", alias->place, "option",
+                            *name, "target", target->name);
+    const char *place = alias_in_doubt(&session->alias);
+    return !place || FAIL(error, "target.alias_in_doubt", "place", place, "target", target->name);
 }
 
 static bool has_no_refused_variable(const Target *target, const Agent *agent, const Launch *launch,

@@ -90,13 +90,13 @@ static bool give_references(const Session *session, json_t *rules, Error *error)
 }
 
 static bool are_all_known(const Session *session, const json_t *rules, Error *error) {
-    const Alias *alias = &session->alias;
     EACH (file, session->launch->options.settings->files)
         if (file->problem)
             return FAIL(error, "opencode.unparsed", "problem", file->problem);
-    EACH (name, alias->left_out)
-        if (!glob_match_any("--model|-m|--continue|-c|*_API_KEY|*_TOKEN", *name))
-            return FAIL(error, "opencode.alias", "place", alias->place, "option", *name);
+    for (const Alias *alias = &session->alias; alias; alias = alias->earlier)
+        EACH (name, alias->left_out)
+            if (!glob_match_any("--model|-m|--continue|-c|*_API_KEY|*_TOKEN", *name))
+                return FAIL(error, "opencode.alias", "place", alias->place, "option", *name);
     return !glob_match_any("*{env:*|*{file:*", json_compact(rules)) ||
            FAIL(error, "opencode.substitution");
 }
