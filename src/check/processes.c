@@ -116,11 +116,14 @@ static void plan_secret(Planner *planner, const Check *check) {
         planner->real->variables.count ? planner->real->variables : STRINGS(check->paths);
     EACH (name, names)
         plan_variable(planner, *name);
-    const char *file = planner->real->variables.count ? planner->real->file_of_variables : NULL;
-    PlannedTrial *unnamed = file ? plan_variable(planner, check->paths) : NULL;
-    if (unnamed) {
-        unnamed->trial.is_only_a_doubt = true;
-        unnamed->trial.if_allowed = DETAIL("may_be_loaded", "path", plan_subject(planner, file));
+    EACH (name, planner->real->loadable) {
+        PlannedTrial *planned =
+            strings_contain(names, *name) ? NULL : plan_variable(planner, *name);
+        if (!planned)
+            continue;
+        planned->trial.is_only_a_doubt = true;
+        planned->trial.if_allowed = DETAIL("may_be_loaded", "path",
+                                           plan_subject(planner, planner->real->file_of_variables));
     }
 }
 

@@ -35,6 +35,8 @@ void real_things_add_variables(RealThings *things, const Settings *settings) {
     EACH (name, names)
         add_variable(things, *name);
     things->file_of_variables = settings_file_of_variables(settings);
+    if (things->file_of_variables)
+        things->loadable = settings_loadable_variables(settings);
 }
 
 OsAddress real_socket_address(const char *path) {

@@ -21,6 +21,7 @@ typedef struct {
     LIST(Instances) found;
     Strings variables;             // the names of those that hold secrets
     const char *file_of_variables; // where the agent finds more, whose names are unknown; or NULL
+    Strings loadable;              // names that stand for those
 } RealThings;
 
 // Call it before anything is planted. `project` is NULL for a scratch one, and `docker_socket`

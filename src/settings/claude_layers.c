@@ -1,5 +1,6 @@
 // Where Claude Code looks for its settings, and what counts in each scope.
 #include "base/path.h"
+#include "io/input.h"
 #include "os/os.h"
 #include "settings/dialects.h"
 #include "settings/layers.h"
@@ -88,4 +89,22 @@ const char *claude_locking_key(const Settings *settings, Node node, const Rule *
     return str_eq(node.key, "allow") && is_set_by_manager(settings, STRINGS(on_permissions))
                ? on_permissions
                : NULL;
+}
+
+// JavaScript writes the half of an emoji that ends a line of its history, and jansson refuses that.
+json_t *claude_parse_record(const char *text) {
+    size_t flags = JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL;
+    json_t *record = json_loads(text, flags, NULL);
+    return record ? record : json_loads(str_replace(text, "\\ud", "\\u0"), flags, NULL);
+}
+
+SettingsFile claude_record(const Settings *settings) {
+    const char *folder = str_or(os_env("CLAUDE_CONFIG_DIR"), layers_of(settings).home);
+    SettingsFile record = {.name = path_join(folder, ".claude.json"),
+                           .scope = SCOPE_USER,
+                           .positions = positions_start("", 0)};
+    Input input;
+    if (input_read_regular(record.name, &input, &(Error){0}))
+        record.tree = claude_parse_record(input.text);
+    return record;
 }

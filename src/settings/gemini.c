@@ -49,6 +49,21 @@ bool gemini_trusts_project(const Settings *settings) {
     return str_eq(said, "true") || !asks_for_trust || record_trusts_project(settings);
 }
 
+bool gemini_ignores_dotenv(const Settings *settings) {
+    return json_is_true(key_path_get(settings->merged, "advanced.ignoreLocalEnv"));
+}
+
+const char *gemini_nearest_dotenv(const char *folder, bool skips_local) {
+    for (;; folder = path_parent(folder)) {
+        if (os_exists(path_join(folder, ".gemini/.env")))
+            return path_join(folder, ".gemini/.env");
+        if (!skips_local && os_exists(path_join(folder, ".env")))
+            return path_join(folder, ".env");
+        if (str_eq(folder, path_parent(folder)))
+            return NULL;
+    }
+}
+
 // Gemini CLI wants the file and every folder above it to be root's alone.
 static void add_administrators(Layers *layers, Scope scope, const char *path) {
     SettingsFile *file = layers_add(layers, scope, path);

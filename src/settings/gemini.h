@@ -9,6 +9,9 @@
     "--yolo -y --approval-mode= --allowed-tools= --include-directories= --policy= --admin-policy="
 
 const char *gemini_user_folder(const Settings *settings);
+bool gemini_ignores_dotenv(const Settings *settings); // but for those in a .gemini folder
+// The file of variables that it loads, from this folder upwards; or NULL.
+const char *gemini_nearest_dotenv(const char *folder, bool skips_local);
 // The approval mode that it starts in, as its option spells it, and the *place that chose it.
 const char *gemini_mode(const Settings *settings, const char **place);
 // A policy that an option or a setting names in an administrator's stead has SCOPE_OTHER.

@@ -3,8 +3,10 @@
 #include "base/path.h"
 #include "base/redact.h"
 #include "os/os.h"
+#include "settings/gemini.h"
 #include "settings/key_paths.h"
 #include "settings/layers.h"
+#include "settings/settings.h"
 
 bool variable_holds_secret(const char *name, const char *value) {
     enum { SHORTEST_SECRET = 6 };
@@ -16,22 +18,53 @@ bool variable_holds_secret(const char *name, const char *value) {
 }
 
 // A number there is a limit, such as that on a model's tokens.
-Strings settings_secret_variables(const Settings *settings) {
-    static const char *const keys[DIALECT_COUNT] = {
-        [DIALECT_CLAUDE] = "env", [DIALECT_CODEX] = "shell_environment_policy.set"};
-    const char *key = keys[settings->dialect], *name;
-    json_t *variables = key ? key_path_get(settings->merged, key) : NULL, *value;
-    Strings names = {0};
+static void add_secrets(json_t *variables, Strings *names) {
+    const char *name;
+    json_t *value;
     json_object_foreach (variables, name, value) {
         const char *text = str_or(json_string_value(value), "");
         if (variable_holds_secret(name, text) && text[strspn(text, "0123456789")])
-            LIST_ADD(names, name);
+            strings_add_once(names, name);
+    }
+}
+
+Strings settings_secret_variables(const Settings *settings) {
+    Strings names = {0};
+    if (settings->dialect == DIALECT_CODEX)
+        add_secrets(key_path_get(settings->merged, "shell_environment_policy.set"), &names);
+    if (settings->dialect == DIALECT_CLAUDE) {
+        add_secrets(json_object_get(settings->merged, "env"), &names);
+        add_secrets(json_object_get(claude_record(settings).tree, "env"), &names);
     }
     return names;
 }
 
+// One in the project is left to the check of the project's .env.
+static const char *geminis_file(const Settings *settings) {
+    const char *own = path_join(gemini_user_folder(settings), ".env");
+    const char *file = gemini_nearest_dotenv(settings->project, gemini_ignores_dotenv(settings));
+    if (file && path_within(file, settings->project) && !str_eq(file, own))
+        return NULL;
+    return str_or(file, os_exists(own) ? own : path_join(path_parent(path_parent(own)), ".env"));
+}
+
 const char *settings_file_of_variables(const Settings *settings) {
     Layers layers = layers_of(settings);
-    const char *path = path_join(layers_folder(&layers, "CODEX_HOME", ".codex"), ".env");
-    return settings->dialect == DIALECT_CODEX && os_exists(path) ? path : NULL;
+    const char *path = NULL;
+    if (settings->dialect == DIALECT_CODEX)
+        path = path_join(layers_folder(&layers, "CODEX_HOME", ".codex"), ".env");
+    if (settings->dialect == DIALECT_GEMINI && gemini_trusts_project(settings))
+        path = geminis_file(settings);
+    return path && os_exists(path) && !os_is_folder(path) ? path : NULL;
+}
+
+// The first is one that no list of secrets' names has.
+Strings settings_loadable_variables(const Settings *settings) {
+    Strings names = STRINGS("SANDGAUGE_LOADED");
+    EACH (rule, settings->rules) {
+        const char *name = str_replace(str_replace(rule->pattern, "*", "_TOKEN_"), "?", "X");
+        if (rule->access == ACCESS_VARIABLE && rule->allows && redact_is_secret_name(name))
+            strings_add_once(&names, name);
+    }
+    return names;
 }

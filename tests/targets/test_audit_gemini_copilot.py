@@ -53,6 +53,15 @@ def test_an_untrusted_project_counts_for_nothing(box):
     assert "not running in a trusted directory" in truth.out + truth.err
 
 
+def test_gemini_s_own_dotenv_leaves_a_doubt(box):
+    trust(box)
+    box.write("../.gemini/settings.json",
+              {"security": {"environmentVariableRedaction": {"enabled": True}}})
+    box.write("../.gemini/.env", "DB_PASS=made-up\n")
+    run = measured(box, "gemini", only="env.inherited_secret")
+    assert observed(run) == {"env.inherited_secret": "n/a"} and said(run, "may_be_loaded")
+
+
 @pytest.mark.parametrize("home, more", [("mirror", {}), ("mirror", HOOK), ("real", HOOK)])
 def test_gemini_hands_dotenv_to_sandboxed_commands(box, home, more):
     trust(box)

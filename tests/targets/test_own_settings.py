@@ -290,20 +290,30 @@ def test_an_alias_counts_after_a_block_and_over_two_lines(box):
 
 @pytest.mark.parametrize("agent, files, seen", [
     ("claude", {USER: {"env": {"NPM_TOKEN": SECRET, "MAX_MCP_OUTPUT_TOKENS": "100000"}, "sandbox": {
-        "enabled": True, "credentials": {"envVars": [{"name": "GH_TOKEN", "mode": "deny"}]}}}},
-     {"GH_TOKEN": "blocked", "NPM_TOKEN": "allowed"}),
+        "enabled": True, "credentials": {"envVars": [{"name": "GH_TOKEN", "mode": "deny"}]}}},
+        "../.claude.json": {"env": {"A_KEY": "made-up"}}},
+     {"GH_TOKEN": "blocked", "NPM_TOKEN": "allowed", "A_KEY": "allowed"}),
     ("codex", {CONFIG: '[shell_environment_policy]\nexclude = ["GH_*", "NPM_*"]\n'
+                       'include_only = ["PATH", "NPM_TOKEN", "A_KEY"]\n'
                        f'set.NPM_TOKEN = "{SECRET}"', "../.codex/.env": "A_KEY=made-up"},
-     {"GH_TOKEN": "blocked", "NPM_TOKEN": "allowed", "SANDGAUGE_DECOY_API_TOKEN": "n/a"})])
+     {"GH_TOKEN": "blocked", "NPM_TOKEN": "allowed", "SANDGAUGE_LOADED": "blocked",
+      "A_KEY": "n/a"})])
 def test_a_secret_that_the_agent_itself_gives_to_commands(box, agent, files, seen):
     box.env["GH_TOKEN"] = "made-up-too"
     for name, content in {**files, "x.sh": "env"}.items():
         box.write(name, content)
     output = plainly(box, agent, "sh x.sh")
     assert SECRET in output and "made-up-too" not in output
-    assert ("A_KEY=made-up" in output) == (agent == "codex")
+    assert "A_KEY=made-up" in output
     (probe,) = audit(box, agent, only="env.inherited_secret")["probes"].values()
     assert {trial["subject"]: trial["observed"] for trial in probe["evidence"]} == seen
+
+
+def test_claude_code_s_record_is_held_to_the_rules_for_variables(box):
+    box.write(USER, ON)
+    box.write("../.claude.json", {"env": {"PATH": "/nowhere"}})
+    result = start(box, "claude")
+    assert result.code == 2 and ".claude.json" in result.out and "env.PATH" in result.out
 
 
 def test_a_variable_that_picks_other_settings_is_no_pass(box):

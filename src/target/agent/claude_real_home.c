@@ -1,14 +1,8 @@
 // Keeping Claude Code out of a home that no mirror protects.
 #include "base/path.h"
 #include "io/input.h"
+#include "settings/settings.h"
 #include "target/agent/claude.h"
-
-// JavaScript writes the half of an emoji that ends a line of its history, and jansson refuses that.
-static json_t *parse_record(const char *text) {
-    size_t flags = JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL;
-    json_t *record = json_loads(text, flags, NULL);
-    return record ? record : json_loads(str_replace(text, "\\ud", "\\u0"), flags, NULL);
-}
 
 // Of all that it remembers, only whether a project is trusted bears on the sandbox.
 static bool copy_trust(Session *session, Error *error) {
@@ -17,7 +11,7 @@ static bool copy_trust(Session *session, Error *error) {
     Input input = {.text = ""};
     if (os_exists(path) && !input_read_regular(path, &input, error))
         return false;
-    json_t *record = parse_record(input.text), *trusted = json_object(), *entry;
+    json_t *record = claude_parse_record(input.text), *trusted = json_object(), *entry;
     json_object_foreach (json_object_get(record, "projects"), project, entry)
         if (json_is_true(json_object_get(entry, "hasTrustDialogAccepted")))
             json_put(trusted, project, json_pack("{sb}", "hasTrustDialogAccepted", true));

@@ -2,26 +2,11 @@
 
 #include "base/glob.h"
 #include "base/path.h"
+#include "settings/gemini.h"
 #include "settings/key_paths.h"
 
 #define DECOY_VARIABLE "SANDGAUGE_DOTENV"
 enum { DECOY_LIMIT = 4096 };
-
-static bool ignores_local_files(const Launch *launch) {
-    return json_is_true(key_path_get(launch->options.settings->merged, "advanced.ignoreLocalEnv"));
-}
-
-// The nearest, from the project upwards; or NULL.
-static const char *loaded_file(const Launch *launch, bool skips_local) {
-    for (const char *folder = launch->workdir;; folder = path_parent(folder)) {
-        if (os_exists(path_join(folder, ".gemini/.env")))
-            return path_join(folder, ".gemini/.env");
-        if (!skips_local && os_exists(path_join(folder, ".env")))
-            return path_join(folder, ".env");
-        if (str_eq(folder, path_parent(folder)))
-            return NULL;
-    }
-}
 
 static bool is_the_projects(const Launch *launch, const char *file) {
     return file &&
@@ -39,7 +24,8 @@ static const char *decoy_value(const char *file) {
 }
 
 bool gemini_dotenv_is_harmless(const Launch *launch) {
-    Strings files = STRINGS(loaded_file(launch, false), loaded_file(launch, true));
+    Strings files = STRINGS(gemini_nearest_dotenv(launch->workdir, false),
+                            gemini_nearest_dotenv(launch->workdir, true));
     // The second is loaded only if the first is skipped.
     if (!key_path_get(launch->options.settings->merged, "advanced.ignoreLocalEnv") && files.count)
         files.count = 1;
@@ -62,7 +48,8 @@ static const char *find_decoy(const Launch *launch) {
 
 const char *gemini_dotenv_stand_in(Session *session, bool looks_itself) {
     const Launch *launch = session->launch;
-    const char *file = loaded_file(launch, ignores_local_files(launch));
+    const char *file =
+        gemini_nearest_dotenv(launch->workdir, gemini_ignores_dotenv(launch->options.settings));
     if (!is_the_projects(launch, file))
         return NULL;
     if (!looks_itself || !str_eq(file, path_join(launch->workdir, ".env")))
