@@ -111,15 +111,19 @@ typedef struct {
     Alias alias;
 } Search;
 
+static bool have_same_options(const Alias *one, const Alias *other) {
+    return str_eq(strings_join(one->options, " "), strings_join(other->options, " "));
+}
+
 static void take_alias(Search *search, const char *text, const char *place, bool is_sure) {
-    Alias *earlier = search->alias.place ? NEW(Alias) : NULL;
+    Alias *alias = &search->alias, *earlier = alias->place ? NEW(Alias) : NULL;
     if (earlier)
-        *earlier = search->alias;
-    search->alias = (Alias){place, .function_place = search->alias.function_place,
-                            .is_sure = is_sure, .earlier = earlier};
+        *earlier = *alias;
+    *alias = (Alias){place, .function_place = alias->function_place, .earlier = earlier};
     Strings words = {0};
     if (words_split(up_to_end(text), &words))
-        sort_words(words, search->known, &search->alias);
+        sort_words(words, search->known, alias);
+    alias->is_sure = is_sure || (earlier && earlier->is_sure && have_same_options(alias, earlier));
 }
 
 // How many blocks, such as an `if` or a function, are open after this line.
@@ -143,31 +147,39 @@ static const char *take_line(Strings lines, size_t *next) {
     return buf_text(&line);
 }
 
-// `is_read` if the user's shell always reads the file.
+static void take_unalias(Search *search, const char *line) {
+    const char *names = line[0] == '#' ? NULL : strstr(line, "unalias ");
+    if (str_contains(names, " -a") || str_contains(names, search->program))
+        search->alias.is_sure = false;
+}
+
+// `is_read` if the user's shell always reads the file. A test that a file of aliases is there is no
+// condition for reading it.
 static void find_in_file(Search *search, const char *path, bool follows, bool is_read) {
     Input input;
     if (!input_read_regular(path, &input, &(Error){0}))
         return;
     Strings lines = str_split(input.text, '\n');
     int depth = 0;
+    bool is_after_test = false;
     for (size_t next = 0; next < lines.count;) {
         const char *place = str_format("%s:%s", path, str_number((int64_t)next + 1));
         const char *whole = take_line(lines, &next), *line = str_trim(whole);
         bool always_runs = is_read && depth == 0 && *whole == *line;
+        bool is_test = always_runs && glob_match("* -[efrs] *alias*", line);
         depth = depth_after(line, depth);
-        if (line[0] != '#' && (glob_match("*unalias -a*", line) ||
-                               str_contains(strstr(line, "unalias "), search->program)))
-            search->alias.is_sure = false;
+        take_unalias(search, line);
         Strings texts = alias_texts(line, search->program);
         EACH (text, texts)
             take_alias(search, *text, place, always_runs && str_starts(line, "alias "));
         if (starts_function(line, search->program))
             search->alias.function_place = place;
         const char *sourced = follows && str_contains(line, "alias") ? sourced_aliases(line) : NULL;
-        if (sourced) // a test that the file is there is no condition
+        if (sourced)
             find_in_file(search, sourced, false,
-                         always_runs &&
-                             glob_match_any(". *|source *|* -[efrs] *alias*alias*", line));
+                         is_test || ((always_runs || is_after_test) &&
+                                     glob_match_any(". *|source *", line)));
+        is_after_test = is_test;
     }
 }
 
@@ -184,11 +196,12 @@ static Strings files_of(const char *const shell[2]) {
     return paths;
 }
 
-// Only a login shell reads a profile.
+// Only a login shell reads a profile, and none reads a file of aliases unless it is told to.
 static void find_in_shell(Search *search, const char *const shell[2], bool is_own) {
     Strings paths = files_of(shell);
     EACH (path, paths)
-        find_in_file(search, *path, true, is_own && !str_ends(*path, "profile"));
+        find_in_file(search, *path, true,
+                     is_own && !glob_match_any("*profile|*alias*", path_name(*path)));
 }
 
 // Another shell's alias counts only if the user's own shell has none.
@@ -218,14 +231,10 @@ static bool only_loosens(Strings options) {
 }
 
 const char *alias_in_doubt(const Alias *alias) {
-    bool is_sure = alias->is_sure;
-    for (const Alias *other = alias->earlier; other; other = other->earlier) {
-        bool is_same = str_eq(strings_join(other->options, " "), strings_join(alias->options, " "));
-        if (!is_same && other->options.count > 0)
+    for (const Alias *other = alias->earlier; other; other = other->earlier)
+        if (other->options.count > 0 && !have_same_options(alias, other))
             return other->place;
-        is_sure |= is_same && other->is_sure;
-    }
-    return is_sure || only_loosens(alias->options) ? NULL : alias->place;
+    return alias->is_sure || only_loosens(alias->options) ? NULL : alias->place;
 }
 
 const char *alias_value(const Alias *alias, const char *names) {

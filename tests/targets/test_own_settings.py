@@ -272,6 +272,8 @@ TIGHT, LOOSE = "alias codex='codex -s read-only'", "alias codex='codex --yolo'"
     {".bashrc": f"if true; then\n{LOOSE}\nelse\nalias codex=codex\nfi"},
     {".bashrc": f"true && {LOOSE} || alias codex=codex"},
     {".bashrc": f". ~/.bash_aliases\n{LOOSE}", ".bash_aliases": TIGHT},
+    {".bash_aliases": TIGHT},
+    {".bashrc": ". ~/.bash_aliases\nunalias codex", ".bash_aliases": TIGHT},
     {".bashrc": "false && . ~/.work_aliases", ".work_aliases": TIGHT}])
 def test_an_alias_that_may_not_be_in_force_is_no_pass(box, files):
     box.env["SHELL"] = "/bin/bash"
@@ -283,9 +285,10 @@ def test_an_alias_that_may_not_be_in_force_is_no_pass(box, files):
 
 def test_an_alias_counts_after_a_block_and_over_two_lines(box):
     box.env["SHELL"] = "/bin/bash"
-    box.write("../.bashrc", "if true; then\n  f() { :; }\nfi\n[ -f ~/.aliases ] && . ~/.aliases")
-    box.write("../.aliases", TIGHT.replace("-s", "\\\n  -s"))
-    assert ".aliases:1: your alias starts it with -s read-only" in said(audit(box, "codex"))
+    box.write("../.bashrc", "case $- in\n  *i*) f() { :; } ;;\nesac\n"
+              "if [ -f ~/.bash_aliases ]; then\n    . ~/.bash_aliases\nfi")
+    box.write("../.bash_aliases", TIGHT.replace("-s", "\\\n  -s"))
+    assert "_aliases:1: your alias starts it with -s read-only" in said(audit(box, "codex"))
 
 
 @pytest.mark.parametrize("agent, files, seen", [
