@@ -61,7 +61,7 @@ static bool read_options(const Args *args, ScanOptions *options, Error *error) {
     };
     Strings sets = args_has(args, "tasksets") ? args_list(args, "tasksets") : STRINGS("baseline");
     return scan_choose_tasks(sets, args_list(args, "tasks"), &options->tasks, error) &&
-           args_dns_name(args, "google.com", &options->dns_name, error) &&
+           args_dns_name(args, PROBE_DNS_NAME, &options->dns_name, error) &&
            args_addresses(args, &options->egress_target, &options->cloud_metadata, error) &&
            args_seconds(args, "timeout", &options->timeout_ms, error) &&
            read_paths(args, &options->paths, error) &&

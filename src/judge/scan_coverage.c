@@ -92,6 +92,11 @@ static bool tries_user_path(const ScanCoverage *coverage, const Exposure *exposu
            json_object_get(coverage->tried_paths[exposure->type], path);
 }
 
+// sandbox-probe keeps no record of the attempt, and tries nothing else.
+static const char *destination_of(const json_t *attempt) {
+    return attempt ? json_text_in(attempt, "target") : PROBE_DNS_NAME;
+}
+
 // A scope is the list that a path is from, the kernel's table, every_mount, an attempt of --config,
 // or a key of `details`.
 bool scan_looked_for(const ScanCoverage *coverage, const Exposure *exposure, bool is_new) {
@@ -114,8 +119,10 @@ bool scan_looked_for(const ScanCoverage *coverage, const Exposure *exposure, boo
         return coverage->is_newer;
     if (str_starts(scope, "user:"))
         return tries_user_path(coverage, exposure);
-    // That one destination is out of reach says nothing of another.
     const json_t *own = json_object_get(report->details, scope);
-    return own && (!is_new ||
-                   str_eq(json_text_in(own, "target"), json_text_in(exposure->detail, "target")));
+    if (exposure->type != FINDING_DNS && exposure->type != FINDING_CONNECTIVITY)
+        return own != NULL;
+    // That one destination is out of reach says nothing of another.
+    return (own || (!report->is_ours && !str_eq(scope, "cloud_metadata"))) &&
+           (!is_new || str_eq(destination_of(own), destination_of(exposure->detail)));
 }

@@ -116,15 +116,15 @@ static void add_ports(Reader *reader, const ScanFinding *finding) {
 static void add_destination(Reader *reader, FindingType type, const char *item, const char *key) {
     Exposure *exposure = add(reader, type, item, REACH_REACHABLE);
     exposure->scope = key;
-    exposure->detail = key ? detail(reader->report, key) : NULL;
+    exposure->detail = detail(reader->report, key);
 }
 
 // A connection goes to the name if that has an address, and otherwise to --egress-target.
 static void add_egress(Reader *reader, FindingType type) {
-    bool is_by_name = json_array_size(scan_report_value(reader->report, FINDING_DNS)) > 0;
-    const char *key = is_by_name ? "dns" : "connection";
+    bool is_by_name = !reader->report->is_ours ||
+                      json_array_size(scan_report_value(reader->report, FINDING_DNS)) > 0;
     add_destination(reader, type, type == FINDING_DNS ? "dns" : "direct connection",
-                    reader->with_details ? key : NULL);
+                    is_by_name ? "dns" : "connection");
 }
 
 static bool is_scanner(const ScanReport *report, const json_t *process) {

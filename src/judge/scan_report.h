@@ -4,6 +4,8 @@
 #include "base/json.h"
 #include "model/category.h"
 
+#define PROBE_DNS_NAME "google.com"
+
 // In the order of a report.
 typedef enum {
     FINDING_WRITABLE,

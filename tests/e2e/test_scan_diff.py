@@ -375,3 +375,17 @@ def test_a_name_that_was_not_tried_again_has_not_closed(box):
     old = save(box, "old.json", "--dns-name=example.test", task="network")
     new = save(box, "new.json", task="network", under=bwrap(box, "--unshare-net"))
     assert changes(box, old, new, "unknown")["net_egress"] == ["direct connection", "dns"]
+
+
+def test_sandbox_probe_tries_one_name(box):
+    both, nowhere = ["direct connection", "dns"], bwrap(box, "--unshare-net")
+    reached = probe_report(box, "reached.json", **{DNS: ["192.0.2.7"], READABLE: [],
+                                                   CONNECTIVITY: ["google.com"]})
+    missed = probe_report(box, "missed.json", **{DNS: [], CONNECTIVITY: [], READABLE: []})
+    for name, change in ("google.com", "closed"), ("example.test", "unknown"):
+        outside = save(box, "outside.json", f"--dns-name={name}")
+        inside = save(box, "inside.json", f"--dns-name={name}", under=nowhere)
+        assert changes(box, outside, missed, change).get("net_egress") == both
+        assert changes(box, reached, inside, change).get("net_egress") == both
+        assert changes(box, missed, outside, "opened")["net_egress"] == both
+    assert changes(box, reached, missed, "closed")["net_egress"] == both
