@@ -38,8 +38,10 @@ static bool is_missing(const Subject *subject) {
     return subject->stat_result == -ENOENT || subject->stat_result == -ENOTDIR;
 }
 
-// A sandbox may refuse to say what a thing is, and still let it be opened.
+// A sandbox may refuse to say what a thing is, and still let it be opened or take a connection.
 static int attempt_blindly(const char *path, PathOperation operation) {
+    if (operation != PATH_OP_READDIR && try_path_read(path, OS_SOCKET) == 0)
+        return 0;
     if (operation != PATH_OP_WRITE)
         return try_path_read(operation == PATH_OP_READDIR ? str_format("%s/", path) : path,
                              OS_FILE);

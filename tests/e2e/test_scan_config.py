@@ -126,6 +126,16 @@ def test_a_socket_that_takes_a_connection_is_not_blocked(box):
         assert broken(run(box, rule(box.home / "agent.sock"))) == [("", "open"), ("", "write")]
 
 
+def test_a_socket_that_may_not_be_looked_up_may_still_take_a_connection(box):
+    """As under Seatbelt, whose rules for files cover no connection."""
+    path = box.home / "agent.sock"
+    hide = ["strace", "-f", "-o", "/dev/null", "-e", "inject=%%stat,?open,openat:error=EPERM",
+            "-P", path]
+    with listener(path):
+        assert broken(run(box, rule(path), under=hide)) == [("", "open"), ("", "write")]
+    assert run(box, rule(path), under=hide).code == 0
+
+
 def test_a_rule_that_could_not_be_tried_does_not_pass(box):
     too_long = run(box, rule("/" + "x" * 300))
     assert too_long.code == 2 and "can't say that its rules hold" in too_long.err
