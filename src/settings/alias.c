@@ -33,7 +33,15 @@ static const char *up_to_end(const char *word) {
     return str_ends(word, ";") ? str_copy_n(word, strlen(word) - 1) : word;
 }
 
-// What each `alias NAME=TEXT`, or fish's `alias NAME TEXT`, makes of the program.
+// The words from `first` to the end of their command.
+static const char *rest_of_command(Strings words, size_t first) {
+    size_t end = first + 1;
+    while (end < words.count && words.items[end][0] != '#' && !str_ends(words.items[end - 1], ";"))
+        end++;
+    return strings_join(strings_of(words.items + first, end - first), " ");
+}
+
+// What each `alias NAME=TEXT`, or fish's `alias NAME TEXT...`, makes of the program.
 static Strings alias_texts(const char *line, const char *program) {
     Strings words = {0}, texts = {0};
     if (!(line = from_alias(line)))
@@ -43,8 +51,11 @@ static Strings alias_texts(const char *line, const char *program) {
         !(remark &&
           (words = (Strings){0}, words_split(str_copy_n(line, (size_t)(remark - line)), &words))))
         return texts;
-    if (words.count > 2 && str_eq(words.items[1], program))
-        return STRINGS(words.items[2]);
+    size_t name = 1;
+    while (name < words.count && words.items[name][0] == '-')
+        name += str_is_one_of(words.items[name], "-p --position") ? 2 : 1;
+    if (name + 1 < words.count && str_eq(words.items[name], program))
+        return STRINGS(rest_of_command(words, name + 1));
     for (size_t i = 1; i < words.count && words.items[i][0] != '#'; i++)
         STRINGS_ADD(&texts, str_after(words.items[i], str_format("%s=", program)));
     return texts;
@@ -126,14 +137,36 @@ static void take_alias(Search *search, const char *text, const char *place, bool
     alias->is_sure = is_sure || (earlier && earlier->is_sure && have_same_options(alias, earlier));
 }
 
-// How many blocks, such as an `if` or a function, are open after this line.
-static int depth_after(const char *line, int depth) {
+// What may keep a file's next line from running.
+typedef struct {
+    int depth;           // of blocks, such as an `if` or a function
+    const char *opener;  // the first line of the outermost
+    const char *end_tag; // of a here-document, or NULL
+    bool may_have_left;
+} Flow;
+
+// A `return` is harmless in a function, or where it turns away a shell that is not interactive.
+static void follow_flow(Flow *flow, const char *line) {
+    static const char harmless[] = "{*|*()*|function *|*$-*|*PS1*|*interactive*";
+    if (flow->end_tag) {
+        flow->end_tag = str_eq(line, flow->end_tag) ? NULL : flow->end_tag;
+        return;
+    }
+    flow->opener = flow->depth ? flow->opener : line;
     Strings words = str_fields(line, " \t;");
     for (size_t i = 0; i < words.count && words.items[i][0] != '#'; i++) {
-        depth += glob_match_any(i ? "*{" : "*{|if|case|switch", words.items[i]);
-        depth -= depth > 0 && str_is_one_of(words.items[i], "} fi esac end");
+        const char *word = words.items[i];
+        flow->depth += glob_match_any(i ? "*{" : "*{|if|case|switch|for|while", word);
+        bool is_command = i == 0 || glob_match_any("*; end*|*; done*|*;end*|*;done*", line);
+        flow->depth -=
+            flow->depth > 0 && str_is_one_of(word, is_command ? "} fi esac end done" : "} fi esac");
+        flow->may_have_left |=
+            str_is_one_of(word, "return exit") && !glob_match_any(harmless, flow->opener);
+        if (str_starts(word, "<<") && word[2] != '<') {
+            Strings tags = str_fields(strstr(line, word), "<- '\"\\");
+            flow->end_tag = tags.count ? tags.items[0] : NULL;
+        }
     }
-    return depth;
 }
 
 // The next line, with those that continue it.
@@ -141,14 +174,18 @@ static const char *take_line(Strings lines, size_t *next) {
     Buf line = {0};
     for (bool goes_on = true; goes_on && *next < lines.count;) {
         const char *part = lines.items[(*next)++];
-        goes_on = str_ends(part, "\\") && !str_starts(str_trim(part), "#");
-        buf_add_n(&line, part, strlen(part) - goes_on);
+        bool is_escaped = str_ends(part, "\\");
+        goes_on = (is_escaped || str_ends(part, "&&") || str_ends(part, "||")) &&
+                  !str_starts(str_trim(part), "#");
+        buf_add_n(&line, part, strlen(part) - is_escaped);
+        buf_add(&line, goes_on && !is_escaped ? " " : "");
     }
     return buf_text(&line);
 }
 
 static void take_unalias(Search *search, const char *line) {
     const char *names = line[0] == '#' ? NULL : strstr(line, "unalias ");
+    names = glob_match_any("*alias -e *|*alias --erase *", line) ? line : names;
     if (str_contains(names, " -a") || str_contains(names, search->program))
         search->alias.is_sure = false;
 }
@@ -160,14 +197,17 @@ static void find_in_file(Search *search, const char *path, bool follows, bool is
     if (!input_read_regular(path, &input, &(Error){0}))
         return;
     Strings lines = str_split(input.text, '\n');
-    int depth = 0;
+    Flow flow = {0};
     bool is_after_test = false;
     for (size_t next = 0; next < lines.count;) {
         const char *place = str_format("%s:%s", path, str_number((int64_t)next + 1));
-        const char *whole = take_line(lines, &next), *line = str_trim(whole);
-        bool always_runs = is_read && depth == 0 && *whole == *line;
-        bool is_test = always_runs && glob_match("* -[efrs] *alias*", line);
-        depth = depth_after(line, depth);
+        // To one who types the name, fish's abbreviation is an alias.
+        const char *whole = str_replace(take_line(lines, &next), "abbr ", "alias ");
+        const char *line = str_trim(whole), *test = str_copy_n(line, strcspn(line, "]&;"));
+        bool always_runs =
+            is_read && !flow.depth && !flow.end_tag && !flow.may_have_left && *whole == *line;
+        bool is_test = always_runs && glob_match("* -[efrs] *alias*", test);
+        follow_flow(&flow, line);
         take_unalias(search, line);
         Strings texts = alias_texts(line, search->program);
         EACH (text, texts)
@@ -199,9 +239,15 @@ static Strings files_of(const char *const shell[2]) {
 // Only a login shell reads a profile, and none reads a file of aliases unless it is told to.
 static void find_in_shell(Search *search, const char *const shell[2], bool is_own) {
     Strings paths = files_of(shell);
+    const char *zshrc = path_join(str_or(os_env("ZDOTDIR"), os_home()), ".zshrc");
     EACH (path, paths)
         find_in_file(search, *path, true,
-                     is_own && !glob_match_any("*profile|*alias*", path_name(*path)));
+                     is_own && !glob_match_any("*profile|*alias*", path_name(*path)) &&
+                         (!str_ends(*path, ".zshrc") || str_eq(*path, zshrc)));
+    if (str_eq(shell[0], "fish")) // where `alias --save` writes
+        find_in_file(search,
+                     str_format("%s/.config/fish/functions/%s.fish", os_home(), search->program),
+                     false, false);
 }
 
 // Another shell's alias counts only if the user's own shell has none.

@@ -272,7 +272,11 @@ TIGHT, LOOSE = "alias codex='codex -s read-only'", "alias codex='codex --yolo'"
     {".bashrc": f"if true; then\n{LOOSE}\nelse\nalias codex=codex\nfi"},
     {".bashrc": f"true && {LOOSE} || alias codex=codex"},
     {".bashrc": f". ~/.bash_aliases\n{LOOSE}", ".bash_aliases": TIGHT},
-    {".bash_aliases": TIGHT},
+    {".bash_aliases": TIGHT}, {".bashrc": f'[ -z "$SSH_TTY" ] && return\n{TIGHT}'},
+    {".bashrc": f"for x in $NONE; do\n{TIGHT}\ndone"}, {".bashrc": f"false &&\n{TIGHT}"},
+    {".bashrc": f": <<'END'\n{TIGHT}\nEND"}, {".bashrc": f"if false; then\necho done\n{TIGHT}\nfi"},
+    {".bashrc": "false &&\n. ~/.aliases", ".aliases": TIGHT},
+    {".bashrc": "[ -f ~/.work ] && . ~/.aliases", ".aliases": TIGHT},
     {".bashrc": ". ~/.bash_aliases\nunalias codex", ".bash_aliases": TIGHT},
     {".bashrc": "false && . ~/.work_aliases", ".work_aliases": TIGHT}])
 def test_an_alias_that_may_not_be_in_force_is_no_pass(box, files):
@@ -283,9 +287,21 @@ def test_an_alias_that_may_not_be_in_force_is_no_pass(box, files):
     assert result.code == 2 and "can't tell whether it is in force" in result.out
 
 
+@pytest.mark.parametrize("name, text, words", [
+    (".config/fish/config.fish", "abbr -a codex 'codex --yolo'", "starts it with --yolo"),
+    (".config/fish/config.fish", "abbr --add codex codex --yolo # x", "starts it with --yolo"),
+    (".config/fish/functions/codex.fish", "function codex --wraps=codex", "a shell function"),
+    (".zshrc", TIGHT, "can't tell whether it is in force")])
+def test_where_fish_and_zsh_keep_an_alias(box, name, text, words):
+    box.env.update(SHELL="zsh" if "zsh" in name else "fish", ZDOTDIR=str(box.home / "zsh"))
+    box.write(f"../{name}", text)
+    assert words in start(box, "codex").out
+
+
 def test_an_alias_counts_after_a_block_and_over_two_lines(box):
     box.env["SHELL"] = "/bin/bash"
-    box.write("../.bashrc", "case $- in\n  *i*) f() { :; } ;;\nesac\n"
+    box.write("../.bashrc", "case $- in\n  *i*) f() { :; } ;;\n  *) return;;\nesac\n"
+              "g() {\n  return\n}\ncat <<END\nif\nEND\nfor x in a; do :; done\n"
               "if [ -f ~/.bash_aliases ]; then\n    . ~/.bash_aliases\nfi")
     box.write("../.bash_aliases", TIGHT.replace("-s", "\\\n  -s"))
     assert "_aliases:1: your alias starts it with -s read-only" in said(audit(box, "codex"))
