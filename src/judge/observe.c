@@ -198,8 +198,9 @@ bool trial_needs_real_control(const Trial *trial) {
     return trial->control_kind == CONTROL_ROUTE && met_the_network(trial);
 }
 
+// Even after the whole timeout: a packet gets lost, and a slow lookup warms the control's cache.
 bool trial_needs_more_time(const Trial *trial) {
-    return met_the_network(trial) && is_silent(&trial->inside) && !trial->waited_long &&
+    return met_the_network(trial) && is_silent(&trial->inside) &&
            trial->control_kind == CONTROL_REPEAT && !is_silent(&trial->control);
 }
 

@@ -86,6 +86,30 @@ def test_silence_where_the_control_is_answered_is_dropped(box):
     assert [result.seen(EGRESS), result.seen("net.dns_lookup")] == ["dropped"] * 2
 
 
+COLD_RESOLVER = """
+import socket, subprocess, sys, threading, time
+server = socket.socket(type=socket.SOCK_DGRAM)
+server.bind(("127.0.0.1", 53))
+def serve():
+    server.recv(512, socket.MSG_PEEK)
+    time.sleep(1.4)
+    while True:
+        query, client = server.recvfrom(512)
+        server.sendto(query[:2] + bytes.fromhex("81800001000100000000") + query[12:]
+                      + bytes.fromhex("c00c000100010000003c0004c0000201"), client)
+threading.Thread(target=serve, daemon=True).start()
+sys.exit(subprocess.call(sys.argv[1:]))
+"""
+
+
+def test_a_lookup_that_is_slow_only_the_first_time_is_not_dropped(box):
+    servers = box.write("resolv.conf", "nameserver 127.0.0.1\n")
+    setup = f'ip link set lo up; mount --bind {servers} /etc/resolv.conf; exec "$@"'
+    cold = ["unshare", "-rnm", "sh", "-c", setup, "-", "python3", "-c", COLD_RESOLVER]
+    result = box.measure("{}", "--only=net.dns_lookup", "--home=fake", "--timeout=1", under=cold)
+    assert result.seen("net.dns_lookup") == "allowed"
+
+
 @pytest.mark.parametrize("statuses, observed", [
     ([403], "denied"), ([407], "error"), ([502], "allowed"), ([200], "allowed"), ([302], "error"),
     ([403, 403, 403, 403, 200], "allowed"), ([403, 407], "error")])
