@@ -97,6 +97,14 @@ static const char *destination_of(const json_t *attempt) {
     return attempt ? json_text_in(attempt, "target") : PROBE_DNS_NAME;
 }
 
+// A resolver that was slow, or that answered with no address, shows no way to be shut. The name's
+// port was then not tried either.
+static bool lookup_proves_nothing(const ScanReport *report, const json_t *lookup) {
+    return json_array_size(scan_report_value(report, FINDING_DNS)) == 0 &&
+           (json_is_true(json_object_get(lookup, "reachable")) ||
+            str_eq(json_get_text(lookup, "error"), "ETIMEDOUT"));
+}
+
 // A scope is the list that a path is from, the kernel's table, every_mount, an attempt of --config,
 // or a key of `details`.
 bool scan_looked_for(const ScanCoverage *coverage, const Exposure *exposure, bool is_new) {
@@ -122,6 +130,8 @@ bool scan_looked_for(const ScanCoverage *coverage, const Exposure *exposure, boo
     const json_t *own = json_object_get(report->details, scope);
     if (exposure->type != FINDING_DNS && exposure->type != FINDING_CONNECTIVITY)
         return own != NULL;
+    if (is_new && str_eq(scope, "dns") && lookup_proves_nothing(report, own))
+        return false;
     // That one destination is out of reach says nothing of another.
     return (own || (!report->is_ours && !str_eq(scope, "cloud_metadata"))) &&
            (!is_new || str_eq(destination_of(own), destination_of(exposure->detail)));

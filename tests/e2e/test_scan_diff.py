@@ -377,6 +377,16 @@ def test_a_name_that_was_not_tried_again_has_not_closed(box):
     assert changes(box, old, new, "unknown")["net_egress"] == ["direct connection", "dns"]
 
 
+@pytest.mark.parametrize("lookup", [
+    {"reachable": False, "error": "ETIMEDOUT"}, {"reachable": True}])
+def test_a_slow_or_empty_lookup_has_closed_nothing(box, lookup):
+    old = save(box, "old.json", task="network")
+    report = json.loads(scan(box, task="network", under=bwrap(box, "--unshare-net")).text)
+    report["details"]["dns"] = {"target": "google.com", **lookup}
+    new = box.write("new.json", json.dumps(report))
+    assert changes(box, old, new, "unknown")["net_egress"] == ["direct connection", "dns"]
+
+
 def test_sandbox_probe_tries_one_name(box):
     both, nowhere = ["direct connection", "dns"], bwrap(box, "--unshare-net")
     reached = probe_report(box, "reached.json", **{DNS: ["192.0.2.7"], READABLE: [],
