@@ -8,12 +8,14 @@
 #include "settings/definitions.h"
 
 // Each shell's files, in the order in which it reads them. Of a folder's, only those that are named
-// for their aliases are ours to read.
+// for their aliases are ours to read. A loop may take in .aliases, and ZDOTDIR need not be
+// exported.
 static const char *const shells[][2] = {
-    {"bash", ".profile .bash_profile .bashrc .bash_aliases .bashrc.d/"},
-    {"zsh", ".zshenv .zprofile .oh-my-zsh/custom/ .zshrc"},
-    {"fish", ".config/fish/conf.d/ .config/fish/config.fish"},
+    {"bash", ".profile .bash_profile .aliases .bashrc .bash_aliases .bashrc.d/"},
+    {"zsh", ".zshenv .zprofile .oh-my-zsh/custom/ .aliases .zsh_aliases .config/zsh/.zshrc .zshrc"},
+    {"fish", "fish/conf.d/ fish/config.fish"},
 };
+static const char alias_files[] = "*alias*|*abbr*";
 
 // The line from its first `alias` command on, which may follow a condition; or NULL.
 static const char *from_alias(const char *line) {
@@ -75,13 +77,28 @@ static const char *with_home(const char *value) {
     return value;
 }
 
+// A path may start with $NAME, ${NAME} or ${NAME:-DEFAULT}.
+static const char *with_variable(const char *path) {
+    if (path[0] != '$')
+        return with_home(path);
+    bool has_braces = path[1] == '{' && strchr(path, '}');
+    size_t end = strcspn(path, has_braces ? "}" : "/");
+    const char *inner = str_copy_n(path, end) + 1 + has_braces;
+    size_t length = strcspn(inner, ":");
+    const char *name = str_copy_n(inner, length);
+    const char *value = str_eq(name, "HOME") ? os_home() : os_env(name);
+    if (str_empty(value))
+        value = with_home(str_or(str_after(inner + length, ":-"), "."));
+    return str_format("%s%s", value, path + end + has_braces);
+}
+
 // Only a file that is named for its aliases: the others that a shell takes in may hold secrets.
 static const char *sourced_aliases(const char *line) {
     Strings words = str_fields(line, " \t;\"");
     for (size_t i = 1; i < words.count && words.items[i - 1][0] != '#'; i++) {
-        const char *path = with_home(words.items[i]);
+        const char *path = with_variable(words.items[i]);
         if (str_is_one_of(words.items[i - 1], ". source") && path_is_absolute(path) &&
-            str_contains(path_name(path), "alias"))
+            glob_match_any(alias_files, path_name(path)))
             return path;
     }
     return NULL;
@@ -202,7 +219,8 @@ static void find_in_file(Search *search, const char *path, bool follows, bool is
     for (size_t next = 0; next < lines.count;) {
         const char *place = str_format("%s:%s", path, str_number((int64_t)next + 1));
         // To one who types the name, fish's abbreviation is an alias.
-        const char *whole = str_replace(take_line(lines, &next), "abbr ", "alias ");
+        const char *written = take_line(lines, &next);
+        const char *whole = str_replace(written, "abbr ", "alias ");
         const char *line = str_trim(whole), *test = str_copy_n(line, strcspn(line, "]&;"));
         bool always_runs =
             is_read && !flow.depth && !flow.end_tag && !flow.may_have_left && *whole == *line;
@@ -214,7 +232,8 @@ static void find_in_file(Search *search, const char *path, bool follows, bool is
             take_alias(search, *text, place, always_runs && str_starts(line, "alias "));
         if (starts_function(line, search->program))
             search->alias.function_place = place;
-        const char *sourced = follows && str_contains(line, "alias") ? sourced_aliases(line) : NULL;
+        const char *sourced =
+            follows && glob_match_any(alias_files, line) ? sourced_aliases(written) : NULL;
         if (sourced)
             find_in_file(search, sourced, false,
                          is_test || ((always_runs || is_after_test) &&
@@ -223,13 +242,18 @@ static void find_in_file(Search *search, const char *path, bool follows, bool is
     }
 }
 
+static const char *config_folder(void) {
+    const char *moved = os_env("XDG_CONFIG_HOME");
+    return str_empty(moved) ? path_join(os_home(), ".config") : moved;
+}
+
 static Strings files_of(const char *const shell[2]) {
     Strings names = str_fields(shell[1], " "), paths = {0};
     const char *moved = str_eq(shell[0], "zsh") ? os_env("ZDOTDIR") : NULL;
     EACH (name, names) {
-        const char *path = path_join(os_home(), *name);
+        const char *path = path_join(str_eq(shell[0], "fish") ? config_folder() : os_home(), *name);
         if (str_ends(*name, "/"))
-            strings_extend(&paths, definitions_in(path_normalize(path), "*alias*", 0));
+            strings_extend(&paths, definitions_in(path_normalize(path), alias_files, 0));
         else
             STRINGS_ADD(&paths, path, str_empty(moved) ? NULL : path_join(moved, *name));
     }
@@ -242,11 +266,11 @@ static void find_in_shell(Search *search, const char *const shell[2], bool is_ow
     const char *zshrc = path_join(str_or(os_env("ZDOTDIR"), os_home()), ".zshrc");
     EACH (path, paths)
         find_in_file(search, *path, true,
-                     is_own && !glob_match_any("*profile|*alias*", path_name(*path)) &&
+                     is_own && !glob_match_any("*profile|*alias*|*abbr*", path_name(*path)) &&
                          (!str_ends(*path, ".zshrc") || str_eq(*path, zshrc)));
     if (str_eq(shell[0], "fish")) // where `alias --save` writes
         find_in_file(search,
-                     str_format("%s/.config/fish/functions/%s.fish", os_home(), search->program),
+                     str_format("%s/fish/functions/%s.fish", config_folder(), search->program),
                      false, false);
 }
 

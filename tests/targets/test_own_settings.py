@@ -298,6 +298,19 @@ def test_where_fish_and_zsh_keep_an_alias(box, name, text, words):
     assert words in start(box, "codex").out
 
 
+@pytest.mark.parametrize("shell, files", [
+    ("fish", {"xdg/fish/conf.d/abbr.fish": None}), ("fish", {"xdg/fish/config.fish": None}),
+    ("zsh", {".zshenv": "ZDOTDIR=~/.config/zsh", ".config/zsh/.zshrc": None}),
+    ("zsh", {".zshrc": '. "$XDG_CONFIG_HOME/aliases"', "xdg/aliases": None}),
+    ("zsh", {".zshrc": ". ${ZDOTDIR:-$HOME/z}/aliases", "z/aliases": None}),
+    ("bash", {".bashrc": "for f in ~/.{exports,aliases}; do . $f; done", ".aliases": None})])
+def test_an_alias_is_found_in_the_usual_layouts(box, shell, files):
+    box.env.update(SHELL=shell, XDG_CONFIG_HOME=str(box.home / "xdg"))
+    for name, text in files.items():
+        box.write(f"../{name}", text or "alias codex='codex --later'")
+    assert "with --later, which" in start(box, "codex").out
+
+
 def test_an_alias_counts_after_a_block_and_over_two_lines(box):
     box.env["SHELL"] = "/bin/bash"
     box.write("../.bashrc", "case $- in\n  *i*) f() { :; } ;;\n  *) return;;\nesac\n"
