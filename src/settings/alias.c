@@ -112,12 +112,20 @@ static void add_with_value(Alias *alias, const char *name, const char *value) {
         STRINGS_ADD(&alias->options, name, with_home(value));
 }
 
+// As in `codex $FLAGS`. A path is no option, and nor is the value of a model or a prompt.
+static bool may_hold_options(const char *before, const char *start) {
+    return glob_match_any("$*|`*", start) && !strchr(start, '/') &&
+           !str_is_one_of(start, "$@ $* $argv") &&
+           !glob_match_any("-m|--*model|--*prompt*|--mcp-config|--effort|--name", before);
+}
+
 // Only names are kept of what is left out, since a value may be a secret.
 static void sort_words(Strings words, const char *known, Alias *alias) {
     const char *listing = NULL; // the option that takes the words that follow
     for (size_t i = 0; i < words.count; i++) {
         const char *word = words.items[i], *name = str_copy_n(word, strcspn(word, "="));
         const char *value = str_after(word + strlen(name), "=");
+        const char *start = str_copy_n(word, strcspn(word, " "));
         if (word[0] == '-')
             listing = str_is_one_of(str_format("%s=...", name), known) ? name : NULL;
         const char *listed = word[0] == '-' ? value : word;
@@ -131,6 +139,8 @@ static void sort_words(Strings words, const char *known, Alias *alias) {
             add_with_value(alias, name, value ? value : words.items[++i]);
         else if (word[0] == '-' || value)
             LIST_ADD(alias->left_out, name);
+        else if (i > 0 && may_hold_options(words.items[i - 1], start))
+            LIST_ADD(alias->left_out, start);
     }
 }
 

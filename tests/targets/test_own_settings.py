@@ -244,7 +244,8 @@ def test_an_alias_that_cannot_be_followed_is_no_pass(box):
 @pytest.mark.parametrize("agent, alias", [
     ("codex", "codex -c sandbox_mode=danger-full-access"), ("codex", "CODEX_HOME=~/x codex"),
     ("codex", "codex --add-dir $WORK"), ("gemini", "gemini --sandbox"),
-    ("copilot", "copilot --autopilot")])
+    ("copilot", "copilot --autopilot"), ("codex", "codex --search $FLAGS"),
+    ("claude", "claude $(cat ~/flags)")])
 def test_every_agents_alias_is_held_to_that(box, agent, alias):
     box.write("../.zshrc", f"alias {agent}='{alias}'")
     result = start(box, agent)
@@ -316,7 +317,7 @@ def test_an_alias_counts_after_a_block_and_over_two_lines(box):
     box.write("../.bashrc", "case $- in\n  *i*) f() { :; } ;;\n  *) return;;\nesac\n"
               "g() {\n  return\n}\ncat <<END\nif\nEND\nfor x in a; do :; done\n"
               "if [ -f ~/.bash_aliases ]; then\n    . ~/.bash_aliases\nfi")
-    box.write("../.bash_aliases", TIGHT.replace("-s", "\\\n  -s"))
+    box.write("../.bash_aliases", TIGHT.replace("-s", "-m $M \\\n  -s"))
     assert "_aliases:1: your alias starts it with -s read-only" in said(audit(box, "codex"))
 
 
