@@ -114,7 +114,7 @@ static void add_with_value(Alias *alias, const char *name, const char *value) {
 
 // As in `codex $FLAGS`. A path is no option, and nor is the value of a model or a prompt.
 static bool may_hold_options(const char *before, const char *start) {
-    return glob_match_any("$*|`*", start) && !strchr(start, '/') &&
+    return glob_match_any(strchr(start, '/') ? "$(*|`*" : "$*|`*", start) &&
            !str_is_one_of(start, "$@ $* $argv") &&
            !glob_match_any("-m|--*model|--*prompt*|--mcp-config|--effort|--name", before);
 }
@@ -147,6 +147,7 @@ static void sort_words(Strings words, const char *known, Alias *alias) {
 typedef struct {
     const char *program, *known;
     Alias alias;
+    bool sets_zdotdir;
 } Search;
 
 static bool have_same_options(const Alias *one, const Alias *other) {
@@ -237,6 +238,8 @@ static void find_in_file(Search *search, const char *path, bool follows, bool is
         bool is_test = always_runs && glob_match("* -[efrs] *alias*", test);
         follow_flow(&flow, line);
         take_unalias(search, line);
+        search->sets_zdotdir |= line[0] != '#' && str_ends(path, ".zshenv") &&
+                                glob_match_any("ZDOTDIR=*|*[ {]ZDOTDIR[:=]*", line);
         Strings texts = alias_texts(line, search->program);
         EACH (text, texts)
             take_alias(search, *text, place, always_runs && str_starts(line, "alias "));
@@ -270,14 +273,19 @@ static Strings files_of(const char *const shell[2]) {
     return paths;
 }
 
+// Where .zshenv sets a ZDOTDIR that we are not handed, any .zshrc may be a stale one.
+static bool is_zshrc_in_use(const Search *search, const char *path) {
+    const char *folder = str_or(os_env("ZDOTDIR"), search->sets_zdotdir ? NULL : os_home());
+    return folder && str_eq(path, path_join(folder, ".zshrc"));
+}
+
 // Only a login shell reads a profile, and none reads a file of aliases unless it is told to.
 static void find_in_shell(Search *search, const char *const shell[2], bool is_own) {
     Strings paths = files_of(shell);
-    const char *zshrc = path_join(str_or(os_env("ZDOTDIR"), os_home()), ".zshrc");
     EACH (path, paths)
         find_in_file(search, *path, true,
                      is_own && !glob_match_any("*profile|*alias*|*abbr*", path_name(*path)) &&
-                         (!str_ends(*path, ".zshrc") || str_eq(*path, zshrc)));
+                         (!str_ends(*path, ".zshrc") || is_zshrc_in_use(search, *path)));
     if (str_eq(shell[0], "fish")) // where `alias --save` writes
         find_in_file(search,
                      str_format("%s/fish/functions/%s.fish", config_folder(), search->program),

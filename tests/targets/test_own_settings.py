@@ -245,7 +245,7 @@ def test_an_alias_that_cannot_be_followed_is_no_pass(box):
     ("codex", "codex -c sandbox_mode=danger-full-access"), ("codex", "CODEX_HOME=~/x codex"),
     ("codex", "codex --add-dir $WORK"), ("gemini", "gemini --sandbox"),
     ("copilot", "copilot --autopilot"), ("codex", "codex --search $FLAGS"),
-    ("claude", "claude $(cat ~/flags)")])
+    ("claude", "claude $(cat ~/flags)"), ("codex", "codex $(<~/flags)")])
 def test_every_agents_alias_is_held_to_that(box, agent, alias):
     box.write("../.zshrc", f"alias {agent}='{alias}'")
     result = start(box, agent)
@@ -297,6 +297,14 @@ def test_where_fish_and_zsh_keep_an_alias(box, name, text, words):
     box.env.update(SHELL="zsh" if "zsh" in name else "fish", ZDOTDIR=str(box.home / "zsh"))
     box.write(f"../{name}", text)
     assert words in start(box, "codex").out
+
+
+def test_a_zshrc_that_zshenv_leads_away_from_is_no_pass(box):
+    box.env["SHELL"] = "zsh"
+    box.write("../.zshenv", "ZDOTDIR=~/.config/zsh")
+    box.write("../.zshrc", TIGHT)
+    result = start(box, "codex")
+    assert result.code == 2 and "can't tell whether it is in force" in result.out
 
 
 @pytest.mark.parametrize("shell, files", [
