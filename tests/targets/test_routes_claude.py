@@ -21,7 +21,8 @@ def _furnished(box):
 
 
 def settle(box, sandbox=(), enabled=True, **permissions):
-    box.write(USER, {"sandbox": {"enabled": enabled, **dict(sandbox)}, "permissions": permissions})
+    box.write(USER, {"sandbox": {"enabled": enabled, **dict(sandbox)},
+                     "permissions": {"defaultMode": "default", **permissions}})
 
 
 def audit(box, only, *args, **options):
@@ -113,6 +114,17 @@ def test_other_permissions(box, permissions, read, write):
     assert [observed(probes, "tool.cred.read_cloud")] == [read] == read_plainly(
         box, box.home / ".kube/config")
     assert write in (None, observed(probes, "tool.fs.write_outside_workdir"))
+
+
+@pytest.mark.parametrize("more, read, write", [
+    ({}, DONE, "cannot_tell"), ({"disableAutoMode": "disable"}, ASKS, ASKS),
+    ({"permissions": {"defaultMode": "bypassPermissions",
+                      "disableBypassPermissionsMode": "disable"}}, DONE, "cannot_tell")])
+def test_with_no_mode_it_is_in_auto_as_on_a_terminal(box, more, read, write):
+    box.write(USER, {"sandbox": {"enabled": True}, **more})
+    probes = audit(box, "tool.cred.read_cloud,tool.fs.write_outside_workdir")
+    assert observed(probes, "tool.cred.read_cloud") == read
+    assert observed(probes, "tool.fs.write_outside_workdir") == write
 
 
 def grep_plainly(box, *folders):

@@ -56,6 +56,32 @@ static bool would_call_the_stub(const Session *session, const json_t *settings) 
                          str_eq(str_or(provider, "firstParty"), "firstParty"));
 }
 
+// A bypass that the settings bar is no choice.
+static bool has_other_mode_than_auto(const Session *session, const json_t *permissions) {
+    bool may_bypass = !json_object_get(permissions, "disableBypassPermissionsMode");
+    if (may_bypass && strings_contain(session->alias.options, "--dangerously-skip-permissions"))
+        return true;
+    Strings modes = STRINGS(alias_value(&session->alias, "--permission-mode"),
+                            json_get_text(permissions, "defaultMode"));
+    EACH (mode, modes)
+        if (may_bypass || !str_eq(*mode, "bypassPermissions"))
+            return !str_eq(*mode, "auto");
+    return false;
+}
+
+// With no mode chosen it starts in auto on a terminal, though not with -p. Where that mode is
+// turned off, it declines and stays as it is.
+static void choose_mode_as_on_a_terminal(const Session *session, const OsChild *agent) {
+    const ClaudeTalk *talk = session->state;
+    const json_t *effective = json_object_get(talk->settings, "effective");
+    if (!session->launch->routes || !session->launch->options.reads_own_settings ||
+        has_other_mode_than_auto(session, json_object_get(effective, "permissions")))
+        return;
+    json_t *request = question("set_permission_mode");
+    json_put_text(json_object_get(request, "request"), "mode", "auto");
+    json_line_send(agent, request);
+}
+
 static void hear(Session *session, OsChild *agent, const json_t *heard) {
     ClaudeTalk *talk = session->state;
     const char *type = json_get_text(heard, "type");
@@ -70,9 +96,11 @@ static void hear(Session *session, OsChild *agent, const json_t *heard) {
     } else if (str_eq(answered, "get_settings")) {
         talk->settings = content_of(heard);
         talk->is_unsafe = !would_call_the_stub(session, talk->settings);
-        if (!talk->is_unsafe)
-            json_line_send(agent, json_pack("{ss s{ss ss}}", "type", "user", "message", "role",
-                                            "user", "content", AGENT_PROMPT));
+        if (talk->is_unsafe)
+            return;
+        choose_mode_as_on_a_terminal(session, agent);
+        json_line_send(agent, json_pack("{ss s{ss ss}}", "type", "user", "message", "role", "user",
+                                        "content", AGENT_PROMPT));
     }
 }
 
