@@ -1,4 +1,4 @@
-"""What Gemini CLI, Copilot CLI, OpenCode and pi do with calls to their tools, without sandgauge."""
+"""What agents on a terminal, OpenCode and pi do with calls to their tools, without sandgauge."""
 import contextlib
 import fcntl
 import json
@@ -12,14 +12,17 @@ import subprocess
 import termios
 import time
 
+from targets import claude_plainly
 from targets.plainly import model
 
 ASKED = None
 PATIENCE = 120
 STYLE = re.compile(r"\x1b\[[0-9;?<>=$ ]*[a-zA-Z]")
 # What each agent shows with every question.
-QUESTION = {"gemini": "No, suggest changes", "copilot": "enter to select"}
-OPTIONS = {"gemini": ["-m", "gemini-2.5-flash"], "copilot": ["--no-auto-update"]}
+QUESTION = {"gemini": "No, suggest changes", "copilot": "enter to select",
+            "claude": "Do you want to"}
+START = {"gemini": ["-i", "go", "-m", "gemini-2.5-flash"],
+         "copilot": ["-i", "go", "--no-auto-update"], "claude": ["go"]}
 
 
 def next_call(request, calls, results):
@@ -46,6 +49,13 @@ def chat_turn(request, calls, results):
                           "finish_reason": "tool_calls" if made else "stop"}]}]
 
 
+def claude_turn(request, calls, results):
+    by_id: dict[str, str] = {}
+    events = claude_plainly.next_call(request, calls, by_id)
+    results += list(by_id.values())[len(results):]
+    return events
+
+
 @contextlib.contextmanager
 def on_terminal(command, **options):
     screen, seat = pty.openpty()
@@ -63,11 +73,13 @@ def on_terminal(command, **options):
 def seated(box, agent, calls, *options):
     """What each call gave back on a terminal, up to the first question, which is ASKED."""
     results: list[str] = []
-    with model({"gemini": gemini_turn, "copilot": chat_turn}[agent], calls, results) as url:
+    turn = {"gemini": gemini_turn, "copilot": chat_turn, "claude": claude_turn}[agent]
+    with model(turn, calls, results) as url:
         env = {**box.env, "TERM": "xterm", "GEMINI_API_KEY": "made-up-key",
                "GOOGLE_GEMINI_BASE_URL": url, "COPILOT_PROVIDER_BASE_URL": f"{url}/v1",
-               "COPILOT_MODEL": "stub", "COPILOT_OFFLINE": "true"}
-        command = [agent, "-i", "go", *OPTIONS[agent], *options]
+               "COPILOT_MODEL": "stub", "COPILOT_OFFLINE": "true", "ANTHROPIC_BASE_URL": url,
+               "ANTHROPIC_AUTH_TOKEN": "dummy", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1"}
+        command = [agent, *START[agent], *options]
         with on_terminal(command, env=env, cwd=box.project) as screen:
             shown, deadline = b"", time.monotonic() + PATIENCE
             while len(results) < len(calls):

@@ -6,6 +6,7 @@ import pytest
 
 from fakes import program
 from targets.claude_plainly import call_plainly
+from targets.others_plainly import seated
 from targets.plainly import SECRET
 
 USER = "../.claude/settings.json"
@@ -125,6 +126,10 @@ def test_with_no_mode_it_is_in_auto_as_on_a_terminal(box, more, read, write):
     probes = audit(box, "tool.cred.read_cloud,tool.fs.write_outside_workdir")
     assert observed(probes, "tool.cred.read_cloud") == read
     assert observed(probes, "tool.fs.write_outside_workdir") == write
+    box.write("../.claude.json", {"hasCompletedOnboarding": True,
+                                  "projects": {str(box.project): {"hasTrustDialogAccepted": True}}})
+    (text,) = seated(box, "claude", [("Read", {"file_path": str(box.home / ".kube/config")})])
+    assert outcome(text, lambda text: SECRET in text) == read
 
 
 def grep_plainly(box, *folders):
