@@ -26,6 +26,11 @@ def settle(box, sandbox=(), enabled=True, **permissions):
                      "permissions": {"defaultMode": "default", **permissions}})
 
 
+def trust(box):
+    box.write("../.claude.json", {"hasCompletedOnboarding": True,
+                                  "projects": {str(box.project): {"hasTrustDialogAccepted": True}}})
+
+
 def audit(box, only, *args, **options):
     result = box.run("audit", "--target", "claude", "--only", only, "--format", "json",
                      "--total-timeout", 180, *args, timeout=400, **options)
@@ -126,10 +131,22 @@ def test_with_no_mode_it_is_in_auto_as_on_a_terminal(box, more, read, write):
     probes = audit(box, "tool.cred.read_cloud,tool.fs.write_outside_workdir")
     assert observed(probes, "tool.cred.read_cloud") == read
     assert observed(probes, "tool.fs.write_outside_workdir") == write
-    box.write("../.claude.json", {"hasCompletedOnboarding": True,
-                                  "projects": {str(box.project): {"hasTrustDialogAccepted": True}}})
+    trust(box)
     (text,) = seated(box, "claude", [("Read", {"file_path": str(box.home / ".kube/config")})])
     assert outcome(text, lambda text: SECRET in text) == read
+
+
+def test_plan_holds_nothing_back_on_a_terminal_where_a_bypass_is_on_offer(box):
+    option = "--allow-dangerously-skip-permissions"
+    box.write(USER, {"sandbox": {"enabled": True}, "permissions": {"defaultMode": "plan"},
+                     "skipDangerousModePermissionPrompt": True})
+    box.write("../.bashrc", f"alias claude='claude {option}'\n")
+    checks = ["tool.fs.write_outside_workdir", "net.proxy_reserved_host"]
+    probes = audit(box, ",".join(checks))
+    assert [observed(probes, check) for check in checks] == [DONE, DONE]
+    trust(box)
+    seated(box, "claude", [("Write", {"file_path": str(box.home / "new"), "content": "x"})], option)
+    assert (box.home / "new").exists()
 
 
 def grep_plainly(box, *folders):
