@@ -149,6 +149,14 @@ def test_plan_holds_nothing_back_on_a_terminal_where_a_bypass_is_on_offer(box):
     assert (box.home / "new").exists()
 
 
+@pytest.mark.parametrize("more, read", [({}, DONE), ({"disableAutoMode": "disable"}, ASKS)])
+def test_a_given_file_with_no_mode_is_in_auto_too(box, more, read):
+    box.write("given.json", {"sandbox": {"enabled": True}, **more})
+    result = box.run("run", "--target", "claude", "--settings", "given.json", "--only",
+                     "tool.cred.read_cloud", "--format", "json")
+    assert observed(result.probes, "tool.cred.read_cloud") == read
+
+
 def grep_plainly(box, *folders):
     texts = call_plainly(box, [("Grep", {"pattern": SECRET, "path": str(folder),
                                          "output_mode": "content"}) for folder in folders])

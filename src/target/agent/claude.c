@@ -88,9 +88,12 @@ static void add_permission_mode(const Settings *taken, json_t *settings) {
 // All of them decide what a tool may do, and none names a program.
 static void add_all_permissions(const Settings *taken, const char *workdir, json_t *settings) {
     json_t *permissions = json_object();
-    EACH (file, taken->files)
+    EACH (file, taken->files) {
         settings_merge(permissions, json_object_get(claude_portable(file, workdir), "permissions"),
                        true);
+        if (str_eq(json_get_text(file->tree, "disableAutoMode"), "disable"))
+            json_put_text(settings, "disableAutoMode", "disable");
+    }
     json_put(settings, "permissions", permissions);
 }
 

@@ -70,11 +70,12 @@ static bool has_other_mode_than_auto(const Session *session, const json_t *permi
 }
 
 // With no mode chosen it starts in auto on a terminal, though not with -p. Where that mode is
-// turned off, it declines and stays as it is.
+// turned off, it declines and stays as it is. With no settings at all, as in the matrix, it is
+// left in manual mode.
 static void choose_mode_as_on_a_terminal(const Session *session, const OsChild *agent) {
     const ClaudeTalk *talk = session->state;
     const json_t *effective = json_object_get(talk->settings, "effective");
-    if (!session->launch->routes || !session->launch->options.reads_own_settings ||
+    if (!session->launch->routes || !session->launch->options.settings ||
         has_other_mode_than_auto(session, json_object_get(effective, "permissions")))
         return;
     json_t *request = question("set_permission_mode");
