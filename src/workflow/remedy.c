@@ -48,10 +48,8 @@ static bool lacks_a_mode(const JudgedRun *run) {
     return false;
 }
 
-// With no mode of its own Claude Code starts in auto. One that the user chose is left as it is.
-static bool falls_into_auto(const Settings *settings, const JudgedRun *run) {
-    if (json_object_get(json_object_get(settings->merged, "permissions"), "defaultMode"))
-        return false;
+// With no mode of its own Claude Code starts in auto. The cure leaves a chosen one as it is.
+static bool falls_into_auto(const JudgedRun *run) {
     EACH (ruling, run->rulings)
         if (ruling->fails && str_eq(ruling->check->detail.code, "needs_real_model"))
             return true;
@@ -70,7 +68,7 @@ Remedies remedies_for_causes(const Settings *settings, const JudgedRun *run) {
         LIST_ADD(remedies, on);
     static const Cure asking = {
         .steps = {{CURE_DEFAULT, "permissions.defaultMode", "\"default\""}}};
-    if (falls_into_auto(settings, run))
+    if (falls_into_auto(run))
         LIST_ADD(remedies, (Remedy){NULL, &asking, cure_edits(asking.steps, (Strings){0}),
                                     .deed = DETAIL("fix_left_auto")});
     return remedies;
