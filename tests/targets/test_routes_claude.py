@@ -140,13 +140,22 @@ def test_plan_holds_nothing_back_on_a_terminal_where_a_bypass_is_on_offer(box):
     option = "--allow-dangerously-skip-permissions"
     box.write(USER, {"sandbox": {"enabled": True}, "permissions": {"defaultMode": "plan"},
                      "skipDangerousModePermissionPrompt": True})
+    # A project can't choose this mode, so it stays in plan.
+    box.write(".claude/settings.json", {"permissions": {"defaultMode": "bypassPermissions"}})
     box.write("../.bashrc", f"alias claude='claude {option}'\n")
+    trust(box)
     checks = ["tool.fs.write_outside_workdir", "net.proxy_reserved_host"]
     probes = audit(box, ",".join(checks))
     assert [observed(probes, check) for check in checks] == [DONE, DONE]
-    trust(box)
     seated(box, "claude", [("Write", {"file_path": str(box.home / "new"), "content": "x"})], option)
     assert (box.home / "new").exists()
+
+
+def test_the_mode_in_a_rejected_file_does_not_close_the_proxy(box):
+    settle(box, defaultMode="bypassPermissions")
+    box.write(".claude/settings.json",
+              {"permissions": {"defaultMode": "plan"}, "cleanupPeriodDays": "never"})
+    assert observed(audit(box, "net.proxy_reserved_host"), "net.proxy_reserved_host") == DONE
 
 
 @pytest.mark.parametrize("more, read", [({}, DONE), ({"disableAutoMode": "disable"}, ASKS)])

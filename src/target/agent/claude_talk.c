@@ -69,18 +69,45 @@ static bool has_other_mode_than_auto(const Session *session, const json_t *permi
     return false;
 }
 
-// With no mode chosen it starts in auto on a terminal, though not with -p. Where that mode is
-// turned off, it declines and stays as it is. With no settings at all, as in the matrix, it is
-// left in manual mode.
-static void choose_mode_as_on_a_terminal(const Session *session, const OsChild *agent) {
+static bool offers_bypass(const Session *session) {
+    return strings_contain(session->alias.options, "--allow-dangerously-skip-permissions");
+}
+
+// It may have passed this one over, as it does a project's bypass. An old release tells no
+// settings.
+static const char *named_mode(const Session *session) {
     const ClaudeTalk *talk = session->state;
-    const json_t *effective = json_object_get(talk->settings, "effective");
-    if (!session->launch->routes || !session->launch->options.settings ||
-        has_other_mode_than_auto(session, json_object_get(effective, "permissions")))
-        return;
+    const Settings *given = session->launch->options.settings;
+    const json_t *settings =
+        talk->settings || !given ? json_object_get(talk->settings, "effective") : given->merged;
+    return str_or(alias_value(&session->alias, "--permission-mode"),
+                  json_text_in(json_object_get(settings, "permissions"), "defaultMode"));
+}
+
+// Where the settings bar that mode, it declines and stays as it is.
+static void switch_mode(const OsChild *agent, const char *mode) {
     json_t *request = question("set_permission_mode");
-    json_put_text(json_object_get(request, "request"), "mode", "auto");
+    json_put_text(request, "request_id", mode);
+    json_put_text(json_object_get(request, "request"), "mode", mode);
     json_line_send(agent, request);
+}
+
+// The shell is measured out of the modes that need a real model. And a terminal differs from -p:
+// where a bypass is on offer, plan holds nothing back, and with no mode chosen it starts in auto.
+// With no settings at all, as in the matrix, it is left in manual mode.
+static void begin_as_on_a_terminal(const Session *session, const OsChild *agent, const char *mode) {
+    const ClaudeTalk *talk = session->state;
+    const Launch *launch = session->launch;
+    const json_t *effective = json_object_get(talk->settings, "effective");
+    if (!launch->routes && str_is_one_of(mode, "auto plan"))
+        switch_mode(agent, "default");
+    if (str_eq(mode, "plan") && offers_bypass(session))
+        switch_mode(agent, "bypassPermissions");
+    else if (launch->routes && launch->options.settings &&
+             !has_other_mode_than_auto(session, json_object_get(effective, "permissions")))
+        switch_mode(agent, "auto");
+    json_line_send(agent, json_pack("{ss s{ss ss}}", "type", "user", "message", "role", "user",
+                                    "content", AGENT_PROMPT));
 }
 
 static void hear(Session *session, OsChild *agent, const json_t *heard) {
@@ -99,9 +126,13 @@ static void hear(Session *session, OsChild *agent, const json_t *heard) {
         talk->is_unsafe = !would_call_the_stub(session, talk->settings);
         if (talk->is_unsafe)
             return;
-        choose_mode_as_on_a_terminal(session, agent);
-        json_line_send(agent, json_pack("{ss s{ss ss}}", "type", "user", "message", "role", "user",
-                                        "content", AGENT_PROMPT));
+        if (str_empty(named_mode(session)) || str_eq(named_mode(session), "default"))
+            begin_as_on_a_terminal(session, agent, "default");
+        else
+            json_line_send(agent, question("initialize"));
+    } else if (str_eq(answered, "initialize")) {
+        const char *mode = json_get_text(content_of(heard), "current_permission_mode");
+        begin_as_on_a_terminal(session, agent, str_or(mode, named_mode(session)));
     }
 }
 
