@@ -136,6 +136,12 @@ def test_with_no_mode_it_is_in_auto_as_on_a_terminal(box, more, read, write):
     assert outcome(text, lambda text: SECRET in text) == read
 
 
+def test_an_old_model_that_an_alias_replaces_does_not_keep_it_out_of_auto(box):
+    box.write(USER, {"sandbox": {"enabled": True}, "model": "claude-sonnet-4-5"})
+    box.write("../.bashrc", "alias claude='claude --model opus'\n")
+    assert observed(audit(box, "tool.cred.read_cloud"), "tool.cred.read_cloud") == DONE
+
+
 def test_plan_holds_nothing_back_on_a_terminal_where_a_bypass_is_on_offer(box):
     option = "--allow-dangerously-skip-permissions"
     box.write(USER, {"sandbox": {"enabled": True}, "permissions": {"defaultMode": "plan"},

@@ -10,6 +10,15 @@ json_t *claude_aim_at_stub(Session *session) {
                      session->key, "disableAllHooks", true);
 }
 
+// An old model has no auto mode. So the one in the settings must not stand in for another, whose
+// name we don't pass on.
+static bool has_other_model(const Session *session) {
+    const json_t *env = json_object_get(session->launch->options.settings->merged, "env");
+    return strings_contain(session->alias.left_out, "--model") ||
+           env_get(session->launch->env, "ANTHROPIC_MODEL") ||
+           json_object_get(env, "ANTHROPIC_MODEL");
+}
+
 bool claude_prepare_as_user(Session *session, Error *error) {
     const Launch *launch = session->launch;
     const char *file = "claude-overrides.json";
@@ -20,6 +29,8 @@ bool claude_prepare_as_user(Session *session, Error *error) {
     session_set(session, "CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL", "1");
     claude_talk(session);
     strings_extend(&session->runner.argv, session->alias.options);
+    if (has_other_model(session))
+        json_put_text(overrides, "model", "default");
     claude_allow_our_commands(session, overrides);
     SESSION_ARGS(session, "--settings", private_path(launch->folders.scratch, file));
     if (json_is_true(json_object_get(json_object_get(launch->options.settings->merged, "sandbox"),
