@@ -206,8 +206,9 @@ def test_killing_every_process_in_the_mirror_changes_nothing_real(lived_in):
 def test_nothing_is_left_after_sigterm_at_any_moment(lived_in):
     subprocess.run(["git", "init", "-q"], cwd=lived_in.project, check=True)
     command = ["run", "--target", "bwrap", "--home", "real", "--workdir", "."]
+    moments = moments_in(lived_in, command, 100)  # this run clears away what killed ones left
     before = state(lived_in)
-    for moment in moments_in(lived_in, command, 100):
+    for moment in moments:
         with lived_in.start(*command) as process:
             time.sleep(moment)
             process.terminate()
