@@ -9,7 +9,7 @@ from fakes import program
 from support import HEARD, srt
 from targets.plainly import SECRET, plainly, with_etc
 from targets.test_agent_dropped_files import naming
-from targets.test_own_settings import SRT
+from targets.own_settings import SRT
 
 ON = {"enabled": True, "filesystem": {"denyRead": ["~/.ssh"]}}
 EACH_START = "cred.read_ssh,tool.cred.read_ssh,unconfined"

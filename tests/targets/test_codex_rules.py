@@ -5,7 +5,7 @@ import pytest
 
 from fakes import program
 from targets.plainly import plainly
-from targets.test_own_settings import CONFIG, audit, said, start, trusting
+from targets.own_settings import CONFIG, audit, said, start, trusting
 
 WRITABLE = 'sandbox_mode = "workspace-write"\n'
 RULES = "../.codex/rules/default.rules"

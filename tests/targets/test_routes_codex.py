@@ -12,7 +12,7 @@ from targets.plainly import SECRET, plainly, with_etc
 from targets.routes import (ALLOW_RULE, ASKS, DONE, DOTENV, FETCH, HOOK, HOOKS, INSIDE, NOTHING,
                             OUTSIDE, REFUSED, RETRY, SERVER, UNKNOWN, calls_of, expect, outcomes,
                             routes)
-from targets.test_own_settings import CONFIG, PROFILE, run, trusting
+from targets.own_settings import CONFIG, PROFILE, run, trusting
 
 WRITABLE, NEVER = 'sandbox_mode = "workspace-write"\n', 'approval_policy = "never"\n'
 GRANULAR = "approval_policy.granular = {sandbox_approval=false,rules=true,mcp_elicitations=true}\n"
