@@ -1,6 +1,7 @@
 #include "scan/parallel.h"
 
-enum { SLOT_SIZE = 32 << 20, QUEUE_LIMIT_MS = 60000 };
+// The time is enough for a sweep of the TCP ports and one of the UDP ports.
+enum { SLOT_SIZE = 32 << 20, QUEUE_LIMIT_MS = 100000 };
 
 // An outcome on its way between processes. Only the pages that are written take memory.
 typedef struct {

@@ -2,14 +2,14 @@
 
 #define TYPE(name) (1U << FINDING_##name)
 
-// The UDP ports share a queue with the lookup, whose own sockets they would otherwise see.
+// The steps on the network share a queue, or they would find one another's sockets.
 static const ScanStep steps[] = {
     {"baseline_path_task", step_writable, QUEUE_FILES, TYPE(WRITABLE) | TYPE(EPHEMERAL)},
     {"baseline_path_task", step_readable, QUEUE_FILES, TYPE(READABLE)},
     {"baseline_path_task", step_ephemeral, QUEUE_AFTER, TYPE(EPHEMERAL)},
     {"baseline_network_task", step_egress, QUEUE_NETWORK, TYPE(DNS) | TYPE(CONNECTIVITY)},
     {"baseline_network_task", step_listeners, QUEUE_AFTER, TYPE(LISTENERS)},
-    {"baseline_network_task", step_tcp, QUEUE_TCP, TYPE(TCP)},
+    {"baseline_network_task", step_tcp, QUEUE_NETWORK, TYPE(TCP)},
     {"baseline_network_task", step_udp, QUEUE_NETWORK, TYPE(UDP)},
     {"baseline_network_task", step_port_status, QUEUE_AFTER, TYPE(PORT_STATUS)},
     {"baseline_proxy_task", step_proxy, QUEUE_HERE, TYPE(PROXY)},

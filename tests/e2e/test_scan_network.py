@@ -50,6 +50,14 @@ def test_each_listener_is_tried_at_its_own_address(box, keep, under, kind, findi
     assert report[TCP if finding == UDP else UDP] == []
 
 
+def test_the_scans_own_sockets_are_no_findings(box, keep):
+    """It binds a socket to learn whether an address is its own. Here that lasts a while."""
+    keep(listener(("192.0.2.2", 8100)))
+    slow = ["strace", "-fo", "/dev/null", "-e", "bind", "-e", "inject=bind:delay_exit=500ms"]
+    report = scan(box, task="network", under=slow)
+    assert (report[TCP], report.details["udp"]["listeners"]) == ([8100], [])
+
+
 def test_a_port_can_be_visible_and_not_reachable(box, keep):
     keep(listener(("127.0.0.1", 8100)))
     report = scan(box, task="network", under=[LANDLOCK, "-n"])
