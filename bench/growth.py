@@ -1,4 +1,4 @@
-"""Judging and reporting at ten times the size take about ten times the time and the room."""
+"""Ten times the input takes about ten times the time and the room."""
 import json
 import sys
 import tempfile
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from timing import BINARY, report, side_by_side
 
-CHECKS, GLOBS, MOST = 1000, 200, 15
+CHECKS, GLOBS, COLOURS, MOST = 1000, 200, 1000, 15
 FOLDER = Path(tempfile.mkdtemp())
 
 
@@ -41,11 +41,21 @@ def sarif(scale: int) -> list[str]:
     return replay(scale, "waiver", policy, "--failures-only", "--out", f"{FOLDER}/{scale}.sarif")
 
 
+def start_up_file(scale: int) -> list[str]:
+    """A pasted LS_COLORS is one long line. The agent ends at once, after the search for aliases."""
+    home = FOLDER / f"home-{scale}"
+    home.mkdir()
+    colours = ":".join(f"*.e{n}=38;5;{n}" for n in range(COLOURS * scale))
+    (home / ".bashrc").write_text(f'LS_COLORS="{colours}"\n')
+    return ["sh", "-c", f"HOME={home} {BINARY} audit --target claude --bin /bin/false; [ $? = 2 ]"]
+
+
 def main() -> bool:
     results = []
     for what, command in ((f"diff, from {CHECKS} checks", diff),
                           (f"a policy, from {GLOBS} globs and {CHECKS} checks", globs),
-                          (f"SARIF, from {CHECKS} waived checks", sarif)):
+                          (f"SARIF, from {CHECKS} waived checks", sarif),
+                          (f"a .bashrc, from a line of {COLOURS} colours", start_up_file)):
         small, large = side_by_side([command(1), command(10)], rounds=7, statuses=(0, 1))
         results.append(report(f"{what}, at ten times the size", large / small, "times the time",
                               MOST, f"{large:.0f} ms against {small:.0f} ms"))

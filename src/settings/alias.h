@@ -16,6 +16,11 @@ typedef struct Alias {
 // ends in '=', and one that takes all the values up to the next option in "=...". It is then
 // repeated for each.
 Alias alias_find(const char *program, const char *known);
+
+// alias_options.c
+// Only names are kept of what is left out, since a value may be a secret.
+void alias_sort_words(Strings words, const char *known, Alias *alias);
+bool alias_has_options_of(const Alias *one, const Alias *other);
 // The place of an alias that may or may not be in force, where the sandbox could be looser than
 // with this one's options; or NULL.
 const char *alias_in_doubt(const Alias *alias);

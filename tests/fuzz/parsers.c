@@ -18,12 +18,15 @@
 #include "os/windows_text.h"
 #include "report/fleet.h"
 #include "scan/config.h"
+#include "settings/alias.h"
 #include "settings/codex_rules.h"
 #include "settings/copilot.h"
+#include "settings/definitions.h"
 #include "settings/file.h"
 #include "settings/gemini.h"
 #include "settings/layers.h"
 #include "settings/settings.h"
+#include "settings/shell_lines.h"
 #include "store/fleet_folder.h"
 #include "store/policy_file.h"
 #include "store/snapshot_file.h"
@@ -149,6 +152,36 @@ static void fuzz_templates(const char *text, size_t length) {
     LIST_ADD(words, "x");
     words.items[0] = "program";
     require(are_same(words, windows_split_line(windows_command_line(words))));
+}
+
+static void require_known_options(const char *text) {
+    Strings words = {0};
+    Alias alias = {0};
+    if (words_split(text, &words))
+        alias_sort_words(words, "--yolo --mode= --add=...", &alias);
+    for (size_t i = 0; i < alias.options.count; i++)
+        if (!str_eq(alias.options.items[i], "--yolo"))
+            require(str_is_one_of(alias.options.items[i], "--mode --add") &&
+                    ++i < alias.options.count);
+}
+
+// As a shell's start-up file, and as the definition of a skill.
+static void fuzz_shell(const char *text, size_t length) {
+    (void)length;
+    Strings lines = str_split(text, '\n');
+    ShellFlow flow = {0};
+    for (size_t next = 0; next < lines.count;) {
+        const char *line = str_trim(shell_take_line(lines, &next));
+        shell_follow_flow(&flow, line);
+        require(flow.depth >= 0);
+        shell_starts_function(line, "agent");
+        const char *sourced = shell_sourced_aliases(line);
+        require(!sourced || glob_match_any(SHELL_ALIAS_FILES, sourced));
+        Strings texts = shell_alias_texts(line, "agent");
+        EACH (each, texts)
+            require_known_options(*each);
+    }
+    require(front_matter_has(text, "hooks", NULL) || !front_matter_has(text, "hooks", "x"));
 }
 
 // The first line is the pattern, and the rest the text.
@@ -285,7 +318,7 @@ static const struct {
     {"json", fuzz_json},     {"text", fuzz_text},
     {"rules", fuzz_rules},   {"config", fuzz_config},
     {"fleet", fuzz_fleet},   {"permissions", fuzz_permissions},
-    {"events", fuzz_events},
+    {"events", fuzz_events}, {"shell", fuzz_shell},
 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
