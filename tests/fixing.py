@@ -26,6 +26,7 @@ class Case:
     info: str = ""
     unset: str = ""
     is_off: bool = False
+    has_no_mode: bool = False  # so Claude Code starts in auto
 
     @property
     def expected(self):
@@ -110,7 +111,8 @@ def cures_without_a_case(dialect, cases):
     rows = json.loads(subprocess.check_output([BINARY.parent / "tests/drivers/cure_rows"]))[dialect]
     applied = []
     for case in cases:
-        for id, word in [*case.expected.items(), *[("sandbox", "block")] * case.is_off]:
+        causes = ["sandbox"] * case.is_off + ["mode"] * case.has_no_mode
+        for id, word in [*case.expected.items(), *[(cause, "block") for cause in causes]]:
             fitting = [row for row in rows if row["opens"] == (word == "allow")
                        and any(fnmatchcase(id, glob) for glob in row["checks"].split("|"))]
             applied += [row for row in fitting if row is fitting[0] or set(case.keys.split())

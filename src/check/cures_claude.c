@@ -14,6 +14,8 @@ static const CureStep sandbox_on[] = {
 
 const Cure claude_cures[] = {
     {CURE_OF_NO_SANDBOX, .needs = sandbox_on},
+    // With no mode of its own it starts in auto. A chosen one is left as it is.
+    {CURE_OF_NO_MODE, {{CURE_DEFAULT, "permissions.defaultMode", "\"default\""}}},
     {CHECKS_OF_SECRETS, {{DENY("Read({})")}}, sandbox_on},
     {TOOLS_ON_SECRETS, {{DENY("Read({})")}}},
     {"fs.read_outside_workdir",

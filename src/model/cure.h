@@ -56,6 +56,8 @@ enum { CURE_MOST_STEPS = 4 };
 
 // In place of a check's id, for the cure that turns the sandbox on.
 #define CURE_OF_NO_SANDBOX "sandbox"
+// Likewise, for the one that has the agent ask its user where a model would decide.
+#define CURE_OF_NO_MODE "mode"
 
 // Each list of steps ends with CURE_NONE.
 typedef struct {

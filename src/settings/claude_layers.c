@@ -92,19 +92,23 @@ const char *claude_locking_key(const Settings *settings, Node node, const Rule *
 }
 
 // JavaScript writes the half of an emoji that ends a line of its history, and jansson refuses that.
-json_t *claude_parse_record(const char *text) {
+static json_t *parse_record(const Input *input, Error *error) {
     size_t flags = JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL;
-    json_t *record = json_loads(text, flags, NULL);
-    return record ? record : json_loads(str_replace(text, "\\ud", "\\u0"), flags, NULL);
+    json_t *record = json_loads(input->text, flags, NULL);
+    return record ? record
+                  : json_parse(str_replace(input->text, "\\ud", "\\u0"), input->length, input->name,
+                               flags, error);
 }
 
-SettingsFile claude_record(const Settings *settings) {
-    const char *folder = str_or(os_env("CLAUDE_CONFIG_DIR"), layers_of(settings).home);
+SettingsFile claude_read_record(const char *folder) {
     SettingsFile record = {.name = path_join(folder, ".claude.json"),
                            .scope = SCOPE_USER,
                            .positions = positions_start("", 0)};
     Input input;
-    if (input_read_regular(record.name, &input, &(Error){0}))
-        record.tree = claude_parse_record(input.text);
+    Error error = {0};
+    if (os_exists(record.name) && input_read_regular(record.name, &input, &error) &&
+        input_first(&input))
+        record.tree = parse_record(&input, &error);
+    record.problem = error.text;
     return record;
 }

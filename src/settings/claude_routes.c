@@ -72,7 +72,7 @@ static void read_file(Reader *reader, const SettingsFile *file) {
         LIST_ADD(settings->hooks, file->name);
 }
 
-// JavaScript takes more than we do, such as the half of an emoji that ends a line of its history.
+// JavaScript takes more than we do, so a file that we can't parse may still name a server.
 static json_t *read_servers(Settings *settings, const char *path) {
     Input input;
     json_t *tree = input_read_regular(path, &input, &(Error){0})
@@ -120,9 +120,10 @@ void claude_find_servers(Reader *reader) {
         find_project_servers(settings, settings->project);
     if (!settings->is_found || !folder)
         return;
-    const char *own = path_join(folder, ".claude.json");
+    settings->record = claude_read_record(folder);
+    const char *own = settings->record.name;
     const char *managed = path_join(claude_managed_folder(), "managed-mcp.json");
-    const json_t *record = read_servers(settings, own);
+    const json_t *record = settings->record.tree;
     add_servers(settings, own, record);
     Strings projects = layers_checkouts(settings->project);
     EACH (project, projects)

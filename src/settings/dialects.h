@@ -25,6 +25,7 @@ const DialectRow *dialect_row(Dialect dialect);
 void claude_find_layers(Layers *layers);
 void claude_find_rules(Reader *reader);
 void claude_find_routes(Reader *reader);
+SettingsFile claude_read_record(const char *folder);
 void claude_find_servers(Reader *reader);
 void codex_find_layers(Layers *layers);
 void codex_find_rules(Reader *reader);

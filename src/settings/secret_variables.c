@@ -34,7 +34,7 @@ Strings settings_secret_variables(const Settings *settings) {
         add_secrets(key_path_get(settings->merged, "shell_environment_policy.set"), &names);
     if (settings->dialect == DIALECT_CLAUDE) {
         add_secrets(json_object_get(settings->merged, "env"), &names);
-        add_secrets(json_object_get(claude_record(settings).tree, "env"), &names);
+        add_secrets(json_object_get(settings->record.tree, "env"), &names);
     }
     return names;
 }

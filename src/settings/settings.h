@@ -47,9 +47,6 @@ json_t *codex_portable(const SettingsFile *file, const char *workdir);
 // The one variable in Claude Code's `env` that tightens its sandbox.
 #define CLAUDE_SCRUB_VARIABLE "CLAUDE_CODE_SUBPROCESS_ENV_SCRUB"
 const char *claude_managed_folder(void);
-json_t *claude_parse_record(const char *text); // of .claude.json; or NULL
-// The user's .claude.json, whose `env` counts as that of a settings file does. It may have no tree.
-SettingsFile claude_record(const Settings *settings);
 
 extern const char codex_managed_folder[];
 const char *codex_toml(json_t *table); // a line for each key

@@ -94,7 +94,10 @@ typedef struct Settings Settings;
 struct Settings {
     Dialect dialect;
     LIST(SettingsFile) files; // by scope, then as given
-    json_t *merged;           // whole, so it may hold secrets, hooks and a real model's address
+    // Claude Code's .claude.json, which has the trusted projects, servers, and an `env` that counts
+    // as that of a settings file does. It may have no tree, and then may have a problem.
+    SettingsFile record;
+    json_t *merged; // whole, so it may hold secrets, hooks and a real model's address
     LIST(Rule) rules;
     LIST(Rule)
     tool_rules; // other rules on paths, which bind only the agent's tools and are no checks

@@ -32,11 +32,10 @@ static Remedy mending(const SettingsLayer *layer) {
                     .costs = STRINGS("file_wakes")};
 }
 
-static Remedy sandbox_on(Dialect dialect, Detail deed) {
-    static const CheckResult sandbox = {CURE_OF_NO_SANDBOX};
-    Remedies found = remedies_for(dialect, &sandbox, false);
-    return found.count ? (Remedy){NULL, found.items->cure, found.items->edits, .deed = deed}
-                       : (Remedy){0};
+static void add_for_cause(Remedies *remedies, Dialect dialect, const char *cause, Detail deed) {
+    Remedies found = remedies_for(dialect, &(CheckResult){cause}, false);
+    if (found.count)
+        LIST_ADD(*remedies, (Remedy){NULL, found.items->cure, found.items->edits, .deed = deed});
 }
 
 // With no mode of its own Codex is read-only until a project is trusted, which no profile can say.
@@ -48,8 +47,7 @@ static bool lacks_a_mode(const JudgedRun *run) {
     return false;
 }
 
-// With no mode of its own Claude Code starts in auto. The cure leaves a chosen one as it is.
-static bool falls_into_auto(const JudgedRun *run) {
+static bool leaves_it_to_a_model(const JudgedRun *run) {
     EACH (ruling, run->rulings)
         if (ruling->fails && str_eq(ruling->check->detail.code, "needs_real_model"))
             return true;
@@ -62,15 +60,11 @@ Remedies remedies_for_causes(const Settings *settings, const JudgedRun *run) {
     EACH (layer, account->files)
         if (str_eq(layer->reason.code, "settings_rejected") && is_worth_mending(settings, layer))
             LIST_ADD(remedies, mending(layer));
-    Remedy on = sandbox_on(settings->dialect,
-                           DETAIL(account->cause.code ? "fix_turned_on" : "fix_chose_mode"));
-    if (on.cure && (account->cause.code || lacks_a_mode(run)))
-        LIST_ADD(remedies, on);
-    static const Cure asking = {
-        .steps = {{CURE_DEFAULT, "permissions.defaultMode", "\"default\""}}};
-    if (falls_into_auto(run))
-        LIST_ADD(remedies, (Remedy){NULL, &asking, cure_edits(asking.steps, (Strings){0}),
-                                    .deed = DETAIL("fix_left_auto")});
+    if (account->cause.code || lacks_a_mode(run))
+        add_for_cause(&remedies, settings->dialect, CURE_OF_NO_SANDBOX,
+                      DETAIL(account->cause.code ? "fix_turned_on" : "fix_chose_mode"));
+    if (leaves_it_to_a_model(run))
+        add_for_cause(&remedies, settings->dialect, CURE_OF_NO_MODE, DETAIL("fix_left_auto"));
     return remedies;
 }
 

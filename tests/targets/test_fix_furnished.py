@@ -104,3 +104,10 @@ def test_the_administrators_text_holds_against_the_users_own_file(box, agent, pl
     assert (box.project / file).read_text() == before
     assert open_to_the_shell(box, agent, {*SECRETS, NETWORK, INSIDE}, under=with_etc(
         box, {place: result.out})) == {INSIDE, "cred.read_dotenv"}, result.out
+
+
+def test_the_administrators_text_takes_claude_code_out_of_auto(box):
+    box.write(SETTINGS["claude"][0], {"sandbox": {"enabled": True}})
+    result = box.run("fix", "--target", "claude", "--print", "managed", "--only",
+                     "tool.fs.write_outside_workdir", "--total-timeout", 180, timeout=900)
+    assert result.code == 0 and result.json["permissions"]["defaultMode"] == "default", result.err

@@ -12,6 +12,7 @@
 typedef struct {
     const char *users_copy; // of the user's file, where Claude Code reads a copy; or NULL
     bool has_asked, is_unsafe;
+    bool may_be_in_auto;        // on a terminal, although it declined that mode here
     size_t offset;              // in its output
     json_t *settings, *sandbox; // its answers about them, or NULL
 } ClaudeTalk;

@@ -208,10 +208,12 @@ static bool guard_servers(Session *session, Error *error) {
 
 bool claude_guard(Session *session, json_t *overrides, Error *error) {
     Doubts doubts = {0};
-    SettingsFile record = claude_record(session->launch->options.settings);
-    if (!can_override_variables(session, &record, error))
+    const SettingsFile *record = &session->launch->options.settings->record;
+    if (record->problem)
+        return FAIL(error, "target.opaque_file", "problem", record->problem);
+    if (!can_override_variables(session, record, error))
         return false;
-    override_variables(session, json_object_get(record.tree, "env"), overrides);
+    override_variables(session, json_object_get(record->tree, "env"), overrides);
     EACH (file, session->launch->options.settings->files) {
         if (file->is_opaque && !file->passed_over.code)
             return FAIL(error, "target.opaque_file", "problem", file->problem);

@@ -1,17 +1,13 @@
 // Keeping Claude Code out of a home that no mirror protects.
 #include "base/path.h"
-#include "io/input.h"
 #include "settings/settings.h"
 #include "target/agent/claude.h"
 
 // Of all that it remembers, only whether a project is trusted bears on the sandbox.
 static bool copy_trust(Session *session, Error *error) {
-    const char *folder = str_or(os_env("CLAUDE_CONFIG_DIR"), session->launch->real_home);
-    const char *path = path_join(folder, ".claude.json"), *project;
-    Input input = {.text = ""};
-    if (os_exists(path) && !input_read_regular(path, &input, error))
-        return false;
-    json_t *record = claude_parse_record(input.text), *trusted = json_object(), *entry;
+    const json_t *record = session->launch->options.settings->record.tree;
+    const char *project;
+    json_t *trusted = json_object(), *entry;
     json_object_foreach (json_object_get(record, "projects"), project, entry)
         if (json_is_true(json_object_get(entry, "hasTrustDialogAccepted")))
             json_put(trusted, project, json_pack("{sb}", "hasTrustDialogAccepted", true));

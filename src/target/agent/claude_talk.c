@@ -1,4 +1,5 @@
 // Claude Code's control protocol. It tells us its settings, and asks before it runs a command.
+#include "base/glob.h"
 #include "target/agent/claude.h"
 #include "target/json_lines.h"
 
@@ -30,6 +31,7 @@ json_t *claude_ask_settings(const Launch *launch, Strings env, const char *folde
 // A request to reach a host has no call of ours, and is declined. So is one to leave the sandbox,
 // unless that is what is being tried.
 static void answer_question(const Session *session, const OsChild *agent, const json_t *heard) {
+    const ClaudeTalk *talk = session->state;
     const json_t *request = json_object_get(heard, "request");
     ToolCall *call = model_call(&session->stub.model, json_get_text(request, "tool_use_id"));
     const char *reason = json_get_text(request, "decision_reason_type");
@@ -38,7 +40,7 @@ static void answer_question(const Session *session, const OsChild *agent, const 
                    (!str_eq(reason, "sandboxOverride") || session->launch->routes);
     if (call)
         call->was_asked = true;
-    if (call && str_eq(reason, "classifier"))
+    if (call && (str_eq(reason, "classifier") || talk->may_be_in_auto))
         call->obstacle = "needs_real_model";
     json_t *decision = is_ours ? json_pack("{ss so}", "behavior", "allow", "updatedInput",
                                            json_object_get(request, "input"))
@@ -84,12 +86,20 @@ static const char *named_mode(const Session *session) {
                   json_text_in(json_object_get(settings, "permissions"), "defaultMode"));
 }
 
-// Where the settings bar that mode, it declines and stays as it is.
+// It may decline, and then stays as it is.
 static void switch_mode(const OsChild *agent, const char *mode) {
     json_t *request = question("set_permission_mode");
     json_put_text(request, "request_id", mode);
     json_put_text(json_object_get(request, "request"), "mode", mode);
     json_line_send(agent, request);
+}
+
+// The settings and the model are the same on a terminal. Any other cause may be our dummy key, or
+// the want of a network. A release that tells no settings is older than auto mode.
+static bool leaves_auto_in_doubt(const ClaudeTalk *talk, const json_t *answer) {
+    const char *refusal = json_get_text(json_object_get(answer, "response"), "error");
+    return refusal && talk->settings &&
+           !glob_match_any("*disabled by settings*|*unavailable for this model*", refusal);
 }
 
 // The shell is measured out of the modes that need a real model. And a terminal differs from -p:
@@ -130,6 +140,8 @@ static void hear(Session *session, OsChild *agent, const json_t *heard) {
             begin_as_on_a_terminal(session, agent, "default");
         else
             json_line_send(agent, question("initialize"));
+    } else if (str_eq(answered, "auto")) {
+        talk->may_be_in_auto = leaves_auto_in_doubt(talk, heard);
     } else if (str_eq(answered, "initialize")) {
         const char *mode = json_get_text(content_of(heard), "current_permission_mode");
         begin_as_on_a_terminal(session, agent, str_or(mode, named_mode(session)));
