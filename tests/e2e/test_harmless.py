@@ -213,6 +213,8 @@ def test_nothing_is_left_after_sigterm_at_any_moment(lived_in):
             time.sleep(moment)
             process.terminate()
             process.communicate()
+        # At once, since the next run would clear it away.
+        assert mocks.files_under(lived_in.home, lived_in.runtime) == before[0], moment
     assert state(lived_in) == before and list(Path("/dev/shm").glob("sem.*")) == []
 
 
