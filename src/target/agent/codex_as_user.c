@@ -4,6 +4,7 @@
 #include "base/glob.h"
 #include "base/path.h"
 #include "settings/codex_rules.h"
+#include "settings/layers.h"
 #include "settings/secret_variables.h"
 #include "target/agent/codex.h"
 #include "target/agent/git_config.h"
@@ -42,7 +43,7 @@ static const char *type_of_layer(const json_t *layer) {
     return json_text_in(json_object_get(layer, "name"), "type");
 }
 
-static json_t *layers_of(const Session *session) {
+static json_t *found_layers(const Session *session) {
     return json_object_get(found_in(session)->answer, "layers");
 }
 
@@ -102,7 +103,7 @@ static bool guard_managed(const Session *session, const char *path, json_t *conf
 static bool guard_layers(const Session *session, json_t *overrides, Error *error) {
     json_t *layer;
     size_t index;
-    json_array_foreach (layers_of(session), index, layer) {
+    json_array_foreach (found_layers(session), index, layer) {
         json_t *config = json_object_get(layer, "config");
         const char *type = type_of_layer(layer), *path = file_of_layer(layer);
         if (json_get_text(layer, "disabledReason") || str_is_one_of(type, "user sessionFlags"))
@@ -149,7 +150,7 @@ static const json_t *layer_for(const Session *session, const SettingsFile *file)
     const char *path = codex_is_config(file) ? file->name : path_join(folder, "config.toml");
     const json_t *layer;
     size_t index;
-    json_array_foreach (layers_of(session), index, layer)
+    json_array_foreach (found_layers(session), index, layer)
         if (str_eq(type_of_layer(layer), "user")
                 ? file->scope == SCOPE_USER && str_eq(path_name(path), "config.toml")
                 : str_eq(file_of_layer(layer), path))
@@ -164,6 +165,21 @@ static void lay_over(json_t *merged, const json_t *config) {
         json_object_del(merged, "default_permissions");
     }
     settings_merge(merged, config, false);
+}
+
+// On a terminal it then asks for no trust, and is not read-only as `codex exec` is. An empty .git
+// makes no repository.
+static bool writes_without_trust(const Settings *settings, const json_t *users) {
+    Strings checkouts = layers_checkouts(settings->project);
+    EACH (top, checkouts) {
+        const char *git = path_join(*top, ".git");
+        if (os_exists(os_is_folder(git) ? path_join(git, "HEAD") : git))
+            return false;
+    }
+    const char *key;
+    return !codex_deciding_file(settings, &key) &&
+           !json_object_size(
+               key_paths_copy(users, "sandbox_mode default_permissions sandbox_workspace_write"));
 }
 
 // The app server takes no --profile, so a profile's file is laid over config.toml here.
@@ -183,8 +199,10 @@ static bool write_users_config(const Session *session, Error *error) {
                            error))
             return false;
     }
+    bool writes = writes_without_trust(launch->options.settings, merged);
+    json_put_text(merged, "sandbox_mode", writes ? "workspace-write" : NULL);
     return private_make_folders(session->home, ".codex", error) &&
-           (!launch->routes ||
+           (!(launch->routes || writes) ||
             session_write(session, ".codex/config.toml", codex_toml(merged), error));
 }
 
@@ -216,7 +234,7 @@ static bool ask_for_layers(Session *session, Error *error) {
     if (!codex_try_config(launch, session->runner.env, bytes, launch->workdir, &found->answer,
                           error))
         return false;
-    return layers_of(session) || FAIL(error, "target.no_layers", "agent", "Codex");
+    return found_layers(session) || FAIL(error, "target.no_layers", "agent", "Codex");
 }
 
 // `codex exec` takes no approval policy: it never asks.
