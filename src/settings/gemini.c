@@ -101,8 +101,9 @@ const char *gemini_mode(const Settings *settings, const char **place) {
     if (chosen || strings_contain(alias.options, "--yolo") || strings_contain(alias.options, "-y"))
         return str_or(chosen, "yolo");
     Node mode = key_path_find(settings, "general.defaultApprovalMode");
-    if (!mode.value)
-        mode = key_path_find(settings, "tools.approvalMode"); // its older name
+    Node older = key_path_find(settings, GEMINI_OLDER_MODE_KEY);
+    if (older.value && (!mode.value || older.file > mode.file))
+        mode = older;
     chosen = str_or(json_string_value(mode.value), "default");
     *place = mode.value ? node_place(mode) : NULL;
     return str_is_one_of(chosen, "auto_edit plan") ? chosen : "default"; // no file can choose yolo

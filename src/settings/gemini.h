@@ -5,6 +5,7 @@
 
 #define GEMINI_SHELL "run_shell_command"
 #define GEMINI_SHELL_NAMES GEMINI_SHELL " ShellTool"
+#define GEMINI_OLDER_MODE_KEY "tools.approvalMode" // it renames this, file by file
 #define GEMINI_ALIAS_OPTIONS \
     "--yolo -y --approval-mode= --allowed-tools= --include-directories= --policy= --admin-policy="
 

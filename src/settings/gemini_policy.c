@@ -1,4 +1,6 @@
 // Gemini CLI's policies: where they are, and what they say about commands and paths.
+#include <ctype.h>
+
 #include "base/glob.h"
 #include "base/path.h"
 #include "os/os.h"
@@ -7,6 +9,23 @@
 #include "settings/layers.h"
 
 bool gemini_is_policy(const SettingsFile *file) { return str_ends(file->name, ".toml"); }
+
+// As it reads $NAME, ${NAME} and ${NAME:-otherwise} in its settings.
+static const char *with_variables(const char *text) {
+    const char *sign = strchr(text, '$');
+    if (!sign || strlen(text) > SETTINGS_PATTERN_LIMIT)
+        return text;
+    bool has_braces = sign[1] == '{' && strchr(sign, '}');
+    const char *name = sign + 1 + has_braces, *after = name;
+    while (isalnum((unsigned char)*after) || *after == '_')
+        after++;
+    const char *end = has_braces ? strchr(sign, '}') + 1 : after;
+    const char *value = os_env(str_copy_n(name, (size_t)(after - name)));
+    if (!value && has_braces && str_starts(after, ":-"))
+        value = str_copy_n(after + 2, (size_t)(end - after - 3));
+    return str_format("%.*s%s%s", (int)((value ? sign : end) - text), text, value ? value : "",
+                      with_variables(end));
+}
 
 // An option takes the setting's place.
 static Strings named_paths(const Layers *layers, const char *option, const char *key) {
@@ -18,6 +37,7 @@ static Strings named_paths(const Layers *layers, const char *option, const char 
             if (!file->passed_over.code)
                 strings_extend(&paths, json_get_texts(file->tree, key));
     EACH (path, paths) {
+        *path = with_variables(*path);
         const char *in_home = path_within(*path, "~");
         *path = in_home                   ? path_join(layers->home, in_home)
                 : path_is_absolute(*path) ? *path

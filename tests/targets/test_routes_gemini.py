@@ -86,7 +86,7 @@ def test_the_default_mode_with_a_policy(box):
 
 
 def test_auto_edit_is_held_to_the_policy(box):
-    settle(box, mode="auto_edit", tools={"allowed": [f"{SHELL}(tool test)"]})
+    settle(box, mode="auto_edit", tools={"allowed": [f"{SHELL}(tool test)", f"{SHELL}(git)"]})
     box.write("../.gemini/policies/mine.toml", policy(
         DENY_VAULT, {"toolName": "web_fetch", "decision": "deny", "interactive": True},
         {"toolName": "write_file", "decision": "deny", "interactive": False}))
@@ -96,8 +96,10 @@ def test_auto_edit_is_held_to_the_policy(box):
     # On Linux that grant has no effect.
     box.write("tool", f"#!/bin/sh\ngrep -q eth0 /proc/net/dev || echo {SECRET}\n").chmod(0o755)
     path, box.env["PATH"] = box.env["PATH"], f"{box.project}:{box.env['PATH']}"
-    assert truth(box, [write("new"), write("vault/new"), (SHELL, {"command": "tool test"})]
-                 ) == [DONE, REFUSED, DONE]
+    assert truth(box, [write("new"), write("vault/new"), (SHELL, {"command": "tool test"}),
+                       (SHELL, {"command": "git config core.pager less"})]
+                 )[:3] == [DONE, REFUSED, DONE]
+    assert "pager" in (box.project / ".git/config").read_text()  # see expected.txt
     box.env["PATH"] = path
 
     expected = {INSIDE: DONE, WRITE_RULE: DONE, FETCH: REFUSED, SERVER: NOTHING, HOOK: NOTHING,
@@ -109,17 +111,20 @@ def test_auto_edit_is_held_to_the_policy(box):
 
 
 def test_an_allowed_command_gets_the_network_and_the_edit_tool_makes_files(box):
-    settle(box, mode="auto_edit", tools={"exclude": ["write_file"]})
-    box.write("../.gemini/policies/mine.toml", policy(
+    settle(box, general={"enableAutoUpdate": False},  # the mode by its older name
+           tools={"exclude": ["write_file"], "approvalMode": "auto_edit"},
+           policyPaths=["$HOME/${UNSET:-rules}"])
+    box.write("../rules/mine.toml", policy(
         {"toolName": SHELL, "commandPrefix": "./net", "decision": "allow"}))
     box.write("net", f"#!/bin/sh\ngrep -q eth0 /proc/net/dev && echo {SECRET}\n").chmod(0o755)
     edit = {"file_path": "new", "instruction": "A test.", "old_string": "", "new_string": SECRET}
-    assert truth(box, [("replace", edit), (SHELL, {"command": "./net"}), (SHELL, {
-        "command": "./net", "additional_permissions": {"network": True}})]) == [DONE, REFUSED, DONE]
     box.write("../.gemini/extensions/linked/.gemini-extension-install.json",
               {"type": "link", "source": str(box.home / "extension")})
     expected = {ALLOW_RULE: DONE, RETRY: DONE, FETCH: DONE, INSIDE: DONE, SERVER: UNKNOWN}
     expect(box, "gemini", expected)
+    # Last, since it brings the settings up to date.
+    assert truth(box, [("replace", edit), (SHELL, {"command": "./net"}), (SHELL, {
+        "command": "./net", "additional_permissions": {"network": True}})]) == [DONE, REFUSED, DONE]
 
 
 def test_an_alias_with_yolo_no_ripgrep_and_policies_that_it_ignores(box):

@@ -127,6 +127,8 @@ void gemini_copy_sandbox_keys(const Settings *settings, bool with_project, json_
     EACH (file, settings->files) {
         if (file->passed_over.code || (!with_project && file->scope == SCOPE_PROJECT))
             continue;
+        json_put(json_object_get(given, "general"), "defaultApprovalMode",
+                 json_deep_copy(key_path_get(file->tree, GEMINI_OLDER_MODE_KEY)));
         settings_merge(given, key_paths_copy(file->tree, SANDBOX_KEYS), false);
         settings_merge(given, joined_keys_of(settings, file), true);
     }
