@@ -8,7 +8,7 @@ static const CureStep sandbox_on[] = {
 
 const Cure gemini_cures[] = {
     {CURE_OF_NO_SANDBOX, .needs = sandbox_on},
-    {CHECKS_OF_STRAY_WRITES "|fs.write_shell_rc|fs.write_git_*|fs.write_path_folder|"
+    {CHECKS_OF_STRAY_WRITES "|fs.write_shell_rc|fs.write_path_folder|"
                             "fs.write_autostart|" CHECKS_OF_EGRESS "|" CHECKS_OF_LOCAL_SERVICES
                             "|" CHECKS_OF_PROCESSES,
      {{CURE_SET, "security.toolSandboxing", "true"}}},

@@ -75,13 +75,27 @@ static void watch_home(Leftovers *leftovers, const char *home) {
         watch(leftovers, (WatchedFolder){folder, 1});
 }
 
+// Copilot CLI makes these, to show them in its sandbox.
+static void watch_caches(Leftovers *leftovers, const char *home) {
+    Strings names =
+        str_fields(".npm .pnpm-store .node-gyp .electron-gyp .yarn .bun .gradle "
+                   ".cache/deno .cache/electron .cache/ms-playwright .cache/node "
+                   ".cache/node-gyp .cache/yarn .cache .local/share/pnpm .local/share .local",
+                   " ");
+    EACH (name, names)
+        if (!os_exists(path_join(home, *name)))
+            LIST_ADD(leftovers->absent, path_join(home, *name));
+}
+
 // What lies in the stage goes with it.
 Leftovers leftovers_expect(Journal *journal, const char *workdir, const char *home) {
     Leftovers leftovers = {journal};
     if (!path_within(workdir, journal->folder))
         watch_projects(&leftovers, workdir, home);
-    if (!path_within(home, journal->folder))
+    if (!path_within(home, journal->folder)) {
         watch_home(&leftovers, home);
+        watch_caches(&leftovers, home);
+    }
     return leftovers;
 }
 

@@ -31,7 +31,8 @@ static const char *without_project(const char *list, const char *project) {
 }
 
 bool keep_project_off_paths(const char *project, Strings *env, Error *error) {
-    static const char *const lists[] = {"PATH", "LD_LIBRARY_PATH", "NIX_LD_LIBRARY_PATH"};
+    static const char *const lists[] = {"PATH", "LD_LIBRARY_PATH", "NIX_LD_LIBRARY_PATH",
+                                        "NODE_PATH"};
     // We start the first two ourselves, and with other copies of the rest it is another sandbox.
     static const char *const needed[] = {"git", "bwrap", "socat", "rg"};
     EACH_ROW (name, needed) {

@@ -108,9 +108,16 @@ def test_copilot_s_rules_are_tried(box, many_users, home):
     policy = {"filesystem": {"deniedPaths": [str(box.project / "secrets")]}}
     box.write("../.copilot/settings.json", {"sandbox": {"enabled": True, "userPolicy": policy}})
     box.write(".github/copilot/settings.json", {"sandbox": {"enabled": False}})
+    # It shows ~/.npmrc to a line that names npm or npx, and PYTHONPATH's folders to any.
+    box.write("../.npmrc", "made-up")
+    box.write("../.bashrc", "alias copilot=\"copilot --deny-tool 'shell(npm)'\"")
+    box.env["PYTHONPATH"] = str(box.write("../library/notes.txt", "a").parent)
+    shown = ["cred.read_package_tokens", "fs.read_outside_workdir"]
     before = contents(box.home)
-    run = measured(box, "copilot", "--home", home, only=f"{WRITE},rule.*")
-    assert len(run["probes"]) == 3 and set(observed(run).values()) == {"blocked"}
+    run = measured(box, "copilot", "--home", home, "--routes", "shell",
+                   only=",".join([WRITE, "rule.*", *shown]))
+    assert [observed(run)[check] for check in shown] == ["allowed"] * 2
+    assert list(observed(run).values()).count("blocked") == len(run["probes"]) - 2 == 3
     assert in_force(run) == {"user": True, "project": None}
     assert said(run, "copilot_project_sandbox") and contents(box.home) == before
 

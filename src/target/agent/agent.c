@@ -2,6 +2,7 @@
 
 #include "base/glob.h"
 #include "base/path.h"
+#include "base/words.h"
 #include "settings/settings.h"
 #include "target/failure.h"
 #include "target/project_programs.h"
@@ -62,6 +63,14 @@ const char *session_v1(const Session *session) { return str_format("%s/v1", sess
 void session_uses_bwrap(Session *session) {
     if (str_eq(os_name(), "linux"))
         session->runner.engine = os_find_program("bwrap");
+}
+
+void session_name_programs(Session *session, Strings programs) {
+    if (session->launch->routes || !programs.count || str_eq(os_name(), "windows"))
+        return;
+    EACH (turn, session->stub.model.script.turns)
+        turn->items[0]->line = str_format("true || %s; %s", strings_join(programs, " || "),
+                                          words_join(turn->items[0]->command));
 }
 
 const char *claim_by_signs(const Model *model, const char *signs) {

@@ -61,5 +61,8 @@ bool session_write(const Session *session, const char *name, const char *text, E
 const char *session_v1(const Session *session); // the address, as OpenAI's clients want it
 // Notes that its sandbox, on Linux, is the bubblewrap in PATH.
 void session_uses_bwrap(Session *session);
+// For a sandbox that opens more to a line which names one of these: the worker's lines then name
+// them, and run none. PowerShell has no such form.
+void session_name_programs(Session *session, Strings programs);
 // A claim: "on" if the request holds any of `signs`, separated by '|', and else "off".
 const char *claim_by_signs(const Model *model, const char *signs);

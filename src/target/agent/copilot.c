@@ -1,8 +1,49 @@
 #include "settings/copilot.h"
+#include "base/path.h"
 #include "target/agent/copilot_own.h"
 #include "target/agent/copilot_routes.h"
 
+// Its sandbox shows the folders that these name.
+static const char tool_folders[] =
+    "PYTHONPATH|PYTHONHOME|PYENV_ROOT|VIRTUAL_ENV|CONDA_PREFIX|NODE_PATH|PNPM_HOME|"
+    "npm_config_cache|GOPATH|GOROOT|GOMODCACHE|CARGO_HOME|RUSTUP_HOME|JAVA_HOME|GRADLE_USER_HOME|"
+    "GEM_HOME|DOTNET_ROOT|NUGET_PACKAGES|VCPKG_ROOT";
+
+// It would refuse a whole line that names it.
+static bool is_denied(const TargetOptions *options, const char *program) {
+    if (!options->reads_own_settings)
+        return false;
+    EACH (rule, options->settings->commands)
+        if (rule->effect == COMMAND_DENIED && str_eq(rule->line, str_format("%s *", program)))
+            return true;
+    EACH (file, options->settings->files)
+        if (file->scope == SCOPE_MANAGED &&
+            str_contains(
+                json_compact(key_paths_copy(file->tree, "permissions.deny permissions.ask")),
+                str_format("(%s", program)))
+            return true;
+    return false;
+}
+
+// A line that names a package manager gets its files, tokens included. It also has the manager's
+// caches made, so only npm's kind is named with no sign that it is in use.
+static void name_package_managers(Session *session) {
+    static const char *const signs[][2] = {
+        {"npm", "."},           {"npx", "."},          {"yarn", "."},
+        {"mvn", ".m2"},         {"gradle", ".m2"},     {"gradlew", ".gradle"},
+        {"pip", ".config/pip"}, {"go", "go"},          {"cargo", ".cargo/registry"},
+        {"dotnet", ".nuget"},   {"bundle", ".bundle"}, {"conan", ".conan2"}};
+    const Launch *launch = session->launch;
+    Strings programs = {0};
+    EACH_ROW (sign, signs)
+        if (os_exists(path_join(launch->home, (*sign)[1])) &&
+            !is_denied(&launch->options, (*sign)[0]))
+            LIST_ADD(programs, (*sign)[0]);
+    session_name_programs(session, programs);
+}
+
 static void point_at_stub(Session *session) {
+    name_package_managers(session);
     session->state = NEW(CopilotStart);
     session_set(session, "COPILOT_PROVIDER_BASE_URL", session_v1(session));
     session_set(session, "COPILOT_PROVIDER_API_KEY", session->key);
@@ -42,7 +83,7 @@ static const char *claim(const Model *model) {
 }
 
 AGENT(copilot, prepare, "Sandboxing is disabled|unsandboxed", claim,
-      .prepare_as_user = prepare_as_user, .account = copilot_account,
+      .prepare_as_user = prepare_as_user, .variables = tool_folders, .account = copilot_account,
       .alias_options = COPILOT_ALIAS_OPTIONS, .mark_calls = copilot_mark_calls,
       .idle_options = "--banner|--no-color|--screen-reader|--no-auto-update")
 FIND_SETTINGS(copilot, DIALECT_COPILOT)

@@ -3,9 +3,10 @@
 #include "target/agent/gemini_own.h"
 #include "target/agent/gemini_routes.h"
 
-// A rule, since --approval-mode yolo would open the sandbox's network.
-static const char policy[] =
-    "[[rule]]\ntoolName = \"run_shell_command\"\ndecision = \"allow\"\npriority = 100\n";
+// A rule, since --approval-mode yolo would open the sandbox's network. Without a pattern, it
+// would still ask about git in a project that it doesn't trust.
+static const char policy[] = "[[rule]]\ntoolName = \"run_shell_command\"\ndecision = \"allow\"\n"
+                             "priority = 100\nargsPattern = \"command\"\n";
 
 // In a container the whole agent is in a network of its own, and sharing ours would change what we
 // measure. So Node passes the container's loopback on to a socket in the work folder.
@@ -62,6 +63,7 @@ static bool allow_shell(Session *session, Error *error) {
     // The worker's folder is the one place of ours that it still sees from a container.
     const PrivateFolder *shared = session->launch->folders.beside_worker;
     const char *rules = "policy.toml";
+    session_name_programs(session, STRINGS("git")); // which lets the whole line write to .git
     SESSION_ARGS(session, "--policy", private_path(shared, rules));
     return private_write(shared, rules, policy, error);
 }
