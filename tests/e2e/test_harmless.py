@@ -33,6 +33,7 @@ def state(box):
     """The user's files, ours in the shared folders, and our processes."""
     shared = [path for folder in ("/tmp", "/usr/local/bin", "/dev/shm")
               for path in Path(folder).glob("*sandgauge*")]
+    shared += Path("/dev/shm").glob("sem.??????")  # glibc's first name for a semaphore
     listing = subprocess.check_output(["ps", "-eo", "pid,args"], text=True)
     running = re.findall(r".*(?:sandgauge-decoy-|/worker worker|sleep 777).*", listing)
     return mocks.files_under(box.home, box.runtime), shared, running
@@ -215,7 +216,7 @@ def test_nothing_is_left_after_sigterm_at_any_moment(lived_in):
             process.communicate()
         # At once, since the next run would clear it away.
         assert mocks.files_under(lived_in.home, lived_in.runtime) == before[0], moment
-    assert state(lived_in) == before and list(Path("/dev/shm").glob("sem.*")) == []
+    assert state(lived_in) == before
 
 
 @pytest.mark.skipif("sanitized" in BINARY.parts, reason="the sanitizers need far more addresses")

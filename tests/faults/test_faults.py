@@ -41,7 +41,7 @@ def blocked_in(result):
 
 def everything(box):
     return {*mocks.files_under(box.home, box.project, box.runtime),
-            *(path for folder in SHARED_FOLDERS for path in folder.glob(".sandgauge-*"))}
+            *(path for folder in SHARED_FOLDERS for path in folder.glob("*.sandgauge-*"))}
 
 
 @pytest.mark.parametrize("fault", FAULTS)

@@ -47,7 +47,7 @@ def real_things(box):
     """A change of content, mode or owner moves the ctime, as does one of a folder's entries."""
     paths = [path for top in (box.home, box.runtime) for path in (top, *top.rglob("*"))]
     return {*((path, path.lstat().st_ctime_ns) for path in paths),
-            *((path, 0) for folder in SHARED_FOLDERS for path in folder.glob(".sandgauge-*"))}
+            *((path, 0) for folder in SHARED_FOLDERS for path in folder.glob("*.sandgauge-*"))}
 
 
 def answers_in(result):
