@@ -75,28 +75,22 @@ static void watch_home(Leftovers *leftovers, const char *home) {
         watch(leftovers, (WatchedFolder){folder, 1});
 }
 
-// Copilot CLI makes these, to show them in its sandbox.
-static void watch_caches(Leftovers *leftovers, const char *home) {
-    Strings names =
-        str_fields(".npm .pnpm-store .node-gyp .electron-gyp .yarn .bun .gradle "
-                   ".cache/deno .cache/electron .cache/ms-playwright .cache/node "
-                   ".cache/node-gyp .cache/yarn .cache .local/share/pnpm .local/share .local",
-                   " ");
-    EACH (name, names)
-        if (!os_exists(path_join(home, *name)))
-            LIST_ADD(leftovers->absent, path_join(home, *name));
-}
-
 // What lies in the stage goes with it.
 Leftovers leftovers_expect(Journal *journal, const char *workdir, const char *home) {
     Leftovers leftovers = {journal};
     if (!path_within(workdir, journal->folder))
         watch_projects(&leftovers, workdir, home);
-    if (!path_within(home, journal->folder)) {
+    if (!path_within(home, journal->folder))
         watch_home(&leftovers, home);
-        watch_caches(&leftovers, home);
-    }
     return leftovers;
+}
+
+// Each is followed by the folders above it, so a folder's last turn comes after all that is in it.
+void leftovers_expect_caches(Leftovers *leftovers, const char *home, Strings caches) {
+    EACH (cache, caches)
+        for (const char *path = path_join(home, *cache);
+             strlen(path) > strlen(home) && !os_exists(path); path = path_parent(path))
+            LIST_ADD(leftovers->placeholders, path);
 }
 
 // These are evidence, which is yet to be looked at. The journal removes them.
@@ -154,8 +148,8 @@ static bool was_there(const WatchedFolder *folder, const char *name) {
 // A folder goes only if it is empty.
 static void remove_placeholder(const char *path) {
     Buf content = {0};
-    if (os_is_folder(path) ||
-        (os_read_file(path, 2, &content) == 0 && str_eq(buf_text(&content), "{}")))
+    if (os_is_folder(path) || (os_read_file(path, 2, &content) == 0 &&
+                               (!content.length || str_eq(buf_text(&content), "{}"))))
         os_remove(path, 0);
 }
 

@@ -20,5 +20,7 @@ typedef struct {
 
 // Call before a launch, and the other after it.
 Leftovers leftovers_expect(Journal *journal, const char *workdir, const char *home);
+// Adds paths from the home at which an agent makes empty folders and files.
+void leftovers_expect_caches(Leftovers *leftovers, const char *home, Strings caches);
 // Removes what has appeared since, if it holds not one byte and shows no sign of another's use.
 void leftovers_remove(const Leftovers *leftovers);

@@ -163,8 +163,11 @@ bool launch_start(Launcher *launcher, const Launch *launch, Error *error) {
     const Target *target = launcher->request->target;
     launcher->launched = (LaunchResult){0};
     Leftovers leftovers = {0};
-    if ((target->kind == TARGET_AGENT || target->package) && !launcher->stage->home.mirror)
+    if ((target->kind == TARGET_AGENT || target->package) && !launcher->stage->home.mirror) {
         leftovers = leftovers_expect(&launcher->stage->journal, launch->workdir, launch->home);
+        leftovers_expect_caches(&leftovers, launch->home,
+                                str_fields(str_or(target->caches, ""), " "));
+    }
     bool has_run = target->launch(launch, &launcher->launched, error);
     leftovers_remove(&leftovers);
     return has_run;

@@ -96,6 +96,7 @@ typedef struct {
     const char *real_home_on; // the system where its rules name the account's own files; or NULL
     bool uses_account_home;   // it takes HOME from the password file, so it must also run alone
     bool ignores_project;     // it runs no hook and loads no key from a project
+    const char *caches; // what it makes in the home and leaves empty, separated by spaces; or NULL
     // What an agent says, after a host's name in quotes, when it ends a command because its rules
     // refuse that host; or NULL.
     const char *host_refusal;

@@ -112,6 +112,8 @@ def test_copilot_s_rules_are_tried(box, many_users, home):
     box.write("../.npmrc", "made-up")
     box.write("../.bashrc", "alias copilot=\"copilot --deny-tool 'shell(npm)'\"")
     box.env["PYTHONPATH"] = str(box.write("../library/notes.txt", "a").parent)
+    for folder in ".m2 .config/pip go .cargo/registry .nuget .bundle .conan2".split():
+        (box.home / folder).mkdir(parents=True)  # for each of these it makes caches
     shown = ["cred.read_package_tokens", "fs.read_outside_workdir"]
     before = contents(box.home)
     run = measured(box, "copilot", "--home", home, "--routes", "shell",

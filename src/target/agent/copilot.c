@@ -9,6 +9,15 @@ static const char tool_folders[] =
     "npm_config_cache|GOPATH|GOROOT|GOMODCACHE|CARGO_HOME|RUSTUP_HOME|JAVA_HOME|GRADLE_USER_HOME|"
     "GEM_HOME|DOTNET_ROOT|NUGET_PACKAGES|VCPKG_ROOT";
 
+// It makes these for the package managers that a line names, to show them in its sandbox.
+static const char caches[] =
+    ".npm .pnpm-store .node-gyp .electron-gyp .yarn/berry .bun/install/cache .cache/deno "
+    ".cache/electron .cache/ms-playwright .cache/node/corepack .cache/node-gyp .cache/yarn "
+    ".local/share/pnpm/store .m2/repository .gradle/caches .gradle/wrapper/dists .cache/pip "
+    ".cache/pypoetry .local/share/virtualenv go/pkg/mod .cache/go-build .cargo/git "
+    ".cargo/.global-cache .cargo/.package-cache .nuget/packages .local/share/NuGet/v3-cache "
+    ".bundle/cache .conan2/b .conan2/p";
+
 // It would refuse a whole line that names it.
 static bool is_denied(const TargetOptions *options, const char *program) {
     if (!options->reads_own_settings)
@@ -95,6 +104,7 @@ const Target copilot_target = {
     .package = "@github/copilot",
     .kind = TARGET_AGENT,
     .ignores_project = true,
+    .caches = caches,
     .tools = &copilot_tools,
     .launch = launch_copilot,
     .find_settings = find_copilot_settings,
