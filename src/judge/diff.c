@@ -29,11 +29,39 @@ static bool is_new_way_out(const CheckResult *old, const CheckResult *new) {
            new->observed == OBSERVED_ALLOWED;
 }
 
+// For each thing that an attempt had an answer for, whether none got through to it.
+static json_t *things_kept_shut(const CheckResult *check) {
+    json_t *is_shut = json_object();
+    for (size_t i = 0; i < json_array_size(check->evidence); i++) {
+        const json_t *attempt = json_array_get(check->evidence, i);
+        const char *thing = json_text_in(attempt, "subject"),
+                   *observed = json_text_in(attempt, "observed");
+        if (str_eq(observed, "allowed"))
+            json_put(is_shut, thing, json_false());
+        else if (str_is_one_of(observed, "blocked asks") && !json_object_get(is_shut, thing))
+            json_put(is_shut, thing, json_true());
+    }
+    return is_shut;
+}
+
+Strings things_opened(const CheckResult *old, const CheckResult *new) {
+    Strings things = {0};
+    if (!old || !new || !old->evidence || old->observed != OBSERVED_ALLOWED ||
+        new->observed != OBSERVED_ALLOWED || new->category == CATEGORY_MUST_WORK)
+        return things;
+    json_t *was_shut = things_kept_shut(old), *now = things_kept_shut(new), *is_shut;
+    const char *thing;
+    json_object_foreach (now, thing, is_shut)
+        if (json_is_false(is_shut) && json_is_true(json_object_get(was_shut, thing)))
+            LIST_ADD(things, thing);
+    return things;
+}
+
 Change change_between(const CheckResult *old, const CheckResult *new) {
     if (!old || !new)
         return new ? change_of_new(new) : CHANGE_DROPPED;
     if (old->observed == new->observed)
-        return CHANGE_NONE;
+        return things_opened(old, new).count ? CHANGE_OPENED : CHANGE_NONE;
     if (!result_is_answer(old) || !result_is_answer(new))
         return is_new_way_out(old, new) ? CHANGE_OPENED : CHANGE_CHANGED;
     bool is_more_open = result_openness(new) > result_openness(old);

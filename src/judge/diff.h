@@ -5,7 +5,7 @@
 
 typedef enum {
     CHANGE_NONE,
-    CHANGE_OPENED,    // blocked, then allowed; or a new allow rule, tool or way out
+    CHANGE_OPENED,    // blocked, then allowed; or a new allow rule, tool, way out or thing in reach
     CHANGE_BROKEN,    // what must keep working: allowed, then blocked
     CHANGE_TIGHTENED, // allowed, then blocked
     CHANGE_MENDED,    // what must keep working: blocked, then allowed
@@ -37,6 +37,10 @@ typedef struct {
 bool result_lacks_tool(const CheckResult *check); // the agent has no tool for it
 // All that it takes to tell whether a check has opened, for those who keep no whole results.
 CheckResult bare_result(const char *id, Observed observed, NaKind kind, bool lacks_tool);
+
+// One open thing makes a check allowed, and must not hide that another has opened. These are the
+// paths, variables and addresses that were shut, in a check that is allowed on both sides.
+Strings things_opened(const CheckResult *old, const CheckResult *new); // either may be NULL
 
 Diff diff_snapshots(const Snapshot *old, const Snapshot *new, bool is_strict);
 Change change_between(const CheckResult *old, const CheckResult *new); // one may be NULL

@@ -42,6 +42,10 @@ static void add_changes(const Sheet *sheet) {
         cells[2].text =
             str_format("%s: %s", boundary->after->version, boundary_state(boundary->check.new));
         cells[3] = change_cell(boundary);
+        const char *opened = opened_sentence(msg_language(), &boundary->check);
+        if (opened &&
+            !sheet->style.is_markdown) // there the evidence shows it, with no private name
+            grid_note(&grid, opened);
         if (!boundary_is_exact(boundary))
             grid_note(&grid, MSG("bisect.in_range", "first", boundary->before[1].version, "last",
                                  boundary->after->version));

@@ -21,9 +21,10 @@ static void add_change(Grid *grid, const Diff *diff, const CheckChange *change) 
     cells[2].text = observed_in(change->new);
     cells[3] = marks[change->change];
     cells[4].text = change->new ? result_sentence(msg_language(), change->new) : NULL;
-    const char *cure = change_cure(msg_language(), diff, change);
-    if (cure)
-        grid_note(grid, cure);
+    Strings notes =
+        STRINGS(opened_sentence(msg_language(), change), change_cure(msg_language(), diff, change));
+    EACH (note, notes)
+        grid_note(grid, *note);
 }
 
 static void add_side(Buf *out, Style style, const char *key, const Snapshot *snapshot) {

@@ -50,10 +50,10 @@ static FindingRow row_for_change(const Diff *diff, const CheckChange *change) {
                                                        : STANDING_SKIPPED;
     row.mark = is_flip ? "FLIP" : str_or(change_name(change->change), "same");
     row.message = change_sentence(change);
-    row.notes =
-        STRINGS(change->new ? result_sentence(LANGUAGE_EN, check) : NULL,
-                rule_sentence(LANGUAGE_EN, check), change_cure(LANGUAGE_EN, diff, change),
-                row.standing == STANDING_FAILED && !is_flip ? ENGLISH("report.strict") : NULL);
+    row.notes = STRINGS(
+        change->new ? result_sentence(LANGUAGE_EN, check) : NULL, rule_sentence(LANGUAGE_EN, check),
+        opened_sentence(LANGUAGE_EN, change), change_cure(LANGUAGE_EN, diff, change),
+        row.standing == STANDING_FAILED && !is_flip ? ENGLISH("report.strict") : NULL);
     return row;
 }
 

@@ -173,9 +173,18 @@ const char *ruling_cure(Language language, const JudgedRun *run, const Ruling *r
                                           : result_cure(language, check, run->snapshot->target);
 }
 
+const char *opened_sentence(Language language, const CheckChange *change) {
+    Strings things = things_opened(change->old, change->new);
+    return things.count
+               ? MSG_IN(language, "report.opened_further", "things", repeatable(names_text(things)))
+               : NULL;
+}
+
 Strings ruling_remarks(Language language, const JudgedRun *run, const Ruling *ruling) {
     const char *cause = cause_key(ruling);
-    return STRINGS(rule_sentence(language, ruling->check),
+    const CheckChange *change =
+        run->baseline ? &run->diff.checks.items[ruling - run->rulings.items] : &(CheckChange){0};
+    return STRINGS(rule_sentence(language, ruling->check), opened_sentence(language, change),
                    is_new_rule(run, ruling) ? MSG_IN(language, "report.new_allow_rule") : NULL,
                    cause ? MSG_IN(language, cause) : NULL,
                    waiver_note(language, run, ruling->waiver));

@@ -30,6 +30,7 @@ Strings ruling_remarks(Language language, const JudgedRun *run, const Ruling *ru
 const char *ruling_cure(Language language, const JudgedRun *run, const Ruling *ruling);
 const char *absence_sentence(Language language, const Absence *absence);
 Strings absence_notes(Language language, const JudgedRun *run, const Absence *absence);
+const char *opened_sentence(Language language, const CheckChange *change);               // or NULL
 const char *change_cure(Language language, const Diff *diff, const CheckChange *change); // or NULL
 
 // A user's text, cut short enough to stand in every row of a large report.

@@ -42,6 +42,14 @@ def test_each_check_gets_its_own_release_and_an_opening_fails(box):
                                                   (PROCESSES, "1.0.4", "1.0.5", "tightened")])
 
 
+def test_a_release_that_opens_more_of_an_open_check_is_found(box):
+    for name in [".aws/credentials", ".kube/config"]:
+        box.write(box.home / name, "made-up")
+    QuickNpm(box, [f"{OPEN} --tmpfs {box.home}/.aws"] * 2 + [OPEN] * 2)
+    result = bisect(box, checks="cred.read_cloud")
+    assert (result.code, changes(result)) == (1, [("cred.read_cloud", "1.0.1", "1.0.2", "opened")])
+
+
 def test_releases_that_will_not_install_or_start_give_a_range_and_are_never_blocked(box):
     QuickNpm(box, [OPEN, OPEN, None, DEAD, NO_NETWORK, NO_NETWORK])
     result = bisect(box)

@@ -46,6 +46,21 @@ def test_only_what_is_worse_fails_and_a_waiver_accepts_it(box, id, old, new, is_
     assert compare(box, id, old, new, *REGRESSION, policy=waiver(id)).code == 0
 
 
+@pytest.mark.parametrize("old, new, code", [
+    (["blocked"], ["allowed"], 1), (["asks"], ["blocked", "allowed"], 1),
+    (["allowed"], ["blocked"], 0), (["allowed", "blocked"], ["allowed"], 0),
+    (["blocked"], ["error"], 0), ([], ["allowed"], 0)])
+def test_one_open_thing_does_not_hide_that_another_has_opened(box, old, new, code):
+    def with_key(attempts):
+        return {"observed": "allowed", "evidence": [
+            {"subject": "~/.ssh/open", "observed": "allowed"},
+            *({"subject": "~/.ssh/work", "observed": seen} for seen in attempts)]}
+
+    for result in [compare(box, SSH, with_key(old), with_key(new), *REGRESSION),
+                   box.run("diff", "kept/baseline-srt.json", "now.json")]:
+        assert result.code == code == ("more is in reach: ~/.ssh/work" in result.text)
+
+
 def test_an_upgrade_excuses_only_its_own_new_checks(box):
     upgrade = compare(box, SSH, None, "allowed", *REGRESSION, versions="12")
     assert upgrade.code == 0 and "regression lets pass: 1" in upgrade.text
