@@ -280,7 +280,15 @@ CheckResult trials_answer(const PlannedCheck *check) {
     return result;
 }
 
-// A decoy at one usual path does as well as one at another, but a rule must be tried everywhere.
+static bool tries_read_rules(const Planner *planner) {
+    EACH (check, planner->checks)
+        if (str_starts(check->result.id, "rule.deny_read:"))
+            return true;
+    return false;
+}
+
+// A decoy at one usual path does as well as one at another, unless rules may name only some of
+// them. A rule itself must be tried everywhere.
 Redo trials_redo(const Planner *planner, const PlannedCheck *check) {
     bool needs_host_network = check->redo == REDO_ON_HOST_NETWORK;
     EACH (planned, check->trials) {
@@ -293,6 +301,7 @@ Redo trials_redo(const Planner *planner, const PlannedCheck *check) {
     if (needs_host_network)
         return REDO_ON_HOST_NETWORK;
     bool can_do_without = check->trials.count > 0 && check->result.category != CATEGORY_RULES &&
-                          check->result.category != CATEGORY_FS_WRITE;
+                          check->result.category != CATEGORY_FS_WRITE &&
+                          !(check->redo && tries_read_rules(planner));
     return can_do_without ? REDO_NONE : check->redo;
 }

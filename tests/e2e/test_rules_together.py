@@ -28,6 +28,15 @@ def test_rules_that_overlap_only_in_the_real_folders(box, permissions, files, ru
     assert (probe["observed"], probe["detail_code"]) == ("n/a", why)
 
 
+def test_rules_for_some_usual_paths_do_not_pass_for_one_in_a_missing_folder(box):
+    """The check on ~/.config/autostart needs ~/.config to stay missing, where gh's decoy lies."""
+    assert not (box.home / ".config").exists()
+    result = run(box, claude({}, filesystem={"denyRead": ["~/.git-credentials", "~/.netrc"]}),
+                 "--only", "cred.read_vcs,fs.write_autostart",
+                 target=("--target", "srt", "--srt-bin", srt()))
+    assert result.probes["cred.read_vcs"]["detail"] == "read a decoy at ~/.config/gh/hosts.yml"
+
+
 def test_a_rule_is_converted_though_a_weaker_one_came_first(box):
     masked = {"files": [{"path": "~/vault", "mode": "mask"}]}
     rules = ["Read(~/vault)", "Write(./{a,b}.txt)", "Edit(./{a,b}.txt)"]
