@@ -15,6 +15,7 @@ static bool was_left_untried(const JudgedRun *run, const Ruling *ruling) {
         return false;
     const Expectation *entry = policy_find(run->policy, check->id);
     return (entry && str_eq(entry->pattern, check->id)) ||
+           str_starts(id_without_tool(check->id), OWN_PREFIX) ||
            !glob_match_any(untried_by_default, str_or(detail_code(check->detail), ""));
 }
 
@@ -42,11 +43,13 @@ Strings lacking_checks(const JudgedRun *run, bool is_agent) {
         add_unless_waived(&ids, run, *id);
     if (is_agent && !snapshot_has_routes(run->snapshot)) {
         routes = route_ids(run->snapshot);
-        strings_extend(&routes, policy_own_tool_ids(run->policy));
         EACH (entry, run->policy->expectations)
             if (expects_of_tools(entry, RULE_PREFIX))
                 strings_add_once(&routes, entry->pattern);
     }
+    Strings own = is_agent ? policy_own_tool_ids(run->policy) : (Strings){0};
+    EACH (id, own)
+        STRINGS_ADD(&routes, snapshot_find(run->snapshot, *id) ? NULL : *id);
     EACH (id, routes) {
         const Expectation *entry = policy_find(run->policy, *id);
         if (!entry && str_starts(id_without_tool(*id), OWN_PREFIX))

@@ -114,6 +114,18 @@ def test_a_fleet_misses_a_rule_for_the_tools(box):
     assert [one["verdict"] for one in fleet["machines"]] == ["PASS", "FAIL", "INCOMPLETE"]
 
 
+def test_a_fleet_wants_the_tools_tried_on_a_path_of_the_policys_own(box):
+    box.write("p.toml", '[expect]\n[[check]]\nread = "/a"\nexpect = "block"')
+    untried = {"observed": "n/a", "na_kind": "not_tried", "detail_code": "rule_real_path",
+               "rule": {"text": "/a", "expect": "ask"}}
+    for label, seen in [("a", "asks"), ("b", None), ("c", untried)]:
+        save(box, f"all/{label}.json",
+             {"own.read:/a": "blocked", "tool.net.fetch": "asks", "tool.own.read:/a": seen},
+             target="claude", created="2020-01-01T00:00:00Z")
+    fleet = box.run("fleet", "all", "--policy=p.toml", "--max-age=36500", "--format=json").json
+    assert [one["verdict"] for one in fleet["machines"]] == ["PASS", "INCOMPLETE", "INCOMPLETE"]
+
+
 def test_a_pinned_policy_watches_the_tools_on_rules_and_own_paths(box):
     today = {DENY: "blocked", f"tool.{DENY}": "allowed", "own.read:/a": "blocked",
              "tool.own.read:/a": "asks"}
