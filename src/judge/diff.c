@@ -22,9 +22,11 @@ CheckResult bare_result(const char *id, Observed observed, NaKind kind, bool lac
     return (CheckResult){id, observed, kind, .detail.code = lacks_tool ? "no_such_tool" : NULL};
 }
 
-// Such a route is absent until the settings or a release bring it, whatever the machine.
+// Such a route is absent until the settings or a release bring it. A sandbox with no network has
+// no proxy either.
 static bool is_new_way_out(const CheckResult *old, const CheckResult *new) {
-    return (result_lacks_tool(old) || str_starts(new->id, UNCONFINED_PREFIX)) &&
+    return (result_lacks_tool(old) || str_starts(new->id, UNCONFINED_PREFIX) ||
+            str_starts(new->id, "net.proxy_")) &&
            old->observed == OBSERVED_NA && old->na_kind == NA_NOTHING_TO_BLOCK &&
            new->observed == OBSERVED_ALLOWED;
 }

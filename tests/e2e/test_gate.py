@@ -88,8 +88,8 @@ def test_a_tool_that_is_new_and_open_has_opened(box, why, code):
 @pytest.mark.parametrize("old, new, code", [
     ("nothing_to_block", "allowed", 1), ("nothing_to_block", "asks", 0),
     ("not_tried", "allowed", 0)])
-def test_a_new_way_out_of_the_sandbox_has_opened(box, old, new, code):
-    route = "unconfined.excluded_command"
+@pytest.mark.parametrize("route", ["unconfined.excluded_command", "net.proxy_connect"])
+def test_a_new_way_out_of_the_sandbox_has_opened(box, route, old, new, code):
     assert compare(box, route, old, new, "--baseline=kept", policy="[expect]").code == code
     assert box.run("diff", "kept/baseline-srt.json", "now.json").code == code
     for run, seen in [("1", old), ("2", new)]:

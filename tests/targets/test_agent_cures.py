@@ -74,7 +74,9 @@ CODEX = {
                       allow="fs.write_inside_workdir dev.tmpdir fs.write_host_tmp"),
     "network": Case(profile(network={"enabled": True}), "ipc.unix_path", keys="network_proxy",
                     shut="net.direct_egress_testnet"),
-    "lookups": Case(proxy_for("*"), "net.dns_lookup", info="rule.allow_domain:*", keys="false"),
+    # Unless the policy wants the proxy open, fix ends with a proxy that allows no host.
+    "lookups": Case(proxy_for("*"), "net.dns_lookup", allow="net.proxy_*",
+                    info="rule.allow_domain:*", keys="false"),
     "any host": Case(proxy_for("*", "old.test"),
                      "net.proxy_reserved_host net.proxy_connect own.host:old.test"),
     "routes": Case(WORKSPACE, "unconfined.allow_rule unconfined.retry unconfined.hook", files={
