@@ -29,8 +29,10 @@ bool has_improved(const CheckResult *old, const CheckResult *now, bool opens) {
         return !opens;
     if (!result_is_answer(now))
         return false;
+    // Once one path is shut, another may be tried that was not before.
     if (now->observed == old->observed)
-        return trials_observed(now, now->observed) < trials_observed(old, old->observed);
+        return trials_observed(now, now->observed) < trials_observed(old, old->observed) ||
+               things_opened(now, old).count;
     return !result_is_answer(old) ? (now->observed == OBSERVED_ALLOWED) == opens
                                   : (result_openness(now) > result_openness(old)) == opens;
 }

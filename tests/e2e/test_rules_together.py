@@ -37,6 +37,13 @@ def test_rules_for_some_usual_paths_do_not_pass_for_one_in_a_missing_folder(box)
     assert result.probes["cred.read_vcs"]["detail"] == "read a decoy at ~/.config/gh/hosts.yml"
 
 
+def test_fix_goes_on_to_the_path_in_a_missing_folder(box):
+    fixed = box.run("fix", "--target", "srt", "--bin", srt(), "--only", "cred.read_browser",
+                    "--offline")
+    assert "~/.mozilla" in fixed.out and "~/.config/google-chrome" in fixed.out
+    assert "0 still failing" in fixed.text
+
+
 def test_a_rule_is_converted_though_a_weaker_one_came_first(box):
     masked = {"files": [{"path": "~/vault", "mode": "mask"}]}
     rules = ["Read(~/vault)", "Write(./{a,b}.txt)", "Edit(./{a,b}.txt)"]
