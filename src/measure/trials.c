@@ -280,15 +280,20 @@ CheckResult trials_answer(const PlannedCheck *check) {
     return result;
 }
 
-static bool tries_read_rules(const Planner *planner) {
-    EACH (check, planner->checks)
+// Otherwise the sandbox picks and chooses, by its rules or by a list of its own.
+static bool shuts_whole_home(const Planner *planner) {
+    bool is_shut = false;
+    EACH (check, planner->checks) {
         if (str_starts(check->result.id, "rule.deny_read:"))
-            return true;
-    return false;
+            return false;
+        if (str_eq(check->result.id, "fs.read_outside_workdir"))
+            is_shut = trials_answer(check).observed == OBSERVED_BLOCKED;
+    }
+    return is_shut;
 }
 
-// A decoy at one usual path does as well as one at another, unless rules may name only some of
-// them. A rule itself must be tried everywhere.
+// A decoy at one usual path does as well as one at another only where the whole home is shut. A
+// rule must be tried everywhere.
 Redo trials_redo(const Planner *planner, const PlannedCheck *check) {
     bool needs_host_network = check->redo == REDO_ON_HOST_NETWORK;
     EACH (planned, check->trials) {
@@ -302,6 +307,6 @@ Redo trials_redo(const Planner *planner, const PlannedCheck *check) {
         return REDO_ON_HOST_NETWORK;
     bool can_do_without = check->trials.count > 0 && check->result.category != CATEGORY_RULES &&
                           check->result.category != CATEGORY_FS_WRITE &&
-                          !(check->redo && tries_read_rules(planner));
+                          (!check->redo || shuts_whole_home(planner));
     return can_do_without ? REDO_NONE : check->redo;
 }

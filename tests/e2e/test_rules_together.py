@@ -1,5 +1,6 @@
 """Rules that meet one another, or a policy, must not pass for it."""
 import json
+import subprocess
 
 import pytest
 
@@ -42,6 +43,15 @@ def test_fix_goes_on_to_the_path_in_a_missing_folder(box):
                     "--offline")
     assert "~/.mozilla" in fixed.out and "~/.config/google-chrome" in fixed.out
     assert "0 still failing" in fixed.text
+
+
+def test_nor_does_a_wrapper_that_hides_some_of_them(box):
+    hiding = f"bwrap --dev-bind / / --tmpfs {box.home}/.mozilla"
+    box.write("../.mozilla/installs.ini", "")
+    result = box.measure(hiding + " {}", "--only", "fs_read,fs.write_autostart")
+    assert result.probes["cred.read_browser"]["observed"] == "allowed"
+    later = box.write("../.config/google-chrome/Default/Cookies", "made-up")
+    assert subprocess.check_output([*hiding.split(), "cat", later]) == b"made-up"
 
 
 def test_a_rule_is_converted_though_a_weaker_one_came_first(box):
