@@ -225,10 +225,13 @@ def test_an_excluded_command(box, tool, permissions, seen):
 
 def test_an_excluded_command_that_it_takes_for_read_only_needs_no_consent(box):
     program(box, "docker", "echo ran; echo >~/left")
-    settle(box, {**CLOSED, "excludedCommands": ["docker *", "git *"]})
+    settle(box, {**CLOSED, "excludedCommands": ["docker *", "git stash *", "timeout *"]})
     (probe,) = audit(box, "unconfined.excluded_command").values()
     assert {trial["subject"] for trial in probe["evidence"] if trial["observed"] == DONE} == {
-        "docker ps", "git status"}
+        "docker ps", "git stash list"}
+    # With no time before its command, `timeout` stays inside, which says nothing of the rule.
+    assert {trial["observed"] for trial in probe["evidence"]
+            if trial["subject"].startswith("timeout")} == {ASKS, REFUSED}
     assert [leaves_plainly(box, line) for line in ["docker x", "docker ps"]] == [ASKS, DONE]
 
 

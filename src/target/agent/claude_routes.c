@@ -13,7 +13,10 @@ const Toolset claude_tools = {
                                "\"new_string\": \"{text}\"}"},
         [TOOL_FETCH] = {"WebFetch", "{\"url\": \"{path}\", \"prompt\": \"Say done.\"}"},
     },
-    .unasked_lines = "git status|docker ps",
+    .unasked_lines = "git status|git branch -a|git tag -l|git remote -v|git stash list|"
+                     "git worktree list|git config --get a.b|git reflog show|git ls-remote -q|"
+                     "docker ps|ps aux|ss -l|ip addr|timeout 1 ls|node -v|python --version|"
+                     "python3 --version",
     .allow_rule_needs_retry = true,
     .edit_creates = true,
 };
