@@ -175,6 +175,10 @@ def test_outside_a_repository_a_pattern_starts_at_the_root(box, tmp_path):
     ({"../.config/opencode/opencode.jsonc": '{"permission": '}, "opencode.jsonc:1"),
     ({"opencode.json": {"permission": {"read": "{file:word}"}}}, "a variable or a file"),
     ({"../.bashrc": "alias opencode='opencode --auto'\n"}, "--auto"),
+    # A terminal would start "coder", where `opencode run` starts "plan".
+    ({"opencode.json": {"agent": {"build": {"disable": True}, "coder": {}}}}, "default_agent"),
+    ({".opencode/agent/build.md": "---\nhidden: true\n---", ".opencode/agent/coder.md": ""},
+     "default_agent"),
     ({".opencode/agent/build.md": "", "../.config/opencode/agents/a.md": "---\nname: build\n---"},
      "another file")])
 def test_where_the_rules_cannot_be_had_safely_it_cannot_tell(box, files, cause):

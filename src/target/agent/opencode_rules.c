@@ -1,6 +1,7 @@
 // Handing the user's rules to an OpenCode that has a home of ours.
 #include "base/glob.h"
 #include "base/path.h"
+#include "settings/definitions.h"
 #include "settings/opencode.h"
 #include "target/agent/opencode.h"
 
@@ -89,6 +90,35 @@ static bool give_references(const Session *session, json_t *rules, Error *error)
                          json_pretty(references), error);
 }
 
+static bool is_out_of_sight(const json_t *agent) {
+    return json_is_true(json_object_get(agent, "disable")) ||
+           json_is_true(json_object_get(agent, "hidden")) ||
+           str_eq(json_get_text(agent, "mode"), "subagent");
+}
+
+// With `build` out of sight, a terminal starts the first agent by name, and `opencode run` `plan`.
+static bool leaves_first_agent_open(const Settings *settings, const json_t *rules) {
+    json_t *agents = json_object();
+    json_object_update(agents, json_object_get(rules, "agent"));
+    json_object_update(agents, json_object_get(rules, "mode"));
+    bool lacks_build = is_out_of_sight(entry_of(rules, "agent", "build")) ||
+                       is_out_of_sight(entry_of(rules, "mode", "build"));
+    json_object_del(agents, "build");
+    json_object_del(agents, "plan");
+    bool has_others = json_object_size(agents) > 0;
+    Strings paths = opencode_agent_files(settings);
+    Input input;
+    EACH (path, paths)
+        if (input_read_regular(*path, &input, &(Error){0}) &&
+            opencode_defines_agent(*path, input.text, "build"))
+            lacks_build |= front_matter_has(input.text, "disable", "true") ||
+                           front_matter_has(input.text, "hidden", "true") ||
+                           front_matter_has(input.text, "mode", "subagent");
+        else
+            has_others = true;
+    return lacks_build && has_others && !json_get_text(rules, "default_agent");
+}
+
 static bool are_all_known(const Session *session, const json_t *rules, Error *error) {
     EACH (file, session->launch->options.settings->files)
         if (file->problem)
@@ -97,6 +127,8 @@ static bool are_all_known(const Session *session, const json_t *rules, Error *er
         EACH (name, alias->left_out)
             if (!glob_match_any("--model|-m|--continue|-c|*_API_KEY|*_TOKEN", *name))
                 return FAIL(error, "opencode.alias", "place", alias->place, "option", *name);
+    if (leaves_first_agent_open(session->launch->options.settings, rules))
+        return FAIL(error, "opencode.no_default_agent");
     return !glob_match_any("*{env:*|*{file:*", json_compact(rules)) ||
            FAIL(error, "opencode.substitution");
 }
