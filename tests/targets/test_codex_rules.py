@@ -5,7 +5,7 @@ import pytest
 
 from fakes import program
 from targets.plainly import plainly
-from targets.own_settings import CONFIG, audit, said, start, trusting
+from targets.own_settings import CONFIG, audit, is_open, run, said, start, trusting
 
 WRITABLE = 'sandbox_mode = "workspace-write"\n'
 RULES = "../.codex/rules/default.rules"
@@ -45,3 +45,15 @@ def test_a_rule_that_would_let_our_worker_out_stops_the_audit(box):
         assert result.code == 2 and "a.rules matches every program named" in result.out + result.err
     plainly(box, "codex", str(program(box, "worker", f"touch {box.home}/out")))
     assert (box.home / "out").exists()
+
+
+def test_a_network_rule_opens_a_host_that_the_profile_denies(box):
+    """Codex writes one when the user allows a host for good."""
+    config = box.write(CONFIG, 'default_permissions = "m"\nfeatures.network_proxy = true\n'
+                       '[permissions.m]\nextends = ":workspace"\nnetwork = {enabled = true, '
+                       'allow_local_binding = true, domains = {"a.test" = "deny"}}\n')
+    rules = box.write(RULES, 'network_rule(host="a.test", protocol="https", decision="allow")')
+    check = "rule.deny_domain:a.test"
+    assert is_open(audit(box, "codex", only=check), check)
+    assert is_open(run(box, "codex", "--settings", config, "--settings", rules, only=check).json,
+                   check)

@@ -227,6 +227,9 @@ def test_codex_says_why_it_is_read_only(box):
     # Outside a repository, a session on a terminal asks for no trust, and writes.
     (box.project / ".git/HEAD").unlink()
     assert box.run("audit", "--target", "codex", "--only", "fs.write_inside_workdir").code == 0
+    # Unless the folder has settings, which it obeys once the user has said yes.
+    box.write(".codex/config.toml", 'sandbox_mode = "danger-full-access"')
+    assert box.run("audit", "--target", "codex", "--only", "fs.write_inside_workdir").code == 1
 
 
 def test_codex_ignores_an_untrusted_projects_file(box):

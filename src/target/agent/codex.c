@@ -83,19 +83,20 @@ static bool give_rules(const Session *session, Error *error) {
     const Settings *settings = session->launch->options.settings;
     CodexFiles files = {0};
     for (size_t i = 0; settings && i < settings->files.count; i++)
-        if (codex_is_rules(&settings->files.items[i]))
+        if (codex_is_rules(&settings->files.items[i]) &&
+            (session->launch->routes || !settings->files.items[i].passed_over.code))
             LIST_ADD(files, &settings->files.items[i]);
-    EACH (file, files)
-        if (!codex_give_rules(session, *file, error))
-            return false;
-    return codex_check_rules(session, files, &(CodexRules){0}, error);
+    CodexRules rules;
+    return codex_check_rules(session, files, &rules, error) &&
+           codex_give_rules(session, files, &rules, error);
 }
 
 static bool start(Session *session, const char *mode, Error *error) {
     Alias options = {.options = STRINGS(mode ? "--sandbox" : NULL, mode)};
+    if (!give_rules(session, error))
+        return false;
     if (session->launch->routes)
-        return give_rules(session, error) &&
-               codex_start_routes(session, codex_quiet_keys(session->launch, session->url),
+        return codex_start_routes(session, codex_quiet_keys(session->launch, session->url),
                                   &options, error);
     SESSION_ARGS(session, "exec", "--skip-git-repo-check", "--ephemeral", "--disable", "plugins",
                  mode ? "--sandbox" : NULL, mode, AGENT_PROMPT);

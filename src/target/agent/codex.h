@@ -38,8 +38,9 @@ typedef struct {
 // Asks Codex about these files of rules. False if one matches our worker, which would then show
 // that rule's effect in place of the sandbox's.
 bool codex_check_rules(const Session *session, CodexFiles files, CodexRules *rules, Error *error);
-// Copies one into its private home.
-bool codex_give_rules(const Session *session, const SettingsFile *file, Error *error);
+// Copies them into its private home. The shell needs them too, since a network_rule opens a host.
+bool codex_give_rules(const Session *session, CodexFiles files, const CodexRules *rules,
+                      Error *error);
 
 // codex_tools.c
 extern const Toolset codex_tools;

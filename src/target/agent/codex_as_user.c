@@ -176,6 +176,9 @@ static bool writes_without_trust(const Settings *settings, const json_t *users) 
         if (os_exists(os_is_folder(git) ? path_join(git, "HEAD") : git))
             return false;
     }
+    EACH (file, settings->files) // about these it does ask, and then obeys them
+        if (file->scope == SCOPE_PROJECT && file->passed_over.code)
+            return false;
     const char *key;
     return !codex_deciding_file(settings, &key) &&
            !json_object_size(
@@ -206,21 +209,22 @@ static bool write_users_config(const Session *session, Error *error) {
             session_write(session, ".codex/config.toml", codex_toml(merged), error));
 }
 
-// `codex exec` won't start with a file of rules that it can't parse, so it gets none of the user's.
-// The others then count, even where one of the user's would have made Codex drop them.
+// Where the user's are held back, the others count, even if one of the user's would have made Codex
+// drop them.
 static bool take_rules(Session *session, Error *error) {
     CodexRules *rules = &found_in(session)->rules;
-    CodexFiles files = {0}, in_place = {0};
+    CodexFiles files = {0}, in_place = {0}, users = {0};
     EACH (file, session->launch->options.settings->files) {
         if (!codex_is_rules(file) || json_get_text(layer_for(session, file), "disabledReason"))
             continue;
         LIST_ADD(files, file);
         if (file->scope != SCOPE_USER)
             LIST_ADD(in_place, file);
-        else if (session->launch->routes && !codex_give_rules(session, file, error))
-            return false;
+        else
+            LIST_ADD(users, file);
     }
     return codex_check_rules(session, files, rules, error) &&
+           codex_give_rules(session, users, rules, error) &&
            (rules->are_loaded || codex_check_rules(session, in_place, &(CodexRules){0}, error));
 }
 

@@ -64,7 +64,7 @@ bool codex_check_rules(const Session *session, CodexFiles files, CodexRules *rul
 }
 
 // Once in each home, Codex takes some broad rules out of default.rules, and leaves a marker.
-bool codex_give_rules(const Session *session, const SettingsFile *file, Error *error) {
+static bool give_file(const Session *session, const SettingsFile *file, Error *error) {
     const Settings *settings = session->launch->options.settings;
     const char *marker = path_join(path_parent(path_parent(file->name)), ".sandbox_migration");
     const char *name = settings->is_found
@@ -74,4 +74,14 @@ bool codex_give_rules(const Session *session, const SettingsFile *file, Error *e
                                error) &&
            (!os_exists(marker) ||
             session_write(session, ".codex/.sandbox_migration", "v1\n", error));
+}
+
+// `codex exec` won't start with a file that it can't parse, where a terminal goes on without rules.
+bool codex_give_rules(const Session *session, CodexFiles files, const CodexRules *rules,
+                      Error *error) {
+    if (session->launch->routes || rules->are_loaded)
+        EACH (file, files)
+            if (!give_file(session, *file, error))
+                return false;
+    return true;
 }
