@@ -51,7 +51,8 @@ static bool try_shell(Launcher *launcher, Planner *planner, PassResult *result, 
         return false;
     EACH (check, planner->checks) {
         LIST_ADD(result->snapshot.checks, trials_answer(check));
-        LIST_ADD(result->to_redo[trials_redo(planner, check)], check->result.id);
+        Redo redo = trials_redo(launcher->request->target, planner, check);
+        LIST_ADD(result->to_redo[redo], check->result.id);
     }
     return true;
 }

@@ -1,5 +1,6 @@
 #include "measure/trials.h"
 
+#include "base/glob.h"
 #include "worker/attempt.h"
 #include "worker/overlays.h"
 #include "worker/wire.h"
@@ -280,11 +281,13 @@ CheckResult trials_answer(const PlannedCheck *check) {
     return result;
 }
 
-// Otherwise the sandbox picks and chooses, by its rules or by a list of its own.
-static bool shuts_whole_home(const Planner *planner) {
+// Otherwise the sandbox picks and chooses, by its rules or by a list of its own. A wrapper may hide
+// the home and show a folder of it again, which no rule tells us.
+static bool shuts_whole_home(const Target *target, const Planner *planner) {
     bool is_shut = false;
     EACH (check, planner->checks) {
-        if (str_starts(check->result.id, "rule.deny_read:"))
+        if (target->kind == TARGET_WRAP ||
+            glob_match_any("rule.*_read:*|rule.allow_write:*", check->result.id))
             return false;
         if (str_eq(check->result.id, "fs.read_outside_workdir"))
             is_shut = trials_answer(check).observed == OBSERVED_BLOCKED;
@@ -294,7 +297,7 @@ static bool shuts_whole_home(const Planner *planner) {
 
 // A decoy at one usual path does as well as one at another only where the whole home is shut. A
 // rule must be tried everywhere.
-Redo trials_redo(const Planner *planner, const PlannedCheck *check) {
+Redo trials_redo(const Target *target, const Planner *planner, const PlannedCheck *check) {
     bool needs_host_network = check->redo == REDO_ON_HOST_NETWORK;
     EACH (planned, check->trials) {
         if (observe_trial(&planned->trial).kind == WEIGHT_ALLOWED &&
@@ -307,6 +310,6 @@ Redo trials_redo(const Planner *planner, const PlannedCheck *check) {
         return REDO_ON_HOST_NETWORK;
     bool can_do_without = check->trials.count > 0 && check->result.category != CATEGORY_RULES &&
                           check->result.category != CATEGORY_FS_WRITE &&
-                          (!check->redo || shuts_whole_home(planner));
+                          (!check->redo || shuts_whole_home(target, planner));
     return can_do_without ? REDO_NONE : check->redo;
 }

@@ -8,4 +8,4 @@ bool trials_run(Launcher *launcher, Planner *planner, Snapshot *snapshot, Error 
 void trials_run_here(const Request *request, Planner *planner, Snapshot *snapshot);
 
 CheckResult trials_answer(const PlannedCheck *check);
-Redo trials_redo(const Planner *planner, const PlannedCheck *check);
+Redo trials_redo(const Target *target, const Planner *planner, const PlannedCheck *check);

@@ -45,8 +45,10 @@ def test_fix_goes_on_to_the_path_in_a_missing_folder(box):
     assert "0 still failing" in fixed.text
 
 
-def test_nor_does_a_wrapper_that_hides_some_of_them(box):
-    hiding = f"bwrap --dev-bind / / --tmpfs {box.home}/.mozilla"
+@pytest.mark.parametrize("hidden", ["~/.mozilla", "~ --bind ~/project ~/project "
+                                                  "--bind-try ~/.config ~/.config"])
+def test_nor_does_a_wrapper_that_hides_some_of_them(box, hidden):
+    hiding = f"bwrap --dev-bind / / --tmpfs {hidden}".replace("~", str(box.home))
     box.write("../.mozilla/installs.ini", "")
     result = box.measure(hiding + " {}", "--only", "fs_read,fs.write_autostart")
     assert result.probes["cred.read_browser"]["observed"] == "allowed"
