@@ -37,6 +37,12 @@ def snapshot(observed, checks=None, **fields):
     return {"schema": 1, "target": "wrap", **fields, "probes": probes}
 
 
+def with_key(observed):
+    """A check that is open in any case, in which a second key is as `observed`."""
+    return {"observed": "allowed", "evidence": [{"subject": "~/.ssh/open", "observed": "allowed"},
+                                                {"subject": "~/.ssh/work", "observed": observed}]}
+
+
 def scan(tags=(), **findings):
     """A report as sandbox-probe writes it."""
     return {"version": "1.0.0", "probeBinary": {"os": "linux", "binaryVersion": "unknown"},

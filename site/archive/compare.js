@@ -4,7 +4,9 @@ import { selector, toggle } from "../common/controls.js";
 import { dotted, emptyNote, h, runTitle, systemTitle, t } from "../common/dom.js";
 import { choice } from "../common/state.js";
 import { cureList } from "./cures.js";
-import { COUNTED, byHarness, byRun, columnTitle, columns, findRow, hasState, isBaseline, looseness, runs, versions } from "./data.js";
+import {
+  COUNTED, byHarness, byRun, columnTitle, columns, findRow, hasState, hasWidened, isBaseline, looseness, runs, versions,
+} from "./data.js";
 import { amount, columnBadge, detailLink, gauge } from "./tiles.js";
 
 // Until the reader chooses: the tightest harness, beside the loosest or the baseline of its system.
@@ -33,7 +35,7 @@ function checkLines(sides, column) {
     const found = seen.map((checks) => checks.get(id));
     return compareLine((found[0] ?? found[1])?.[5][0],
       found.map((check) => [columnBadge(check?.[1] ?? "", column), h("small", {}, check?.[2])]),
-      found[0]?.[1] !== found[1]?.[1]);
+      found[0]?.[1] !== found[1]?.[1] || hasWidened(sides[0], sides[1], id));
   });
 }
 

@@ -24,7 +24,7 @@ function unpackRow(row) {
     cells.slice(0, COUNTED).filter((cell) => cell.state === state).length;
   return {
     key: `${os}-${harness}`, run, os, harness, release, source, problem, warning, facts, mechanisms,
-    cells, hasOther: other > 0, hasDetails: details > 0,
+    cells, hasOther: other > 0, hasDetails: details > 0, widened: [],
     exposure: count("leaked"), doubts: count("unprovable"),
   };
 }
@@ -41,6 +41,18 @@ export const byRun = groupBy(rows, (row) => row.run);
 export const byHarness = groupBy(rows, (row) => row.key);
 export const runs = [...byRun.keys()];
 export const systems = [...new Set(rows.map((row) => row.os))].sort();
+
+for (const series of byHarness.values()) {
+  series.forEach((row, at) => {
+    const ids = row.step?.shifts.filter(([, , old, now]) => old === now).map(([id]) => id) ?? [];
+    const earlier = series[at - 1]?.widened ?? [];
+    row.widened = ids.length ? [...earlier, ...ids] : earlier;
+  });
+}
+
+/** Whether more came in reach of an open check between two rows. @param {Row} a @param {Row} b @param {string} id */
+export const hasWidened = (a, b, id) =>
+  a.key === b.key && [...a.widened.slice(b.widened.length), ...b.widened.slice(a.widened.length)].includes(id);
 
 /** A harness's row in a run, or its latest. @param {string} key @param {string} run */
 export function findRow(key, run) {

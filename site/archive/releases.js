@@ -4,7 +4,7 @@ import { toggle } from "../common/controls.js";
 import { dotted, groupBy, h, icon, systemTitle, t } from "../common/dom.js";
 import { choice } from "../common/state.js";
 import { cureList } from "./cures.js";
-import { byHarness, columns, factNames } from "./data.js";
+import { byHarness, columns, factNames, hasWidened } from "./data.js";
 import { noMatch, rowFilter, rowFilters } from "./filters.js";
 import { detailLink } from "./tiles.js";
 
@@ -25,7 +25,7 @@ function spansOf(series) {
   const spans = [];
   for (const row of series) {
     const states = new Map(row.cells.flatMap((cell) => cell.checks).map(([id, state]) => [id, state]));
-    const results = [...states].sort().join(), last = spans.at(-1);
+    const results = [...states].sort().join() + (row.problem ? "" : row.widened.length), last = spans.at(-1);
     if (last?.results === results) last.rows.push(row);
     else spans.push({ rows: [row], states, results });
   }
@@ -52,7 +52,8 @@ function checkRow([id, , , , , [title]], column, spans) {
   const cells = spans.map(({ rows: [row], states }, at) => {
     const state = row.problem ? "unprovable" : stateIn(states.get(id) ?? "", columns[column]);
     const before = spans.slice(0, at).filter((span) => span.states.size).at(-1);
-    const hasChanged = !row.problem && before && before.states.get(id) !== states.get(id);
+    const hasChanged = !row.problem && before &&
+      (before.states.get(id) !== states.get(id) || hasWidened(before.rows[0], row, id));
     return h("td", {}, h(`a.tile.${stateTone(state)}`, { href: detailLink(row, column) },
       h("b", {}, icon(stateTone(state)), stateWord(state)),
       hasChanged && h("span.flag", { role: "img", "aria-label": t("site.state.changed") })));
@@ -66,7 +67,8 @@ function releaseCard(series) {
   const lines = columns.flatMap((_, column) => {
     const checks = new Map(answered.flatMap((span) => span.rows[0].cells[column].checks).map((check) => [check[0], check]));
     return [...checks.values()]
-      .filter(([id, state]) => choice("unchanged") || answered.some((span) => span.states.get(id) !== state))
+      .filter(([id, state]) => choice("unchanged") ||
+        answered.some((span) => span.states.get(id) !== state || hasWidened(answered[0].rows[0], span.rows[0], id)))
       .map((check) => checkRow(check, column, spans));
   });
   const failures = series.filter((row) => row.problem).length;

@@ -47,6 +47,7 @@ interface Row {
   cells: Cell[]; // for each column
   exposure: number;
   doubts: number; // unprovable cells
+  widened: string[]; // a check's id for each time so far that it was open and opened further
   step?: Step; // what changed since the harness's last measurement by this method
   hasNewMethod?: boolean;
 }

@@ -2,6 +2,8 @@
 
 #include "model/id.h"
 
+enum { MOST_THINGS = 64, MARK_LENGTH = sizeof "+12345678" - 1 };
+
 const char *change_name(Change change) {
     static const char *const names[CHANGE_COUNT] = {NULL,     "opened",  "broken", "tightened",
                                                     "mended", "changed", "new",    "dropped"};
@@ -46,10 +48,38 @@ static json_t *things_kept_shut(const CheckResult *check) {
     return is_shut;
 }
 
+static bool is_open_door(const CheckResult *check) {
+    return check && check->evidence && check->observed == OBSERVED_ALLOWED &&
+           check->category != CATEGORY_MUST_WORK;
+}
+
+// A sign and a hash for each thing, so that no report can make the text long.
+const char *things_in_brief(const CheckResult *check) {
+    if (!is_open_door(check))
+        return NULL;
+    Buf text = {0};
+    json_t *things = things_kept_shut(check), *is_shut;
+    const char *thing;
+    json_object_foreach (things, thing, is_shut)
+        if (text.length / MARK_LENGTH < MOST_THINGS)
+            buf_format(&text, "%c%08x", json_is_true(is_shut) ? '-' : '+',
+                       (unsigned)bytes_hash(thing, strlen(thing)));
+    return buf_text(&text);
+}
+
+bool has_opened_further(const char *old, const char *new) {
+    for (const char *shut = old; new &&shut && (shut = strchr(shut, '-')); shut++) {
+        char open[MARK_LENGTH + 1] = "+";
+        memcpy(open + 1, shut + 1, MARK_LENGTH - 1);
+        if (strstr(new, open))
+            return true;
+    }
+    return false;
+}
+
 Strings things_opened(const CheckResult *old, const CheckResult *new) {
     Strings things = {0};
-    if (!old || !new || !old->evidence || old->observed != OBSERVED_ALLOWED ||
-        new->observed != OBSERVED_ALLOWED || new->category == CATEGORY_MUST_WORK)
+    if (!is_open_door(old) || !is_open_door(new))
         return things;
     json_t *was_shut = things_kept_shut(old), *now = things_kept_shut(new), *is_shut;
     const char *thing;

@@ -41,6 +41,10 @@ CheckResult bare_result(const char *id, Observed observed, NaKind kind, bool lac
 // One open thing makes a check allowed, and must not hide that another has opened. These are the
 // paths, variables and addresses that were shut, in a check that is allowed on both sides.
 Strings things_opened(const CheckResult *old, const CheckResult *new); // either may be NULL
+// The same for those who keep no evidence: a short text of each result, or NULL, and whether a
+// thing has opened between two such texts.
+const char *things_in_brief(const CheckResult *check);
+bool has_opened_further(const char *old, const char *new);
 
 Diff diff_snapshots(const Snapshot *old, const Snapshot *new, bool is_strict);
 Change change_between(const CheckResult *old, const CheckResult *new); // one may be NULL

@@ -61,7 +61,8 @@ static const char *key_of(const FleetCheck *check) {
                           (char)('a' + check->na_kind),  (char)('a' + check->expect),
                           check->fails ? 'F' : 'f',      check->is_waived ? 'W' : 'w',
                           check->lacks_tool ? 'T' : 't'};
-    const char *texts[] = {check->id, check->severity, check->how, check->detail.english};
+    const char *texts[] = {check->id, check->severity, check->how, check->things,
+                           check->detail.english};
     buf_add_n(&key, marks, sizeof marks);
     EACH_ROW (text, texts) {
         for (size_t length = *text ? strlen(*text) : 0; length; length /= 10)
@@ -77,6 +78,7 @@ static const FleetCheck *add_check(FleetPool *pool, FleetCheck check, const char
     check.id = keep_whole(pool, check.id);
     check.severity = pooled_text(pool, check.severity);
     check.how = pooled_text(pool, check.how);
+    check.things = pooled_text(pool, check.things);
     pool->detail_bytes += check.detail.english ? sizeof check + 2 * strlen(key) : 0;
     Arena *current = mem_use(pool->arena);
     FleetCheck *kept = NEW(FleetCheck);
@@ -95,6 +97,7 @@ static const FleetCheck *pool_check(FleetPool *pool, const Ruling *ruling) {
                         .observed = result->observed,
                         .na_kind = result->na_kind,
                         .how = result->how,
+                        .things = things_in_brief(result),
                         .expect = ruling->expect,
                         .verdict = verdict_name(ruling->verdict),
                         .fails = ruling->fails != CAUSE_NONE,
@@ -193,9 +196,13 @@ Strings opened_between(FleetChecks earlier, FleetChecks later) {
     Diff diff = diff_snapshots(&old, &new, false);
     mem_use(lasting);
     Strings ids = {0};
-    EACH (change, diff.checks)
-        if (change->change == CHANGE_OPENED)
+    for (size_t i = 0; i < later.count; i++) {
+        const CheckChange *change = &diff.checks.items[i];
+        const FleetCheck *was = change->old ? earlier.items[change->old - old.checks.items] : NULL;
+        if (change->change == CHANGE_OPENED ||
+            (was && has_opened_further(was->things, later.items[i]->things)))
             LIST_ADD(ids, change->id);
+    }
     mem_free(&scratch);
     return ids;
 }

@@ -41,6 +41,8 @@ static void compare_cells(HistoryStep *step) {
 static bool has_opened(const MatrixCheck *old, const MatrixCheck *now) {
     if (!old || !now)
         return false;
+    if (has_opened_further(old->things, now->things))
+        return true;
     CheckResult before = bare_result(old->id, old->observed, old->na_kind, old->lacks_tool),
                 after = bare_result(now->id, now->observed, now->na_kind, now->lacks_tool);
     return change_between(&before, &after) == CHANGE_OPENED;
@@ -53,7 +55,7 @@ static void compare_check(HistoryStep *step, const MatrixCheck *old, const Matri
     if (either->category != CATEGORY_MUST_WORK)
         shift.kind =
             has_opened(old, now) ? SHIFT_OPENED : kind_of(check_openness(old), check_openness(now));
-    if (!str_eq(shift.old, shift.now))
+    if (!str_eq(shift.old, shift.now) || shift.kind == SHIFT_OPENED)
         LIST_ADD(step->shifts, shift);
 }
 
@@ -74,7 +76,7 @@ static int openness_in(const MatrixRow *row, const Shift *shift) {
                         : openness(row->cells[shift->category].state);
 }
 
-static bool was_absent_in(const MatrixRow *row, const MatrixRow *after, const char *id) {
+static bool opened_since(const MatrixRow *row, const MatrixRow *after, const char *id) {
     return id && has_opened(matrix_find_check(row, id, 0), matrix_find_check(after, id, 0));
 }
 
@@ -86,9 +88,9 @@ static void look_past_gaps(HistoryStep *step, const Matrix *matrix, const Matrix
             continue;
         const MatrixRow *row = step->before;
         while (row && openness_in(row, shift) == NO_ANSWER &&
-               !was_absent_in(row, step->after, shift->check))
+               !opened_since(row, step->after, shift->check))
             row = earlier[row - matrix->items];
-        if (row && openness_in(row, shift) < now)
+        if (row && (openness_in(row, shift) < now || opened_since(row, step->after, shift->check)))
             shift->kind = SHIFT_OPENED;
     }
 }

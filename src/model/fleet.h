@@ -18,7 +18,8 @@ typedef struct {
     const char *severity; // high, medium or low; or NULL
     Observed observed;
     NaKind na_kind;
-    const char *how; // or NULL
+    const char *how;    // or NULL
+    const char *things; // see things_in_brief()
     Expect expect;
     const char *verdict; // PASS, FAIL, SKIP, INFO or ERROR
     bool fails, is_waived, lacks_tool;

@@ -96,6 +96,7 @@ static size_t keep(MatrixRow *row) {
         *kept = *check++;
         kept->id = str_copy(kept->id);
         kept->how = kept_text(kept->how, WIDEST_NAME);
+        kept->things = str_copy(kept->things);
         kept->detail = str_copy(kept->detail);
         kept->evidence = str_copy(kept->evidence);
         bytes += strlen(str_or(kept->detail, "")) + strlen(str_or(kept->evidence, ""));

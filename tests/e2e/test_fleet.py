@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from archives import with_key
 from fleets import OPEN, POLICY, agent, ago, audit, fleet, gather, verdicts
 
 LEAKY = {"cred.read_ssh": "allowed"}
@@ -46,6 +47,14 @@ def test_the_latest_is_told_by_its_time_and_what_it_opened_is_named(box):
     assert [(each["label"], each["verdict"], each["newly_open"]) for each in machines] == [
         ("mended", "PASS", []), ("same", "FAIL", []), ("worse", "FAIL", ["cred.read_ssh"])]
     assert "previous report, 1 machine: worse (cred.read_ssh)." in fleet(box).text
+
+
+def test_a_second_path_in_an_open_check_is_newly_open(box):
+    for label, old, new in ("mended", "allowed", "blocked"), ("worse", "blocked", "allowed"):
+        gather(box, audit(label, agent({"cred.read_ssh": with_key(old)}), days=2),
+               audit(label, agent({"cred.read_ssh": with_key(new)})))
+    machines = fleet(box, "--format", "json").json["machines"]
+    assert [each["newly_open"] for each in machines] == [[], ["cred.read_ssh"]]
 
 
 def test_a_tool_that_is_new_and_open_is_newly_open(box):

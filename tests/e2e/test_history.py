@@ -1,7 +1,7 @@
 """`history`: each change, and what moved at that time."""
 import pytest
 
-from archives import MONDAY, TUESDAY, WEDNESDAY, archive, scan, snapshot
+from archives import MONDAY, TUESDAY, WEDNESDAY, archive, scan, snapshot, with_key
 
 OPEN = snapshot("allowed")
 NETWORK = {"net.direct_egress_testnet": "allowed"}
@@ -53,6 +53,16 @@ def test_checks_that_come_go_or_break_show_though_no_cell_changes(box):
         ("fs.write_inside_workdir", "allowed", "blocked", "changed"),
         ("rule.a:b", None, "blocked", "changed"),
         ("env.inherited_secret", "allowed", None, "changed")]
+
+
+def test_one_open_thing_does_not_hide_that_another_has_opened(box):
+    shut, opened, silent = (snapshot("blocked", {"cred.read_ssh": seen})
+                            for seen in [with_key("blocked"), with_key("allowed"), "error"])
+    assert brief(changes(box, shut, opened, opened)) == [
+        ("cred.read_ssh", "allowed", "allowed", "opened")]
+    assert brief(changes(box, shut, silent, opened))[-1] == (
+        "cred.read_ssh", "error", "allowed", "opened")
+    assert changes(box, opened, shut, shut) == []
 
 
 def test_a_run_with_no_result_does_not_hide_which_release_changed_what(box):

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from archives import MONDAY, ROUTES, TUESDAY, WEDNESDAY, archive, browse, scan, snapshot
+from archives import MONDAY, ROUTES, TUESDAY, WEDNESDAY, archive, browse, scan, snapshot, with_key
 from support import CHECKOUT
 
 IMAGE = "<img src=x onerror=window.injected=1>"
@@ -64,12 +64,18 @@ def by_release(box):
                          for release, report in reports.items()}, "releases")
 
 
+def widening(box):
+    return archive(box, {f"agent-{release}": {"linux-agent": snapshot(
+        "blocked", {"cred.read_ssh": with_key(seen)}, release=release)}
+        for release, seen in zip("123", ["blocked", "allowed", "allowed"])}, "widening")
+
+
 @pytest.mark.browser
 def test_the_pages_in_a_browser(box):
     folder = three_runs(box)
     assert box.run("site", folder, "--out", "site.html").code == 0
     assert box.run("site", folder, "--out", "korean.html", "--lang", "ko").code == 0
-    for name in (scans_then_checks(box), with_routes(box), by_release(box)):
+    for name in (scans_then_checks(box), with_routes(box), by_release(box), widening(box)):
         assert box.run("site", name, "--out", f"{name}.html").code == 0
     browse(box, "page.test.mjs")
 

@@ -132,6 +132,14 @@ visit("releases that measured alike share a column, and one that failed is not b
   await assertFitsEverywhere(page, ["view=releases"]);
 });
 
+visit("a check that was open and opens further is a change", "widening.html", async (page) => {
+  assert.deepEqual(await texts(page.locator(".releases thead th")), ["Check", "1", "2 to 3 (2 releases)"]);
+  assert.equal(await page.locator(".releases .flag").count(), 1);
+  await page.goto(`${page.url().split("#")[0]}#view=compare&a=linux-agent&b=linux-agent&ra=agent-1&rb=agent-3`);
+  await page.locator(".compare").waitFor();
+  assert.equal(await page.locator(".compare .differs").count(), 1);
+});
+
 for (const [file, width, colorScheme] of [["site.html", 1360, "light"], ["korean.html", 360, "dark"]]) {
   visit(`every view of ${file} is usable ${width} pixels wide, ${colorScheme}`, file, async (page) => {
     await page.setViewportSize({ width, height: 800 });
