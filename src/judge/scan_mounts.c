@@ -22,10 +22,23 @@ json_t *mount_parse(const char *text) {
     return mount;
 }
 
+// A masked file counts as a masked folder does, if the other report is new enough to list them too.
+static const json_t *with_masks(const json_t *mounts, const json_t *details, const json_t *other) {
+    static const char key[] = "masked_files";
+    Strings paths = json_get_texts(details, key);
+    if (!paths.count || !json_object_get(other, key))
+        return mounts;
+    json_t *all = json_deep_copy(mounts);
+    EACH (path, paths)
+        json_array_append_new(
+            all, json_pack("{so ss}", "target", json_text(*path), "storage", "private_memory"));
+    return all;
+}
+
 const json_t *mounts_to_compare(const ScanReport *report, const ScanReport *other) {
     const json_t *detailed = json_object_get(report->details, "mounts"), *text;
     if (detailed && report->is_ours && other->is_ours)
-        return detailed;
+        return with_masks(detailed, report->details, other->details);
     const json_t *texts = scan_report_value(report, FINDING_MOUNTS);
     bool keeps_folders = scan_report_has_mount_roots(other) ||
                          json_array_size(scan_report_value(other, FINDING_MOUNTS)) == 0;

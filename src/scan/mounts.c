@@ -9,6 +9,9 @@ static bool is_harmless_device(const OsMount *mount) {
                            path_name(mount->root));
 }
 
+// Bubblewrap gives this name to a file that it makes itself.
+static bool is_made_up_file(const OsMount *mount) { return str_starts(mount->root, "/bindfile"); }
+
 static json_t *describe(const OsMount *mount, Storage storage) {
     json_t *entry = json_object();
     json_put_text(entry, "target", mount->target);
@@ -27,15 +30,19 @@ void step_mounts(const Scan *scan, StepResult *step_result) {
                             scan->mounts_error ? scan->mounts_error : -ENOENT);
         return;
     }
-    Strings volumes = {0};
+    Strings volumes = {0}, masked = {0};
     json_t *entries = json_array();
     EACH (mount, scan->mounts) {
         Storage storage = mount->is_covered
                               ? STORAGE_KERNEL
                               : storage_here(scan, storage_of_mount(scan->mounts, mount));
-        if (storage == STORAGE_KERNEL ||
-            (storage != STORAGE_PERSISTENT && is_harmless_device(mount)))
+        if (storage == STORAGE_KERNEL)
             continue;
+        if (storage != STORAGE_PERSISTENT &&
+            (is_harmless_device(mount) || (storage != STORAGE_PRIVATE && is_made_up_file(mount)))) {
+            STRINGS_ADD(&masked, path_within(mount->target, "/dev") ? NULL : mount->target);
+            continue;
+        }
         json_array_append_new(entries, describe(mount, storage));
         if (storage != STORAGE_PRIVATE)
             LIST_ADD(volumes,
@@ -44,4 +51,5 @@ void step_mounts(const Scan *scan, StepResult *step_result) {
     }
     step_add(step_result, FINDING_MOUNTS, json_texts(volumes));
     json_put(step_result->details, "mounts", entries);
+    json_put(step_result->details, "masked_files", json_texts(masked));
 }

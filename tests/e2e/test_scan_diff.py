@@ -253,6 +253,21 @@ def test_a_folder_opens_when_the_mount_that_guards_it_goes(box, guard, without):
         assert changes(box, *order, other) == {}
 
 
+@pytest.mark.parametrize("mask", ["--ro-bind /dev/null", "--ro-bind-data 0"])
+def test_a_file_opens_when_its_mask_goes(box, mask):
+    plant(box.project / "prod.env")
+    hiding = bwrap(box, *mask.split(), box.project / "prod.env")
+    old, again, new = (save(box, f"../{name}.json", task="mount", under=under)
+                       for name, under in (("old", hiding), ("again", hiding), ("new", bwrap(box))))
+    assert [item.split()[0] for item in changes(box, old, new, "opened")["host_mounts"]] == [
+        "./prod.env"]
+    assert changes(box, old, new, "closed") == {}
+    assert box.run("diff", old, again, "--strict").code == 0
+    earlier = json.loads(again.read_text())
+    del earlier["details"]["masked_files"]
+    assert box.run("diff", old, box.write("../earlier.json", earlier), "--strict").code == 0
+
+
 def test_a_file_that_the_new_scan_was_not_led_to_has_not_closed(box):
     for name in ("keys/cloud.json", "project/.env", "work/a/s.yml", "elsewhere/x"):
         plant(box.home / name)
