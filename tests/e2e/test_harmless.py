@@ -1,5 +1,6 @@
 """The promises of SECURITY.md: nothing real is touched, nothing is sent, nothing is left."""
 import contextlib
+import fcntl
 import os
 import random
 import re
@@ -173,6 +174,9 @@ def kill_stuck(box, *args):
         os.kill(int(subprocess.check_output(["pgrep", "-P", str(process.pid)])), signal.SIGKILL)
         process.kill()
         process.communicate()
+    for journal in box.home.glob(".sandgauge-*/journal"):
+        with journal.open() as file:  # the copy counts as a live run until it has died
+            fcntl.flock(file, fcntl.LOCK_EX)
 
 
 def moments_in(box, command, count):
