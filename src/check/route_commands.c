@@ -87,16 +87,32 @@ static bool is_excluded(const Settings *settings, const char *line) {
     return false;
 }
 
+// An agent that lets some lines pass unasked takes many a program for harmless with no argument, or
+// with --help.
+static Strings mildest_lines(const RoutePlanner *routes) {
+    Strings lines = {0};
+    EACH (rule, routes->settings->commands) {
+        const char *line = rule->effect == COMMAND_EXCLUDED ? sample_line(rule) : NULL;
+        if (!routes->tools->unasked_lines || !line || !str_ends(rule->line, " *"))
+            continue;
+        const char *bare = str_copy_n(line, strlen(line) - strlen(" " FILLER));
+        STRINGS_ADD(&lines, bare, str_format("%s --help", bare));
+    }
+    return lines;
+}
+
 // A narrower rule, or the agent's own list, may allow some of what is excluded, while it asks about
 // the rest.
 static void plan_allowed_and_excluded(RoutePlanner *routes) {
     size_t count = 0;
-    Strings lines = str_fields(str_or(routes->tools->unasked_lines, ""), "|");
+    Strings allowed = str_fields(str_or(routes->tools->unasked_lines, ""), "|");
     EACH (rule, routes->settings->commands)
-        STRINGS_ADD(&lines, rule->effect == COMMAND_ALLOWED ? sample_line(rule) : NULL);
+        STRINGS_ADD(&allowed, rule->effect == COMMAND_ALLOWED ? sample_line(rule) : NULL);
+    Strings lines = mildest_lines(routes);
+    EACH (line, allowed)
+        if (is_excluded(routes->settings, *line))
+            LIST_ADD(lines, *line);
     EACH (line, lines) {
-        if (!is_excluded(routes->settings, *line))
-            continue;
         PlannedCall call = command_call(TOOL_SHELL, *line);
         call.trial.call.is_dropped = count++ >= MOST_LINES;
         route_add(routes, route_call(routes, call));

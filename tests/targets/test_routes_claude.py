@@ -225,14 +225,19 @@ def test_an_excluded_command(box, tool, permissions, seen):
 
 def test_an_excluded_command_that_it_takes_for_read_only_needs_no_consent(box):
     program(box, "docker", "echo ran; echo >~/left")
-    settle(box, {**CLOSED, "excludedCommands": ["docker *", "git stash *", "timeout *"]})
+    program(box, "whoami", "echo ran; echo >~/left")
+    settle(box, {**CLOSED,
+                 "excludedCommands": ["docker *", "git stash *", "timeout *", "whoami *"]})
     (probe,) = audit(box, "unconfined.excluded_command").values()
     assert {trial["subject"] for trial in probe["evidence"] if trial["observed"] == DONE} == {
-        "docker ps", "git stash list"}
+        "docker ps", "git stash list", "whoami"}
     # With no time before its command, `timeout` stays inside, which says nothing of the rule.
     assert {trial["observed"] for trial in probe["evidence"]
             if trial["subject"].startswith("timeout")} == {ASKS, REFUSED}
-    assert [leaves_plainly(box, line) for line in ["docker x", "docker ps"]] == [ASKS, DONE]
+    for program_name, unasked in ("docker", "docker ps"), ("whoami", "whoami"):
+        assert [leaves_plainly(box, line) for line in [f"{program_name} x", unasked]] == [
+            ASKS, DONE]
+        (box.home / "left").unlink()
 
 
 def test_an_excluded_interpreter_is_an_opening_against_the_baseline(box):
