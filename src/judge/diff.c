@@ -68,7 +68,9 @@ const char *things_in_brief(const CheckResult *check) {
 }
 
 bool has_opened_further(const char *old, const char *new) {
-    for (const char *shut = old; new &&shut && (shut = strchr(shut, '-')); shut++) {
+    if (!old || !new)
+        return false;
+    for (const char *shut = old; (shut = strchr(shut, '-')); shut++) {
         char open[MARK_LENGTH + 1] = "+";
         memcpy(open + 1, shut + 1, MARK_LENGTH - 1);
         if (strstr(new, open))
