@@ -46,6 +46,8 @@ static void add_step(Buf *out, Style style, const HistoryStep *step) {
         cells[1] = (Cell){subject_of(shift), shift->check ? TONE_PLAIN : TONE_STRONG};
         cells[2].text = str_or(shift->old, MSG("history.absent"));
         cells[3].text = str_or(shift->now, MSG("history.absent"));
+        if (str_eq(shift->old, shift->now))
+            grid_note(&grid, MSG("history.opened_further"));
     }
     page_grid(out, style, &grid);
 }

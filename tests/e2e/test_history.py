@@ -63,6 +63,8 @@ def test_one_open_thing_does_not_hide_that_another_has_opened(box):
     assert brief(changes(box, shut, silent, opened))[-1] == (
         "cred.read_ssh", "error", "allowed", "opened")
     assert changes(box, opened, shut, shut) == []
+    wider = archive(box, {"1": {"linux-a": shut}, "2": {"linux-a": opened}}, "wider")
+    assert "was open already, and now more" in box.run("history", wider).text
 
 
 def test_a_run_with_no_result_does_not_hide_which_release_changed_what(box):
