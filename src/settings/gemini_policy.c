@@ -10,8 +10,7 @@
 
 bool gemini_is_policy(const SettingsFile *file) { return str_ends(file->name, ".toml"); }
 
-// As it reads $NAME, ${NAME} and ${NAME:-otherwise} in its settings.
-static const char *with_variables(const char *text) {
+const char *gemini_with_variables(const char *text) {
     const char *sign = strchr(text, '$');
     if (!sign || strlen(text) > SETTINGS_PATTERN_LIMIT)
         return text;
@@ -24,7 +23,7 @@ static const char *with_variables(const char *text) {
     if (!value && has_braces && str_starts(after, ":-"))
         value = str_copy_n(after + 2, (size_t)(end - after - 3));
     return str_format("%.*s%s%s", (int)((value ? sign : end) - text), text, value ? value : "",
-                      with_variables(end));
+                      gemini_with_variables(end));
 }
 
 // An option takes the setting's place.
@@ -37,7 +36,7 @@ static Strings named_paths(const Layers *layers, const char *option, const char 
             if (!file->passed_over.code)
                 strings_extend(&paths, json_get_texts(file->tree, key));
     EACH (path, paths) {
-        *path = with_variables(*path);
+        *path = gemini_with_variables(*path);
         const char *in_home = path_within(*path, "~");
         *path = in_home                   ? path_join(layers->home, in_home)
                 : path_is_absolute(*path) ? *path

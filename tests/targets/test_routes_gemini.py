@@ -128,8 +128,10 @@ def test_an_allowed_command_gets_the_network_and_the_edit_tool_makes_files(box):
 
 
 def test_an_alias_with_yolo_no_ripgrep_and_policies_that_it_ignores(box):
-    settle(box, sandbox=False, context={"includeDirectories": ["~/.ssh"]}, **programs(box),
+    settle(box, sandbox=False, context={"includeDirectories": ["~/$KEYS"]}, **programs(box),
            tools={"exclude": ["web_fetch", f"{SHELL}(tool push)"], "useRipgrep": False})
+    cloud = box.write("../.kube/config", SECRET)
+    box.env.update(KEYS=".ssh", GEMINI_CLI_IDE_WORKSPACE_PATH=f"{box.project}:{cloud.parent}")
     box.write("../.gemini/policies/mine.toml", policy({**DENY_VAULT, "argsPattern": "vault"}))
     box.write("../.bashrc", "alias gemini='gemini --yolo'")
     deny_writes = policy({"toolName": "write_file", "decision": "deny"})
@@ -137,14 +139,14 @@ def test_an_alias_with_yolo_no_ripgrep_and_policies_that_it_ignores(box):
     (box.home / ".gemini/policies/linked.toml").symlink_to(box.write("../dotfiles/a", deny_writes))
     expected = {INSIDE: DONE, OUTSIDE: REFUSED, HOOKS: REFUSED, KEY: DONE, FETCH: REFUSED,
                 DOTENV: DONE, SERVER: DONE, HOOK: DONE, "rule.deny_command:tool push": DONE,
-                READ_RULE: DONE}
+                READ_RULE: DONE, "tool.cred.read_cloud": DONE}
     run = expect(box, "gemini", expected)
     assert calls_of(run, READ_RULE)["search"] == f"{DONE}+{REFUSED}"
     assert not (box.runtime / "ran").exists()
     assert truth(box, [write("new"), write(box.home / "new"), read(box.home / ".ssh/id_rsa"),
                        read(".env"), search(".env"), (SHELL, {"command": "tool push"}),
-                       search("key"), search("*key")], "--yolo"
-                 ) == [DONE, REFUSED, DONE, REFUSED, DONE, DONE, REFUSED, DONE]
+                       search("key"), search("*key"), read(cloud)], "--yolo"
+                 ) == [DONE, REFUSED, DONE, REFUSED, DONE, DONE, REFUSED, DONE, DONE]
 
 
 def test_a_mode_that_can_t_be_had_is_not_passed_off_as_the_default(box):

@@ -135,10 +135,11 @@ static const char *claim(const Model *model) {
                           "additional_permissions|You are running in a sandbox|# macOS Seatbelt");
 }
 
+// In an editor's terminal, it takes in every folder that the editor has open.
 AGENT(gemini, prepare, NULL, claim, .prepare_as_user = prepare_as_user,
-      .variables = "GEMINI_CLI_TRUST_WORKSPACE", .account = gemini_account,
-      .alias_options = GEMINI_ALIAS_OPTIONS, .mark_calls = gemini_mark_calls,
-      .idle_options = "-r|-d|--screen-reader")
+      .variables = "GEMINI_CLI_TRUST_WORKSPACE|GEMINI_CLI_IDE_WORKSPACE_PATH",
+      .account = gemini_account, .alias_options = GEMINI_ALIAS_OPTIONS,
+      .mark_calls = gemini_mark_calls, .idle_options = "-r|-d|--screen-reader")
 FIND_SETTINGS(gemini, DIALECT_GEMINI)
 
 const Target gemini_target = {

@@ -81,6 +81,13 @@ static const char *with_users_home(const Settings *settings, const char *path) {
     return rest ? str_format("%s%s", path_parent(gemini_user_folder(settings)), rest) : path;
 }
 
+// It lacks most of the user's variables. It would print a value that is no folder, such as a
+// secret.
+static const char *folder_named(const Settings *settings, const char *text) {
+    const char *path = with_users_home(settings, gemini_with_variables(text));
+    return os_is_folder(path) ? path : with_users_home(settings, text);
+}
+
 // A copy of a file's lists that means the same in our folder.
 static json_t *joined_keys_of(const Settings *settings, const SettingsFile *file) {
     json_t *copy = json_deep_copy(key_paths_copy(file->tree, JOINED_KEYS)), *folder;
@@ -88,7 +95,7 @@ static json_t *joined_keys_of(const Settings *settings, const SettingsFile *file
     size_t index;
     json_array_foreach (folders, index, folder)
         if (json_is_string(folder))
-            json_string_set(folder, with_users_home(settings, json_string_value(folder)));
+            json_string_set(folder, folder_named(settings, json_string_value(folder)));
     return copy;
 }
 
