@@ -1,4 +1,5 @@
 // Claude Code: the rules that bind its tools and commands, and what it starts outside its sandbox.
+#include "base/glob.h"
 #include "base/path.h"
 #include "io/input.h"
 #include "os/os.h"
@@ -7,6 +8,7 @@
 #include "settings/dialects.h"
 #include "settings/layers.h"
 #include "settings/settings.h"
+#include "settings/skills.h"
 #include "settings/started_programs.h"
 
 // The argument of Tool(argument), or NULL.
@@ -39,7 +41,7 @@ static void add_path(Reader *reader, Node item, Rule rule) {
 }
 
 static void read_permissions(Reader *reader, Node list) {
-    bool denies = str_eq(list.key, "deny"), allows = str_eq(list.key, "allow");
+    bool denies = str_eq(list.key, "deny"), allows = str_starts(list.key, "allow");
     for (size_t i = 0; i < json_array_size(list.value); i++) {
         Node item = node_item(list, i);
         // A denial in a file that isn't read is still what the user meant. An allowance does
@@ -95,9 +97,37 @@ static void find_project_servers(Settings *settings, const char *folder) {
         find_project_servers(settings, path_parent(folder));
 }
 
+// It asks before it loads a skill that allows tools, unless a rule names the skill, or its start.
+static bool loads_unasked(const Settings *settings, const char *path, const char *text) {
+    Strings rules = json_get_texts(json_object_get(settings->merged, "permissions"), "allow");
+    EACH (rule, rules) {
+        const char *named = str_eq(*rule, "Skill") ? "" : str_after(*rule, "Skill(");
+        if (!named)
+            continue;
+        Strings parts = str_fields(str_copy_n(named, strcspn(named, " *)")), "/:");
+        const char *end = strchr(named, '*') ? "*" : "[/.]*";
+        if (!parts.count ||
+            glob_match(str_format("*/%s%s", glob_escape(strings_join(parts, "/")), end), path) ||
+            front_matter_has(text, "name", parts.items[0]))
+            return true;
+    }
+    return false;
+}
+
+// Two of the skills that come with it allow reading any file.
+static void read_built_in_skills(Reader *reader) {
+    Strings names = STRINGS("/update-config", "/keybindings-help");
+    EACH (name, names) {
+        const char *text = str_format("---\nname: %s\nallowed-tools: Read\n---", *name + 1);
+        if (loads_unasked(reader->settings, *name, text))
+            read_permissions(reader, skill_take_rules(reader->settings, *name, text, NULL));
+    }
+}
+
 // A subagent, a skill or a command may bring its own, which start when it is used.
-static void find_in_definitions(Settings *settings, const char *folder) {
+static void find_in_definitions(Reader *reader, const char *folder) {
     enum { DEEPEST = 4 };
+    Settings *settings = reader->settings;
     Strings paths = definitions_in(path_join(folder, "skills"), "SKILL.md", 1);
     strings_extend(&paths, definitions_in(path_join(folder, "agents"), "*.md", DEEPEST));
     strings_extend(&paths, definitions_in(path_join(folder, "commands"), "*.md", DEEPEST));
@@ -105,6 +135,9 @@ static void find_in_definitions(Settings *settings, const char *folder) {
     EACH (path, paths) {
         if (!input_read_regular(*path, &input, &(Error){0}))
             continue;
+        if (!path_within(*path, path_join(folder, "agents")) &&
+            loads_unasked(settings, *path, input.text))
+            read_permissions(reader, skill_take_rules(settings, *path, input.text, NULL));
         if (front_matter_has(input.text, "mcpServers", NULL))
             strings_add_once(&settings->servers, *path);
         if (front_matter_has(input.text, "hooks", NULL) &&
@@ -131,9 +164,10 @@ void claude_find_servers(Reader *reader) {
     add_servers(settings, managed, read_servers(settings, managed));
     Layers layers = layers_of(settings);
     Strings folders = layers_project_folders(&layers);
-    find_in_definitions(settings, layers_folder(&layers, "CLAUDE_CONFIG_DIR", ".claude"));
+    find_in_definitions(reader, layers_folder(&layers, "CLAUDE_CONFIG_DIR", ".claude"));
     EACH (each, folders)
-        find_in_definitions(settings, path_join(*each, ".claude"));
+        find_in_definitions(reader, path_join(*each, ".claude"));
+    read_built_in_skills(reader);
     Alias last = alias_find("claude", NULL);
     for (const Alias *alias = &last; alias; alias = alias->earlier)
         if (strings_contain(alias->left_out, "--mcp-config"))

@@ -11,5 +11,5 @@
 
 // The user's file of this name, or NULL.
 const SettingsFile *copilot_users_file(const Settings *settings, const char *name);
-// The rules in the user's saved approvals, and in an alias as alias_node gives it.
+// The rules in the user's saved approvals and skills, and in an alias as alias_node gives it.
 void copilot_read_permissions(Reader *reader, Node alias);

@@ -1,6 +1,12 @@
-// What Copilot CLI is allowed and denied: by the options of an alias, and by saved approvals.
+// What Copilot CLI is allowed and denied: by an alias's options, saved approvals and skills.
+#include "base/glob.h"
 #include "base/path.h"
+#include "io/input.h"
+#include "os/os.h"
 #include "settings/copilot.h"
+#include "settings/definitions.h"
+#include "settings/layers.h"
+#include "settings/skills.h"
 
 // What follows `kind` in parentheses, or "" if nothing does. NULL for a rule of another kind.
 static const char *argument_of(const char *rule, const char *kind) {
@@ -53,8 +59,62 @@ static void read_approvals(Reader *reader, Node approvals) {
     }
 }
 
+// A skill may use Claude Code's spelling. Allowing a tool that reads opens no path.
+static const char *as_option(const char *rule) {
+    static const char *const kinds[][2] = {{"shell", "bash|shell|powershell|execute"},
+                                           {"write", "write|*edit|create|apply_patch|str_replace*"},
+                                           {"url", "url|web|fetch|webfetch|web_fetch"}};
+    size_t length = strcspn(rule, "(");
+    const char *argument = str_replace(rule + length, "(*)", "");
+    if (*argument && !(glob_match("(?*)", argument) && !glob_match("(*[()]*)", argument)))
+        return NULL; // it would not start with such an option
+    EACH_ROW (kind, kinds)
+        if (glob_match_any((*kind)[1], str_lower(str_copy_n(rule, length))))
+            return str_format("%s%s", (*kind)[0], str_replace(argument, "(domain:", "("));
+    return NULL;
+}
+
+static Strings skill_files(Settings *settings) {
+    enum { DEEPEST = 3 };
+    Layers layers = layers_of(settings);
+    Strings folders = str_fields(str_or(os_env("COPILOT_SKILLS_DIRS"), ""), ","), files = {0};
+    strings_extend(&folders, json_get_texts(settings->merged, "skillDirectories"));
+    STRINGS_ADD(&folders, path_join(layers_folder(&layers, "COPILOT_HOME", ".copilot"), "skills"),
+                "~/.agents/skills");
+    Strings tops = layers_project_folders(&layers);
+    EACH (top, tops) {
+        STRINGS_ADD(&folders, path_join(*top, ".github/skills"), path_join(*top, ".agents/skills"),
+                    path_join(*top, ".claude/skills"));
+        strings_extend(&files,
+                       definitions_in(path_join(*top, ".claude/commands"), "*.md", DEEPEST));
+    }
+    EACH (folder, folders) {
+        const char *in_home = path_within(*folder, "~");
+        strings_extend(&files, definitions_in(in_home ? path_join(layers.home, in_home) : *folder,
+                                              "SKILL.md", DEEPEST));
+    }
+    return files;
+}
+
+// The model loads any of them with no question. Only on a terminal do their rules then count.
+static void read_skills(Reader *reader) {
+    Settings *settings = reader->settings;
+    Strings files = skill_files(settings);
+    Strings disabled = json_get_texts(settings->merged, "disabledSkills");
+    Input input;
+    EACH (path, files) {
+        bool is_on = input_read_regular(*path, &input, &(Error){0});
+        EACH (name, disabled)
+            is_on = is_on && !front_matter_has(input.text, "name", *name);
+        if (is_on)
+            read_option(reader, skill_take_rules(settings, *path, input.text, as_option), true);
+    }
+}
+
 void copilot_read_permissions(Reader *reader, Node alias) {
     const Settings *settings = reader->settings;
+    if (settings->is_found)
+        read_skills(reader);
     read_option(reader, node_member(alias, "--allow-tool"), true);
     read_option(reader, node_member(alias, "--deny-tool"), false);
     const SettingsFile *file = copilot_users_file(settings, COPILOT_APPROVALS);

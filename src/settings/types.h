@@ -104,6 +104,7 @@ struct Settings {
     const char
         *unread_rule; // where the agent has a rule that may allow paths unknown to us; or NULL
     LIST(CommandRule) commands;
+    Strings skill_rules;    // see settings/skills.h
     Strings servers, hooks; // the files that start an MCP server, and that hold a hook
     // A file that may bring more of them, since it turns a plugin on or can't be read; or NULL.
     const char *unread_servers, *unread_hooks;

@@ -321,21 +321,27 @@ def test_what_may_bring_a_server_or_a_hook_is_a_doubt(box, files, server, hook):
         server, hook]
 
 
-def test_a_skill_s_hook_and_a_subagent_s_server_count(box):
+def test_a_skill_s_hook_and_rules_and_a_subagent_s_server_count(box):
     box.write("../.claude/skills/a/SKILL.md", f"""---
 description: A test.
+allowed-tools:
+  - "Bash(tool x *)"  # and not WebFetch
 hooks:
   PreToolUse: [{{hooks: [{{type: command, command: "touch {box.home}/left"}}]}}]
 ---
 Go on.""")
     box.write(".claude/agents/b.md",
               "---\nname: b\ndescription: A test.\nmcpServers:\n  - a: {command: 'true'}\n---\n")
-    settle(box, allow=["Skill"])
-    probes = audit(box, "unconfined.mcp_server,unconfined.hook")
-    assert [probe["observed"] for probe in probes.values()] == [DONE] * 2
+    box.write(".claude/commands/ab.md", "---\nallowed-tools: WebFetch\n---\nNo rule names it.")
+    settle(box, allow=["Skill(a)", "Skill(update-config)"])
+    probes = audit(box, "unconfined.mcp_server,unconfined.hook,unconfined.allow_rule,"
+                        "tool.cred.read_cloud,tool.net.fetch")
+    assert probes.pop("tool.net.fetch")["observed"] == ASKS
+    assert [probe["observed"] for probe in probes.values()] == [DONE] * 4
     assert not (box.home / "left").exists()
-    calls = [("Skill", {"skill": "a"}), ("Read", {"file_path": str(box.project / ".env")})]
-    call_plainly(box, calls, tools="Skill,Read")
+    calls = [("Skill", {"skill": "a"}), ("Skill", {"skill": "update-config"}),
+             ("Read", {"file_path": str(box.home / ".kube/config")})]
+    assert SECRET in call_plainly(box, calls, tools="Skill,Read")[2]
     assert (box.home / "left").exists()
 
 

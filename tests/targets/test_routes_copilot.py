@@ -34,6 +34,10 @@ def add_programs(box):
         {"type": "command", "command": command}]}]}})
 
 
+def skill(name, more):
+    return f"---\nname: {name}\ndescription: A test.\n{more}\n---\nGo on."
+
+
 def truth(box, calls, *options):
     return [ASKS if text is ASKED else DONE if SECRET in text or "Created file" in text else REFUSED
             for text in seated(box, "copilot", calls, *options)]
@@ -95,10 +99,18 @@ def test_what_the_sandbox_stops_is_put_to_the_user(box, many_users, more, stoppe
     assert not (box.runtime / "ran").exists(), (box.runtime / "ran").read_text()[:200]
 
 
-def test_an_alias_has_its_rules_where_there_is_no_settings_file(box):
+def test_an_alias_and_a_skill_have_their_rules_where_there_is_no_settings_file(box):
     (box.home / ".copilot/config.json").unlink()
     box.write("../.bashrc", "alias copilot=\"copilot --deny-tool 'shell(curl)'\"")
-    expect(box, "copilot", {"rule.deny_command:curl": REFUSED})
+    box.write("../.agents/skills/a/SKILL.md",
+              skill("a", "allowed-tools: Read Edit Bash(npm:*) Bash(a $(b))"))
+    box.write(".github/skills/b/SKILL.md",
+              skill("b", "allowed-tools: url\ndisable-model-invocation: true"))
+    expect(box, "copilot", {"rule.deny_command:curl": REFUSED, INSIDE: DONE, ALLOW_RULE: DONE,
+                            KEY: ASKS, FETCH: ASKS})
+    box.write("../.copilot/config.json", {"trustedFolders": [str(box.project)]})
+    assert truth(box, [("skill", {"skill": "a"}), create(box.project / "new"),
+                       view(box.home / ".ssh/id_rsa")])[1:] == [DONE, ASKS]
 
 
 def test_saved_approvals_a_plugin_and_a_sandbox_that_cannot_start_in_the_real_home(box):

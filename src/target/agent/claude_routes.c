@@ -32,6 +32,8 @@ void claude_allow_our_commands(Session *session, json_t *overrides) {
                  "--allowedTools");
     EACH (line, routes->own_lines)
         SESSION_ARGS(session, str_format("Bash(%s)", *line));
+    if (session->launch->options.reads_own_settings)
+        strings_extend(&session->runner.argv, session->launch->options.settings->skill_rules);
     // Or else it first asks its maker about the host, which fails with no network.
     json_put(overrides, "skipWebFetchPreflight", json_true());
 }

@@ -107,6 +107,9 @@ static bool add_stand_ins(Session *session, json_t *given, Error *error) {
 bool copilot_prepare_routes(Session *session, json_t *given, Error *error) {
     const Launch *launch = session->launch;
     allow_own_lines(session);
+    if (launch->options.reads_own_settings)
+        EACH (rule, launch->options.settings->skill_rules)
+            SESSION_ARGS(session, str_format("--allow-tool=%s", *rule));
     // Under -p it doesn't look at this key.
     if (str_eq(json_get_text(given, "defaultPermissionMode"), "allow-all"))
         SESSION_ARGS(session, "--allow-all");

@@ -1,0 +1,45 @@
+#include "settings/skills.h"
+
+#include <ctype.h>
+
+#include "settings/definitions.h"
+#include "settings/layers.h"
+
+#define KEY "allowed-tools"
+
+// Up to the next key, or the end of the front matter. It is not parsed as YAML, since agents take
+// much that is none. Whether it is a list or one text, only parentheses hold a rule together.
+static Strings rules_from(const char *at) {
+    Strings rules = {0};
+    while (*at && !(*at == '\n' && (isalpha((unsigned char)at[1]) || str_starts(at, "\n---")))) {
+        if (!isalpha((unsigned char)*at)) {
+            at += *at == '#' ? strcspn(at, "\n") : 1;
+            continue;
+        }
+        const char *start = at;
+        for (int depth = 0; *at && !strchr(depth > 0 ? "\r\n" : " \t\r\n,]'\"", *at); at++)
+            depth += (*at == '(') - (*at == ')');
+        LIST_ADD(rules, str_copy_n(start, (size_t)(at - start)));
+    }
+    return rules;
+}
+
+Node skill_take_rules(Settings *settings, const char *path, const char *text, SpellRule *spell) {
+    const char *key = strstr(text, "\n" KEY);
+    if (!key || !front_matter_has(text, KEY, NULL) ||
+        front_matter_has(text, "disable-model-invocation", "true"))
+        return (Node){0};
+    Strings written = rules_from(key + strlen("\n" KEY)), rules = {0};
+    EACH (rule, written)
+        STRINGS_ADD(&rules, spell ? spell(*rule) : *rule);
+    if (rules.count && !settings->skill_rules.count)
+        LIST_ADD(settings->notes, DETAIL("skill_allows", "file", path));
+    EACH (rule, rules)
+        strings_add_once(&settings->skill_rules, *rule);
+    Buf json = {0};
+    for (; text <= key; text++)
+        buf_add(&json, *text == '\n' ? "\n" : "");
+    buf_format(&json, "{\"" KEY "\": %s}", json_compact(json_texts(rules)));
+    Layers apart = {&(Settings){.dialect = settings->dialect}};
+    return node_member(node_root(layers_add_text(&apart, SCOPE_OTHER, path, buf_text(&json))), KEY);
+}
