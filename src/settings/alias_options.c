@@ -3,9 +3,10 @@
 #include "settings/alias.h"
 #include "settings/shell_lines.h"
 
-// What else the shell would put in a value is unknown to us.
+// What else the shell would put in a value is unknown to us. So are the folders that it would make
+// of a pattern, while a rule's pattern is the agent's to read.
 static void add_with_value(Alias *alias, const char *name, const char *value) {
-    if (strpbrk(shell_with_home(value), "$`"))
+    if (strpbrk(shell_with_home(value), str_contains(name, "-dir") ? "$`*?[{" : "$`"))
         LIST_ADD(alias->left_out, name);
     else
         STRINGS_ADD(&alias->options, name, shell_with_home(value));

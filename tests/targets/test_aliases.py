@@ -49,7 +49,8 @@ def test_an_alias_that_cannot_be_followed_is_no_pass(box):
     ("codex", "codex -c sandbox_mode=danger-full-access"), ("codex", "CODEX_HOME=~/x codex"),
     ("codex", "codex --add-dir $WORK"), ("gemini", "gemini --sandbox"),
     ("copilot", "copilot --autopilot"), ("codex", "codex --search $FLAGS"),
-    ("claude", "claude $(cat ~/flags)"), ("codex", "codex $(<~/flags)")])
+    ("claude", "claude $(cat ~/flags)"), ("codex", "codex $(<~/flags)"),
+    ("claude", "claude --add-dir ~/{code,bin}")])
 def test_every_agents_alias_is_held_to_that(box, agent, alias):
     box.write("../.zshrc", f"alias {agent}='{alias}'")
     result = start(box, agent)
