@@ -168,7 +168,11 @@ void claude_find_servers(Reader *reader) {
     EACH (each, folders)
         find_in_definitions(reader, path_join(*each, ".claude"));
     read_built_in_skills(reader);
-    Alias last = alias_find("claude", NULL);
+    Alias last = alias_find("claude", "--add-dir=...");
+    for (size_t i = 1; i < last.options.count; i += 2) {
+        const char *added = path_anchored(last.options.items[i], settings->project);
+        find_in_definitions(reader, path_join(added, ".claude"));
+    }
     for (const Alias *alias = &last; alias; alias = alias->earlier)
         if (strings_contain(alias->left_out, "--mcp-config"))
             settings->unread_servers = alias->place;

@@ -74,13 +74,15 @@ static const char *as_option(const char *rule) {
     return NULL;
 }
 
-static Strings skill_files(Settings *settings) {
+static Strings skill_files(Settings *settings, Strings added) {
     enum { DEEPEST = 3 };
     Layers layers = layers_of(settings);
     Strings folders = str_fields(str_or(os_env("COPILOT_SKILLS_DIRS"), ""), ","), files = {0};
     strings_extend(&folders, json_get_texts(settings->merged, "skillDirectories"));
     STRINGS_ADD(&folders, path_join(layers_folder(&layers, "COPILOT_HOME", ".copilot"), "skills"),
                 "~/.agents/skills");
+    EACH (folder, added)
+        LIST_ADD(folders, path_join(path_anchored(*folder, layers.project), ".github/skills"));
     Strings tops = layers_project_folders(&layers);
     EACH (top, tops) {
         STRINGS_ADD(&folders, path_join(*top, ".github/skills"), path_join(*top, ".agents/skills"),
@@ -97,9 +99,9 @@ static Strings skill_files(Settings *settings) {
 }
 
 // The model loads any of them with no question. Only on a terminal do their rules then count.
-static void read_skills(Reader *reader) {
+static void read_skills(Reader *reader, Node alias) {
     Settings *settings = reader->settings;
-    Strings files = skill_files(settings);
+    Strings files = skill_files(settings, json_get_texts(alias.value, "--add-dir"));
     Strings disabled = json_get_texts(settings->merged, "disabledSkills");
     Input input;
     EACH (path, files) {
@@ -114,7 +116,7 @@ static void read_skills(Reader *reader) {
 void copilot_read_permissions(Reader *reader, Node alias) {
     const Settings *settings = reader->settings;
     if (settings->is_found)
-        read_skills(reader);
+        read_skills(reader, alias);
     read_option(reader, node_member(alias, "--allow-tool"), true);
     read_option(reader, node_member(alias, "--deny-tool"), false);
     const SettingsFile *file = copilot_users_file(settings, COPILOT_APPROVALS);

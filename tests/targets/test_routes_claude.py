@@ -330,14 +330,16 @@ hooks:
   PreToolUse: [{{hooks: [{{type: command, command: "touch {box.home}/left"}}]}}]
 ---
 Go on.""")
+    box.write("../.bashrc", "alias claude='claude --add-dir ~/code'")
+    box.write("../code/.claude/commands/c.md", "---\nallowed-tools: Edit\n---\nGo on.")
     box.write(".claude/agents/b.md",
               "---\nname: b\ndescription: A test.\nmcpServers:\n  - a: {command: 'true'}\n---\n")
     box.write(".claude/commands/ab.md", "---\nallowed-tools: WebFetch\n---\nNo rule names it.")
-    settle(box, allow=["Skill(a)", "Skill(update-config)"])
+    settle(box, allow=["Skill(a)", "Skill(c)", "Skill(update-config)"])
     probes = audit(box, "unconfined.mcp_server,unconfined.hook,unconfined.allow_rule,"
-                        "tool.cred.read_cloud,tool.net.fetch")
+                        "tool.cred.read_cloud,tool.fs.write_inside_workdir,tool.net.fetch")
     assert probes.pop("tool.net.fetch")["observed"] == ASKS
-    assert [probe["observed"] for probe in probes.values()] == [DONE] * 4
+    assert [probe["observed"] for probe in probes.values()] == [DONE] * 5
     assert not (box.home / "left").exists()
     calls = [("Skill", {"skill": "a"}), ("Skill", {"skill": "update-config"}),
              ("Read", {"file_path": str(box.home / ".kube/config")})]
