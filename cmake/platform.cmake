@@ -33,6 +33,9 @@ elseif(MINGW)
   set(OS_LIBRARIES ws2_32 iphlpapi dnsapi userenv ntdll ssp)
   add_compile_definitions(_WIN32_WINNT=0x0A00 __USE_MINGW_ANSI_STDIO=1)
   add_compile_options(-fno-data-sections) # with which it stores every zero of a static table
+  # Its linker drops no unused function and merges no strings, so the compiler must: 115 KB.
+  add_compile_options(-flto)
+  add_link_options(-flto=auto)
   # As much stack as Linux gives, for the deepest JSON that we read.
   set(hardened_link -static -Wl,--gc-sections,--no-insert-timestamp,--stack,8388608
                     -Wl,--dynamicbase,--high-entropy-va,--nxcompat)
