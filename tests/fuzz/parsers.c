@@ -27,6 +27,7 @@
 #include "settings/layers.h"
 #include "settings/settings.h"
 #include "settings/shell_lines.h"
+#include "settings/skills.h"
 #include "store/fleet_folder.h"
 #include "store/policy_file.h"
 #include "store/snapshot_file.h"
@@ -182,6 +183,10 @@ static void fuzz_shell(const char *text, size_t length) {
             require_known_options(*each);
     }
     require(front_matter_has(text, "hooks", NULL) || !front_matter_has(text, "hooks", "x"));
+    Settings settings = {DIALECT_CLAUDE};
+    skill_take_rules(&settings, "SKILL.md", text, NULL);
+    EACH (rule, settings.skill_rules) // each becomes an argument of the agent's
+        require(**rule && **rule != '-');
 }
 
 // The first line is the pattern, and the rest the text.
