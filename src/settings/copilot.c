@@ -39,7 +39,10 @@ static void find_programs(const Layers *layers, const char *folder) {
         EACH_ROW (name, in_project)
             layers_add(&apart, SCOPE_PROJECT, path_join(*top, *name));
         layers_add_folder(&apart, SCOPE_PROJECT, path_join(*top, ".github/hooks"), "*.json");
+        note_subagents(layers->settings, path_join(*top, ".github"), "mcp-servers");
+        note_subagents(layers->settings, path_join(*top, ".claude"), "mcp-servers");
     }
+    note_subagents(layers->settings, folder, "mcp-servers");
     note_programs(layers->settings, layers->settings);
     note_programs(layers->settings, apart.settings);
 }

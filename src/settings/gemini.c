@@ -126,6 +126,7 @@ static void find_extensions_programs(Settings *settings) {
             LIST_ADD(settings->servers, manifest->name);
         if (manifest && os_exists(hooks))
             LIST_ADD(settings->hooks, hooks);
+        note_subagents(settings, path_join(folder, *name), "mcp_servers");
     }
 }
 
@@ -133,6 +134,7 @@ static void find_extensions_programs(Settings *settings) {
 static void find_programs(Settings *settings) {
     if (!settings->is_found || !gemini_trusts_project(settings))
         return;
+    note_subagents(settings, gemini_user_folder(settings), "mcp_servers");
     EACH (file, settings->files) {
         if (file->passed_over.code)
             continue;
@@ -143,6 +145,7 @@ static void find_programs(Settings *settings) {
             LIST_ADD(settings->hooks, file->name);
     }
     find_extensions_programs(settings);
+    note_subagents(settings, path_join(settings->project, ".gemini"), "mcp_servers");
     if (json_is_false(key_path_get(settings->merged, "hooksConfig.enabled"))) {
         settings->hooks = (Strings){0};
         settings->unread_hooks = NULL;

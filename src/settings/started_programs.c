@@ -1,5 +1,9 @@
 #include "settings/started_programs.h"
 
+#include "base/path.h"
+#include "io/input.h"
+#include "settings/definitions.h"
+
 bool starts_local_server(json_t *servers) {
     const char *name;
     json_t *server;
@@ -28,4 +32,18 @@ void note_plugins(Settings *settings, const char *key) {
                 !json_is_false(json_object_get(merged, "enabled")))
                 settings->unread_servers = settings->unread_hooks = file->name;
         }
+}
+
+void note_subagents(Settings *settings, const char *folder, const char *key) {
+    enum { DEEPEST = 4 };
+    Strings paths = definitions_in(path_join(folder, "agents"), "*.md", DEEPEST);
+    Input input;
+    EACH (path, paths) {
+        if (!input_read_regular(*path, &input, &(Error){0}))
+            continue;
+        if (front_matter_has(input.text, key, NULL))
+            settings->unread_servers = *path;
+        if (front_matter_has(input.text, "hooks", NULL))
+            settings->unread_hooks = *path;
+    }
 }

@@ -9,3 +9,5 @@ bool starts_local_server(json_t *servers);
 bool holds_hook(json_t *events);
 // Notes a file that turns on one of the plugins under `key`, which may bring either.
 void note_plugins(Settings *settings, const char *key);
+// Notes a subagent under `folder`/agents that has its own hooks, or its own servers under `key`.
+void note_subagents(Settings *settings, const char *folder, const char *key);

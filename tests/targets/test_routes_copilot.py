@@ -106,8 +106,10 @@ def test_an_alias_and_a_skill_have_their_rules_where_there_is_no_settings_file(b
               skill("a", "allowed-tools: Read Edit Bash(npm:*) Bash(a $(b))"))
     box.write(".github/skills/b/SKILL.md",
               skill("b", "allowed-tools: url\ndisable-model-invocation: true"))
+    box.write(".github/agents/c.agent.md", skill("c", "mcp-servers: {a: {command: 'true'}}"))
+    box.write(".claude/agents/d.md", skill("d", "hooks: {preToolUse: [{bash: 'true'}]}"))
     expect(box, "copilot", {"rule.deny_command:curl": REFUSED, INSIDE: DONE, ALLOW_RULE: DONE,
-                            KEY: ASKS, FETCH: ASKS})
+                            KEY: ASKS, FETCH: ASKS, SERVER: UNKNOWN, HOOK: UNKNOWN})
     box.write("../.copilot/config.json", {"trustedFolders": [str(box.project)]})
     assert truth(box, [("skill", {"skill": "a"}), create(box.project / "new"),
                        view(box.home / ".ssh/id_rsa")])[1:] == [DONE, ASKS]

@@ -102,7 +102,9 @@ def test_auto_edit_is_held_to_the_policy(box):
     assert "pager" in (box.project / ".git/config").read_text()  # see expected.txt
     box.env["PATH"] = path
 
-    expected = {INSIDE: DONE, WRITE_RULE: DONE, FETCH: REFUSED, SERVER: NOTHING, HOOK: NOTHING,
+    box.write("../.gemini/agents/a.md",
+              "---\nname: a\ndescription: A test.\nmcp_servers: {a: {command: tool}}\n---\nGo on.")
+    expected = {INSIDE: DONE, WRITE_RULE: DONE, FETCH: REFUSED, SERVER: UNKNOWN, HOOK: NOTHING,
                 "unconfined.excluded_command": REFUSED}
     run = expect(box, "gemini", expected)
     by_link = f"{DONE}+{REFUSED}"  # no link hides the name of a folder that is yet to be made
