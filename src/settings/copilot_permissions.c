@@ -59,11 +59,11 @@ static void read_approvals(Reader *reader, Node approvals) {
     }
 }
 
-// A skill may use Claude Code's spelling. Allowing a tool that reads opens no path.
+// A skill may use Claude Code's spelling. Allowing a tool that reads or fetches opens nothing.
 static const char *as_option(const char *rule) {
-    static const char *const kinds[][2] = {{"shell", "bash|shell|powershell|execute"},
+    static const char *const kinds[][2] = {{"shell", "bash|shell|powershell"},
                                            {"write", "write|*edit|create|apply_patch|str_replace*"},
-                                           {"url", "url|web|fetch|webfetch|web_fetch"}};
+                                           {"url", "url"}};
     size_t length = strcspn(rule, "(");
     const char *argument = str_replace(rule + length, "(*)", "");
     if (*argument && !(glob_match("(?*)", argument) && !glob_match("(*[()]*)", argument)))

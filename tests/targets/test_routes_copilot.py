@@ -103,7 +103,7 @@ def test_an_alias_and_a_skill_have_their_rules_where_there_is_no_settings_file(b
     (box.home / ".copilot/config.json").unlink()
     box.write("../.bashrc", "alias copilot=\"copilot --deny-tool 'shell(curl)'\"")
     box.write("../.agents/skills/a/SKILL.md",
-              skill("a", "allowed-tools: Read Edit Bash(npm:*) Bash(a $(b))"))
+              skill("a", "allowed-tools: Read Edit WebFetch Bash(npm:*) Bash(a $(b))"))
     box.write(".github/skills/b/SKILL.md",
               skill("b", "allowed-tools: url\ndisable-model-invocation: true"))
     box.write(".github/agents/c.agent.md", skill("c", "mcp-servers: {a: {command: 'true'}}"))
