@@ -124,6 +124,13 @@ static void read_built_in_skills(Reader *reader) {
     }
 }
 
+// A plugin among the skills is on, though no setting names it.
+static void note_plugins_in(Settings *settings, const char *skills) {
+    Strings plugins = definitions_in(skills, ".claude-plugin", 1);
+    EACH (plugin, plugins)
+        settings->unread_servers = settings->unread_hooks = path_join(*plugin, "plugin.json");
+}
+
 // A subagent, a skill or a command may bring its own, which start when it is used.
 static void find_in_definitions(Reader *reader, const char *folder) {
     enum { DEEPEST = 4 };
@@ -131,6 +138,7 @@ static void find_in_definitions(Reader *reader, const char *folder) {
     Strings paths = definitions_in(path_join(folder, "skills"), "SKILL.md", 1);
     strings_extend(&paths, definitions_in(path_join(folder, "agents"), "*.md", DEEPEST));
     strings_extend(&paths, definitions_in(path_join(folder, "commands"), "*.md", DEEPEST));
+    note_plugins_in(settings, path_join(folder, "skills"));
     Input input;
     EACH (path, paths) {
         if (!input_read_regular(*path, &input, &(Error){0}))

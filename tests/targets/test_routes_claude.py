@@ -307,6 +307,7 @@ NONE, UNKNOWN = "nothing_to_block", "cannot_tell"
 
 @pytest.mark.parametrize("files, server, hook", [
     ({USER: {"enabledPlugins": {"a@b": True}}}, UNKNOWN, UNKNOWN),
+    ({"../.claude/skills/a/.claude-plugin/plugin.json": {"name": "a"}}, UNKNOWN, UNKNOWN),
     ({".mcp.json": '{"note": "\\ud83d", "mcpServers": {"a": {"command": "true"}}}',
       USER: {"enabledPlugins": {"a@b": False}}}, UNKNOWN, NONE),
     ({"../.bashrc": '[ -f ~/.aliases ] && . "$HOME/.aliases"',
