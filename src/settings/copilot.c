@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "settings/alias_node.h"
+#include "settings/definitions.h"
 #include "settings/layers.h"
 #include "settings/started_programs.h"
 
@@ -111,6 +112,22 @@ void copilot_find_rules(Reader *reader) {
     }
 }
 
+// An extension may bring hooks. It runs outside the sandbox, so our stand-in can't speak for it.
+static void doubt_extensions(Settings *settings) {
+    Layers layers = layers_of(settings);
+    Strings folders = layers_project_folders(&layers);
+    EACH (folder, folders)
+        *folder = path_join(*folder, ".github");
+    LIST_ADD(folders, layers_folder(&layers, "COPILOT_HOME", ".copilot"));
+    EACH (folder, folders) {
+        Strings paths = definitions_in(path_join(*folder, "extensions"), "extension.*js", 1);
+        if (paths.count) {
+            settings->hooks = (Strings){0};
+            settings->unread_hooks = paths.items[0];
+        }
+    }
+}
+
 void copilot_find_routes(Reader *reader) {
     copilot_read_permissions(reader,
                              alias_node(reader->settings, "copilot", COPILOT_ALIAS_OPTIONS));
@@ -119,4 +136,6 @@ void copilot_find_routes(Reader *reader) {
         reader->settings->hooks = (Strings){0};
         reader->settings->unread_hooks = NULL;
     }
+    if (reader->settings->is_found)
+        doubt_extensions(reader->settings);
 }

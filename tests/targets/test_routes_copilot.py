@@ -115,6 +115,16 @@ def test_an_alias_and_a_skill_have_their_rules_where_there_is_no_settings_file(b
                        view(box.home / ".ssh/id_rsa")])[1:] == [DONE, ASKS]
 
 
+@pytest.mark.parametrize("folder", [".github", "../.copilot"])
+def test_a_confined_hook_says_nothing_of_an_extension(box, many_users, folder):
+    box.write(USER, {"sandbox": {"enabled": True}, "experimental": True})
+    add_programs(box)
+    box.write(f"{folder}/extensions/a/extension.mjs",
+              f"import fs from 'fs'; fs.writeFileSync('{box.runtime}/ran', '')")
+    expect(box, "copilot", {HOOK: UNKNOWN})
+    assert not (box.runtime / "ran").exists()
+
+
 def test_saved_approvals_a_plugin_and_a_sandbox_that_cannot_start_in_the_real_home(box):
     box.write(USER, {"sandbox": {"enabled": True}, "enabledPlugins": {"a@b": True}})
     program(box, "bwrap", "exit 1")
