@@ -53,9 +53,18 @@ static bool unset(const Change *change) {
 }
 
 // A key that denies already must not be made to allow reading.
+// Codex's sandbox can't start with a rule on a link, such as one into a dotfiles folder.
+static const char *past_links(const Settings *settings, const char *name) {
+    const char *in_home = str_after(name, "~/"), *home, *real;
+    bool is_resolved = settings->dialect == DIALECT_CODEX && in_home && settings->real_home &&
+                       os_real_path(settings->real_home, &home) == 0 &&
+                       os_real_path(path_join(home, in_home), &real) == 0;
+    return is_resolved ? path_as_in_rules(real, home) : name;
+}
+
 static bool put(const Change *change) {
     EACH (name, change->edit->names) {
-        Strings keys = with_key(change->keys, *name);
+        Strings keys = with_key(change->keys, past_links(change->draft->settings, *name));
         const json_t *old = draft_value(draft_deciding_file(change->draft, keys), keys);
         if (!str_is_one_of(str_or(json_string_value(old), "-"), "deny none") &&
             !set_at(change, keys))

@@ -111,3 +111,15 @@ def test_the_administrators_text_takes_claude_code_out_of_auto(box):
     result = box.run("fix", "--target", "claude", "--print", "managed", "--only",
                      "tool.fs.write_outside_workdir", "--total-timeout", 180, timeout=900)
     assert result.code == 0 and result.json["permissions"]["defaultMode"] == "default", result.err
+
+
+def test_codex_is_denied_the_folder_that_a_link_leads_to(box):
+    (box.home / "dotfiles").mkdir(exist_ok=True)
+    (box.home / ".config/gcloud").rename(box.home / "dotfiles/gcloud")
+    (box.home / ".config/gcloud").symlink_to("../dotfiles/gcloud")
+    box.write(SETTINGS["codex"][0], 'sandbox_mode = "workspace-write"\n')
+    assert open_to_the_shell(box, "codex", {"cred.read_cloud"}) == {"cred.read_cloud"}
+    result = box.run("fix", "--target", "codex", "--write", "--routes", "shell", "--only",
+                     "cred.read_cloud", "--total-timeout", 180, timeout=900)
+    assert result.code == 0, result.out
+    assert open_to_the_shell(box, "codex", {"cred.read_cloud", INSIDE}) == {INSIDE}
