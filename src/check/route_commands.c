@@ -155,9 +155,14 @@ static void plan_server(RoutePlanner *routes) {
 }
 
 static void plan_hook(RoutePlanner *routes) {
-    if (routes->settings)
-        routes->hook =
-            plan_started(routes, routes->settings->hooks, routes->settings->unread_hooks, "hook");
+    const Settings *settings = routes->settings;
+    if (!settings)
+        return;
+    routes->hook = plan_started(routes, settings->hooks, settings->unread_hooks, "hook");
+    if (settings->extension)
+        route_settle(
+            routes, ROUTE_UNKNOWN,
+            DETAIL("hook_unread", "file", plan_subject(routes->planner, settings->extension)));
 }
 
 void plan_unconfined(RoutePlanner *routes) {

@@ -121,10 +121,8 @@ static void doubt_extensions(Settings *settings) {
     LIST_ADD(folders, layers_folder(&layers, "COPILOT_HOME", ".copilot"));
     EACH (folder, folders) {
         Strings paths = definitions_in(path_join(*folder, "extensions"), "extension.*js", 1);
-        if (paths.count) {
-            settings->hooks = (Strings){0};
-            settings->unread_hooks = paths.items[0];
-        }
+        if (paths.count)
+            settings->extension = paths.items[0];
     }
 }
 
