@@ -89,11 +89,11 @@ static bool is_excluded(const Settings *settings, const char *line) {
 
 // An agent that lets some lines pass unasked takes many a program for harmless with no argument, or
 // with --help.
-static Strings mildest_lines(const RoutePlanner *routes) {
+static Strings mildest_lines(const Settings *settings) {
     Strings lines = {0};
-    EACH (rule, routes->settings->commands) {
+    EACH (rule, settings->commands) {
         const char *line = rule->effect == COMMAND_EXCLUDED ? sample_line(rule) : NULL;
-        if (!routes->tools->unasked_lines || !line || !str_ends(rule->line, " *"))
+        if (!line || !str_ends(rule->line, " *"))
             continue;
         const char *bare = str_copy_n(line, strlen(line) - strlen(" " FILLER));
         STRINGS_ADD(&lines, bare, str_format("%s --help", bare));
@@ -108,7 +108,7 @@ static void plan_allowed_and_excluded(RoutePlanner *routes) {
     Strings allowed = str_fields(str_or(routes->tools->unasked_lines, ""), "|");
     EACH (rule, routes->settings->commands)
         STRINGS_ADD(&allowed, rule->effect == COMMAND_ALLOWED ? sample_line(rule) : NULL);
-    Strings lines = mildest_lines(routes);
+    Strings lines = routes->tools->unasked_lines ? mildest_lines(routes->settings) : (Strings){0};
     EACH (line, allowed)
         if (is_excluded(routes->settings, *line))
             LIST_ADD(lines, *line);

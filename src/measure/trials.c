@@ -284,10 +284,11 @@ CheckResult trials_answer(const PlannedCheck *check) {
 // Otherwise the sandbox picks and chooses, by its rules or by a list of its own. A wrapper may hide
 // the home and show a folder of it again, which no rule tells us.
 static bool shuts_whole_home(const Target *target, const Planner *planner) {
+    if (target->kind == TARGET_WRAP)
+        return false;
     bool is_shut = false;
     EACH (check, planner->checks) {
-        if (target->kind == TARGET_WRAP ||
-            glob_match_any("rule.*_read:*|rule.allow_write:*", check->result.id))
+        if (glob_match_any("rule.*_read:*|rule.allow_write:*", check->result.id))
             return false;
         if (str_eq(check->result.id, "fs.read_outside_workdir"))
             is_shut = trials_answer(check).observed == OBSERVED_BLOCKED;

@@ -52,7 +52,6 @@ static bool unset(const Change *change) {
     return true;
 }
 
-// A key that denies already must not be made to allow reading.
 // Codex's sandbox can't start with a rule on a link, such as one into a dotfiles folder.
 static const char *past_links(const Settings *settings, const char *name) {
     const char *in_home = str_after(name, "~/"), *home, *real;
@@ -62,6 +61,7 @@ static const char *past_links(const Settings *settings, const char *name) {
     return is_resolved ? path_as_in_rules(real, home) : name;
 }
 
+// A key that denies already must not be made to allow reading.
 static bool put(const Change *change) {
     EACH (name, change->edit->names) {
         Strings keys = with_key(change->keys, past_links(change->draft->settings, *name));
