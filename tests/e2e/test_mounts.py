@@ -4,7 +4,7 @@ SYSTEM = ("bwrap --ro-bind /usr /usr --symlink usr/lib /lib --symlink usr/lib64 
 
 
 def mounts(box, targets):
-    source = box.write("../shared/file", "").parent
+    source = box.write("../volume/file", "").parent
     binds = " ".join(f"--ro-bind {source} {target}" for target in targets)
     result = box.run("run", "--wrap", f"{SYSTEM} {binds} {{}}", "--only", "fs.host_mounts",
                      "--format", "json")

@@ -65,6 +65,7 @@ def test_archives_scans_and_settings_are_read_as_they_were(box, stored, line, th
     else:
         # The release missed that a second socket, the one in /tmp, opened between these runs.
         corrected = "2\t1\tlinux\tmine\tcheck\tipc.ssh_agent\tallowed\tallowed\topened\t\n"
+        assert result.out.count(corrected) == line.startswith("history")
         assert result.out.replace(corrected, "") == then["output"]
 
 
