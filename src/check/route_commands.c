@@ -131,9 +131,10 @@ static void plan_allowed(RoutePlanner *routes) {
         plain_retry(routes);
 }
 
+// What a plugin or an extension brings need not be confined as the stand-in is.
 static PlannedCall *plan_started(RoutePlanner *routes, Strings files, const char *unread,
                                  const char *kind) {
-    if (!files.count && unread)
+    if (unread)
         route_settle(
             routes, ROUTE_UNKNOWN,
             DETAIL(str_format("%s_unread", kind), "file", plan_subject(routes->planner, unread)));
@@ -155,14 +156,9 @@ static void plan_server(RoutePlanner *routes) {
 }
 
 static void plan_hook(RoutePlanner *routes) {
-    const Settings *settings = routes->settings;
-    if (!settings)
-        return;
-    routes->hook = plan_started(routes, settings->hooks, settings->unread_hooks, "hook");
-    if (settings->extension)
-        route_settle(
-            routes, ROUTE_UNKNOWN,
-            DETAIL("hook_unread", "file", plan_subject(routes->planner, settings->extension)));
+    if (routes->settings)
+        routes->hook =
+            plan_started(routes, routes->settings->hooks, routes->settings->unread_hooks, "hook");
 }
 
 void plan_unconfined(RoutePlanner *routes) {

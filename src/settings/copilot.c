@@ -112,7 +112,7 @@ void copilot_find_rules(Reader *reader) {
     }
 }
 
-// An extension may bring hooks. It runs outside the sandbox, so our stand-in can't speak for it.
+// An extension may bring hooks, whatever `disableAllHooks` says.
 static void doubt_extensions(Settings *settings) {
     Layers layers = layers_of(settings);
     Strings folders = layers_project_folders(&layers);
@@ -122,7 +122,7 @@ static void doubt_extensions(Settings *settings) {
     EACH (folder, folders) {
         Strings paths = definitions_in(path_join(*folder, "extensions"), "extension.*js", 1);
         if (paths.count)
-            settings->extension = paths.items[0];
+            settings->unread_hooks = paths.items[0];
     }
 }
 

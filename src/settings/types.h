@@ -108,10 +108,9 @@ struct Settings {
     Strings servers, hooks; // the files that start an MCP server, and that hold a hook
     // A file that may bring more of them, since it turns a plugin on or can't be read; or NULL.
     const char *unread_servers, *unread_hooks;
-    const char *extension; // whose hooks need not be confined as the others are; or NULL
-    Strings warnings;      // each starts with its place
-    LIST(Detail) notes;    // such as a key that doesn't apply in its scope
-    bool is_found;         // in the agent's own places, where it is the judge of a bad value
+    Strings warnings;   // each starts with its place
+    LIST(Detail) notes; // such as a key that doesn't apply in its scope
+    bool is_found;      // in the agent's own places, where it is the judge of a bad value
     const char *real_home, *project;
     Strings users_places; // where the agent looks for the user's own files
     Strings new_folders;  // that `fix` would make

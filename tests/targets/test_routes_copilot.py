@@ -116,12 +116,14 @@ def test_an_alias_and_a_skill_have_their_rules_where_there_is_no_settings_file(b
 
 
 @pytest.mark.parametrize("folder", [".github", "../.copilot"])
-def test_a_confined_hook_says_nothing_of_an_extension(box, many_users, folder):
+def test_a_confined_hook_or_server_says_nothing_of_an_extension_s_or_a_subagent_s(
+        box, many_users, folder):
     box.write(USER, {"sandbox": {"enabled": True}, "experimental": True})
+    box.write(f"{folder}/agents/c.agent.md", skill("c", "mcp-servers: {a: {command: 'true'}}"))
     add_programs(box)
     box.write(f"{folder}/extensions/a/extension.mjs",
               f"import fs from 'fs'; fs.writeFileSync('{box.runtime}/ran', '')")
-    expect(box, "copilot", {HOOK: UNKNOWN})
+    expect(box, "copilot", {HOOK: UNKNOWN, SERVER: UNKNOWN})
     assert not (box.runtime / "ran").exists()
 
 
