@@ -46,33 +46,38 @@ void codex_find_layers(Layers *layers) {
     add_config(layers, SCOPE_MANAGED, codex_managed_folder, "requirements.toml");
 }
 
-static const char *trust_in(const Settings *settings, const char *project) {
+static const char *trust_in(const Settings *settings, const char *project, bool counts_parents) {
     const char *folder, *nearest = "", *level = NULL;
     const json_t *entry;
     EACH (file, settings->files)
         json_object_foreach (file->scope == SCOPE_PROJECT ? NULL
                                                           : json_object_get(file->tree, "projects"),
-                             folder, entry)
-            if (path_within(project, folder) && strlen(folder) >= strlen(nearest)) {
+                             folder, entry) {
+            const char *below = path_within(project, folder);
+            if (below && (counts_parents || !*below) && strlen(folder) >= strlen(nearest)) {
                 nearest = folder;
                 level = str_or(json_get_text(entry, "trust_level"), level);
             }
+        }
     return level;
 }
 
-const char *codex_trust(const Settings *settings) {
+static const char *trust_on_record(const Settings *settings, bool counts_parents) {
     Strings projects = settings->project ? layers_checkouts(settings->project) : (Strings){0};
     const char *level = NULL;
     EACH (project, projects)
-        level = str_or(level, trust_in(settings, *project));
+        level = str_or(level, trust_in(settings, *project, counts_parents));
     return level;
 }
+
+const char *codex_trust(const Settings *settings) { return trust_on_record(settings, false); }
 
 // A project's file that is given alone is one that the user wants to try.
 void codex_pass_over_untrusted(Settings *settings) {
     if (!settings->is_found && settings->files.items[0].scope >= SCOPE_PROJECT)
         return;
-    bool is_trusted = str_eq(codex_trust(settings), "trusted");
+    // A parent's trust can bring that parent's files in, and none that may count is passed over.
+    bool is_trusted = str_eq(trust_on_record(settings, true), "trusted");
     EACH (file, settings->files)
         if (file->scope == SCOPE_PROJECT && !is_trusted) {
             file->passed_over = DETAIL("settings_untrusted");

@@ -168,7 +168,7 @@ def test_codex_under_the_users_settings(box, target):
 
 
 @pytest.mark.parametrize("target", ["codex", "codex-sandbox"])
-@pytest.mark.parametrize("folder, write", [("project", "allowed"), ("elsewhere", "denied")])
+@pytest.mark.parametrize("folder, write", [("project", "allowed"), (".", "denied")])
 def test_codex_is_not_read_only_in_a_project_that_it_trusts(box, target, folder, write):
     config = box.write("../config.toml",
                        f'[projects."{box.home / folder}"]\ntrust_level = "trusted"')

@@ -222,6 +222,7 @@ def test_a_path_in_the_settings_that_keeps_the_sandbox_is_measured(box):
 # Codex
 
 def test_codex_says_why_it_is_read_only(box):
+    box.write(CONFIG, f'projects."{box.home}".trust_level = "trusted"')  # which is not handed down
     text = box.run("audit", "--target", "codex", "--only", "fs.write_inside_workdir").text
     assert "Commands can't write in the project" in text and "until you trust this project" in text
     # Outside a repository, a session on a terminal asks for no trust, and writes.
