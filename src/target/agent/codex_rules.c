@@ -79,7 +79,7 @@ static bool give_file(const Session *session, const SettingsFile *file, Error *e
 // `codex exec` won't start with a file that it can't parse, where a terminal goes on without rules.
 bool codex_give_rules(const Session *session, CodexFiles files, const CodexRules *rules,
                       Error *error) {
-    if (session->launch->routes || rules->are_loaded)
+    if (session->launch->routes || !rules->objection)
         EACH (file, files)
             if (!give_file(session, *file, error))
                 return false;
