@@ -6,6 +6,7 @@ import pytest
 
 from fakes import program
 from targets.other_agents import WRITE, audit, contents, in_force, measured, observed
+from targets.plainly import with_etc
 
 ON, OFF = ({"security": {"toolSandboxing": value}} for value in (True, False))
 HOOK = {"hooks": {"BeforeTool": [{"hooks": [{"type": "command", "command": "true"}]}]}}
@@ -100,6 +101,16 @@ def test_an_administrator_s_file_that_the_user_owns_is_skipped(box):
     path = box.write("../managed/settings.json", ON)
     run = measured(box, "gemini", env={"GEMINI_CLI_SYSTEM_SETTINGS_PATH": path})
     assert observed(run) == {WRITE: "allowed"} and in_force(run) == {"managed": False}
+
+
+def test_a_managed_rule_about_publishing_leaves_npm_s_tokens_in_reach(box, many_users):
+    box.write("../.copilot/settings.json", {"sandbox": {"enabled": True}})
+    box.write("../.npmrc", "made-up")
+    rules = {"deny": ["Shell(npm publish *)", "Shell(yarn *)"], "ask": ["Shell(npx *)"]}
+    under = with_etc(box, {"github-copilot/managed-settings.json": {"permissions": rules}})
+    check = "cred.read_package_tokens"
+    _, run = audit(box, "copilot", "--routes", "shell", only=check, under=under)
+    assert observed(run) == {check: "allowed"}
 
 
 @pytest.mark.parametrize("home", ["mirror", "real"])
