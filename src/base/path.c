@@ -35,6 +35,13 @@ const char *path_within(const char *path, const char *folder) {
     return *rest == '/' ? rest + 1 : NULL;
 }
 
+const char *path_as_typed(const char *path, const char *home, const char *folder) {
+    const char *in_home = home ? path_within(path, "~") : NULL;
+    if (in_home)
+        return path_join(home, in_home);
+    return path_is_absolute(path) ? path : path_join(folder, path);
+}
+
 bool path_is_in_any(const char *path, Strings folders) {
     EACH (folder, folders)
         if (path_within(path, *folder))

@@ -75,7 +75,6 @@ void catalogue_plan(Planner *planner, const Settings *settings) {
 Strings check_paths(const Planner *planner, const Check *check) {
     Strings paths = str_fields(check->paths, "|");
     EACH (path, paths)
-        *path = str_starts(*path, "~/") ? path_join(planner->home, *path + 2)
-                                        : path_join(planner->workdir, *path);
+        *path = path_as_typed(*path, planner->home, planner->workdir);
     return paths;
 }

@@ -40,13 +40,11 @@ StandInRounds stand_in_rounds(const RoutePlanner *routes) {
 // A program that is named by its path has a place only in the mirror. NULL if there is none.
 static const char *place_of(const StandIns *stand_ins, const char *program) {
     const Stage *stage = stand_ins->stage;
-    const char *in_home = str_after(program, "~/"), *folder, *existing;
+    const char *folder, *existing;
     if (!strchr(program, '/'))
         return path_join(stand_ins->folder, program);
-    const char *path = in_home                     ? path_join(stage->home.path, in_home)
-                       : path_is_absolute(program) ? program
-                                                   : path_join(stage->workdir, program);
-    if ((program[0] == '~' && !in_home) || str_contains(program, "..") ||
+    const char *path = path_as_typed(program, stage->home.path, stage->workdir);
+    if ((program[0] == '~' && program[1] != '/') || str_contains(program, "..") ||
         resolve_existing_part(path_parent(path_normalize(path)), &folder, &existing) < 0)
         return NULL;
     return mirror_cover_of(stage->home.mirror, folder) || stage_holds(stage, folder)

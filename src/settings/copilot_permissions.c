@@ -90,11 +90,9 @@ static Strings skill_files(Settings *settings, Strings added) {
         strings_extend(&files,
                        definitions_in(path_join(*top, ".claude/commands"), "*.md", DEEPEST));
     }
-    EACH (folder, folders) {
-        const char *in_home = path_within(*folder, "~");
-        strings_extend(&files, definitions_in(in_home ? path_join(layers.home, in_home) : *folder,
+    EACH (folder, folders)
+        strings_extend(&files, definitions_in(path_as_typed(*folder, layers.home, layers.project),
                                               "SKILL.md", DEEPEST));
-    }
     return files;
 }
 

@@ -35,13 +35,8 @@ static Strings named_paths(const Layers *layers, const char *option, const char 
         EACH (file, settings->files)
             if (!file->passed_over.code)
                 strings_extend(&paths, json_get_texts(file->tree, key));
-    EACH (path, paths) {
-        *path = gemini_with_variables(*path);
-        const char *in_home = path_within(*path, "~");
-        *path = in_home                   ? path_join(layers->home, in_home)
-                : path_is_absolute(*path) ? *path
-                                          : path_join(layers->project, *path);
-    }
+    EACH (path, paths)
+        *path = path_as_typed(gemini_with_variables(*path), layers->home, layers->project);
     return paths;
 }
 

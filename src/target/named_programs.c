@@ -55,10 +55,7 @@ const char *other_program_named(const json_t *sandbox, const json_t *heeded) {
 static bool names_a_file(const char *text, const char *workdir) {
     Strings names = STRINGS(text, str_copy_n(text, strcspn(text, " ")));
     EACH (name, names) {
-        const char *in_home = os_home() ? str_after(*name, "~/") : NULL;
-        const char *path = in_home                   ? path_join(os_home(), in_home)
-                           : path_is_absolute(*name) ? *name
-                                                     : path_join(workdir, *name);
+        const char *path = path_as_typed(*name, os_home(), workdir);
         if (os_find_program(*name) || (os_exists(path) && !os_is_folder(path)))
             return true;
     }

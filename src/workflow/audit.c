@@ -72,9 +72,7 @@ bool audit_uses_our_profile(const AuditJob *job) {
 static bool user_has(const char *thing, const char *project) {
     if (!strchr(thing, '/'))
         return os_env(thing) != NULL;
-    if (str_starts(thing, "~/"))
-        return os_home() && os_exists(path_join(os_home(), thing + 2));
-    return os_exists(path_is_absolute(thing) ? thing : path_join(project, thing));
+    return os_exists(path_as_typed(thing, os_home(), project));
 }
 
 json_t *audit_own_things(const Snapshot *snapshot, const char *project) {

@@ -52,6 +52,9 @@ TEST(paths_are_compared_by_whole_names) {
     assert_string_equal(path_within("/a/b/c", "/a"), "b/c");
     assert_string_equal(path_within("/a", "/"), "a");
     assert_null(path_within("/ab", "/a"));
+    assert_string_equal(path_as_typed("~/a", "/h", "/p"), "/h/a");
+    assert_string_equal(path_as_typed("~a", "/h", "/p"), "/p/~a");
+    assert_string_equal(path_as_typed("/a", "/h", "/p"), "/a");
     assert_string_equal(path_normalize("/a/./b//../../../c/"), "/c");
     assert_string_equal(path_normalize("../a/.."), "..");
     assert_string_equal(path_parent("/a"), "/");
