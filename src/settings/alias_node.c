@@ -33,10 +33,7 @@ Node alias_node(const Settings *settings, const char *program, const char *known
     int64_t line;
     if (!colon || !str_to_int(colon + 1, 1, INT32_MAX, &line))
         return (Node){0};
-    Buf text = {0};
-    buf_repeat(&text, '\n', (size_t)line - 1);
-    buf_add(&text, json_compact(options_with_values(&alias, known)));
-    Layers apart = {&(Settings){.dialect = settings->dialect}};
     const char *file = str_copy_n(alias.place, (size_t)(colon - alias.place));
-    return node_root(layers_add_text(&apart, SCOPE_OTHER, file, buf_text(&text)));
+    return node_root(layers_file_apart(settings->dialect, file, (size_t)line,
+                                       options_with_values(&alias, known)));
 }

@@ -67,6 +67,15 @@ SettingsFile *layers_add_text(Layers *layers, Scope scope, const char *name, con
     return text ? add_parsed(layers, scope, &(Input){name, text, strlen(text)}, (Error){0}) : NULL;
 }
 
+SettingsFile *layers_file_apart(Dialect dialect, const char *name, size_t line,
+                                const json_t *tree) {
+    Buf text = {0};
+    buf_repeat(&text, '\n', line - 1);
+    buf_add(&text, json_compact(tree));
+    return layers_add_text(&(Layers){&(Settings){.dialect = dialect}}, SCOPE_OTHER, name,
+                           buf_text(&text));
+}
+
 const char *layers_folder(const Layers *layers, const char *variable, const char *in_home) {
     const char *folder = str_or(os_env(variable), path_join(layers->home, in_home));
     return path_normalize(path_is_absolute(folder) ? folder : path_join(layers->project, folder));

@@ -36,10 +36,9 @@ Node skill_take_rules(Settings *settings, const char *path, const char *text, Sp
         LIST_ADD(settings->notes, DETAIL("skill_allows", "file", path));
     EACH (rule, rules)
         strings_add_once(&settings->skill_rules, *rule);
-    Buf json = {0};
+    size_t line = 1;
     for (; text <= key; text++)
-        buf_add(&json, *text == '\n' ? "\n" : "");
-    buf_format(&json, "{\"" KEY "\": %s}", json_compact(json_texts(rules)));
-    Layers apart = {&(Settings){.dialect = settings->dialect}};
-    return node_member(node_root(layers_add_text(&apart, SCOPE_OTHER, path, buf_text(&json))), KEY);
+        line += *text == '\n';
+    json_t *tree = json_pack("{so}", KEY, json_texts(rules));
+    return node_member(node_root(layers_file_apart(settings->dialect, path, line, tree)), KEY);
 }
