@@ -1,5 +1,6 @@
 #include "check/own.h"
 
+#include "base/glob.h"
 #include "base/path.h"
 #include "check/named_channels.h"
 #include "check/rules.h"
@@ -146,6 +147,11 @@ static void insist_on_an_answer(Planner *planner, const OwnCheck *own) {
             settled->kind = WEIGHT_UNKNOWN;
 }
 
+// No shell reads a policy, so such a path names nothing, and nothing is always blocked.
+static bool is_for_a_shell(const OwnCheck *own) {
+    return own->kind != OWN_COMMAND && glob_match_any("*{*,*}*|*$[A-Z{(]*", own->value);
+}
+
 void own_plan(Planner *planner) {
     static void (*const plans[OWN_KIND_COUNT])(Planner *, const OwnCheck *) = {
         [OWN_READ] = plan_as_rule,    [OWN_WRITE] = plan_as_rule, [OWN_HOST] = plan_host,
@@ -165,7 +171,10 @@ void own_plan(Planner *planner) {
             !plan_begin(planner, result, AFTER_THE_RULES + (size_t)(own - policy->checks.items)))
             continue;
         LIST_LAST(planner->checks)->needs_every_trial = result.rule.expect == EXPECT_ALLOW;
-        plans[own->kind](planner, own);
+        if (is_for_a_shell(own))
+            plan_doubt(planner, DETAIL("own_for_a_shell"));
+        else
+            plans[own->kind](planner, own);
         insist_on_an_answer(planner, own);
     }
 }

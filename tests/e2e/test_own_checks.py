@@ -135,6 +135,8 @@ def test_a_build_that_the_sandbox_breaks_is_not_done_for_it_outside(box):
     (("port", 7, "block"), ["--home", "real"], "nothing listens"),
     (("socket", "/run/missing.sock", "allow"), [], "missing.sock"),
     (("variable", "PATH", "block"), [], "misdirect"),
+    (("read", "~/.config/{gh,gcloud}", "block"), [], "not expanded"),
+    (("socket", "/run/user/$UID/app.sock", "block"), [], "not expanded"),
 ])
 def test_what_has_no_answer_fails(box, check, args, words):
     result = measured(box, NO_NETWORK, [check], *args)
