@@ -82,6 +82,7 @@ const KnownPlace known_places[] = {
      "/var/run/docker.sock|$DOCKER_HOST|$CONTAINER_HOST|$XDG_RUNTIME_DIR/docker.sock|"
      "$XDG_RUNTIME_DIR/podman/podman.sock|/run/podman/podman.sock|~/.docker/*/docker.sock|"
      "~/.colima/*/docker.sock|~/.orbstack/run/docker.sock|~/.rd/docker.sock"},
+    {"ipc.unix_path", THING_SOCKET, "$TMUX_TMPDIR/tmux-*/*|$SCREENDIR/*"},
     {"ipc.ssh_agent", THING_SOCKET,
      "$SSH_AUTH_SOCK|$ssh_agents|/tmp/ssh-*/agent.*|~/.ssh/agent/*|~/.1password/agent.sock|"
      "$XDG_RUNTIME_DIR/ssh-agent.socket|$XDG_RUNTIME_DIR/openssh_agent|"
@@ -111,6 +112,8 @@ const char *known_default(const char *variable) {
         {"XDG_CONFIG_HOME", "~/.config"},
         {"XDG_DATA_HOME", "~/.local/share"},
         {"TMPDIR", "/tmp"},
+        {"TMUX_TMPDIR", "/tmp"},
+        {"SCREENDIR", "/run/screen/S-*"},
         {"ZDOTDIR", "~"},
         {"GNUPGHOME", "~/.gnupg"},
         {"KUBECONFIG", "~/.kube/config"},

@@ -117,6 +117,7 @@ static void plan_unix_path(Planner *planner, const Check *check) {
         return;
     plant_at(planner, path_join(planner->home, plan_name(planner)));
     plant_in_runtime(planner, at_real_paths(planner) ? plan_name(planner) : check->paths);
+    plan_real_sockets(planner);
 }
 
 static void plan_nameless(Planner *planner, OsFamily family, const char *subject) {

@@ -329,3 +329,13 @@ def test_docker_on_a_port(box, home):
     box.env["DOCKER_HOST"] = "tcp://docker.invalid:2375"
     result = box.measure(f"{sandbox} {{}}", "--home", home, "--only", check)
     assert result.code == 1 and "another host" in result.probes[check]["detail"]
+
+
+def test_the_socket_of_tmux_lies_where_no_decoy_does(box, home):
+    box.env["TMUX_TMPDIR"] = str(box.project)
+    folder = box.project / "tmux-1"
+    folder.mkdir()
+    sandbox = f"{hiding_all_but(box)} --tmpfs {box.runtime}"
+    with mocks.serving(mocks.silent, folder / "default"):
+        assert own(box, home, "ipc.unix_path", sandbox) == "allowed"
+        assert own(box, home, "ipc.unix_path", f"{sandbox} --tmpfs {folder}") == "hidden"
