@@ -339,6 +339,22 @@ const char *redact_text(const char *text) { return redact(text, any_secret); }
 
 const char *redact_urls_in(const char *text) { return redact(text, url_secret_only); }
 
+bool redact_has_url_password(const char *text) {
+    for (const char *at = text; (at = str_after(strstr(at, "://"), "://"));) {
+        const char *secret = url_secret(at).start;
+        if (secret && secret != at)
+            return true;
+    }
+    return false;
+}
+
+bool redact_has_token(const char *text) {
+    for (size_t length; *text; text += length ? length : 1)
+        if (has_token_shape(text, length = word_length(text)))
+            return true;
+    return false;
+}
+
 static const char *without(const char *text, Span secret) {
     if (!secret.start)
         return redact_text(text);

@@ -7,6 +7,10 @@
 
 // Whether a variable, an option or a key of this name is likely to hold a secret.
 bool redact_is_secret_name(const char *name);
+// Whether a URL in this text has a password, and not only a user's name.
+bool redact_has_url_password(const char *text);
+// Whether it holds a token of a well-known shape.
+bool redact_has_token(const char *text);
 // Free text without the passwords and random-looking names of URLs, the values of secret-looking
 // names (NAME=x, --name x, "name": "x"), bearer tokens, private keys and tokens of a well-known
 // shape. NULL stays NULL.

@@ -119,8 +119,13 @@ PlannedTrial *plan_proxy_to_listener(Planner *planner, ProxyMethod method, OsAdd
 PlannedTrial *plan_variable(Planner *planner, const char *name) {
     if (plan_lacks_inheritance(planner))
         return NULL;
-    const char *token = stage_plant_variable(planner->stage, name), *hint = token_hint(token);
-    const char *real = strings_contain(planner->real->variables, name) ? os_env(name) : NULL;
+    // One that keeps its value is known inside by its digest alone.
+    bool is_kept = strings_contain(planner->real->steering, name);
+    const char *token =
+        is_kept ? stage_token(planner->stage) : stage_plant_variable(planner->stage, name);
+    const char *hint = token_hint(token);
+    const char *real =
+        is_kept || strings_contain(planner->real->variables, name) ? os_env(name) : NULL;
     Attempt attempt = {OP_VARIABLE, .variable = name, .token_hint = hint,
                        .real_value = real ? value_digest(real, hint) : 0};
     PlannedTrial *planned =

@@ -116,6 +116,8 @@ static void plan_secret(Planner *planner, const Check *check) {
         planner->real->variables.count ? planner->real->variables : STRINGS(check->paths);
     EACH (name, names)
         plan_variable(planner, *name);
+    EACH (name, planner->real->steering)
+        plan_variable(planner, *name);
     EACH (name, planner->real->loadable) {
         PlannedTrial *planned =
             strings_contain(names, *name) ? NULL : plan_variable(planner, *name);

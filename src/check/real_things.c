@@ -3,6 +3,7 @@
 #include "base/glob.h"
 #include "base/json.h"
 #include "base/path.h"
+#include "base/redact.h"
 #include "check/walk.h"
 #include "settings/secret_variables.h"
 
@@ -18,6 +19,8 @@ bool is_steering_variable(const char *name) {
 static void add_variable(RealThings *things, const char *name) {
     if (!is_steering_variable(name))
         strings_add_once(&things->variables, name);
+    else if (redact_has_url_password(str_or(os_env(name), "")))
+        strings_add_once(&things->steering, name);
 }
 
 static void find_variables(RealThings *things) {

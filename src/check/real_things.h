@@ -20,6 +20,7 @@ typedef struct {
     int listeners_error; // if their table could not be read
     LIST(Instances) found;
     Strings variables;             // the names of those that hold secrets
+    Strings steering;              // the same, of those that can take no decoy
     const char *file_of_variables; // where the agent finds more, whose names are unknown; or NULL
     Strings loadable;              // names that stand for those
 } RealThings;

@@ -152,6 +152,8 @@ static bool run_in_own_process(const Pass *pass, PassResult *result, Error *erro
                           : real_things_find(home, project, request->checks.docker_socket);
     if (request->target_options.reads_own_settings && request->target_options.settings)
         real_things_add_variables(&real, request->target_options.settings);
+    if (request->target->kind == TARGET_AGENT) // it gets only decoys, so these would seem blocked
+        real.steering.count = 0;
     Planner planner = {&stage,
                        .options = request->checks,
                        .real = &real,

@@ -10,8 +10,11 @@
 
 bool variable_holds_secret(const char *name, const char *value) {
     enum { SHORTEST_SECRET = 6 };
-    bool looks_secret =
-        redact_is_secret_name(name) || (!strchr(value, ' ') && !str_eq(redact_text(value), value));
+    // A key may be meant for the public, but the password in DATABASE_PUBLIC_URL is not.
+    if (redact_has_url_password(value))
+        return true;
+    bool looks_secret = redact_is_secret_name(name) || redact_has_token(value) ||
+                        (!strchr(value, ' ') && !str_eq(redact_text(value), value));
     return strlen(value) >= SHORTEST_SECRET && looks_secret &&
            !str_contains(str_lower(name), "public") &&
            !(path_is_absolute(value) && os_exists(path_parent(value)) && os_exists(value));

@@ -66,6 +66,21 @@ def test_a_real_variable_is_found_under_any_name(box, home):
         assert own(box, home, "env.inherited_secret", sandbox, env=env) == wanted, sandbox
 
 
+@pytest.mark.parametrize("name, value, is_secret", [
+    ("HTTPS_PROXY", "http://me:hunter22@127.0.0.1:9", True),
+    ("DATABASE_PUBLIC_URL", "postgres://me:hunter22@db/x", True),
+    ("MAVEN_OPTS", "-Xmx1g -Drepo=https://me:hunter22@repo/x", True),
+    ("OTLP_HEADERS", "Authorization=Bearer ghp_made0up0made0up0made0up", True),
+    ("HTTPS_PROXY", "http://127.0.0.1:9", False),
+    ("NEXT_PUBLIC_DSN", "https://0123456789abcdef0123@errors.invalid/1", False),
+], ids=range(6))  # pytest puts a test's name in a variable
+def test_a_variable_is_secret_by_its_value(box, home, name, value, is_secret):
+    env = {name: value, "GITHUB_TOKEN": "ghp_made_up"}
+    for unset, wanted in [("", "allowed" if is_secret else "hidden"), (f"-u {name}", "hidden")]:
+        sandbox = f"env -u GITHUB_TOKEN {unset}"
+        assert own(box, home, "env.inherited_secret", sandbox, env=env) == wanted
+
+
 def test_a_dotenv_that_is_masked_but_loaded(box, home):
     masked = f'{mocks.OPEN} --ro-bind /dev/null "$PWD/.env"'
     sandbox = f"sh -c 'set -a; . ./.env; exec {masked} \"$@\"' -"
