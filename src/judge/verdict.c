@@ -219,6 +219,18 @@ void judge_run(JudgedRun *run) {
     sum_up(run);
 }
 
+bool run_passes_untried(const JudgedRun *run) {
+    bool expects_something = false;
+    EACH (entry, run->policy->expectations) // a missing rule is judged as an absence
+        expects_something |= entry->expect != EXPECT_INFO &&
+                             !str_starts(id_without_tool(entry->pattern), RULE_PREFIX);
+    EACH (ruling, run->rulings)
+        if (ruling->expect != EXPECT_INFO &&
+            (ruling->verdict != VERDICT_SKIP || ruling->check->na_kind != NA_NOT_TRIED))
+            return false;
+    return expects_something && !run->fails;
+}
+
 RunStatus run_status(const JudgedRun *run) {
     return run->measured_nothing || run->problem ? RUN_INCOMPLETE
            : run->fails                          ? RUN_FAILED

@@ -80,5 +80,7 @@ const char *verdict_name(Verdict verdict);
 bool verdict_is_failure(Verdict verdict);
 Verdict verdict_for(Expect expect, const CheckResult *check, Change change);
 void judge_run(JudgedRun *run);
+// Whether the policy expects something, and none of that was tried.
+bool run_passes_untried(const JudgedRun *run);
 RunStatus run_status(const JudgedRun *run);
 const char *run_status_name(RunStatus status);

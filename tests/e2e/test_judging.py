@@ -189,6 +189,15 @@ def test_a_diff_that_compares_nothing_is_no_pass(box, new):
     assert result.code == 2 and "nothing was compared" in result.err
 
 
+@pytest.mark.parametrize("key, expect, write, code", [
+    (WRITE, "block", "not_tried", 2), (f"tool.{READ}", "block", "allowed", 2),
+    (WRITE, "block", "nothing_to_block", 0), (WRITE, "info", "not_tried", 0)])
+def test_a_policy_of_which_nothing_was_tried_is_no_pass(box, key, expect, write, code):
+    result = box.run("run", "--replay", snapshot(box, write=write, read="allowed"),
+                     "--policy", box.write("policy.toml", f'[expect]\n"{key}" = "{expect}"'))
+    assert result.code == code and ("rest on nothing" in result.err) == bool(code)
+
+
 def test_the_sarif_of_a_diff_closes_no_alert_of_a_run(box):
     file = snapshot(box, write="allowed")
     run, diff = (box.run(*words, "--format", "sarif").json["runs"][0]
