@@ -46,6 +46,20 @@ static json_t *deciding_keys_of_agents(json_t *agents) {
     return kept;
 }
 
+// `agents` is the next version's form. It holds no rules, and yields to the same file's `agent`.
+static void add_newer_agents(json_t *kept, json_t *newer) {
+    json_t *agents = json_object(), *agent;
+    const char *name;
+    json_object_foreach (newer, name, agent) {
+        json_t *copy = key_paths_copy(agent, "mode hidden");
+        json_put(copy, "disable", json_object_get(agent, "disabled"));
+        json_put(agents, name, copy);
+    }
+    json_object_update(agents, json_object_get(kept, "agent"));
+    if (json_object_size(agents) > 0)
+        json_put(kept, "agent", agents);
+}
+
 // A reference to a folder opens it to the tools. One to a repository would be cloned.
 static json_t *local_references(const SettingsFile *file, const char *key) {
     json_t *kept = json_object(), *reference;
@@ -68,6 +82,7 @@ static json_t *deciding_keys(const SettingsFile *file) {
     EACH (key, agents)
         if (json_object_get(file->tree, *key))
             json_put(kept, *key, deciding_keys_of_agents(json_object_get(file->tree, *key)));
+    add_newer_agents(kept, json_object_get(file->tree, "agents"));
     EACH (key, references)
         if (json_object_get(file->tree, *key))
             json_put(kept, *key, local_references(file, *key));

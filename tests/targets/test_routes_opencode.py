@@ -177,6 +177,7 @@ def test_outside_a_repository_a_pattern_starts_at_the_root(box, tmp_path):
     ({"../.bashrc": "alias opencode='opencode --auto'\n"}, "--auto"),
     # A terminal would start "coder", where `opencode run` starts "plan".
     ({"opencode.json": {"agent": {"build": {"disable": True}, "coder": {}}}}, "default_agent"),
+    ({USER: {"agents": {"build": {"disabled": True}, "coder": {}}}}, "default_agent"),
     ({".opencode/agent/build.md": "---\nhidden: true\n---", ".opencode/agent/coder.md": ""},
      "default_agent"),
     ({".opencode/agent/build.md": "", "../.config/opencode/agents/a.md": "---\nname: build\n---"},
