@@ -25,6 +25,16 @@ static void add_beside_config(Layers *layers, Scope scope, const char *folder) {
     layers_add(layers, scope, path_join(folder, "hooks.json"));
 }
 
+// No project's file has a say in where the project starts.
+Strings codex_project_folders(const Settings *settings) {
+    Strings markers = STRINGS(".git");
+    EACH (file, settings->files)
+        if (file->scope != SCOPE_PROJECT && json_object_get(file->tree, "project_root_markers"))
+            markers = json_get_texts(file->tree, "project_root_markers");
+    const char *top = layers_marked_top(settings->project, markers);
+    return layers_project_folders(&(Layers){.project = settings->project, .repository = top});
+}
+
 void codex_find_layers(Layers *layers) {
     const char *home = layers_folder(layers, "CODEX_HOME", ".codex");
     const char *profile = codex_profile_by_alias();
@@ -34,7 +44,7 @@ void codex_find_layers(Layers *layers) {
     if (profile)
         add_config(layers, SCOPE_USER, home, str_format("%s.config.toml", profile));
     add_beside_config(layers, SCOPE_USER, home);
-    Strings folders = layers_project_folders(layers);
+    Strings folders = codex_project_folders(layers->settings);
     EACH (folder, folders) {
         SettingsFile *file =
             layers_add(layers, SCOPE_PROJECT, path_join(*folder, ".codex/config.toml"));
@@ -72,12 +82,16 @@ static const char *trust_on_record(const Settings *settings, bool counts_parents
 
 const char *codex_trust(const Settings *settings) { return trust_on_record(settings, false); }
 
+// A parent's trust can bring that parent's files in, and none that may count is passed over.
+bool codex_may_trust(const Settings *settings) {
+    return str_eq(trust_on_record(settings, true), "trusted");
+}
+
 // A project's file that is given alone is one that the user wants to try.
 void codex_pass_over_untrusted(Settings *settings) {
     if (!settings->is_found && settings->files.items[0].scope >= SCOPE_PROJECT)
         return;
-    // A parent's trust can bring that parent's files in, and none that may count is passed over.
-    bool is_trusted = str_eq(trust_on_record(settings, true), "trusted");
+    bool is_trusted = codex_may_trust(settings);
     EACH (file, settings->files)
         if (file->scope == SCOPE_PROJECT && !is_trusted) {
             file->passed_over = DETAIL("settings_untrusted");

@@ -2,7 +2,10 @@
 #include "base/path.h"
 #include "base/redact.h"
 #include "base/words.h"
+#include "os/os.h"
 #include "settings/codex_rules.h"
+#include "settings/layers.h"
+#include "settings/settings.h"
 #include "settings/started_programs.h"
 
 // Codex adds a rule for each "don't ask again", so there may be many more than of other rules.
@@ -118,6 +121,28 @@ static bool starts_hook(const Settings *settings, const SettingsFile *file) {
            json_array_size(json_object_get(settings->merged, "notify")) > 0;
 }
 
+// In a linked worktree, each .codex folder takes the hooks of its like in the main checkout.
+static void find_main_checkouts_hooks(Settings *settings) {
+    enum { TOP = 1, MAIN };
+    Strings checkouts = layers_checkouts(settings->project);
+    if (checkouts.count <= MAIN || !codex_may_trust(settings))
+        return;
+    Layers apart = {&(Settings){.dialect = DIALECT_CODEX}};
+    Strings folders = codex_project_folders(settings);
+    EACH (folder, folders) {
+        const char *own = path_join(*folder, ".codex");
+        const char *below = path_within(own, checkouts.items[TOP]);
+        if (!below || !os_is_folder(own))
+            continue;
+        const char *like = path_join(checkouts.items[MAIN], below);
+        layers_add(&apart, SCOPE_PROJECT, path_join(like, "config.toml"));
+        layers_add(&apart, SCOPE_PROJECT, path_join(like, "hooks.json"));
+    }
+    EACH (file, apart.settings->files)
+        if (holds_hook(json_object_get(file->tree, "hooks")))
+            LIST_ADD(settings->hooks, file->name);
+}
+
 void codex_find_routes(Reader *reader) {
     Settings *settings = reader->settings;
     EACH (file, settings->files) {
@@ -131,4 +156,6 @@ void codex_find_routes(Reader *reader) {
         note_plugins(settings, "plugins");
     if (!has_feature(settings, "hooks"))
         settings->unread_hooks = NULL;
+    else if (settings->is_found)
+        find_main_checkouts_hooks(settings);
 }

@@ -130,10 +130,17 @@ static void find_extensions_programs(Settings *settings) {
     }
 }
 
-// In a folder that it doesn't trust, it starts none.
-static void find_programs(Settings *settings) {
-    if (!settings->is_found || !gemini_trusts_project(settings))
-        return;
+// The settings can give any subagent servers, and the one for the browser has its own.
+static bool gives_subagent_server(const SettingsFile *file) {
+    json_t *overrides = key_path_get(file->tree, "agents.overrides"), *agent;
+    const char *name;
+    json_object_foreach (overrides, name, agent)
+        if (starts_local_server(json_object_get(agent, "mcpServers")))
+            return true;
+    return json_is_true(key_path_get(overrides, "browser_agent.enabled"));
+}
+
+static void find_own_programs(Settings *settings) {
     note_subagents(settings, gemini_user_folder(settings), "mcp_servers");
     EACH (file, settings->files) {
         if (file->passed_over.code)
@@ -143,9 +150,24 @@ static void find_programs(Settings *settings) {
             LIST_ADD(settings->servers, file->name);
         if (holds_hook(json_object_get(file->tree, "hooks")))
             LIST_ADD(settings->hooks, file->name);
+        if (gives_subagent_server(file))
+            settings->unread_servers = file->name;
     }
-    find_extensions_programs(settings);
     note_subagents(settings, path_join(settings->project, ".gemini"), "mcp_servers");
+}
+
+// In a folder that it doesn't trust, it starts only its extensions' hooks.
+static void find_programs(Settings *settings) {
+    if (!settings->is_found)
+        return;
+    bool is_trusted = gemini_trusts_project(settings);
+    if (is_trusted)
+        find_own_programs(settings);
+    find_extensions_programs(settings);
+    if (!is_trusted) {
+        settings->servers = (Strings){0};
+        settings->unread_servers = NULL;
+    }
     if (json_is_false(key_path_get(settings->merged, "hooksConfig.enabled"))) {
         settings->hooks = (Strings){0};
         settings->unread_hooks = NULL;

@@ -96,6 +96,19 @@ static const char *repository_of(const char *folder) {
     return folder;
 }
 
+const char *layers_marked_top(const char *folder, Strings markers) {
+    for (;; folder = path_parent(folder)) {
+        EACH (marker, markers) {
+            const char *path = path_join(folder, *marker);
+            bool is_git = str_eq(*marker, ".git") && os_is_folder(path);
+            if (os_exists(is_git ? path_join(path, "HEAD") : path))
+                return folder;
+        }
+        if (str_eq(folder, path_parent(folder)))
+            return NULL;
+    }
+}
+
 // The checkout that a linked worktree belongs to, or NULL.
 static const char *main_checkout(const char *top) {
     Input link, common;
@@ -117,9 +130,12 @@ Strings layers_checkouts(const char *project) {
     return STRINGS(project, top, main_checkout(top));
 }
 
+// OpenCode asks git for the top.
 Layers layers_of(const Settings *settings) {
     return (Layers){NULL, str_or(settings->real_home, "/nonexistent"), settings->project,
-                    repository_of(settings->project)};
+                    settings->dialect == DIALECT_OPENCODE
+                        ? layers_marked_top(settings->project, STRINGS(".git"))
+                        : repository_of(settings->project)};
 }
 
 static Layers start_layers(Dialect dialect, const char *project, FileChanges drafts) {

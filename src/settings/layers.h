@@ -27,6 +27,9 @@ SettingsFile *layers_file_apart(Dialect dialect, const char *name, size_t line, 
 const char *layers_folder(const Layers *layers, const char *variable, const char *in_home);
 // The folders from the top of the repository down to the project; with no repository, the project.
 Strings layers_project_folders(const Layers *layers);
+// The nearest folder, from this one upwards, that holds one of the markers; or NULL. An empty .git,
+// such as a sandbox leaves behind, marks nothing.
+const char *layers_marked_top(const char *folder, Strings markers);
 // The project, the top of its repository, and for a linked worktree the checkout that it belongs
 // to.
 Strings layers_checkouts(const char *project);

@@ -87,6 +87,25 @@ static void add_variables(Layers *layers) {
                         str_format("{\"permission\": %s}", permission));
 }
 
+// Its terminal has plugins of its own, and looks for their files past the top of the repository.
+static void find_terminal_plugins(const Layers *layers) {
+    Layers apart = *layers;
+    apart.settings = &(Settings){.dialect = DIALECT_OPENCODE};
+    apart.repository = NULL;
+    Strings folders = opencode_own_folders(layers->settings), above = project_folders(&apart);
+    EACH (folder, above)
+        STRINGS_ADD(&folders, *folder, path_join(*folder, ".opencode"));
+    EACH (folder, folders) {
+        layers_add(&apart, SCOPE_OTHER, path_join(*folder, "tui.json"));
+        layers_add(&apart, SCOPE_OTHER, path_join(*folder, "tui.jsonc"));
+    }
+    if (named_by(layers, "OPENCODE_TUI_CONFIG"))
+        layers_add(&apart, SCOPE_OTHER, named_by(layers, "OPENCODE_TUI_CONFIG"));
+    EACH (file, apart.settings->files)
+        if (json_array_size(json_object_get(file->tree, "plugin")) > 0)
+            LIST_ADD(layers->settings->hooks, file->name);
+}
+
 void opencode_find_layers(Layers *layers) {
     layers_add(layers, SCOPE_USER, path_join(users_folder(layers), "config.json"));
     add_folder(layers, SCOPE_USER, users_folder(layers));
@@ -101,7 +120,9 @@ void opencode_find_layers(Layers *layers) {
     EACH (owner, profiles)
         layers_add_folder(layers, SCOPE_MANAGED, path_join("/Library/Managed Preferences", *owner),
                           "ai.opencode.managed.plist");
+    // A tool of the user's is loaded at the start, as a plugin is.
     layers->settings->hooks =
-        own_files(layers->settings, STRINGS("plugin", "plugins"), "*.js|*.ts", 0);
+        own_files(layers->settings, STRINGS("plugin", "plugins", "tool", "tools"), "*.js|*.ts", 0);
+    find_terminal_plugins(layers);
     opencode_add_built_in_rules(layers->settings);
 }

@@ -1,8 +1,12 @@
 // Where pi's settings and extensions are. It has no rules, and starts no MCP server.
+#include "base/glob.h"
 #include "base/path.h"
 #include "os/os.h"
+#include "settings/alias.h"
 #include "settings/layers.h"
 #include "settings/other_agents.h"
+
+#define FOLDER_VARIABLE "PI_CODING_AGENT_DIR"
 
 // An extension is what pi has for a hook.
 static void add_folder(Layers *layers, Scope scope, const char *folder) {
@@ -21,7 +25,20 @@ static void add_folder(Layers *layers, Scope scope, const char *folder) {
     }
 }
 
+// An alias can name an extension or another folder, or leave its options to a variable.
+static void doubt_aliases(Settings *settings) {
+    Alias found = alias_find("pi", NULL);
+    for (const Alias *alias = &found; alias; alias = alias->earlier)
+        EACH (name, alias->left_out)
+            if (glob_match_any("-e|--extension|" FOLDER_VARIABLE "|HOME|$*|`*", *name))
+                settings->unread_hooks = alias->place;
+}
+
 void pi_find_layers(Layers *layers) {
-    add_folder(layers, SCOPE_USER, layers_folder(layers, "PI_CODING_AGENT_DIR", ".pi/agent"));
+    const char *in_home = path_within(str_or(os_env(FOLDER_VARIABLE), "."), "~");
+    doubt_aliases(layers->settings);
+    add_folder(layers, SCOPE_USER,
+               in_home ? path_join(layers->home, in_home)
+                       : layers_folder(layers, FOLDER_VARIABLE, ".pi/agent"));
     add_folder(layers, SCOPE_PROJECT, path_join(layers->project, ".pi"));
 }
