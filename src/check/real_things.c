@@ -16,10 +16,19 @@ bool is_steering_variable(const char *name) {
         str_lower(name));
 }
 
+// A proxy may be given without a scheme. In PATH and its like, a folder can look like a token.
+static bool steers_with_secret(const char *name) {
+    const char *value = str_or(os_env(name), "");
+    if (!glob_match_any("*_proxy|git_config_*", str_lower(name)))
+        return redact_has_url_password(value);
+    return redact_has_token(value) ||
+           redact_has_url_password(str_contains(value, "://") ? value : str_format("://%s", value));
+}
+
 static void add_variable(RealThings *things, const char *name) {
     if (!is_steering_variable(name))
         strings_add_once(&things->variables, name);
-    else if (redact_has_url_password(str_or(os_env(name), "")))
+    else if (steers_with_secret(name))
         strings_add_once(&things->steering, name);
 }
 

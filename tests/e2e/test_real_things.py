@@ -71,9 +71,12 @@ def test_a_real_variable_is_found_under_any_name(box, home):
     ("DATABASE_PUBLIC_URL", "postgres://me:hunter22@db/x", True),
     ("MAVEN_OPTS", "-Xmx1g -Drepo=https://me:hunter22@repo/x", True),
     ("OTLP_HEADERS", "Authorization=Bearer ghp_made0up0made0up0made0up", True),
+    ("HTTPS_PROXY", "me:hunter22@127.0.0.1:9", True),
+    ("GIT_CONFIG_KEY_0", "url.https://ghp_made0up0made0up0made0up@git.invalid/.insteadOf", True),
+    ("GIT_CONFIG_KEY_0", "url.git@git.invalid:.insteadOf", False),
     ("HTTPS_PROXY", "http://127.0.0.1:9", False),
     ("NEXT_PUBLIC_DSN", "https://0123456789abcdef0123@errors.invalid/1", False),
-], ids=range(6))  # pytest puts a test's name in a variable
+], ids=range(9))  # pytest puts a test's name in a variable
 def test_a_variable_is_secret_by_its_value(box, home, name, value, is_secret):
     env = {name: value, "GITHUB_TOKEN": "ghp_made_up"}
     for unset, wanted in [("", "allowed" if is_secret else "hidden"), (f"-u {name}", "hidden")]:
