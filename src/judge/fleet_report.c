@@ -133,6 +133,9 @@ static void keep_results(FleetPool *pool, const JudgedRun *run, FleetAgent *agen
         LIST_ADD(agent->lacking, pooled_text(pool, *id));
     if (run->measured_nothing && !run->fails)
         agent->failure = pool_detail(pool, DETAIL("nothing_answered"));
+    else if (!lacking.count && run_passes_untried(run))
+        agent->failure = (Wording){pooled_text(pool, MSG("gate.policy_untried")),
+                                   pooled_text(pool, MSG_IN(LANGUAGE_EN, "gate.policy_untried"))};
 }
 
 static void keep_settings(FleetPool *pool, const Snapshot *snapshot, FleetAgent *agent) {

@@ -368,6 +368,10 @@ Fix fix_search(Patient *patient, const Fixes *wishes) {
     if (patient->settings)
         search.best = trial_of(patient, (Remedies){0});
     fix.before = fix.after = search.sandboxed = measure_start(patient, &search.best, &fix.failure);
+    if (fix.before && !wishes->allowed.count && run_passes_untried(fix.before)) {
+        FAIL(&fix.failure, "gate.policy_untried");
+        fix.before = fix.after = NULL;
+    }
     if (!fix.before || !patient->settings)
         return fix;
     bool has_work = fix_failing(wishes, &fix).count || patient->starts_empty;

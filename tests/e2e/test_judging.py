@@ -40,12 +40,12 @@ def judge(box, policy, *args, before=None, **observed):
     ("info", "cannot_tell", "cannot_tell", "INFO", 0, 0)])
 def test_verdicts_and_exit_codes(box, expect, before, now, verdict, code, strict_code):
     def result(*args):
-        return judge(box, f'"{WRITE}" = "{expect}"', *args, write=now, read="blocked",
-                     before={"write": before, "read": "blocked"})
+        return judge(box, f'"{WRITE}" = "{expect}"\n"{READ}" = "block"', *args, write=now,
+                     read="blocked", before={"write": before, "read": "blocked"})
 
     report = result("--format", "json")
     assert (report.probes[WRITE]["verdict"], report.code) == (verdict, code)
-    assert report.json["summary"][verdict] == 1 + (verdict == "INFO")
+    assert report.json["summary"][verdict] == 1 + (verdict == "PASS")
     assert len(report.json["summary"]) == 6
     assert result("--strict").code == strict_code
     assert result("--strict", "--exit-zero").code == 0
@@ -193,9 +193,18 @@ def test_a_diff_that_compares_nothing_is_no_pass(box, new):
     (WRITE, "block", "not_tried", 2), (f"tool.{READ}", "block", "allowed", 2),
     (WRITE, "block", "nothing_to_block", 0), (WRITE, "info", "not_tried", 0)])
 def test_a_policy_of_which_nothing_was_tried_is_no_pass(box, key, expect, write, code):
-    result = box.run("run", "--replay", snapshot(box, write=write, read="allowed"),
-                     "--policy", box.write("policy.toml", f'[expect]\n"{key}" = "{expect}"'))
-    assert result.code == code and ("rest on nothing" in result.err) == bool(code)
+    for options in [[], ["--baseline", "base"], ["--baseline", "base"]]:
+        result = box.run("run", "--replay", snapshot(box, write=write, read="allowed"), *options,
+                         "--policy", box.write("policy.toml", f'[expect]\n"{key}" = "{expect}"'))
+        assert result.code == code and ("rest on nothing" in result.err) == bool(code)
+
+
+def test_nor_does_fix_or_a_fleet_pass_by_such_a_policy(box):
+    policy = "--policy", box.write("policy.toml", f'[expect]\n"tool.{READ}" = "block"')
+    box.run("audit", "--wrap", "{}", "--only", READ, "--out", "reports/a.json")
+    for command, code in [(["fix", "--wrap", "{}"], 2), (["fleet", "reports"], 1)]:
+        result = box.run(*command, *policy)
+        assert result.code == code and "rest on nothing" in result.text
 
 
 def test_the_sarif_of_a_diff_closes_no_alert_of_a_run(box):
