@@ -35,10 +35,9 @@ static void doubt_aliases(Settings *settings) {
 }
 
 void pi_find_layers(Layers *layers) {
-    const char *in_home = path_within(str_or(os_env(FOLDER_VARIABLE), "."), "~");
+    const char *folder = str_or(os_env(FOLDER_VARIABLE), "~/.pi/agent");
     doubt_aliases(layers->settings);
     add_folder(layers, SCOPE_USER,
-               in_home ? path_join(layers->home, in_home)
-                       : layers_folder(layers, FOLDER_VARIABLE, ".pi/agent"));
+               path_normalize(path_as_typed(folder, layers->home, layers->project)));
     add_folder(layers, SCOPE_PROJECT, path_join(layers->project, ".pi"));
 }

@@ -167,15 +167,10 @@ static void lay_over(json_t *merged, const json_t *config) {
     settings_merge(merged, config, false);
 }
 
-// On a terminal it then asks for no trust, and is not read-only as `codex exec` is. An empty .git
-// makes no repository.
+// On a terminal it then asks for no trust, and is not read-only as `codex exec` is.
 static bool writes_without_trust(const Settings *settings, const json_t *users) {
-    Strings checkouts = layers_checkouts(settings->project);
-    EACH (top, checkouts) {
-        const char *git = path_join(*top, ".git");
-        if (os_exists(os_is_folder(git) ? path_join(git, "HEAD") : git))
-            return false;
-    }
+    if (layers_marked_top(settings->project, STRINGS(".git")))
+        return false;
     EACH (file, settings->files) // about these it does ask, and then obeys them
         if (file->scope == SCOPE_PROJECT && file->passed_over.code)
             return false;
