@@ -98,12 +98,13 @@ static void read_rules(Reader *reader, const SettingsFile *file) {
                 read_rule(reader, node_item(node_member(lists, key), i));
 }
 
+// A remote server's helper is a local program, and runs where a server would.
 static bool starts_server(const Settings *settings, const SettingsFile *file) {
     const json_t *merged = json_object_get(settings->merged, "mcp_servers");
     const char *name;
     json_t *server;
     json_object_foreach (json_object_get(file->tree, "mcp_servers"), name, server)
-        if (json_get_text(server, "command") &&
+        if ((json_get_text(server, "command") || json_get_text(server, "http_headers_helper")) &&
             !json_is_false(json_object_get(json_object_get(merged, name), "enabled")))
             return true;
     return false;

@@ -63,6 +63,14 @@ def test_codex_gives_a_worktree_the_hooks_of_its_checkout_but_not_the_servers(bo
     assert found(box, "Codex", "../tree") == {"hook": ".codex/hooks.json"}
 
 
+def test_a_remote_server_counts_if_it_has_a_helper(box):
+    remote = 'mcp_servers.a.url = "https://a.invalid"\n'
+    trust_codex(box, remote)
+    assert found(box, "Codex") == {}
+    trust_codex(box, remote + 'mcp_servers.a.http_headers_helper = "a"')
+    assert found(box, "Codex") == {"server": "../.codex/config.toml"}
+
+
 def test_gemini_runs_only_an_extension_s_hooks_in_an_untrusted_folder(box):
     box.write("../.gemini/settings.json", {**HOOKS, **SERVERS})
     box.write("../.gemini/extensions/e/gemini-extension.json", SERVERS)
