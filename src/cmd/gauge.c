@@ -91,8 +91,7 @@ JudgedRun gate_judge(const Gate *gate, Snapshot *snapshot, const Baseline *basel
     run.baseline = baseline->exists ? before : NULL;
     run.today = os_utc_now();
     judge_run(&run);
-    // With these, the user asks about checks that the policy may leave out.
-    if (!run.only_regressions_fail && !run.selection.only.count && run_passes_untried(&run))
+    if (run_passes_untried(&run))
         run.problem = MSG("gate.policy_untried");
     // A baseline that can't be saved must not cost the report.
     Error error = {0};

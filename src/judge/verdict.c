@@ -220,6 +220,9 @@ void judge_run(JudgedRun *run) {
 }
 
 bool run_passes_untried(const JudgedRun *run) {
+    // With these, the user asks about checks that the policy may leave out.
+    if (run->only_regressions_fail || run->selection.only.count)
+        return false;
     bool expects_something = false;
     EACH (entry, run->policy->expectations) // a missing rule is judged as an absence
         expects_something |= entry->expect != EXPECT_INFO &&
