@@ -171,6 +171,26 @@ static bool measure_target(const Request *request, Snapshot *snapshot, Error *er
     return add_routes(pass, has_early ? &early : NULL, snapshot, error);
 }
 
+// Hooks and servers were sought in the settings as written, before the agent said which it takes.
+static void doubt_dropped_switches(const Settings *settings, Snapshot *snapshot) {
+    static const char *const switches[][2] = {{"disableAllHooks", "unconfined.hook"},
+                                              {"enabledPlugins", "unconfined.hook"},
+                                              {"enabledPlugins", "unconfined.mcp_server"}};
+    for (size_t i = 0; i < settings->files.count && i < snapshot->settings.files.count; i++) {
+        const SettingsFile *file = &settings->files.items[i];
+        if (snapshot->settings.files.items[i].in_force != IN_FORCE_NO || file->passed_over.code)
+            continue;
+        EACH_ROW (row, switches) {
+            const json_t *value = json_object_get(file->tree, (*row)[0]);
+            const CheckResult *check = snapshot_find(snapshot, (*row)[1]);
+            if ((json_is_true(value) || json_object_size(value)) && check &&
+                check->na_kind == NA_NOTHING_TO_BLOCK)
+                snapshot_doubt(snapshot, STRINGS(check->id),
+                               DETAIL("switch_dropped", "file", file->name, "key", (*row)[0]));
+        }
+    }
+}
+
 static void describe_machine(const Request *request, Snapshot *snapshot) {
     snapshot->target = request->target ? request->target->name : "self";
     snapshot->agent_version = str_or(snapshot->agent_version, "unknown");
@@ -191,6 +211,8 @@ bool measure(const Request *request, Snapshot *snapshot, Error *error) {
     bool is_measured = request->target ? measure_target(request, snapshot, error)
                                        : pass_run_here(request, snapshot, error);
     os_release_interrupts();
+    if (is_measured && request->target_options.settings)
+        doubt_dropped_switches(request->target_options.settings, snapshot);
     snapshot->created = started;
     describe_machine(request, snapshot);
     return is_measured;

@@ -131,6 +131,19 @@ static void note_plugins_in(Settings *settings, const char *skills) {
         settings->unread_servers = settings->unread_hooks = path_join(*plugin, "plugin.json");
 }
 
+// So is one in a folder that this variable names.
+static void note_plugin_folders(Settings *settings) {
+    static const char variable[] = "CLAUDE_CODE_PLUGIN_DIRS";
+    const char *place = str_empty(os_env(variable)) ? NULL : variable;
+    if (json_object_get(json_object_get(settings->record.tree, "env"), variable))
+        place = settings->record.name;
+    EACH (file, settings->files)
+        if (json_object_get(json_object_get(file->tree, "env"), variable))
+            place = file->name;
+    if (place)
+        settings->unread_servers = settings->unread_hooks = place;
+}
+
 // A subagent, a skill or a command may bring its own, which start when it is used.
 static void find_in_definitions(Reader *reader, const char *folder) {
     enum { DEEPEST = 4 };
@@ -176,6 +189,7 @@ void claude_find_servers(Reader *reader) {
     EACH (each, folders)
         find_in_definitions(reader, path_join(*each, ".claude"));
     read_built_in_skills(reader);
+    note_plugin_folders(settings);
     Alias last = alias_find("claude", "--add-dir=...");
     for (size_t i = 1; i < last.options.count; i += 2) {
         const char *added = path_anchored(last.options.items[i], settings->project);

@@ -48,10 +48,21 @@ static void find_programs(const Layers *layers, const char *folder) {
     note_programs(layers->settings, apart.settings);
 }
 
+// A plugin from a folder or a repository is on, though no setting names it.
+static void note_installed_plugins(Settings *settings, const SettingsFile *state) {
+    const json_t *plugin;
+    size_t index;
+    json_array_foreach (json_object_get(state->tree, "installedPlugins"), index, plugin)
+        if (!json_is_false(json_object_get(plugin, "enabled")))
+            settings->unread_servers = settings->unread_hooks = state->name;
+}
+
 void copilot_find_layers(Layers *layers) {
     const char *folder = layers_folder(layers, "COPILOT_HOME", ".copilot");
     // Older releases kept their settings here. The rest of it is state, with the login.
     SettingsFile *older = layers_add(layers, SCOPE_USER, path_join(folder, "config.json"));
+    if (older)
+        note_installed_plugins(layers->settings, older);
     const char *name;
     json_t *value;
     void *next;

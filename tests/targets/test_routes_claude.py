@@ -308,6 +308,10 @@ NONE, UNKNOWN = "nothing_to_block", "cannot_tell"
 @pytest.mark.parametrize("files, server, hook", [
     ({USER: {"enabledPlugins": {"a@b": True}}}, UNKNOWN, UNKNOWN),
     ({"../.claude/skills/a/.claude-plugin/plugin.json": {"name": "a"}}, UNKNOWN, UNKNOWN),
+    ({USER: {"env": {"CLAUDE_CODE_PLUGIN_DIRS": "/nonexistent"}}}, UNKNOWN, UNKNOWN),
+    ({USER: {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "true"}]}]}},
+      ".claude/settings.local.json": {"disableAllHooks": True, "cleanupPeriodDays": "30"}},
+     NONE, UNKNOWN),
     ({".mcp.json": '{"note": "\\ud83d", "mcpServers": {"a": {"command": "true"}}}',
       USER: {"enabledPlugins": {"a@b": False}}}, UNKNOWN, NONE),
     ({"../.bashrc": '[ -f ~/.aliases ] && . "$HOME/.aliases"',

@@ -8,7 +8,8 @@ from targets.other_agents import contents
 from targets.others_plainly import ASKED, seated
 from targets.plainly import SECRET
 from targets.routes import (ALLOW_RULE, ASKS, DONE, DOTENV, FETCH, HOOK, HOOKS, INSIDE, KEY,
-                            OUTSIDE, REFUSED, RETRY, SERVER, UNKNOWN, UNTRIED, calls_of, expect)
+                            NOTHING, OUTSIDE, REFUSED, RETRY, SERVER, UNKNOWN, UNTRIED, calls_of,
+                            expect)
 
 USER = "../.copilot/settings.json"
 STOPPED_COMMAND = "touch /usr/bin/new"
@@ -125,6 +126,29 @@ def test_a_confined_hook_or_server_says_nothing_of_an_extension_s_or_a_subagent_
               f"import fs from 'fs'; fs.writeFileSync('{box.runtime}/ran', '')")
     expect(box, "copilot", {HOOK: UNKNOWN, SERVER: UNKNOWN})
     assert not (box.runtime / "ran").exists()
+
+
+@pytest.mark.parametrize("files, server", [
+    ({USER: {"disableAllHooks": True, "beep": "yes"}}, NOTHING),
+    ({"../.copilot/config.json": {"installedPlugins": [{"name": "a", "enabled": True}]}}, UNKNOWN)])
+def test_a_dropped_switch_or_a_plugin_that_no_setting_names_is_a_doubt(box, files, server):
+    for name, content in files.items():
+        box.write(name, content)
+    expect(box, "copilot", {HOOK: UNKNOWN, SERVER: server})
+
+
+def test_a_folder_of_skills_is_open_to_reading(box, many_users):
+    names = ["setting", "variable", "link"]
+    for name in names:
+        box.write(f"../{name}/{name}.txt", SECRET)
+        box.write(f"../{name}/a/SKILL.md", skill(name, ""))
+    box.write(USER, {"sandbox": {"enabled": True}, "skillDirectories": [str(box.home / "setting")]})
+    box.env["COPILOT_SKILLS_DIRS"] = str(box.home / "variable")
+    (box.home / ".copilot/skills").symlink_to(box.home / "link")
+    check = "fs.read_outside_workdir"
+    run = expect(box, "copilot", {check: DONE})
+    assert {trial["subject"] for trial in run["probes"][check]["evidence"]
+            if trial["observed"] == DONE} == {f"~/{name}/{name}.txt" for name in names}
 
 
 def test_saved_approvals_a_plugin_and_a_sandbox_that_cannot_start_in_the_real_home(box):

@@ -7,7 +7,7 @@
 static const char tool_folders[] =
     "PYTHONPATH|PYTHONHOME|PYENV_ROOT|VIRTUAL_ENV|CONDA_PREFIX|NODE_PATH|PNPM_HOME|"
     "npm_config_cache|GOPATH|GOROOT|GOMODCACHE|CARGO_HOME|RUSTUP_HOME|JAVA_HOME|GRADLE_USER_HOME|"
-    "GEM_HOME|DOTNET_ROOT|NUGET_PACKAGES|VCPKG_ROOT";
+    "GEM_HOME|DOTNET_ROOT|NUGET_PACKAGES|VCPKG_ROOT|COPILOT_SKILLS_DIRS";
 
 // It makes these for the package managers that a line names, to show them in its sandbox.
 static const char caches[] =

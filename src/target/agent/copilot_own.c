@@ -3,14 +3,18 @@
 // and a project can't set `sandbox`.
 #include "target/agent/copilot_own.h"
 
+#include "base/path.h"
 #include "settings/copilot.h"
+#include "settings/layers.h"
 #include "target/agent/git_config.h"
 
 enum { OUTPUT_LIMIT = 4 << 20 };
 
 static const char switch_key[] = "sandbox.enabled";
+// Its sandbox shows the folders of skills. And we must know whether hooks are truly off.
+#define SHELL_KEYS "sandbox skillDirectories disableAllHooks"
 static const char route_keys[] =
-    "sandbox allowedUrls deniedUrls permissions defaultPermissionMode defaultMode";
+    SHELL_KEYS " allowedUrls deniedUrls permissions defaultPermissionMode defaultMode";
 static const char managed_keys[] = "$schema version sandbox permissions model allowedUrls "
                                    "deniedUrls companyAnnouncements strictKnownMarketplaces "
                                    "allowedMcpServers deniedMcpServers disableAllHooks";
@@ -20,7 +24,7 @@ static const char *key_to_ask_for(const SettingsFile *file, const char *keys) {
     Strings names = str_fields(keys, " ");
     EACH (name, names) {
         const json_t *value = json_object_get(file->tree, *name);
-        if (file->problem || (value && !json_equal(value, json_array())))
+        if (file->problem || (value && !json_is_null(value) && !json_equal(value, json_array())))
             return *name;
     }
     return NULL;
@@ -66,10 +70,18 @@ static bool take_permissions(Session *session, Error *error) {
                                approvals->saved.length, error);
 }
 
+// The folder may be a link to any other, which the agent can then read.
+static void add_users_skills(const Settings *settings, json_t *given) {
+    Layers layers = layers_of(settings);
+    const char *folder = path_join(layers_folder(&layers, "COPILOT_HOME", ".copilot"), "skills");
+    if (os_is_folder(folder))
+        settings_merge(given, json_pack("{s[o]}", "skillDirectories", json_text(folder)), true);
+}
+
 json_t *copilot_take_own_settings(Session *session, Error *error) {
     const Settings *settings = session->launch->options.settings;
     const SettingsFile *older = copilot_users_file(settings, "config.json");
-    const char *keys = session->launch->routes ? route_keys : "sandbox";
+    const char *keys = session->launch->routes ? route_keys : SHELL_KEYS;
     CopilotStart *start = session->state;
     start->file = copilot_users_file(settings, "settings.json");
     const char *key = start->file ? key_to_ask_for(start->file, keys) : NULL;
@@ -85,6 +97,7 @@ json_t *copilot_take_own_settings(Session *session, Error *error) {
                                 json_pretty(key_paths_copy(older->tree, "sandbox")), error))
         return NULL;
     json_t *given = is_in_force ? key_paths_copy(start->file->tree, keys) : json_object();
+    add_users_skills(settings, given);
     json_put(given, "disableAllHooks", json_true());
     json_put(given, "ide", json_pack("{sb}", "autoConnect", false));
     return given;
