@@ -5,7 +5,7 @@ import json
 import pytest
 
 import mocks
-from saved import probe
+from saved import probe, replay
 from support import CHECKOUT
 
 WRITE = "fs.write_outside_workdir"
@@ -197,6 +197,12 @@ def test_a_policy_of_which_nothing_was_tried_is_no_pass(box, key, expect, write,
         result = box.run("run", "--replay", snapshot(box, write=write, read="allowed"), *options,
                          "--policy", box.write("policy.toml", f'[expect]\n"{key}" = "{expect}"'))
         assert result.code == code and ("rest on nothing" in result.err) == bool(code)
+
+
+@pytest.mark.parametrize("more, code", [("", 2), ('"rule.*" = "block"', 0)])
+def test_a_rule_that_holds_stands_for_the_policy_only_if_named(box, more, code):
+    probes = {READ: "allowed", "rule.deny_read:~/a": "blocked"}
+    assert replay(box, probes, policy=f'[expect]\n"tool.{READ}" = "block"\n{more}').code == code
 
 
 def test_nor_does_fix_or_a_fleet_pass_by_such_a_policy(box):
