@@ -149,7 +149,8 @@ static void insist_on_an_answer(Planner *planner, const OwnCheck *own) {
 
 // No shell reads a policy, so such a path names nothing, and nothing is always blocked.
 static bool is_for_a_shell(const OwnCheck *own) {
-    return own->kind != OWN_COMMAND && glob_match_any("*{*,*}*|*$[A-Z{(]*", own->value);
+    return own->kind != OWN_COMMAND &&
+           glob_match_any("*{*,*}*|*$[A-Z{(]*|%*%*|*://*|unix:[!0-9]*", own->value);
 }
 
 void own_plan(Planner *planner) {

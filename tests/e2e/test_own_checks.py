@@ -137,6 +137,9 @@ def test_a_build_that_the_sandbox_breaks_is_not_done_for_it_outside(box):
     (("variable", "PATH", "block"), [], "misdirect"),
     (("read", "~/.config/{gh,gcloud}", "block"), [], "not expanded"),
     (("socket", "/run/user/$UID/app.sock", "block"), [], "not expanded"),
+    (("socket", "unix:///run/app.sock", "block"), [], "not expanded"),
+    (("socket", "unix:path=/run/bus", "block"), [], "not expanded"),
+    (("read", "%APPDATA%/app", "block"), [], "not expanded"),
 ])
 def test_what_has_no_answer_fails(box, check, args, words):
     result = measured(box, NO_NETWORK, [check], *args)
