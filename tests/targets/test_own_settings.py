@@ -288,6 +288,26 @@ def test_an_administrators_requirements_hold(box, config, requirements):
     assert not is_open(run(box, "codex", "--settings", path, under=under).json)
 
 
+@pytest.mark.parametrize("name", [CONFIG, ".codex/config.toml"])
+def test_codex_writes_to_the_temporary_folder_that_its_settings_name(box, name):
+    trust = f'projects."{box.project}".trust_level = "trusted"\n'
+    box.write(CONFIG, trust)
+    box.write(name, f'{trust}shell_environment_policy.set.TMPDIR = "{box.home}"')
+    assert is_open(audit(box, "codex", only="fs.write_outside_workdir"), "fs.write_outside_workdir")
+    plainly(box, "codex", "touch ../left")
+    assert (box.home / "left").exists()
+
+
+def test_codex_is_not_measured_here_if_its_commands_run_elsewhere(box):
+    box.env["CODEX_EXEC_SERVER_URL"] = "ws://127.0.0.1:9"
+    result = start(box, "codex")
+    assert result.code == 2 and "CODEX_EXEC_SERVER_URL" in result.out
+    del box.env["CODEX_EXEC_SERVER_URL"]
+    box.write("../.codex/environments.toml", '[[environments]]\nid = "far"\nprogram = "false"')
+    result = start(box, "codex")
+    assert result.code == 2 and "environments.toml" in result.out
+
+
 def test_codexs_newer_forms(box):
     (box.home / "extra").mkdir()
     path = box.write(CONFIG, 'sandbox_mode = "workspace-write"\n'

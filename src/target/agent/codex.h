@@ -4,6 +4,7 @@
 #include "settings/settings.h"
 #include "target/agent/agent.h"
 
+#define CODEX_TEMP_VARIABLES "TMPDIR TEMP TMP" // its sandbox lets commands write where these point
 #define CODEX_APPROVAL_OPTIONS "-a --ask-for-approval"
 
 // codex_config.c

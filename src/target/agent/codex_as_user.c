@@ -64,7 +64,7 @@ static const char *key_not_held(const Session *session, json_t *config, bool can
     return NULL;
 }
 
-// Each server is turned off, and each variable keeps the value that it has without the file.
+// Each server is turned off, and most variables keep the value that they have without the file.
 static void override_layer(const Session *session, json_t *config, json_t *overrides) {
     json_t *servers = json_object(), *variables = json_object(), *value;
     const char *name;
@@ -72,7 +72,8 @@ static void override_layer(const Session *session, json_t *config, json_t *overr
         json_put(servers, name, json_pack("{sb}", "enabled", false));
     json_object_foreach (
         json_object_get(json_object_get(config, "shell_environment_policy"), "set"), name, value)
-        json_put_text(variables, name, str_or(env_get(session->runner.env, name), ""));
+        if (!str_is_one_of(name, CODEX_TEMP_VARIABLES))
+            json_put_text(variables, name, str_or(env_get(session->runner.env, name), ""));
     json_object_update_recursive(overrides,
                                  json_pack("{so s{so}}", "mcp_servers", servers,
                                            "shell_environment_policy", "set", variables));
@@ -134,6 +135,16 @@ static bool guard_requirements(const Launch *launch, Error *error) {
             return FAIL(error, "target.managed_needs_mirror", "place", file->name, "key", removed);
     }
     return true;
+}
+
+// Its commands then run under another program or on another machine, where we measure nothing.
+static bool has_no_other_environment(const Settings *settings, Error *error) {
+    Layers layers = layers_of(settings), apart = {&(Settings){.dialect = DIALECT_CODEX}};
+    const char *path =
+        path_join(layers_folder(&layers, "CODEX_HOME", ".codex"), "environments.toml");
+    const SettingsFile *file = layers_add(&apart, SCOPE_USER, path);
+    return !file || !(file->problem || json_object_get(file->tree, "environments")) ||
+           FAIL(error, "target.cannot_hold", "place", path, "key", "environments");
 }
 
 static json_t *users_part(const json_t *config) {
@@ -253,7 +264,8 @@ bool codex_prepare_as_user(Session *session, Error *error) {
     json_t *overrides = codex_quiet_keys(session->launch, session->url);
     session_set(session, "CODEX_HOME", session_path(session, ".codex"));
     session_set(session, "SANDGAUGE_STUB_KEY", session->key);
-    if (!session_quiet_git(session, error) || !guard_requirements(session->launch, error) ||
+    if (!has_no_other_environment(session->launch->options.settings, error) ||
+        !session_quiet_git(session, error) || !guard_requirements(session->launch, error) ||
         !ask_for_layers(session, error) || !guard_layers(session, overrides, error) ||
         !write_users_config(session, error) || !take_rules(session, error))
         return false;

@@ -1,6 +1,7 @@
 #include "base/glob.h"
 #include "base/redact.h"
 #include "base/text.h"
+#include "settings/key_paths.h"
 #include "target/agent/codex.h"
 #include "target/json_lines.h"
 
@@ -13,7 +14,10 @@ json_t *codex_sandbox_part(const json_t *config) {
     EACH (key, keys)
         json_put(part, *key, json_deep_copy(json_object_get(config, *key)));
     // The values that it would set may be secrets, or name a program.
-    json_object_del(json_object_get(part, "shell_environment_policy"), "set");
+    json_t *policy = json_object_get(part, "shell_environment_policy");
+    json_t *folders = key_paths_copy(json_object_get(policy, "set"), CODEX_TEMP_VARIABLES);
+    json_object_del(policy, "set");
+    json_put(policy, "set", json_object_size(folders) ? folders : NULL);
     EACH (name, features)
         json_put(kept, *name, json_object_get(json_object_get(config, "features"), *name));
     json_put(part, "features", json_object_size(kept) ? kept : NULL);
