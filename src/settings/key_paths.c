@@ -11,10 +11,14 @@ json_t *key_path_get(const json_t *tree, const char *key) {
     return descend((Node){.value = (json_t *)tree}, key).value;
 }
 
+Node key_path_in(const SettingsFile *file, const char *key) {
+    return descend(node_root(file), key);
+}
+
 Node key_path_find(const Settings *settings, const char *key) {
     Node found = {0};
     EACH (file, settings->files) {
-        Node node = descend(node_root(file), key);
+        Node node = key_path_in(file, key);
         if (node.value && !file->passed_over.code)
             found = node;
     }

@@ -5,6 +5,7 @@
 #include "settings/reader.h"
 
 json_t *key_path_get(const json_t *tree, const char *key);
+Node key_path_in(const SettingsFile *file, const char *key);
 // In the strongest file that has it and is not passed over. With none, its value is NULL.
 Node key_path_find(const Settings *settings, const char *key);
 // A copy of `tree` with only these keys.

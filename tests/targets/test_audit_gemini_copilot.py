@@ -81,6 +81,8 @@ def test_gemini_hands_dotenv_to_sandboxed_commands(box, home, more):
 @pytest.mark.parametrize("settings, words", [
     ('{"tools": {"sandbox": true}}', "--sandbox docker"),
     ('{"security": {"toolSandboxing": "$ON"}}', "a variable decides"),
+    ('{"general": {"defaultApprovalMode": "${MODE:-default}"}}', "a variable decides"),
+    ('{"security": {"folderTrust": {\n"enabled": "false"}}}', "settings.json:2"),
     ('{/* a, */ "security": {"toolSandboxing": true},}', "trailing comma"),
     ('{"security": ', "refuses to start")])
 def test_what_gemini_is_refused_for(box, settings, words):

@@ -46,6 +46,30 @@ static bool is_too_loose(const SettingsFile *file) {
     return false;
 }
 
+// It puts variables into a text, and takes "false" or 0 for false. We go by the value as written.
+static Node loose_switch(Node node) {
+    const char *name, *text = json_string_value(node.value);
+    json_t *value;
+    json_object_foreach (node.value, name, value) {
+        Node found = loose_switch(node_member(node, name));
+        if (found.value)
+            return found;
+    }
+    bool is_loose = text ? strchr(text, '$') || !glob_match("*pprovalMode", node.key)
+                         : json_is_number(node.value);
+    return is_loose ? node : (Node){0};
+}
+
+static bool has_plain_switches(const SettingsFile *file, Error *error) {
+    Strings keys = str_fields(SANDBOX_KEYS " " GEMINI_OLDER_MODE_KEY " hooksConfig.enabled", " ");
+    EACH (key, keys) {
+        Node loose = loose_switch(key_path_in(file, *key));
+        if (loose.value)
+            return FAIL(error, "agents.gemini_variable", "place", node_place(loose));
+    }
+    return true;
+}
+
 // It parses a project's file even where it doesn't trust the project.
 static bool would_start(const Settings *settings, Error *error) {
     EACH (file, settings->files) {
@@ -55,10 +79,10 @@ static bool would_start(const Settings *settings, Error *error) {
             return FAIL(error, "agents.gemini_bad_file", "problem", file->problem);
         if (is_too_loose(file))
             return FAIL(error, "agents.gemini_loose_file", "file", file->name);
+        if (!file->passed_over.code && !has_plain_switches(file, error))
+            return false;
     }
-    Node on = key_path_find(settings, switch_key);
-    return !str_contains(json_string_value(on.value), "$") ||
-           FAIL(error, "agents.gemini_variable", "place", node_place(on));
+    return true;
 }
 
 // An engine pulls an image, and the sandbox's own start-up files are the project's.
