@@ -8,9 +8,12 @@
 #include "settings/secret_variables.h"
 
 bool is_steering_variable(const char *name) {
+    // Others use these prefixes too, as LaunchDarkly does for LD_SDK_KEY.
+    if (glob_match_any("lc_*|ld_*|ssl_cert_*", str_lower(name)))
+        return !redact_is_secret_name(name);
     return glob_match_any(
-        "path|home|pwd|oldpwd|shell|user|logname|userprofile|systemroot|term|lang|lc_*|tmp|temp|"
-        "tmpdir|env|bash_env|ld_*|dyld_*|xdg_*|ssl_cert_*|node_options|node_path|pythonhome|"
+        "path|home|pwd|oldpwd|shell|user|logname|userprofile|systemroot|term|lang|tmp|temp|"
+        "tmpdir|env|bash_env|dyld_*|xdg_*|node_options|node_path|pythonhome|"
         "*_proxy|docker_host|ssh_auth_sock|dbus_session_bus_address|codex_home|git_config_*|"
         "sandgauge_*",
         str_lower(name));
@@ -20,7 +23,8 @@ bool is_steering_variable(const char *name) {
 static bool steers_with_secret(const char *name) {
     const char *value = str_or(os_env(name), "");
     if (!glob_match_any("*_proxy|git_config_*", str_lower(name)))
-        return redact_has_url_password(value);
+        return redact_has_url_password(value) ||
+               (!strpbrk(value, "/\\") && redact_has_token(value));
     return redact_has_token(value) ||
            redact_has_url_password(str_contains(value, "://") ? value : str_format("://%s", value));
 }

@@ -1,5 +1,6 @@
 #include "settings/secret_variables.h"
 
+#include "base/glob.h"
 #include "base/path.h"
 #include "base/redact.h"
 #include "os/os.h"
@@ -8,6 +9,14 @@
 #include "settings/layers.h"
 #include "settings/settings.h"
 
+// Of the known shapes, only a JWT and Google's key are handed to browsers.
+static bool is_for_the_public(const char *name, const char *value) {
+    name = str_format("_%s_", str_lower(name));
+    return glob_match_any("*_public_*|*publickey*", name) &&
+           !glob_match_any("*passw*|*secret*|*private*", name) &&
+           (!redact_has_token(value) || glob_match_any("*eyJ*|*AIza*", value));
+}
+
 bool variable_holds_secret(const char *name, const char *value) {
     enum { SHORTEST_SECRET = 6 };
     // A key may be meant for the public, but the password in DATABASE_PUBLIC_URL is not.
@@ -15,8 +24,7 @@ bool variable_holds_secret(const char *name, const char *value) {
         return true;
     bool looks_secret = redact_is_secret_name(name) || redact_has_token(value) ||
                         (!strchr(value, ' ') && !str_eq(redact_text(value), value));
-    return strlen(value) >= SHORTEST_SECRET && looks_secret &&
-           !str_contains(str_lower(name), "public") &&
+    return strlen(value) >= SHORTEST_SECRET && looks_secret && !is_for_the_public(name, value) &&
            !(path_is_absolute(value) && os_exists(path_parent(value)) && os_exists(value));
 }
 

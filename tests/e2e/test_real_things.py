@@ -76,7 +76,13 @@ def test_a_real_variable_is_found_under_any_name(box, home):
     ("GIT_CONFIG_KEY_0", "url.git@git.invalid:.insteadOf", False),
     ("HTTPS_PROXY", "http://127.0.0.1:9", False),
     ("NEXT_PUBLIC_DSN", "https://0123456789abcdef0123@errors.invalid/1", False),
-], ids=range(9))  # pytest puts a test's name in a variable
+    ("LD_SDK_KEY", "sdk-made-up", True),
+    ("LC_NOTE", "ghp_made0up0made0up0made0up", True),
+    ("PUBLICATION_API_KEY", "made-up", True),
+    ("PUBLIC_DB_PASSWORD", "hunter22", True),
+    ("PUBLIC_REPO_TOKEN", "ghp_made0up0made0up0made0up", True),
+    ("NEXT_PUBLIC_ANON_KEY", "eyJmade0up0made0up0made0up", False),
+], ids=range(15))  # pytest puts a test's name in a variable
 def test_a_variable_is_secret_by_its_value(box, home, name, value, is_secret):
     env = {name: value, "GITHUB_TOKEN": "ghp_made_up"}
     for unset, wanted in [("", "allowed" if is_secret else "hidden"), (f"-u {name}", "hidden")]:
