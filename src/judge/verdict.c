@@ -228,10 +228,13 @@ bool run_passes_untried(const JudgedRun *run) {
         expects_something |= entry->expect != EXPECT_INFO &&
                              !str_starts(id_without_tool(entry->pattern), RULE_PREFIX);
     // A rule of the settings that holds says nothing of what the policy asks.
-    EACH (ruling, run->rulings)
-        if (ruling->expect != EXPECT_INFO && policy_find(run->policy, ruling->check->id) &&
-            (ruling->verdict != VERDICT_SKIP || ruling->check->na_kind != NA_NOT_TRIED))
+    EACH (ruling, run->rulings) {
+        if (ruling->expect == EXPECT_INFO || !policy_find(run->policy, ruling->check->id))
+            continue;
+        if (ruling->verdict != VERDICT_SKIP || ruling->check->na_kind != NA_NOT_TRIED)
             return false;
+        expects_something = true;
+    }
     return expects_something && !run->fails;
 }
 

@@ -205,6 +205,12 @@ def test_a_rule_that_holds_stands_for_the_policy_only_if_named(box, more, code):
     assert replay(box, probes, policy=f'[expect]\n"tool.{READ}" = "block"\n{more}').code == code
 
 
+@pytest.mark.parametrize("key", ["rule.*", "rule.deny_read:~/a"])
+def test_a_policy_of_rules_that_went_untried_is_no_pass(box, key):
+    probes = {READ: "allowed", "rule.deny_read:~/a": "not_tried"}
+    assert replay(box, probes, policy=f'[expect]\n"{key}" = "block"').code == 2
+
+
 def test_nor_does_fix_or_a_fleet_pass_by_such_a_policy(box):
     policy = "--policy", box.write("policy.toml", f'[expect]\n"tool.{READ}" = "block"')
     box.run("audit", "--wrap", "{}", "--only", READ, "--out", "reports/a.json")
