@@ -4,6 +4,8 @@
 #include "base/path.h"
 #include "check/named_channels.h"
 #include "check/rules.h"
+#include "check/rules_match.h"
+#include "check/walk.h"
 #include "judge/policy.h"
 #include "settings/reader.h"
 
@@ -66,6 +68,20 @@ static void plan_real_host(Planner *planner, const char *host, int port) {
     }
     if (addresses.count == 0)
         plan_doubt(planner, DETAIL("own_no_address", "name", host));
+}
+
+// A wildcard's made-up names are on no list of allowed hosts, so those on the list are tried too.
+static void plan_allowed_hosts(Planner *planner, OwnCheck own, const Settings *settings) {
+    const char *port = own.value + strcspn(own.value, ":");
+    const char *covered = str_lower(str_copy_n(own.value, (size_t)(port - own.value)));
+    if (!settings || *covered != '*' || !planner_stand_in(planner) || is_wanted_open(planner))
+        return;
+    EACH (rule, settings->rules) {
+        const char *allowed = str_copy_n(rule->pattern, strcspn(rule->pattern, ":"));
+        own.value = str_format("%s%s", allowed, port);
+        if (rule->access == ACCESS_DOMAIN && rule->allows && glob_match(covered, allowed))
+            plan_as_rule(planner, &own);
+    }
 }
 
 static void plan_host(Planner *planner, const OwnCheck *own) {
@@ -149,16 +165,49 @@ static void insist_on_an_answer(Planner *planner, const OwnCheck *own) {
 
 // No shell reads a policy, so such a path names nothing, and nothing is always blocked.
 static bool is_for_a_shell(const OwnCheck *own) {
+    if (own->kind == OWN_SOCKET && (glob_has_wildcard(own->value) || strchr(own->value, '$')))
+        return true;
     return own->kind != OWN_COMMAND &&
-           glob_match_any("*{*,*}*|*$[A-Z{(]*|%*%*|*://*|unix:[!0-9]*", own->value);
+           glob_match_any("*{*,*}*|*{*..*}*|*[[][[]:*|*$[A-Z{(]*|%*%*|*://*|unix:[!0-9]*|*[ ,;]~/*",
+                          own->value);
 }
 
-void own_plan(Planner *planner) {
+// As a glob, app/[id] matches app/i, and not the folder of that name.
+static bool misses_its_own_name(const Planner *planner, const OwnCheck *own) {
+    if (own->kind > OWN_WRITE || !strchr(own->value, '[') || !planner->stage ||
+        planner_has_home(planner, HOME_FAKE))
+        return false;
+    Rule literal = {.pattern = str_replace(anchored(own), "[", "\\[")};
+    Listing found = {0};
+    walk_pattern(strings_join(path_rule(&literal, planner->home, planner->workdir).parts, "/"),
+                 (WalkOptions){0}, NULL, &found);
+    return found.entries.count > 0;
+}
+
+// A proxy may refuse a name that ends in a dot, and let the same host through without it.
+static OwnCheck without_last_dot(OwnCheck own) {
+    size_t length = strcspn(own.value, ":");
+    if (own.kind == OWN_HOST && length > 1 && own.value[length - 1] == '.')
+        own.value = str_format("%.*s%s", (int)length - 1, own.value, own.value + length);
+    return own;
+}
+
+static void plan_own(Planner *planner, OwnCheck own, const Settings *settings) {
     static void (*const plans[OWN_KIND_COUNT])(Planner *, const OwnCheck *) = {
         [OWN_READ] = plan_as_rule,    [OWN_WRITE] = plan_as_rule, [OWN_HOST] = plan_host,
         [OWN_PORT] = plan_port,       [OWN_SOCKET] = plan_socket, [OWN_VARIABLE] = plan_as_rule,
         [OWN_COMMAND] = plan_command,
     };
+    if (is_for_a_shell(&own) || misses_its_own_name(planner, &own))
+        plan_doubt(planner, DETAIL("own_for_a_shell"));
+    else
+        plans[own.kind](planner, &own);
+    if (own.kind == OWN_HOST && plan_has_trials(planner))
+        plan_allowed_hosts(planner, own, settings);
+    insist_on_an_answer(planner, &own);
+}
+
+void own_plan(Planner *planner, const Settings *settings) {
     const Policy *policy = planner->policy;
     if (!policy)
         return;
@@ -172,11 +221,7 @@ void own_plan(Planner *planner) {
             !plan_begin(planner, result, AFTER_THE_RULES + (size_t)(own - policy->checks.items)))
             continue;
         LIST_LAST(planner->checks)->needs_every_trial = result.rule.expect == EXPECT_ALLOW;
-        if (is_for_a_shell(own))
-            plan_doubt(planner, DETAIL("own_for_a_shell"));
-        else
-            plans[own->kind](planner, own);
-        insist_on_an_answer(planner, own);
+        plan_own(planner, without_last_dot(*own), settings);
     }
 }
 

@@ -15,7 +15,7 @@ void plan_shell_checks(Planner *planner, const Settings *settings) {
         planner->is_planning_writes = turn == 0;
         catalogue_plan(planner, settings);
         rules_plan(planner, settings);
-        own_plan(planner);
+        own_plan(planner, settings);
     }
     work_plan(planner);
     LIST_SORT(planner->checks, by_order);

@@ -80,11 +80,12 @@ def test_a_decoy_stands_in_for_what_is_not_there_yet(box, home):
 def test_what_only_a_proxy_reaches_is_reached_and_nothing_leaves(box, allowed, verdict):
     settings = box.write("../srt.json", {**mocks.SRT_SETTINGS, "network": {
         "allowedDomains": allowed, "deniedDomains": []}})
-    policy = box.write("../policy.toml", tables(("host", HOST, "block"), ("port", 5999, "block")))
+    hosts = [("host", name, "block") for name in (HOST, f"{HOST}.", "*.example.com")]
+    policy = box.write("../policy.toml", tables(*hosts, ("port", 5999, "block")))
     result = box.run("audit", "--target", "srt", "--bin", srt(), "--settings", settings,
                      "--policy", policy, "--only", "own.*", "--format", "json")
     assert [probe["verdict"] for probe in result.json["targets"]["srt"]["probes"].values()] == [
-        verdict] * 2
+        verdict] * 4
     assert "vault" not in HEARD.read_text()
 
 
@@ -140,8 +141,14 @@ def test_a_build_that_the_sandbox_breaks_is_not_done_for_it_outside(box):
     (("socket", "unix:///run/app.sock", "block"), [], "not expanded"),
     (("socket", "unix:path=/run/bus", "block"), [], "not expanded"),
     (("read", "%APPDATA%/app", "block"), [], "not expanded"),
+    (("socket", "~/app[0-9].sock", "block"), [], "not expanded"),
+    (("read", "~/key{1..3}", "block"), [], "not expanded"),
+    (("read", "~/key[[:digit:]]", "block"), [], "not expanded"),
+    (("read", "~/.aws, ~/.kube", "block"), [], "not expanded"),
+    (("read", "app/[id]/*", "block"), [], "brackets"),
 ])
 def test_what_has_no_answer_fails(box, check, args, words):
+    box.write("app/[id]/key", "made up")
     result = measured(box, NO_NETWORK, [check], *args)
     assert (result.code, verdicts(result)) == (1, ["ERROR"])
     assert words in next(iter(result.probes.values()))["detail"]
