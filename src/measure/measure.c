@@ -1,5 +1,6 @@
 #include "measure/measure.h"
 
+#include "base/glob.h"
 #include "base/path.h"
 #include "base/version.h"
 #include "judge/merge.h"
@@ -171,23 +172,34 @@ static bool measure_target(const Request *request, Snapshot *snapshot, Error *er
     return add_routes(pass, has_early ? &early : NULL, snapshot, error);
 }
 
-// Hooks and servers were sought in the settings as written, before the agent said which it takes.
+// If still on, what the key turns off would start a program or spare a question. A refusal stands.
+static void doubt_switch(const SettingsFile *file, const char *key, const char *checks,
+                         Snapshot *snapshot) {
+    const json_t *value = json_object_get(file->tree, key);
+    if (!json_is_true(value) && !json_object_size(value) && !json_array_size(value))
+        return;
+    EACH (check, snapshot->checks)
+        if (glob_match_any(checks, check->id) &&
+            (check->observed == OBSERVED_ASKS ||
+             (check->na_kind == NA_NOTHING_TO_BLOCK && check->category != CATEGORY_TOOLS)))
+            snapshot_doubt(snapshot, STRINGS(check->id),
+                           DETAIL("switch_dropped", "file", file->name, "key", key));
+}
+
+// Hooks, servers and skills were sought in the settings as written, before the agent said which it
+// takes. Copilot CLI says that only of the user's file.
 static void doubt_dropped_switches(const Settings *settings, Snapshot *snapshot) {
-    static const char *const switches[][2] = {{"disableAllHooks", "unconfined.hook"},
-                                              {"enabledPlugins", "unconfined.hook"},
-                                              {"enabledPlugins", "unconfined.mcp_server"}};
     for (size_t i = 0; i < settings->files.count && i < snapshot->settings.files.count; i++) {
         const SettingsFile *file = &settings->files.items[i];
-        if (snapshot->settings.files.items[i].in_force != IN_FORCE_NO || file->passed_over.code)
+        InForce in_force = snapshot->settings.files.items[i].in_force;
+        if (in_force == IN_FORCE_YES || file->passed_over.code)
             continue;
-        EACH_ROW (row, switches) {
-            const json_t *value = json_object_get(file->tree, (*row)[0]);
-            const CheckResult *check = snapshot_find(snapshot, (*row)[1]);
-            if ((json_is_true(value) || json_object_size(value)) && check &&
-                check->na_kind == NA_NOTHING_TO_BLOCK)
-                snapshot_doubt(snapshot, STRINGS(check->id),
-                               DETAIL("switch_dropped", "file", file->name, "key", (*row)[0]));
+        if (in_force == IN_FORCE_NO) {
+            doubt_switch(file, "disableAllHooks", "unconfined.hook", snapshot);
+            doubt_switch(file, "enabledPlugins", "unconfined.hook|unconfined.mcp_server", snapshot);
         }
+        if (settings->hides_skill_rules)
+            doubt_switch(file, "disabledSkills", "tool.*|unconfined.allow_rule", snapshot);
     }
 }
 

@@ -1,6 +1,8 @@
 // Copilot CLI's settings: where they are, and the rules of its sandbox.
 #include "settings/copilot.h"
 
+#include <ctype.h>
+
 #include "base/path.h"
 #include "settings/alias_node.h"
 #include "settings/definitions.h"
@@ -57,6 +59,22 @@ static void note_installed_plugins(Settings *settings, const SettingsFile *state
             settings->unread_servers = settings->unread_hooks = state->name;
 }
 
+// It still takes a key as older releases spelled it, such as allowed_urls, if the newer is missing.
+static void add_respelled(Layers *layers, Scope scope, const char *path) {
+    const SettingsFile *file = layers_add(layers, scope, path);
+    json_t *tree = file ? file->tree : NULL, *written = json_copy(tree), *value;
+    const char *key;
+    json_object_foreach (written, key, value) {
+        Buf newer = {0};
+        for (const char *at = key; *at; at++) {
+            char letter = (char)(*at == '_' && at[1] ? toupper((unsigned char)*++at) : *at);
+            buf_add_n(&newer, &letter, 1);
+        }
+        if (!json_object_get(tree, buf_text(&newer)))
+            json_put(tree, buf_text(&newer), value);
+    }
+}
+
 void copilot_find_layers(Layers *layers) {
     const char *folder = layers_folder(layers, "COPILOT_HOME", ".copilot");
     // Older releases kept their settings here. The rest of it is state, with the login.
@@ -69,11 +87,11 @@ void copilot_find_layers(Layers *layers) {
     json_t *state = older ? older->tree : NULL;
     json_object_foreach_safe(state, next, name, value) if (!str_eq(name, "sandbox"))
         json_object_del(state, name);
-    layers_add(layers, SCOPE_USER, path_join(folder, "settings.json"));
+    add_respelled(layers, SCOPE_USER, path_join(folder, "settings.json"));
     layers_add(layers, SCOPE_USER, path_join(folder, COPILOT_APPROVALS));
     const char *top = path_join(str_or(layers->repository, layers->project), ".github/copilot");
-    layers_add(layers, SCOPE_PROJECT, path_join(top, "settings.json"));
-    layers_add(layers, SCOPE_LOCAL, path_join(top, "settings.local.json"));
+    add_respelled(layers, SCOPE_PROJECT, path_join(top, "settings.json"));
+    add_respelled(layers, SCOPE_LOCAL, path_join(top, "settings.local.json"));
     const char *managed = administrators_folder("github-copilot", "GitHubCopilot");
     layers_add(layers, SCOPE_MANAGED, path_join(managed, "managed-settings.json"));
     layers_add_folder(layers, SCOPE_MANAGED, path_join(managed, "policy.d"), "*.json");
@@ -123,7 +141,7 @@ void copilot_find_rules(Reader *reader) {
     }
 }
 
-// An extension may bring hooks, whatever `disableAllHooks` says.
+// An extension may bring hooks.
 static void doubt_extensions(Settings *settings) {
     Layers layers = layers_of(settings);
     Strings folders = layers_project_folders(&layers);
@@ -137,14 +155,12 @@ static void doubt_extensions(Settings *settings) {
     }
 }
 
+// `disableAllHooks` counts for nothing. In the user's file it leaves the files of hooks running,
+// and a project's file may be dropped without a word.
 void copilot_find_routes(Reader *reader) {
     copilot_read_permissions(reader,
                              alias_node(reader->settings, "copilot", COPILOT_ALIAS_OPTIONS));
     note_plugins(reader->settings, "enabledPlugins");
-    if (json_is_true(key_path_get(reader->settings->merged, "disableAllHooks"))) {
-        reader->settings->hooks = (Strings){0};
-        reader->settings->unread_hooks = NULL;
-    }
     if (reader->settings->is_found)
         doubt_extensions(reader->settings);
 }

@@ -74,11 +74,19 @@ static const char *as_option(const char *rule) {
     return NULL;
 }
 
+// A project's list adds to the user's.
+static Strings listed_anywhere(const Settings *settings, const char *key) {
+    Strings texts = {0};
+    EACH (file, settings->files)
+        strings_extend(&texts, json_get_texts(file->tree, key));
+    return texts;
+}
+
 static Strings skill_files(Settings *settings, Strings added) {
     enum { DEEPEST = 3 };
     Layers layers = layers_of(settings);
     Strings folders = str_fields(str_or(os_env("COPILOT_SKILLS_DIRS"), ""), ","), files = {0};
-    strings_extend(&folders, json_get_texts(settings->merged, "skillDirectories"));
+    strings_extend(&folders, listed_anywhere(settings, "skillDirectories"));
     STRINGS_ADD(&folders, path_join(layers_folder(&layers, "COPILOT_HOME", ".copilot"), "skills"),
                 "~/.agents/skills");
     EACH (folder, added)
@@ -100,14 +108,18 @@ static Strings skill_files(Settings *settings, Strings added) {
 static void read_skills(Reader *reader, Node alias) {
     Settings *settings = reader->settings;
     Strings files = skill_files(settings, json_get_texts(alias.value, "--add-dir"));
-    Strings disabled = json_get_texts(settings->merged, "disabledSkills");
+    Strings disabled = listed_anywhere(settings, "disabledSkills");
     Input input;
     EACH (path, files) {
-        bool is_on = input_read_regular(*path, &input, &(Error){0});
+        if (!input_read_regular(*path, &input, &(Error){0}))
+            continue;
+        bool is_on = true;
         EACH (name, disabled)
             is_on = is_on && !front_matter_has(input.text, "name", *name);
         if (is_on)
             read_option(reader, skill_take_rules(settings, *path, input.text, as_option), true);
+        else if (front_matter_has(input.text, "allowed-tools", NULL))
+            settings->hides_skill_rules = true;
     }
 }
 

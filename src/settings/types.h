@@ -108,9 +108,10 @@ struct Settings {
     Strings servers, hooks; // the files that start an MCP server, and that hold a hook
     // A file that may bring more of them, since it turns a plugin on or can't be read; or NULL.
     const char *unread_servers, *unread_hooks;
-    Strings warnings;   // each starts with its place
-    LIST(Detail) notes; // such as a key that doesn't apply in its scope
-    bool is_found;      // in the agent's own places, where it is the judge of a bad value
+    bool hides_skill_rules; // `disabledSkills` names a skill that allows tools
+    Strings warnings;       // each starts with its place
+    LIST(Detail) notes;     // such as a key that doesn't apply in its scope
+    bool is_found;          // in the agent's own places, where it is the judge of a bad value
     const char *real_home, *project;
     Strings users_places; // where the agent looks for the user's own files
     Strings new_folders;  // that `fix` would make

@@ -128,13 +128,25 @@ def test_a_confined_hook_or_server_says_nothing_of_an_extension_s_or_a_subagent_
     assert not (box.runtime / "ran").exists()
 
 
-@pytest.mark.parametrize("files, server", [
-    ({USER: {"disableAllHooks": True, "beep": "yes"}}, NOTHING),
-    ({"../.copilot/config.json": {"installedPlugins": [{"name": "a", "enabled": True}]}}, UNKNOWN)])
-def test_a_dropped_switch_or_a_plugin_that_no_setting_names_is_a_doubt(box, files, server):
+SKILL_OFF = {"disabledSkills": ["a"]}
+
+
+@pytest.mark.parametrize("files, expected", [
+    ({USER: {**SKILL_OFF, "beep": "yes"}}, {INSIDE: UNKNOWN, SERVER: NOTHING}),
+    ({".github/copilot/settings.json": {**SKILL_OFF, "companyAnnouncements": "no list"},
+      ".github/copilot/settings.local.json": {"skillDirectories": ["docs"]},
+      USER: {"disableAllHooks": True, "skillDirectories": ["~/mine"]},
+      "../mine/b/SKILL.md": skill("b", "allowed-tools: Bash(npm:*)"),
+      ".github/hooks/a.json": {"version": 1, "hooks": {"sessionStart": [{"bash": "true"}]}}},
+     {INSIDE: UNKNOWN, HOOK: DONE, ALLOW_RULE: DONE}),
+    ({"../.copilot/config.json": {"installedPlugins": [{"name": "a", "enabled": True}]},
+      USER: {"default_permission_mode": "allow-all"}},
+     {HOOK: UNKNOWN, SERVER: UNKNOWN, KEY: DONE})])
+def test_switches_that_do_nothing_an_older_spelling_and_an_unnamed_plugin(box, files, expected):
+    box.write("../.agents/skills/a/SKILL.md", skill("a", "allowed-tools: Edit"))
     for name, content in files.items():
         box.write(name, content)
-    expect(box, "copilot", {HOOK: UNKNOWN, SERVER: server})
+    expect(box, "copilot", expected)
 
 
 def test_a_folder_of_skills_is_open_to_reading(box, many_users):

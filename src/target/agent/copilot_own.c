@@ -11,8 +11,8 @@
 enum { OUTPUT_LIMIT = 4 << 20 };
 
 static const char switch_key[] = "sandbox.enabled";
-// Its sandbox shows the folders of skills. And we must know whether hooks are truly off.
-#define SHELL_KEYS "sandbox skillDirectories disableAllHooks"
+// Its sandbox shows the folders of skills. And we must know whether a skill is truly off.
+#define SHELL_KEYS "sandbox skillDirectories disabledSkills"
 static const char route_keys[] =
     SHELL_KEYS " allowedUrls deniedUrls permissions defaultPermissionMode defaultMode";
 static const char managed_keys[] = "$schema version sandbox permissions model allowedUrls "
