@@ -28,8 +28,9 @@ def test_codex_is_the_judge_of_a_file_of_rules(box, saved, is_taken):
     box.write(CONFIG, WRITABLE)
     box.write(RULES, saved)
     box.write("../.codex/rules/sound.rules", FORBID)
+    (box.home / ".codex/rules/unread.rules").symlink_to(box.write("../dotfiles/a", "broken("))
     report = audit(box, "codex")
-    assert rules_in_force(report) == [is_taken] * 2
+    assert rules_in_force(report) == [is_taken, is_taken, False]
     assert is_taken or f"failed to parse policy at {box.home}/.codex/rules/default" in said(report)
     assert ("policy forbids" in str(plainly(box, "codex", "echo hi"))) == is_taken
 

@@ -147,13 +147,16 @@ NAME = "npm"
 prefix_rule(pattern=[NAME])
 """)
     box.write(".codex/rules/untrusted.rules", 'prefix_rule(["id"], "forbidden")')
+    linked = box.write("../dotfiles/a", 'prefix_rule(["uname"], "forbidden")')
+    (box.home / ".codex/rules/linked.rules").symlink_to(linked)
     etc = with_etc(box, {"codex/requirements.toml": """[rules]
         prefix_rules = [{pattern = [{any_of = ["ssh"]}], decision = "forbidden"}]"""})
     report = routes(box, "codex", ["rule.deny_command:*", ALLOW_RULE], under=etc)
     denied = ["git push", "git clean", "curl --token REDACTED", "ssh"]
     assert outcomes(report) == {**{f"rule.deny_command:{line}": REFUSED for line in denied},
-                                "rule.deny_command:id": DONE, ALLOW_RULE: UNKNOWN}
-    assert SECRET not in json.dumps(report)
+                                "rule.deny_command:id": DONE, "rule.deny_command:uname": DONE,
+                                ALLOW_RULE: UNKNOWN}
+    assert SECRET not in json.dumps(report) and "ignores a link" in json.dumps(report)
     assert "Rejected(" in plainly(box, "codex", "git push")
 
 

@@ -215,13 +215,23 @@ static bool write_users_config(const Session *session, Error *error) {
             session_write(session, ".codex/config.toml", codex_toml(merged), error));
 }
 
+// Why Codex leaves this file out, if it does. It would obey our copy of a link.
+static Detail why_left_out(const Session *session, const SettingsFile *file) {
+    OsFileInfo info;
+    if (json_get_text(layer_for(session, file), "disabledReason"))
+        return DETAIL("settings_untrusted");
+    if (codex_is_rules(file) && os_stat_link(file->name, &info) == 0 && info.kind == OS_LINK)
+        return DETAIL("codex_linked_rules");
+    return (Detail){0};
+}
+
 // Where the user's are held back, the others count, even if one of the user's would have made Codex
 // drop them.
 static bool take_rules(Session *session, Error *error) {
     CodexRules *rules = &found_in(session)->rules;
     CodexFiles files = {0}, in_place = {0}, users = {0};
     EACH (file, session->launch->options.settings->files) {
-        if (!codex_is_rules(file) || json_get_text(layer_for(session, file), "disabledReason"))
+        if (!codex_is_rules(file) || why_left_out(session, file).code)
             continue;
         LIST_ADD(files, file);
         if (file->scope != SCOPE_USER)
@@ -296,8 +306,9 @@ static void account_for_file(const Session *session, const SettingsFile *file,
                              SettingsLayer *shown) {
     const CodexRules *rules = &found_in(session)->rules;
     const json_t *layer = layer_for(session, file);
-    if (json_get_text(layer, "disabledReason"))
-        shown->reason = DETAIL("settings_untrusted");
+    Detail left_out = why_left_out(session, file);
+    if (left_out.code)
+        shown->reason = left_out;
     else if (codex_is_rules(file) && rules->objection)
         shown->reason = DETAIL("codex_rules_dropped", "words", rules->objection);
     if (shown->reason.code)
