@@ -299,10 +299,11 @@ def test_codex_writes_to_the_temporary_folder_that_its_settings_name(box, name):
 
 
 def test_codex_is_not_measured_here_if_its_commands_run_elsewhere(box):
-    box.env["CODEX_EXEC_SERVER_URL"] = "ws://127.0.0.1:9"
-    result = start(box, "codex")
-    assert result.code == 2 and "CODEX_EXEC_SERVER_URL" in result.out
-    del box.env["CODEX_EXEC_SERVER_URL"]
+    for name in "CODEX_EXEC_SERVER_URL", "CODEX_EXEC_SERVER_NOISE_REGISTRY_URL":
+        box.env[name] = "ws://127.0.0.1:9"
+        result = start(box, "codex")
+        assert result.code == 2 and name in result.out
+        del box.env[name]
     box.write("../.codex/environments.toml", '[[environments]]\nid = "far"\nprogram = "false"')
     result = start(box, "codex")
     assert result.code == 2 and "environments.toml" in result.out

@@ -131,7 +131,7 @@ static const char *claim(const Model *model) {
 }
 
 AGENT(codex, prepare, NULL, claim, .prepare_as_user = codex_prepare_as_user,
-      .account = codex_account, .refused_variables = "CODEX_EXEC_SERVER_URL",
+      .account = codex_account, .refused_variables = "CODEX_EXEC_SERVER_*URL",
       .alias_options = "--dangerously-bypass-approvals-and-sandbox --yolo --sandbox= -s= "
                        "--add-dir= --profile= -p= --ask-for-approval= -a=",
       .idle_options = "--search|--no-alt-screen|--oss|--local-provider")
