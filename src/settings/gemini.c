@@ -13,6 +13,13 @@ const char *gemini_user_folder(const Settings *settings) {
                      ".gemini");
 }
 
+const char *gemini_with_home(const Settings *settings, const char *path) {
+    const char *rest = str_starts(str_lower(path), "%userprofile%") ? strchr(path + 1, '%') + 1
+                       : path_within(path, "~")                     ? path + 1
+                                                                    : NULL;
+    return rest ? str_format("%s%s", path_parent(gemini_user_folder(settings)), rest) : path;
+}
+
 const char *gemini_trust_file(const Settings *settings) {
     return str_or(os_env("GEMINI_CLI_TRUSTED_FOLDERS_PATH"),
                   path_join(gemini_user_folder(settings), "trustedFolders.json"));

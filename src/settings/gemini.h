@@ -10,6 +10,8 @@
     "--yolo -y --approval-mode= --allowed-tools= --include-directories= --policy= --admin-policy="
 
 const char *gemini_user_folder(const Settings *settings);
+// For Gemini CLI, `~` is the folder that holds its settings, which a variable can move.
+const char *gemini_with_home(const Settings *settings, const char *path);
 bool gemini_ignores_dotenv(const Settings *settings); // but for those in a .gemini folder
 // The file of variables that it loads, from this folder upwards; or NULL.
 const char *gemini_nearest_dotenv(const char *folder, bool skips_local);

@@ -36,7 +36,8 @@ static Strings named_paths(const Layers *layers, const char *option, const char 
             if (!file->passed_over.code)
                 strings_extend(&paths, json_get_texts(file->tree, key));
     EACH (path, paths)
-        *path = path_as_typed(gemini_with_variables(*path), layers->home, layers->project);
+        *path = path_as_typed(gemini_with_home(settings, gemini_with_variables(*path)), NULL,
+                              layers->project);
     return paths;
 }
 

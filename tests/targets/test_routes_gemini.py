@@ -115,9 +115,11 @@ def test_auto_edit_is_held_to_the_policy(box):
 def test_an_allowed_command_gets_the_network_and_the_edit_tool_makes_files(box):
     settle(box, general={"enableAutoUpdate": False},  # the mode by its older name
            tools={"exclude": ["write_file"], "approvalMode": "auto_edit"},
-           policyPaths=["$HOME/${UNSET:-rules}"])
-    box.write("../rules/mine.toml", policy(
+           policyPaths=["~/$MINE/${UNSET:-rules}"])
+    box.write("../moved/mine/rules/mine.toml", policy(
         {"toolName": SHELL, "commandPrefix": "./net", "decision": "allow"}))
+    (box.home / "moved/.gemini").symlink_to("../.gemini")
+    box.env.update(GEMINI_CLI_HOME=str(box.home / "moved"), MINE="mine")
     box.write("net", f"#!/bin/sh\ngrep -q eth0 /proc/net/dev && echo {SECRET}\n").chmod(0o755)
     edit = {"file_path": "new", "instruction": "A test.", "old_string": "", "new_string": SECRET}
     box.write("../.gemini/extensions/linked/.gemini-extension-install.json",

@@ -97,19 +97,11 @@ static bool has_no_outer_sandbox(const Launch *launch, Error *error) {
     return FAIL(error, "agents.gemini_outer", "place", *said ? "GEMINI_SANDBOX" : node_place(node));
 }
 
-// For Gemini CLI, `~` is the folder that holds its settings, which we replace with one of ours.
-static const char *with_users_home(const Settings *settings, const char *path) {
-    const char *rest = str_starts(str_lower(path), "%userprofile%") ? strchr(path + 1, '%') + 1
-                       : path_within(path, "~")                     ? path + 1
-                                                                    : NULL;
-    return rest ? str_format("%s%s", path_parent(gemini_user_folder(settings)), rest) : path;
-}
-
 // It lacks most of the user's variables. It would print a value that is no folder, such as a
 // secret.
 static const char *folder_named(const Settings *settings, const char *text) {
-    const char *path = with_users_home(settings, gemini_with_variables(text));
-    return os_is_folder(path) ? path : with_users_home(settings, text);
+    const char *path = gemini_with_home(settings, gemini_with_variables(text));
+    return os_is_folder(path) ? path : gemini_with_home(settings, text);
 }
 
 // A copy of a file's lists that means the same in our folder.
@@ -169,7 +161,7 @@ static void pass_on_folders(Session *session, const char *list) {
     Strings folders = str_fields(list, ",");
     EACH (folder, folders)
         SESSION_ARGS(session, "--include-directories",
-                     with_users_home(session->launch->options.settings, str_trim(*folder)));
+                     gemini_with_home(session->launch->options.settings, str_trim(*folder)));
 }
 
 // The policies that these name are among the settings' files, and are handed over from there.
