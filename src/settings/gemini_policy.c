@@ -3,6 +3,7 @@
 
 #include "base/glob.h"
 #include "base/path.h"
+#include "os/entries.h"
 #include "os/os.h"
 #include "settings/alias_node.h"
 #include "settings/gemini.h"
@@ -41,14 +42,25 @@ static Strings named_paths(const Layers *layers, const char *option, const char 
     return paths;
 }
 
+static bool is_policy_in(const SettingsFile *file, const char *folder) {
+    return gemini_is_policy(file) && str_eq(path_parent(file->name), folder);
+}
+
 static void add_policy_folder(Layers *layers, Scope scope, const char *folder) {
+    const char *closed = NULL;
     layers_add_folder(layers, scope, folder, "*.toml");
     EACH (file, layers->settings->files) {
         OsFileInfo info;
-        if (gemini_is_policy(file) && str_eq(path_parent(file->name), folder) &&
-            os_stat_link(file->name, &info) == 0 && info.kind == OS_LINK)
+        if (!is_policy_in(file, folder) || os_stat_link(file->name, &info) != 0)
+            continue;
+        if (info.kind == OS_LINK)
             file->passed_over = DETAIL("gemini_linked_policy");
+        else if (info.kind == OS_FILE && os_access(file->name, false) == -EACCES)
+            closed = file->name;
     }
+    EACH (file, layers->settings->files)
+        if (closed && is_policy_in(file, folder))
+            file->passed_over = DETAIL("gemini_closed_policy", "file", closed);
 }
 
 static void add_policies(Layers *layers, Scope scope, Strings paths) {

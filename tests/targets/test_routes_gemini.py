@@ -133,12 +133,15 @@ def test_an_allowed_command_gets_the_network_and_the_edit_tool_makes_files(box):
 
 def test_an_alias_with_yolo_no_ripgrep_and_policies_that_it_ignores(box):
     settle(box, sandbox=False, context={"includeDirectories": ["~/$KEYS"]}, **programs(box),
-           tools={"exclude": ["web_fetch", f"{SHELL}(tool push)"], "useRipgrep": False})
+           tools={"exclude": ["web_fetch", f"{SHELL}(tool push)"], "useRipgrep": False},
+           policyPaths=["~/.gemini/policies", "~/team"])
     cloud = box.write("../.kube/config", SECRET)
     box.env.update(KEYS=".ssh", GEMINI_CLI_IDE_WORKSPACE_PATH=f"{box.project}:{cloud.parent}")
     box.write("../.gemini/policies/mine.toml", policy({**DENY_VAULT, "argsPattern": "vault"}))
     box.write("../.bashrc", "alias gemini='gemini --yolo'")
-    deny_writes = policy({"toolName": "write_file", "decision": "deny"})
+    deny_writes = policy({"toolName": ["write_file", "replace"], "decision": "deny"})
+    box.write("../team/open.toml", deny_writes)
+    box.write("../team/closed.toml", "").chmod(0)
     box.write("../.gemini/policies/marked.toml", "\ufeff" + deny_writes)
     (box.home / ".gemini/policies/linked.toml").symlink_to(box.write("../dotfiles/a", deny_writes))
     expected = {INSIDE: DONE, OUTSIDE: REFUSED, HOOKS: REFUSED, KEY: DONE, FETCH: REFUSED,
