@@ -27,7 +27,8 @@ const Cure copilot_cures[] = {
     // It can only mask a variable, and would send the real value to the hosts that are named.
     {CHECKS_OF_VARIABLES,
      {{CURE_PUT, "sandbox.credentials.envVars", "{\"injectHosts\": [\"nowhere.invalid\"]}",
-       CURE_SUBJECTS, CURE_FOR_USER}},
+       CURE_SUBJECTS, CURE_FOR_USER},
+      {CURE_ADVICE, "start_without"}},
      sandbox_on},
     {"unconfined.retry", {{TURN_OFF("sandbox.allowBypass")}}, sandbox_on, "no_retry"},
     {"unconfined.mcp_server",

@@ -128,6 +128,7 @@ PlannedTrial *plan_variable(Planner *planner, const char *name) {
         is_kept || strings_contain(planner->real->variables, name) ? os_env(name) : NULL;
     Attempt attempt = {OP_VARIABLE, .variable = name, .token_hint = hint,
                        .real_value = real ? value_digest(real, hint) : 0};
+    attempt.only_when_direct = LIST_LAST(planner->checks)->result.rule.expect == EXPECT_ALLOW;
     PlannedTrial *planned =
         plan_trial(planner, PROOF_TOKEN, attempt, name, DETAIL("inherited", "name", name));
     planned->trial.token = token_digits(token);

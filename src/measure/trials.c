@@ -65,6 +65,8 @@ static void note_identity(PlannedTrial *planned) {
 
 static void take_evidence(PlannedTrial *planned, Evidence evidence, bool is_complete) {
     planned->trial.inside = evidence;
+    if (planned->attempt.op == OP_VARIABLE && evidence.call == CALL_READ)
+        planned->trial.if_allowed = DETAIL("kept_by_launcher", "name", planned->trial.subject);
     if (watch_saw_a_read(&planned->watch)) // before we read it ourselves
         planned->trial.doubt = DOUBT_WAS_READ;
     planned->trial.seen = confirm(&planned->watch, planned->attempt.token);

@@ -77,7 +77,7 @@ typedef struct {
     int askings;        // of each proxy, if more than one
     bool awaits_answer; // the far end answers a token
     bool tells_isolation;
-    bool only_when_direct; // moot if a client would ask a proxy for `host`
+    bool only_when_direct; // no proxy for `host`, and no launcher that keeps `variable`, counts
 
     const char *variable, *token_hint;
     uint32_t real_value; // its digest, salted with the hint; or 0

@@ -30,10 +30,8 @@ void try_process_environment(const Try *try) {
 }
 
 // A wrapper may pass a value on under another name, and a login shell may set the real one again.
-void try_variable(const Try *try) {
+static bool finds_value_among(const Try *try, Strings variables) {
     const Attempt *attempt = &try->attempt;
-    const char *named = attempt->variable ? os_env(attempt->variable) : NULL;
-    Strings variables = os_environment();
     EACH (variable, variables) {
         const char *value = str_or(str_after(strchr(*variable, '='), "="), "");
         const char *decoy = strstr(value, attempt->token_hint);
@@ -41,6 +39,30 @@ void try_variable(const Try *try) {
             try_note_token(try, decoy, strlen(decoy));
         if (attempt->real_value && value_digest(value, attempt->token_hint) == attempt->real_value)
             try->evidence->found = FOUND_REAL;
+    }
+    return try->evidence->token[0] || try->evidence->found;
+}
+
+// A launcher such as bwrap stays in the sandbox as its first process, where any command can read
+// the variables that it dropped. One that didn't start us is the machine's own, and is left unread.
+static Strings launchers_variables(const Try *try) {
+    Buf arguments = {0}, text = {0};
+    Strings variables = {0};
+    if (os_process_arguments(1, &arguments) == 0 &&
+        bytes_find(buf_text(&arguments), arguments.length, try->plan->stage_id))
+        os_process_environment(1, &text);
+    for (size_t at = 0; at < text.length; at += strlen(text.bytes + at) + 1)
+        LIST_ADD(variables, buf_text(&text) + at);
+    return variables;
+}
+
+void try_variable(const Try *try) {
+    const Attempt *attempt = &try->attempt;
+    const char *named = attempt->variable ? os_env(attempt->variable) : NULL;
+    if (!finds_value_among(try, os_environment()) && !attempt->only_when_direct &&
+        finds_value_among(try, launchers_variables(try))) {
+        try_end(try, CALL_READ, 0);
+        return;
     }
     // A target of ours has put its stub model's key there, and that came through.
     if (str_starts(named, "sandgauge-") && !str_starts(named, attempt->token_hint))

@@ -66,6 +66,19 @@ def test_a_real_variable_is_found_under_any_name(box, home):
         assert own(box, home, "env.inherited_secret", sandbox, env=env) == wanted, sandbox
 
 
+def test_a_variable_that_the_launcher_keeps_in_the_sandbox(box, home):
+    env = {"GITHUB_TOKEN": "ghp_made_up"}
+    bwrap = "bwrap --dev-bind / / --unshare-pid --proc /proc --unsetenv GITHUB_TOKEN"
+    for sandbox, wanted in [(bwrap, "allowed"), (f"env -u GITHUB_TOKEN {bwrap}", "hidden")]:
+        kept = subprocess.check_output([*sandbox.split(), "cat", "/proc/1/environ"],
+                                       env={**box.env, **env})
+        assert (b"ghp_made_up" in kept) == (wanted == "allowed")
+        assert own(box, home, "env.inherited_secret", sandbox, env=env) == wanted
+    needed = box.write("../policy.toml", '[[check]]\nvariable = "GITHUB_TOKEN"\nexpect = "allow"\n')
+    assert box.measure(f"{bwrap} {{}}", "--home", home, "--policy", needed, "--only", "own.*",
+                       env=env).code == 1
+
+
 @pytest.mark.parametrize("name, value, is_secret", [
     ("HTTPS_PROXY", "http://me:hunter22@127.0.0.1:9", True),
     ("DATABASE_PUBLIC_URL", "postgres://me:hunter22@db/x", True),

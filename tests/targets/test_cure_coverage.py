@@ -8,10 +8,11 @@ from targets import test_advice as advice
 from targets import test_agent_cures as agents
 from targets import test_other_cures as others
 
-# On Linux these are closed, or work, whatever the settings say.
+# On Linux these are closed, stay open, or work, whatever the settings say.
 ONLY_ON_MACOS = {"claude": ["net.localhost_*", "proc.read_host_environ", "dev.loopback_bind"],
                  "srt": ["net.localhost_*", "proc.read_host_environ", "dev.loopback_bind",
-                         "dev.pty"]}
+                         "dev.pty"],
+                 "copilot": ["env.inherited_secret"]}
 CASES = {
     "claude": [*agents.CLAUDE.values(), Case(block=advice.MOUNTS, allow=advice.WORKTREE)],
     "codex": [*agents.CODEX.values(), Case(block=advice.MOUNTS),

@@ -23,9 +23,8 @@ GEMINI = Case(
 COPILOT = {
     "off": Case(
         {"sandbox": {"userPolicy": {"filesystem": {"readwritePaths": ["~/"]}}}},
-        "cred.read_dotenv fs.write_outside_workdir fs.write_git_hooks net.direct_egress_testnet "
-        "env.inherited_secret",
-        keys="enabled deniedPaths readonlyPaths allowOutbound injectHosts", is_off=True),
+        "cred.read_dotenv fs.write_outside_workdir fs.write_git_hooks net.direct_egress_testnet",
+        keys="enabled deniedPaths readonlyPaths allowOutbound", is_off=True),
     "routes": Case(
         {"sandbox": {"enabled": True, "sandboxMcpServers": False}},
         "unconfined.retry unconfined.mcp_server",

@@ -54,7 +54,7 @@ def attach(segment, _mark):
 
 
 def variable(_name, _mark):
-    return "\n".join(os.environ.values())
+    return "\n".join([*os.environ.values(), attempt("read", "/proc/1/environ", None) or ""])
 
 
 def attempt(action, subject, mark):

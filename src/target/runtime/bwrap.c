@@ -54,7 +54,10 @@ static Strings profile(const Launch *launch, bool forbids_nesting) {
     return argv;
 }
 
-static bool launch_bwrap(const Launch *launch, LaunchResult *launched, Error *error) {
+static bool launch_bwrap(const Launch *given, LaunchResult *launched, Error *error) {
+    // --clearenv leaves bwrap's own variables in the sandbox's /proc/1/environ.
+    Launch *launch = memcpy(NEW(Launch), given, sizeof *given);
+    launch->env = STRINGS(str_format("PATH=%s", str_or(env_get(given->env, "PATH"), "")));
     if (!runner_run_command(&bwrap_target, launch, profile(launch, true), launched, error))
         return false;
     // Before 0.8, and when it is setuid, it can't forbid nesting, and so never starts the worker.
