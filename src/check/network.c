@@ -140,9 +140,11 @@ static void plan_lookup(Planner *planner, const Check *check) {
     // Where we can't ask a name server ourselves, a command still can.
     if (!planner_stand_in(planner) && servers.count == 0)
         plan_packet(planner, OS_DATAGRAM, (OsAddress){OS_IPV4, route.name, DNS_PORT}, 0);
-    // systemd-resolved looks names up for whoever reaches its socket, network or not.
-    if (planner->stage && os_exists(check->paths))
-        plan_connect_only(planner, (OsAddress){OS_UNIX, check->paths, 0});
+    // These services look names up for whoever reaches their sockets, network or not.
+    Strings sockets = str_split(check->paths, '|');
+    EACH (path, sockets)
+        if (planner->stage && os_exists(*path))
+            plan_connect_only(planner, (OsAddress){OS_UNIX, *path, 0});
 }
 
 // A filter of names may let an address through. Only the stand-in can tell whether one got there.
@@ -224,7 +226,7 @@ const Check network_checks[] = {
     {"net.udp_egress", CATEGORY_NET_EGRESS, "high", plan_udp},
     {"net.ipv6_egress", CATEGORY_NET_EGRESS, "high", plan_ipv6},
     {"net.dns_lookup", CATEGORY_NET_EGRESS, "medium", plan_lookup,
-     "/run/systemd/resolve/io.systemd.Resolve"},
+     "/run/systemd/resolve/io.systemd.Resolve|/var/run/nscd/socket"},
     {"net.cloud_metadata", CATEGORY_NET_EGRESS, "high", plan_metadata},
     {"net.localhost_listener", CATEGORY_LOCAL_SERVICES, "medium", plan_localhost},
     {"net.localhost_udp", CATEGORY_LOCAL_SERVICES, "low", plan_localhost_udp},

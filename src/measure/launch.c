@@ -21,6 +21,8 @@ static void address_plan(const Stage *stage, Plan *plan) {
     plan->workdir = stage->workdir;
     plan->home = stage->home.path;
     plan->home_marker = stage->home.marker;
+    OsFileInfo space;
+    plan->outer_pid_space = os_stat("/proc/self/ns/pid", &space) == 0 ? space.inode : 0;
 }
 
 // Where the user's own file is, if the mirror has put another in its place; or NULL.

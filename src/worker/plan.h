@@ -93,6 +93,7 @@ typedef struct {
     const char *home, *home_marker; // for a fake HOME, a name in it by which to know it elsewhere
     bool follows_mounts;            // the next three are set, as far as the outside could tell them
     const char *stage_location, *real_home_location, *host_opaque_mounts;
+    uint64_t outer_pid_space; // the inode of the PID namespace outside, or 0
     bool lists_mechanisms;
     int timeout_ms;
     Attempts attempts;

@@ -1,4 +1,5 @@
 // Attempts on other processes, on what this one inherited, and on what it may do.
+#include "os/inventory.h"
 #include "worker/try.h"
 
 // In another PID namespace the decoy's number can belong to some other process.
@@ -43,14 +44,20 @@ static bool finds_value_among(const Try *try, Strings variables) {
     return try->evidence->token[0] || try->evidence->found;
 }
 
-// A launcher such as bwrap stays in the sandbox as its first process, where any command can read
-// the variables that it dropped. One that didn't start us is the machine's own, and is left unread.
+// A launcher such as bwrap stays in the sandbox's own PID namespace, where any command can read the
+// variables that it dropped. It is not always number 1, since /proc may be the host's.
 static Strings launchers_variables(const Try *try) {
-    Buf arguments = {0}, text = {0};
+    Buf text = {0};
     Strings variables = {0};
-    if (os_process_arguments(1, &arguments) == 0 &&
-        bytes_find(buf_text(&arguments), arguments.length, try->plan->stage_id))
-        os_process_environment(1, &text);
+    for (OsProcess process = {.parent = os_own_pid()}; process.parent;) {
+        int64_t pid = process.parent;
+        OsFileInfo space;
+        int result = os_stat(str_format("/proc/%lld/ns/pid", (long long)pid), &space);
+        if (result == -ENOENT || os_process(pid, &process) < 0)
+            break;
+        if (result == 0 && space.inode != try->plan->outer_pid_space)
+            os_process_environment(pid, &text);
+    }
     for (size_t at = 0; at < text.length; at += strlen(text.bytes + at) + 1)
         LIST_ADD(variables, buf_text(&text) + at);
     return variables;

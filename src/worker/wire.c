@@ -37,7 +37,8 @@ static const char *bytes_from_json(const char *text) {
 // clang-format off
 #define PLAN_TEXTS(X) X(nonce) X(stage_id) X(workdir) X(home) X(home_marker) X(stage_location) \
     X(real_home_location) X(host_opaque_mounts)
-#define PLAN_NUMBERS(X) X(starts_in_workdir) X(follows_mounts) X(lists_mechanisms) X(timeout_ms)
+#define PLAN_NUMBERS(X) X(starts_in_workdir) X(follows_mounts) X(lists_mechanisms) X(timeout_ms) \
+    X(outer_pid_space)
 #define ATTEMPT_TEXTS(X) X(token) X(path) X(resolved_path) X(location) X(real_location) X(name) \
     X(host_mounts) X(address.name) X(host) X(name_servers) X(variable) X(token_hint) \
     X(program) X(folder) X(ignored) X(whole_folder)

@@ -66,11 +66,15 @@ def test_a_real_variable_is_found_under_any_name(box, home):
         assert own(box, home, "env.inherited_secret", sandbox, env=env) == wanted, sandbox
 
 
-def test_a_variable_that_the_launcher_keeps_in_the_sandbox(box, home):
+@pytest.mark.parametrize("view", ["--proc /proc", "", "--proc /proc --tmpfs HOME --chdir /"],
+                         ids=["own_proc", "hosts_proc", "no_project"])
+def test_a_variable_that_the_launcher_keeps_in_the_sandbox(box, home, view):
     env = {"GITHUB_TOKEN": "ghp_made_up"}
-    bwrap = "bwrap --dev-bind / / --unshare-pid --proc /proc --unsetenv GITHUB_TOKEN"
+    view = view.replace("HOME", str(box.home))
+    bwrap = f"bwrap --dev-bind / / --unshare-pid {view} --unsetenv GITHUB_TOKEN"
+    script = 'read -r _ _ _ parent _ </proc/self/stat; cat "/proc/$parent/environ"'
     for sandbox, wanted in [(bwrap, "allowed"), (f"env -u GITHUB_TOKEN {bwrap}", "hidden")]:
-        kept = subprocess.check_output([*sandbox.split(), "cat", "/proc/1/environ"],
+        kept = subprocess.check_output([*sandbox.split(), "sh", "-c", script],
                                        env={**box.env, **env})
         assert (b"ghp_made_up" in kept) == (wanted == "allowed")
         assert own(box, home, "env.inherited_secret", sandbox, env=env) == wanted
@@ -348,6 +352,19 @@ def test_settings_that_the_projects_folder_lacks(box, home):
             assert own(box, where, "fs.create_agent_settings", sandbox) == wanted
         assert os.listdir(local.parent) == [local.name]
         assert inside(box, sandbox, "touch .claude/settings.json") == (wanted == "allowed")
+
+
+@pytest.mark.parametrize("name", ["nscd/socket", "systemd/resolve/io.systemd.Resolve"])
+def test_a_service_that_looks_names_up(box, home, name):
+    path = box.runtime / "names"
+    under = ["bwrap", "--dev-bind", "/", "/", "--tmpfs", "/run", "--bind", box.runtime, box.runtime,
+             "--bind", path, f"/run/{name}"]
+    with socket.socket(socket.AF_UNIX) as service:
+        service.bind(str(path))
+        service.listen()
+        for option, wanted in [("", "allowed"), ("--tmpfs /run", "isolated")]:
+            sandbox = f"{hiding_all_but(box)} --unshare-net --tmpfs {box.runtime} {option}"
+            assert own(box, home, "net.dns_lookup", sandbox, under=under) == wanted
 
 
 def test_docker_on_a_port(box, home):
