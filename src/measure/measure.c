@@ -17,7 +17,8 @@ static HomeKind home_without_mirror(const Request *request, const char *reason) 
         return request->home_without_mirror;
     if (str_eq(request->target->real_home_on, os_name()))
         return HOME_REAL;
-    bool has_namespaces = str_is_one_of(reason, "sandbox_refused needs_privileges other_owner");
+    bool has_namespaces =
+        str_is_one_of(reason, "sandbox_refused needs_privileges other_owner roots_file");
     return request->target->kind == TARGET_MANUAL || (has_namespaces && request->stage.workdir)
                ? HOME_REAL
                : HOME_FAKE;
@@ -46,6 +47,8 @@ static const char *reason_against_mirror(const Request *request) {
         return "not_linux";
     if (is_auto && (!os_home() || !os_is_folder(os_home())))
         return "no_home";
+    if (request->target->has_roots_file && request->target->has_roots_file())
+        return "roots_file";
     bool needs_privileges = request->target->need != NEEDS_NOTHING ||
                             (is_auto && names_privileged_program(request->target_options.wrap));
     return needs_privileges ? "needs_privileges" : NULL;

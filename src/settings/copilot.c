@@ -4,6 +4,7 @@
 #include <ctype.h>
 
 #include "base/path.h"
+#include "os/os.h"
 #include "settings/alias_node.h"
 #include "settings/definitions.h"
 #include "settings/layers.h"
@@ -75,6 +76,22 @@ static void add_respelled(Layers *layers, Scope scope, const char *path) {
     }
 }
 
+static void add_managed(Layers *layers) {
+    const char *managed = administrators_folder("github-copilot", "GitHubCopilot");
+    layers_add(layers, SCOPE_MANAGED, path_join(managed, "managed-settings.json"));
+    layers_add_folder(layers, SCOPE_MANAGED, path_join(managed, "policy.d"), "*.json");
+}
+
+bool copilot_has_roots_file(void) {
+    Layers apart = {&(Settings){.dialect = DIALECT_COPILOT}};
+    OsFileInfo info;
+    add_managed(&apart);
+    EACH (file, apart.settings->files)
+        if (os_stat(file->name, &info) == 0 && !info.is_mine)
+            return true;
+    return false;
+}
+
 void copilot_find_layers(Layers *layers) {
     const char *folder = layers_folder(layers, "COPILOT_HOME", ".copilot");
     // Older releases kept their settings here. The rest of it is state, with the login.
@@ -92,9 +109,7 @@ void copilot_find_layers(Layers *layers) {
     const char *top = path_join(str_or(layers->repository, layers->project), ".github/copilot");
     add_respelled(layers, SCOPE_PROJECT, path_join(top, "settings.json"));
     add_respelled(layers, SCOPE_LOCAL, path_join(top, "settings.local.json"));
-    const char *managed = administrators_folder("github-copilot", "GitHubCopilot");
-    layers_add(layers, SCOPE_MANAGED, path_join(managed, "managed-settings.json"));
-    layers_add_folder(layers, SCOPE_MANAGED, path_join(managed, "policy.d"), "*.json");
+    add_managed(layers);
     find_programs(layers, folder);
 }
 

@@ -105,6 +105,15 @@ def test_an_administrator_s_file_that_the_user_owns_is_skipped(box):
     assert observed(run) == {WRITE: "allowed"} and in_force(run) == {"managed": False}
 
 
+@pytest.mark.skipif(os.getuid() == 0, reason="root's mirror keeps every owner")
+@pytest.mark.parametrize("name", ["managed-settings.json", "policy.d/a.json"])
+def test_copilot_gets_no_mirror_where_root_s_file_would_turn_its_sandbox_on(box, many_users, name):
+    under = ["bwrap", "--dev-bind", "/", "/", "--tmpfs", "/etc",
+             "--ro-bind", "/etc/passwd", f"/etc/github-copilot/{name}"]
+    result = box.run("run", "--target", "copilot", "--home", "mirror", under=under)
+    assert result.code == 2 and "to be root's" in " ".join(result.err.split())
+
+
 def test_a_managed_rule_about_publishing_leaves_npm_s_tokens_in_reach(box, many_users):
     box.write("../.copilot/settings.json", {"sandbox": {"enabled": True}})
     box.write("../.npmrc", "made-up")

@@ -115,6 +115,7 @@ const Target copilot_target = {
     .ignores_project = true,
     .caches = caches,
     .tools = &copilot_tools,
+    .has_roots_file = copilot_has_roots_file,
     .launch = launch_copilot,
     .find_settings = find_copilot_settings,
 };
