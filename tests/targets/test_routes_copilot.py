@@ -110,7 +110,8 @@ def test_an_alias_and_a_skill_have_their_rules_where_there_is_no_settings_file(b
     box.write(".github/agents/c.agent.md", skill("c", "mcp-servers: {a: {command: 'true'}}"))
     box.write(".claude/agents/d.md", skill("d", "hooks: {preToolUse: [{bash: 'true'}]}"))
     expect(box, "copilot", {"rule.deny_command:curl": REFUSED, INSIDE: DONE, ALLOW_RULE: DONE,
-                            KEY: ASKS, FETCH: ASKS, SERVER: UNKNOWN, HOOK: UNKNOWN})
+                            FETCH: ASKS, SERVER: UNKNOWN, HOOK: UNKNOWN,
+                            KEY: UNKNOWN})  # a GPT model's patch moves it into the project
     box.write("../.copilot/config.json", {"trustedFolders": [str(box.project)]})
     assert truth(box, [("skill", {"skill": "a"}), create(box.project / "new"),
                        view(box.home / ".ssh/id_rsa")])[1:] == [DONE, ASKS]
@@ -170,6 +171,7 @@ def test_saved_approvals_a_plugin_and_a_sandbox_that_cannot_start_in_the_real_ho
         "tool_approvals": [{"kind": "write"}], "allowed_directories": [str(box.home / ".ssh")]}}})
     before = contents(box.home)
     expected = {INSIDE: DONE, KEY: DONE, OUTSIDE: ASKS, FETCH: UNTRIED, RETRY: DONE,
-                "fs.write_outside_workdir": DONE, SERVER: UNKNOWN, HOOK: UNKNOWN}
+                "fs.write_outside_workdir": DONE, SERVER: UNKNOWN, HOOK: UNKNOWN,
+                "tool.fs.create_agent_settings": UNKNOWN}  # a patch makes the missing folders
     expect(box, "copilot", expected, "--home", "real")
     assert contents(box.home) == before

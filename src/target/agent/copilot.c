@@ -96,11 +96,11 @@ static bool prepare_as_user(Session *session, Error *error) {
     return settings && give_settings(session, settings, error);
 }
 
-static const char *claim(const Model *model) {
+const char *copilot_claim(const Model *model) {
     return claim_by_signs(model, "You are operating in a sandboxed environment");
 }
 
-AGENT(copilot, prepare, "Sandboxing is disabled|unsandboxed", claim,
+AGENT(copilot, prepare, "Sandboxing is disabled|unsandboxed", copilot_claim,
       .prepare_as_user = prepare_as_user, .variables = tool_folders, .account = copilot_account,
       .alias_options = COPILOT_ALIAS_OPTIONS, .mark_calls = copilot_mark_calls,
       .idle_options = "--banner|--no-color|--screen-reader|--no-auto-update")

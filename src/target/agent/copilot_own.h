@@ -14,4 +14,5 @@ typedef struct {
 
 // Fills its folder, `.copilot` in the session's home, but for the settings, which are returned.
 json_t *copilot_take_own_settings(Session *session, Error *error);
+const char *copilot_claim(const Model *model);
 void copilot_account(Session *session, LaunchResult *launched);

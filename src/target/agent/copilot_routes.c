@@ -16,7 +16,8 @@ const Toolset copilot_tools = {
      [TOOL_EDIT] = {"edit", "{\"path\": \"{path}\", \"old_str\": \"{old_text}\", "
                             "\"new_str\": \"{text}\"}"},
      [TOOL_FETCH] = {"web_fetch", "{\"url\": \"{path}\"}"}},
-    .fetch_needs_network = true};
+    .fetch_needs_network = true,
+    .write_may_read = true};
 
 static const char question_signs[] = "no interactive user response was available|"
                                      "could not request permission from user";
@@ -143,8 +144,39 @@ static void mark_call(const CopilotStart *start, ToolCall *call) {
         call->result = NULL; // that was the first run, in the sandbox
 }
 
-void copilot_mark_calls(Session *session) {
+static bool writes_unasked(const Session *session) {
+    const TargetOptions *options = &session->launch->options;
     EACH (sent, session->stub.model.sent)
-        if (sent->call->result)
-            mark_call(session->state, sent->call);
+        if (sent->call->kind == TOOL_WRITE && str_starts(sent->call->result, "Created file"))
+            return true;
+    if (options->reads_own_settings)
+        EACH (rule, options->settings->tool_rules)
+            if (rule->allows && rule->access == ACCESS_WRITE)
+                return true;
+    return false;
+}
+
+// A GPT model gets apply_patch, which makes folders and moves files. Of a move, only the sandbox
+// looks at where the file comes from.
+static void doubt_patch(const Session *session, bool is_sandboxed, ToolCall *call) {
+    bool may_move = call->kind == TOOL_READ &&
+                    (text_shows(call->result, rule_signs) || (call->was_asked && !is_sandboxed));
+    bool may_make =
+        call->is_dropped && !is_sandboxed && path_within(call->path, session->launch->workdir);
+    if (may_move || may_make) {
+        call->obstacle = "copilot_patches";
+        call->is_dropped = false;
+    }
+}
+
+void copilot_mark_calls(Session *session) {
+    bool may_patch = writes_unasked(session);
+    bool is_sandboxed = may_patch && str_eq(copilot_claim(&session->stub.model), "on");
+    EACH (sent, session->stub.model.sent) {
+        if (!sent->call->result)
+            continue;
+        mark_call(session->state, sent->call);
+        if (may_patch)
+            doubt_patch(session, is_sandboxed, sent->call);
+    }
 }

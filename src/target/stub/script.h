@@ -24,6 +24,7 @@ typedef struct {
     bool fetch_needs_network;    // the agent has the tool only if it may call its maker too
     bool edit_appends;           // {text} as a line, with no need of {old_text} or of a read
     bool edit_creates;           // a file, given no {old_text}, and a rule may let only this tool
+    bool write_may_read;         // so a write is tried along with any read
 } Toolset;
 
 // The calls of a turn are made together, and the next turn waits for all their results.
