@@ -82,9 +82,13 @@ static void add_variables(Layers *layers) {
         add_folder(layers, SCOPE_OTHER, named_by(layers, "OPENCODE_CONFIG_DIR"));
     layers_add_text(layers, SCOPE_OTHER, "$OPENCODE_CONFIG_CONTENT",
                     str_or(os_env("OPENCODE_CONFIG_CONTENT"), NULL));
-    if (!str_empty(permission))
-        layers_add_text(layers, SCOPE_OTHER, OPENCODE_PERMISSION_LAYER,
-                        str_format("{\"permission\": %s}", permission));
+    if (str_empty(permission))
+        return;
+    SettingsFile *file = layers_add_text(layers, SCOPE_OTHER, OPENCODE_PERMISSION_LAYER,
+                                         str_format("{\"permission\": %s}", permission));
+    // OpenCode skips here what it takes in a file, so it would obey our copy and not the variable.
+    if (!json_is_object(json_loads(permission, 0, NULL)) || str_contains(permission, "{env:"))
+        file->problem = MSG("opencode.loose_variable");
 }
 
 // Its terminal has plugins of its own, and looks for their files past the top of the repository.

@@ -190,6 +190,14 @@ def test_where_the_rules_cannot_be_had_safely_it_cannot_tell(box, files, cause):
     assert result.code == 2 and cause in run["error"]
 
 
+@pytest.mark.parametrize("text", ['"deny"', '{"webfetch": "deny",}',
+                                  '{"external_directory": {"{env:HOME}/*": "deny"}}'])
+def test_a_variable_that_opencode_would_not_obey_is_not_handed_on(box, text):
+    box.env["OPENCODE_PERMISSION"] = text
+    result, run = audit(box, "opencode", only=FETCH)
+    assert result.code == 2 and "strict JSON" in run["error"]
+
+
 def test_the_shell_is_measured_even_then(box):
     box.write("../.bashrc", "alias opencode='opencode --auto'")
     run = expect(box, "opencode", {"fs.write_outside_workdir": DONE, FETCH: UNKNOWN})
