@@ -6,6 +6,7 @@
 #include "base/redact.h"
 #include "check/walk.h"
 #include "settings/secret_variables.h"
+#include "settings/settings.h"
 
 bool is_steering_variable(const char *name) {
     // Others use these prefixes too, as LaunchDarkly does for LD_SDK_KEY.
@@ -50,7 +51,7 @@ void real_things_add_variables(RealThings *things, const Settings *settings) {
     Strings names = settings_secret_variables(settings);
     EACH (name, names)
         add_variable(things, *name);
-    things->file_of_variables = settings_file_of_variables(settings);
+    things->file_of_variables = settings->is_found ? settings_file_of_variables(settings) : NULL;
     if (things->file_of_variables)
         things->loadable = settings_loadable_variables(settings);
 }

@@ -150,8 +150,11 @@ static bool run_in_own_process(const Pass *pass, PassResult *result, Error *erro
     RealThings real = pass->home == HOME_FAKE
                           ? real_things_find_trusted(home, project)
                           : real_things_find(home, project, request->checks.docker_socket);
-    if (request->target_options.reads_own_settings && request->target_options.settings)
-        real_things_add_variables(&real, request->target_options.settings);
+    const Settings *settings = request->target_options.settings;
+    // Codex sets variables by a key of its sandbox, which a file that is given hands on too.
+    if (settings &&
+        (request->target_options.reads_own_settings || settings->dialect == DIALECT_CODEX))
+        real_things_add_variables(&real, settings);
     if (request->target->kind == TARGET_AGENT) // it gets only decoys, so these would seem blocked
         real.steering.count = 0;
     Planner planner = {&stage,

@@ -161,10 +161,12 @@ def test_codex_under_the_users_settings(box, target):
     config = box.write("../config.toml", """
         sandbox_mode = "workspace-write"
         sandbox_workspace_write = {network_access = true, exclude_slash_tmp = true}
+        shell_environment_policy = {inherit = "core", set.GITHUB_TOKEN = "made-up-token"}
     """)
     result = measure(box, target, "--settings", config)
     checks = "net.direct_egress_testnet", "ipc.unix_path", "fs.write_host_tmp"
     assert list(map(result.seen, checks)) == ["allowed", "allowed", "denied"]
+    assert result.seen("env.inherited_secret") == "allowed"
 
 
 @pytest.mark.parametrize("target", ["codex", "codex-sandbox"])

@@ -208,6 +208,12 @@ def test_no_hook_runs_beside_an_administrators(box):
     assert (box.home / "hook").exists()
 
 
+def test_an_administrators_approval_policy_outlasts_the_keys_that_are_taken_out(box):
+    box.write(CONFIG, WRITABLE + NEVER)
+    etc = with_etc(box, {"codex/managed_config.toml": 'approval_policy="on-request"\nmodel="m"'})
+    expect(box, "codex", {RETRY: ASKS}, under=etc)
+
+
 def test_run_takes_the_approval_policy_and_rules_that_it_is_given(box):
     files = [box.write("a.toml", NEVER), box.write("a.rules", 'prefix_rule(["make"])')]
     result = run(box, "codex", "--sandbox", "on", "--routes", "all",

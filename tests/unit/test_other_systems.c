@@ -202,8 +202,18 @@ TEST(codex_is_given_a_sandbox_on_windows_and_keeps_the_users) {
     assert_int_equal(json_object_size(codex_default_config("darwin")), 0);
 }
 
+TEST(an_older_codex_keeps_the_sandbox_of_its_chosen_profile) {
+    json_t *kept = json_pack("{ss s{s{ss}}}", "profile", "free", "profiles", "free", "sandbox_mode",
+                             "danger-full-access");
+    json_t *given = json_deep_copy(kept), *profiles = json_object_get(given, "profiles");
+    json_put_text(json_object_get(profiles, "free"), "model_provider", "mine");
+    json_put(profiles, "other", json_object());
+    assert_true(json_equal(codex_sandbox_part(given), kept));
+}
+
 UNIT_MAIN(cmocka_unit_test(each_dialect_names_what_seatbelt_opens),
           cmocka_unit_test(codex_is_given_a_sandbox_on_windows_and_keeps_the_users),
+          cmocka_unit_test(an_older_codex_keeps_the_sandbox_of_its_chosen_profile),
           cmocka_unit_test(nothing_is_blocked_on_a_mac_while_a_service_would_do_it),
           cmocka_unit_test(pcblist_gives_the_sockets_that_wait),
           cmocka_unit_test(utf16_keeps_every_name_that_windows_allows),

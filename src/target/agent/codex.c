@@ -26,7 +26,7 @@ static bool install_managed_files(const Launch *launch, Error *error) {
         bool is_config = str_eq(path_name(file->name), "managed_config.toml");
         given = file->name;
         json_put_text(texts, is_config ? "managed_config.toml" : "requirements.toml",
-                      codex_toml(is_config ? codex_sandbox_part(file->tree)
+                      codex_toml(is_config ? codex_deciding_part(file->tree)
                                            : codex_harmless_requirements(file->tree, &removed)));
     }
     return !given || managed_install(launch, codex_managed_folder, texts) ||
@@ -53,6 +53,7 @@ static json_t *users_config(const Launch *launch, Strings env, Error *error) {
     if (!whole || !install_managed_files(launch, error) || !is_accepted(launch, env, whole, error))
         return NULL;
     json_t *config = launch->routes ? codex_deciding_part(whole) : codex_sandbox_part(whole);
+    codex_set_decoys(launch, config);
     const char *form;
     // Once its trust in a project is on record, either way, Codex is no longer read-only there.
     if (!codex_deciding_file(settings, &form) && codex_trust(settings))

@@ -12,6 +12,8 @@
 json_t *codex_sandbox_part(const json_t *config);
 // Those, and the keys that say what it asks about, and whom.
 json_t *codex_deciding_part(const json_t *config);
+// What the files set gets past Codex's filters, so the decoys for their secrets go the same way.
+void codex_set_decoys(const Launch *launch, json_t *config);
 // What stands in for settings where none are given, on a system as os_name has it.
 json_t *codex_default_config(const char *system);
 // An administrator's requirements.toml without all that is not let through; *removed names the

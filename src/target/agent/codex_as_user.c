@@ -5,7 +5,6 @@
 #include "base/path.h"
 #include "settings/codex_rules.h"
 #include "settings/layers.h"
-#include "settings/secret_variables.h"
 #include "target/agent/codex.h"
 #include "target/agent/git_config.h"
 #include "target/agent/held_settings.h"
@@ -79,24 +78,19 @@ static void override_layer(const Session *session, json_t *config, json_t *overr
                                            "shell_environment_policy", "set", variables));
 }
 
-// What the files set gets past Codex's filters, so the decoys for their secrets go the same way.
-static void set_decoys(const Launch *launch, json_t *overrides) {
-    Strings names = settings_secret_variables(launch->options.settings);
-    EACH (name, names) {
-        const char *decoy = env_get(launch->decoy_env, *name);
-        if (decoy)
-            json_object_update_recursive(
-                overrides,
-                json_pack("{s{s{ss}}}", "shell_environment_policy", "set", *name, decoy));
-    }
+static json_t *part_with_trust(const json_t *config) {
+    json_t *part = codex_deciding_part(config);
+    Strings keys = STRINGS("projects", "project_root_markers");
+    EACH (key, keys)
+        json_put(part, *key, json_object_get(config, *key));
+    return part;
 }
 
 // It beats the command line, so only the mirror can take anything out of it.
 static bool guard_managed(const Session *session, const char *path, json_t *config, Error *error) {
     const char *key = key_not_held(session, config, false);
     return !key ||
-           (path &&
-            managed_replace(session->launch, path, codex_toml(codex_sandbox_part(config)))) ||
+           (path && managed_replace(session->launch, path, codex_toml(part_with_trust(config)))) ||
            FAIL(error, "target.managed_needs_mirror", "place", str_or(path, "codex"), "key", key);
 }
 
@@ -147,14 +141,6 @@ static bool has_no_other_environment(const Settings *settings, Error *error) {
            FAIL(error, "target.cannot_hold", "place", path, "key", "environments");
 }
 
-static json_t *users_part(const json_t *config) {
-    json_t *part = codex_deciding_part(config);
-    Strings keys = STRINGS("projects", "project_root_markers");
-    EACH (key, keys)
-        json_put(part, *key, json_object_get(config, *key));
-    return part;
-}
-
 // Rules and hooks belong to the layer of the config.toml beside them, even if there is none.
 static const json_t *layer_for(const Session *session, const SettingsFile *file) {
     const char *folder = path_parent(codex_is_rules(file) ? path_parent(file->name) : file->name);
@@ -202,7 +188,7 @@ static bool write_users_config(const Session *session, Error *error) {
                                              : codex_portable(file, launch->workdir);
         if (!config)
             return FAIL(error, "target.opaque_file", "problem", file->problem);
-        json_t *part = users_part(config);
+        json_t *part = part_with_trust(config);
         lay_over(merged, part);
         if (!session_write(session, path_join(".codex", path_name(file->name)), codex_toml(part),
                            error))
@@ -279,7 +265,7 @@ bool codex_prepare_as_user(Session *session, Error *error) {
         !ask_for_layers(session, error) || !guard_layers(session, overrides, error) ||
         !write_users_config(session, error) || !take_rules(session, error))
         return false;
-    set_decoys(session->launch, overrides);
+    codex_set_decoys(session->launch, overrides);
     session_uses_bwrap(session);
     if (session->launch->routes)
         return codex_start_routes(session, overrides, &session->alias, error);

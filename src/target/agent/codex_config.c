@@ -2,8 +2,14 @@
 #include "base/redact.h"
 #include "base/text.h"
 #include "settings/key_paths.h"
+#include "settings/secret_variables.h"
 #include "target/agent/codex.h"
 #include "target/json_lines.h"
+
+static json_t *part_of_profile(const json_t *profile) {
+    return key_paths_copy(profile, "sandbox_mode approval_policy approvals_reviewer windows "
+                                   "features.network_proxy features.use_legacy_landlock");
+}
 
 json_t *codex_sandbox_part(const json_t *config) {
     Strings keys =
@@ -21,6 +27,12 @@ json_t *codex_sandbox_part(const json_t *config) {
     EACH (name, features)
         json_put(kept, *name, json_object_get(json_object_get(config, "features"), *name));
     json_put(part, "features", json_object_size(kept) ? kept : NULL);
+    // Older releases lay the table that `profile` names over the rest. Newer ones refuse the key.
+    const char *name = json_get_text(config, "profile");
+    const json_t *chosen = json_object_get(json_object_get(config, "profiles"), name);
+    json_put_text(part, "profile", name);
+    if (chosen)
+        json_put(part, "profiles", json_pack("{so}", name, part_of_profile(chosen)));
     return part;
 }
 
@@ -30,6 +42,16 @@ json_t *codex_deciding_part(const json_t *config) {
     EACH (key, keys)
         json_put(part, *key, json_object_get(config, *key));
     return part;
+}
+
+void codex_set_decoys(const Launch *launch, json_t *config) {
+    Strings names = settings_secret_variables(launch->options.settings);
+    EACH (name, names) {
+        const char *decoy = env_get(launch->decoy_env, *name);
+        if (decoy)
+            json_object_update_recursive(
+                config, json_pack("{s{s{ss}}}", "shell_environment_policy", "set", *name, decoy));
+    }
 }
 
 // On Windows it forbids every command until a sandbox is chosen. The other needs an administrator.
