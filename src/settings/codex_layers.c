@@ -87,13 +87,21 @@ bool codex_may_trust(const Settings *settings) {
     return str_eq(trust_on_record(settings, true), "trusted");
 }
 
+// Codex itself weeds out the files that were found, but it obeys all that we copy from given ones.
+static bool may_count(const Settings *settings, const SettingsFile *file) {
+    if (settings->is_found)
+        return codex_may_trust(settings);
+    const char *path = path_anchored(file->name, str_or(settings->project, "/"));
+    const char *own = trust_in(settings, path_parent(path_parent(path)), false);
+    return str_eq(str_or(own, codex_trust(settings)), "trusted");
+}
+
 // A project's file that is given alone is one that the user wants to try.
 void codex_pass_over_untrusted(Settings *settings) {
     if (!settings->is_found && settings->files.items[0].scope >= SCOPE_PROJECT)
         return;
-    bool is_trusted = codex_may_trust(settings);
     EACH (file, settings->files)
-        if (file->scope == SCOPE_PROJECT && !is_trusted) {
+        if (file->scope == SCOPE_PROJECT && !may_count(settings, file)) {
             file->passed_over = DETAIL("settings_untrusted");
             if (!settings->is_found)
                 LIST_ADD(settings->warnings,

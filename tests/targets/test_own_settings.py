@@ -240,6 +240,8 @@ def test_codex_ignores_an_untrusted_projects_file(box):
     assert in_force(report) == [("user", True), ("project", False)]
     assert f"because {user}:1:1 turns it off" in said(report)
     assert is_open(report) and can_cat(box, "codex", KEY)
+    # Trust in the folder above changes nothing.
+    box.write(CONFIG, f'{user.read_text()}\nprojects."{box.home}".trust_level = "trusted"')
     assert is_open(run(box, "codex", "--settings", user, "--settings", project).json)
 
 
