@@ -47,7 +47,9 @@ static const char *reason_against_mirror(const Request *request) {
         return "not_linux";
     if (is_auto && (!os_home() || !os_is_folder(os_home())))
         return "no_home";
-    if (request->target->has_roots_file && request->target->has_roots_file())
+    if (request->target->has_roots_file &&
+        request->target->has_roots_file(request->target_options.reads_own_settings,
+                                        routes_are_wanted(request)))
         return "roots_file";
     bool needs_privileges = request->target->need != NEEDS_NOTHING ||
                             (is_auto && names_privileged_program(request->target_options.wrap));

@@ -25,6 +25,7 @@ typedef struct {
     uint64_t hardware;  // the number of a device
     int64_t changed_ns; // when it or its attributes last changed; 0 where that isn't kept
     int64_t written_ns; // when its content did, likewise
+    bool is_for_users;  // root doesn't own it, or its group or others may write; never on Windows
 } OsFileInfo;
 
 int os_open(const char *path, unsigned flags, OsFd *fd);

@@ -82,7 +82,9 @@ static void add_managed(Layers *layers) {
     layers_add_folder(layers, SCOPE_MANAGED, path_join(managed, "policy.d"), "*.json");
 }
 
-bool copilot_has_roots_file(void) {
+bool copilot_has_roots_file(bool reads_own_settings, bool tries_routes) {
+    (void)reads_own_settings;
+    (void)tries_routes;
     Layers apart = {&(Settings){.dialect = DIALECT_COPILOT}};
     OsFileInfo info;
     add_managed(&apart);

@@ -13,6 +13,6 @@
 const SettingsFile *copilot_users_file(const Settings *settings, const char *name);
 // In the mirror such a file seems to be nobody's. Copilot CLI then sets it aside for the strictest
 // settings that it has, with the sandbox on.
-bool copilot_has_roots_file(void);
+bool copilot_has_roots_file(bool reads_own_settings, bool tries_routes);
 // The rules in the user's saved approvals and skills, and in an alias as alias_node gives it.
 void copilot_read_permissions(Reader *reader, Node alias);

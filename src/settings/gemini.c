@@ -72,16 +72,30 @@ const char *gemini_nearest_dotenv(const char *folder, bool skips_local) {
 }
 
 // Gemini CLI wants the file and every folder above it to be root's alone.
-static void add_administrators(Layers *layers, Scope scope, const char *path) {
-    SettingsFile *file = layers_add(layers, scope, path);
-    OsFileInfo top, info;
-    bool is_root = os_stat("/", &top) == 0 && top.is_mine;
-    for (; file && !is_root && !str_eq(path, path_parent(path)); path = path_parent(path))
-        if (os_access(path, true) == 0 || (os_stat(path, &info) == 0 && info.is_mine))
-            file->passed_over = DETAIL("gemini_insecure", "path", path);
+static const char *insecure_part(const char *path) {
+    OsFileInfo info;
+    bool is_root = os_stat("/", &info) == 0 && info.is_mine;
+    for (;; path = path_parent(path)) {
+        if ((os_stat_link(path, &info) == 0 && info.is_for_users) ||
+            (os_stat(path, &info) == 0 && info.is_for_users))
+            return path;
+        if (str_eq(path, path_parent(path)))
+            return NULL;
+        if (!is_root && (info.is_mine || os_access(path, true) == 0))
+            return path;
+    }
 }
 
-void gemini_find_layers(Layers *layers) {
+static void add_administrators(Layers *layers, Scope scope, const char *path) {
+    SettingsFile *file = layers_add(layers, scope, path);
+    const char *insecure = file ? insecure_part(path) : NULL;
+    if (file && !insecure && os_real_path(path, &path) == 0)
+        insecure = insecure_part(path);
+    if (insecure)
+        file->passed_over = DETAIL("gemini_insecure", "path", insecure);
+}
+
+static void add_system_files(Layers *layers) {
     const char *managed =
         str_or(os_env("GEMINI_CLI_SYSTEM_SETTINGS_PATH"),
                path_join(administrators_folder("gemini-cli", "GeminiCli"), "settings.json"));
@@ -89,6 +103,23 @@ void gemini_find_layers(Layers *layers) {
     add_administrators(layers, SCOPE_SYSTEM,
                        str_or(os_env("GEMINI_CLI_SYSTEM_DEFAULTS_PATH"),
                               path_join(path_parent(managed), "system-defaults.json")));
+}
+
+bool gemini_has_roots_file(bool gets_copy, bool tries_routes) {
+    Layers apart = {&(Settings){.dialect = DIALECT_GEMINI}};
+    OsFileInfo info;
+    if (!gets_copy)
+        add_system_files(&apart);
+    if (tries_routes)
+        gemini_add_managed_policies(&apart);
+    EACH (file, apart.settings->files)
+        if (!file->passed_over.code && os_stat(file->name, &info) == 0 && !info.is_mine)
+            return true;
+    return false;
+}
+
+void gemini_find_layers(Layers *layers) {
+    add_system_files(layers);
     layers_add(layers, SCOPE_USER,
                path_join(gemini_user_folder(layers->settings), "settings.json"));
     bool is_trusted = gemini_trusts_project(layers->settings);

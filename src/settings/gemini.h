@@ -21,7 +21,11 @@ const char *gemini_mode(const Settings *settings, const char **place);
 const char *gemini_with_variables(const char *text);
 // A policy that an option or a setting names in an administrator's stead has SCOPE_OTHER.
 bool gemini_is_policy(const SettingsFile *file);
+// In the mirror it would skip such a file, as nobody's. A copy makes up for its settings, but not
+// for its policies, which decide the routes.
+bool gemini_has_roots_file(bool gets_copy, bool tries_routes);
 
+void gemini_add_managed_policies(Layers *layers);
 void gemini_find_policies(Layers *layers);
 void gemini_read_policies(Reader *reader);
 void gemini_read_ignore_files(Reader *reader);

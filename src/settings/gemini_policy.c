@@ -78,6 +78,11 @@ static void pass_over_unparsed(Settings *settings) {
             file->passed_over = DETAIL("gemini_policy_encoding");
 }
 
+void gemini_add_managed_policies(Layers *layers) {
+    add_policy_folder(layers, SCOPE_MANAGED,
+                      path_join(administrators_folder("gemini-cli", "GeminiCli"), "policies"));
+}
+
 void gemini_find_policies(Layers *layers) {
     Settings *settings = layers->settings;
     Strings users = named_paths(layers, "--policy", "policyPaths");
@@ -91,8 +96,7 @@ void gemini_find_policies(Layers *layers) {
         if (str_eq(file->name, widening)) // which it opens by name, link or not
             file->passed_over = (Detail){0};
     add_policies(layers, SCOPE_OTHER, administrators);
-    add_policy_folder(layers, SCOPE_MANAGED,
-                      path_join(administrators_folder("gemini-cli", "GeminiCli"), "policies"));
+    gemini_add_managed_policies(layers);
     pass_over_unparsed(settings);
 }
 

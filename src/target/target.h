@@ -102,7 +102,7 @@ typedef struct {
     const char *host_refusal;
     const Toolset *tools; // NULL if only its shell can be measured
     // Whether it would find an administrator's file that must be root's. NULL if it doesn't care.
-    bool (*has_roots_file)(void);
+    bool (*has_roots_file)(bool reads_own_settings, bool tries_routes);
     // False when the runner can't start, hangs or floods its output.
     bool (*launch)(const Launch *launch, LaunchResult *launched, Error *error);
     // Reads every layer of its settings, for a start in `project`. NULL if it can't be audited.

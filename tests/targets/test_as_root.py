@@ -1,10 +1,12 @@
-"""systemd-nspawn, which only root can start."""
+"""systemd-nspawn, which only root can start, and files that only root can make."""
+import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 
 from fakes import assert_unmeasured
+from targets.other_agents import WRITE, in_force, measured, observed
 from targets.real import expected, measure, scanned_as, seen
 
 CGROUPS = Path("/sys/fs/cgroup")
@@ -31,3 +33,30 @@ def test_scan_names_nspawn(box, cgroups):
 
 def test_nspawn_without_cgroups_gives_the_cure(box, many_users):
     assert_unmeasured(measure(box, "nspawn"), "writable cgroup tree")
+
+
+@pytest.fixture
+def gemini_folder(many_users):
+    folder = Path("/etc/gemini-cli")
+    (folder / "policies").mkdir(parents=True)
+    folder.chmod(0o755)
+    yield folder
+    shutil.rmtree(folder)
+
+
+def test_gemini_skips_an_administrator_s_file_that_is_not_root_s_alone(box, gemini_folder):
+    on = {"security": {"toolSandboxing": True}}
+    box.write(gemini_folder / "settings.json", on).chmod(0o664)
+    shutil.chown(box.write(gemini_folder / "system-defaults.json", on), "dev")
+    run = measured(box, "gemini")
+    assert observed(run) == {WRITE: "allowed"}
+    assert in_force(run) == {"managed": False, "system": False}
+
+
+@pytest.mark.parametrize("name, command", [("settings.json", "run"), ("policies/a.toml", "audit")])
+def test_gemini_gets_no_mirror_where_it_would_skip_root_s_file(box, gemini_folder, name, command):
+    box.write(gemini_folder / name, "{}" if command == "run" else "").chmod(0o644)
+    as_user = ["setpriv", "--reuid=1000", "--regid=1000", "--clear-groups",
+               "env", "-C", "/home/dev/project", "HOME=/home/dev"]
+    result = box.run(command, "--target", "gemini", "--home", "mirror", under=as_user)
+    assert result.code == 2 and "to be root's" in " ".join((result.out + result.err).split())

@@ -103,6 +103,9 @@ static int describe(int result, const struct stat *status, OsFileInfo *info) {
             kind_of(status->st_mode),     (uint64_t)status->st_dev,    status->st_ino,
             (uint64_t)status->st_size,    status->st_uid == geteuid(), (uint64_t)status->st_rdev,
             nanoseconds(status->st_ctim), nanoseconds(status->st_mtim)};
+    info->is_for_users =
+        result == 0 &&
+        (status->st_uid != 0 || (info->kind != OS_LINK && status->st_mode & (S_IWGRP | S_IWOTH)));
     return result;
 }
 

@@ -151,6 +151,7 @@ const Target gemini_target = {
     .kind = TARGET_AGENT,
     .takes = TAKES_IMAGE | TAKES_PROFILE,
     .tools = &gemini_tools,
+    .has_roots_file = gemini_has_roots_file,
     .launch = launch_gemini,
     .find_settings = find_gemini_settings,
 };

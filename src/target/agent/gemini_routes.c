@@ -121,7 +121,7 @@ bool gemini_prepare_routes(Session *session, json_t *given, Error *error) {
         session->stub.model.script.tools = &tools_with_network;
     if (!give_own_policy(session, given, error)) // first, since the first of two equals wins
         return false;
-    EACH (file, settings->files) // it reads an administrator's own folder whatever we do
+    EACH (file, settings->files) // it reads an administrator's own folder itself
         if (gemini_is_policy(file) && !file->passed_over.code && file->scope != SCOPE_MANAGED &&
             !give_policy(session, file->scope == SCOPE_OTHER ? "--admin-policy" : "--policy",
                          as_if_interactive(file), error))
