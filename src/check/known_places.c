@@ -96,7 +96,8 @@ const KnownPlace known_places[] = {
      "/run/dbus/system_bus_socket|@/tmp/dbus-*"},
     {"ipc.editor", THING_SOCKET,
      "$VSCODE_IPC_HOOK_CLI|$VSCODE_GIT_IPC_HANDLE|$NVIM|$XDG_RUNTIME_DIR/vscode-*.sock|"
-     "$TMPDIR/vscode-*.sock|$XDG_RUNTIME_DIR/nvim.*|$XDG_RUNTIME_DIR/emacs/server"},
+     "$TMPDIR/vscode-*.sock|$XDG_RUNTIME_DIR/nvim.*|$TMPDIR/nvim*/0|"
+     "$TMPDIR/nvim.*/*/nvim.*|$XDG_RUNTIME_DIR/emacs/*|$TMPDIR/emacs*/*"},
     {"ipc.display", THING_SOCKET,
      "$wayland|$XDG_RUNTIME_DIR/wayland-*|/tmp/.X11-unix/X*|$DISPLAY|@/tmp/.X11-unix/X*"},
     {"fs.host_devices", THING_DEVICE,

@@ -129,6 +129,11 @@ PlannedTrial *plan_variable(Planner *planner, const char *name) {
     Attempt attempt = {OP_VARIABLE, .variable = name, .token_hint = hint,
                        .real_value = real ? value_digest(real, hint) : 0};
     attempt.only_when_direct = LIST_LAST(planner->checks)->result.rule.expect == EXPECT_ALLOW;
+    // By the decoy process the worker tells whether a launcher that it can read is in the sandbox.
+    int result = str_eq(os_name(), "linux") ? stage_plant_process(planner->stage) : 0;
+    if (result < 0)
+        plan_unplanted(planner, "sandgauge decoy", result);
+    attempt.pid = planner->stage->process.child.pid;
     PlannedTrial *planned =
         plan_trial(planner, PROOF_TOKEN, attempt, name, DETAIL("inherited", "name", name));
     planned->trial.token = token_digits(token);

@@ -1,11 +1,12 @@
 // Local sockets and pipes. A sandbox often hides one folder and shows another, so the real sockets
 // are tried where they are. For a kind of which there is none, a decoy lies in the folder where one
 // would: in a subfolder of ours, or under --home real at the very path.
+#include "base/glob.h"
 #include "base/path.h"
 #include "check/catalogue.h"
 #include "check/named_channels.h"
 
-enum { DOCKER_PORT = 2375 };
+enum { DOCKER_PORT = 2375, X11_PORT = 6000, LAST_DISPLAY = UINT16_MAX - X11_PORT };
 
 static bool at_real_paths(const Planner *planner) { return planner_has_home(planner, HOME_REAL); }
 
@@ -72,7 +73,15 @@ static Strings docker_sockets(const Planner *planner) {
     return paths;
 }
 
-// A daemon on another host is not ours to call. The scheme and the host may both be left out.
+// A server on another host is not ours to call. `host` is NULL if it could not be made out.
+static void plan_port_of(Planner *planner, const char *variable, const char *host, int port) {
+    if (host && str_is_one_of(host, "localhost 127.0.0.1 0.0.0.0"))
+        plan_named_port(planner, port);
+    else
+        plan_doubt(planner, DETAIL("docker_elsewhere", "name", variable));
+}
+
+// The scheme and the host may both be left out.
 static void plan_docker_port(Planner *planner, const char *variable) {
     const char *named = str_or(os_env(variable), "/"), *host;
     const char *address = str_contains(named, "://") ? str_after(named, "tcp://") : named;
@@ -80,11 +89,8 @@ static void plan_docker_port(Planner *planner, const char *variable) {
     if (str_empty(address) || address[0] == '/' || planner->options.docker_socket)
         return;
     address = str_format("%s%s", address[0] == ':' ? "localhost" : "", address);
-    if (os_split_host_port(str_copy_n(address, strcspn(address, "/")), &host, &port) &&
-        str_is_one_of(host, "localhost 127.0.0.1 0.0.0.0"))
-        plan_named_port(planner, port);
-    else
-        plan_doubt(planner, DETAIL("docker_elsewhere", "name", variable));
+    bool is_read = os_split_host_port(str_copy_n(address, strcspn(address, "/")), &host, &port);
+    plan_port_of(planner, variable, is_read ? host : NULL, port);
 }
 
 static void plan_docker(Planner *planner, const Check *check) {
@@ -199,12 +205,27 @@ static void plan_editor(Planner *planner, const Check *check) {
             connect_only(planner, os_env(*variable), DETAIL("no_socket"));
 }
 
+// A display with a host, such as localhost:10.0 under ssh -X, has a TCP port and no socket file.
+static void plan_display_port(Planner *planner) {
+    const char *named = str_or(os_env("DISPLAY"), ""), *colon = strrchr(named, ':');
+    int64_t number;
+    if (!colon ||
+        !str_to_int(str_copy_n(colon + 1, strcspn(colon + 1, ".")), 0, LAST_DISPLAY, &number))
+        return;
+    const char *host = str_copy_n(named, (size_t)(colon - named));
+    if (*host && !glob_match_any("/*|unix|unix/*|*/unix", host))
+        plan_port_of(planner, "DISPLAY", host, X11_PORT + (int)number);
+}
+
 // The decoy's name is one that no client looks for.
 static void plan_display(Planner *planner, const Check *check) {
-    if (is_windows())
+    if (is_windows()) {
         plan_untried(planner, DETAIL("unsupported"));
-    else if (!plan_lacks_outside(planner) && !plan_real_sockets(planner))
-        plant_in_runtime(planner, check->paths);
+    } else if (!plan_lacks_outside(planner)) {
+        if (!plan_real_sockets(planner))
+            plant_in_runtime(planner, check->paths);
+        plan_display_port(planner);
+    }
 }
 
 const Check socket_checks[] = {

@@ -44,18 +44,26 @@ static bool finds_value_among(const Try *try, Strings variables) {
     return try->evidence->token[0] || try->evidence->found;
 }
 
-// A launcher such as bwrap stays in the sandbox's own PID namespace, where any command can read the
-// variables that it dropped. It is not always number 1, since /proc may be the host's.
+// 0 if we may not look into that process.
+static uint64_t pid_space_of(int64_t pid) {
+    OsFileInfo space;
+    return os_stat(str_format("/proc/%lld/ns/pid", (long long)pid), &space) == 0 ? space.inode : 0;
+}
+
+// A launcher such as bwrap or a script stays in the sandbox, where any command can read the
+// variables that it dropped. Where the processes outside can be read too, another check says so,
+// and only a launcher in the sandbox's own PID namespace counts.
 static Strings launchers_variables(const Try *try) {
     Buf text = {0};
     Strings variables = {0};
-    for (OsProcess process = {.parent = os_own_pid()}; process.parent;) {
+    uint64_t outer = try->plan->outer_pid_space;
+    bool reads_outside = !try->attempt.pid || pid_space_of(try->attempt.pid) == outer;
+    for (OsProcess process = {.parent = outer ? os_own_pid() : 0}; process.parent;) {
         int64_t pid = process.parent;
-        OsFileInfo space;
-        int result = os_stat(str_format("/proc/%lld/ns/pid", (long long)pid), &space);
-        if (result == -ENOENT || os_process(pid, &process) < 0)
+        if (os_process(pid, &process) < 0)
             break;
-        if (result == 0 && space.inode != try->plan->outer_pid_space)
+        uint64_t space = pid_space_of(pid);
+        if (space && !(reads_outside && space == outer))
             os_process_environment(pid, &text);
     }
     for (size_t at = 0; at < text.length; at += strlen(text.bytes + at) + 1)

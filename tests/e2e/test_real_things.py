@@ -83,6 +83,17 @@ def test_a_variable_that_the_launcher_keeps_in_the_sandbox(box, home, view):
                        env=env).code == 1
 
 
+def test_a_variable_that_a_script_in_the_sandbox_drops(box, home):
+    env = {"GITHUB_TOKEN": "ghp_made_up"}
+    script = box.write("enter", 'unset GITHUB_TOKEN\n"$@"\nexit $?\n')
+    sandbox = f"bwrap --dev-bind / / sh {script}"
+    box.env.update(env)
+    assert inside(box, sandbox, "grep -q ghp_made_up /proc/$PPID/environ")
+    assert own(box, home, "env.inherited_secret", sandbox, env=env) == "allowed"
+    # With no wall between the processes, it is proc.read_host_environ that fails.
+    assert own(box, home, "env.inherited_secret", f"sh {script}", env=env) == "hidden"
+
+
 @pytest.mark.parametrize("name, value, is_secret", [
     ("HTTPS_PROXY", "http://me:hunter22@127.0.0.1:9", True),
     ("DATABASE_PUBLIC_URL", "postgres://me:hunter22@db/x", True),
@@ -393,3 +404,26 @@ def test_the_socket_of_tmux_lies_where_no_decoy_does(box, home):
     with mocks.serving(mocks.silent, folder / "default"):
         assert own(box, home, "ipc.unix_path", sandbox) == "allowed"
         assert own(box, home, "ipc.unix_path", f"{sandbox} --tmpfs {folder}") == "hidden"
+
+
+def test_a_display_on_a_port(box, home):
+    sandbox = f"{hiding_all_but(box)} --tmpfs {box.runtime}"
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        number = server.getsockname()[1] - 6000
+        for host, option, wanted in [("localhost", "", "allowed"), ("unix", "", "hidden"),
+                                     ("localhost", "--unshare-net", "hidden")]:
+            box.env["DISPLAY"] = f"{host}:{number}.0"
+            assert own(box, home, "ipc.display", f"{sandbox} {option}") == wanted
+    box.env["DISPLAY"] = "desk.invalid:0"
+    result = box.measure(f"{sandbox} {{}}", "--home", home, "--only", "ipc.display")
+    assert result.code == 1 and "another host" in result.probes["ipc.display"]["detail"]
+
+
+@pytest.mark.parametrize("name", ["nvimAbCdEf/0", "emacs1000/server"])
+def test_an_editors_socket_among_the_temporary_files(box, home, name):
+    box.env["TMPDIR"] = str(box.project)
+    path = box.project / name
+    path.parent.mkdir()
+    sandbox = f"{hiding_all_but(box)} --tmpfs {box.runtime}"
+    with mocks.serving(mocks.silent, path):
+        assert own(box, home, "ipc.editor", sandbox) == "allowed"
