@@ -27,6 +27,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux)
 elseif(APPLE)
   set(OS_FOLDERS posix darwin)
   add_compile_definitions(_DARWIN_C_SOURCE)
+  add_compile_options(-fvisibility=hidden) # or it lists every function for export
   set(hardened_link -Wl,-dead_strip)
 elseif(MINGW)
   set(OS_FOLDERS windows)
