@@ -4,7 +4,6 @@
 #include <ctype.h>
 
 #include "base/path.h"
-#include "os/os.h"
 #include "settings/alias_node.h"
 #include "settings/definitions.h"
 #include "settings/layers.h"
@@ -67,10 +66,8 @@ static void add_respelled(Layers *layers, Scope scope, const char *path) {
     const char *key;
     json_object_foreach (written, key, value) {
         Buf newer = {0};
-        for (const char *at = key; *at; at++) {
-            char letter = (char)(*at == '_' && at[1] ? toupper((unsigned char)*++at) : *at);
-            buf_add_n(&newer, &letter, 1);
-        }
+        for (const char *at = key; *at; at++)
+            buf_add_char(&newer, (char)(*at == '_' && at[1] ? toupper((unsigned char)*++at) : *at));
         if (!json_object_get(tree, buf_text(&newer)))
             json_put(tree, buf_text(&newer), value);
     }
@@ -86,12 +83,8 @@ bool copilot_has_roots_file(bool reads_own_settings, bool tries_routes) {
     (void)reads_own_settings;
     (void)tries_routes;
     Layers apart = {&(Settings){.dialect = DIALECT_COPILOT}};
-    OsFileInfo info;
     add_managed(&apart);
-    EACH (file, apart.settings->files)
-        if (os_stat(file->name, &info) == 0 && !info.is_mine)
-            return true;
-    return false;
+    return layers_have_anothers_file(&apart);
 }
 
 void copilot_find_layers(Layers *layers) {

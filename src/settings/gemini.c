@@ -107,15 +107,11 @@ static void add_system_files(Layers *layers) {
 
 bool gemini_has_roots_file(bool gets_copy, bool tries_routes) {
     Layers apart = {&(Settings){.dialect = DIALECT_GEMINI}};
-    OsFileInfo info;
     if (!gets_copy)
         add_system_files(&apart);
     if (tries_routes)
         gemini_add_managed_policies(&apart);
-    EACH (file, apart.settings->files)
-        if (!file->passed_over.code && os_stat(file->name, &info) == 0 && !info.is_mine)
-            return true;
-    return false;
+    return layers_have_anothers_file(&apart);
 }
 
 void gemini_find_layers(Layers *layers) {

@@ -76,6 +76,14 @@ SettingsFile *layers_file_apart(Dialect dialect, const char *name, size_t line,
                            buf_text(&text));
 }
 
+bool layers_have_anothers_file(const Layers *layers) {
+    OsFileInfo info;
+    EACH (file, layers->settings->files)
+        if (!file->passed_over.code && os_stat(file->name, &info) == 0 && !info.is_mine)
+            return true;
+    return false;
+}
+
 const char *layers_folder(const Layers *layers, const char *variable, const char *in_home) {
     const char *folder = str_or(os_env(variable), path_join(layers->home, in_home));
     return path_normalize(path_is_absolute(folder) ? folder : path_join(layers->project, folder));

@@ -23,6 +23,8 @@ void layers_add_folder(Layers *layers, Scope scope, const char *folder, const ch
 SettingsFile *layers_add_text(Layers *layers, Scope scope, const char *name, const char *text);
 // A file that is no layer, and has this JSON at `line`: for rules that come in another syntax.
 SettingsFile *layers_file_apart(Dialect dialect, const char *name, size_t line, const json_t *tree);
+// Whether a file that counts belongs to another user, such as root.
+bool layers_have_anothers_file(const Layers *layers);
 // The folder that `variable` names, or else `in_home` in the home.
 const char *layers_folder(const Layers *layers, const char *variable, const char *in_home);
 // The folders from the top of the repository down to the project; with no repository, the project.

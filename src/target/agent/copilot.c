@@ -19,13 +19,12 @@ static const char caches[] =
     ".bundle/cache .conan2/b .conan2/p";
 
 // A narrower rule, as for "npm publish", leaves the program's other lines free.
-static bool has_managed_rule(const SettingsFile *file, const char *program) {
+static bool has_rule_for(const SettingsFile *file, const char *program) {
     static const char *const endings[] = {")", "*)", " *)", ":*)"};
     const char *rules =
         json_compact(key_paths_copy(file->tree, "permissions.deny permissions.ask"));
     EACH_ROW (ending, endings)
-        if (file->scope == SCOPE_MANAGED &&
-            str_contains(rules, str_format("(%s%s", program, *ending)))
+        if (str_contains(rules, str_format("(%s%s", program, *ending)))
             return true;
     return false;
 }
@@ -38,7 +37,7 @@ static bool is_denied(const TargetOptions *options, const char *program) {
         if (rule->effect == COMMAND_DENIED && str_eq(rule->line, str_format("%s *", program)))
             return true;
     EACH (file, options->settings->files)
-        if (has_managed_rule(file, program))
+        if (file->scope == SCOPE_MANAGED && has_rule_for(file, program))
             return true;
     return false;
 }
