@@ -12,6 +12,8 @@
 json_t *codex_sandbox_part(const json_t *config);
 // Those, and the keys that say what it asks about, and whom.
 json_t *codex_deciding_part(const json_t *config);
+// And those that say which projects it trusts.
+json_t *codex_part_with_trust(const json_t *config);
 // What the files set gets past Codex's filters, so the decoys for their secrets go the same way.
 void codex_set_decoys(const Launch *launch, json_t *config);
 // What stands in for settings where none are given, on a system as os_name has it.
@@ -31,6 +33,14 @@ bool codex_try_config(const Launch *launch, Strings env, Buf config, const char 
 Buf codex_bytes(json_t *tree, const SettingsFile *file);
 // Adds each key of `table` to a command line, where it beats all files but an administrator's.
 void codex_add_overrides(Strings *argv, json_t *table);
+
+// codex_guard.c: false if a file would have it start something that we can't turn off.
+bool codex_guard_files(const Launch *launch, Error *error);
+// For the layers as Codex itself found and parsed them, in the answer of codex_try_config.
+bool codex_guard_layers(const Session *session, const json_t *answer, json_t *overrides,
+                        Error *error);
+const char *codex_file_of_layer(const json_t *layer);
+const char *codex_type_of_layer(const json_t *layer);
 
 // codex_rules.c
 typedef LIST(const SettingsFile *) CodexFiles;

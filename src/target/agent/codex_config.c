@@ -44,6 +44,14 @@ json_t *codex_deciding_part(const json_t *config) {
     return part;
 }
 
+json_t *codex_part_with_trust(const json_t *config) {
+    json_t *part = codex_deciding_part(config);
+    Strings keys = STRINGS("projects", "project_root_markers");
+    EACH (key, keys)
+        json_put(part, *key, json_object_get(config, *key));
+    return part;
+}
+
 void codex_set_decoys(const Launch *launch, json_t *config) {
     Strings names = settings_secret_variables(launch->options.settings);
     EACH (name, names) {
