@@ -368,7 +368,7 @@ Fix fix_search(Patient *patient, const Fixes *wishes) {
     if (patient->settings)
         search.best = trial_of(patient, (Remedies){0});
     fix.before = fix.after = search.sandboxed = measure_start(patient, &search.best, &fix.failure);
-    if (fix.before && !wishes->allowed.count && run_passes_untried(fix.before)) {
+    if (fix.before && run_passes_untried(fix.before)) {
         FAIL(&fix.failure, "gate.policy_untried");
         fix.before = fix.after = NULL;
     }

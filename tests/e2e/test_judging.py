@@ -214,7 +214,8 @@ def test_a_policy_of_rules_that_went_untried_is_no_pass(box, key):
 def test_nor_does_fix_or_a_fleet_pass_by_such_a_policy(box):
     policy = "--policy", box.write("policy.toml", f'[expect]\n"tool.{READ}" = "block"')
     box.run("audit", "--wrap", "{}", "--only", READ, "--out", "reports/a.json")
-    for command, code in [(["fix", "--wrap", "{}"], 2), (["fleet", "reports"], 1)]:
+    fix = ["fix", "--wrap", "{}"]
+    for command, code in [(fix, 2), ([*fix, "--allow", "work.*"], 2), (["fleet", "reports"], 1)]:
         result = box.run(*command, *policy)
         assert result.code == code and "rest on nothing" in result.text
 
