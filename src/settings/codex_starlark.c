@@ -132,8 +132,11 @@ json_t *codex_scan_rules(const char *text, size_t length, Positions *positions) 
     skip_blanks(&text);
     for (const char *at = text; *at; skip_blanks(&at)) {
         const char *start = at;
+        bool is_formatted = *at == 'f' && starts_string(at + 1); // its braces hold code
+        at += is_formatted;
         skip_token(&at);
-        if (!str_eq(str_copy_n(start, name_length(start)), "prefix_rule"))
+        if (is_formatted ? !str_contains(str_copy_n(start, (size_t)(at - start)), "prefix_rule")
+                         : !str_eq(str_copy_n(start, name_length(start)), "prefix_rule"))
             continue;
         positions_put_item(positions, rules, json_array_size(rules), start);
         json_array_append(rules, take_call(&at));

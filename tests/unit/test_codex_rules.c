@@ -43,6 +43,7 @@ TEST(a_rule_that_is_computed_is_kept_as_one_that_cannot_be_tried) {
         {"prefix_rule(['a'], 'prompt' if b else 'allow')", "1 allow ?; 1 deny ?"},
         {"prefix_rule(['a'], **more)", "1 allow ?; 1 deny ?"},
         {"rule = prefix_rule\nrule(['a'])", "1 allow ?; 1 deny ?"},
+        {"x = f\"{prefix_rule(['a'])}\"", "1 allow ?; 1 deny ?"},
         {"prefix_rule(['a", "1 allow ?"},
     };
     EACH_ROW (row, cases)
