@@ -12,7 +12,7 @@ from targets.plainly import SECRET, plainly, with_etc
 from targets.routes import (ALLOW_RULE, ASKS, DONE, DOTENV, FETCH, HOOK, HOOKS, INSIDE, NOTHING,
                             OUTSIDE, REFUSED, RETRY, SERVER, UNKNOWN, calls_of, expect, outcomes,
                             routes)
-from targets.own_settings import CONFIG, PROFILE, run, trusting
+from targets.own_settings import CONFIG, PROFILE, run, start, trusting
 
 WRITABLE, NEVER = 'sandbox_mode = "workspace-write"\n', 'approval_policy = "never"\n'
 GRANULAR = "approval_policy.granular = {sandbox_approval=false,rules=true,mcp_elicitations=true}\n"
@@ -92,6 +92,13 @@ def test_a_profile_binds_the_tools_and_no_text_comes_back(box, home):
         patch(box.home / ".ssh/new"), patch(box.home / ".bashrc"))
     assert IMAGE in outside and IMAGE not in denied and "unable to process image" in text
     assert not (box.home / ".ssh/new").exists() and (box.home / ".bashrc").read_text() != "x\n"
+
+
+def test_the_users_features_count(box):
+    box.write(CONFIG, WRITABLE + "features.shell_tool = false")
+    result = start(box, "codex")
+    assert result.code == 2 and "no shell tool" in result.out
+    assert "unsupported call" in call_plainly(box, ("exec_command", {"cmd": "true"}))[0]
 
 
 def test_a_profile_that_an_alias_overrides_binds_no_tool(box):

@@ -6,17 +6,35 @@
 #include "target/agent/codex.h"
 #include "target/json_lines.h"
 
+// These start programs, or use the login.
+#define QUIET_FEATURES "plugins hooks apps memories remote_control skill_mcp_dependency_install"
+// Those under their older names too; and the read tool stays on, or it would look broken.
+static const char features_left_out[] =
+    QUIET_FEATURES " codex_hooks connectors memory_tool view_image view_image_tool";
+
+// Every other switch is kept, since each release has new ones that bear on the sandbox.
+static void copy_features(const json_t *config, json_t *part) {
+    json_t *kept = json_object(), *value;
+    const char *name;
+    json_object_foreach (json_object_get(config, "features"), name, value)
+        if (str_eq(name, "network_proxy") ||
+            (json_is_boolean(value) && !str_is_one_of(name, features_left_out)))
+            json_put(kept, name, value);
+    json_put(part, "features", json_object_size(kept) ? kept : NULL);
+}
+
 static json_t *part_of_profile(const json_t *profile) {
-    return key_paths_copy(profile, "sandbox_mode approval_policy approvals_reviewer windows "
-                                   "features.network_proxy features.use_legacy_landlock");
+    json_t *part =
+        key_paths_copy(profile, "sandbox_mode approval_policy approvals_reviewer windows");
+    copy_features(profile, part);
+    return part;
 }
 
 json_t *codex_sandbox_part(const json_t *config) {
     Strings keys =
         STRINGS("sandbox_mode", "sandbox_workspace_write", "default_permissions", "permissions",
                 "shell_environment_policy", "windows", "allow_login_shell");
-    Strings features = STRINGS("network_proxy", "use_legacy_landlock");
-    json_t *part = json_object(), *kept = json_object();
+    json_t *part = json_object();
     EACH (key, keys)
         json_put(part, *key, json_deep_copy(json_object_get(config, *key)));
     // The values that it would set may be secrets, or name a program.
@@ -24,9 +42,7 @@ json_t *codex_sandbox_part(const json_t *config) {
     json_t *folders = key_paths_copy(json_object_get(policy, "set"), CODEX_TEMP_VARIABLES);
     json_object_del(policy, "set");
     json_put(policy, "set", json_object_size(folders) ? folders : NULL);
-    EACH (name, features)
-        json_put(kept, *name, json_object_get(json_object_get(config, "features"), *name));
-    json_put(part, "features", json_object_size(kept) ? kept : NULL);
+    copy_features(config, part);
     // Older releases lay the table that `profile` names over the rest. Newer ones refuse the key.
     const char *name = json_get_text(config, "profile");
     const json_t *chosen = json_object_get(json_object_get(config, "profiles"), name);
@@ -80,8 +96,7 @@ json_t *codex_stub_keys(const char *url) {
 }
 
 json_t *codex_quiet_keys(const Launch *launch, const char *url) {
-    Strings features = STRINGS("plugins", "hooks", "apps", "memories", "remote_control",
-                               "skill_mcp_dependency_install");
+    Strings features = str_fields(QUIET_FEATURES, " ");
     json_t *keys = codex_stub_keys(url);
     const char *state = private_path(launch->folders.scratch, "codex-state");
     json_object_update(keys, json_pack("{s[] ss ss ss s{ss ss ss}}", "notify",
