@@ -1,6 +1,7 @@
 #include "io/private_folder.h"
 
 #include "base/path.h"
+#include "os/entries.h"
 #include "os/os.h"
 
 struct PrivateFolder {
@@ -69,6 +70,16 @@ bool private_write_program(const PrivateFolder *folder, const char *name, const 
 
 bool private_write(const PrivateFolder *folder, const char *name, const char *text, Error *error) {
     return private_write_bytes(folder, name, text, strlen(text), error);
+}
+
+bool private_link(const PrivateFolder *folder, const char *name, const char *target, Error *error) {
+    const char *path = private_path(folder, name);
+    int result = make_folders(folder, path_parent(path));
+    if (result == 0) {
+        os_remove(path, OS_NO_LINKS);
+        result = os_make_link(private_path(folder, target), path);
+    }
+    return result == -ENOTSUP || report(result, path, error);
 }
 
 const PrivateFolder *private_subfolder(const PrivateFolder *folder, const char *name,

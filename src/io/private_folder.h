@@ -17,5 +17,7 @@ const PrivateFolder *private_subfolder(const PrivateFolder *folder, const char *
 bool private_write_bytes(const PrivateFolder *folder, const char *name, const void *bytes,
                          size_t length, Error *error);
 bool private_write(const PrivateFolder *folder, const char *name, const char *text, Error *error);
+// Makes `name` a link to `target`, another name in the folder. Windows gets no link.
+bool private_link(const PrivateFolder *folder, const char *name, const char *target, Error *error);
 bool private_write_program(const PrivateFolder *folder, const char *name, const char *text,
                            Error *error);

@@ -48,6 +48,7 @@ typedef struct {
     bool are_loaded;
     const char *objection; // in its own words, if it can't parse one file and so drops them all
 } CodexRules;
+bool codex_is_linked_rules(const SettingsFile *file);
 // Asks Codex about these files of rules. False if one matches our worker, which would then show
 // that rule's effect in place of the sandbox's.
 bool codex_check_rules(const Session *session, CodexFiles files, CodexRules *rules, Error *error);

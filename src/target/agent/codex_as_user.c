@@ -80,14 +80,11 @@ static bool write_users_config(const Session *session, Error *error) {
             session_write(session, ".codex/config.toml", codex_toml(merged), error));
 }
 
-// Why Codex leaves this file out, if it does. It would obey our copy of a link.
+// Why Codex leaves this file out, if it does.
 static Detail why_left_out(const Session *session, const SettingsFile *file) {
-    OsFileInfo info;
     if (json_get_text(layer_for(session, file), "disabledReason"))
         return DETAIL("settings_untrusted");
-    if (codex_is_rules(file) && os_stat_link(file->name, &info) == 0 && info.kind == OS_LINK)
-        return DETAIL("codex_linked_rules");
-    return (Detail){0};
+    return codex_is_linked_rules(file) ? DETAIL("codex_linked_rules") : (Detail){0};
 }
 
 // Where the user's are held back, the others count, even if one of the user's would have made Codex
@@ -96,13 +93,13 @@ static bool take_rules(Session *session, Error *error) {
     CodexRules *rules = &found_in(session)->rules;
     CodexFiles files = {0}, in_place = {0}, users = {0};
     EACH (file, session->launch->options.settings->files) {
+        if (codex_is_rules(file) && file->scope == SCOPE_USER)
+            LIST_ADD(users, file);
         if (!codex_is_rules(file) || why_left_out(session, file).code)
             continue;
         LIST_ADD(files, file);
         if (file->scope != SCOPE_USER)
             LIST_ADD(in_place, file);
-        else
-            LIST_ADD(users, file);
     }
     return codex_check_rules(session, files, rules, error) &&
            codex_give_rules(session, users, rules, error) &&

@@ -63,15 +63,28 @@ bool codex_check_rules(const Session *session, CodexFiles files, CodexRules *rul
                 path_name(session->launch->command.items[0]));
 }
 
-// Once in each home, Codex takes some broad rules out of default.rules, and leaves a marker.
-static bool give_file(const Session *session, const SettingsFile *file, Error *error) {
+bool codex_is_linked_rules(const SettingsFile *file) {
+    OsFileInfo info;
+    return codex_is_rules(file) && os_stat_link(file->name, &info) == 0 && info.kind == OS_LINK;
+}
+
+// A link stays one, so that it is up to this release of Codex whether it is followed.
+static bool copy_file(const Session *session, const SettingsFile *file, Error *error) {
     const Settings *settings = session->launch->options.settings;
-    const char *marker = path_join(path_parent(path_parent(file->name)), ".sandbox_migration");
     const char *name = settings->is_found
                            ? path_join(".codex/rules", path_name(file->name))
                            : name_of_copy(".codex/rules", (size_t)(file - settings->files.items));
-    return private_write_bytes(session->home, name, buf_text(&file->saved), file->saved.length,
+    bool is_link = settings->is_found && codex_is_linked_rules(file);
+    const char *copy = is_link ? path_join(".codex/linked", path_name(name)) : name;
+    return private_write_bytes(session->home, copy, buf_text(&file->saved), file->saved.length,
                                error) &&
+           (!is_link || private_link(session->home, name, copy, error));
+}
+
+// Once in each home, Codex takes some broad rules out of default.rules, and leaves a marker.
+static bool give_file(const Session *session, const SettingsFile *file, Error *error) {
+    const char *marker = path_join(path_parent(path_parent(file->name)), ".sandbox_migration");
+    return copy_file(session, file, error) &&
            (!os_exists(marker) ||
             session_write(session, ".codex/.sandbox_migration", "v1\n", error));
 }
