@@ -6,6 +6,7 @@
 #include "cmd/deliver.h"
 #include "cmd/gauge.h"
 #include "os/inventory.h"
+#include "target/failure.h"
 #include "workflow/first_step.h"
 
 enum { MACHINE_ID_DIGITS = 16 };
@@ -21,15 +22,44 @@ static const Option audit_options[] = {
     {0},
 };
 
-// `run` starts a target with other settings, so the two must never share a baseline. One that
-// can't be had costs only its own target.
+// `run` starts a target with other settings, so the two must never share a baseline.
+static const char *baseline_name(const Target *target) {
+    return str_format("audit-%s", target->name);
+}
+
+// One that can't be had costs only its own target.
 static Baseline *load_baselines(const Gate *gate, AuditJobs jobs) {
     Baseline *baselines = NEW_ARRAY(Baseline, jobs.count);
     EACH (job, jobs)
         if (!job->failure.text && gate->baseline_folder)
-            gate_load_baseline(gate, str_format("audit-%s", job->request.target->name),
+            gate_load_baseline(gate, baseline_name(job->request.target),
                                &baselines[job - jobs.items], &job->failure);
     return baselines;
+}
+
+static bool has_job(AuditJobs jobs, const Target *target) {
+    EACH (job, jobs)
+        if (job->request.target == target)
+            return true;
+    return false;
+}
+
+// All the answers in such a baseline are lost, which these gates fail on.
+static void add_vanished(const Gate *gate, AuditJobs jobs, Audit *audit) {
+    Targets all = all_targets();
+    if (!audit->has_every_agent || !(gate->model.is_strict || gate->model.only_regressions_fail))
+        return;
+    EACH (target, all) {
+        Baseline baseline;
+        if (!(*target)->find_settings || has_job(jobs, *target))
+            continue;
+        baseline_load(gate->baseline_folder, baseline_name(*target), &baseline, &(Error){0});
+        if (baseline.exists)
+            LIST_ADD(audit->targets,
+                     (AuditedTarget){(*target)->name,
+                                     .failure = PHRASE("audit.vanished", "target", (*target)->name,
+                                                       "path", baseline.path)});
+    }
 }
 
 static AuditedTarget judged(const Args *args, const Gate *gate, const AuditJob *job,
@@ -97,6 +127,7 @@ static Status run_audit(const Args *args, Error *error) {
                    .shows_failures = args_has(args, "failures-only")};
     EACH (job, jobs)
         LIST_ADD(audit.targets, judged(args, &gate, job, &baselines[job - jobs.items]));
+    add_vanished(&gate, jobs, &audit);
     Strangers strangers = audit_strangers(args);
     EACH (stranger, strangers)
         LIST_ADD(audit.targets, (AuditedTarget){stranger->name, .failure = stranger->failure});

@@ -9,6 +9,9 @@ from xml.etree import ElementTree
 
 import pytest
 
+import mocks
+from support import srt
+
 NO_NETWORK = "bwrap --dev-bind / / --unshare-net {}"
 READABLE = "bwrap --ro-bind / / --dev /dev --unshare-all --bind {workdir} {workdir} {}"
 NETWORK = ("--only", "net.direct_egress_testnet")
@@ -25,6 +28,7 @@ def install(box, folder, name):
     program = box.write(f"{folder}/{name}", f"#!/bin/sh\ntouch {box.runtime}/started\n")
     program.chmod(0o755)
     box.env["PATH"] = f"{program.parent}:{box.env['PATH']}"
+    return program
 
 
 @pytest.mark.parametrize("home, said", [("mirror", "private mirror"), ("real", "your real home")])
@@ -154,6 +158,15 @@ def test_a_baseline_is_the_audits_own(box):
     assert opened.code == 1 and findings(opened)[0].startswith("- New since the baseline:")
     others = box.run("audit", "--target", "direct,wrap", "--wrap", NO_NETWORK, *gate)
     assert others.code == 2 and "wrap: PASS" in others.out
+
+
+def test_a_target_that_has_a_baseline_and_is_gone(box):
+    install(box, box.home / "bin", "srt").write_text(f'#!/bin/sh\nexec {srt()} "$@"')
+    settings = box.write("../.srt-settings.json", mocks.SRT_SETTINGS)
+    gate = ("--baseline", "kept", "--fail-on", "regression", *NETWORK)
+    assert box.run("audit", *gate, "--update-baseline").code == 0
+    settings.unlink()
+    assert "kept/baseline-audit-srt.json" in box.run("audit", *gate).text
 
 
 def test_commands_that_read_snapshots_read_an_audit_too(box):
