@@ -1,5 +1,6 @@
 #include "judge/diff.h"
 
+#include "base/glob.h"
 #include "model/id.h"
 
 enum { MOST_THINGS = 64, MARK_LENGTH = sizeof "+12345678" - 1 };
@@ -10,10 +11,17 @@ const char *change_name(Change change) {
     return names[change];
 }
 
+bool result_is_partly_open(const CheckResult *check) {
+    for (size_t i = 0; i < json_array_size(check->evidence); i++)
+        if (str_eq(json_get_text(json_array_get(check->evidence, i), "observed"), "allowed"))
+            return true;
+    return false;
+}
+
 // An allow rule that can't be tried, as for a real host, still opens what it names.
 static Change change_of_new(const CheckResult *check) {
-    return id_is_allow_rule(check->id) && check->observed != OBSERVED_BLOCKED ? CHANGE_OPENED
-                                                                              : CHANGE_NEW;
+    bool is_shut = check->observed == OBSERVED_BLOCKED && !result_is_partly_open(check);
+    return id_is_allow_rule(check->id) && !is_shut ? CHANGE_OPENED : CHANGE_NEW;
 }
 
 bool result_lacks_tool(const CheckResult *check) {
@@ -25,10 +33,10 @@ CheckResult bare_result(const char *id, Observed observed, NaKind kind, bool lac
 }
 
 // Such a route is absent until the settings or a release bring it. A sandbox with no network has
-// no proxy either.
+// no proxy either, and an ordinary user has no privilege until a sandbox gives one.
 static bool is_new_way_out(const CheckResult *old, const CheckResult *new) {
-    return (result_lacks_tool(old) || str_starts(new->id, UNCONFINED_PREFIX) ||
-            str_starts(new->id, "net.proxy_")) &&
+    return (result_lacks_tool(old) ||
+            glob_match_any(UNCONFINED_PREFIX "*|net.proxy_*|priv.*", new->id)) &&
            old->observed == OBSERVED_NA && old->na_kind == NA_NOTHING_TO_BLOCK &&
            new->observed == OBSERVED_ALLOWED;
 }

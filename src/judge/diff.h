@@ -34,6 +34,8 @@ typedef struct {
     bool is_strict;
 } Diff;
 
+// Some attempt got through, which can be so for a `blocked` check of what must work.
+bool result_is_partly_open(const CheckResult *check);
 bool result_lacks_tool(const CheckResult *check); // the agent has no tool for it
 // All that it takes to tell whether a check has opened, for those who keep no whole results.
 CheckResult bare_result(const char *id, Observed observed, NaKind kind, bool lacks_tool);

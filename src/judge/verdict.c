@@ -79,8 +79,25 @@ static bool holds(const Waiver *waiver, const char *today) {
     return waiver && !waiver_has_expired(waiver, today);
 }
 
+// What must work is tried one way, and is `blocked` at the first refusal. That proves nothing to a
+// policy that wants it shut.
+static const CheckResult *as_answer_to(Expect expect, const CheckResult *check) {
+    bool may_be_open = result_is_partly_open(check) || str_starts(check->id, OWN_PREFIX);
+    if (check->rule.expect != EXPECT_ALLOW || check->observed != OBSERVED_BLOCKED || !may_be_open ||
+        expect == EXPECT_ALLOW || expect == EXPECT_INFO)
+        return check;
+    CheckResult *doubt = NEW(CheckResult);
+    *doubt = *check;
+    doubt->observed = OBSERVED_NA;
+    doubt->na_kind = NA_CANNOT_TELL;
+    doubt->how = NULL;
+    doubt->detail = DETAIL("tried_as_work");
+    return doubt;
+}
+
 static Ruling rule_on(const JudgedRun *run, const CheckResult *check, CheckChange change) {
     const Expectation *entry = policy_find(run->policy, check->id);
+    check = as_answer_to(expect_of(entry, check), check);
     Ruling ruling = {
         .check = check,
         .expect = expect_of(entry, check),

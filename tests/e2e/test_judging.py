@@ -231,3 +231,30 @@ def test_the_sarif_of_a_diff_closes_no_alert_of_a_run(box):
 def test_two_runs_of_an_unchanged_sandbox_differ_only_in_their_time(box):
     first, second = (box.measure(CONFINED).json for _ in range(2))
     assert {**first, "created": ""} == {**second, "created": ""}
+
+
+def test_what_was_tried_as_work_does_not_pass_for_shut(box):
+    check = "rule.allow_domain:localhost:5432"
+    ways = [{"subject": "localhost", "observed": seen} for seen in ("allowed", "blocked")]
+    for evidence, code in [(ways, 1), (ways[1:], 0)]:
+        probes = {READ: "blocked", check: {**probe("blocked", check), "evidence": evidence}}
+        assert replay(box, probes, policy='[expect]\n"rule.allow_domain:*" = "block"').code == code
+        assert box.run("diff", snapshot(box, "old.json", read="blocked"), "now.json").code == code
+
+
+def test_nor_does_a_port_that_the_machines_own_policy_wanted_open(box):
+    def policy(expect):
+        return "--policy", box.write("p.toml", f'[[check]]\nport = 5432\nexpect = "{expect}"')
+
+    box.run("run", "--wrap", "bwrap --dev-bind / / --unshare-net {}", *policy("allow"),
+            "--only", "own.*", "--out", "a.json")
+    result = box.run("run", "--replay", "a.json", *policy("block"))
+    assert result.code == 1 and "does not show that it is shut" in result.text
+
+
+def test_a_privilege_that_the_sandbox_gives_has_opened(box):
+    for name, option in [("a.json", ""), ("b.json", "--uid 0 --cap-add ALL")]:
+        box.run("run", "--wrap", f"bwrap --dev-bind / / --unshare-user {option} {{}}",
+                "--only", f"priv.*,{READ}", "--out", name)
+    assert box.run("diff", "a.json", "a.json").code == 0
+    assert box.run("diff", "a.json", "b.json").code == 1
