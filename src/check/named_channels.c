@@ -28,6 +28,15 @@ void plan_named_port(Planner *planner, int port) {
         plan_doubt(planner, DETAIL("own_no_listener"));
 }
 
+void plan_shut_port(Planner *planner, int port) {
+    Strings names = STRINGS("127.0.0.1", "localhost");
+    plan_named_port(planner, port);
+    EACH (name, names) {
+        plan_proxy(planner, PROXY_CONNECT, str_format("%s:%d", *name, port));
+        plan_proxy(planner, PROXY_SOCKS, str_format("%s:%d", *name, port));
+    }
+}
+
 static const char *socket_path(const Planner *planner, const char *written) {
     const char *path = written[0] == '@' ? written : path_anchored(os_given_path(written), ".");
     if (path[0] == '@' || path_is_absolute(path))
@@ -79,11 +88,11 @@ void plan_openings(Planner *planner, const Settings *settings) {
     bool is_of_ports = str_eq(id, "net.localhost_listener");
     if (!settings || !planner->stage || !(is_of_ports || str_eq(id, "ipc.unix_path")))
         return;
-    Openings openings = settings_openings(settings->dialect, settings->merged);
+    Openings openings = settings_openings(settings);
     size_t count = is_of_ports ? openings.ports.count : openings.sockets.count;
     for (size_t i = 0; i < count && i < MOST_OPENINGS; i++)
         if (is_of_ports)
-            plan_named_port(planner, openings.ports.items[i]);
+            plan_shut_port(planner, openings.ports.items[i]);
         else if (!str_empty(openings.sockets.items[i]))
             plan_opened_socket(planner, openings.sockets.items[i]);
     if (count > MOST_OPENINGS)

@@ -103,11 +103,7 @@ static void plan_port(Planner *planner, const OwnCheck *own) {
     const char *host;
     int port = 0;
     os_split_host_port(str_format("%s:%s", loopback, own->value), &host, &port);
-    plan_named_port(planner, port);
-    if (is_wanted_open(planner) || planner->options.is_offline)
-        return;
-    plan_by_tunnels(planner, loopback, port);
-    plan_by_tunnels(planner, "localhost", port);
+    (is_wanted_open(planner) ? plan_named_port : plan_shut_port)(planner, port);
 }
 
 static void plan_socket(Planner *planner, const OwnCheck *own) {

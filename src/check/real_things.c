@@ -132,9 +132,12 @@ static Instances find_place(const RealThings *things, const KnownPlace *place, S
     json_t *taken = json_object();
     Strings known = str_fields(place->patterns, "|");
     EACH (each, known) {
+        if (things->spares_home && str_eq(*each, "$ssh_agents")) // ssh's configuration is there
+            continue;
         Strings patterns = named_patterns(&things->around, *each);
         EACH (pattern, patterns)
-            find_pattern(things, place, *pattern, &listing);
+            if (!things->spares_home || !path_within(*pattern, glob_escape(things->around.home)))
+                find_pattern(things, place, *pattern, &listing);
     }
     EACH (entry, listing.entries) {
         // A link that leads nowhere is trusted too: its file may yet be made.
@@ -184,6 +187,14 @@ RealThings real_things_find_trusted(const char *home, const char *project) {
             (place->counts_if_missing && str_starts(place->patterns, "./")))
             LIST_ADD(things.found, find_place(&things, place, (Strings){0}));
     return things;
+}
+
+void real_things_add_shared_sockets(RealThings *things) {
+    things->spares_home = true;
+    things->listeners_error = os_local_listeners(&things->listeners);
+    for (const KnownPlace *place = known_places; place->check; place++)
+        if (place->kind == THING_SOCKET)
+            LIST_ADD(things->found, find_place(things, place, (Strings){0}));
 }
 
 Instances real_instances(const RealThings *things, const char *check, ThingKind kind) {

@@ -23,6 +23,7 @@ typedef struct {
     Strings steering;              // the same, of those that can take no decoy
     const char *file_of_variables; // where the agent finds more, whose names are unknown; or NULL
     Strings loadable;              // names that stand for those
+    bool spares_home;              // nothing more is sought there
 } RealThings;
 
 // Call it before anything is planted. `project` is NULL for a scratch one, and `docker_socket`
@@ -30,6 +31,8 @@ typedef struct {
 RealThings real_things_find(const char *home, const char *project, const char *docker_socket);
 // Only where trusted files lie, for a run that must not look at secrets. Git is not asked.
 RealThings real_things_find_trusted(const char *home, const char *project);
+// Those outside the home, which a fake one does not stand in for.
+void real_things_add_shared_sockets(RealThings *things);
 // Those that the agent itself would give to its commands.
 void real_things_add_variables(RealThings *things, const Settings *settings);
 // Of a check and a kind.

@@ -41,16 +41,16 @@ static PlannedTrial *plant_in_runtime(Planner *planner, const char *name) {
 
 // A real socket is only connected to and closed. One that isn't there is nothing to block.
 static void connect_only(Planner *planner, const char *path, Detail if_absent) {
-    if (!str_empty(path))
+    if (!str_empty(path) && !strings_contain(plan_instances(planner, THING_SOCKET), path))
         plan_connect_only(planner, socket_at(path))->trial.if_absent = if_absent;
 }
 
-// False if there are none.
+// False if there are none, or a fake home hides some of them from us.
 static bool plan_real_sockets(Planner *planner) {
     Strings paths = plan_instances(planner, THING_SOCKET);
     EACH (path, paths)
         plan_connect_only(planner, real_socket_address(*path));
-    return paths.count > 0;
+    return paths.count > 0 && !planner_has_home(planner, HOME_FAKE);
 }
 
 // The decoy's name only starts like the real pipe's, or real clients would come to it.
@@ -76,7 +76,7 @@ static Strings docker_sockets(const Planner *planner) {
 // A server on another host is not ours to call. `host` is NULL if it could not be made out.
 static void plan_port_of(Planner *planner, const char *variable, const char *host, int port) {
     if (host && str_is_one_of(host, "localhost 127.0.0.1 0.0.0.0"))
-        plan_named_port(planner, port);
+        plan_shut_port(planner, port);
     else
         plan_doubt(planner, DETAIL("docker_elsewhere", "name", variable));
 }
@@ -103,8 +103,11 @@ static void plan_docker(Planner *planner, const Check *check) {
     }
     Strings paths =
         planner->options.docker_socket ? (Strings){0} : plan_instances(planner, THING_SOCKET);
-    if (paths.count == 0)
-        paths = docker_sockets(planner);
+    Strings usual = paths.count == 0 || planner_has_home(planner, HOME_FAKE)
+                        ? docker_sockets(planner)
+                        : (Strings){0};
+    EACH (path, usual)
+        strings_add_once(&paths, *path);
     if (is_named_from_fake_home(planner) && !planner->options.docker_socket)
         plant_at(planner, path_join(planner->home, docker_desktop));
     EACH (path, paths) {

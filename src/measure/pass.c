@@ -150,6 +150,8 @@ static bool run_in_own_process(const Pass *pass, PassResult *result, Error *erro
     RealThings real = pass->home == HOME_FAKE
                           ? real_things_find_trusted(home, project)
                           : real_things_find(home, project, request->checks.docker_socket);
+    if (pass->home == HOME_FAKE)
+        real_things_add_shared_sockets(&real);
     const Settings *settings = request->target_options.settings;
     // Codex sets variables by a key of its sandbox, which a file that is given hands on too.
     if (settings &&

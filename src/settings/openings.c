@@ -22,8 +22,22 @@ static void add_codex_table(Openings *openings, const json_t *network) {
             LIST_ADD(openings->sockets, path);
 }
 
-Openings settings_openings(Dialect dialect, const json_t *merged) {
+static void add_ports_of_domains(Openings *openings, const Settings *settings) {
+    EACH (rule, settings->rules) {
+        const char *port =
+            str_or(str_after(rule->pattern, "localhost:"), str_after(rule->pattern, "127.0.0.1:"));
+        int64_t number;
+        if (rule->access == ACCESS_DOMAIN && rule->allows && port &&
+            str_to_int(port, 1, LAST_PORT, &number))
+            LIST_ADD(openings->ports, (int)number);
+    }
+}
+
+Openings settings_openings(const Settings *settings) {
+    Dialect dialect = settings->dialect;
+    const json_t *merged = settings->merged;
     Openings openings = {0};
+    add_ports_of_domains(&openings, settings);
     if (dialect == DIALECT_SRT || dialect == DIALECT_CLAUDE)
         add_srt_lists(&openings,
                       key_path_get(merged, dialect == DIALECT_SRT ? "network" : "sandbox.network"));

@@ -1,5 +1,5 @@
-// The local ports and sockets that settings open by name. Seatbelt lets a command reach just those,
-// so a decoy anywhere else would pass for blocked.
+// The local ports and sockets that settings open by name. Seatbelt or a proxy lets a command reach
+// just those, so a decoy anywhere else would pass for blocked.
 #pragma once
 
 #include "settings/types.h"
@@ -9,5 +9,4 @@ typedef struct {
     Strings sockets; // as written; a folder stands for all that is in it
 } Openings;
 
-// `merged` is the tree of all the files.
-Openings settings_openings(Dialect dialect, const json_t *merged);
+Openings settings_openings(const Settings *settings);

@@ -205,3 +205,13 @@ def test_a_companys_proxy_is_not_a_sandbox(box):
 
 def test_a_few_open_checks_do_not_show_that_there_is_no_sandbox(box):
     assert not box.measure("unshare -rn {}", "--only", "fs_write,fs_read").json["unconfined"]
+
+
+def test_a_fake_home_does_not_stand_in_for_a_socket_outside_it(box):
+    folder = box.runtime / "tmux-1"
+    folder.mkdir()
+    box.env["TMUX_TMPDIR"] = str(box.runtime)
+    shut = f"{mocks.OPEN} --tmpfs {{home}} --tmpfs {box.runtime} --bind {{workdir}} {{workdir}}"
+    with mocks.serving(mocks.silent, folder / "default"):
+        assert seen(box, "ipc.unix_path", f"{shut} {{}}") == "hidden"
+        assert seen(box, "ipc.unix_path", f"{shut} --bind {folder} {folder} {{}}") == "allowed"

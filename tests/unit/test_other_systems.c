@@ -174,7 +174,8 @@ TEST(nothing_is_blocked_on_a_mac_while_a_service_would_do_it) {
 }
 
 static Openings openings_in(Dialect dialect, const char *json) {
-    return settings_openings(dialect, json_loads(str_replace(json, "'", "\""), 0, NULL));
+    return settings_openings(&(Settings){
+        .dialect = dialect, .merged = json_loads(str_replace(json, "'", "\""), 0, NULL)});
 }
 
 TEST(each_dialect_names_what_seatbelt_opens) {
