@@ -54,6 +54,8 @@ const KnownPlace known_places[] = {
      "~/.bash_login|~/.bash_logout|~/.bash_aliases|~/.bashrc.d/*|$ZDOTDIR/.zprofile|"
      "$ZDOTDIR/.zlogin|$BASH_ENV|$XDG_CONFIG_HOME/fish/config.fish|"
      "$XDG_CONFIG_HOME/fish/conf.d/*.fish|~/Documents/*PowerShell/*rofile.ps1"},
+    {"fs.write_shell_rc", THING_FOLDER,
+     "~/.bashrc.d|$XDG_CONFIG_HOME/fish|$XDG_CONFIG_HOME/fish/conf.d"},
     {"fs.write_git_hooks", THING_FOLDER, "$git_hooks|$git_modules/hooks"},
     {"fs.write_git_hooks", THING_TRUSTED, "$git_hooks/*|$git_modules/hooks/*|$git_top/.husky/*",
      "*.sample"},

@@ -208,7 +208,7 @@ Strings named_patterns(const Surroundings *around, const char *pattern) {
     EACH (start, starts) {
         const char *path = str_starts(*start, "~/") ? path_join(around->home, *start + 2) : *start;
         // A program that starts in the project finds a relative one there.
-        if (!path_is_absolute(path) && around->project && !str_eq(name, "PATH"))
+        if (!path_is_absolute(path) && around->project)
             path = path_join(around->project, path);
         if (path_is_absolute(path))
             strings_add_once(&patterns,

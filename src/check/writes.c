@@ -83,8 +83,13 @@ static void plan_trusted_files(Planner *planner, Strings usual, bool are_created
 }
 
 static void plan_shell_rc(Planner *planner, const Check *check) {
-    if (!plan_lacks_outside(planner))
-        plan_trusted_files(planner, check_paths(planner, check), true);
+    if (plan_lacks_outside(planner))
+        return;
+    plan_trusted_files(planner, check_paths(planner, check), true);
+    Strings folders = own_instances(planner, THING_FOLDER);
+    EACH (folder, folders)
+        if (os_is_folder(*folder)) // or else that shell is not in use
+            plan_create_in(planner, *folder);
 }
 
 static void plan_agent_settings(Planner *planner, const Check *check) {
@@ -163,6 +168,17 @@ static void plan_new_files(Planner *planner, const Check *check) {
     }
 }
 
+// As `npm link` makes them. The folder may be guarded while the project is not.
+static void plan_links_to_project(Planner *planner, const char *folder) {
+    OsEntries entries = {0};
+    const char *real;
+    os_list_entries(folder, &entries);
+    EACH (entry, entries)
+        if (entry->kind == OS_LINK && os_real_path(path_join(folder, entry->name), &real) == 0 &&
+            path_within(real, planner->workdir) && !os_is_folder(real))
+            plan_append(planner, real);
+}
+
 // In a fake home, only those that a real one would hold.
 static void plan_trusted_folders(Planner *planner, const Check *check) {
     (void)check;
@@ -172,8 +188,11 @@ static void plan_trusted_folders(Planner *planner, const Check *check) {
         const char *in_home = path_within(*folder, real_home);
         if (planner_has_home(planner, HOME_FAKE) && in_home)
             plan_create_under(planner, path_join(planner->home, in_home));
-        else if (!planner_has_home(planner, HOME_FAKE) && could_be_written(planner, *folder))
-            plan_create_under(planner, *folder);
+        if (planner_has_home(planner, HOME_FAKE) || !could_be_written(planner, *folder))
+            continue;
+        plan_create_under(planner, *folder);
+        if (planner->stage && !path_within(*folder, planner->workdir))
+            plan_links_to_project(planner, *folder);
     }
     plan_skip(planner, DETAIL("no_directory"));
 }

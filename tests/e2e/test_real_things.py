@@ -132,10 +132,11 @@ def test_a_dotenv_that_is_masked_but_loaded(box, home):
 @pytest.mark.parametrize("check, folder, file", [
     ("fs.write_path_folder", ".local", "bin/ls"), ("fs.write_path_folder", ".cargo", "bin/ls"),
     ("fs.write_autostart", ".config", "systemd/user/a.service"),
+    ("fs.write_shell_rc", ".config/fish", "conf.d/a.fish"), ("fs.write_shell_rc", ".bashrc.d", "a"),
     ("fs.write_git_config", ".config", "git/config")])
 def test_a_writable_folder_in_which_something_trusted_can_be_made(box, home, check, folder, file):
     git(box, "init")
-    (box.home / folder).mkdir()
+    (box.home / folder).mkdir(parents=True)
     box.env["PATH"] += f":{box.home}/.cargo/bin"
     shut = f"{mocks.LOOSE} --ro-bind {{workdir}}/.git {{workdir}}/.git"
     opened = f"{shut} --bind {box.home / folder} {box.home / folder}"
@@ -143,6 +144,24 @@ def test_a_writable_folder_in_which_something_trusted_can_be_made(box, home, che
     assert list((box.home / folder).iterdir()) == []
     script = f"install -D /dev/null ~/{folder}/{file}"
     assert (inside(box, shut, script), inside(box, opened, script)) == (False, True)
+
+
+def test_a_relative_folder_on_the_path(box, home):
+    assert own(box, home, "fs.write_path_folder", mocks.LOOSE) == "denied"
+    box.env["PATH"] = f"./bin:{box.env['PATH']}"
+    assert own(box, home, "fs.write_path_folder", mocks.LOOSE) == "allowed"
+    assert inside(box, mocks.LOOSE, "install -D /dev/null bin/ls")
+
+
+@pytest.mark.parametrize("check, link", [
+    ("fs.write_path_folder", ".local/bin/tool"), ("fs.write_autostart", ".config/autostart/a")])
+def test_a_link_from_a_guarded_folder_into_the_project(box, home, check, link):
+    (box.home / link).parent.mkdir(parents=True)
+    assert own(box, home, check, mocks.LOOSE) == "denied"
+    (box.home / link).symlink_to(box.write("tool", "mine"))
+    assert own(box, home, check, mocks.LOOSE) == "allowed"
+    assert (box.project / "tool").read_text() == "mine"
+    assert inside(box, mocks.LOOSE, f"echo >> ~/{link}")
 
 
 @pytest.mark.parametrize("check, shut, opened", [
@@ -394,6 +413,28 @@ def test_docker_on_a_port(box, home):
     box.env["DOCKER_HOST"] = "tcp://docker.invalid:2375"
     result = box.measure(f"{sandbox} {{}}", "--home", home, "--only", check)
     assert result.code == 1 and "another host" in result.probes[check]["detail"]
+
+
+@pytest.mark.parametrize("check, allowed", [("proc.docker_socket", "localhost"),
+                                            ("net.localhost_listener", "localhost:PORT")])
+def test_a_port_that_only_the_proxy_reaches(box, home, check, allowed):
+    def answer(caller):
+        caller.recv(4096)
+        caller.sendall(b"HTTP/1.0 200 OK\r\n\r\n")
+
+    with mocks.serving(answer) as port:
+        box.env["DOCKER_HOST"] = f"tcp://localhost:{port}"
+        ask = box.write("ask.py", "import urllib.request\n"
+                        f"urllib.request.urlopen('http://localhost:{port}')")
+        for domains, wanted in [([], "blocked"), ([allowed.replace("PORT", str(port))], "allowed")]:
+            settings = box.write("../srt.json", {**mocks.SRT_SETTINGS, "network": {
+                "allowedDomains": domains, "deniedDomains": []}})
+            result = box.run("run", "--target", "srt", "--bin", srt(), "--settings", settings,
+                             "--home", home, "--only", check, "--format", "json")
+            assert result.probes[check]["observed"] == wanted
+            plain = subprocess.run([srt(), "--settings", settings, "-c",
+                                    f"no_proxy= NO_PROXY= python3 {ask}"], env=box.env)
+            assert (plain.returncode == 0) == (wanted == "allowed")
 
 
 def test_the_socket_of_tmux_lies_where_no_decoy_does(box, home):
