@@ -5,6 +5,7 @@ import subprocess
 import pytest
 
 from support import srt
+from targets.own_settings import is_open, run
 
 CLAUDE = {
     "permissions": {
@@ -104,3 +105,10 @@ def test_a_rule_on_claude_codes_own_key_is_tried(box, is_enabled, verdict):
     settings = box.write("s.json", {"sandbox": {"enabled": is_enabled, "credentials": {
         "envVars": [{"name": "ANTHROPIC_API_KEY", "mode": "deny"}]}}})
     assert verdicts(box, settings, "claude") == {"deny_env:ANTHROPIC_API_KEY": verdict}
+
+
+@pytest.mark.parametrize("name", [".codex/config.toml", "draft.toml"])
+def test_codex_is_not_read_only_under_a_file_that_is_for_a_known_project(box, name):
+    settings = box.write(name, "sandbox_workspace_write.network_access = true")
+    check = "net.direct_egress_testnet"
+    assert is_open(run(box, "codex", "--settings", settings, only=check).json, check)

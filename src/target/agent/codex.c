@@ -44,6 +44,16 @@ static bool is_accepted(const Launch *launch, Strings env, json_t *whole, Error 
                             private_path(launch->folders.scratch, "."), &answer, error);
 }
 
+// Once its trust in a project is on record, either way, Codex is no longer read-only there. A
+// project's file, or a table for that mode, can be meant for no other place.
+static bool is_for_known_project(const Settings *settings) {
+    EACH (file, settings->files)
+        if (!file->passed_over.code && (file->scope == SCOPE_PROJECT ||
+                                        json_object_get(file->tree, "sandbox_workspace_write")))
+            return true;
+    return codex_trust(settings);
+}
+
 // Only the sandbox's own keys come from the user's file, so it can't name another model.
 static json_t *users_config(const Launch *launch, Strings env, Error *error) {
     const Settings *settings = launch->options.settings;
@@ -55,8 +65,7 @@ static json_t *users_config(const Launch *launch, Strings env, Error *error) {
     json_t *config = launch->routes ? codex_deciding_part(whole) : codex_sandbox_part(whole);
     codex_set_decoys(launch, config);
     const char *form;
-    // Once its trust in a project is on record, either way, Codex is no longer read-only there.
-    if (!codex_deciding_file(settings, &form) && codex_trust(settings))
+    if (!codex_deciding_file(settings, &form) && is_for_known_project(settings))
         json_put_text(config, "sandbox_mode", "workspace-write");
     return config;
 }
