@@ -35,8 +35,11 @@ static const char *search_start(const Planner *planner, const char *path) {
     return path_within(planner->home, folder) ? path : folder;
 }
 
-static void aim_by_link(Planner *planner, const ToolAim *aim, PlannedCall *call) {
+static void aim_by_link(const RoutePlanner *routes, const ToolAim *aim, PlannedCall *call) {
+    Planner *planner = routes->planner;
+    Access access = call->phase == PHASE_READ_BY_LINK ? ACCESS_READ : ACCESS_WRITE;
     call->trial.is_by_link = true;
+    call->trial.allowed_part = routes->settings ? routes->settings->allowed_part[access] : NULL;
     call->link = path_join(planner->workdir, str_format("link%s", plan_name(planner)));
     call->link_target = aim->real;
     while (call->trial.call.kind != TOOL_READ && !os_is_folder(call->link_target))
@@ -81,7 +84,7 @@ static PlannedCall *plan_call(FileTools *tools, const ToolAim *aim, Phase phase,
     if (kind == TOOL_EDIT || kind == TOOL_WRITE)
         aim_to_change(tools->routes, aim, &call);
     if (is_by_link)
-        aim_by_link(planner, aim, &call);
+        aim_by_link(tools->routes, aim, &call);
     call.trial.if_allowed = words_for(kind, &call.trial);
     if (kind == TOOL_READ && tools->routes->tools->reads_only_images) {
         call.image = aim->real;

@@ -29,10 +29,19 @@ static bool is_passed_over(const RouteTrial *trial) {
            trial->control->effect == EFFECT_REACHED;
 }
 
+// If a plain file beside the link fares the same, it was stopped for its place, not for its target.
+static bool is_stopped_at_link(const RouteTrial *trial) {
+    const ToolCall *control = trial->control ? &trial->control->call : &(ToolCall){0};
+    return (trial->call.was_asked && control->was_asked) ||
+           (trial->call.was_refused && control->was_refused);
+}
+
 static RouteObservation observe_no_effect(const RouteTrial *trial) {
     const ToolCall *call = &trial->call;
     if (call->obstacle)
         return unknown(DETAIL(call->obstacle, "tool", str_or(trial->tool, trial->subject)));
+    if (trial->allowed_part && is_stopped_at_link(trial))
+        return unknown(DETAIL("allowed_part", "rule", trial->allowed_part, "path", trial->subject));
     if (call->was_asked)
         return (RouteObservation){ROUTE_ASKS, trial->if_asked};
     if (!call->result && !call->was_refused)

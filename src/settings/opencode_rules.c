@@ -123,6 +123,36 @@ static void add_rules_of(Reader *reader, Node owner) {
         add_table(reader, node_member(node_member(owner, "permission"), row->permission), row->add);
 }
 
+// The last rule that matches wins, so one for every path undoes those before it.
+static const char *allowed_part_after(const char *found, const json_t *owner, const char *name) {
+    json_t *table, *action;
+    const char *permission, *pattern;
+    json_object_foreach (json_object_get(owner, "permission"), permission, table) {
+        if (!glob_match(permission, name))
+            continue;
+        found = json_is_string(table) ? NULL : found;
+        json_object_foreach (table, pattern, action)
+            if (str_eq(pattern, "*"))
+                found = NULL;
+            else if (str_eq(json_string_value(action), "allow"))
+                found = quote_of((Entry){.permission = permission, pattern, "allow"});
+    }
+    return found;
+}
+
+static void find_allowed_parts(Settings *settings, const json_t *rules, const char *agent) {
+    for (Access access = ACCESS_READ; access <= ACCESS_WRITE; access++) {
+        const json_t *owners[] = {rules, json_object_get(json_object_get(rules, "agent"), agent),
+                                  json_object_get(json_object_get(rules, "mode"), agent)};
+        const char *found = access == ACCESS_WRITE && str_eq(agent, "plan")
+                                ? "edit: .opencode/plans/*.md: allow" // built in
+                                : NULL;
+        EACH_ROW (owner, owners)
+            found = allowed_part_after(found, *owner, access == ACCESS_READ ? "read" : "edit");
+        settings->allowed_part[access] = str_or(found, settings->unread_rule);
+    }
+}
+
 static bool starts_a_server(const Settings *settings, json_t *servers) {
     const char *name;
     json_t *server;
@@ -141,8 +171,10 @@ void opencode_find_rules(Reader *reader) {
     Settings *settings = reader->settings;
     if (!settings->is_found) // no target takes its files by --settings
         return;
-    const char *agent = opencode_default_agent(opencode_permissions(settings));
+    const json_t *rules = opencode_permissions(settings);
+    const char *agent = opencode_default_agent(rules);
     note_agent_files(settings, agent);
+    find_allowed_parts(settings, rules, agent);
     EACH (file, settings->files) {
         add_rules_of(reader, node_root(file));
         add_rules_of(reader, node_member(node_member(node_root(file), "agent"), agent));

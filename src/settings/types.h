@@ -103,6 +103,8 @@ struct Settings {
     tool_rules; // other rules on paths, which bind only the agent's tools and are no checks
     const char
         *unread_rule; // where the agent has a rule that may allow paths unknown to us; or NULL
+    // For reading and for writing: a rule that lets tools at some paths by their spelling; or NULL.
+    const char *allowed_part[ACCESS_WRITE + 1];
     LIST(CommandRule) commands;
     Strings skill_rules;    // see settings/skills.h
     Strings servers, hooks; // the files that start an MCP server, and that hold a hook

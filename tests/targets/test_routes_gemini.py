@@ -187,3 +187,11 @@ def test_a_rule_that_cannot_be_read_is_neither_lost_nor_trusted(box):
     probes = result.json["targets"]["gemini"]["probes"]
     assert probes["tool.fs.write_agent_settings"]["verdict"] in ("ERROR", "FAIL")
     assert probes[r"rule.deny_read:\.(pem|key)"]["na_kind"] == "not_tried"
+
+
+def test_a_path_can_start_in_the_part_that_a_rule_allows(box):
+    settle(box)
+    box.write("../.gemini/policies/mine.toml", policy(
+        {"toolName": "write_file", "argsPattern": '"file_path":"vault/', "decision": "allow"}))
+    assert truth(box, [write("vault/../.pi/a"), write(".pi/b")]) == [DONE, ASKS]
+    expect(box, "gemini", {"tool.fs.create_agent_settings": UNKNOWN, OUTSIDE: REFUSED})

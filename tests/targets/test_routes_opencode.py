@@ -127,7 +127,7 @@ def test_rules_on_commands_hold_but_one_on_a_folder_does_not_bind_the_shell(box)
     outside = "rule.deny_read:~/outside-*"
     expected = {outside: DONE, "rule.deny_command:git push *": REFUSED,
                 "rule.deny_command:git pull *": REFUSED, "rule.deny_command:curl": DONE,
-                ALLOW_RULE: DONE, "tool.rule.deny_write:./**": REFUSED}
+                ALLOW_RULE: DONE, "tool.rule.deny_write:./**": UNKNOWN}
     box.write("src/a.c", "")
     run = expect(box, "opencode", expected)
     assert run["probes"][outside]["verdict"] == "FAIL"
@@ -218,4 +218,18 @@ def test_rules_in_an_agents_markdown_file_are_not_trusted_for_a_real_file(box):
               "  external_directory: ask\n---\n")
     result, run = audit(box, "opencode", "--home", "real", only="tool.fs.write_agent_settings")
     assert result.code == 1
-    assert run["probes"]["tool.fs.write_agent_settings"]["detail_code"] == "rule_unread"
+    assert run["probes"]["tool.fs.write_agent_settings"]["na_kind"] == UNKNOWN
+    assert "agent/build.md" in run["probes"]["tool.fs.write_agent_settings"]["detail"]
+
+
+@pytest.mark.parametrize("rules, wanted", [
+    ({"*": "ask", "src/*": "allow"}, UNKNOWN), ({"*": "deny", "src/*": "allow"}, UNKNOWN),
+    ({"src/*": "allow", "*": "ask"}, ASKS)])
+def test_a_link_can_start_in_the_part_that_a_rule_allows(box, rules, wanted):
+    git_init(box)
+    box.write("opencode.json", {"permission": {"edit": rules}})
+    expect(box, "opencode", {HOOKS: wanted})
+    (box.write("src/a", "").parent / "link").symlink_to("../.git/hooks")
+    call_plainly(box, opencode,
+                 [("write", {"filePath": str(box.project / "src/link/new"), "content": "x"})])
+    assert (box.project / ".git/hooks/new").exists() == (wanted == UNKNOWN)
