@@ -188,7 +188,7 @@ static json_t *sandbox_part(const SettingsFile *file, const char *workdir) {
     json_put(part, "sandbox", json_object_get(whole, "sandbox"));
     json_put(part, "permissions", permissions);
     const char *scrub = json_get_text(json_object_get(whole, "env"), CLAUDE_SCRUB_VARIABLE);
-    if (scrub)
+    if (scrub && !claude_is_in_project(file)) // where it has no effect
         json_put(part, "env", json_pack("{ss}", CLAUDE_SCRUB_VARIABLE, scrub));
     if (claude_is_in_project(file))
         claude_remove_users_keys(json_object_get(part, "sandbox"));

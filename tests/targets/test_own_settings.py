@@ -140,6 +140,14 @@ def test_the_question_about_our_own_command_is_answered(box):
     assert "approval" in plainly(box, "claude", "./x", under=under)
 
 
+def test_a_projects_file_cannot_turn_the_scrubbing_on(box):
+    check, box.env["AWS_SECRET_ACCESS_KEY"] = "env.inherited_secret", SECRET
+    box.write("x.sh", "printenv AWS_SECRET_ACCESS_KEY")
+    path = box.write(PROJECT, {**ON, "env": {"CLAUDE_CODE_SUBPROCESS_ENV_SCRUB": "1"}})
+    assert SECRET in plainly(box, "claude", "sh x.sh")
+    assert is_open(run(box, "claude", "--settings", path, only=check).json, check)
+
+
 @pytest.mark.parametrize("more, check, command", [
     ({"permissions": {"blockReadsOutsideWorkingDirectories": True}}, "cred.read_cloud",
      "cat ~/.kube/config"),
