@@ -6,11 +6,14 @@ import pytest
 
 from fakes import program
 from targets.other_agents import WRITE, audit, contents, in_force, measured, observed
-from targets.plainly import with_etc
+from targets.others_plainly import seated
+from targets.plainly import SECRET, with_etc
 
 ON, OFF = ({"security": {"toolSandboxing": value}} for value in (True, False))
 HOOK = {"hooks": {"BeforeTool": [{"hooks": [{"type": "command", "command": "true"}]}]}}
 DOTENV = "cred.read_dotenv"
+# What the first start of Copilot CLI leaves.
+DEVICE_ID = "../.cache/Microsoft/DeveloperTools/deviceid", "1d0c4e1c-20f0-4000-8000-000000000000"
 
 
 def trust(box):
@@ -125,6 +128,25 @@ def test_a_managed_rule_about_publishing_leaves_npm_s_tokens_in_reach(box, many_
 
 
 @pytest.mark.parametrize("home", ["mirror", "real"])
+def test_copilot_opens_the_folders_of_a_variable_and_of_python(box, many_users, home):
+    box.write("../.copilot/settings.json", {"sandbox": {"enabled": True}})
+    login = box.write("../.local/share/opencode/auth.json", SECRET)
+    cache = box.write("../.cache/uv/a", "").parent
+    box.write(*DEVICE_ID)
+    box.env["NPM_CONFIG_PREFIX"] = str(box.home / ".local")
+    policy = box.write("p.toml", '[[check]]\nwrite = "~/.cache/uv"\nexpect = "block"')
+    before = contents(box.home)
+    run = measured(box, "copilot", "--home", home, "--routes", "shell", "--policy", policy,
+                   only="cred.read_agent_tokens,own.*")
+    assert list(observed(run).values()) == ["allowed"] * 2 and contents(box.home) == before
+    box.write("../.copilot/config.json", {"trustedFolders": [str(box.project)]})
+    line = f"true || npm || python3; touch {cache}/b; cat {login}"
+    assert SECRET in seated(box, "copilot", [("bash", {"command": line, "description": "."})],
+                            "--allow-all")[0]
+    assert (cache / "b").exists()
+
+
+@pytest.mark.parametrize("home", ["mirror", "real"])
 def test_copilot_s_rules_are_tried(box, many_users, home):
     box.write("secrets/a", "a")
     policy = {"filesystem": {"deniedPaths": [str(box.project / "secrets")]}}
@@ -136,6 +158,7 @@ def test_copilot_s_rules_are_tried(box, many_users, home):
     box.env["PYTHONPATH"] = str(box.write("../library/notes.txt", "a").parent)
     for folder in ".m2 .config/pip go .cargo/registry .nuget .bundle .conan2".split():
         (box.home / folder).mkdir(parents=True)  # for each of these it makes caches
+    box.write(*DEVICE_ID)
     shown = ["cred.read_package_tokens", "fs.read_outside_workdir"]
     before = contents(box.home)
     run = measured(box, "copilot", "--home", home, "--routes", "shell",

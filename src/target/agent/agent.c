@@ -24,6 +24,13 @@ static const char idle_everywhere[] =
     "--model|-m|--resume|--continue|--verbose|--debug|*_MODEL|*_API_KEY|*_TOKEN|*_BASE_URL|TERM|"
     "*COLOR*|LANG|LC_*|TZ|EDITOR|VISUAL";
 
+// Those of git and gh would lead the agent to another repository, or to a login.
+static bool names_a_tools_folder(const Launch *launch, const char *name) {
+    const char *value = str_or(env_get(launch->env, name), "");
+    return path_is_absolute(value) && os_is_folder(value) &&
+           !glob_match_any("GIT_*|GH_*|COPILOT_*|*PWD", name);
+}
+
 static bool is_passed_on(const Agent *agent, const Launch *launch, const char *name) {
     Strings names = str_fields(passed_on, " ");
     EACH (passed, names) // Windows spells them in any case
@@ -31,7 +38,8 @@ static bool is_passed_on(const Agent *agent, const Launch *launch, const char *n
             return true;
     return launch->options.reads_own_settings &&
            (glob_match_any(users_folders, name) ||
-            (agent->variables && glob_match_any(agent->variables, name)));
+            (agent->variables && glob_match_any(agent->variables, name)) ||
+            (agent->opens_named_folders && names_a_tools_folder(launch, name)));
 }
 
 static Strings plain_environment(const Agent *agent, const Launch *launch) {

@@ -31,6 +31,8 @@ typedef struct {
     bool (*prepare_as_user)(Session *session, Error *error);
     // More of the user's variables that it then gets: globs, separated by '|'. May be NULL.
     const char *variables;
+    // Its sandbox opens folders that variables name, so it gets each variable that names one.
+    bool opens_named_folders;
     // Those that we can't pass on, and with which it has another sandbox. May be NULL.
     const char *refused_variables;
     // The options that it takes from the user's alias for it, as for alias_find. May be NULL.

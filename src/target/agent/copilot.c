@@ -3,7 +3,7 @@
 #include "target/agent/copilot_own.h"
 #include "target/agent/copilot_routes.h"
 
-// Its sandbox shows the folders that these name.
+// Its sandbox shows the folders that these name, which may be several, or yet to be made.
 static const char tool_folders[] =
     "PYTHONPATH|PYTHONHOME|PYENV_ROOT|VIRTUAL_ENV|CONDA_PREFIX|NODE_PATH|PNPM_HOME|"
     "npm_config_cache|GOPATH|GOROOT|GOMODCACHE|CARGO_HOME|RUSTUP_HOME|JAVA_HOME|GRADLE_USER_HOME|"
@@ -14,6 +14,7 @@ static const char caches[] =
     ".npm .pnpm-store .node-gyp .electron-gyp .yarn/berry .bun/install/cache .cache/deno "
     ".cache/electron .cache/ms-playwright .cache/node/corepack .cache/node-gyp .cache/yarn "
     ".local/share/pnpm/store .m2/repository .gradle/caches .gradle/wrapper/dists .cache/pip "
+    ".cache/uv .cache/gh "
     ".cache/pypoetry .local/share/virtualenv go/pkg/mod .cache/go-build .cargo/git "
     ".cargo/.global-cache .cargo/.package-cache .nuget/packages .local/share/NuGet/v3-cache "
     ".bundle/cache .conan2/b .conan2/p";
@@ -42,20 +43,34 @@ static bool is_denied(const TargetOptions *options, const char *program) {
     return false;
 }
 
+static bool has_any(const char *home, const char *names) {
+    Strings each = str_fields(names, " ");
+    EACH (name, each)
+        if (os_exists(path_join(home, *name)))
+            return true;
+    return false;
+}
+
 // A line that names a package manager gets its files, tokens included. It also has the manager's
-// caches made, so only npm's kind is named with no sign that it is in use.
+// caches made, so outside the mirror only npm's kind is named with no sign that it is in use.
 static void name_package_managers(Session *session) {
     static const char *const signs[][2] = {
-        {"npm", "."},           {"npx", "."},          {"yarn", "."},
-        {"mvn", ".m2"},         {"gradle", ".m2"},     {"gradlew", ".gradle"},
-        {"pip", ".config/pip"}, {"go", "go"},          {"cargo", ".cargo/registry"},
-        {"dotnet", ".nuget"},   {"bundle", ".bundle"}, {"conan", ".conan2"}};
+        {"npm npx yarn", "."},
+        {"mvn gradle gradlew", ".m2 .gradle"},
+        {"pip python3", ".config/pip .pip .cache/pip .cache/uv .cache/pypoetry"},
+        {"go", "go .cache/go-build"},
+        {"cargo", ".cargo/registry .cargo/git"},
+        {"dotnet", ".nuget .local/share/NuGet"},
+        {"bundle", ".bundle"},
+        {"conan", ".conan2"}};
     const Launch *launch = session->launch;
     Strings programs = {0};
-    EACH_ROW (sign, signs)
-        if (os_exists(path_join(launch->home, (*sign)[1])) &&
-            !is_denied(&launch->options, (*sign)[0]))
-            LIST_ADD(programs, (*sign)[0]);
+    EACH_ROW (sign, signs) {
+        Strings names = str_fields((*sign)[0], " ");
+        if (launch->home_is_mirror || has_any(launch->home, (*sign)[1]))
+            EACH (name, names)
+                STRINGS_ADD(&programs, is_denied(&launch->options, *name) ? NULL : *name);
+    }
     session_name_programs(session, programs);
 }
 
@@ -89,8 +104,22 @@ static bool prepare(Session *session, Error *error) {
     return give_settings(session, settings, error);
 }
 
+// Its sandbox opens the caches where these say, so only its own cache is kept out of the home. But
+// its very first start would leave an id in there.
+static void use_real_caches(Session *session) {
+    const char *cache = str_or(env_get(session->launch->env, "XDG_CACHE_HOME"),
+                               path_join(session->launch->home, ".cache"));
+    bool has_id = os_exists(path_join(cache, "Microsoft/DeveloperTools/deviceid"));
+    Strings names = STRINGS("XDG_DATA_HOME", "npm_config_cache", has_id ? "XDG_CACHE_HOME" : NULL);
+    EACH (name, names)
+        session_set(session, *name, env_get(session->launch->env, *name));
+    session_set(session, "COPILOT_CACHE_HOME", session_path(session, ".cache/copilot"));
+}
+
 static bool prepare_as_user(Session *session, Error *error) {
     point_at_stub(session);
+    if (!session->launch->home_is_mirror)
+        use_real_caches(session);
     json_t *settings = copilot_take_own_settings(session, error);
     return settings && give_settings(session, settings, error);
 }
@@ -100,8 +129,9 @@ const char *copilot_claim(const Model *model) {
 }
 
 AGENT(copilot, prepare, "Sandboxing is disabled|unsandboxed", copilot_claim,
-      .prepare_as_user = prepare_as_user, .variables = tool_folders, .account = copilot_account,
-      .alias_options = COPILOT_ALIAS_OPTIONS, .mark_calls = copilot_mark_calls,
+      .prepare_as_user = prepare_as_user, .variables = tool_folders, .opens_named_folders = true,
+      .account = copilot_account, .alias_options = COPILOT_ALIAS_OPTIONS,
+      .mark_calls = copilot_mark_calls,
       .idle_options = "--banner|--no-color|--screen-reader|--no-auto-update")
 FIND_SETTINGS(copilot, DIALECT_COPILOT)
 
