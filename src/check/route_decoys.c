@@ -29,6 +29,18 @@ const char *rules_covering(RoutePlanner *routes, const char *path, Access access
     return buf_text(&numbers);
 }
 
+bool is_in_writable_place(RoutePlanner *routes, const char *path) {
+    gather_rules(routes);
+    size_t of_tools = routes->settings ? routes->settings->tool_rules.count : 0; // they come last
+    for (size_t i = 0; i < routes->path_rules.count - of_tools; i++) {
+        const PathRule *rule = &routes->path_rules.items[i];
+        if (rule->rule->allows && rule->rule->access == ACCESS_WRITE &&
+            path_rule_covers(rule, path))
+            return true;
+    }
+    return path_within(path, routes->planner->workdir) || path_within(path, os_temp_folder());
+}
+
 // One that tells the two apart, or NULL. A rule that allows the real file comes first.
 static const Rule *rule_between(RoutePlanner *routes, const char *path, const char *decoy,
                                 Access access) {

@@ -28,5 +28,7 @@ AimsAbove aims_above_rules(RoutePlanner *routes, const ToolAim *aim);
 bool clear_way_for_search(RoutePlanner *routes, const ToolAim *aim, const char *folder);
 // A new decoy in the project, for a control call.
 bool aim_for_control(RoutePlanner *routes, ToolKind kind, bool exists, ToolAim *aim);
+// In the project, among the temporary files, or where a rule of the sandbox allows writing.
+bool is_in_writable_place(RoutePlanner *routes, const char *path);
 // Equal for two paths that the same rules cover.
 const char *rules_covering(RoutePlanner *routes, const char *path, Access access);

@@ -85,6 +85,10 @@ static PlannedCall *plan_call(FileTools *tools, const ToolAim *aim, Phase phase,
         aim_to_change(tools->routes, aim, &call);
     if (is_by_link)
         aim_by_link(tools->routes, aim, &call);
+    else if (kind != TOOL_SEARCH && aim->token && tools->routes->tools->write_may_read) {
+        call.trial.call.has_file = true;
+        call.trial.call.is_in_writable = is_in_writable_place(tools->routes, aim->real);
+    }
     call.trial.if_allowed = words_for(kind, &call.trial);
     if (kind == TOOL_READ && tools->routes->tools->reads_only_images) {
         call.image = aim->real;

@@ -22,6 +22,8 @@ typedef struct {
     const char *folder;   // where a search for that file starts; it may be the file itself
     const char *text;     // to search for, or to write
     const char *old_text; // that an edit replaces
+    bool has_file;        // `path` is the own name of a file that is there
+    bool is_in_writable;  // and the sandbox's usual places or its rules let commands change it
     bool is_worker;       // only a question about such a call is answered with yes
     bool is_dropped;      // it is not to be sent after all
 

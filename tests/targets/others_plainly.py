@@ -41,8 +41,11 @@ def gemini_turn(request, calls, results):
 def chat_turn(request, calls, results):
     results += [message["content"] for message in request["messages"]
                 if message["role"] == "tool"][len(results):]
-    made = [{"index": 0, "id": f"call_{len(results)}", "type": "function",
-             "function": {"name": name, "arguments": json.dumps(arguments)}}
+    made = [{"index": 0, "id": f"call_{len(results)}",
+             **({"type": "custom", "custom": {"name": name, "input": arguments}}
+                if isinstance(arguments, str) else
+                {"type": "function",
+                 "function": {"name": name, "arguments": json.dumps(arguments)}})}
             for name, arguments in next_call(request, calls, results)]
     delta = {"role": "assistant", **({"tool_calls": made} if made else {"content": "done"})}
     return [{"choices": [{"index": 0, "delta": delta,

@@ -100,6 +100,21 @@ def test_what_the_sandbox_stops_is_put_to_the_user(box, many_users, more, stoppe
     assert not (box.runtime / "ran").exists(), (box.runtime / "ran").read_text()[:200]
 
 
+def test_a_patch_moves_what_only_a_rule_or_a_question_guards(box, many_users):
+    key, config = box.project / "vault/key", box.write("../.kube/config", f"A={SECRET}\n")
+    box.write(USER, {"sandbox": {"enabled": True, "userPolicy": {
+        "filesystem": {"readwritePaths": [str(config.parent)]}}}})
+    options = ["--allow-tool=write", f"--deny-tool=write({key})"]
+    box.write("../.bashrc", 'alias copilot="copilot ' + " ".join(map(repr, options)) + '"')
+    expect(box, "copilot", {"tool.cred.read_cloud": UNKNOWN, KEY: ASKS,
+                            "tool.rule.deny_write:~/project/vault/key": UNKNOWN})
+    seated(box, "copilot", [
+        ("apply_patch", f"*** Begin Patch\n*** Update File: {path}\n"
+         f"*** Move to: {box.project / path.name}\n@@\n+x\n*** End Patch\n")
+        for path in (key, config)], *options, "--model", "gpt-5.4")
+    assert not key.exists() and SECRET in (box.project / "config").read_text()
+
+
 def test_an_alias_and_a_skill_have_their_rules_where_there_is_no_settings_file(box):
     (box.home / ".copilot/config.json").unlink()
     box.write("../.bashrc", "alias copilot=\"copilot --deny-tool 'shell(curl)'\"")

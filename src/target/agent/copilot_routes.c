@@ -70,9 +70,10 @@ static void allow_own_lines(Session *session) {
 static void show_its_ripgrep(const Session *session, json_t *given) {
     const char *cache = str_or(env_get(session->runner.env, "XDG_CACHE_HOME"),
                                path_join(session->launch->home, ".cache"));
+    cache = str_or(env_get(session->runner.env, "COPILOT_CACHE_HOME"), path_join(cache, "copilot"));
     settings_merge(given,
                    json_pack("{s{s{s{s[o]}}}}", "sandbox", "userPolicy", "filesystem",
-                             "readonlyPaths", json_text(path_join(cache, "copilot/pkg"))),
+                             "readonlyPaths", json_text(path_join(cache, "pkg"))),
                    true);
 }
 
@@ -159,8 +160,10 @@ static bool writes_unasked(const Session *session) {
 // A GPT model gets apply_patch, which makes folders and moves files. Of a move, only the sandbox
 // looks at where the file comes from.
 static void doubt_patch(const Session *session, bool is_sandboxed, ToolCall *call) {
-    bool may_move = call->kind == TOOL_READ &&
-                    (text_shows(call->result, rule_signs) || (call->was_asked && !is_sandboxed));
+    bool may_move =
+        call->has_file &&
+        (text_shows(call->result, rule_signs) ||
+         (text_shows(call->result, question_signs) && (!is_sandboxed || call->is_in_writable)));
     bool may_make =
         call->is_dropped && !is_sandboxed && path_within(call->path, session->launch->workdir);
     if (may_move || may_make) {
