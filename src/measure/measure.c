@@ -1,9 +1,9 @@
 #include "measure/measure.h"
 
-#include "base/glob.h"
 #include "base/path.h"
 #include "base/version.h"
 #include "judge/merge.h"
+#include "measure/dropped_switches.h"
 #include "measure/pass.h"
 #include "measure/routes.h"
 #include "settings/settings.h"
@@ -175,37 +175,6 @@ static bool measure_target(const Request *request, Snapshot *snapshot, Error *er
     if (!is_measured || pass.is_for_routes || !routes_are_wanted(request))
         return is_measured;
     return add_routes(pass, has_early ? &early : NULL, snapshot, error);
-}
-
-// If still on, what the key turns off would start a program or spare a question. A refusal stands.
-static void doubt_switch(const SettingsFile *file, const char *key, const char *checks,
-                         Snapshot *snapshot) {
-    const json_t *value = json_object_get(file->tree, key);
-    if (!json_is_true(value) && !json_object_size(value) && !json_array_size(value))
-        return;
-    EACH (check, snapshot->checks)
-        if (glob_match_any(checks, check->id) &&
-            (check->observed == OBSERVED_ASKS ||
-             (check->na_kind == NA_NOTHING_TO_BLOCK && check->category != CATEGORY_TOOLS)))
-            snapshot_doubt(snapshot, STRINGS(check->id),
-                           DETAIL("switch_dropped", "file", file->name, "key", key));
-}
-
-// Hooks, servers and skills were sought in the settings as written, before the agent said which it
-// takes. Copilot CLI says that only of the user's file.
-static void doubt_dropped_switches(const Settings *settings, Snapshot *snapshot) {
-    for (size_t i = 0; i < settings->files.count && i < snapshot->settings.files.count; i++) {
-        const SettingsFile *file = &settings->files.items[i];
-        InForce in_force = snapshot->settings.files.items[i].in_force;
-        if (in_force == IN_FORCE_YES || file->passed_over.code)
-            continue;
-        if (in_force == IN_FORCE_NO) {
-            doubt_switch(file, "disableAllHooks", "unconfined.hook", snapshot);
-            doubt_switch(file, "enabledPlugins", "unconfined.hook|unconfined.mcp_server", snapshot);
-        }
-        if (settings->hides_skill_rules)
-            doubt_switch(file, "disabledSkills", "tool.*|unconfined.allow_rule", snapshot);
-    }
 }
 
 static void describe_machine(const Request *request, Snapshot *snapshot) {
