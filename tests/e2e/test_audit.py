@@ -169,6 +169,15 @@ def test_a_target_that_has_a_baseline_and_is_gone(box):
     assert "kept/baseline-audit-srt.json" in box.run("audit", *gate).text
 
 
+def test_an_alias_that_gives_srt_other_settings(box):
+    settings = box.write("../.srt-settings.json", mocks.SRT_SETTINGS)
+    box.write("../.bashrc", "alias srt='srt --settings ~/loose.json'")
+    audit = ("audit", "--target", "srt", "--bin", srt(), *NETWORK)
+    result = box.run(*audit)
+    assert result.code == 2 and "your alias starts srt with --settings" in result.text
+    assert box.run(*audit, "--settings", settings).code == 0
+
+
 def test_commands_that_read_snapshots_read_an_audit_too(box):
     report = box.run("audit", "--target", "direct", *NETWORK, "--format", "json").json
     box.write("audit.json", report)

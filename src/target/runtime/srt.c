@@ -1,5 +1,6 @@
 // Anthropic's sandbox runtime, which is also the engine of Claude Code's sandbox.
 #include "base/json.h"
+#include "settings/alias.h"
 #include "settings/settings.h"
 #include "target/named_programs.h"
 #include "target/project_programs.h"
@@ -68,9 +69,22 @@ static const char *likely_objection(const Settings *settings) {
     return str_or(file->problem, strings_join(settings->warnings, " "));
 }
 
+// With `--settings` in an alias, the file that we found is not the one in use.
+static bool has_no_alias(Error *error) {
+    Alias last = alias_find("srt", "--debug -d");
+    for (const Alias *alias = &last; alias; alias = alias->earlier)
+        if (alias->left_out.count)
+            return FAIL(error, "target.srt_alias", "place", alias->place, "option",
+                        alias->left_out.items[0]);
+    return true;
+}
+
 static bool launch_srt(const Launch *launch, LaunchResult *launched, Error *error) {
     const Settings *settings = launch->options.settings;
     const char *file = NULL;
+    if (launch->options.reads_own_settings && (!settings || settings->is_found) &&
+        !has_no_alias(error))
+        return false;
     if ((settings || !launch->options.reads_own_settings) && !choose_file(launch, &file, error))
         return false;
     Runner runner = {.argv = STRINGS(launch->program, file ? "--settings" : NULL, file, "--")};
