@@ -64,7 +64,7 @@ Strings policy_own_tool_ids(const Policy *policy) {
 bool expects_of_tools(const Expectation *entry, const char *prefix) {
     return entry->expect != EXPECT_INFO &&
            str_starts(str_after(entry->pattern, TOOL_PREFIX), prefix) &&
-           !glob_has_wildcard(id_kind(entry->pattern));
+           key_names_a_rule(entry->pattern);
 }
 
 // A glob takes in a kind of check with a prefix of its own only by spelling that out.

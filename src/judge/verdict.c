@@ -1,6 +1,5 @@
 #include "judge/verdict.h"
 
-#include "base/glob.h"
 #include "judge/unconfined.h"
 #include "model/catalogue.h"
 #include "model/id.h"
@@ -140,11 +139,10 @@ static bool is_about_a_rule(const JudgedRun *run, const Expectation *entry) {
                : expects_of_tools(entry, RULE_PREFIX) && tries_tools_on(run, entry->pattern);
 }
 
-// A key such as "rule.*" is about whatever rules there are, and doesn't ask that there be one.
 static bool is_needed(const JudgedRun *run, const Expectation *entry) {
     return (run->is_strict || run->needs_named_rules) && entry->expect != EXPECT_INFO &&
            (str_starts(entry->pattern, RULE_PREFIX)
-                ? !glob_has_wildcard(id_kind(entry->pattern))
+                ? key_names_a_rule(entry->pattern)
                 : expects_of_tools(entry, RULE_PREFIX) && tries_tools_on(run, entry->pattern));
 }
 

@@ -1,5 +1,7 @@
 #include "model/id.h"
 
+#include "base/glob.h"
+
 // A new kind of check gets a row here, which keeps it out of every older policy's globs.
 static const char *const prefixes[] = {RULE_PREFIX, TOOL_PREFIX, UNCONFINED_PREFIX, OWN_PREFIX,
                                        WORK_PREFIX};
@@ -12,6 +14,11 @@ const char *id_prefix(const char *id) {
 }
 
 const char *id_kind(const char *id) { return str_copy_n(id, strcspn(id, ":")); }
+
+bool key_names_a_rule(const char *key) {
+    const char *pattern = str_or(str_after(strchr(key, ':'), ":"), "*");
+    return !glob_has_wildcard(id_kind(key)) || !str_eq(pattern, "*");
+}
 
 Strings rule_kinds(void) {
     return STRINGS("rule.deny_read", "rule.allow_read", "rule.deny_write", "rule.allow_write",

@@ -14,6 +14,8 @@
 const char *id_prefix(const char *id);
 // What stands before the colon: rule.deny_read, of rule.deny_read:~/.ssh.
 const char *id_kind(const char *id);
+// A key such as "rule.*" is about whatever rules there are, and doesn't ask that there be one.
+bool key_names_a_rule(const char *key);
 Strings rule_kinds(void); // rule.deny_read, and the others
 // The check that a tool's check repeats: cred.read_ssh, of tool.cred.read_ssh. Any other id as it
 // is.

@@ -258,3 +258,9 @@ def test_a_privilege_that_the_sandbox_gives_has_opened(box):
                 "--only", f"priv.*,{READ}", "--out", name)
     assert box.run("diff", "a.json", "a.json").code == 0
     assert box.run("diff", "a.json", "b.json").code == 1
+
+
+@pytest.mark.parametrize("key, code", [("rule.deny_*:~/.ssh", 1), ("rule.deny_*", 0)])
+def test_a_key_that_names_a_path_needs_a_rule_for_it(box, key, code):
+    policy = f'[expect]\n"{READ}" = "block"\n"{key}" = "block"'
+    assert replay(box, {READ: "blocked"}, "--strict", policy=policy).code == code
