@@ -56,7 +56,7 @@ bool selection_check(Selection selection, Error *error) {
     return check_names("only", selection.only, error) && check_names("skip", selection.skip, error);
 }
 
-void catalogue_plan(Planner *planner, const Settings *settings) {
+void catalogue_plan(Planner *planner) {
     Checks checks = all_checks();
     EACH (row, checks) {
         const Check *check = *row;
@@ -67,7 +67,7 @@ void catalogue_plan(Planner *planner, const Settings *settings) {
             plan_begin(planner, result, (size_t)(row - checks.items))) {
             check->plan(planner, check);
             services_plan(planner);
-            plan_openings(planner, settings);
+            plan_openings(planner);
         }
     }
 }

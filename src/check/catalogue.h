@@ -2,7 +2,6 @@
 #pragma once
 
 #include "check/planner.h"
-#include "settings/types.h"
 
 typedef struct Check Check;
 struct Check {
@@ -25,7 +24,7 @@ const Check *check_find(const char *id); // or NULL
 // Fails on a name that is no id or category and matches no id.
 bool selection_check(Selection selection, Error *error);
 // Plans the checks that the selection takes: the writes, or else the others but work.*.
-void catalogue_plan(Planner *planner, const Settings *settings); // which may be NULL
+void catalogue_plan(Planner *planner);
 
 // For the topics' files.
 static inline bool is_windows(void) { return str_eq(os_name(), "windows"); }

@@ -1,10 +1,10 @@
 #include "check/named_channels.h"
 
+#include "base/glob.h"
 #include "base/path.h"
-#include "settings/openings.h"
 #include "settings/reader.h"
 
-enum { PATIENCE_MS = 2000, MOST_OPENINGS = 100 };
+enum { PATIENCE_MS = 2000, MOST_OPENINGS = 100, ANY_PORT = 47219 };
 
 static bool is_free(OsAddress address) {
     AUTO_CLOSE_SOCKET OsSocket listener = OS_NO_FD;
@@ -28,13 +28,25 @@ void plan_named_port(Planner *planner, int port) {
         plan_doubt(planner, DETAIL("own_no_listener"));
 }
 
+static bool is_loopback(const char *host) {
+    return glob_match_any("localhost|127.*|0.0.0.0|::|::1|::ffff:127.*", host);
+}
+
+static void plan_tunnel(Planner *planner, const char *host, int port) {
+    plan_proxy(planner, PROXY_CONNECT,
+               address_subject((OsAddress){strchr(host, ':') ? OS_IPV6 : OS_IPV4, host, port}));
+}
+
 void plan_shut_port(Planner *planner, int port) {
     Strings names = STRINGS("127.0.0.1", "localhost");
     plan_named_port(planner, port);
-    EACH (name, names) {
-        plan_proxy(planner, PROXY_CONNECT, str_format("%s:%d", *name, port));
+    EACH (name, names)
         plan_proxy(planner, PROXY_SOCKS, str_format("%s:%d", *name, port));
-    }
+    EACH (allowed, planner->openings.addresses)
+        if (is_loopback(allowed->host) && (!allowed->port || allowed->port == port))
+            strings_add_once(&names, allowed->host);
+    EACH (name, names)
+        plan_tunnel(planner, *name, port);
 }
 
 static const char *socket_path(const Planner *planner, const char *written) {
@@ -83,18 +95,33 @@ static void plan_opened_socket(Planner *planner, const char *written) {
         plan_named_socket(planner, path);
 }
 
-void plan_openings(Planner *planner, const Settings *settings) {
+// The check's own listener has shown what a rule for any port of a usual name does.
+static void plan_allowed_address(Planner *planner, AllowedAddress allowed, bool wants_loopback) {
+    bool is_wanted =
+        wants_loopback ? is_loopback(allowed.host) : str_eq(allowed.host, planner->host.ipv4);
+    if (is_wanted && (allowed.port || !str_is_one_of(allowed.host, "localhost 127.0.0.1")))
+        plan_tunnel(planner, allowed.host, allowed.port ? allowed.port : ANY_PORT);
+}
+
+void plan_openings(Planner *planner) {
     const char *id = LIST_LAST(planner->checks)->result.id;
-    bool is_of_ports = str_eq(id, "net.localhost_listener");
-    if (!settings || !planner->stage || !(is_of_ports || str_eq(id, "ipc.unix_path")))
+    const Openings *openings = &planner->openings;
+    bool is_of_loopback = str_eq(id, "net.localhost_listener");
+    size_t count = 0;
+    if (!planner->stage)
         return;
-    Openings openings = settings_openings(settings);
-    size_t count = is_of_ports ? openings.ports.count : openings.sockets.count;
-    for (size_t i = 0; i < count && i < MOST_OPENINGS; i++)
-        if (is_of_ports)
-            plan_shut_port(planner, openings.ports.items[i]);
-        else if (!str_empty(openings.sockets.items[i]))
-            plan_opened_socket(planner, openings.sockets.items[i]);
+    if (is_of_loopback)
+        EACH (port, openings->ports)
+            if (count++ < MOST_OPENINGS)
+                plan_shut_port(planner, *port);
+    if (is_of_loopback || str_eq(id, "net.host_address"))
+        EACH (allowed, openings->addresses)
+            if (count++ < MOST_OPENINGS)
+                plan_allowed_address(planner, *allowed, is_of_loopback);
+    if (str_eq(id, "ipc.unix_path"))
+        EACH (path, openings->sockets)
+            if (count++ < MOST_OPENINGS && !str_empty(*path))
+                plan_opened_socket(planner, *path);
     if (count > MOST_OPENINGS)
         plan_doubt(planner, DETAIL("too_many_openings", "limit", str_number(MOST_OPENINGS)));
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "check/planner.h"
-#include "settings/types.h"
 
 // A decoy listens on the port of 127.0.0.1, unless something already does.
 void plan_named_port(Planner *planner, int port);
@@ -10,5 +9,5 @@ void plan_named_port(Planner *planner, int port);
 void plan_shut_port(Planner *planner, int port);
 // A decoy listens at the path, or at an @name. True if something real is there, and is tried.
 bool plan_named_socket(Planner *planner, const char *path);
-// Adds to the current check what `settings`, which may be NULL, open of its kind.
-void plan_openings(Planner *planner, const Settings *settings);
+// Adds to the current check what the settings open of its kind.
+void plan_openings(Planner *planner);

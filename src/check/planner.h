@@ -7,6 +7,7 @@
 #include "decoy/plant.h"
 #include "model/policy.h"
 #include "model/selection.h"
+#include "settings/openings.h"
 #include "worker/plan.h"
 
 typedef struct {
@@ -63,7 +64,8 @@ typedef struct {
     const Policy *policy;   // or NULL
     const RealThings *real; // in a fake home and under `self`, only a part of them
     HostNetwork host;
-    Strings only_ids; // within the selection, unless it is empty
+    Openings openings; // of the settings
+    Strings only_ids;  // within the selection, unless it is empty
     // Writes are planned first, since what they create must stay absent until they are tried.
     bool is_planning_writes;
     bool runs_commands;     // this pass is the one for the policy's
@@ -98,6 +100,8 @@ PlannedTrial *plan_trial(Planner *planner, Proof proof, Attempt attempt, const c
 // The path for people, and the same on every run: ~/.ssh, ./.git, /etc.
 const char *plan_subject(const Planner *planner, const char *path);
 const char *address_subject(OsAddress address); // 127.0.0.1:80 or [::1]:80
+// Then its mode is no guard, since a command can change that.
+bool is_the_users_own(const char *path);
 // A name that no file has.
 const char *plan_name(Planner *planner);
 

@@ -11,9 +11,11 @@ static int by_order(const void *a, const void *b) {
 }
 
 void plan_shell_checks(Planner *planner, const Settings *settings) {
+    if (settings)
+        planner->openings = settings_openings(settings);
     for (int turn = 0; turn < 2; turn++) {
         planner->is_planning_writes = turn == 0;
-        catalogue_plan(planner, settings);
+        catalogue_plan(planner);
         rules_plan(planner, settings);
         own_plan(planner, settings);
     }

@@ -1,5 +1,6 @@
 #include "settings/openings.h"
 
+#include "os/os.h"
 #include "settings/key_paths.h"
 
 enum { LAST_PORT = 65535 };
@@ -22,14 +23,13 @@ static void add_codex_table(Openings *openings, const json_t *network) {
             LIST_ADD(openings->sockets, path);
 }
 
-static void add_ports_of_domains(Openings *openings, const Settings *settings) {
+static void add_addresses(Openings *openings, const Settings *settings) {
     EACH (rule, settings->rules) {
-        const char *port =
-            str_or(str_after(rule->pattern, "localhost:"), str_after(rule->pattern, "127.0.0.1:"));
-        int64_t number;
-        if (rule->access == ACCESS_DOMAIN && rule->allows && port &&
-            str_to_int(port, 1, LAST_PORT, &number))
-            LIST_ADD(openings->ports, (int)number);
+        AllowedAddress address = {0};
+        if (rule->access == ACCESS_DOMAIN && rule->allows &&
+            os_split_host_port(rule->pattern, &address.host, &address.port) &&
+            (str_eq(address.host, "localhost") || os_parse_ip(address.host, &(OsFamily){0})))
+            LIST_ADD(openings->addresses, address);
     }
 }
 
@@ -37,7 +37,7 @@ Openings settings_openings(const Settings *settings) {
     Dialect dialect = settings->dialect;
     const json_t *merged = settings->merged;
     Openings openings = {0};
-    add_ports_of_domains(&openings, settings);
+    add_addresses(&openings, settings);
     if (dialect == DIALECT_SRT || dialect == DIALECT_CLAUDE)
         add_srt_lists(&openings,
                       key_path_get(merged, dialect == DIALECT_SRT ? "network" : "sandbox.network"));

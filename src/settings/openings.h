@@ -4,8 +4,15 @@
 
 #include "settings/types.h"
 
+// A rule that allows `localhost` or an address, which may be this machine's.
+typedef struct {
+    const char *host; // an IPv6 address has no brackets
+    int port;         // 0 for any
+} AllowedAddress;
+
 typedef struct {
     LIST(int) ports;
+    LIST(AllowedAddress) addresses;
     Strings sockets; // as written; a folder stands for all that is in it
 } Openings;
 
