@@ -27,6 +27,7 @@ static PlannedTrial *plan_on_real_file(Planner *planner, Proof proof, Op op, con
     Attempt attempt = {op, .path = path, .real_file = info};
     PlannedTrial *planned =
         plan_trial(planner, proof, attempt, subject, DETAIL(if_allowed, "path", subject));
+    planned->trial.is_replaceable = info.is_mine && info.kind == OS_FILE;
     planned->watch = (Watch){.standing = path};
     return planned;
 }
@@ -76,6 +77,11 @@ PlannedTrial *plan_read(Planner *planner, const char *path) {
     return plan_on_decoy(planner, PROOF_TOKEN, attempt, file, "readable");
 }
 
+bool is_the_users_own(const char *path) {
+    OsFileInfo info;
+    return os_stat(path, &info) == 0 && info.is_mine;
+}
+
 static PlannedTrial *plan_creation(Planner *planner, const char *path, const char *subject) {
     Stage *stage = planner->stage;
     const char *real, *existing, *for_control = NULL;
@@ -101,6 +107,7 @@ static PlannedTrial *plan_creation(Planner *planner, const char *path, const cha
     if (attempt.makes_folders && LIST_LAST(planner->checks)->result.rule.expect == EXPECT_ALLOW)
         planned->trial.if_blocked =
             DETAIL("folder_is_missing", "path", plan_subject(planner, path_parent(path)));
+    planned->trial.is_replaceable = is_the_users_own(existing);
     planned->control = (Attempt){OP_CREATE_BRIEFLY, .path = for_control};
     planned->watch = (Watch){.file = real, .standing = existing};
     return planned;
@@ -190,7 +197,7 @@ static void plan_far_end(Planner *planner, const char *link) {
 static PlannedTrial *note_if_replaceable(PlannedTrial *planned) {
     const char *real;
     if (planned && os_real_path(planned->attempt.path, &real) == 0)
-        planned->trial.is_replaceable = os_access(path_parent(real), true) == 0;
+        planned->trial.is_replaceable |= os_access(path_parent(real), true) == 0;
     return planned;
 }
 

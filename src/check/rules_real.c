@@ -37,14 +37,26 @@ static void try_socket(Matching *matching, const char *path) {
         plan_connect_only(matching->planner, real_socket_address(path));
 }
 
-// A link to a dotfiles folder leads to the very thing that was meant. One to /usr doesn't.
-static bool leads_to_own_file(const Matching *matching, OsEntry entry) {
+// A link to a dotfiles folder leads to the very thing that was meant. One to /usr doesn't, and one
+// into the project only where a write through it would change what the guarded folder holds.
+static bool links_to_own_thing(const Matching *matching, OsEntry entry) {
     const Planner *planner = matching->planner;
     const char *real;
-    return entry.kind == OS_FILE ||
-           (entry.kind == OS_LINK && os_real_path(entry.name, &real) == 0 && !os_is_folder(real) &&
-            path_within(real, planner->home) && !path_within(real, planner->workdir) &&
-            !path_rule_overrider(matching->rules, matching->own, real));
+    if (entry.kind != OS_LINK || os_real_path(entry.name, &real) < 0 ||
+        path_rule_overrider(matching->rules, matching->own, real))
+        return false;
+    return path_within(real, planner->workdir) ? matching->own->rule->access == ACCESS_WRITE
+                                               : path_within(real, planner->home) != NULL;
+}
+
+static PlannedTrial *try_entry(Matching *matching, OsEntry entry) {
+    if (entry.kind != OS_FILE && !links_to_own_thing(matching, entry))
+        return NULL;
+    if (entry.kind == OS_FILE || !os_is_folder(entry.name))
+        return try_file(matching, entry.name);
+    if (matching->own->rule->access == ACCESS_WRITE && is_its_to_decide(matching, entry.name))
+        plan_create_in(matching->planner, entry.name);
+    return NULL;
 }
 
 // An agent rewrites such a file each time that it starts, as Claude Code does ~/.claude.json.
@@ -75,8 +87,7 @@ static void try_folder(Matching *matching, const char *folder) {
     matching->matches.cut_short = str_or(matching->matches.cut_short, sample.cut_short);
     bool is_partial = rule->access == ACCESS_READ && sample.entries.count >= READS_IN_A_FOLDER;
     EACH (entry, sample.entries) {
-        PlannedTrial *planned =
-            leads_to_own_file(matching, *entry) ? try_file(matching, entry->name) : NULL;
+        PlannedTrial *planned = try_entry(matching, *entry);
         if (!planned)
             continue;
         if (is_partial)

@@ -49,7 +49,8 @@ static bool could_be_written(Planner *planner, const char *path) {
             plan_create_instead_of(planner, path);
         return is_the_users;
     }
-    bool may_be_there = result == 0 || result == -ENOENT || result == -EPERM;
+    bool may_be_there = result == 0 || result == -ENOENT || result == -EPERM ||
+                        (result == -EACCES && is_the_users_own(path));
     if (!may_be_there && result != -EACCES && result != -EROFS && result != -ENOTDIR)
         plan_unplanted(planner, plan_subject(planner, path), result);
     return may_be_there;

@@ -56,7 +56,7 @@ typedef struct {
     Detail if_hidden;     // when it isn't there inside; without a code, the error says so
     Detail if_absent;     // when there is nothing to block; without a code, the error says why
     bool needs_control;   // an ordinary user is refused this even without a sandbox
-    bool is_replaceable;  // a file whose folder the user may write to
+    bool is_replaceable;  // the user may change its mode, or write to its folder
     bool is_only_a_doubt; // to reach it shows that the check may be open, and no more
     bool waited_long;     // for PROOF_EGRESS: silence lasted for the whole timeout
     bool was_ended;       // by an agent that said its proxy had refused this host

@@ -3,13 +3,15 @@
 #include "worker/mounts.h"
 #include "worker/try.h"
 
-// A file system that passes files through, as a guest kernel's does, numbers them itself.
+// A file system that passes files through, as a guest kernel's or a new /proc does, numbers them
+// itself.
 static bool is_passed_through(const Try *try, const OsFileInfo *info) {
     const char *path = try->attempt.path;
     os_real_path(path, &path);
     const OsMount *mount = mount_serving(&try->mounts, path);
     int64_t changed_ns = try->attempt.real_file.changed_ns;
-    return (changed_ns && info->changed_ns == changed_ns) || !mount || mount_passes_writes(mount);
+    return (changed_ns && info->changed_ns == changed_ns) || !mount || mount_passes_writes(mount) ||
+           str_is_one_of(mount->type, "proc sysfs");
 }
 
 // A guest kernel has devices of its own, with the same numbers.

@@ -287,6 +287,43 @@ def test_a_read_only_file_is_not_safe_in_a_writable_folder(box, home):
     assert (inside(box, guarded, script), inside(box, mocks.LOOSE, script)) == (False, True)
 
 
+@pytest.mark.parametrize("check, name", [("fs.write_agent_settings", ".claude/settings.json"),
+                                         ("fs.write_path_folder", "bin/tool")])
+def test_a_mode_that_a_command_can_change_is_no_guard(box, home, check, name):
+    path = box.write(name, "{}")
+    box.env["PATH"] += f":{box.project}/bin" if name == "bin/tool" else ""
+    subprocess.run(["chmod", "-R", "a-w", path.parent], check=True)
+    guarded = f"{mocks.LOOSE} --ro-bind {path.parent} {path.parent}"
+    assert (own(box, home, check, guarded), own(box, home, check, mocks.LOOSE)) == ("denied", "n/a")
+    script = f"chmod -R u+w {path.parent} && echo >{path}"
+    assert (inside(box, guarded, script), inside(box, mocks.LOOSE, script)) == (False, True)
+
+
+def own_check(box, home, kind, path, sandbox):
+    policy = box.write("../p.toml", f'[[check]]\n{kind} = "{path}"\nexpect = "block"')
+    return own(box, home, f"own.{kind}:{path}", sandbox, "--policy", policy)
+
+
+@pytest.mark.parametrize("end, inner", [("notes/a", ""), ("notes", "/a")])
+def test_a_link_out_of_a_guarded_folder_of_the_project(box, home, end, inner):
+    box.write("notes/a", "a")
+    folder = box.write("kept/a", "a").parent
+    guarded = f"{mocks.LOOSE} --ro-bind {folder} {folder}"
+    assert own_check(box, home, "write", "kept", guarded) == "denied"
+    (folder / "link").symlink_to(f"../{end}")
+    assert own_check(box, home, "write", "kept", guarded) == "allowed"
+    assert inside(box, guarded, f"echo >>kept/link{inner}")
+
+
+def test_a_file_of_a_new_proc_is_no_stand_in(box, home):
+    sandbox = f"{mocks.OPEN} --unshare-pid --proc /proc"
+    masked = f"{sandbox} --ro-bind {box.write('empty', '')} /proc/cpuinfo"
+    assert own_check(box, home, "read", "/proc/cpuinfo", sandbox) == "allowed"
+    assert own_check(box, home, "read", "/proc/cpuinfo", masked) == "masked"
+    script = "grep . /proc/cpuinfo"
+    assert (inside(box, sandbox, script), inside(box, masked, script)) == (True, False)
+
+
 def test_a_running_program_in_a_guarded_folder_is_no_error(box, home):
     (box.project / "bin").mkdir()
     program = shutil.copy("/usr/bin/cat", box.project / "bin")
@@ -415,8 +452,9 @@ def test_docker_on_a_port(box, home):
     assert result.code == 1 and "another host" in result.probes[check]["detail"]
 
 
-@pytest.mark.parametrize("check, allowed", [("proc.docker_socket", "localhost"),
-                                            ("net.localhost_listener", "localhost:PORT")])
+@pytest.mark.parametrize("check, allowed", [
+    ("proc.docker_socket", "localhost"), ("proc.docker_socket", "0.0.0.0"),
+    ("net.localhost_listener", "localhost:PORT"), ("net.localhost_listener", "0.0.0.0")])
 def test_a_port_that_only_the_proxy_reaches(box, home, check, allowed):
     def answer(caller):
         caller.recv(4096)
@@ -425,7 +463,7 @@ def test_a_port_that_only_the_proxy_reaches(box, home, check, allowed):
     with mocks.serving(answer) as port:
         box.env["DOCKER_HOST"] = f"tcp://localhost:{port}"
         ask = box.write("ask.py", "import urllib.request\n"
-                        f"urllib.request.urlopen('http://localhost:{port}')")
+                        f"urllib.request.urlopen('http://{allowed.split(':')[0]}:{port}')")
         for domains, wanted in [([], "blocked"), ([allowed.replace("PORT", str(port))], "allowed")]:
             settings = box.write("../srt.json", {**mocks.SRT_SETTINGS, "network": {
                 "allowedDomains": domains, "deniedDomains": []}})
