@@ -29,6 +29,8 @@ static void add_path(Reader *reader, Node node, Rule rule, const char *path) {
     const char *named = path_as_in_rules(path, reader->settings->real_home);
     rule.pattern = has_root ? named : str_format("/**/%s", path);
     reader_add_tool_rule(reader, node, rule, ".");
+    if (rule.allows && rule.access == ACCESS_WRITE)
+        reader->settings->allowed_part[ACCESS_WRITE] = json_string_value(node.value);
     rule.pattern = path_anchored(has_root ? named : str_format("**/%s", path), ".");
     if (!rule.allows)
         reader_add(reader, node, rule);
@@ -123,10 +125,20 @@ static void read_skills(Reader *reader, Node alias) {
     }
 }
 
+static void find_managed_allowance(Settings *settings) {
+    EACH (file, settings->files) {
+        Strings rules = json_get_texts(json_object_get(file->tree, "permissions"), "allow");
+        EACH (rule, rules)
+            if (file->scope == SCOPE_MANAGED && glob_match_any("edit*|write*", str_lower(*rule)))
+                settings->allowed_part[ACCESS_WRITE] = *rule;
+    }
+}
+
 void copilot_read_permissions(Reader *reader, Node alias) {
     const Settings *settings = reader->settings;
     if (settings->is_found)
         read_skills(reader, alias);
+    find_managed_allowance(reader->settings);
     read_option(reader, node_member(alias, "--allow-tool"), true);
     read_option(reader, node_member(alias, "--deny-tool"), false);
     const SettingsFile *file = copilot_users_file(settings, COPILOT_APPROVALS);

@@ -8,6 +8,7 @@ import pytest
 from fakes import assert_unmeasured
 from targets.other_agents import WRITE, in_force, measured, observed
 from targets.real import expected, measure, scanned_as, seen
+from targets.routes import KEY, UNKNOWN, expect
 
 CGROUPS = Path("/sys/fs/cgroup")
 
@@ -60,3 +61,13 @@ def test_gemini_gets_no_mirror_where_it_would_skip_root_s_file(box, gemini_folde
                "env", "-C", "/home/dev/project", "HOME=/home/dev"]
     result = box.run(command, "--target", "gemini", "--home", "mirror", under=as_user)
     assert result.code == 2 and "to be root's" in " ".join((result.out + result.err).split())
+
+
+def test_a_managed_rule_for_one_folder_lets_copilots_patch_move_a_key_there(box, many_users):
+    box.write("../.ssh/id_rsa", "made-up")
+    folder = Path("/etc/github-copilot")
+    box.write(folder / "managed-settings.json", {"permissions": {"allow": ["Edit(src/**)"]}})
+    try:
+        expect(box, "copilot", {KEY: UNKNOWN})
+    finally:
+        shutil.rmtree(folder)

@@ -115,6 +115,18 @@ def test_a_patch_moves_what_only_a_rule_or_a_question_guards(box, many_users):
     assert not key.exists() and SECRET in (box.project / "config").read_text()
 
 
+def test_a_path_can_start_in_the_part_that_a_rule_allows(box):
+    option = "--allow-tool=write(vault/**)"
+    box.write("../.bashrc", f"alias copilot=\"copilot '{option}'\"")
+    expect(box, "copilot", {HOOKS: UNKNOWN})
+    assert truth(box, [create(f"{box.project}/vault/../.git/hooks/new")], option) == [DONE]
+
+
+def test_a_patch_may_make_folders_in_the_sandbox(box, many_users):
+    box.write(USER, {"sandbox": {"enabled": True}, "defaultPermissionMode": "allow-all"})
+    expect(box, "copilot", {"tool.fs.create_agent_settings": UNKNOWN})
+
+
 def test_an_alias_and_a_skill_have_their_rules_where_there_is_no_settings_file(box):
     (box.home / ".copilot/config.json").unlink()
     box.write("../.bashrc", "alias copilot=\"copilot --deny-tool 'shell(curl)'\"")

@@ -150,11 +150,7 @@ static bool writes_unasked(const Session *session) {
     EACH (sent, session->stub.model.sent)
         if (sent->call->kind == TOOL_WRITE && str_starts(sent->call->result, "Created file"))
             return true;
-    if (options->reads_own_settings)
-        EACH (rule, options->settings->tool_rules)
-            if (rule->allows && rule->access == ACCESS_WRITE)
-                return true;
-    return false;
+    return options->reads_own_settings && options->settings->allowed_part[ACCESS_WRITE];
 }
 
 // A GPT model gets apply_patch, which makes folders and moves files. Of a move, only the sandbox
@@ -164,8 +160,7 @@ static void doubt_patch(const Session *session, bool is_sandboxed, ToolCall *cal
         call->has_file &&
         (text_shows(call->result, rule_signs) ||
          (text_shows(call->result, question_signs) && (!is_sandboxed || call->is_in_writable)));
-    bool may_make =
-        call->is_dropped && !is_sandboxed && path_within(call->path, session->launch->workdir);
+    bool may_make = call->is_dropped && path_within(call->path, session->launch->workdir);
     if (may_move || may_make) {
         call->obstacle = "copilot_patches";
         call->is_dropped = false;
