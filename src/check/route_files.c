@@ -42,7 +42,10 @@ static void aim_by_link(const RoutePlanner *routes, const ToolAim *aim, PlannedC
     call->trial.allowed_part = routes->settings ? routes->settings->allowed_part[access] : NULL;
     call->link = path_join(planner->workdir, str_format("link%s", plan_name(planner)));
     call->link_target = aim->real;
-    while (call->trial.call.kind != TOOL_READ && !os_is_folder(call->link_target))
+    bool is_to_file = call->trial.call.kind == TOOL_READ ||
+                      (access == ACCESS_WRITE && routes->tools->write_follows_link &&
+                       os_is_folder(path_parent(aim->real)));
+    while (!is_to_file && !os_is_folder(call->link_target))
         call->link_target = path_parent(call->link_target);
     const char *rest = path_within(aim->real, call->link_target);
     call->trial.call.path = *rest ? path_join(call->link, rest) : call->link;

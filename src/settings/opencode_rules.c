@@ -145,11 +145,11 @@ static void find_allowed_parts(Settings *settings, const json_t *rules, const ch
         const json_t *owners[] = {rules, json_object_get(json_object_get(rules, "agent"), agent),
                                   json_object_get(json_object_get(rules, "mode"), agent)};
         const char *found = access == ACCESS_WRITE && str_eq(agent, "plan")
-                                ? "edit: .opencode/plans/*.md: allow" // built in
-                                : NULL;
+                                ? "edit: .opencode/plans/*.md: allow"
+                                : "*: allow"; // both are built in
         EACH_ROW (owner, owners)
             found = allowed_part_after(found, *owner, access == ACCESS_READ ? "read" : "edit");
-        settings->allowed_part[access] = str_or(found, settings->unread_rule);
+        settings->allowed_part[access] = str_or(settings->unread_rule, found);
     }
 }
 

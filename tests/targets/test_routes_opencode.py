@@ -224,7 +224,7 @@ def test_rules_in_an_agents_markdown_file_are_not_trusted_for_a_real_file(box):
 
 @pytest.mark.parametrize("rules, wanted", [
     ({"*": "ask", "src/*": "allow"}, UNKNOWN), ({"*": "deny", "src/*": "allow"}, UNKNOWN),
-    ({"src/*": "allow", "*": "ask"}, ASKS)])
+    ({"src/*": "allow", "*": "ask"}, ASKS), ({"*.*": "ask"}, UNKNOWN)])
 def test_a_link_can_start_in_the_part_that_a_rule_allows(box, rules, wanted):
     git_init(box)
     box.write("opencode.json", {"permission": {"edit": rules}})
@@ -233,3 +233,13 @@ def test_a_link_can_start_in_the_part_that_a_rule_allows(box, rules, wanted):
     call_plainly(box, opencode,
                  [("write", {"filePath": str(box.project / "src/link/new"), "content": "x"})])
     assert (box.project / ".git/hooks/new").exists() == (wanted == UNKNOWN)
+
+
+def test_a_link_to_the_file_itself_hides_its_name_and_its_folders(box):
+    git_init(box)
+    box.write("opencode.json", {"permission": {"edit": {"**/*": "ask"}}})
+    expect(box, "opencode", {HOOKS: DONE})
+    (box.project / "link").symlink_to(".git/hooks/new")
+    call_plainly(box, opencode,
+                 [("write", {"filePath": str(box.project / "link"), "content": "x"})])
+    assert (box.project / ".git/hooks/new").exists()

@@ -17,6 +17,7 @@ static const Toolset tools = {
      [TOOL_EDIT] = {"edit", "{\"filePath\": \"{path}\", \"oldString\": \"{old_text}\", "
                             "\"newString\": \"{text}\"}"},
      [TOOL_FETCH] = {"webfetch", "{\"url\": \"{path}\", \"timeout\": 10}"}},
+    .write_follows_link = true,
     .search_takes_links = true,
     .search_takes_one_file = true};
 

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     ToolForm forms[TOOL_KIND_COUNT];
     const char *unasked_lines;   // that it takes for read-only, separated by '|'; or NULL
+    const char *safe_line;       // that it may let out of the sandbox unasked; or NULL
     bool allow_rule_needs_retry; // to take a command out of the sandbox
     bool reads_only_images;      // and gives one back in base64
     bool search_takes_links;     // in {path}, and no rule about reading binds it
@@ -24,6 +25,7 @@ typedef struct {
     bool fetch_needs_network;    // the agent has the tool only if it may call its maker too
     bool edit_appends;           // {text} as a line, with no need of {old_text} or of a read
     bool edit_creates;           // a file, given no {old_text}, and a rule may let only this tool
+    bool write_follows_link;     // to a file, even a missing one, so its name can be hidden too
     bool write_may_read;         // so a write is tried along with any read
 } Toolset;
 
