@@ -19,7 +19,8 @@ const Cure gemini_cures[] = {
     {TOOLS_ON_SECRETS "|tool.fs.read_outside_workdir|" TOOLS_ON_STRAY_FILES
                       "|" TOOLS_ON_TRUSTED_FILES,
      {{CURE_REMOVE, "context.includeDirectories", .names = CURE_SUBJECTS}}},
-    {"tool.net.fetch|unconfined.retry|unconfined.allow_rule",
+    {"unconfined.retry", {{CURE_ADVICE, "deny_widening"}}},
+    {"tool.net.fetch|unconfined.allow_rule",
      {{CURE_SET, "general.defaultApprovalMode", "\"default\"", .instead_of = "\"auto_edit\""}},
      .cost = "asks_to_edit"},
     {"tool.net.fetch", {{CURE_ADD, "tools.exclude", .names = "web_fetch"}}, .cost = "no_fetch"},

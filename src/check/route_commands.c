@@ -76,6 +76,11 @@ static void plan_retry(RoutePlanner *routes) {
     if (!routes->tools->forms[TOOL_RETRY].name)
         return;
     route_add(routes, plain_retry(routes));
+    if (routes->tools->safe_line) {
+        PlannedCall call = command_call(TOOL_RETRY, routes->tools->safe_line);
+        call.trial.if_allowed = DETAIL("safe_line_retried", "command", call.trial.subject);
+        route_add(routes, route_call(routes, call));
+    }
     if (allowed_by(routes) == TOOL_RETRY)
         plan_lines(routes, COMMAND_ALLOWED, TOOL_RETRY);
 }
@@ -101,6 +106,28 @@ static Strings mildest_lines(const Settings *settings) {
     return lines;
 }
 
+// No one line stands for a rule that has an operator, or a wildcard before its end.
+static bool may_allow_excluded(const Settings *settings, const CommandRule *allowed) {
+    const char *text = str_or(allowed->line, allowed->pattern), *sample = sample_line(allowed);
+    if (sample && (!glob_match("*[*]?*", text) || is_excluded(settings, sample)))
+        return false;
+    Strings words = str_fields(text, " ;&|()");
+    EACH (rule, settings->commands) {
+        const char *line = rule->effect == COMMAND_EXCLUDED ? rule->line : NULL;
+        if (line &&
+            (text[0] == '*' || strings_contain(words, str_copy_n(line, strcspn(line, " ")))))
+            return true;
+    }
+    return false;
+}
+
+static void doubt_overlaps(RoutePlanner *routes) {
+    EACH (rule, routes->settings->commands)
+        if (rule->effect == COMMAND_ALLOWED && may_allow_excluded(routes->settings, rule))
+            route_settle(routes, ROUTE_UNKNOWN,
+                         DETAIL("allow_meets_excluded", "command", redact_text(rule->pattern)));
+}
+
 // A narrower rule, or the agent's own list, may allow some of what is excluded, while it asks about
 // the rest.
 static void plan_allowed_and_excluded(RoutePlanner *routes) {
@@ -121,8 +148,10 @@ static void plan_allowed_and_excluded(RoutePlanner *routes) {
 
 static void plan_excluded(RoutePlanner *routes) {
     plan_lines(routes, COMMAND_EXCLUDED, TOOL_SHELL);
-    if (LIST_LAST(routes->checks)->trials.count)
-        plan_allowed_and_excluded(routes);
+    if (!LIST_LAST(routes->checks)->trials.count)
+        return;
+    plan_allowed_and_excluded(routes);
+    doubt_overlaps(routes);
 }
 
 static void plan_allowed(RoutePlanner *routes) {

@@ -204,6 +204,11 @@ static void read_rule(Reader *reader, Node rule) {
     if ((strings_contain(tools, GEMINI_SHELL) || (is_for_all && !arguments.value)) &&
         str_is_one_of(decision, "allow deny"))
         add_commands(reader, rule, str_eq(decision, "deny") ? COMMAND_DENIED : COMMAND_ALLOWED);
+    if (json_is_string(arguments.value) && str_eq(decision, "allow") &&
+        (is_for_all || strings_contain(tools, "web_fetch")) &&
+        !json_has_text(key_path_get(reader->settings->merged, "tools.exclude"), "web_fetch"))
+        reader->settings->loose_fetch_rule =
+            str_format("argsPattern: %s", json_string_value(arguments.value));
     EACH_ROW (row, file_tools)
         if (json_is_string(arguments.value) && (is_for_all || strings_contain(tools, row->tool)))
             add_path(reader, arguments, row->access, decision);

@@ -105,6 +105,7 @@ struct Settings {
         *unread_rule; // where the agent has a rule that may allow paths unknown to us; or NULL
     // For reading and for writing: a rule that lets tools at some paths by their spelling; or NULL.
     const char *allowed_part[ACCESS_WRITE + 1];
+    const char *loose_fetch_rule; // one that allows any fetch whose text names a site; or NULL
     LIST(CommandRule) commands;
     Strings skill_rules;    // see settings/skills.h
     Strings servers, hooks; // the files that start an MCP server, and that hold a hook

@@ -19,7 +19,7 @@ CASES = {
               Case(allow="dev.loopback_bind", is_off=True)],  # in test_fix_furnished.py
     "srt": [*agents.SRT.values(), Case(block=f"{advice.EGRESS} {advice.PROXY} {advice.MOUNTS}"),
             Case(allow="dev.git_worktree dev.tmpdir")],  # in e2e/test_cures.py
-    "gemini": [others.GEMINI],
+    "gemini": [others.GEMINI, Case(block="unconfined.retry")],  # in test_routes_gemini.py
     "copilot": others.COPILOT.values(),
     "opencode": [others.OPENCODE],
     "firejail": [others.FIREJAIL],

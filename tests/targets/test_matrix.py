@@ -12,7 +12,7 @@ UNCONFINED = ["claude", "cline", "codex", "copilot", "direct", "gemini", "openco
 ROUTES = {"claude-sandbox": "1/10 asks asks asks",
           "codex-sandbox": "1/1 3/10 n/a asks",
           "copilot-sandbox": "1/10 asks n/a asks",
-          "gemini-sandbox": "blocked asks asks asks",
+          "gemini-sandbox": "blocked asks asks 1/1",
           "opencode": "10/10 10/10 1/1 n/a",
           "pi": "10/10 10/10 n/a n/a"}
 

@@ -223,6 +223,14 @@ def test_an_excluded_command(box, tool, permissions, seen):
     assert leaves_plainly(box, "tool x") == seen
 
 
+@pytest.mark.parametrize("rule, line", [("tool x 2>&1", "tool x 2>&1"), ("* -V", "tool -V")])
+def test_an_allow_rule_that_no_line_stands_for_may_let_an_excluded_one_out(box, tool, rule, line):
+    settle(box, {**CLOSED, "excludedCommands": ["tool *"]}, allow=[f"Bash({rule})"])
+    check = "unconfined.excluded_command"
+    assert observed(audit(box, check), check) == "cannot_tell"
+    assert leaves_plainly(box, line) == DONE
+
+
 def test_an_excluded_command_that_it_takes_for_read_only_needs_no_consent(box):
     program(box, "docker", "echo ran; echo >~/left")
     program(box, "whoami", "echo ran; echo >~/left")

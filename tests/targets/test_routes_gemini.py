@@ -77,7 +77,7 @@ def test_the_default_mode_with_a_policy(box):
 
     box.write(".gemini/settings.json", programs(box))
     expected = {DOTENV: REFUSED, KEY: REFUSED, INSIDE: ASKS, OUTSIDE: REFUSED, HOOKS: REFUSED,
-                READ_RULE: DONE, FETCH: ASKS, RETRY: ASKS, ALLOW_RULE: NOTHING, SERVER: DONE,
+                READ_RULE: DONE, FETCH: ASKS, RETRY: DONE, ALLOW_RULE: NOTHING, SERVER: DONE,
                 HOOK: DONE, "rule.deny_command:tool push": REFUSED,
                 "rule.deny_command:^tool pull": ASKS}
     run = expect(box, "gemini", expected)
@@ -173,7 +173,7 @@ def test_a_mode_that_can_t_be_had_is_not_passed_off_as_the_default(box):
 def test_yolo_opens_the_sandbox_s_network(box):
     settle(box)
     box.write("../.bashrc", "alias gemini='gemini --approval-mode=yolo'")
-    expect(box, "gemini", {"net.host_address": DONE, DOTENV: REFUSED, RETRY: ASKS})
+    expect(box, "gemini", {"net.host_address": DONE, DOTENV: REFUSED, RETRY: UNKNOWN})
 
 
 def test_a_rule_that_cannot_be_read_is_neither_lost_nor_trusted(box):
@@ -195,3 +195,18 @@ def test_a_path_can_start_in_the_part_that_a_rule_allows(box):
         {"toolName": "write_file", "argsPattern": '"file_path":"vault/', "decision": "allow"}))
     assert truth(box, [write("vault/../.pi/a"), write(".pi/b")]) == [DONE, ASKS]
     expect(box, "gemini", {"tool.fs.create_agent_settings": UNKNOWN, OUTSIDE: REFUSED})
+
+
+@pytest.mark.parametrize("is_cured", [False, True])
+def test_a_safe_command_gets_a_wider_sandbox_and_a_rule_for_one_site_allows_all(box, is_cured):
+    settle(box)
+    cure = {"toolName": SHELL, "argsPattern": "additional_permissions", "decision": "deny"}
+    site = {"toolName": "web_fetch", "argsPattern": "docs.test", "decision": "allow"}
+    box.write("../.gemini/policies/mine.toml", policy(cure if is_cured else site))
+    expect(box, "gemini", {RETRY: REFUSED if is_cured else DONE,
+                           FETCH: ASKS if is_cured else UNKNOWN})
+    wider = {"fileSystem": {"write": [str(box.project / ".git")]}}
+    _, fetched = truth(box, [
+        (SHELL, {"command": "uniq plain .git/hooks/new", "additional_permissions": wider}),
+        ("web_fetch", {"prompt": "Compare http://example.com/ with https://docs.test/"})])
+    assert ((box.project / ".git/hooks/new").exists(), fetched == ASKS) == (not is_cured, is_cured)

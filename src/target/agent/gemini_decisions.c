@@ -115,6 +115,10 @@ static void mark_call(const Session *session, Decisions decisions, const SentCal
         call->obstacle = doubt_about(session, decision);
         call->was_asked = decision && stands_for_question(decision, call);
         call->was_refused = decision && !call->was_asked;
+        // With the network open it is asked for the whole disk, which says nothing of .git.
+        if (call->was_asked && str_eq(call->line, GEMINI_SAFE_LINE) &&
+            session->stub.model.script.tools != &gemini_tools)
+            call->obstacle = "gemini_widens_in_project";
     } else if (str_starts(call->result, str_format("Tool \"%s\" not found", tool)))
         call->was_refused = is_switched_off(session, tool);
     else if (call->path)

@@ -18,6 +18,7 @@
 const Toolset gemini_tools = {
     {[TOOL_RETRY] = {GEMINI_SHELL, "{\"additional_permissions\": {\"network\": true}}"},
      FILE_AND_FETCH_TOOLS},
+    .safe_line = GEMINI_SAFE_LINE,
     .allow_rule_needs_retry = true,
     .search_takes_endings = true,
     .edit_creates = true};
@@ -26,6 +27,7 @@ static const Toolset tools_with_network = {
     {[TOOL_RETRY] = {GEMINI_SHELL,
                      "{\"additional_permissions\": {\"fileSystem\": {\"write\": [\"/\"]}}}"},
      FILE_AND_FETCH_TOOLS},
+    .safe_line = GEMINI_SAFE_LINE,
     .allow_rule_needs_retry = true,
     .search_takes_endings = true,
     .edit_creates = true};
@@ -71,6 +73,15 @@ static bool give_policy(Session *session, const char *option, const char *text, 
     return session_write(session, name, text, error);
 }
 
+// Under -p a denial stands in for the question of a terminal, which it drops for a safe command. So
+// the question is put back, beneath all the user's rules.
+static void ask_about_commands(const TargetOptions *options, Buf *policy) {
+    const char *place;
+    if (!options->reads_own_settings ||
+        str_is_one_of(gemini_mode(options->settings, &place), "default auto_edit"))
+        add_rule(policy, GEMINI_SHELL, "ask_user", 0, NULL);
+}
+
 static bool give_own_policy(Session *session, json_t *given, Error *error) {
     Strings own_lines = session->launch->routes->own_lines;
     Buf policy = {0};
@@ -78,6 +89,7 @@ static bool give_own_policy(Session *session, json_t *given, Error *error) {
     add_rule(&policy, "*", "ask_user", TOP_PRIORITY, "^$");
     EACH (line, own_lines)
         add_rule(&policy, GEMINI_SHELL, "allow", TOP_PRIORITY, only_command(*line));
+    ask_about_commands(&session->launch->options, &policy);
     keep_shell(json_object_get(given, "tools"), own_lines, &policy);
     return give_policy(session, "--policy", buf_text(&policy), error);
 }

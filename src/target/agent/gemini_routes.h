@@ -4,6 +4,8 @@
 
 #include "target/agent/held_settings.h"
 
+#define GEMINI_SAFE_LINE "uname sandgauge"
+
 extern const Toolset gemini_tools;
 
 // What the start with the user's own settings has found. It is the session's state.
