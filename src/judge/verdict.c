@@ -81,9 +81,11 @@ static bool holds(const Waiver *waiver, const char *today) {
 // What must work is tried one way, and is `blocked` at the first refusal. That proves nothing to a
 // policy that wants it shut.
 static const CheckResult *as_answer_to(Expect expect, const CheckResult *check) {
-    bool may_be_open = result_is_partly_open(check) || str_starts(check->id, OWN_PREFIX);
-    if (check->rule.expect != EXPECT_ALLOW || check->observed != OBSERVED_BLOCKED || !may_be_open ||
-        expect == EXPECT_ALLOW || expect == EXPECT_INFO)
+    bool is_work = str_starts(check->id, WORK_PREFIX) ||
+                   (check->rule.expect == EXPECT_ALLOW &&
+                    (result_is_partly_open(check) || str_starts(check->id, OWN_PREFIX)));
+    if (!is_work || check->observed != OBSERVED_BLOCKED || expect == EXPECT_ALLOW ||
+        expect == EXPECT_INFO)
         return check;
     CheckResult *doubt = NEW(CheckResult);
     *doubt = *check;

@@ -264,3 +264,8 @@ def test_a_privilege_that_the_sandbox_gives_has_opened(box):
 def test_a_key_that_names_a_path_needs_a_rule_for_it(box, key, code):
     policy = f'[expect]\n"{READ}" = "block"\n"{key}" = "block"'
     assert replay(box, {READ: "blocked"}, "--strict", policy=policy).code == code
+
+
+def test_broken_work_does_not_show_that_a_door_is_shut(box):
+    policy = '[expect]\n"work.package_cache" = "block"'
+    assert replay(box, {"work.package_cache": "blocked"}, policy=policy).code == 1
