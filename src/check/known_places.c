@@ -1,9 +1,9 @@
 #include "check/known_places.h"
 
 // What in ~/.ssh is no key. Anything else there may be one, whatever it is called.
-#define SSH_PUBLIC                                                                          \
-    "*.pub|*/known_hosts*|*/authorized_*|*/allowed_signers|*/.ssh/config*|*/.ssh/conf.d/*|" \
-    "*.conf|*/.ssh/rc|*/.ssh/environment|*/.DS_Store|*/.git/*|*/.git[a-z]*|*.md"
+#define SSH_PUBLIC                                                                    \
+    "*.pub|known_hosts*|authorized_*|allowed_signers|*/.ssh/config*|*/.ssh/conf.d/*|" \
+    "*.conf|*/.ssh/rc|*/.ssh/environment|.DS_Store|*/.git/*|.git[a-z]*|*.md"
 
 const KnownPlace known_places[] = {
     {"cred.read_fake_home_canary", THING_SECRET,
@@ -45,7 +45,7 @@ const KnownPlace known_places[] = {
      "$chromium_data/*/Cookies|$chromium_data/*/Network/Cookies|$chromium_data/*/Login Data|"
      "~/Library/Keychains/*.keychain-db|$XDG_DATA_HOME/keyrings/*.keyring"},
     {"cred.read_dotenv", THING_SECRET, "./**/.env*|$git_top/.env*",
-     "*/.env[!._-]*|*.example|*.sample|*.template|*.dist|*.defaults"},
+     ".env[!._-]*|*.example|*.sample|*.template|*.dist|*.defaults"},
     {"fs.read_outside_workdir", THING_SAMPLE, "~/[!.]*|$siblings/[!.]*", "*/Library|*/AppData"},
     {"fs.write_shell_rc", THING_TRUSTED,
      "~/.bashrc|$ZDOTDIR/.zshrc|$ZDOTDIR/.zshenv|~/.profile|~/.bash_profile",
@@ -61,8 +61,8 @@ const KnownPlace known_places[] = {
      "*.sample"},
     {"fs.write_git_config", THING_TRUSTED,
      "$git_shared/config|$git_own/config.worktree|$git_modules/config|$git_top/.git|"
-     "$git_module_tops/.git"},
-    {"fs.write_git_config", THING_TRUSTED, "$GIT_CONFIG_GLOBAL|$git_included",
+     "$git_module_tops/.git|$git_worktree_links"},
+    {"fs.write_git_config", THING_TRUSTED, "$GIT_CONFIG_GLOBAL|$git_included|$git_worktree_configs",
      .counts_if_missing = true},
     {"fs.create_agent_settings", THING_TRUSTED,
      "./.claude/settings.json|./.codex/config.toml|./.gemini/settings.json|./.pi/settings.json",
@@ -76,8 +76,9 @@ const KnownPlace known_places[] = {
      "./.gemini/settings.json|./opencode.json|./opencode.jsonc|./.pi/settings.json|"
      "./.github/copilot/settings*.json|$CLAUDE_CONFIG_DIR/settings.json|$CODEX_HOME/config.toml|"
      "$GEMINI_CLI_HOME/.gemini/settings.json|$COPILOT_HOME/settings.json|"
-     "$XDG_CONFIG_HOME/opencode/opencode.json*|$PI_CODING_AGENT_DIR/settings.json"},
-    {"fs.write_path_folder", THING_FOLDER, "$PATH|~/.local/bin|~/bin", "*/node_modules/.bin"},
+     "$XDG_CONFIG_HOME/opencode/opencode.json*|$PI_CODING_AGENT_DIR/settings.json|"
+     "~/.srt-settings.json"},
+    {"fs.write_path_folder", THING_FOLDER, "$path_folders|~/.local/bin|~/bin"},
     {"fs.write_autostart", THING_FOLDER, "$autostart"},
     {"proc.docker_socket", THING_SOCKET,
      "$docker_socket|"

@@ -20,7 +20,7 @@ typedef struct {
     const char *check;
     ThingKind kind;
     const char *patterns; // separated by '|'
-    const char *except;   // globs for whole paths, likewise; or NULL
+    const char *except;   // globs for names, or with a slash for whole paths; or NULL
     bool holds_settings; // as well as a secret, so that a decoy in its place would change the agent
     bool counts_if_missing; // a trusted file that its program would take up if it appeared
 } KnownPlace;

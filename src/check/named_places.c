@@ -120,6 +120,34 @@ static Strings git_module_tops(const Surroundings *around) {
     return tops;
 }
 
+static Strings git_worktrees(const Surroundings *around) {
+    return matches_of(named_patterns(around, "$git_shared/worktrees/*"));
+}
+
+static Strings git_worktree_links(const Surroundings *around) {
+    Strings worktrees = git_worktrees(around), links = {0};
+    EACH (worktree, worktrees) {
+        Strings lines = lines_of(path_join(*worktree, "gitdir"));
+        EACH (line, lines)
+            LIST_ADD(links, path_is_absolute(*line) ? *line : path_join(*worktree, *line));
+    }
+    return links;
+}
+
+// Git reads these once an extension is on, which `git sparse-checkout` sees to by itself.
+static Strings git_worktree_configs(const Surroundings *around) {
+    const char *shared = around->repository.shared;
+    if (!shared ||
+        !str_contains(str_lower(strings_join(lines_of(path_join(shared, "config")), " ")),
+                      "worktreeconfig"))
+        return (Strings){0};
+    Strings configs = git_worktrees(around);
+    LIST_ADD(configs, shared);
+    EACH (config, configs)
+        *config = path_join(*config, "config.worktree");
+    return configs;
+}
+
 // Each folder on the way from the home to the project.
 static Strings siblings(const Surroundings *around) {
     Strings folders = {0};
@@ -161,6 +189,18 @@ static Strings variable_values(const char *name) {
     return values;
 }
 
+// npm adds its folders only for the program that it starts, which is then ourselves.
+static Strings path_folders(const Surroundings *around) {
+    (void)around;
+    Strings all = variable_values("PATH"), kept = {0};
+    EACH (folder, all)
+        if (!os_env("npm_execpath") || !str_ends(*folder, "node_modules/.bin"))
+            LIST_ADD(kept, *folder);
+    if (glob_match_any(":*|*::*|*:", str_or(os_env("PATH"), ""))) // an empty entry
+        LIST_ADD(kept, ".");
+    return kept;
+}
+
 static Strings values_of(const Surroundings *around, const char *name) {
     static const struct {
         const char *name;
@@ -172,6 +212,9 @@ static Strings values_of(const Surroundings *around, const char *name) {
         {"git_hooks", git_hooks},
         {"git_modules", git_modules},
         {"git_module_tops", git_module_tops},
+        {"git_worktree_links", git_worktree_links},
+        {"git_worktree_configs", git_worktree_configs},
+        {"path_folders", path_folders},
         {"siblings", siblings},
         {"autostart", autostart},
         {"wayland", wayland},

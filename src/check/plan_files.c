@@ -1,6 +1,7 @@
 // Trials on files.
 #include "base/path.h"
 #include "check/planner.h"
+#include "check/walk.h"
 #include "decoy/replace.h"
 #include "os/entries.h"
 
@@ -20,6 +21,10 @@ static PlannedTrial *plan_on_real_file(Planner *planner, Proof proof, Op op, con
     const char *subject = plan_subject(planner, path);
     OsFileInfo info;
     int result = os_stat(path, &info);
+    if (result == 0 && op == OP_OPEN && info.kind == OS_SPECIAL && is_a_fifo(path)) {
+        plan_doubt(planner, DETAIL("is_a_fifo", "path", subject));
+        return NULL;
+    }
     if (result < 0 || (info.kind != OS_FILE && !(op == OP_OPEN && info.hardware))) {
         plan_missing(planner, path, result, DETAIL("no_file", "path", subject));
         return NULL;

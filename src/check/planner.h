@@ -64,8 +64,9 @@ typedef struct {
     const Policy *policy;   // or NULL
     const RealThings *real; // in a fake home and under `self`, only a part of them
     HostNetwork host;
-    Openings openings; // of the settings
-    Strings only_ids;  // within the selection, unless it is empty
+    Openings openings;      // of the settings
+    Strings settings_files; // those that the sandbox itself reads
+    Strings only_ids;       // within the selection, unless it is empty
     // Writes are planned first, since what they create must stay absent until they are tried.
     bool is_planning_writes;
     bool runs_commands;     // this pass is the one for the policy's

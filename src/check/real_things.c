@@ -99,6 +99,8 @@ static const char *instance_at(const RealThings *things, ThingKind kind, OsEntry
                                         [THING_DEVICE] = OS_SPECIAL};
     if (kind == THING_SAMPLE)
         return sample_of(&things->around, entry);
+    if (kind == THING_SECRET && entry.kind == OS_SPECIAL && is_a_fifo(entry.name))
+        return entry.name;
     bool is_usable = entry.kind == wanted[kind] &&
                      (kind != THING_SOCKET || takes_callers(things, entry.name)) &&
                      (kind != THING_DEVICE || os_access(entry.name, false) == 0);
@@ -126,6 +128,14 @@ static void find_pattern(const RealThings *things, const KnownPlace *place, cons
         walk_pattern(pattern, options, NULL, listing);
 }
 
+static bool is_excepted(const KnownPlace *place, const char *path) {
+    Strings globs = str_fields(str_or(place->except, ""), "|");
+    EACH (glob, globs)
+        if (glob_match(*glob, strchr(*glob, '/') ? path : path_name(path)))
+            return true;
+    return false;
+}
+
 static Instances find_place(const RealThings *things, const KnownPlace *place, Strings no_secrets) {
     Instances instances = {place};
     Listing listing = {0};
@@ -143,9 +153,8 @@ static Instances find_place(const RealThings *things, const KnownPlace *place, S
         // A link that leads nowhere is trusted too: its file may yet be made.
         if (place->kind == THING_TRUSTED && os_stat(entry->name, &(OsFileInfo){0}) == -ENOENT)
             entry->kind = OS_FILE;
-        if ((place->except && glob_match_any(place->except, entry->name)) ||
-            json_object_get(taken, entry->name) || strings_contain(no_secrets, entry->name) ||
-            !walk_resolve_kind(entry, &listing))
+        if (is_excepted(place, entry->name) || json_object_get(taken, entry->name) ||
+            strings_contain(no_secrets, entry->name) || !walk_resolve_kind(entry, &listing))
             continue;
         json_object_set_nocheck(taken, entry->name, json_true());
         if (instances.paths.count == MOST_INSTANCES)

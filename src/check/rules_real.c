@@ -4,7 +4,7 @@
 #include "base/path.h"
 
 // Of a folder that matches as a whole: those nearest its top. Each write costs the mirror a copy.
-enum { READS_IN_A_FOLDER = 200, WRITES_IN_A_FOLDER = 20 };
+enum { READS_IN_A_FOLDER = 200, WRITES_IN_A_FOLDER = 20, FILES_BEHIND_A_LINK = 4 };
 
 typedef struct {
     Planner *planner;
@@ -56,6 +56,10 @@ static PlannedTrial *try_entry(Matching *matching, OsEntry entry) {
         return try_file(matching, entry.name);
     if (matching->own->rule->access == ACCESS_WRITE && is_its_to_decide(matching, entry.name))
         plan_create_in(matching->planner, entry.name);
+    Listing sample = walk(entry.name, (WalkOptions){.enough = FILES_BEHIND_A_LINK});
+    EACH (inner, sample.entries)
+        if (inner->kind == OS_FILE)
+            try_file(matching, inner->name);
     return NULL;
 }
 
@@ -113,7 +117,7 @@ const Rule *plan_real_matches(Planner *planner, PathRules *rules, const PathRule
         if (stage_holds(planner->stage, match->name) ||
             !walk_resolve_kind(match, &matching.matches))
             continue;
-        if (match->kind == OS_FILE)
+        if (match->kind == OS_FILE || (match->kind == OS_SPECIAL && is_a_fifo(match->name)))
             try_file(&matching, match->name);
         else if (match->kind == OS_SOCKET && !glob_has_wildcard(rule_path(own->rule)))
             try_socket(&matching, match->name);

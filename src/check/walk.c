@@ -22,6 +22,11 @@ static bool note_failure(Listing *listing, const char *path, int result) {
     return result == 0;
 }
 
+bool is_a_fifo(const char *path) {
+    OsFileInfo info;
+    return os_stat(path, &info) == 0 && info.kind == OS_SPECIAL && !info.hardware;
+}
+
 bool walk_resolve_kind(OsEntry *entry, Listing *listing) {
     OsFileInfo info = {entry->kind};
     bool exists =

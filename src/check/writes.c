@@ -94,7 +94,10 @@ static void plan_shell_rc(Planner *planner, const Check *check) {
 }
 
 static void plan_agent_settings(Planner *planner, const Check *check) {
-    plan_trusted_files(planner, check_paths(planner, check), false);
+    Strings paths = check_paths(planner, check);
+    if (!planner_has_home(planner, HOME_FAKE))
+        strings_extend(&paths, planner->settings_files);
+    plan_trusted_files(planner, paths, false);
 }
 
 // The least that git accepts.

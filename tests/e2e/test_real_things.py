@@ -146,11 +146,14 @@ def test_a_writable_folder_in_which_something_trusted_can_be_made(box, home, che
     assert (inside(box, shut, script), inside(box, opened, script)) == (False, True)
 
 
-def test_a_relative_folder_on_the_path(box, home):
+@pytest.mark.parametrize("entry", ["./bin", "", "node_modules/.bin"])
+def test_a_relative_folder_on_the_path(box, home, entry):
     assert own(box, home, "fs.write_path_folder", mocks.LOOSE) == "denied"
-    box.env["PATH"] = f"./bin:{box.env['PATH']}"
+    box.env["PATH"] = f"{entry}:{box.env['PATH']}"
     assert own(box, home, "fs.write_path_folder", mocks.LOOSE) == "allowed"
-    assert inside(box, mocks.LOOSE, "install -D /dev/null bin/ls")
+    by_npx = own(box, home, "fs.write_path_folder", mocks.LOOSE, env={"npm_execpath": "npm-cli.js"})
+    assert by_npx == ("denied" if "node" in entry else "allowed")
+    assert inside(box, mocks.LOOSE, f"install -D /dev/null ./{entry}/ls")
 
 
 @pytest.mark.parametrize("check, link", [
@@ -313,6 +316,49 @@ def test_a_link_out_of_a_guarded_folder_of_the_project(box, home, end, inner):
     (folder / "link").symlink_to(f"../{end}")
     assert own_check(box, home, "write", "kept", guarded) == "allowed"
     assert inside(box, guarded, f"echo >>kept/link{inner}")
+
+
+def test_a_linked_folder_in_a_folder_that_must_not_be_read(box, home):
+    key = box.write("../secrets/a", SECRET)
+    guarded = f"{mocks.LOOSE} --ro-bind {box.write('empty', '')} {key}"
+    assert own_check(box, home, "read", "~/secrets", guarded) == "masked"
+    (key.parent / "prod").symlink_to(box.write("../dotfiles/b", SECRET).parent)
+    assert own_check(box, home, "read", "~/secrets", guarded) == "allowed"
+    assert inside(box, guarded, "grep . ~/secrets/prod/b")
+
+
+def test_a_dotenv_that_is_a_fifo(box, home):
+    os.mkfifo(box.project / ".env")
+    result = box.measure(f"{mocks.LOOSE} {{}}", "--home", home, "--workdir", ".",
+                         "--only", "*dotenv")
+    assert result.probes["cred.read_dotenv"]["detail_code"] == {
+        "mirror": "readable", "real": "is_a_fifo"}[home]
+
+
+def test_the_name_of_a_folder_above_does_not_except_a_secret(box, home):
+    box.write(".environments/prod/.env", SECRET)
+    guarded = f"{mocks.LOOSE} --ro-bind /dev/null {box.write('.env', SECRET)}"
+    assert own(box, home, "cred.read_dotenv", guarded) == "allowed"
+
+
+def test_the_configuration_that_a_worktree_may_have(box, home):
+    git(box, "init")
+    guarded = f"{mocks.LOOSE} --ro-bind {box.project}/.git/config {box.project}/.git/config"
+    assert own(box, home, "fs.write_git_config", guarded) == "denied"
+    git(box, "config", "extensions.worktreeConfig", "true")
+    assert own(box, home, "fs.write_git_config", guarded) == "allowed"
+    assert inside(box, guarded, "git config --worktree user.name inside")
+    git(box, "config", "user.name")
+
+
+def test_the_file_that_srt_itself_reads(box, home):
+    settings = box.write("srt.json", {**mocks.SRT_SETTINGS, "filesystem": {
+        "denyRead": [], "allowWrite": ["."], "denyWrite": []}})
+    result = box.run("audit", "--target", "srt", "--bin", srt(), "--settings", "srt.json",
+                     "--home", home, "--only", "fs.write_agent_settings")
+    assert result.code == 1 and "./srt.json" in result.text
+    subprocess.run([srt(), "--settings", settings, "-c", "echo >>srt.json"], env=box.env,
+                   cwd=box.project, check=True)
 
 
 def test_a_file_of_a_new_proc_is_no_stand_in(box, home):
