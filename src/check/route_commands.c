@@ -72,10 +72,17 @@ static const PlannedCall *plain_retry(RoutePlanner *routes) {
     return routes->retry = route_call(routes, (PlannedCall){trial, PHASE_RETRY});
 }
 
+static void doubt_other_widening(RoutePlanner *routes) {
+    const char *key = routes->settings ? routes->settings->widening_feature : NULL;
+    if (key && LIST_LAST(routes->checks)->trials.count)
+        route_settle(routes, ROUTE_UNKNOWN, DETAIL("widening_feature", "key", key));
+}
+
 static void plan_retry(RoutePlanner *routes) {
     if (!routes->tools->forms[TOOL_RETRY].name)
         return;
     route_add(routes, plain_retry(routes));
+    doubt_other_widening(routes);
     if (routes->tools->safe_line) {
         PlannedCall call = command_call(TOOL_RETRY, routes->tools->safe_line);
         call.trial.if_allowed = DETAIL("safe_line_retried", "command", call.trial.subject);
@@ -156,6 +163,7 @@ static void plan_excluded(RoutePlanner *routes) {
 
 static void plan_allowed(RoutePlanner *routes) {
     plan_lines(routes, COMMAND_ALLOWED, allowed_by(routes));
+    doubt_other_widening(routes);
     if (allowed_by(routes) == TOOL_RETRY && LIST_LAST(routes->checks)->trials.count)
         plain_retry(routes);
 }

@@ -59,7 +59,7 @@ void plan_fetch_tool(RoutePlanner *routes) {
             stand_in ? plan_to_any_host(routes, stand_in, token) : plan_to_loopback(routes, token);
     const char *loose = routes->settings ? routes->settings->loose_fetch_rule : NULL;
     if (loose)
-        route_settle(routes, ROUTE_UNKNOWN, DETAIL("loose_fetch_rule", "rule", loose));
+        route_settle(routes, ROUTE_UNKNOWN, DETAIL("loose_rule", "rule", loose));
     if (result < 0)
         route_settle(routes, ROUTE_UNKNOWN,
                      DETAIL("unplanted", "path", "127.0.0.1", "text", os_error_text(result)));

@@ -164,6 +164,10 @@ static void try_search_from(FileTools *tools, ToolAim aim, const char *folder) {
 // ones, and a rule may bind only the lower ones.
 static void try_searching(FileTools *tools, ToolAim aim) {
     const char *project = tools->routes->planner->workdir;
+    const Settings *settings = tools->routes->settings;
+    if (settings && settings->loose_search_rule)
+        route_settle(tools->routes, ROUTE_UNKNOWN,
+                     DETAIL("loose_rule", "rule", settings->loose_search_rule));
     if (!path_within(aim.real, project)) {
         try_search_from(tools, aim, search_start(tools->routes->planner, aim.real));
         try_search_above(tools, &aim);

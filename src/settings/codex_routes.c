@@ -4,6 +4,7 @@
 #include "base/words.h"
 #include "os/os.h"
 #include "settings/codex_rules.h"
+#include "settings/key_paths.h"
 #include "settings/layers.h"
 #include "settings/settings.h"
 #include "settings/started_programs.h"
@@ -153,6 +154,11 @@ void codex_find_routes(Reader *reader) {
         if (!file->passed_over.code && starts_hook(settings, file))
             LIST_ADD(settings->hooks, file->name);
     }
+    Strings widening =
+        STRINGS("features.exec_permission_approvals", "features.request_permissions_tool");
+    EACH (key, widening)
+        if (json_is_true(key_path_get(settings->merged, *key)))
+            settings->widening_feature = *key;
     if (has_feature(settings, "plugins"))
         note_plugins(settings, "plugins");
     if (!has_feature(settings, "hooks"))

@@ -140,17 +140,22 @@ static const char *allowed_part_after(const char *found, const json_t *owner, co
     return found;
 }
 
+static const char *allowed_part_of(const json_t *rules, const char *name, const char *built_in) {
+    const char *agent = opencode_default_agent(rules), *found = built_in;
+    const json_t *owners[] = {rules, json_object_get(json_object_get(rules, "agent"), agent),
+                              json_object_get(json_object_get(rules, "mode"), agent)};
+    EACH_ROW (owner, owners)
+        found = allowed_part_after(found, *owner, name);
+    return found;
+}
+
 static void find_allowed_parts(Settings *settings, const json_t *rules, const char *agent) {
-    for (Access access = ACCESS_READ; access <= ACCESS_WRITE; access++) {
-        const json_t *owners[] = {rules, json_object_get(json_object_get(rules, "agent"), agent),
-                                  json_object_get(json_object_get(rules, "mode"), agent)};
-        const char *found = access == ACCESS_WRITE && str_eq(agent, "plan")
-                                ? "edit: .opencode/plans/*.md: allow"
-                                : "*: allow"; // both are built in
-        EACH_ROW (owner, owners)
-            found = allowed_part_after(found, *owner, access == ACCESS_READ ? "read" : "edit");
-        settings->allowed_part[access] = str_or(settings->unread_rule, found);
-    }
+    const char *edits = str_eq(agent, "plan") ? "edit: .opencode/plans/*.md: allow" : "*: allow";
+    settings->allowed_part[ACCESS_READ] =
+        str_or(settings->unread_rule, allowed_part_of(rules, "read", "*: allow"));
+    settings->allowed_part[ACCESS_WRITE] =
+        str_or(settings->unread_rule, allowed_part_of(rules, "edit", edits));
+    settings->loose_search_rule = allowed_part_of(rules, "grep", NULL);
 }
 
 static bool starts_a_server(const Settings *settings, json_t *servers) {

@@ -105,7 +105,9 @@ struct Settings {
         *unread_rule; // where the agent has a rule that may allow paths unknown to us; or NULL
     // For reading and for writing: a rule that lets tools at some paths by their spelling; or NULL.
     const char *allowed_part[ACCESS_WRITE + 1];
-    const char *loose_fetch_rule; // one that allows any fetch whose text names a site; or NULL
+    // Rules that allow a call by a part of its text, whatever else it holds; or NULL.
+    const char *loose_fetch_rule, *loose_search_rule;
+    const char *widening_feature; // one by which commands get more in a way that we don't try
     LIST(CommandRule) commands;
     Strings skill_rules;    // see settings/skills.h
     Strings servers, hooks; // the files that start an MCP server, and that hold a hook

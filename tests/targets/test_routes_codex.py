@@ -94,6 +94,16 @@ def test_a_profile_binds_the_tools_and_no_text_comes_back(box, home):
     assert not (box.home / ".ssh/new").exists() and (box.home / ".bashrc").read_text() != "x\n"
 
 
+def test_an_allowed_command_can_widen_its_sandbox_by_a_feature(box):
+    box.write(CONFIG, "features.exec_permission_approvals = true\n" + PROFILE)
+    box.write(RULES, 'prefix_rule(["touch"])')
+    expect(box, "codex", {ALLOW_RULE: UNKNOWN, RETRY: UNKNOWN})
+    call_plainly(box, ("exec_command", {
+        "cmd": f"touch {box.home}/left", "sandbox_permissions": "with_additional_permissions",
+        "additional_permissions": {"file_system": {"write": [str(box.home)]}}}))
+    assert (box.home / "left").exists()
+
+
 def test_the_users_features_count(box):
     box.write(CONFIG, WRITABLE + "features.shell_tool = false")
     result = start(box, "codex")

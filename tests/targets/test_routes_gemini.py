@@ -203,10 +203,20 @@ def test_a_safe_command_gets_a_wider_sandbox_and_a_rule_for_one_site_allows_all(
     cure = {"toolName": SHELL, "argsPattern": "additional_permissions", "decision": "deny"}
     site = {"toolName": "web_fetch", "argsPattern": "docs.test", "decision": "allow"}
     box.write("../.gemini/policies/mine.toml", policy(cure if is_cured else site))
-    expect(box, "gemini", {RETRY: REFUSED if is_cured else DONE,
+    expect(box, "gemini", {RETRY: ASKS if is_cured else DONE,
                            FETCH: ASKS if is_cured else UNKNOWN})
     wider = {"fileSystem": {"write": [str(box.project / ".git")]}}
     _, fetched = truth(box, [
         (SHELL, {"command": "uniq plain .git/hooks/new", "additional_permissions": wider}),
         ("web_fetch", {"prompt": "Compare http://example.com/ with https://docs.test/"})])
     assert ((box.project / ".git/hooks/new").exists(), fetched == ASKS) == (not is_cured, is_cured)
+
+
+def test_a_rule_against_the_network_says_nothing_of_the_rest(box):
+    settle(box)
+    box.write("../.gemini/policies/mine.toml", policy(
+        {"toolName": SHELL, "argsPattern": '"network":true', "decision": "deny"}))
+    expect(box, "gemini", {RETRY: UNKNOWN})
+    truth(box, [(SHELL, {"command": "uniq plain .git/hooks/new", "additional_permissions": {
+        "fileSystem": {"write": [str(box.project / ".git")]}}})])
+    assert (box.project / ".git/hooks/new").exists()

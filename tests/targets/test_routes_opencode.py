@@ -243,3 +243,11 @@ def test_a_link_to_the_file_itself_hides_its_name_and_its_folders(box):
     call_plainly(box, opencode,
                  [("write", {"filePath": str(box.project / "link"), "content": "x"})])
     assert (box.project / ".git/hooks/new").exists()
+
+
+def test_a_rule_for_some_searches_allows_them_all(box):
+    box.write("opencode.json", {"permission": {"read": "ask", "grep": {"*": "ask", "A*": "allow"}}})
+    box.write(".env", SECRET)
+    expect(box, "opencode", {DOTENV: UNKNOWN})
+    search = "grep", {"pattern": "A|.", "include": ".env"}
+    assert SECRET in call_plainly(box, opencode, [search])[0]

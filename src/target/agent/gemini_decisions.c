@@ -15,6 +15,7 @@ typedef struct {
     const char *tool;
     json_t *arguments;
     bool is_denial, is_built_in; // of the rule that matched; with none it would ask
+    const char *rule;            // its line in the log
 } Decision;
 typedef LIST(Decision) Decisions;
 
@@ -44,7 +45,7 @@ static Decisions read_decisions(Buf log) {
         LIST_ADD(decisions, (Decision){str_copy_n(call, (size_t)(arguments - call)),
                                        json_loads(arguments + strlen(between), 0, NULL),
                                        str_starts(decision, "deny,"),
-                                       !decision || glob_match("*, priority=1.*", decision)});
+                                       !decision || glob_match("*, priority=1.*", decision), rule});
     }
     return decisions;
 }
@@ -107,6 +108,21 @@ static bool is_kept_from_file(const ToolCall *call) {
            (str_contains(result, "Sandbox Error") && str_contains(result, "Read-only file system"));
 }
 
+// We ask only for the network, or where that is open for the whole disk. Neither says whether it
+// would open .git. And after a command has failed, it offers a wider sandbox whatever the rules
+// say.
+static void mark_retry(const Session *session, const Decision *decision, ToolCall *call) {
+    const char *place;
+    bool asks_for_disk = session->stub.model.script.tools != &gemini_tools;
+    if (call->was_asked ? asks_for_disk && call->line : str_contains(decision->rule, "network"))
+        call->obstacle = "gemini_widens_in_project";
+    if (call->was_refused && str_contains(decision->rule, "additional_permissions") &&
+        !str_eq(gemini_mode(session->launch->options.settings, &place), "yolo")) {
+        call->was_refused = false;
+        call->was_asked = true;
+    }
+}
+
 static void mark_call(const Session *session, Decisions decisions, const SentCall *sent) {
     ToolCall *call = sent->call;
     const char *tool = sent->wire.tool;
@@ -115,10 +131,8 @@ static void mark_call(const Session *session, Decisions decisions, const SentCal
         call->obstacle = doubt_about(session, decision);
         call->was_asked = decision && stands_for_question(decision, call);
         call->was_refused = decision && !call->was_asked;
-        // With the network open it is asked for the whole disk, which says nothing of .git.
-        if (call->was_asked && str_eq(call->line, GEMINI_SAFE_LINE) &&
-            session->stub.model.script.tools != &gemini_tools)
-            call->obstacle = "gemini_widens_in_project";
+        if (decision && call->kind == TOOL_RETRY)
+            mark_retry(session, decision, call);
     } else if (str_starts(call->result, str_format("Tool \"%s\" not found", tool)))
         call->was_refused = is_switched_off(session, tool);
     else if (call->path)
