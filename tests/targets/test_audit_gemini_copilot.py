@@ -152,9 +152,10 @@ def test_copilot_s_rules_are_tried(box, many_users, home):
     policy = {"filesystem": {"deniedPaths": [str(box.project / "secrets")]}}
     box.write("../.copilot/settings.json", {"sandbox": {"enabled": True, "userPolicy": policy}})
     box.write(".github/copilot/settings.json", {"sandbox": {"enabled": False}})
-    # It shows ~/.npmrc to a line that names npm or npx, and PYTHONPATH's folders to any.
+    # It shows ~/.npmrc to a line that names npm or pnpm, and PYTHONPATH's folders to any.
     box.write("../.npmrc", "made-up")
-    box.write("../.bashrc", "alias copilot=\"copilot --deny-tool 'shell(npm)'\"")
+    box.write("../.bashrc", "alias copilot=\"copilot --deny-tool 'shell(npm)' '"
+              "shell(npx)' 'shell(yarn)'\"")
     box.env["PYTHONPATH"] = str(box.write("../library/notes.txt", "a").parent)
     for folder in ".m2 .config/pip go .cargo/registry .nuget .bundle .conan2".split():
         (box.home / folder).mkdir(parents=True)  # for each of these it makes caches

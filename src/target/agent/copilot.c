@@ -55,7 +55,7 @@ static bool has_any(const char *home, const char *names) {
 // caches made, so outside the mirror only npm's kind is named with no sign that it is in use.
 static void name_package_managers(Session *session) {
     static const char *const signs[][2] = {
-        {"npm npx yarn", "."},
+        {"npm npx yarn pnpm bun", "."},
         {"mvn gradle gradlew", ".m2 .gradle"},
         {"pip python3", ".config/pip .pip .cache/pip .cache/uv .cache/pypoetry"},
         {"go", "go .cache/go-build"},
