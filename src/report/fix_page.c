@@ -130,6 +130,8 @@ static void add_reservations(const Sheet *sheet) {
     EACH (remark, remarks)
         if (remark->tone != TONE_BAD) // those are about checks that were not selected
             add_paragraph(sheet, remark->tone, remark->text);
+    EACH (note, fix->after->snapshot->settings.notes)
+        add_paragraph(sheet, TONE_PLAIN, detail_text(msg_language(), *note));
     if (!snapshot_has_routes(fix->after->snapshot))
         add_paragraph(sheet, TONE_FAINT, MSG("report.scope"));
 }
