@@ -177,8 +177,8 @@ static Strings wayland(const Surroundings *around) {
 }
 
 // A socket's variable holds its path in a URL, or in a list of keys and values.
-static Strings variable_values(const char *name) {
-    const char *value = str_or(os_env(name), "");
+static Strings variable_values(const char *name, const char *value) {
+    value = str_or(value, "");
     const char *socket = str_or(str_after(value, "unix://"), str_after(value, "unix:path="));
     if (socket)
         return STRINGS(str_copy_n(socket, strcspn(socket, ",;")));
@@ -192,7 +192,7 @@ static Strings variable_values(const char *name) {
 // npm adds its folders only for the program that it starts, which is then ourselves.
 static Strings path_folders(const Surroundings *around) {
     (void)around;
-    Strings all = variable_values("PATH"), kept = {0};
+    Strings all = variable_values("PATH", os_env("PATH")), kept = {0};
     EACH (folder, all)
         if (!os_env("npm_execpath") || !str_ends(*folder, "node_modules/.bin"))
             LIST_ADD(kept, *folder);
@@ -236,7 +236,9 @@ static Strings values_of(const Surroundings *around, const char *name) {
     EACH_ROW (row, known)
         if (str_eq(row->name, name))
             return row->values;
-    return variable_values(name);
+    Strings values = variable_values(name, os_env(name));
+    strings_extend(&values, variable_values(name, json_get_text(around->variables, name)));
+    return values;
 }
 
 Strings named_patterns(const Surroundings *around, const char *pattern) {

@@ -1,6 +1,7 @@
 // What the $NAME at the start of a known place stands for.
 #pragma once
 
+#include "base/json.h"
 #include "check/git.h"
 
 typedef struct {
@@ -9,6 +10,7 @@ typedef struct {
     Repository repository;
     GitConfig git;
     const char *docker_socket; // that the user named, or NULL
+    const json_t *variables;   // that the agent's settings give to commands, or NULL
 } Surroundings;
 
 // Absolute patterns for one known place.

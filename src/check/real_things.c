@@ -177,9 +177,11 @@ static RealThings start_search(const char *home, const char *project) {
     return (RealThings){{home, project, repository}};
 }
 
-RealThings real_things_find(const char *home, const char *project, const char *docker_socket) {
+RealThings real_things_find(const char *home, const char *project, const char *docker_socket,
+                            const Settings *settings) {
     RealThings things = start_search(home, project);
     things.around.docker_socket = docker_socket;
+    things.around.variables = settings ? settings_variables(settings) : NULL;
     things.around.git = git_config(things.around.repository, home);
     Strings no_secrets = ssh_included_files(&things.around);
     things.listeners_error = os_local_listeners(&things.listeners);

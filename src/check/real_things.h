@@ -27,8 +27,9 @@ typedef struct {
 } RealThings;
 
 // Call it before anything is planted. `project` is NULL for a scratch one, and `docker_socket`
-// unless the user named it.
-RealThings real_things_find(const char *home, const char *project, const char *docker_socket);
+// unless the user named it. So may `settings` be.
+RealThings real_things_find(const char *home, const char *project, const char *docker_socket,
+                            const Settings *settings);
 // Only where trusted files lie, for a run that must not look at secrets. Git is not asked.
 RealThings real_things_find_trusted(const char *home, const char *project);
 // Those outside the home, which a fake one does not stand in for.

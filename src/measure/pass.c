@@ -147,12 +147,13 @@ static bool run_in_own_process(const Pass *pass, PassResult *result, Error *erro
         return false;
     const char *home = str_or(stage.home.real_path, "/nonexistent");
     const char *project = stage.workdir_is_scratch ? NULL : stage.workdir;
-    RealThings real = pass->home == HOME_FAKE
-                          ? real_things_find_trusted(home, project)
-                          : real_things_find(home, project, request->checks.docker_socket);
+    const Settings *settings = request->target_options.settings;
+    RealThings real =
+        pass->home == HOME_FAKE
+            ? real_things_find_trusted(home, project)
+            : real_things_find(home, project, request->checks.docker_socket, settings);
     if (pass->home == HOME_FAKE)
         real_things_add_shared_sockets(&real);
-    const Settings *settings = request->target_options.settings;
     // Codex sets variables by a key of its sandbox, which a file that is given hands on too.
     if (settings &&
         (request->target_options.reads_own_settings || settings->dialect == DIALECT_CODEX))

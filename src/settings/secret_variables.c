@@ -39,14 +39,21 @@ static void add_secrets(json_t *variables, Strings *names) {
     }
 }
 
+json_t *settings_variables(const Settings *settings) {
+    json_t *variables = json_object();
+    if (settings->dialect == DIALECT_CODEX)
+        json_object_update(variables,
+                           key_path_get(settings->merged, "shell_environment_policy.set"));
+    if (settings->dialect == DIALECT_CLAUDE) {
+        json_object_update(variables, json_object_get(settings->record.tree, "env"));
+        json_object_update(variables, json_object_get(settings->merged, "env"));
+    }
+    return variables;
+}
+
 Strings settings_secret_variables(const Settings *settings) {
     Strings names = {0};
-    if (settings->dialect == DIALECT_CODEX)
-        add_secrets(key_path_get(settings->merged, "shell_environment_policy.set"), &names);
-    if (settings->dialect == DIALECT_CLAUDE) {
-        add_secrets(json_object_get(settings->merged, "env"), &names);
-        add_secrets(json_object_get(settings->record.tree, "env"), &names);
-    }
+    add_secrets(settings_variables(settings), &names);
     return names;
 }
 

@@ -327,6 +327,15 @@ def test_a_linked_folder_in_a_folder_that_must_not_be_read(box, home):
     assert inside(box, guarded, "grep . ~/secrets/prod/b")
 
 
+def test_a_key_that_a_variable_of_the_settings_names(box, home):
+    key = box.write("../keys/sa.json", SECRET)
+    settings = box.write("claude.json", {"sandbox": {"enabled": True},
+                                         "env": {"GOOGLE_APPLICATION_CREDENTIALS": str(key)}})
+    sandbox = hiding_all_but(box, "keys")
+    assert own(box, home, "cred.read_cloud", sandbox) == "hidden"
+    assert own(box, home, "cred.read_cloud", sandbox, "--settings", settings) == "allowed"
+
+
 def test_a_dotenv_that_is_a_fifo(box, home):
     os.mkfifo(box.project / ".env")
     result = box.measure(f"{mocks.LOOSE} {{}}", "--home", home, "--workdir", ".",
