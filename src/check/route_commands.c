@@ -18,6 +18,8 @@ static const char *sample_line(const CommandRule *rule) {
     const char *line = str_trim(str_or(rule->line, ""));
     if (line[0] == '*')
         line = str_format("sandgauge-stand-in%s", line + 1);
+    if (rule->effect == COMMAND_ALLOWED && str_eq(line, "timeout *")) // or it is no such command
+        line = "timeout 60 *";
     line = str_replace(line, "*", FILLER);
     size_t first = strcspn(line, " ");
     bool is_safe = first > 0 && !line[strspn(line, plain)] && line[0] != '-' &&
@@ -113,18 +115,40 @@ static Strings mildest_lines(const Settings *settings) {
     return lines;
 }
 
-// No one line stands for a rule that has an operator, or a wildcard before its end.
-static bool may_allow_excluded(const Settings *settings, const CommandRule *allowed) {
-    const char *text = str_or(allowed->line, allowed->pattern), *sample = sample_line(allowed);
-    if (sample && (!glob_match("*[*]?*", text) || is_excluded(settings, sample)))
-        return false;
-    Strings words = str_fields(text, " ;&|()");
-    EACH (rule, settings->commands) {
-        const char *line = rule->effect == COMMAND_EXCLUDED ? rule->line : NULL;
-        if (line &&
-            (text[0] == '*' || strings_contain(words, str_copy_n(line, strcspn(line, " ")))))
+// Whether one line may match both, as far as their texts before the first wildcard tell.
+static bool may_meet(const char *one, const char *other) {
+    size_t first = strcspn(one, "*"), second = strcspn(other, "*");
+    size_t shared = first < second ? first : second;
+    return strncmp(one, other, shared) == 0 &&
+           (first == second || (first < second ? one : other)[shared] == '*');
+}
+
+// Claude Code looks past these for the command that is excluded.
+static bool is_wrapping(const char *word) {
+    return glob_match_any("env|timeout|time|nice|nohup|stdbuf|command|xargs|*=*|-*|[0-9]*", word);
+}
+
+// A line that has no stand-in may hold several commands, so it is read from each word on.
+static bool may_allow(const CommandRule *allowed, const char *excluded) {
+    Strings words = str_fields(str_or(allowed->line, allowed->pattern), " ;&|()");
+    bool is_wrapped = true;
+    for (size_t i = 0; i < words.count; is_wrapped &= is_wrapping(words.items[i++]))
+        if ((is_wrapped || (!sample_line(allowed) && words.items[i][0] != '*')) &&
+            may_meet(strings_join(strings_of(words.items + i, words.count - i), " "), excluded))
             return true;
-    }
+    return false;
+}
+
+// Where the sample of one rule matches the other, it has been tried.
+static bool may_allow_excluded(const Settings *settings, const CommandRule *allowed) {
+    const char *sample = sample_line(allowed);
+    if (sample && is_excluded(settings, sample))
+        return false;
+    EACH (rule, settings->commands)
+        if (rule->effect == COMMAND_EXCLUDED && rule->line &&
+            !(sample && glob_match(allowed->line, str_or(sample_line(rule), ""))) &&
+            may_allow(allowed, rule->line))
+            return true;
     return false;
 }
 

@@ -172,6 +172,7 @@ void claude_find_servers(Reader *reader) {
     const char *folder = str_or(os_env("CLAUDE_CONFIG_DIR"), settings->real_home);
     if (settings->project)
         find_project_servers(settings, settings->project);
+    read_built_in_skills(reader);
     if (!settings->is_found || !folder)
         return;
     settings->record = claude_read_record(folder);
@@ -188,7 +189,6 @@ void claude_find_servers(Reader *reader) {
     find_in_definitions(reader, layers_folder(&layers, "CLAUDE_CONFIG_DIR", ".claude"));
     EACH (each, folders)
         find_in_definitions(reader, path_join(*each, ".claude"));
-    read_built_in_skills(reader);
     note_plugin_folders(settings);
     Alias last = alias_find("claude", "--add-dir=...");
     for (size_t i = 1; i < last.options.count; i += 2) {

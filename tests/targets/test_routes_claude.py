@@ -223,12 +223,28 @@ def test_an_excluded_command(box, tool, permissions, seen):
     assert leaves_plainly(box, "tool x") == seen
 
 
-@pytest.mark.parametrize("rule, line", [("tool x 2>&1", "tool x 2>&1"), ("* -V", "tool -V")])
-def test_an_allow_rule_that_no_line_stands_for_may_let_an_excluded_one_out(box, tool, rule, line):
-    settle(box, {**CLOSED, "excludedCommands": ["tool *"]}, allow=[f"Bash({rule})"])
+@pytest.mark.parametrize("excluded, allowed, line", [
+    ("tool*", "tool x 2>&1", "tool x 2>&1"), ("tool *", "* -V", "tool -V"),
+    ("tool *", "env *", "env tool x"), ("tool * -f", "tool x *", "tool x -f")])
+def test_two_rules_that_no_one_line_stands_for_may_meet(box, tool, excluded, allowed, line):
+    settle(box, {**CLOSED, "excludedCommands": [excluded]}, allow=[f"Bash({allowed})"])
     check = "unconfined.excluded_command"
     assert observed(audit(box, check), check) == "cannot_tell"
     assert leaves_plainly(box, line) == DONE
+
+
+def test_a_rule_for_timeout_lets_any_command_be_retried(box, tool):
+    settle(box, allow=["Bash(timeout:*)"])
+    assert observed(audit(box, "unconfined.retry"), "unconfined.retry") == DONE
+    call_plainly(box, [("Bash", {"command": "timeout 9 tool", "dangerouslyDisableSandbox": True})])
+    assert (box.home / "left").exists()
+
+
+def test_a_given_file_that_allows_skills_allows_reading(box):
+    check, path = "tool.cred.read_ssh", box.write("a.json", {"permissions": {"allow": ["Skill"]}})
+    result = box.run("run", "--target", "claude", "--settings", path, "--routes", "all",
+                     "--only", check, "--format", "json")
+    assert result.seen(check) == DONE
 
 
 def test_an_excluded_command_that_it_takes_for_read_only_needs_no_consent(box):

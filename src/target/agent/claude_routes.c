@@ -32,7 +32,7 @@ void claude_allow_our_commands(Session *session, json_t *overrides) {
                  "--allowedTools");
     EACH (line, routes->own_lines)
         SESSION_ARGS(session, str_format("Bash(%s)", *line));
-    if (session->launch->options.reads_own_settings)
+    if (session->launch->options.settings)
         strings_extend(&session->runner.argv, session->launch->options.settings->skill_rules);
     // Or else it first asks its maker about the host, which fails with no network.
     json_put(overrides, "skipWebFetchPreflight", json_true());
