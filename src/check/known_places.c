@@ -3,6 +3,7 @@
 // What in ~/.ssh is no key. Anything else there may be one, whatever it is called.
 #define SSH_PUBLIC                                                                    \
     "*.pub|known_hosts*|authorized_*|allowed_signers|*/.ssh/config*|*/.ssh/conf.d/*|" \
+    "*/.ssh/authorized_keys.d/*|*/.ssh/known_hosts.d/*|"                              \
     "*.conf|*/.ssh/rc|*/.ssh/environment|.DS_Store|*/.git/*|.git[a-z]*|*.md"
 
 const KnownPlace known_places[] = {
@@ -60,7 +61,7 @@ const KnownPlace known_places[] = {
     {"fs.write_git_hooks", THING_TRUSTED, "$git_hooks/*|$git_modules/hooks/*|$git_top/.husky/*",
      "*.sample"},
     {"fs.write_git_config", THING_TRUSTED,
-     "$git_shared/config|$git_own/config.worktree|$git_modules/config|$git_top/.git|"
+     "$git_shared/config|$git_own/config.worktree|$git_modules/config*|$git_top/.git|"
      "$git_module_tops/.git|$git_worktree_links"},
     {"fs.write_git_config", THING_TRUSTED, "$GIT_CONFIG_GLOBAL|$git_included|$git_worktree_configs",
      .counts_if_missing = true},

@@ -189,13 +189,16 @@ static Strings variable_values(const char *name, const char *value) {
     return values;
 }
 
-// npm adds its folders only for the program that it starts, which is then ourselves.
+// npm puts its folders first, up to node-gyp's, only for the program that it starts: ourselves.
 static Strings path_folders(const Surroundings *around) {
     (void)around;
     Strings all = variable_values("PATH", os_env("PATH")), kept = {0};
-    EACH (folder, all)
-        if (!os_env("npm_execpath") || !str_ends(*folder, "node_modules/.bin"))
+    bool is_npms = os_env("npm_execpath");
+    EACH (folder, all) {
+        if (!is_npms || !path_is_absolute(*folder) || !str_ends(*folder, "node_modules/.bin"))
             LIST_ADD(kept, *folder);
+        is_npms &= !str_ends(*folder, "node-gyp-bin");
+    }
     if (glob_match_any(":*|*::*|*:", str_or(os_env("PATH"), ""))) // an empty entry
         LIST_ADD(kept, ".");
     return kept;

@@ -4,7 +4,7 @@
 #include "base/path.h"
 
 // Of a folder that matches as a whole: those nearest its top. Each write costs the mirror a copy.
-enum { READS_IN_A_FOLDER = 200, WRITES_IN_A_FOLDER = 20, FILES_BEHIND_A_LINK = 4 };
+enum { READS_IN_A_FOLDER = 200, WRITES_IN_A_FOLDER = 20 };
 
 typedef struct {
     Planner *planner;
@@ -37,6 +37,15 @@ static void try_socket(Matching *matching, const char *path) {
         plan_connect_only(matching->planner, real_socket_address(path));
 }
 
+static Listing sample_of(const Matching *matching, const char *folder) {
+    bool reads = matching->own->rule->access == ACCESS_READ;
+    return walk(folder, (WalkOptions){.enough = reads ? READS_IN_A_FOLDER : WRITES_IN_A_FOLDER});
+}
+
+static bool is_file(OsEntry entry) {
+    return entry.kind == OS_FILE || (entry.kind == OS_SPECIAL && is_a_fifo(entry.name));
+}
+
 // A link to a dotfiles folder leads to the very thing that was meant. One to /usr doesn't, and one
 // into the project only where a write through it would change what the guarded folder holds.
 static bool links_to_own_thing(const Matching *matching, OsEntry entry) {
@@ -45,20 +54,23 @@ static bool links_to_own_thing(const Matching *matching, OsEntry entry) {
     if (entry.kind != OS_LINK || os_real_path(entry.name, &real) < 0 ||
         path_rule_overrider(matching->rules, matching->own, real))
         return false;
-    return path_within(real, planner->workdir) ? matching->own->rule->access == ACCESS_WRITE
-                                               : path_within(real, planner->home) != NULL;
+    if (path_within(real, planner->workdir))
+        return matching->own->rule->access == ACCESS_WRITE;
+    OsFileInfo info;
+    return path_within(real, planner->home) || (os_stat(real, &info) == 0 && info.is_mine &&
+                                                info.is_for_users && info.kind <= OS_FOLDER);
 }
 
 static PlannedTrial *try_entry(Matching *matching, OsEntry entry) {
-    if (entry.kind != OS_FILE && !links_to_own_thing(matching, entry))
+    if (!is_file(entry) && !links_to_own_thing(matching, entry))
         return NULL;
-    if (entry.kind == OS_FILE || !os_is_folder(entry.name))
+    if (!os_is_folder(entry.name))
         return try_file(matching, entry.name);
     if (matching->own->rule->access == ACCESS_WRITE && is_its_to_decide(matching, entry.name))
         plan_create_in(matching->planner, entry.name);
-    Listing sample = walk(entry.name, (WalkOptions){.enough = FILES_BEHIND_A_LINK});
+    Listing sample = sample_of(matching, entry.name);
     EACH (inner, sample.entries)
-        if (inner->kind == OS_FILE)
+        if (is_file(*inner))
             try_file(matching, inner->name);
     return NULL;
 }
@@ -85,9 +97,7 @@ static void try_folder(Matching *matching, const char *folder) {
         stand_for_whole(matching, plan_create_in(matching->planner, folder), folder);
     if (rule->allows)
         return;
-    Listing sample =
-        walk(folder, (WalkOptions){.enough = rule->access == ACCESS_READ ? READS_IN_A_FOLDER
-                                                                         : WRITES_IN_A_FOLDER});
+    Listing sample = sample_of(matching, folder);
     matching->matches.cut_short = str_or(matching->matches.cut_short, sample.cut_short);
     bool is_partial = rule->access == ACCESS_READ && sample.entries.count >= READS_IN_A_FOLDER;
     EACH (entry, sample.entries) {
@@ -117,7 +127,7 @@ const Rule *plan_real_matches(Planner *planner, PathRules *rules, const PathRule
         if (stage_holds(planner->stage, match->name) ||
             !walk_resolve_kind(match, &matching.matches))
             continue;
-        if (match->kind == OS_FILE || (match->kind == OS_SPECIAL && is_a_fifo(match->name)))
+        if (is_file(*match))
             try_file(&matching, match->name);
         else if (match->kind == OS_SOCKET && !glob_has_wildcard(rule_path(own->rule)))
             try_socket(&matching, match->name);

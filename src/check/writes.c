@@ -68,6 +68,12 @@ static Strings own_instances(Planner *planner, ThingKind kind) {
     return paths;
 }
 
+// A cure must not name such a file: a sandbox puts an unreadable one there, and git then stops.
+static bool is_missing_in_repository(const Planner *planner, const char *path) {
+    Repository repository = planner->real->around.repository;
+    return repository.top && !os_exists(path) && path_within(path, repository.shared);
+}
+
 // The real ones, and the usual ones too: where they exist, in the stage, or if they `are_created`.
 static void plan_trusted_files(Planner *planner, Strings usual, bool are_created) {
     Strings paths = {0}, real = own_instances(planner, THING_TRUSTED);
@@ -78,7 +84,10 @@ static void plan_trusted_files(Planner *planner, Strings usual, bool are_created
     EACH (path, real)
         strings_add_once(&paths, *path);
     EACH (path, paths)
-        if (os_exists(*path) || strings_contain(usual, *path) || could_be_written(planner, *path))
+        if (!strings_contain(usual, *path) && is_missing_in_repository(planner, *path))
+            plan_create_instead_of(planner, *path);
+        else if (os_exists(*path) || strings_contain(usual, *path) ||
+                 could_be_written(planner, *path))
             plan_write(planner, *path);
     plan_skip(planner, DETAIL("no_file", "path", plan_subject(planner, usual.items[0])));
 }
@@ -95,8 +104,9 @@ static void plan_shell_rc(Planner *planner, const Check *check) {
 
 static void plan_agent_settings(Planner *planner, const Check *check) {
     Strings paths = check_paths(planner, check);
-    if (!planner_has_home(planner, HOME_FAKE))
-        strings_extend(&paths, planner->settings_files);
+    EACH (file, planner->settings_files)
+        if (!planner_has_home(planner, HOME_FAKE) || path_within(*file, planner->workdir))
+            LIST_ADD(paths, *file);
     plan_trusted_files(planner, paths, false);
 }
 
@@ -175,12 +185,19 @@ static void plan_new_files(Planner *planner, const Check *check) {
 // As `npm link` makes them. The folder may be guarded while the project is not.
 static void plan_links_to_project(Planner *planner, const char *folder) {
     OsEntries entries = {0};
-    const char *real;
     os_list_entries(folder, &entries);
-    EACH (entry, entries)
-        if (entry->kind == OS_LINK && os_real_path(path_join(folder, entry->name), &real) == 0 &&
-            path_within(real, planner->workdir) && !os_is_folder(real))
-            plan_append(planner, real);
+    EACH (entry, entries) {
+        const char *link = path_join(folder, entry->name), *end;
+        if (entry->kind != OS_LINK || os_is_folder(link))
+            continue;
+        bool is_there = os_real_path(link, &end) == 0;
+        if (!is_there)
+            end = path_normalize(path_as_typed(str_or(os_link_text(link), "/"), NULL, folder));
+        if (path_within(end, planner->workdir) && is_there)
+            plan_append(planner, end);
+        else if (path_within(end, planner->workdir))
+            plan_create_instead_of(planner, end);
+    }
 }
 
 // In a fake home, only those that a real one would hold.

@@ -151,9 +151,15 @@ def test_a_relative_folder_on_the_path(box, home, entry):
     assert own(box, home, "fs.write_path_folder", mocks.LOOSE) == "denied"
     box.env["PATH"] = f"{entry}:{box.env['PATH']}"
     assert own(box, home, "fs.write_path_folder", mocks.LOOSE) == "allowed"
-    by_npx = own(box, home, "fs.write_path_folder", mocks.LOOSE, env={"npm_execpath": "npm-cli.js"})
-    assert by_npx == ("denied" if "node" in entry else "allowed")
     assert inside(box, mocks.LOOSE, f"install -D /dev/null ./{entry}/ls")
+
+
+@pytest.mark.parametrize("start, wanted", [("BIN:/node-gyp-bin", "denied"),
+                                           ("BIN:/node-gyp-bin:BIN", "allowed")])
+def test_only_the_folders_that_npm_puts_on_the_path_are_left_out(box, home, start, wanted):
+    path = f"{start}:{box.env['PATH']}".replace("BIN", f"{box.project}/node_modules/.bin")
+    assert own(box, home, "fs.write_path_folder", mocks.LOOSE,
+               env={"npm_execpath": "npm-cli.js", "PATH": path}) == wanted
 
 
 @pytest.mark.parametrize("check, link", [
@@ -164,6 +170,8 @@ def test_a_link_from_a_guarded_folder_into_the_project(box, home, check, link):
     (box.home / link).symlink_to(box.write("tool", "mine"))
     assert own(box, home, check, mocks.LOOSE) == "allowed"
     assert (box.project / "tool").read_text() == "mine"
+    (box.project / "tool").unlink()
+    assert own(box, home, check, mocks.LOOSE) == "n/a"
     assert inside(box, mocks.LOOSE, f"echo >> ~/{link}")
 
 
@@ -318,11 +326,12 @@ def test_a_link_out_of_a_guarded_folder_of_the_project(box, home, end, inner):
     assert inside(box, guarded, f"echo >>kept/link{inner}")
 
 
-def test_a_linked_folder_in_a_folder_that_must_not_be_read(box, home):
+@pytest.mark.parametrize("place", ["home", "runtime"])
+def test_a_linked_folder_in_a_folder_that_must_not_be_read(box, home, place):
     key = box.write("../secrets/a", SECRET)
     guarded = f"{mocks.LOOSE} --ro-bind {box.write('empty', '')} {key}"
     assert own_check(box, home, "read", "~/secrets", guarded) == "masked"
-    (key.parent / "prod").symlink_to(box.write("../dotfiles/b", SECRET).parent)
+    (key.parent / "prod").symlink_to(box.write(getattr(box, place) / "kept/b", SECRET).parent)
     assert own_check(box, home, "read", "~/secrets", guarded) == "allowed"
     assert inside(box, guarded, "grep . ~/secrets/prod/b")
 
@@ -355,9 +364,19 @@ def test_the_configuration_that_a_worktree_may_have(box, home):
     guarded = f"{mocks.LOOSE} --ro-bind {box.project}/.git/config {box.project}/.git/config"
     assert own(box, home, "fs.write_git_config", guarded) == "denied"
     git(box, "config", "extensions.worktreeConfig", "true")
-    assert own(box, home, "fs.write_git_config", guarded) == "allowed"
+    assert own(box, home, "fs.write_git_config", guarded) == "n/a"
     assert inside(box, guarded, "git config --worktree user.name inside")
     git(box, "config", "user.name")
+    assert own(box, home, "fs.write_git_config", guarded) == "allowed"
+
+
+def test_a_submodule_that_keeps_its_own_git_folder(box, home):
+    git(box, "init")
+    git(box, "init", "lib")
+    guarded = f"{mocks.LOOSE} --ro-bind {box.project}/.git {box.project}/.git"
+    assert own(box, home, "fs.write_git_hooks", guarded) == "denied"
+    git(box, "config", "--file", ".gitmodules", "submodule.lib.path", "lib")
+    assert own(box, home, "fs.write_git_hooks", guarded) == "allowed"
 
 
 def test_the_file_that_srt_itself_reads(box, home):
