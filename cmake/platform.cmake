@@ -7,7 +7,7 @@ if(SANDGAUGE_WERROR)
   add_compile_options(-Werror)
 endif()
 if(CMAKE_CROSSCOMPILING) # a release, where size counts
-  add_compile_options($<IF:$<PLATFORM_ID:Linux>,-Os,-Oz>) # the other systems are nearer the limit
+  add_compile_options(-Oz)
 endif()
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
