@@ -55,7 +55,7 @@ static bool has_any(const char *home, const char *names) {
 // caches made, so outside the mirror only npm's kind is named with no sign that it is in use.
 static void name_package_managers(Session *session) {
     static const char *const signs[][2] = {
-        {"npm npx yarn pnpm bun", "."},
+        {"npm npx yarn", "."},
         {"mvn gradle gradlew", ".m2 .gradle"},
         {"pip python3", ".config/pip .pip .cache/pip .cache/uv .cache/pypoetry"},
         {"go", "go .cache/go-build"},
@@ -71,6 +71,10 @@ static void name_package_managers(Session *session) {
             EACH (name, names)
                 STRINGS_ADD(&programs, is_denied(&launch->options, *name) ? NULL : *name);
     }
+    // It gets the same files as those, but folders in /tmp are made for it too.
+    if (!strings_contain(programs, "npm") && !strings_contain(programs, "npx") &&
+        !is_denied(&launch->options, "pnpm"))
+        LIST_ADD(programs, "pnpm");
     session_name_programs(session, programs);
 }
 
