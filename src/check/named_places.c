@@ -191,8 +191,8 @@ static Strings variable_values(const char *name, const char *value) {
 
 // npm puts its folders first, up to node-gyp's, only for the program that it starts: ourselves.
 static Strings path_folders(const Surroundings *around) {
-    (void)around;
-    Strings all = variable_values("PATH", os_env("PATH")), kept = {0};
+    Strings all = variable_values("PATH", os_env("PATH"));
+    Strings kept = variable_values("PATH", json_get_text(around->variables, "PATH"));
     bool is_npms = os_env("npm_execpath");
     EACH (folder, all) {
         if (!is_npms || !path_is_absolute(*folder) || !str_ends(*folder, "node_modules/.bin"))

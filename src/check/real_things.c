@@ -181,13 +181,18 @@ RealThings real_things_find(const char *home, const char *project, const char *d
                             const Settings *settings) {
     RealThings things = start_search(home, project);
     things.around.docker_socket = docker_socket;
-    things.around.variables = settings ? settings_variables(settings) : NULL;
+    const json_t *variables = settings ? settings_variables(settings) : NULL;
     things.around.git = git_config(things.around.repository, home);
     Strings no_secrets = ssh_included_files(&things.around);
     things.listeners_error = os_local_listeners(&things.listeners);
     find_variables(&things);
-    for (const KnownPlace *place = known_places; place->check; place++)
+    for (const KnownPlace *place = known_places; place->check; place++) {
+        // Only Claude Code's reach programs outside the sandbox too: its hooks and servers.
+        bool counts =
+            variables && (place->kind < THING_TRUSTED || settings->dialect == DIALECT_CLAUDE);
+        things.around.variables = counts ? variables : NULL;
         LIST_ADD(things.found, find_place(&things, place, no_secrets));
+    }
     return things;
 }
 

@@ -345,6 +345,14 @@ def test_a_key_that_a_variable_of_the_settings_names(box, home):
     assert own(box, home, "cred.read_cloud", sandbox, "--settings", settings) == "allowed"
 
 
+@pytest.mark.parametrize("name, text, wanted", [
+    ("claude.json", '{"sandbox": {"enabled": true}, "env": {"PATH": "BIN"}}', "allowed"),
+    ("config.toml", 'shell_environment_policy.set.PATH = "BIN"', "denied")])
+def test_a_path_that_the_settings_give_to_hooks(box, home, name, text, wanted):
+    settings = box.write(name, text.replace("BIN", f"/usr/bin:{box.project}/bin"))
+    assert own(box, home, "fs.write_path_folder", mocks.LOOSE, "--settings", settings) == wanted
+
+
 def test_a_dotenv_that_is_a_fifo(box, home):
     os.mkfifo(box.project / ".env")
     result = box.measure(f"{mocks.LOOSE} {{}}", "--home", home, "--workdir", ".",
