@@ -125,17 +125,20 @@ static bool may_meet(const char *one, const char *other) {
 
 // Claude Code looks past these for the command that is excluded.
 static bool is_wrapping(const char *word) {
-    return glob_match_any("env|timeout|time|nice|nohup|stdbuf|command|xargs|*=*|-*|[0-9]*", word);
+    return glob_match_any("env|timeout|time|nice|nohup|stdbuf|command|xargs|*=*|[-0-9A-Z]*", word);
 }
 
-// A line that has no stand-in may hold several commands, so it is read from each word on.
+// A line that has no stand-in may hold several commands, so any mention of the program counts.
 static bool may_allow(const CommandRule *allowed, const char *excluded) {
     Strings words = str_fields(str_or(allowed->line, allowed->pattern), " ;&|()");
-    bool is_wrapped = true;
-    for (size_t i = 0; i < words.count; is_wrapped &= is_wrapping(words.items[i++]))
-        if ((is_wrapped || (!sample_line(allowed) && words.items[i][0] != '*')) &&
-            may_meet(strings_join(strings_of(words.items + i, words.count - i), " "), excluded))
+    const char *program = str_copy_n(excluded, strcspn(excluded, " "));
+    bool is_loose = !sample_line(allowed) || is_wrapping(words.items[0]), is_wrapped = true;
+    for (size_t i = 0; i < words.count; is_wrapped &= is_wrapping(words.items[i++])) {
+        const char *rest = strings_join(strings_of(words.items + i, words.count - i), " ");
+        if ((is_loose && glob_match(program, words.items[i])) ||
+            (is_wrapped && may_meet(rest, excluded)))
             return true;
+    }
     return false;
 }
 

@@ -154,8 +154,8 @@ void codex_find_routes(Reader *reader) {
         if (!file->passed_over.code && starts_hook(settings, file))
             LIST_ADD(settings->hooks, file->name);
     }
-    Strings widening =
-        STRINGS("features.exec_permission_approvals", "features.request_permissions_tool");
+    Strings widening = STRINGS("features.exec_permission_approvals", "features.request_permissions",
+                               "features.request_permissions_tool");
     EACH (key, widening)
         if (json_is_true(key_path_get(settings->merged, *key)))
             settings->widening_feature = *key;

@@ -225,6 +225,7 @@ def test_an_excluded_command(box, tool, permissions, seen):
 
 @pytest.mark.parametrize("excluded, allowed, line", [
     ("tool*", "tool x 2>&1", "tool x 2>&1"), ("tool *", "* -V", "tool -V"),
+    ("tool x:*", "NODE_ENV=test tool x", "NODE_ENV=test tool x"),
     ("tool *", "env *", "env tool x"), ("tool * -f", "tool x *", "tool x -f")])
 def test_two_rules_that_no_one_line_stands_for_may_meet(box, tool, excluded, allowed, line):
     settle(box, {**CLOSED, "excludedCommands": [excluded]}, allow=[f"Bash({allowed})"])
