@@ -78,7 +78,8 @@ static Precedence precedence(Dialect dialect, const Rule *other, const Rule *own
 
 const Rule *path_rule_overrider(const PathRules *rules, const PathRule *own, const char *path) {
     char *copy = str_copy(path);
-    size_t to_beat = specificity(own, copy);
+    // The far end of a link lies outside the rule that led to it.
+    size_t to_beat = path_within(path, own->base) ? specificity(own, copy) : strlen(own->base);
     EACH (other, rules->rules) {
         Precedence wins = precedence(rules->settings->dialect, other->rule, own->rule);
         if (wins == WINS_NEVER || !path_rule_covers(other, path))
