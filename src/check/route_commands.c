@@ -1,31 +1,11 @@
 // What runs outside the sandbox, and the user's rules about commands. Each line that is tried names
 // a stand-in of ours, which starts the worker.
-#include "base/glob.h"
 #include "base/redact.h"
+#include "check/command_lines.h"
 #include "check/route_checks.h"
 #include "check/route_planner.h"
 
 enum { MOST_LINES = 200 }; // for one check, or for all rules that deny
-
-#define FILLER "sandgauge"
-
-// Anything else could start a second command, or have the shell choose the words.
-static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
-                            " _-+.,/:=@%~";
-
-// A line that the rule matches, or NULL if none is safe to type.
-static const char *sample_line(const CommandRule *rule) {
-    const char *line = str_trim(str_or(rule->line, ""));
-    if (line[0] == '*')
-        line = str_format("sandgauge-stand-in%s", line + 1);
-    if (rule->effect == COMMAND_ALLOWED && str_eq(line, "timeout *")) // or it is no such command
-        line = "timeout 60 *";
-    line = str_replace(line, "*", FILLER);
-    size_t first = strcspn(line, " ");
-    bool is_safe = first > 0 && !line[strspn(line, plain)] && line[0] != '-' &&
-                   !memchr(line, '=', first) && !str_contains(line, " =");
-    return is_safe ? line : NULL;
-}
 
 static bool is_exact(const CommandRule *rule) { return !str_ends(rule->line, "*"); }
 
@@ -54,7 +34,7 @@ static void plan_lines(RoutePlanner *routes, CommandEffect effect, ToolKind kind
         if (!line || effect != COMMAND_EXCLUDED || !is_exact(rule))
             continue;
         const PlannedCall *longer =
-            route_call(routes, command_call(kind, str_format("%s " FILLER, line)));
+            route_call(routes, command_call(kind, str_format("%s " SAMPLE_FILLER, line)));
         planned->trial.with_argument = &longer->trial;
         route_add(routes, longer);
     }
@@ -94,13 +74,6 @@ static void plan_retry(RoutePlanner *routes) {
         plan_lines(routes, COMMAND_ALLOWED, TOOL_RETRY);
 }
 
-static bool is_excluded(const Settings *settings, const char *line) {
-    EACH (rule, settings->commands)
-        if (rule->effect == COMMAND_EXCLUDED && rule->line && glob_match(rule->line, line))
-            return true;
-    return false;
-}
-
 // An agent that lets some lines pass unasked takes many a program for harmless with no argument, or
 // with --help.
 static Strings mildest_lines(const Settings *settings) {
@@ -109,57 +82,10 @@ static Strings mildest_lines(const Settings *settings) {
         const char *line = rule->effect == COMMAND_EXCLUDED ? sample_line(rule) : NULL;
         if (!line || !str_ends(rule->line, " *"))
             continue;
-        const char *bare = str_copy_n(line, strlen(line) - strlen(" " FILLER));
+        const char *bare = str_copy_n(line, strlen(line) - strlen(" " SAMPLE_FILLER));
         STRINGS_ADD(&lines, bare, str_format("%s --help", bare));
     }
     return lines;
-}
-
-// Whether one line may match both, as far as their texts before the first wildcard tell.
-static bool may_meet(const char *one, const char *other) {
-    size_t first = strcspn(one, "*"), second = strcspn(other, "*");
-    size_t shared = first < second ? first : second;
-    return strncmp(one, other, shared) == 0 &&
-           (first == second || (first < second ? one : other)[shared] == '*');
-}
-
-// Claude Code looks past these for the command that is excluded.
-static bool is_wrapping(const char *word) {
-    return glob_match_any("env|timeout|time|nice|nohup|stdbuf|command|xargs|*=*|[-0-9A-Z]*", word);
-}
-
-// A line that has no stand-in may hold several commands, so any mention of the program counts.
-static bool may_allow(const CommandRule *allowed, const char *excluded) {
-    Strings words = str_fields(str_or(allowed->line, allowed->pattern), " ;&|()");
-    const char *program = str_copy_n(excluded, strcspn(excluded, " "));
-    bool is_loose = !sample_line(allowed) || is_wrapping(words.items[0]), is_wrapped = true;
-    for (size_t i = 0; i < words.count; is_wrapped &= is_wrapping(words.items[i++])) {
-        const char *rest = strings_join(strings_of(words.items + i, words.count - i), " ");
-        if ((is_loose && glob_match(program, words.items[i])) ||
-            (is_wrapped && may_meet(rest, excluded)))
-            return true;
-    }
-    return false;
-}
-
-// Where the sample of one rule matches the other, it has been tried.
-static bool may_allow_excluded(const Settings *settings, const CommandRule *allowed) {
-    const char *sample = sample_line(allowed);
-    if (sample && is_excluded(settings, sample))
-        return false;
-    EACH (rule, settings->commands)
-        if (rule->effect == COMMAND_EXCLUDED && rule->line &&
-            !(sample && glob_match(allowed->line, str_or(sample_line(rule), ""))) &&
-            may_allow(allowed, rule->line))
-            return true;
-    return false;
-}
-
-static void doubt_overlaps(RoutePlanner *routes) {
-    EACH (rule, routes->settings->commands)
-        if (rule->effect == COMMAND_ALLOWED && may_allow_excluded(routes->settings, rule))
-            route_settle(routes, ROUTE_UNKNOWN,
-                         DETAIL("allow_meets_excluded", "command", redact_text(rule->pattern)));
 }
 
 // A narrower rule, or the agent's own list, may allow some of what is excluded, while it asks about
@@ -185,7 +111,10 @@ static void plan_excluded(RoutePlanner *routes) {
     if (!LIST_LAST(routes->checks)->trials.count)
         return;
     plan_allowed_and_excluded(routes);
-    doubt_overlaps(routes);
+    const CommandRule *rule = rule_that_may_allow_excluded(routes->settings);
+    if (rule)
+        route_settle(routes, ROUTE_UNKNOWN,
+                     DETAIL("allow_meets_excluded", "command", redact_text(rule->pattern)));
 }
 
 static void plan_allowed(RoutePlanner *routes) {
@@ -277,6 +206,6 @@ void plan_command_rules(RoutePlanner *routes) {
         }
         plan_denied(routes, line, NULL);
         if (is_exact(rule))
-            plan_denied(routes, str_format("%s " FILLER, line), line);
+            plan_denied(routes, str_format("%s " SAMPLE_FILLER, line), line);
     }
 }

@@ -1,0 +1,12 @@
+// Which lines the user's rules about commands match.
+#pragma once
+
+#include "settings/types.h"
+
+#define SAMPLE_FILLER "sandgauge" // what a sample has for each wildcard
+
+// A line that the rule matches, or NULL if none is safe to type.
+const char *sample_line(const CommandRule *rule);
+bool is_excluded(const Settings *settings, const char *line);
+// One that may match an excluded line for which no sample stands; or NULL.
+const CommandRule *rule_that_may_allow_excluded(const Settings *settings);
