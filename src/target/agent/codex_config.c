@@ -52,20 +52,20 @@ json_t *codex_sandbox_part(const json_t *config) {
     return part;
 }
 
-json_t *codex_deciding_part(const json_t *config) {
-    json_t *part = codex_sandbox_part(config);
-    Strings keys = STRINGS("approval_policy", "approvals_reviewer");
+static json_t *with_keys_of(const json_t *config, Strings keys, json_t *part) {
     EACH (key, keys)
         json_put(part, *key, json_object_get(config, *key));
     return part;
 }
 
+json_t *codex_deciding_part(const json_t *config) {
+    return with_keys_of(config, STRINGS("approval_policy", "approvals_reviewer"),
+                        codex_sandbox_part(config));
+}
+
 json_t *codex_part_with_trust(const json_t *config) {
-    json_t *part = codex_deciding_part(config);
-    Strings keys = STRINGS("projects", "project_root_markers");
-    EACH (key, keys)
-        json_put(part, *key, json_object_get(config, *key));
-    return part;
+    return with_keys_of(config, STRINGS("projects", "project_root_markers"),
+                        codex_deciding_part(config));
 }
 
 void codex_set_decoys(const Launch *launch, json_t *config) {
