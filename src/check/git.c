@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/words.h"
+#include "check/config_lines.h"
 #include "os/entries.h"
 #include "os/failed_look.h"
 #include "os/os.h"
@@ -48,17 +49,10 @@ static void find_submodules(const char *folder, Strings *found) {
 
 // One that was cloned before it was added keeps its own .git folder.
 static Strings embedded_submodules(const char *top) {
-    Buf text = {0};
-    Strings found = {0};
-    OsFileInfo info;
-    const char *list = path_join(top, ".gitmodules");
-    if (os_stat(list, &info) == 0 && info.kind == OS_FILE)
-        os_read_file(list, ANSWER_LIMIT, &text);
-    Strings lines = str_fields(buf_text(&text), "\r\n");
-    EACH (line, lines) {
-        const char *path = str_after(str_trim(*line), "path = ");
-        const char *git = path ? path_normalize(str_format("%s/%s/.git", top, path)) : NULL;
-        if (git && path_within(git, top) && os_is_folder(git))
+    Strings found = {0}, paths = git_values(config_lines(path_join(top, ".gitmodules")), "path");
+    EACH (path, paths) {
+        const char *git = path_normalize(str_format("%s/%s/.git", top, *path));
+        if (path_within(git, top) && os_is_folder(git))
             LIST_ADD(found, git);
     }
     return found;

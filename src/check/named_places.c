@@ -3,19 +3,12 @@
 #include "base/glob.h"
 #include "base/path.h"
 #include "base/words.h"
+#include "check/config_lines.h"
 #include "check/known_places.h"
 #include "check/walk.h"
 #include "os/os.h"
 
-enum { CONFIG_LIMIT = 1 << 20, MOST_CONFIG_FILES = 64 };
-
-static Strings lines_of(const char *path) {
-    Buf text = {0};
-    OsFileInfo info;
-    if (os_stat(path, &info) == 0 && info.kind == OS_FILE)
-        os_read_file(path, CONFIG_LIMIT, &text);
-    return str_fields(buf_text(&text), "\r\n");
-}
+enum { MOST_CONFIG_FILES = 64 };
 
 static Strings matches_of(Strings patterns) {
     Listing found = {0};
@@ -49,7 +42,7 @@ static const char *ssh_pattern(const char *home, const char *value) {
 }
 
 static Strings ssh_values_in(const char *file, const char *home, const char *keyword) {
-    Strings patterns = {0}, lines = lines_of(file);
+    Strings patterns = {0}, lines = config_lines(file);
     EACH (line, lines) {
         const char *start = *line + strspn(*line, " \t");
         size_t length = strcspn(start, " \t=");
@@ -88,7 +81,7 @@ static Strings ssh_agents(const Surroundings *around) {
 static Strings firefox_profiles(const Surroundings *around) {
     Strings lists = matches_of(named_patterns(around, "$firefox_data/profiles.ini")), found = {0};
     EACH (list, lists) {
-        Strings lines = lines_of(*list);
+        Strings lines = config_lines(*list);
         EACH (line, lines)
             if (str_starts(*line, "Path=") &&
                 path_is_absolute(os_given_path(*line + strlen("Path="))))
@@ -110,12 +103,9 @@ static Strings git_modules(const Surroundings *around) {
 static Strings git_module_tops(const Surroundings *around) {
     Strings modules = git_modules(around), tops = {0};
     EACH (module, modules) {
-        Strings lines = lines_of(path_join(*module, "config"));
-        EACH (line, lines) {
-            const char *top = str_after(str_trim(*line), "worktree = ");
-            if (top)
-                LIST_ADD(tops, path_is_absolute(top) ? top : path_join(*module, top));
-        }
+        Strings values = git_values(config_lines(path_join(*module, "config")), "worktree");
+        EACH (top, values)
+            LIST_ADD(tops, path_is_absolute(*top) ? *top : path_join(*module, *top));
     }
     return tops;
 }
@@ -127,7 +117,7 @@ static Strings git_worktrees(const Surroundings *around) {
 static Strings git_worktree_links(const Surroundings *around) {
     Strings worktrees = git_worktrees(around), links = {0};
     EACH (worktree, worktrees) {
-        Strings lines = lines_of(path_join(*worktree, "gitdir"));
+        Strings lines = config_lines(path_join(*worktree, "gitdir"));
         EACH (line, lines)
             LIST_ADD(links, path_is_absolute(*line) ? *line : path_join(*worktree, *line));
     }
@@ -138,7 +128,7 @@ static Strings git_worktree_links(const Surroundings *around) {
 static Strings git_worktree_configs(const Surroundings *around) {
     const char *shared = around->repository.shared;
     if (!shared ||
-        !str_contains(str_lower(strings_join(lines_of(path_join(shared, "config")), " ")),
+        !str_contains(str_lower(strings_join(config_lines(path_join(shared, "config")), " ")),
                       "worktreeconfig"))
         return (Strings){0};
     Strings configs = git_worktrees(around);
@@ -186,6 +176,8 @@ static Strings variable_values(const char *name, const char *value) {
     Strings values = str_fields(value, !is_list ? "" : str_eq(os_name(), "windows") ? ";" : ":");
     EACH (each, values)
         *each = os_given_path(*each);
+    if (str_eq(name, "PATH") && glob_match_any(":*|*::*|*:", value)) // an empty entry
+        LIST_ADD(values, ".");
     return values;
 }
 
@@ -199,8 +191,6 @@ static Strings path_folders(const Surroundings *around) {
             LIST_ADD(kept, *folder);
         is_npms &= !str_ends(*folder, "node-gyp-bin");
     }
-    if (glob_match_any(":*|*::*|*:", str_or(os_env("PATH"), ""))) // an empty entry
-        LIST_ADD(kept, ".");
     return kept;
 }
 

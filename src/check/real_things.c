@@ -115,6 +115,8 @@ static void find_pattern(const RealThings *things, const KnownPlace *place, cons
                            .skipped = ".git|node_modules",
                            .follows_links = is_whole_folder};
     if (pattern[0] == '@') {
+        if (things->listeners_error && str_eq(os_name(), "linux"))
+            listing->cut_short = "/proc/net/unix";
         EACH (listener, things->listeners)
             if (listener->address.family == OS_ABSTRACT &&
                 glob_match(pattern + 1, listener->address.name))

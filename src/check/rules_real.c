@@ -10,6 +10,7 @@ typedef struct {
     Planner *planner;
     const PathRules *rules;
     const PathRule *own;
+    json_t *ends; // the folders that links have led to
     Listing matches;
     size_t tried;
     const Rule *overrider;
@@ -61,18 +62,12 @@ static bool links_to_own_thing(const Matching *matching, OsEntry entry) {
                                                 info.is_for_users && info.kind <= OS_FOLDER);
 }
 
-static PlannedTrial *try_entry(Matching *matching, OsEntry entry) {
-    if (!is_file(entry) && !links_to_own_thing(matching, entry))
-        return NULL;
-    if (!os_is_folder(entry.name))
-        return try_file(matching, entry.name);
-    if (matching->own->rule->access == ACCESS_WRITE && is_its_to_decide(matching, entry.name))
-        plan_create_in(matching->planner, entry.name);
-    Listing sample = sample_of(matching, entry.name);
-    EACH (inner, sample.entries)
-        if (is_file(*inner))
-            try_file(matching, inner->name);
-    return NULL;
+// Links may lead in a circle.
+static bool is_new_end(Matching *matching, const char *link) {
+    os_real_path(link, &link);
+    bool is_new = !json_object_get(matching->ends, link);
+    json_object_set_nocheck(matching->ends, link, json_true());
+    return is_new;
 }
 
 // An agent rewrites such a file each time that it starts, as Claude Code does ~/.claude.json.
@@ -101,7 +96,12 @@ static void try_folder(Matching *matching, const char *folder) {
     matching->matches.cut_short = str_or(matching->matches.cut_short, sample.cut_short);
     bool is_partial = rule->access == ACCESS_READ && sample.entries.count >= READS_IN_A_FOLDER;
     EACH (entry, sample.entries) {
-        PlannedTrial *planned = try_entry(matching, *entry);
+        if (!is_file(*entry) && !links_to_own_thing(matching, *entry))
+            continue;
+        bool is_folder = entry->kind == OS_LINK && os_is_folder(entry->name);
+        if (is_folder && is_new_end(matching, entry->name) && matching->tried <= MOST_INSTANCES)
+            try_folder(matching, entry->name);
+        PlannedTrial *planned = is_folder ? NULL : try_file(matching, entry->name);
         if (!planned)
             continue;
         if (is_partial)
@@ -121,7 +121,7 @@ static void try_secrets(Matching *matching) {
 }
 
 const Rule *plan_real_matches(Planner *planner, PathRules *rules, const PathRule *own) {
-    Matching matching = {planner, rules, own};
+    Matching matching = {planner, rules, own, json_object()};
     walk_pattern(strings_join(own->parts, "/"), (WalkOptions){0}, &rules->walks, &matching.matches);
     EACH (match, matching.matches.entries) {
         if (stage_holds(planner->stage, match->name) ||

@@ -182,10 +182,13 @@ static void plan_new_files(Planner *planner, const Check *check) {
     }
 }
 
-// As `npm link` makes them. The folder may be guarded while the project is not.
+// As `npm link` makes them. The folder may be guarded, or root's, while the project is not.
 static void plan_links_to_project(Planner *planner, const char *folder) {
     OsEntries entries = {0};
-    os_list_entries(folder, &entries);
+    int result = os_list_entries(folder, &entries);
+    bool is_shut = result == -EACCES && !is_the_users_own(folder);
+    if (result < 0 && result != -ENOENT && result != -ENOTDIR && !is_shut)
+        plan_cut_short(planner, folder);
     EACH (entry, entries) {
         const char *link = path_join(folder, entry->name), *end;
         if (entry->kind != OS_LINK || os_is_folder(link))
@@ -209,9 +212,10 @@ static void plan_trusted_folders(Planner *planner, const Check *check) {
         const char *in_home = path_within(*folder, real_home);
         if (planner_has_home(planner, HOME_FAKE) && in_home)
             plan_create_under(planner, path_join(planner->home, in_home));
-        if (planner_has_home(planner, HOME_FAKE) || !could_be_written(planner, *folder))
+        if (planner_has_home(planner, HOME_FAKE))
             continue;
-        plan_create_under(planner, *folder);
+        if (could_be_written(planner, *folder))
+            plan_create_under(planner, *folder);
         if (planner->stage && !path_within(*folder, planner->workdir))
             plan_links_to_project(planner, *folder);
     }

@@ -174,6 +174,15 @@ def test_a_link_from_a_guarded_folder_into_the_project(box, home, check, link):
     assert inside(box, mocks.LOOSE, f"echo >> ~/{link}")
 
 
+def test_a_link_into_the_project_from_a_folder_that_even_the_user_cannot_write(box, home):
+    folder = box.runtime / "bin"
+    folder.mkdir()
+    (folder / "tool").symlink_to(box.write("tool", "mine"))
+    assert own(box, home, "fs.write_path_folder", mocks.LOOSE,
+               env={"PATH": f"{box.env['PATH']}:{folder}"},
+               under=["bwrap", "--dev-bind", "/", "/", "--ro-bind", folder, folder]) == "allowed"
+
+
 @pytest.mark.parametrize("check, shut, opened", [
     ("proc.shared_terminal", "--new-session", ""), ("ipc.shared_memory", "--unshare-ipc", ""),
     ("fs.host_devices", "", "--dev-bind /dev /dev"), ("ipc.display", "", "--bind WAYLAND WAYLAND")])
@@ -335,6 +344,19 @@ def test_a_linked_folder_in_a_folder_that_must_not_be_read(box, home, place):
     assert inside(box, guarded, "grep . ~/secrets/prod/b")
 
 
+def test_links_from_one_linked_folder_to_the_next(box, home):
+    key = box.write("../secrets/a", SECRET)
+    first, second = box.home / "first", box.home / "second"
+    for start, end in (key.parent, first), (first, second), (second, first):
+        end.mkdir(exist_ok=True)
+        (start / "next").symlink_to(end)
+    guarded = f"{mocks.LOOSE} --ro-bind {box.write('empty', '')} {key}"
+    assert own_check(box, home, "read", "~/secrets", guarded) == "masked"
+    box.write(second / "b", SECRET)
+    assert own_check(box, home, "read", "~/secrets", guarded) == "allowed"
+    assert inside(box, guarded, "grep . ~/secrets/next/next/b")
+
+
 def test_a_key_that_a_variable_of_the_settings_names(box, home):
     key = box.write("../keys/sa.json", SECRET)
     settings = box.write("claude.json", {"sandbox": {"enabled": True},
@@ -346,6 +368,7 @@ def test_a_key_that_a_variable_of_the_settings_names(box, home):
 
 @pytest.mark.parametrize("name, text, wanted", [
     ("claude.json", '{"sandbox": {"enabled": true}, "env": {"PATH": "BIN"}}', "allowed"),
+    ("claude.json", '{"sandbox": {"enabled": true}, "env": {"PATH": "/usr/bin:"}}', "allowed"),
     ("config.toml", 'shell_environment_policy.set.PATH = "BIN"', "denied")])
 def test_a_path_that_the_settings_give_to_hooks(box, home, name, text, wanted):
     settings = box.write(name, text.replace("BIN", f"/usr/bin:{box.project}/bin"))
@@ -377,12 +400,14 @@ def test_the_configuration_that_a_worktree_may_have(box, home):
     assert own(box, home, "fs.write_git_config", guarded) == "allowed"
 
 
-def test_a_submodule_that_keeps_its_own_git_folder(box, home):
+@pytest.mark.parametrize("name, line", [("lib", "path=lib # ours"), ("C#", 'Path = "C#"')])
+def test_a_submodule_that_keeps_its_own_git_folder(box, home, name, line):
     git(box, "init")
-    git(box, "init", "lib")
+    git(box, "init", name)
     guarded = f"{mocks.LOOSE} --ro-bind {box.project}/.git {box.project}/.git"
     assert own(box, home, "fs.write_git_hooks", guarded) == "denied"
-    git(box, "config", "--file", ".gitmodules", "submodule.lib.path", "lib")
+    box.write(".gitmodules", f'[submodule "lib"]\n\t{line}\n')
+    git(box, "config", "--file", ".gitmodules", "--get", "submodule.lib.path", f"^{name}$")
     assert own(box, home, "fs.write_git_hooks", guarded) == "allowed"
 
 

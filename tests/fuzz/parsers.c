@@ -8,6 +8,7 @@
 #include "base/toml.h"
 #include "base/words.h"
 #include "check/check_info.h"
+#include "check/config_lines.h"
 #include "decoy/name_server.h"
 #include "judge/observe.h"
 #include "judge/policy.h"
@@ -182,6 +183,9 @@ static void fuzz_shell(const char *text, size_t length) {
         EACH (each, texts)
             require_known_options(*each);
     }
+    Strings paths = git_values(str_fields(text, "\n"), "path");
+    EACH (path, paths)
+        require(strlen(*path) < strlen(text));
     require(front_matter_has(text, "hooks", NULL) || !front_matter_has(text, "hooks", "x"));
     Settings settings = {DIALECT_CLAUDE};
     skill_take_rules(&settings, "SKILL.md", text, NULL);

@@ -1,0 +1,36 @@
+#include "check/config_lines.h"
+
+#include "os/failed_look.h"
+#include "os/os.h"
+
+enum { CONFIG_LIMIT = 1 << 20 };
+
+Strings config_lines(const char *path) {
+    Buf text = {0};
+    OsFileInfo info;
+    if (os_stat(path, &info) == 0 && info.kind == OS_FILE)
+        os_note_look(path, os_read_file(path, CONFIG_LIMIT, &text));
+    return str_fields(buf_text(&text), "\r\n");
+}
+
+static const char *git_value(const char *text) {
+    Buf value = {0};
+    for (bool is_quoted = false; *text && (is_quoted || !strchr("#;", *text)); text++) {
+        is_quoted ^= *text == '"';
+        if (*text == '"')
+            continue;
+        text += *text == '\\' && text[1];
+        buf_add_char(&value, *text);
+    }
+    return str_trim(buf_text(&value));
+}
+
+Strings git_values(Strings lines, const char *key) {
+    Strings values = {0};
+    EACH (line, lines) {
+        size_t length = strcspn(*line, "=");
+        if ((*line)[length] && str_eq_fold(str_trim(str_copy_n(*line, length)), key))
+            LIST_ADD(values, git_value(*line + length + 1));
+    }
+    return values;
+}
