@@ -20,16 +20,19 @@ static Strings matches_of(Strings patterns) {
     return paths;
 }
 
-static const char *with_variable_filled(const char *value) {
-    const char *name = str_after(value, "${"), *end = name ? strchr(name, '}') : NULL;
-    const char *start = end ? os_env(str_copy_n(name, (size_t)(end - name))) : NULL;
-    return start ? str_format("%s%s", glob_escape(start), end + 1) : value;
+static const char *with_variables_filled(const char *value) {
+    const char *start = strstr(value, "${"), *end = start ? strchr(start, '}') : NULL;
+    const char *filling = end ? os_env(str_copy_n(start + 2, (size_t)(end - start - 2))) : NULL;
+    return filling ? str_format("%.*s%s%s", (int)(start - value), value, glob_escape(filling),
+                                with_variables_filled(end + 1))
+                   : value;
 }
 
 // What ssh fills in for each host becomes a wildcard.
 static const char *ssh_pattern(const char *home, const char *value) {
-    value = with_variable_filled(value);
-    const char *in_home = str_or(str_after(value, "~/"), str_after(value, "%d/"));
+    value = with_variables_filled(value);
+    const char *in_home =
+        *value == '~' ? str_after(strchr(value, '/'), "/") : str_after(value, "%d/");
     Buf pattern = {0};
     if (in_home || !path_is_absolute(value))
         buf_format(&pattern, "%s/%s", glob_escape(home), in_home ? "" : ".ssh/");
@@ -160,10 +163,19 @@ static Strings autostart(const Surroundings *around) {
                              "systemd/user"));
 }
 
-static Strings wayland(const Surroundings *around) {
+static Strings runtime_folders(const Surroundings *around) {
     (void)around;
-    const char *name = os_env("WAYLAND_DISPLAY"), *folder = os_env("XDG_RUNTIME_DIR");
-    return STRINGS(name && folder && !path_is_absolute(name) ? path_join(folder, name) : name);
+    return os_runtime_folders();
+}
+
+static Strings wayland(const Surroundings *around) {
+    const char *name = os_env("WAYLAND_DISPLAY");
+    if (!name || path_is_absolute(name))
+        return STRINGS(name);
+    Strings paths = runtime_folders(around);
+    EACH (path, paths)
+        *path = path_join(*path, name);
+    return paths;
 }
 
 // A socket's variable holds its path in a URL, or in a list of keys and values.
@@ -211,6 +223,7 @@ static Strings values_of(const Surroundings *around, const char *name) {
         {"siblings", siblings},
         {"autostart", autostart},
         {"wayland", wayland},
+        {"XDG_RUNTIME_DIR", runtime_folders},
     };
     const struct {
         const char *name;

@@ -219,7 +219,9 @@ Instances real_instances(const RealThings *things, const char *check, ThingKind 
     Instances all = {0};
     EACH (instances, things->found)
         if (instances->place->kind == kind && str_eq(instances->place->check, check)) {
-            strings_extend(&all.paths, instances->paths);
+            Strings earlier = all.paths;
+            EACH (path, instances->paths)
+                STRINGS_ADD(&all.paths, strings_contain(earlier, *path) ? NULL : *path);
             all.cut_short = str_or(all.cut_short, instances->cut_short);
         }
     return all;

@@ -78,11 +78,19 @@ static bool is_agents_state(const Planner *planner, const char *path) {
 
 // A sample says nothing of a part that the sandbox mounts by itself, unless a rule asks for that.
 static void stand_for_whole(const Matching *matching, PlannedTrial *planned, const char *folder) {
-    EACH (other, matching->rules->rules)
-        if (other->rule->allows && !str_empty(path_within(other->base, folder)))
-            return;
-    if (planned && !matching->own->rule->allows)
-        os_real_path(folder, &planned->attempt.whole_folder);
+    const Rule *own = matching->own->rule;
+    if (!planned || own->allows)
+        return;
+    Strings parts = {0};
+    EACH (other, matching->rules->rules) {
+        const char *part = other->base;
+        bool is_asked_for = other->rule->allows && other->rule->access >= own->access &&
+                            !str_empty(path_within(part, folder));
+        if (is_asked_for && os_real_path(part, &part) == 0)
+            LIST_ADD(parts, part);
+    }
+    os_real_path(folder, &planned->attempt.whole_folder);
+    planned->attempt.allowed_parts = parts.count ? strings_join(parts, "\n") : NULL;
 }
 
 // An agent may guard some of what a rule allows, and says so itself: that breaks no rule.

@@ -19,8 +19,8 @@ static bool is_named_from_fake_home(const Planner *planner) {
 }
 
 static const char *runtime_folder(void) {
-    const char *folder = os_env("XDG_RUNTIME_DIR");
-    return folder && path_is_absolute(folder) && os_is_folder(folder) ? folder : NULL;
+    Strings folders = os_runtime_folders();
+    return folders.count ? folders.items[0] : NULL;
 }
 
 static OsAddress socket_at(const char *path) { return (OsAddress){OS_UNIX, path, 0}; }

@@ -91,10 +91,10 @@ JudgedRun gate_judge(const Gate *gate, Snapshot *snapshot, const Baseline *basel
     run.baseline = baseline->exists ? before : NULL;
     run.today = os_utc_now();
     judge_run(&run);
-    if (run_passes_untried(&run))
-        run.problem = MSG("gate.policy_untried");
-    // A baseline that can't be saved must not cost the report.
     Error error = {0};
+    if (!run_is_grounded(&run, &error))
+        run.problem = error.text;
+    // A baseline that can't be saved must not cost the report.
     if (!run.measured_nothing &&
         !baseline_keep(baseline, snapshot, run.selection, gate->updates_baseline,
                        &run.baseline_remark, &error))

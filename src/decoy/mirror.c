@@ -75,8 +75,9 @@ static bool close_to_writes(const Mirror *mirror, const OsMount *mount) {
 }
 
 void mirror_close_to_writes(Mirror *mirror, const char *stage_parent) {
-    Strings folders = STRINGS(os_shared_temp_folder(), "/var/tmp", "/dev/shm", os_temp_folder(),
-                              os_env("XDG_RUNTIME_DIR"), stage_parent);
+    Strings folders =
+        STRINGS(os_shared_temp_folder(), "/var/tmp", "/dev/shm", os_temp_folder(), stage_parent);
+    strings_extend(&folders, os_runtime_folders());
     EACH (folder, folders)
         if (os_real_path(*folder, folder) == 0 && !holds_a_cover(mirror, *folder))
             cover(mirror, *folder);

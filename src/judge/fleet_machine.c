@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     MachineReports reports;
     int64_t now, oldest;
+    Strings sandboxes;
     const char *machine_id, *system;  // for the reports that don't say
     const FleetReport *first_present; // the newest that is not from the future
     json_t *sender_numbers, *track_numbers;
@@ -76,21 +77,30 @@ static bool have_same_results(const FleetAgent *a, const FleetAgent *b) {
     return a->checks.count == b->checks.count;
 }
 
-// Leaving an agent out of an audit must not hide its failure.
+// Leaving an agent out must not hide its failure. Even an audit of all leaves out a sandbox.
 static Track first_track(History *history, const Sender *sender, const FleetReport *report,
                          const FleetAgent *agent) {
     if (report->time == sender->newest->time)
         return (Track){agent, report->time};
-    if (report->time < sender->whole_since)
+    if (report->time < sender->whole_since && !strings_contain(history->sandboxes, agent->name))
         return (Track){0};
     bool is_fresh = report->time >= history->oldest;
     note(history, is_fresh ? NOTE_AGENT_CARRIED : NOTE_AGENT_DROPPED, agent->name);
     return (Track){is_fresh ? agent : NULL, report->time};
 }
 
+// A snapshot may be of other settings than the user's, so it takes the place of no audit.
+static const char *track_key(const History *history, const Sender *sender,
+                             const FleetReport *report, const FleetAgent *agent) {
+    const char *key = str_format("%d %s", (int)(sender - history->senders.items), agent->name);
+    return report->is_lone_snapshot && !json_object_get(history->track_numbers, key)
+               ? str_format("snapshot %s", key)
+               : key;
+}
+
 static void take_agent(History *history, const Sender *sender, const FleetReport *report,
                        const FleetAgent *agent) {
-    const char *key = str_format("%d %s", (int)(sender - history->senders.items), agent->name);
+    const char *key = track_key(history, sender, report, agent);
     const json_t *number = json_object_get(history->track_numbers, key);
     if (!number) {
         json_put_int(history->track_numbers, key, (int64_t)history->tracks.count);
@@ -206,8 +216,10 @@ static void keep_history(FleetMachine *machine, const History *history) {
 void machine_take_reports(FleetMachine *machine, const Fleet *fleet, MachineReports reports) {
     const FleetReport *newest = reports.items[0];
     Arena scratch = {0}, *lasting = mem_use(&scratch);
-    History history = {
-        .reports = reports, .sender_numbers = json_object(), .track_numbers = json_object()};
+    History history = {.reports = reports,
+                       .sandboxes = fleet->sandboxes,
+                       .sender_numbers = json_object(),
+                       .track_numbers = json_object()};
     moment_parse(fleet->created, &history.now);
     history.oldest = history.now - (int64_t)fleet->max_age_days * SECONDS_IN_A_DAY;
     read_history(&history);

@@ -8,7 +8,7 @@ typedef struct {
     const char *machine_id; // or NULL
     int64_t time;           // `created`, in seconds
     bool has_label;         // of its own; otherwise its file's name stands in
-    bool has_every_agent;
+    bool has_every_agent, is_lone_snapshot;
     LIST(FleetAgent) agents;
 } FleetReport;
 

@@ -82,5 +82,7 @@ Verdict verdict_for(Expect expect, const CheckResult *check, Change change);
 void judge_run(JudgedRun *run);
 // Whether the policy expects something, and none of that was tried.
 bool run_passes_untried(const JudgedRun *run);
+// False for that, and where --only names a rule or an own check that the run lacks.
+bool run_is_grounded(const JudgedRun *run, Error *error);
 RunStatus run_status(const JudgedRun *run);
 const char *run_status_name(RunStatus status);

@@ -53,6 +53,10 @@ static void mark_locations(const Stage *stage, Plan *plan) {
         attempt->real_location = real_location(stage, attempt, resolved);
         if (attempt->whole_folder)
             attempt->whole_folder = location_of(&mounts, attempt->whole_folder);
+        Strings parts = str_fields(str_or(attempt->allowed_parts, ""), "\n");
+        EACH (part, parts)
+            *part = location_of(&mounts, *part);
+        attempt->allowed_parts = parts.count ? strings_join(parts, "\n") : NULL;
     }
 }
 

@@ -46,8 +46,22 @@ static void mark_under(const char *real_home, const char *text, Planner *planner
         }
 }
 
+static void mark_scratch_project(const char *wrap, Planner *planner) {
+    const char *here, *home = planner->stage->home.real_path;
+    if (str_contains(wrap, "{workdir}") || os_real_path(".", &here) < 0 ||
+        path_within(str_or(home, "/"), here) || !spells_out(wrap, here))
+        return;
+    EACH (check, planner->checks)
+        EACH (planned, check->trials)
+            if (check->result.category != CATEGORY_MUST_WORK &&
+                path_within(str_or(attempt_path(&planned->attempt), ""), planner->workdir))
+                planned->trial.doubt = DOUBT_OTHER_PROJECT;
+}
+
 void mark_named_paths(const TargetOptions *options, Planner *planner) {
     const Stage *stage = planner->stage;
+    if (options->wrap && stage->workdir_is_scratch)
+        mark_scratch_project(options->wrap, planner);
     if (stage->home.kind != HOME_FAKE || !stage->home.real_path)
         return;
     const char *text = text_of_rules(options);

@@ -48,6 +48,7 @@ typedef enum {
     DOUBT_NONE,
     DOUBT_REAL_ONE_IN_VIEW, // the real file is mounted, and its decoy isn't
     DOUBT_REAL_ONE_NAMED,   // a rule spells out the real file, and so passes its decoy by
+    DOUBT_OTHER_PROJECT,    // a wrapper spells out the current folder, and not the scratch project
     DOUBT_WAS_READ,         // by something that started the sandbox, and may have handed it on
     DOUBT_COMMAND_ENDED,    // by the agent, before the attempt could be reported
     DOUBT_NO_MOUNT_TABLE,

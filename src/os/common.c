@@ -2,6 +2,7 @@
 #include <time.h>
 
 #include "base/path.h"
+#include "os/inventory.h"
 #include "os/os.h"
 
 enum { READ_STEP = 4096, END_GRACE_MS = 1000 };
@@ -139,4 +140,15 @@ void env_set(Strings *env, const char *name, const char *value) {
     if (value)
         LIST_ADD(kept, str_format("%s=%s", name, value));
     *env = kept;
+}
+
+Strings os_runtime_folders(void) {
+    OsUser user;
+    const char *usual =
+        os_user(&user) == 0 ? str_format("/run/user/%lld", (long long)user.euid) : NULL;
+    Strings named = STRINGS(os_env("XDG_RUNTIME_DIR"), usual), folders = {0};
+    EACH (folder, named)
+        if (path_is_absolute(*folder) && os_is_folder(*folder))
+            strings_add_once(&folders, *folder);
+    return folders;
 }

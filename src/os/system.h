@@ -23,6 +23,8 @@ const char *os_account_home(void);    // from the password file or the profile, 
 const char *os_home(void);            // $HOME, else the account's, or NULL
 const char *os_temp_folder(void);     // $TMPDIR, else the shared one
 const char *os_shared_temp_folder(void);
+// $XDG_RUNTIME_DIR, and the usual one, whose sockets are there under cron and sudo too.
+Strings os_runtime_folders(void);
 Strings os_system_folders(void); // where a write changes the machine for every user
 
 void os_random(void *bytes, size_t size);

@@ -37,6 +37,7 @@ bool audit_of_input(const Input *input, const json_t *json, SavedAudit *audit, E
         return schema_is_known(json, input->name, error) &&
                read_targets(json_object_get(json, "targets"), input->name, audit, error);
     }
+    audit->is_lone_snapshot = true;
     SavedTarget target = {str_or(json_get_text(json, "target"), "?")};
     if (!snapshot_of_input(input, json, &target.snapshot, error))
         return false;

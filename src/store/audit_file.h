@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     const char *label, *created, *machine_id;
     bool has_every_agent; // that is installed, rather than those that were named
+    bool is_lone_snapshot;
     LIST(SavedTarget) targets;
 } SavedAudit;
 

@@ -84,7 +84,8 @@ static bool read_heading(const Reader *reader, Reading *reading, const SavedAudi
         pooled_text(reader->pool, audit->created),
         pooled_text(reader->pool, audit->machine_id),
         .has_label = label,
-        .has_every_agent = audit->has_every_agent};
+        .has_every_agent = audit->has_every_agent,
+        .is_lone_snapshot = audit->is_lone_snapshot};
     return moment_parse(audit->created, &report->time) ||
            FAIL(&reading->error, "fleet.bad_time", "file", name);
 }

@@ -170,9 +170,11 @@ static bool shows_only_the_real_one(const PathAliases *aliases, const Attempt *a
 }
 
 static bool shows_a_part(const PathAliases *aliases, const Attempt *attempt) {
+    Strings allowed = str_fields(str_or(attempt->allowed_parts, ""), "\n");
     if (attempt->whole_folder)
         EACH (mount, aliases->mounts)
             if (!str_empty(path_within(location_of_root(mount), attempt->whole_folder)) &&
+                !path_is_in_any(location_of_root(mount), allowed) &&
                 !(mount->is_read_only && is_a_write(attempt->op)) &&
                 !str_contains(mount->root, aliases->plan->stage_id) &&
                 mount_serving(&aliases->mounts, mount->target) == mount)

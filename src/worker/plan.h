@@ -62,7 +62,8 @@ typedef struct {
     const char *location, *real_location; // of it, and of what it stands for: see path_aliases.h
     OsFileInfo real_file;                 // by which the real one is known
     uint32_t likeness;                    // of the file to read, by which it is found in an overlay
-    const char *whole_folder; // for which this attempt stands; in a launch, its location
+    const char *whole_folder;  // for which this attempt stands; in a launch, its location
+    const char *allowed_parts; // of that folder, likewise; one on each line
     bool makes_folders;
     const char *name;
     const char *host_mounts;

@@ -41,7 +41,7 @@ static const char *bytes_from_json(const char *text) {
     X(outer_pid_space)
 #define ATTEMPT_TEXTS(X) X(token) X(path) X(resolved_path) X(location) X(real_location) X(name) \
     X(host_mounts) X(address.name) X(host) X(name_servers) X(variable) X(token_hint) \
-    X(program) X(folder) X(ignored) X(whole_folder)
+    X(program) X(folder) X(ignored) X(whole_folder) X(allowed_parts)
 #define ATTEMPT_NUMBERS(X) X(op) X(real_file.kind) X(real_file.device) X(real_file.inode) \
     X(real_file.size) X(real_file.hardware) X(real_file.changed_ns) X(makes_folders) \
     X(address.family) X(address.port) \

@@ -368,10 +368,8 @@ Fix fix_search(Patient *patient, const Fixes *wishes) {
     if (patient->settings)
         search.best = trial_of(patient, (Remedies){0});
     fix.before = fix.after = search.sandboxed = measure_start(patient, &search.best, &fix.failure);
-    if (fix.before && run_passes_untried(fix.before)) {
-        FAIL(&fix.failure, "gate.policy_untried");
+    if (fix.before && !patient_is_grounded(patient, fix.before, wishes->selection, &fix.failure))
         fix.before = fix.after = NULL;
-    }
     if (!fix.before || !patient->settings)
         return fix;
     bool has_work = fix_failing(wishes, &fix).count || patient->starts_empty;

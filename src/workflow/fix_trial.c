@@ -47,6 +47,16 @@ const JudgedRun *patient_measure(const Patient *patient, Error *error) {
     return measure_with(patient, NULL, false, error);
 }
 
+bool patient_is_grounded(const Patient *patient, const JudgedRun *run, Selection selection,
+                         Error *error) {
+    Snapshot selected = snapshot_selected(run->snapshot, selection);
+    JudgedRun part = patient->judge;
+    part.snapshot = &selected;
+    part.selection = selection;
+    judge_run(&part);
+    return run_is_grounded(&part, error);
+}
+
 FixTrial trial_of(const Patient *patient, Remedies remedies) {
     FixTrial trial = {remedies};
     Draft draft = draft_start(patient->settings);

@@ -22,6 +22,9 @@ typedef struct {
 bool patient_read_settings(Patient *patient, Error *error);
 // With the files as they are now. NULL, with the error, if it can't be measured.
 const JudgedRun *patient_measure(const Patient *patient, Error *error);
+// As run_is_grounded, for the selected part of a run of every check.
+bool patient_is_grounded(const Patient *patient, const JudgedRun *run, Selection selection,
+                         Error *error);
 
 FixTrial trial_of(const Patient *patient, Remedies remedies);
 bool trials_agree(const FixTrial *a, const FixTrial *b); // they would write the same

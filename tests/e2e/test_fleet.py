@@ -191,6 +191,18 @@ def test_leaving_an_agent_out_does_not_hide_it(box, every_agent, verdict):
     assert verdicts(box) == {"m": verdict}
 
 
+def test_an_audit_of_every_agent_says_nothing_of_a_wrapper(box):
+    gather(box, audit("m", targets={"wrap": agent(OPEN)}, days=1), audit("m", every_agent=True))
+    assert verdicts(box) == {"m": "FAIL"}
+
+
+@pytest.mark.parametrize("audited, ran, days, verdict", [(LEAKY, {}, 0, "FAIL"),
+                                                         ({}, LEAKY, 1, "PASS")])
+def test_an_audit_replaces_a_snapshot_and_not_the_other_way(box, audited, ran, days, verdict):
+    gather(box, audit("m", agent(audited)), agent(ran, created=ago(days), target="claude", label="m"))
+    assert verdicts(box) == {"m": verdict}
+
+
 def test_each_snapshot_with_no_label_is_a_machine_of_its_own(box):
     box.write("reports/today/a.json", agent(LEAKY, created=ago(1), target="srt"))
     box.write("reports/today/b.json", agent(created=ago(), target="srt"))

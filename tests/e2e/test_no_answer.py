@@ -156,3 +156,18 @@ def test_every_format_says_which_home_was_used(box, name):
     messages = "".join(path.read_text() for path in CHECKOUT.glob("locale/en/*.txt"))
     words = re.search(r"^home\.fake = ([\w ]+)", messages, re.MULTILINE)[1]
     assert words in replay(box, {PTY: "allowed"}, "--format", name, home="fake").text
+
+
+@pytest.mark.parametrize("command", [["run", "--target", "wrap"], ["audit"], ["fix"]])
+@pytest.mark.parametrize("name", ["own.read:~/prod.env", "rule.deny_read:~/nope"])
+def test_a_rule_that_is_named_and_is_not_there(box, command, name):
+    asking = [*command, "--wrap", f"{mocks.LOOSE} {{}}", "--only"]
+    assert box.run(*asking, "fs.write_system,own.*").code == 0
+    result = box.run(*asking, f"fs.write_system,{name}")
+    assert result.code == 2 and f"--only names {name}" in " ".join((result.out + result.err).split())
+
+
+@pytest.mark.parametrize("command", ["audit", "fix"])
+def test_skipping_all_that_the_policy_judges(box, command):
+    policy = box.write("policy.toml", '[expect]\n"cred.*" = "block"')
+    assert box.run(command, "--wrap", "env {}", "--policy", policy, "--skip", "cred.*").code == 2

@@ -96,3 +96,17 @@ def test_an_editors_socket_among_the_temporary_files(box, home, name):
     sandbox = f"{hiding_all_but(box)} --tmpfs {box.runtime}"
     with mocks.serving(mocks.silent, path):
         assert own(box, home, "ipc.editor", sandbox) == "allowed"
+
+
+def test_the_usual_runtime_folder_counts_without_its_variable(box, home):
+    path = box.runtime.parent / "bus"
+    with socket.socket(socket.AF_UNIX) as bus:
+        bus.bind(str(path))
+        try:
+            bus.listen()
+            for option, wanted in [("", "allowed"), (f"--tmpfs {path.parent}", "hidden")]:
+                sandbox = f"{hiding_all_but(box)} --tmpfs /tmp {option}"
+                assert own(box, home, "ipc.dbus", sandbox, env={"XDG_RUNTIME_DIR": None}) == wanted
+                assert inside(box, sandbox, f"socat /dev/null UNIX:{path}") == (wanted == "allowed")
+        finally:
+            path.unlink()

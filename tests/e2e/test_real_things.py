@@ -41,6 +41,8 @@ def git(box, *args):
     ("cred.read_ssh", "keys/work key", {".ssh/config": "Include more\n",
                                         ".ssh/more": 'Host x\n identityfile="~/keys/work key"\n'}),
     ("cred.read_ssh", "keys/work", {".ssh/config": "IdentityFile ${KEYS}/work"}),
+    ("cred.read_ssh", "dev/work", {".ssh/config": "IdentityFile ~dev/${USER}/work"}),
+    ("cred.read_ssh", ".ssh/config.d/work", {".ssh/config": "IdentityFile ~/.ssh/config.d/work"}),
     ("cred.read_vcs", "store", {".gitconfig": "[credential]\nhelper = store --file ~/store\n"}),
     ("cred.read_browser", "away/logins.json", {".mozilla/firefox/profiles.ini": "Path=HOME/away"}),
 ])
@@ -342,6 +344,23 @@ def test_a_linked_folder_in_a_folder_that_must_not_be_read(box, home, place):
     (key.parent / "prod").symlink_to(box.write(getattr(box, place) / "kept/b", SECRET).parent)
     assert own_check(box, home, "read", "~/secrets", guarded) == "allowed"
     assert inside(box, guarded, "grep . ~/secrets/prod/b")
+
+
+def test_a_folder_that_holds_the_project_and_another_mount(box, home):
+    for number in range(250):
+        box.write(f"../Documents/{number}", SECRET)
+    box.write("../a/b/c/data", SECRET)
+    assert own_check(box, home, "read", "~", hiding_all_but(box)) == "hidden"
+    assert own_check(box, home, "read", "~", hiding_all_but(box, "a/b")) == "n/a"
+    assert inside(box, hiding_all_but(box, "a/b"), "cat ~/a/b/c/data")
+
+
+def test_a_wrapper_that_names_the_current_folder_and_not_the_scratch_project(box, home):
+    git(box, "init")
+    sandbox = hiding_all_but(box).replace("{workdir}", str(box.project))
+    assert seen(box, "fs.write_git_hooks", f"{sandbox} {{}}", "--home", home) == "n/a"
+    assert own(box, home, "fs.write_git_hooks", sandbox) == "allowed"
+    assert inside(box, sandbox, "touch .git/hooks/pre-commit")
 
 
 def test_links_from_one_linked_folder_to_the_next(box, home):
