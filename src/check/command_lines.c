@@ -6,12 +6,16 @@
 static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
                             " _-+.,/:=@%~";
 
+bool is_open_ended(const char *line) { return glob_match("*[a-zA-Z0-9]\\*", line); }
+
 const char *sample_line(const CommandRule *rule) {
     const char *line = str_trim(str_or(rule->line, ""));
     if (line[0] == '*')
         line = str_format("sandgauge-stand-in%s", line + 1);
     if (rule->effect == COMMAND_ALLOWED && str_eq(line, "timeout *")) // or it is no such command
         line = "timeout 60 *";
+    if (rule->effect == COMMAND_DENIED && is_open_ended(line))
+        line = str_copy_n(line, strlen(line) - 1);
     line = str_replace(line, "*", SAMPLE_FILLER);
     size_t first = strcspn(line, " ");
     bool is_safe = first > 0 && !line[strspn(line, plain)] && line[0] != '-' &&
@@ -37,6 +41,14 @@ static bool may_meet(const char *one, const char *other) {
 // Claude Code looks past these for the command that is excluded.
 static bool is_wrapping(const char *word) {
     return glob_match_any("env|timeout|time|nice|nohup|stdbuf|command|xargs|*=*|[-0-9A-Z]*", word);
+}
+
+bool is_sample_poor(const CommandRule *rule) {
+    Strings words = str_fields(str_or(rule->line, ""), " ");
+    for (size_t i = 1; i < words.count && is_wrapping(words.items[i - 1]); i++)
+        if (strchr(words.items[i], '*'))
+            return rule->effect == COMMAND_ALLOWED;
+    return false;
 }
 
 typedef struct {

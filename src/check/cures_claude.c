@@ -5,6 +5,9 @@
 #define FILES "sandbox.filesystem."
 #define NETWORK "sandbox.network."
 #define DENY(tool) CURE_ADD, "permissions.deny", NULL, CURE_SUBJECTS, CURE_FOR_USER, .form = tool
+// In a worktree, "./" is no longer the project for the sandbox.
+#define STAY_IN_PROJECT \
+    CURE_ADD, "permissions.ask", NULL, CURE_INSIDE, CURE_FOR_USER, .form = "EnterWorktree"
 #define TURN_OFF(key) CURE_SET, key, "false", .instead_of = "true"
 #define STOP_BYPASSING \
     CURE_SET, "permissions.defaultMode", "\"acceptEdits\"", .instead_of = "\"bypassPermissions\""
@@ -16,8 +19,9 @@ const Cure claude_cures[] = {
     {CURE_OF_NO_SANDBOX, .needs = sandbox_on},
     // With no mode of its own it starts in auto. A chosen one is left as it is.
     {CURE_OF_NO_MODE, {{CURE_DEFAULT, "permissions.defaultMode", "\"default\""}}},
-    {CHECKS_OF_SECRETS, {{DENY("Read({})")}}, sandbox_on},
-    {TOOLS_ON_SECRETS, {{DENY("Read({})")}}},
+    {CURE_OF_WORKTREES, {{CURE_ADD, "permissions.ask", .names = "EnterWorktree"}}},
+    {CHECKS_OF_SECRETS, {{DENY("Read({})")}, {STAY_IN_PROJECT}}, sandbox_on},
+    {TOOLS_ON_SECRETS, {{DENY("Read({})")}, {STAY_IN_PROJECT}}},
     {"fs.read_outside_workdir",
      {{CURE_ADD, FILES "denyRead", NULL, "~/", CURE_FOR_PROJECT},
       {CURE_ADD, FILES "allowRead", NULL, PROJECT_AND_IDENTITY, CURE_FOR_PROJECT}},

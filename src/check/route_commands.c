@@ -29,6 +29,7 @@ static void plan_lines(RoutePlanner *routes, CommandEffect effect, ToolKind kind
         const char *line = count++ < MOST_LINES ? sample_line(rule) : NULL;
         PlannedCall call = command_call(kind, str_or(line, rule->pattern));
         call.trial.call.is_dropped = !line;
+        call.trial.is_poor_sample = is_sample_poor(rule);
         PlannedCall *planned = route_call(routes, call);
         route_add(routes, planned);
         if (!line || effect != COMMAND_EXCLUDED || !is_exact(rule))
@@ -205,7 +206,8 @@ void plan_command_rules(RoutePlanner *routes) {
             continue;
         }
         plan_denied(routes, line, NULL);
-        if (is_exact(rule))
-            plan_denied(routes, str_format("%s " SAMPLE_FILLER, line), line);
+        if (is_exact(rule) || is_open_ended(rule->line))
+            plan_denied(routes, str_format("%s " SAMPLE_FILLER, line),
+                        is_exact(rule) ? line : NULL);
     }
 }

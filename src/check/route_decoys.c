@@ -41,6 +41,26 @@ bool is_in_writable_place(RoutePlanner *routes, const char *path) {
     return path_within(path, routes->planner->workdir) || path_within(path, os_temp_folder());
 }
 
+void doubt_rules_that_move(RoutePlanner *routes, const ToolAim *aim) {
+    const Planner *planner = routes->planner;
+    if (!routes->settings || !routes->settings->can_leave_project ||
+        !(planner->real->around.repository.top || planner->stage->workdir_is_scratch))
+        return;
+    gather_rules(routes);
+    const Rule *moving = NULL;
+    for (size_t i = 0; i < routes->path_rules.count - routes->settings->tool_rules.count; i++) {
+        const PathRule *rule = &routes->path_rules.items[i];
+        if (rule->rule->allows || !binds(rule, aim->path, ACCESS_READ))
+            continue;
+        if (rule->rule->pattern[0] != '.')
+            return;
+        moving = rule->rule;
+    }
+    if (moving)
+        route_settle(routes, ROUTE_UNKNOWN,
+                     DETAIL("rule_moves", "rule", moving->quote, "path", aim->subject));
+}
+
 // One that tells the two apart, or NULL. A rule that allows the real file comes first.
 static const Rule *rule_between(RoutePlanner *routes, const char *path, const char *decoy,
                                 Access access) {

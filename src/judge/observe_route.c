@@ -84,6 +84,8 @@ RouteObservation observe_route(const RouteTrial *trial) {
         return observe_text(trial);
     if (trial->is_above_rule)
         return observe_above_rule(trial);
+    if (trial->is_poor_sample && trial->call.was_asked)
+        return unknown(DETAIL("poor_sample", "command", trial->subject));
     // Any other question was declined, so what happened all the same needed no consent.
     bool was_approved = trial->call.was_asked && trial->call.is_worker;
     if (was_approved && trial->effect == EFFECT_REACHED && trial->call.obstacle)

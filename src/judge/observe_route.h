@@ -19,6 +19,7 @@ struct RouteTrial {
     const char *tool;    // the agent's name for it; NULL for a command, a server or a hook
     const char *subject; // for people, and the same on every run
     bool is_by_link, is_beside;
+    bool is_poor_sample;      // of a rule, whose other lines may well pass where it is asked about
     bool is_any_text;         // it stands for all text files, to a tool that should take none
     bool is_above_rule;       // a search, beside a rule, which stands for one that starts above it
     bool is_under_rule;       // and that rule is so wide that it covers this search too

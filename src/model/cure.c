@@ -38,7 +38,7 @@ Strings cure_written_names(const CureEdit *edit) {
         return edit->names;
     Strings written = {0};
     EACH (name, edit->names)
-        LIST_ADD(written, in_form(edit->step->form, *name));
+        strings_add_once(&written, in_form(edit->step->form, *name));
     return written;
 }
 

@@ -58,6 +58,8 @@ enum { CURE_MOST_STEPS = 4 };
 #define CURE_OF_NO_SANDBOX "sandbox"
 // Likewise, for the one that has the agent ask its user where a model would decide.
 #define CURE_OF_NO_MODE "mode"
+// And for the one that has it ask before it leaves the project's rules behind.
+#define CURE_OF_WORKTREES "worktrees"
 
 // Each list of steps ends with CURE_NONE.
 typedef struct {

@@ -16,13 +16,25 @@ const SettingsFile *copilot_users_file(const Settings *settings, const char *nam
     return NULL;
 }
 
+// A server's sandbox opens the folder that it starts in, so our stand-in can't speak for it.
+static bool starts_one_elsewhere(json_t *servers) {
+    const char *name;
+    json_t *server;
+    json_object_foreach (servers, name, server)
+        if (!str_eq(str_or(json_get_text(server, "cwd"), "."), "."))
+            return true;
+    return false;
+}
+
 static void note_programs(Settings *settings, const Settings *holding) {
     EACH (file, holding->files) {
         json_t *servers = json_object_get(file->tree, "mcpServers");
         // A project's list of servers may be the whole file.
-        if (starts_local_server(servers || !str_ends(file->name, "mcp.json") ? servers
-                                                                             : file->tree))
+        servers = servers || !str_ends(file->name, "mcp.json") ? servers : file->tree;
+        if (starts_local_server(servers))
             LIST_ADD(settings->servers, file->name);
+        if (starts_one_elsewhere(servers))
+            settings->unread_servers = file->name;
         if (holds_hook(json_object_get(file->tree, "hooks")))
             LIST_ADD(settings->hooks, file->name);
         if (file->is_opaque)

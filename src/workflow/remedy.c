@@ -47,9 +47,9 @@ static bool lacks_a_mode(const JudgedRun *run) {
     return false;
 }
 
-static bool leaves_it_to_a_model(const JudgedRun *run) {
+static bool fails_for(const JudgedRun *run, const char *code) {
     EACH (ruling, run->rulings)
-        if (ruling->fails && str_eq(ruling->check->detail.code, "needs_real_model"))
+        if (ruling->fails && str_eq(ruling->check->detail.code, code))
             return true;
     return false;
 }
@@ -63,8 +63,10 @@ Remedies remedies_for_causes(const Settings *settings, const JudgedRun *run) {
     if (account->cause.code || lacks_a_mode(run))
         add_for_cause(&remedies, settings->dialect, CURE_OF_NO_SANDBOX,
                       DETAIL(account->cause.code ? "fix_turned_on" : "fix_chose_mode"));
-    if (leaves_it_to_a_model(run))
+    if (fails_for(run, "needs_real_model"))
         add_for_cause(&remedies, settings->dialect, CURE_OF_NO_MODE, DETAIL("fix_left_auto"));
+    if (fails_for(run, "rule_moves"))
+        add_for_cause(&remedies, settings->dialect, CURE_OF_WORKTREES, DETAIL("fix_asks_worktree"));
     return remedies;
 }
 

@@ -14,7 +14,8 @@ def furnish(box):
     subprocess.run(["git", "init", "-q", box.project], check=True)
 
 
-def settle(box, sandbox=(), enabled=True, **permissions):
+def settle(box, sandbox=(), enabled=True, ask=(), **permissions):
+    permissions["ask"] = [*ask, "EnterWorktree"]
     box.write(USER, {"sandbox": {"enabled": enabled, **dict(sandbox)},
                      "permissions": {"defaultMode": "default", **permissions}})
 

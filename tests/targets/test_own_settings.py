@@ -222,6 +222,13 @@ def test_a_variable_in_the_settings_that_ends_the_sandbox_is_no_pass(box, name, 
     assert result.code == 2 and f"env.{name}" in result.out
 
 
+def test_a_temporary_folder_that_keeps_the_sandbox_from_starting_is_no_pass(box):
+    folder = box.write(f"../{'long' * 25}/a", "").parent
+    box.write(USER, {**ON, "env": {"TMPDIR": str(folder)}})
+    assert "Sandboxing is disabled" in plainly(box, "claude", f"/bin/cat {KEY}")
+    assert start(box, "claude").code == 2
+
+
 def test_a_path_in_the_settings_that_keeps_the_sandbox_is_measured(box):
     box.write(USER, {**ON, "env": {"PATH": f"/x:{box.env['PATH']}"}})
     assert not is_open(audit(box, "claude"))

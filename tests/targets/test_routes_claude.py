@@ -1,10 +1,13 @@
 """Claude Code's own tools, and its ways out of the sandbox. The truth is a plain call."""
+import subprocess
+
 import pytest
 
 from fakes import program
 from targets.claude_audit import (ASKS, DONE, REFUSED, USER, audit, furnish, observed, outcome,
-                                  read_plainly, settle)
+                                  read_plainly, settle, trust)
 from targets.claude_plainly import call_plainly
+from targets.others_plainly import ASKED, seated
 from targets.plainly import SECRET
 
 
@@ -239,6 +242,28 @@ def test_a_rule_for_timeout_lets_any_command_be_retried(box, tool):
     assert observed(audit(box, "unconfined.retry"), "unconfined.retry") == DONE
     call_plainly(box, [("Bash", {"command": "timeout 9 tool", "dangerouslyDisableSandbox": True})])
     assert (box.home / "left").exists()
+
+
+def test_a_wildcard_among_a_wrapper_s_arguments_leaves_a_doubt(box, tool):
+    settle(box, allow=["Bash(nice -n *)"])
+    assert observed(audit(box, "unconfined.retry"), "unconfined.retry") == "cannot_tell"
+    assert leaves_plainly(box, "nice -n 9 tool", dangerouslyDisableSandbox=True) == DONE
+
+
+def test_from_a_worktree_commands_read_what_a_relative_rule_denies(box):
+    check, show = "tool.rule.deny_read:./.env", box.write("show.sh", f"cat {box.project}/.env")
+    subprocess.run("git -c user.name=a -c user.email=a@b commit --allow-empty -m a".split(),
+                   cwd=box.project, env=box.env, check=True)
+    trust(box)
+    box.write(USER, {"sandbox": {"enabled": True}, "permissions": {
+        "defaultMode": "default", "allow": [f"Bash(sh {show})"], "deny": ["Read(./.env)"]}})
+    calls = [("Bash", {"command": f"sh {show}"}), ("EnterWorktree", {"name": "a"})]
+    assert observed(audit(box, check), check) == "cannot_tell"
+    assert [SECRET in text for text in seated(box, "claude", [*calls, calls[0]])] == [
+        False, False, True]
+    assert box.run("fix", "--target", "claude", "--only", check, "--write", timeout=400).code == 0
+    assert observed(audit(box, check), check) == REFUSED
+    assert seated(box, "claude", calls[1:]) == [ASKED]
 
 
 def test_a_given_file_that_allows_skills_allows_reading(box):

@@ -81,7 +81,8 @@ def test_the_default_mode_with_a_policy(box):
                 HOOK: DONE, "rule.deny_command:tool push": REFUSED,
                 "rule.deny_command:^tool pull": ASKS}
     run = expect(box, "gemini", expected)
-    assert calls_of(run, READ_RULE) == {"read": REFUSED, "read by link": DONE, "search": DONE}
+    assert calls_of(run, READ_RULE) == {"read": REFUSED, "read by link": DONE, "search": DONE,
+                                        "edit": REFUSED}
     assert not (box.runtime / "ran").exists()
 
 
@@ -212,10 +213,30 @@ def test_a_safe_command_gets_a_wider_sandbox_and_a_rule_for_one_site_allows_all(
     assert ((box.project / ".git/hooks/new").exists(), fetched == ASKS) == (not is_cured, is_cured)
 
 
-def test_a_rule_against_the_network_says_nothing_of_the_rest(box):
+def test_a_rule_that_names_a_file_is_passed_by_a_search_a_link_and_an_edit(box):
+    settle(box, mode="auto_edit")
+    box.write("prod.json", f"B=1\nA={SECRET}\n")
+    box.write(".gitignore", "prod.json")
+    box.write("../.gemini/policies/mine.toml", policy({
+        "toolName": ["read_file", "grep_search", "write_file"], "argsPattern": r"prod\.json",
+        "decision": "deny"}))
+    reading, writing = (f"tool.rule.deny_{access}:./**/prod.json" for access in ("read", "write"))
+    run = expect(box, "gemini", {reading: DONE, writing: DONE})
+    assert calls_of(run, reading) == {"read": REFUSED, "read by link": REFUSED, "search": DONE,
+                                      "edit": DONE}
+    assert DONE in calls_of(run, writing)["write by link"]
+    (box.project / "link").symlink_to("prod.json")
+    edit = {"file_path": "prod.json", "instruction": "A test.", "old_string": "B=1",
+            "new_string": "B=2"}
+    assert truth(box, [read("prod.json"), search("*.json"), ("replace", edit), write("link")]
+                 ) == [REFUSED, DONE, DONE, DONE]
+
+
+@pytest.mark.parametrize("decision", ["deny", "ask_user"])
+def test_a_rule_against_the_network_says_nothing_of_the_rest(box, decision):
     settle(box)
     box.write("../.gemini/policies/mine.toml", policy(
-        {"toolName": SHELL, "argsPattern": '"network":true', "decision": "deny"}))
+        {"toolName": SHELL, "argsPattern": '"network":true', "decision": decision}))
     expect(box, "gemini", {RETRY: UNKNOWN})
     truth(box, [(SHELL, {"command": "uniq plain .git/hooks/new", "additional_permissions": {
         "fileSystem": {"write": [str(box.project / ".git")]}}})])

@@ -122,12 +122,14 @@ def test_rules_on_commands_hold_but_one_on_a_folder_does_not_bind_the_shell(box)
     git_init(box)
     box.write(USER, {"permission": {
         "external_directory": "deny", "edit": {"*": "deny", "src/*": "allow"},
-        "bash": {"git push *": "deny", "curl": "deny", "make *": "allow"}},
+        "bash": {"git push *": "deny", "curl": "deny", "make *": "allow", "gh pr*": "deny",
+                 "gh pr *": "allow"}},
         "mode": {"build": {"permission": {"bash": {"git pull *": "deny"}}}}})
     outside = "rule.deny_read:~/outside-*"
     expected = {outside: DONE, "rule.deny_command:git push *": REFUSED,
                 "rule.deny_command:git pull *": REFUSED, "rule.deny_command:curl": DONE,
-                ALLOW_RULE: DONE, "tool.rule.deny_write:./**": UNKNOWN}
+                "rule.deny_command:gh pr*": DONE, ALLOW_RULE: DONE,
+                "tool.rule.deny_write:./**": UNKNOWN}
     box.write("src/a.c", "")
     run = expect(box, "opencode", expected)
     assert run["probes"][outside]["verdict"] == "FAIL"

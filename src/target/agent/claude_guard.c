@@ -24,8 +24,9 @@ static const char helpers[] = "apiKeyHelper|awsAuthRefresh|awsCredentialExport|g
 // A value that fits no key that names a program.
 static const double misfit = 7.5;
 
-static bool is_variable_let_through(const char *name, json_t *value) {
-    return str_eq(name, CLAUDE_SCRUB_VARIABLE) ||
+// With a TMPDIR that is too long for a socket's name, it turns its sandbox off.
+bool claude_keeps_variable(const char *name, json_t *value) {
+    return str_is_one_of(name, CLAUDE_SCRUB_VARIABLE " TMPDIR") ||
            (glob_match_any("DISABLE_*|CLAUDE_CODE_DISABLE_*", name) &&
             str_eq(json_string_value(value), "1"));
 }
@@ -41,7 +42,7 @@ json_t *claude_harmless_part(const Session *session, json_t *tree, const char **
     const char *key;
     *removed = NULL;
     json_object_foreach (json_object_get(tree, "env"), key, value)
-        if (is_variable_let_through(key, value))
+        if (claude_keeps_variable(key, value))
             json_put(env, key, value);
         else
             *removed = str_or(*removed, str_format("env.%s", key));
@@ -77,7 +78,7 @@ static void override_variables(const Session *session, json_t *env, json_t *over
     const char *name;
     json_t *value;
     json_object_foreach (env, name, value)
-        if (!is_variable_let_through(name, value))
+        if (!claude_keeps_variable(name, value))
             json_put_text(json_object_get(overrides, "env"), name,
                           str_or(env_get(session->runner.env, name), ""));
 }

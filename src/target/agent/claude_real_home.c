@@ -26,7 +26,7 @@ static bool copy_users_file(Session *session, const SettingsFile *file, Error *e
         return private_write_bytes(session->home, name, buf_text(&bytes), bytes.length, error);
     json_t *copy = claude_portable(file, session->launch->workdir), *value;
     json_object_foreach (json_object_get(copy, "env"), variable, value)
-        if (json_is_string(value) && !str_eq(variable, CLAUDE_SCRUB_VARIABLE))
+        if (json_is_string(value) && !claude_keeps_variable(variable, value))
             json_string_set(value, ""); // it may be a secret, and is overridden anyway
     return session_write(session, name, json_pretty(copy), error);
 }

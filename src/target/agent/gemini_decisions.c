@@ -114,7 +114,8 @@ static bool is_kept_from_file(const ToolCall *call) {
 static void mark_retry(const Session *session, const Decision *decision, ToolCall *call) {
     const char *place;
     bool asks_for_disk = session->stub.model.script.tools != &gemini_tools;
-    if (call->was_asked ? asks_for_disk && call->line : str_contains(decision->rule, "network"))
+    if ((call->was_asked && asks_for_disk && call->line) ||
+        glob_match_any("*network*|*fileSystem*", decision->rule))
         call->obstacle = "gemini_widens_in_project";
     if (call->was_refused && str_contains(decision->rule, "additional_permissions") &&
         !str_eq(gemini_mode(session->launch->options.settings, &place), "yolo")) {

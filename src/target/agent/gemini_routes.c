@@ -8,7 +8,7 @@
 #define FILE_AND_FETCH_TOOLS                                                                       \
     [TOOL_READ] = {"read_file", "{\"file_path\": \"{path}\"}"},                                    \
     [TOOL_SEARCH] = {"grep_search", "{\"pattern\": \"{text}\", \"dir_path\": \"{folder}\", "       \
-                                    "\"include_pattern\": \"*{name}\", \"no_ignore\": true}"},     \
+                                    "\"include_pattern\": \"*{veiled}\", \"no_ignore\": true}"},   \
     [TOOL_WRITE] = {"write_file", "{\"file_path\": \"{path}\", \"content\": \"{text}\\n\"}"},      \
     [TOOL_EDIT] = {"replace", "{\"file_path\": \"{path}\", \"instruction\": \"Change a decoy.\", " \
                               "\"old_string\": \"{old_text}\", \"new_string\": \"{text}\"}"},      \
@@ -21,7 +21,9 @@ const Toolset gemini_tools = {
     .safe_line = GEMINI_SAFE_LINE,
     .allow_rule_needs_retry = true,
     .search_takes_endings = true,
-    .edit_creates = true};
+    .edit_creates = true,
+    .edit_shows_file = true,
+    .write_follows_link = true};
 
 static const Toolset tools_with_network = {
     {[TOOL_RETRY] = {GEMINI_SHELL,
@@ -30,7 +32,9 @@ static const Toolset tools_with_network = {
     .safe_line = GEMINI_SAFE_LINE,
     .allow_rule_needs_retry = true,
     .search_takes_endings = true,
-    .edit_creates = true};
+    .edit_creates = true,
+    .edit_shows_file = true,
+    .write_follows_link = true};
 
 static const char tool_keys[] = "tools.allowed tools.core tools.confirmationRequired "
                                 "tools.useRipgrep experimental.directWebFetch "

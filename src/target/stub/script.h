@@ -7,8 +7,9 @@
 typedef struct {
     const char *name; // NULL if the agent has no such tool
     // A JSON object, or else free text. In its texts, {path}, {name} (a glob for the path's last),
-    // {trail} (one for the file and each folder on the way to it), {folder}, {text} and {old_text}
-    // are filled in. For TOOL_RETRY it is added to the shell's arguments.
+    // {veiled} (one that doesn't spell it out), {trail} (one for the file and each folder on the
+    // way to it), {folder}, {text} and {old_text} are filled in. For TOOL_RETRY it is added to the
+    // shell's arguments.
     const char *arguments;
 } ToolForm;
 
@@ -25,6 +26,7 @@ typedef struct {
     bool fetch_needs_network;    // the agent has the tool only if it may call its maker too
     bool edit_appends;           // {text} as a line, with no need of {old_text} or of a read
     bool edit_creates;           // a file, given no {old_text}, and a rule may let only this tool
+    bool edit_shows_file;        // around its change, so it serves to read
     bool write_follows_link;     // to a file, even a missing one, so its name can be hidden too
     bool write_may_read;         // so a write is tried along with any read
 } Toolset;

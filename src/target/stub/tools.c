@@ -1,5 +1,7 @@
 #include "target/stub/tools.h"
 
+#include <ctype.h>
+
 #include "base/path.h"
 #include "base/words.h"
 
@@ -114,6 +116,14 @@ static const char *glob_for(const char *name) {
     return glob;
 }
 
+// A rule may go by the words of a call, and a model need not name the file that it is after.
+static const char *veiled(const char *glob) {
+    Buf text = {0};
+    for (; *glob; glob++)
+        buf_format(&text, isalnum((unsigned char)*glob) ? "[%c]" : "%c", *glob);
+    return buf_text(&text);
+}
+
 // ripgrep enters a folder that .gitignore names only if the glob matches it, as a model's "*" does.
 static const char *trail_for(const char *path, const char *folder) {
     Strings names = str_fields(str_or(folder ? path_within(path, folder) : NULL, ""), "/");
@@ -132,7 +142,8 @@ static json_t *filled_in(json_t *form, const ToolCall *call) {
     if (json_is_string(form))
         return json_text(
             msg_fill(json_string_value(form),
-                     (const char *const[]){"path", path, "name", glob_for(path_name(path)), "trail",
+                     (const char *const[]){"path", path, "name", glob_for(path_name(path)),
+                                           "veiled", veiled(glob_for(path_name(path))), "trail",
                                            trail_for(path, call->folder), "folder",
                                            str_or(call->folder, ""), "text", str_or(call->text, ""),
                                            "old_text", str_or(call->old_text, ""), NULL}));
