@@ -24,8 +24,8 @@ json_t *claude_aim_at_stub(Session *session);
 // claude_real_home.c
 bool claude_keep_out_of_home(Session *session, Error *error);
 // claude_guard.c: adds to `overrides` whatever keeps the files from running anything, or refuses.
-bool claude_keeps_variable(const char *name, json_t *value); // of a file's `env`; others we reset
 bool claude_guard(Session *session, json_t *overrides, Error *error);
+bool claude_keeps_variable(const char *name, json_t *value); // of a file's `env`; others we reset
 // An administrator's file without all that is not let through; *removed names the first such key.
 json_t *claude_harmless_part(const Session *session, json_t *tree, const char **removed);
 // claude_talk.c: has it take its prompt, and put its questions, on its standard streams.
