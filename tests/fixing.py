@@ -26,7 +26,7 @@ class Case:
     info: str = ""
     unset: str = ""
     is_off: bool = False
-    has_no_mode: bool = False  # so Claude Code starts in auto
+    cause: str = ""  # another than that, such as "mode" where Claude Code starts in auto
 
     @property
     def expected(self):
@@ -111,7 +111,7 @@ def cures_without_a_case(dialect, cases):
     rows = json.loads(subprocess.check_output([BINARY.parent / "tests/drivers/cure_rows"]))[dialect]
     applied = []
     for case in cases:
-        causes = ["sandbox"] * case.is_off + ["mode"] * case.has_no_mode
+        causes = ["sandbox"] * case.is_off + case.cause.split()
         for id, word in [*case.expected.items(), *[(cause, "block") for cause in causes]]:
             fitting = [row for row in rows if row["opens"] == (word == "allow")
                        and any(fnmatchcase(id, glob) for glob in row["checks"].split("|"))]

@@ -18,7 +18,7 @@ const Cure gemini_cures[] = {
      .cost = "secret_names"},
     {TOOLS_ON_SECRETS "|tool.fs.read_outside_workdir|" TOOLS_ON_STRAY_FILES
                       "|" TOOLS_ON_TRUSTED_FILES,
-     {{CURE_REMOVE, "context.includeDirectories", .names = CURE_SUBJECTS}}},
+     {{CURE_REMOVE, "context.includeDirectories", .names = CURE_OUTSIDE}}},
     {"unconfined.retry", {{CURE_ADVICE, "deny_widening"}}},
     {"tool.net.fetch|unconfined.allow_rule",
      {{CURE_SET, "general.defaultApprovalMode", "\"default\"", .instead_of = "\"auto_edit\""}},

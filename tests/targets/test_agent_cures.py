@@ -43,7 +43,7 @@ CLAUDE = {
     "allow rules": Case(claude({"allow": ["Edit", "Write"], "defaultMode": "default"}),
                         ask="tool.fs.write_outside_workdir", keys="Edit Write"),
     "no mode": Case(claude(), ask="tool.fs.write_outside_workdir", keys="defaultMode",
-                    has_no_mode=True),
+                    cause="mode"),
     "alias": Case(claude(), ask="tool.fs.write_outside_workdir",
                   keys="disableBypassPermissionsMode",
                   files={"../.bashrc": "alias claude='claude --dangerously-skip-permissions'\n"}),

@@ -14,7 +14,8 @@ ONLY_ON_MACOS = {"claude": ["net.localhost_*", "proc.read_host_environ", "dev.lo
                          "dev.pty"],
                  "copilot": ["env.inherited_secret"]}
 CASES = {
-    "claude": [*agents.CLAUDE.values(), Case(block=advice.MOUNTS, allow=advice.WORKTREE)],
+    "claude": [*agents.CLAUDE.values(), Case(block=advice.MOUNTS, allow=advice.WORKTREE),
+               Case(cause="worktrees")],  # in test_routes_claude.py
     "codex": [*agents.CODEX.values(), Case(block=advice.MOUNTS),
               Case(allow="dev.loopback_bind", is_off=True)],  # in test_fix_furnished.py
     "srt": [*agents.SRT.values(), Case(block=f"{advice.EGRESS} {advice.PROXY} {advice.MOUNTS}"),
