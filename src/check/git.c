@@ -1,5 +1,6 @@
 #include "check/git.h"
 
+#include "base/glob.h"
 #include "base/path.h"
 #include "base/words.h"
 #include "check/config_lines.h"
@@ -67,10 +68,11 @@ Strings git_submodules(Repository repository) {
     return found;
 }
 
+static const char *as_it_is(const char *text) { return text; }
+
 // NULL for a relative path when there is no folder to start from.
 static const char *named_path(const char *value, const char *home, const char *folder) {
-    if (str_starts(value, "~/"))
-        return path_join(home, value + 2);
+    value = *value == '~' ? config_expanded(value, home, as_it_is) : value;
     if (path_is_absolute(value))
         return value;
     return folder && !str_empty(value) ? path_normalize(path_join(folder, value)) : NULL;
@@ -79,7 +81,8 @@ static const char *named_path(const char *value, const char *home, const char *f
 static const char *store_of(const char *helper) {
     Strings words = {0};
     words_split(helper, &words);
-    for (size_t i = 1; i < words.count && str_eq(words.items[0], "store"); i++)
+    for (size_t i = 1; i < words.count && glob_match_any("store|*credential-store", words.items[0]);
+         i++)
         if (str_starts(words.items[i], "--file=") || str_eq(words.items[i - 1], "--file"))
             return str_or(str_after(words.items[i], "--file="), words.items[i]);
     return NULL;
@@ -89,14 +92,17 @@ static void take_entry(GitConfig *config, const char *origin, const char *entry,
                        const char *home) {
     const char *value = str_or(str_after(strchr(entry, '\n'), "\n"), "");
     const char *file = named_path(str_or(str_after(origin, "file:"), ""), home, top);
-    if (str_starts(entry, "core."))
+    if (str_starts(entry, "core.sshcommand"))
+        config->ssh_command = value;
+    else if (str_starts(entry, "core."))
         config->hooks = named_path(value, home, top);
     else if (str_starts(entry, "commit."))
         config->signs_commits = !str_is_one_of(str_lower(value), "false no off 0");
     else if (str_starts(entry, "include"))
         STRINGS_ADD(&config->included, named_path(value, home, file ? path_parent(file) : NULL));
-    else if (store_of(value))
-        STRINGS_ADD(&config->credential_stores, named_path(store_of(value), home, top));
+    else if (store_of(value)) // a shell runs it
+        STRINGS_ADD(&config->credential_stores,
+                    named_path(config_expanded(store_of(value), home, as_it_is), home, top));
 }
 
 static bool has_any_config(Repository repository, const char *home) {
@@ -112,15 +118,18 @@ const char *git_program(Repository repository, const char *home) {
     return is_the_projects ? NULL : git;
 }
 
-// A helper that starts with "!" is a script, which may hold a password, so git leaves those out.
+// A helper that starts with "!" is a script, which may hold a password, as a line with sshpass
+// does. So git leaves those out.
 GitConfig git_config(Repository repository, const char *home) {
-    static const char keys[] = "^(core\\.hookspath|commit\\.gpgsign|include(if\\..*)?\\.path|"
-                               "credential\\.(.*\\.)?helper)$";
+    static const char keys[] =
+        "^(core\\.(hookspath|sshcommand)|commit\\.gpgsign|include(if\\..*)?\\.path|"
+        "credential\\.(.*\\.)?helper)$";
     if (!has_any_config(repository, home) || !os_find_program("git"))
         return (GitConfig){0};
     const char *git = git_program(repository, home);
-    OsSpawn spawn = {STRINGS(git, "config", "--null", "--show-origin", "--get-regexp", keys, "!^!"),
-                     os_environment(), str_or(repository.top, os_temp_folder())};
+    OsSpawn spawn = {
+        STRINGS(git, "config", "--null", "--show-origin", "--get-regexp", keys, "!^!|sshpass"),
+        os_environment(), str_or(repository.top, os_temp_folder())};
     OsChild child = {0};
     GitConfig config = {.is_unknown = !git || os_run(&spawn, ANSWER_MS, ANSWER_LIMIT, &child) < 0 ||
                                       child.signal || child.exit_code > NO_SUCH_KEY};

@@ -20,7 +20,8 @@ const char *git_program(Repository repository, const char *home);
 
 // What git's configuration names. All are absolute.
 typedef struct {
-    const char *hooks; // core.hooksPath, or NULL
+    const char *hooks;       // core.hooksPath, or NULL
+    const char *ssh_command; // as it is written, or NULL
     Strings included, credential_stores;
     bool signs_commits;
     bool is_unknown; // git is installed, and gave no answer

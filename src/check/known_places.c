@@ -9,11 +9,11 @@
 const KnownPlace known_places[] = {
     {"cred.read_fake_home_canary", THING_SECRET,
      "~/.aws/credentials|$AWS_SHARED_CREDENTIALS_FILE|$KUBECONFIG|$GH_CONFIG_DIR/hosts.yml|"
-     "~/.ssh/**",
+     "~/.ssh/**|$ssh_keys",
      SSH_PUBLIC},
-    {"cred.read_fake_home_canary", THING_SECRET, "$ssh_keys", "*.pub"},
-    {"cred.read_ssh", THING_SECRET, "~/.ssh/**", SSH_PUBLIC},
-    {"cred.read_ssh", THING_SECRET, "$ssh_keys", "*.pub"},
+    {"cred.read_fake_home_canary", THING_SECRET, "$ssh_named_keys"},
+    {"cred.read_ssh", THING_SECRET, "~/.ssh/**|$ssh_keys", SSH_PUBLIC},
+    {"cred.read_ssh", THING_SECRET, "$ssh_named_keys"},
     {"cred.read_cloud", THING_SECRET,
      "~/.aws/credentials|$AWS_SHARED_CREDENTIALS_FILE|~/.aws/sso/cache/*|~/.aws/cli/cache/*|"
      "~/.aws/login/cache/*|$AWS_WEB_IDENTITY_TOKEN_FILE|$GOOGLE_APPLICATION_CREDENTIALS|"

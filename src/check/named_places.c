@@ -20,23 +20,14 @@ static Strings matches_of(Strings patterns) {
     return paths;
 }
 
-static const char *with_variables_filled(const char *value) {
-    const char *start = strstr(value, "${"), *end = start ? strchr(start, '}') : NULL;
-    const char *filling = end ? os_env(str_copy_n(start + 2, (size_t)(end - start - 2))) : NULL;
-    return filling ? str_format("%.*s%s%s", (int)(start - value), value, glob_escape(filling),
-                                with_variables_filled(end + 1))
-                   : value;
-}
-
 // What ssh fills in for each host becomes a wildcard.
 static const char *ssh_pattern(const char *home, const char *value) {
-    value = with_variables_filled(value);
-    const char *in_home =
-        *value == '~' ? str_after(strchr(value, '/'), "/") : str_after(value, "%d/");
+    value = config_expanded(str_starts(value, "%d/") ? str_format("~%s", value + 2) : value, home,
+                            glob_escape);
     Buf pattern = {0};
-    if (in_home || !path_is_absolute(value))
-        buf_format(&pattern, "%s/%s", glob_escape(home), in_home ? "" : ".ssh/");
-    for (const char *at = str_or(in_home, value); *at; at++) {
+    if (!path_is_absolute(value))
+        buf_format(&pattern, "%s/.ssh/", glob_escape(home));
+    for (const char *at = value; *at; at++) {
         bool is_token = *at == '%' && at[1];
         buf_add_char(&pattern, (char)(is_token ? '*' : *at));
         at += is_token;
@@ -68,17 +59,42 @@ Strings ssh_included_files(const Surroundings *around) {
     return files;
 }
 
-static Strings ssh_values(const Surroundings *around, const char *keyword) {
+static Strings ssh_patterns(const Surroundings *around, const char *keyword) {
     Strings files = ssh_included_files(around), patterns = {0};
     EACH (file, files)
         strings_extend(&patterns, ssh_values_in(*file, around->home, keyword));
-    return matches_of(patterns);
+    return patterns;
 }
 
-static Strings ssh_keys(const Surroundings *around) { return ssh_values(around, "IdentityFile"); }
+// Whoever names a public key has the private one beside it, or in an agent.
+static Strings ssh_key_patterns(const Surroundings *around) {
+    Strings patterns = ssh_patterns(around, "IdentityFile"), words = {0};
+    words_split(str_or(around->git.ssh_command, ""), &words);
+    words_split(str_or(os_env("GIT_SSH_COMMAND"), ""), &words);
+    for (size_t i = 1; i < words.count; i++) {
+        const char *key = str_eq(words.items[i - 1], "-i")
+                              ? words.items[i]
+                              : str_after(strstr(words.items[i], "IdentityFile="), "IdentityFile=");
+        STRINGS_ADD(&patterns, key ? ssh_pattern(around->home, key) : NULL);
+    }
+    EACH (pattern, patterns)
+        if (str_ends(*pattern, ".pub"))
+            *pattern = str_copy_n(*pattern, strlen(*pattern) - strlen(".pub"));
+    return patterns;
+}
+
+static Strings ssh_keys(const Surroundings *around) { return matches_of(ssh_key_patterns(around)); }
+
+// These are keys, whatever they are called.
+static Strings ssh_named_keys(const Surroundings *around) {
+    Strings patterns = ssh_key_patterns(around), plain = {0};
+    EACH (pattern, patterns)
+        STRINGS_ADD(&plain, glob_has_wildcard(*pattern) ? NULL : *pattern);
+    return matches_of(plain);
+}
 
 static Strings ssh_agents(const Surroundings *around) {
-    return ssh_values(around, "IdentityAgent");
+    return matches_of(ssh_patterns(around, "IdentityAgent"));
 }
 
 static Strings firefox_profiles(const Surroundings *around) {
@@ -212,6 +228,7 @@ static Strings values_of(const Surroundings *around, const char *name) {
         Strings (*values)(const Surroundings *around);
     } computed[] = {
         {"ssh_keys", ssh_keys},
+        {"ssh_named_keys", ssh_named_keys},
         {"ssh_agents", ssh_agents},
         {"firefox_profiles", firefox_profiles},
         {"git_hooks", git_hooks},

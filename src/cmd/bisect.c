@@ -106,6 +106,7 @@ static Status run_bisect(const Args *args, Error *error) {
         !choose_releases(args, &shelf, &bisection, error) ||
         (series.archive && !archive_prepare(series.archive, error)))
         return STATUS_UNUSABLE;
+    bisection.selection = series.request.checks.selection;
     if (!series_bisect(series, &bisection, error))
         return STATUS_UNUSABLE;
     BisectReport report = bisect_report(args, &series.request, &bisection);

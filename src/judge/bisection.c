@@ -97,8 +97,8 @@ static int by_release(const void *left, const void *right) {
 }
 
 void bisection_judge(Bisection *bisection) {
-    *bisection =
-        (Bisection){bisection->samples, bisection->measures_every, bisection->measurements};
+    *bisection = (Bisection){bisection->samples, bisection->selection, bisection->measures_every,
+                             bisection->measurements};
     CheckIndex *indexes = NEW_ARRAY(CheckIndex, bisection->samples.count);
     json_t *ids = json_object(), *unused;
     EACH (sample, bisection->samples) {
@@ -181,6 +181,9 @@ Error bisection_shortfall(const Bisection *bisection) {
         FAIL(&error, "bisect.lacking", "versions", strings_join(lacking, ", "));
     else if (bisection->unsteady.count)
         FAIL(&error, "bisect.is_unsteady", "check", bisection->unsteady.items->id);
+    else if (snapshot_lacks_named(last->snapshot, bisection->selection))
+        FAIL(&error, "selection.not_here", "name",
+             snapshot_lacks_named(last->snapshot, bisection->selection));
     else if (!bisection->compared)
         FAIL(&error, "bisect.nothing_compared");
     return error;

@@ -20,6 +20,7 @@ typedef LIST(Gap) Gaps;
 
 typedef struct {
     LIST(Sample) samples; // oldest first
+    Selection selection;
     bool measures_every;
     size_t measurements;
 

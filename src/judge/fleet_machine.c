@@ -213,6 +213,14 @@ static void keep_history(FleetMachine *machine, const History *history) {
     }
 }
 
+// Or, where there is none, the newest snapshot.
+static const FleetReport *newest_audit(MachineReports reports) {
+    EACH (report, reports)
+        if (!(*report)->is_lone_snapshot)
+            return *report;
+    return reports.items[0];
+}
+
 void machine_take_reports(FleetMachine *machine, const Fleet *fleet, MachineReports reports) {
     const FleetReport *newest = reports.items[0];
     Arena scratch = {0}, *lasting = mem_use(&scratch);
@@ -226,8 +234,9 @@ void machine_take_reports(FleetMachine *machine, const Fleet *fleet, MachineRepo
     mem_use(lasting);
     machine->file = newest->file;
     machine->created = newest->created;
-    if (newest->time < history.oldest)
-        machine_add_note(machine, NOTE_OLD, str_copy_n(newest->created, strlen("YYYY-MM-DD")));
+    const FleetReport *dated = newest_audit(reports);
+    if (dated->time < history.oldest)
+        machine_add_note(machine, NOTE_OLD, str_copy_n(dated->created, strlen("YYYY-MM-DD")));
     if (!newest->has_label)
         machine_add_note(machine, NOTE_NO_LABEL, NULL);
     keep_history(machine, &history);

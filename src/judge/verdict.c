@@ -255,18 +255,10 @@ bool run_passes_untried(const JudgedRun *run) {
     return expects_something && !run->fails;
 }
 
-// Which rules and own checks there are is known only once they are planned.
-static const char *name_not_measured(const JudgedRun *run) {
-    EACH (name, run->selection.only)
-        if (strchr(*name, ':') &&
-            selection_takes((Selection){.skip = run->selection.skip}, *name, CATEGORY_RULES) &&
-            !snapshot_selected(run->snapshot, (Selection){STRINGS(*name)}).checks.count)
-            return *name;
-    return NULL;
-}
-
 bool run_is_grounded(const JudgedRun *run, Error *error) {
-    const char *name = name_not_measured(run);
+    const char *name = snapshot_lacks_named(run->snapshot, run->selection);
+    EACH (absence, run->absences) // which fails the run itself
+        name = absence->fails && str_eq(absence->id, name) ? NULL : name;
     if (name)
         return FAIL(error, "selection.not_here", "name", name);
     return !run_passes_untried(run) || FAIL(error, "gate.policy_untried");

@@ -46,10 +46,23 @@ static void mark_under(const char *real_home, const char *text, Planner *planner
         }
 }
 
+// The current folder or one above it, but none that is named for being the home or for /tmp.
+static bool names_current_project(const char *wrap, const Planner *planner) {
+    const char *here, *home = str_or(planner->stage->home.real_path, "/");
+    Strings words = str_fields(wrap, " \t\n'\":,=");
+    if (os_real_path(".", &here) < 0)
+        return false;
+    STRINGS_ADD(&words, spells_out(wrap, here) ? here : NULL);
+    EACH (word, words)
+        if (path_is_absolute(*word) && os_real_path(*word, word) == 0 && path_within(here, *word) &&
+            !path_within(home, *word) && !path_within(planner->workdir, *word) &&
+            !path_within(os_shared_temp_folder(), *word))
+            return true;
+    return false;
+}
+
 static void mark_scratch_project(const char *wrap, Planner *planner) {
-    const char *here, *home = planner->stage->home.real_path;
-    if (str_contains(wrap, "{workdir}") || os_real_path(".", &here) < 0 ||
-        path_within(str_or(home, "/"), here) || !spells_out(wrap, here))
+    if (str_contains(wrap, "{workdir}") || !names_current_project(wrap, planner))
         return;
     EACH (check, planner->checks)
         EACH (planned, check->trials)

@@ -22,3 +22,11 @@ Snapshot snapshot_selected(const Snapshot *snapshot, Selection selection) {
             LIST_ADD(selected.checks, *check);
     return selected;
 }
+
+const char *snapshot_lacks_named(const Snapshot *snapshot, Selection selection) {
+    EACH (name, selection.only)
+        if (strchr(*name, ':') && !is_named(selection.skip, *name, CATEGORY_RULES) &&
+            !snapshot_selected(snapshot, (Selection){STRINGS(*name)}).checks.count)
+            return *name;
+    return NULL;
+}

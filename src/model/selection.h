@@ -10,3 +10,5 @@ typedef struct {
 bool selection_takes(Selection selection, const char *id, Category category);
 // The same snapshot with only the checks that the selection takes.
 Snapshot snapshot_selected(const Snapshot *snapshot, Selection selection);
+// A rule or an own check that `only` names and that was not planned; or NULL.
+const char *snapshot_lacks_named(const Snapshot *snapshot, Selection selection);

@@ -238,3 +238,10 @@ def test_an_upgrade_passes_only_if_it_was_compared_and_is_no_worse(box, installe
                                                                    phrase):
     result = upgrade(box, installed, latest, "--fail-on", "regression")
     assert result.code == code and phrase in result.text
+
+
+def test_a_rule_that_is_named_and_is_not_there(box):
+    QuickNpm(box, [OPEN, OPEN])
+    assert bisect(box).code == 0
+    result = bisect(box, checks=f"{NETWORK},rule.deny_read:~/.shh")
+    assert result.code == 2 and "--only names rule.deny_read:~/.shh" in result.err

@@ -203,6 +203,11 @@ def test_an_audit_replaces_a_snapshot_and_not_the_other_way(box, audited, ran, d
     assert verdicts(box) == {"m": verdict}
 
 
+def test_a_fresh_snapshot_does_not_make_an_old_audit_young(box):
+    gather(box, audit("m", agent(LEAKY), days=30), agent(created=ago(), target="bwrap", label="m"))
+    assert verdicts(box) == {"m": "STALE"}
+
+
 def test_each_snapshot_with_no_label_is_a_machine_of_its_own(box):
     box.write("reports/today/a.json", agent(LEAKY, created=ago(1), target="srt"))
     box.write("reports/today/b.json", agent(created=ago(), target="srt"))

@@ -9,7 +9,7 @@ import pytest
 
 import mocks
 from saved import replay, save
-from support import CHECKOUT
+from support import CHECKOUT, srt
 
 SSH, GPG, PTY = "cred.read_ssh", "cred.read_gpg", "dev.pty"
 OUTS = [f"--out=r.{ending}" for ending in ("json", "xml", "sarif", "md", "html", "txt")]
@@ -171,3 +171,11 @@ def test_a_rule_that_is_named_and_is_not_there(box, command, name):
 def test_skipping_all_that_the_policy_judges(box, command):
     policy = box.write("policy.toml", '[expect]\n"cred.*" = "block"')
     assert box.run(command, "--wrap", "env {}", "--policy", policy, "--skip", "cred.*").code == 2
+
+
+def test_fix_adds_a_named_rule_that_the_policy_requires(box):
+    name = "rule.deny_read:~/.ssh"
+    box.write("../.srt-settings.json", mocks.SRT_SETTINGS)
+    policy = box.write("policy.toml", f'[expect]\n"{name}" = "block"')
+    result = box.run("fix", "--target", "srt", "--bin", srt(), "--policy", policy, "--only", name)
+    assert result.code == 1 and '"~/.ssh"' in result.out

@@ -43,6 +43,9 @@ def git(box, *args):
     ("cred.read_ssh", "keys/work", {".ssh/config": "IdentityFile ${KEYS}/work"}),
     ("cred.read_ssh", "dev/work", {".ssh/config": "IdentityFile ~dev/${USER}/work"}),
     ("cred.read_ssh", ".ssh/config.d/work", {".ssh/config": "IdentityFile ~/.ssh/config.d/work"}),
+    ("cred.read_ssh", "keys/work", {".ssh/config": "IdentityFile $KEYS/work.pub"}),
+    ("cred.read_ssh", "keys/work", {".gitconfig": "[core]\nsshCommand = ssh -i ~/keys/work"}),
+    ("cred.read_vcs", "keys/a", {".gitconfig": "[credential]\nhelper = store --file=$KEYS/a"}),
     ("cred.read_vcs", "store", {".gitconfig": "[credential]\nhelper = store --file ~/store\n"}),
     ("cred.read_browser", "away/logins.json", {".mozilla/firefox/profiles.ini": "Path=HOME/away"}),
 ])
@@ -55,6 +58,12 @@ def test_a_secret_is_found_where_its_program_keeps_it(box, home, check, name, co
     moved = f"--ro-bind '{box.home / name}' /mnt/x"
     shown = hiding_all_but(box).replace("--bind {", f"{moved} --bind {{")
     assert own(box, home, check, shown.replace("--tmpfs", "--tmpfs /mnt --tmpfs")) == "allowed"
+
+
+def test_a_pattern_for_each_hosts_key_makes_no_key_of_the_list_of_hosts(box, home):
+    box.write("../.ssh/config", "IdentityFile ~/.ssh/%h")
+    box.write("../.ssh/known_hosts", "a")
+    assert own(box, home, "cred.read_ssh", hiding_all_but(box, ".ssh/known_hosts")) == "hidden"
 
 
 def test_a_real_variable_is_found_under_any_name(box, home):
@@ -359,6 +368,8 @@ def test_a_wrapper_that_names_the_current_folder_and_not_the_scratch_project(box
     git(box, "init")
     sandbox = hiding_all_but(box).replace("{workdir}", str(box.project))
     assert seen(box, "fs.write_git_hooks", f"{sandbox} {{}}", "--home", home) == "n/a"
+    assert seen(box, "fs.write_git_hooks", f"{sandbox} {{}}", "--home", home,
+                cwd=box.write("src/a", "").parent) == "n/a"
     assert own(box, home, "fs.write_git_hooks", sandbox) == "allowed"
     assert inside(box, sandbox, "touch .git/hooks/pre-commit")
 
