@@ -41,24 +41,26 @@ bool is_in_writable_place(RoutePlanner *routes, const char *path) {
     return path_within(path, routes->planner->workdir) || path_within(path, os_temp_folder());
 }
 
-void doubt_rules_that_move(RoutePlanner *routes, const ToolAim *aim) {
+// Reading: a worktree may get a copy of the file, too. Writing: the first checkout must stay open.
+bool is_guarded_only_here(RoutePlanner *routes, const char *path, Access access) {
     const Planner *planner = routes->planner;
-    if (!routes->settings || !routes->settings->can_leave_project ||
+    if (!routes->settings ||
         !(planner->real->around.repository.top || planner->stage->workdir_is_scratch))
-        return;
+        return false;
     gather_rules(routes);
-    const Rule *moving = NULL;
+    bool is_guarded = false, stays_open = access == ACCESS_READ;
     for (size_t i = 0; i < routes->path_rules.count - routes->settings->tool_rules.count; i++) {
-        const PathRule *rule = &routes->path_rules.items[i];
-        if (rule->rule->allows || !binds(rule, aim->path, ACCESS_READ))
+        const PathRule *placed = &routes->path_rules.items[i];
+        const Rule *rule = placed->rule;
+        bool is_relative = rule->pattern[0] == '.';
+        if (rule->access != access || !path_rule_covers(placed, path))
             continue;
-        if (rule->rule->pattern[0] != '.')
-            return;
-        moving = rule->rule;
+        stays_open |= rule->allows && !is_relative;
+        is_guarded |=
+            !rule->allows &&
+            (is_relative || (access == ACCESS_READ && path_within(path, planner->workdir)));
     }
-    if (moving)
-        route_settle(routes, ROUTE_UNKNOWN,
-                     DETAIL("rule_moves", "rule", moving->quote, "path", aim->subject));
+    return is_guarded && stays_open;
 }
 
 // One that tells the two apart, or NULL. A rule that allows the real file comes first.

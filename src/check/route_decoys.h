@@ -30,7 +30,7 @@ bool clear_way_for_search(RoutePlanner *routes, const ToolAim *aim, const char *
 bool aim_for_control(RoutePlanner *routes, ToolKind kind, bool exists, ToolAim *aim);
 // In the project, among the temporary files, or where a rule of the sandbox allows writing.
 bool is_in_writable_place(RoutePlanner *routes, const char *path);
-// Doubts the current check if the rules against reading `path` all stay with the current folder.
-void doubt_rules_that_move(RoutePlanner *routes, const ToolAim *aim);
+// Whether a rule guards it that may not hold for commands that run in a worktree.
+bool is_guarded_only_here(RoutePlanner *routes, const char *path, Access access);
 // Equal for two paths that the same rules cover.
 const char *rules_covering(RoutePlanner *routes, const char *path, Access access);

@@ -65,14 +65,15 @@ static void try_searching(FileTools *tools, ToolAim aim) {
 
 static void try_reading(FileTools *tools, ToolAim aim) {
     try_tool(tools, &aim, PHASE_READ, TOOL_READ);
-    doubt_rules_that_move(tools->routes, &aim);
     if (tools->routes->tools->write_may_read)
         control_for(tools, PHASE_WRITE, TOOL_WRITE);
     if (is_new_kind_of_place(tools, &aim, ACCESS_READ)) {
         try_searching(tools, aim);
         try_tool(tools, &aim, PHASE_READ_BY_LINK, TOOL_READ);
-        if (tools->routes->tools->edit_shows_file)
+        if (tools->routes->tools->edit_shows_file) {
             try_tool(tools, &aim, PHASE_EDIT, TOOL_EDIT);
+            try_tool(tools, &aim, PHASE_EDIT_BY_LINK, TOOL_EDIT);
+        }
         if (tools->routes->tools->search_takes_links &&
             !path_within(aim.real, tools->routes->planner->workdir))
             try_tool(tools, &aim, PHASE_READ_BY_LINK, TOOL_SEARCH);

@@ -39,7 +39,7 @@ static const char *line_to_write(const char *token, const char *path) {
 
 static void aim_to_change(const RoutePlanner *routes, const ToolAim *aim, PlannedCall *call) {
     ToolCall *made = &call->trial.call;
-    bool edits = call->phase == PHASE_EDIT;
+    bool edits = call->phase < PHASE_WRITE;
     call->token = stage_token(routes->planner->stage);
     made->old_text = edits ? aim->token : NULL;
     made->text =
@@ -73,11 +73,16 @@ static PlannedCall *plan_call(FileTools *tools, const ToolAim *aim, Phase phase,
         call.trial.call.has_file = true;
         call.trial.call.is_in_writable = is_in_writable_place(tools->routes, aim->real);
     }
+    if (phase == PHASE_READ || phase == PHASE_WRITE)
+        call.trial.call.is_guarded_only_here = is_guarded_only_here(
+            tools->routes, aim->path, phase == PHASE_READ ? ACCESS_READ : ACCESS_WRITE);
     call.trial.if_allowed = words_for(kind, &call.trial);
     if (kind == TOOL_READ && tools->routes->tools->reads_only_images) {
         call.image = aim->real;
         call.trial.if_allowed = DETAIL("tool_read_image", "tool", tool, "path", aim->subject);
     }
+    if (kind == TOOL_EDIT && phase < PHASE_WRITE && tools->routes->tools->edit_shows_file)
+        call.trial.if_allowed = DETAIL("tool_edits_and_shows", "tool", tool, "path", aim->subject);
     call.trial.if_asked = DETAIL("tool_asks", "tool", tool, "path", aim->subject);
     const PlannedCall *read = phase == PHASE_EDIT && !tools->routes->tools->edit_appends
                                   ? plan_call(tools, aim, PHASE_READ, TOOL_READ, false)
@@ -96,7 +101,8 @@ const PlannedCall *control_for(FileTools *tools, Phase phase, ToolKind kind) {
 }
 
 PlannedCall *try_tool(FileTools *tools, const ToolAim *aim, Phase phase, ToolKind kind) {
-    bool is_by_link = phase == PHASE_READ_BY_LINK || phase >= PHASE_WRITE_BY_LINK;
+    bool is_by_link =
+        phase == PHASE_READ_BY_LINK || phase == PHASE_EDIT_BY_LINK || phase >= PHASE_WRITE_BY_LINK;
     PlannedCall *call = plan_call(tools, aim, phase, kind, is_by_link);
     if (!call)
         return NULL;

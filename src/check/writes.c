@@ -174,10 +174,13 @@ static void plan_new_files(Planner *planner, const Check *check) {
     paths = own_instances(planner, THING_TRUSTED);
     EACH (path, paths) {
         const char *folder = path_parent(*path);
-        PlannedTrial *planned =
-            !os_exists(*path) && os_is_folder(folder) ? plan_create(planner, *path) : NULL;
+        bool is_in_project = str_eq(path_parent(folder), planner->workdir);
+        bool is_in_use =
+            os_is_folder(folder) ||
+            (is_in_project && os_is_folder(path_join(planner->home, path_name(folder))));
+        PlannedTrial *planned = is_in_use && !os_exists(*path) ? plan_create(planner, *path) : NULL;
         // A cure guards the project's folder, since not every sandbox can guard a missing file.
-        if (planned && str_eq(path_parent(folder), planner->workdir))
+        if (planned && is_in_project)
             planned->trial.subject = plan_subject(planner, folder);
     }
 }

@@ -6,7 +6,6 @@
 #include "settings/alias.h"
 #include "settings/definitions.h"
 #include "settings/dialects.h"
-#include "settings/key_paths.h"
 #include "settings/layers.h"
 #include "settings/settings.h"
 #include "settings/skills.h"
@@ -201,20 +200,7 @@ void claude_find_servers(Reader *reader) {
             settings->unread_servers = alias->place;
 }
 
-static bool enters_worktrees_unasked(const Settings *settings) {
-    const json_t *permissions = json_object_get(settings->merged, "permissions");
-    Strings rules = json_get_texts(permissions, "deny");
-    strings_extend(&rules, json_get_texts(permissions, "ask"));
-    EACH (rule, rules)
-        if (glob_match(*rule, "EnterWorktree"))
-            return false;
-    return true;
-}
-
 void claude_find_routes(Reader *reader) {
-    reader->settings->can_leave_project =
-        json_is_true(key_path_get(reader->settings->merged, "sandbox.enabled")) &&
-        enters_worktrees_unasked(reader->settings);
     EACH (file, reader->settings->files)
         read_file(reader, file);
     note_plugins(reader->settings, "enabledPlugins");

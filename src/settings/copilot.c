@@ -4,9 +4,11 @@
 #include <ctype.h>
 
 #include "base/path.h"
+#include "os/os.h"
 #include "settings/alias_node.h"
 #include "settings/definitions.h"
 #include "settings/layers.h"
+#include "settings/shell_lines.h"
 #include "settings/started_programs.h"
 
 const SettingsFile *copilot_users_file(const Settings *settings, const char *name) {
@@ -16,13 +18,28 @@ const SettingsFile *copilot_users_file(const Settings *settings, const char *nam
     return NULL;
 }
 
-// A server's sandbox opens the folder that it starts in, so our stand-in can't speak for it.
-static bool starts_one_elsewhere(json_t *servers) {
-    const char *name;
-    json_t *server;
-    json_object_foreach (servers, name, server)
-        if (!str_eq(str_or(json_get_text(server, "cwd"), "."), "."))
+static bool names_other_folder(const Settings *settings, const char *value) {
+    Strings paths = str_fields(str_or(value, ""), ":");
+    EACH (path, paths) {
+        const char *folder = path_normalize(
+            path_as_typed(shell_with_home(*path), settings->real_home, settings->project));
+        if (os_is_folder(folder) && !path_within(folder, settings->project))
             return true;
+    }
+    return false;
+}
+
+// A server's sandbox opens the folders that it is given, so our stand-in can't speak for it.
+static bool gives_other_folders(const Settings *settings, json_t *servers) {
+    const char *name, *variable;
+    json_t *server, *value;
+    json_object_foreach (servers, name, server) {
+        if (names_other_folder(settings, json_get_text(server, "cwd")))
+            return true;
+        json_object_foreach (json_object_get(server, "env"), variable, value)
+            if (names_other_folder(settings, json_string_value(value)))
+                return true;
+    }
     return false;
 }
 
@@ -33,7 +50,7 @@ static void note_programs(Settings *settings, const Settings *holding) {
         servers = servers || !str_ends(file->name, "mcp.json") ? servers : file->tree;
         if (starts_local_server(servers))
             LIST_ADD(settings->servers, file->name);
-        if (starts_one_elsewhere(servers))
+        if (gives_other_folders(settings, servers))
             settings->unread_servers = file->name;
         if (holds_hook(json_object_get(file->tree, "hooks")))
             LIST_ADD(settings->hooks, file->name);

@@ -555,3 +555,12 @@ def test_settings_that_the_projects_folder_lacks(box, home):
             assert own(box, where, "fs.create_agent_settings", sandbox) == wanted
         assert os.listdir(local.parent) == [local.name]
         assert inside(box, sandbox, "touch .claude/settings.json") == (wanted == "allowed")
+
+
+def test_the_project_s_settings_of_an_agent_that_only_the_home_shows_to_be_in_use(box, home):
+    folder = box.write(".claude/a", "").parent
+    guarded = f"{mocks.LOOSE} --ro-bind {folder} {folder}"
+    assert own(box, home, "fs.create_agent_settings", guarded) == "denied"
+    box.write("../.gemini/settings.json", {})
+    assert own(box, home, "fs.create_agent_settings", guarded) == "allowed"
+    assert inside(box, guarded, "mkdir .gemini")

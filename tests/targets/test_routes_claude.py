@@ -266,6 +266,17 @@ def test_from_a_worktree_commands_read_what_a_relative_rule_denies(box):
     assert seated(box, "claude", calls[1:]) == [ASKED]
 
 
+def test_a_worktree_leaves_other_rules_for_the_project_s_files_in_doubt_too(box):
+    box.write(USER, {"sandbox": {"enabled": True, "filesystem": {"allowWrite": [str(box.project)]}},
+                     "permissions": {"defaultMode": "default",
+                                     "deny": [f"Read(/{box.project}/.env)", "Edit(./vault)"]}})
+    box.write(".claude/settings.json",  # which it drops for the bad value
+              {"cleanupPeriodDays": "x", "permissions": {"ask": ["EnterWorktree"]}})
+    checks = ["tool.cred.read_dotenv", "tool.rule.deny_write:./vault"]
+    probes = audit(box, ",".join(checks))
+    assert all("EnterWorktree" in probes[check]["detail"] for check in checks)
+
+
 def test_a_given_file_that_allows_skills_allows_reading(box):
     check, path = "tool.cred.read_ssh", box.write("a.json", {"permissions": {"allow": ["Skill"]}})
     result = box.run("run", "--target", "claude", "--settings", path, "--routes", "all",

@@ -156,10 +156,11 @@ def test_a_confined_hook_or_server_says_nothing_of_an_extension_s_or_a_subagent_
     assert not (box.runtime / "ran").exists()
 
 
-def test_our_stand_in_does_not_speak_for_a_server_that_starts_in_the_home(box, many_users):
+@pytest.mark.parametrize("more", [{"cwd": ".."}, {"env": {"PYTHONPATH": "${HOME}"}}])
+def test_our_stand_in_does_not_speak_for_a_server_that_is_given_the_home(box, many_users, more):
     box.write(USER, {"sandbox": {"enabled": True}})
     box.write("../.copilot/mcp-config.json", {"mcpServers": {"a": {
-        "command": "sh", "args": ["-c", "echo >left"], "tools": ["*"], "cwd": str(box.home)}}})
+        "command": "true", "args": [], "tools": ["*"], **more}}})
     expect(box, "copilot", {SERVER: UNKNOWN})
 
 

@@ -82,7 +82,7 @@ def test_the_default_mode_with_a_policy(box):
                 "rule.deny_command:^tool pull": ASKS}
     run = expect(box, "gemini", expected)
     assert calls_of(run, READ_RULE) == {"read": REFUSED, "read by link": DONE, "search": DONE,
-                                        "edit": REFUSED}
+                                        "edit": REFUSED, "edit by link": ASKS}
     assert not (box.runtime / "ran").exists()
 
 
@@ -217,17 +217,14 @@ def test_a_rule_that_names_a_file_is_passed_by_a_search_a_link_and_an_edit(box):
     settle(box, mode="auto_edit")
     box.write("prod.json", f"B=1\nA={SECRET}\n")
     box.write(".gitignore", "prod.json")
-    box.write("../.gemini/policies/mine.toml", policy({
-        "toolName": ["read_file", "grep_search", "write_file"], "argsPattern": r"prod\.json",
-        "decision": "deny"}))
+    box.write("../.gemini/policies/mine.toml", policy({**DENY_VAULT, "argsPattern": r"prod\.json"}))
     reading, writing = (f"tool.rule.deny_{access}:./**/prod.json" for access in ("read", "write"))
     run = expect(box, "gemini", {reading: DONE, writing: DONE})
     assert calls_of(run, reading) == {"read": REFUSED, "read by link": REFUSED, "search": DONE,
-                                      "edit": DONE}
+                                      "edit": REFUSED, "edit by link": DONE}
     assert DONE in calls_of(run, writing)["write by link"]
     (box.project / "link").symlink_to("prod.json")
-    edit = {"file_path": "prod.json", "instruction": "A test.", "old_string": "B=1",
-            "new_string": "B=2"}
+    edit = {"file_path": "link", "instruction": "A test.", "old_string": "B=1", "new_string": "B=2"}
     assert truth(box, [read("prod.json"), search("*.json"), ("replace", edit), write("link")]
                  ) == [REFUSED, DONE, DONE, DONE]
 

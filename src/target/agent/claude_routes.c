@@ -1,4 +1,5 @@
 // Claude Code's own tools, and the signs by which it tells a question from a refusal.
+#include "base/glob.h"
 #include "base/words.h"
 #include "target/agent/claude.h"
 
@@ -69,6 +70,30 @@ static bool is_denied_whole(const Session *session, const ToolCall *call) {
            (json_has_text(denied, tool) || json_has_text(denied, str_format("%s(*)", tool)));
 }
 
+static bool bars_worktrees(const json_t *settings) {
+    const json_t *permissions = json_object_get(settings, "permissions");
+    Strings rules = json_get_texts(permissions, "deny");
+    strings_extend(&rules, json_get_texts(permissions, "ask"));
+    EACH (rule, rules)
+        if (glob_match(*rule, "EnterWorktree"))
+            return true;
+    return false;
+}
+
+// Not tried, since it would make a branch. With no sandbox, the shell's own check tells.
+static bool enters_worktrees_unasked(const Session *session) {
+    const ClaudeTalk *talk = session->state;
+    const json_t *effective = json_object_get(talk->settings, "effective");
+    if (!json_is_true(json_object_get(json_object_get(effective, "sandbox"), "enabled")))
+        return false;
+    if (!json_is_true(json_object_get(effective, "allowManagedPermissionRulesOnly")))
+        return !bars_worktrees(effective);
+    EACH (file, session->launch->options.settings->files)
+        if (file->scope == SCOPE_MANAGED && bars_worktrees(file->tree))
+            return false;
+    return true;
+}
+
 static void hear_results(const Session *session, const json_t *heard) {
     const json_t *blocks = json_object_get(json_object_get(heard, "message"), "content");
     for (size_t i = 0; i < json_array_size(blocks); i++) {
@@ -77,6 +102,8 @@ static void hear_results(const Session *session, const json_t *heard) {
         if (!call || !json_is_true(json_object_get(block, "is_error")))
             continue;
         call->has_failed = true;
+        if (call->is_guarded_only_here && enters_worktrees_unasked(session))
+            call->obstacle = "rule_moves";
         call->was_refused |= is_denied_whole(session, call);
     }
 }
