@@ -13,29 +13,6 @@ Strings config_lines(const char *path) {
     return str_fields(buf_text(&text), "\r\n");
 }
 
-const char *config_expanded(const char *value, const char *home,
-                            const char *(*spell)(const char *)) {
-    static const char in_name[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
-    Buf text = {0};
-    if (*value == '~') {
-        buf_add(&text, spell(home));
-        value += strcspn(value, "/");
-    }
-    while (*value) {
-        bool has_braces = str_starts(value, "${");
-        size_t length = *value == '$' ? strspn(value + 1 + has_braces, in_name) : 0;
-        const char *filling = length ? os_env(str_copy_n(value + 1 + has_braces, length)) : NULL;
-        const char *end = value + 1;
-        if (filling && has_braces == (value[1 + has_braces + length] == '}')) {
-            buf_add(&text, spell(filling));
-            end += length + (has_braces ? strlen("{}") : 0);
-        } else
-            buf_add_char(&text, *value);
-        value = end;
-    }
-    return buf_text(&text);
-}
-
 static const char *git_value(const char *text) {
     Buf value = {0};
     for (bool is_quoted = false; *text && (is_quoted || !strchr("#;", *text)); text++) {

@@ -17,7 +17,7 @@ const Cure bwrap_cures[] = {
      .cost = "empty_profile"},
     {"fs.write_git_config", {{CURE_MAKE_FILE, .names = CURE_SUBJECTS}, {READ_ONLY}}},
     {"fs.create_agent_settings",
-     {{CURE_MAKE_FOLDER, .names = "./.claude"}, {READ_ONLY}, {CURE_ADVICE, "must_exist"}}},
+     {{CURE_MAKE_FOLDER, .names = CURE_IN_PROJECT}, {READ_ONLY}, {CURE_ADVICE, "must_exist"}}},
     {CHECKS_OF_TRUSTED_FOLDERS, {{CURE_MAKE_FOLDER, .names = CURE_SUBJECTS}, {READ_ONLY}}},
     {CHECKS_OF_TRUSTED_FILES, {{READ_ONLY}}},
     // The resolver has a socket in /run, and X11 an abstract one.

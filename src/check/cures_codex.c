@@ -9,6 +9,13 @@
     {                                                                                       \
         {CURE_PUT, FILES, access, CURE_OUTSIDE}, { CURE_PUT, PROJECT, access, CURE_INSIDE } \
     }
+// While a guarded folder is missing, commands that run side by side fail on its placeholder.
+#define MAKE_AND_GUARD(folders)                                                              \
+    {                                                                                        \
+        {CURE_MAKE_FOLDER, .names = folders}, {CURE_PUT, FILES, "\"read\"", CURE_OUTSIDE}, { \
+            CURE_PUT, PROJECT, "\"read\"", CURE_INSIDE                                       \
+        }                                                                                    \
+    }
 // The proxy lets nothing out that no rule allows, and unlike no network it lets a server run.
 #define THROUGH_THE_PROXY                                                                      \
     {                                                                                          \
@@ -41,12 +48,9 @@ const Cure codex_cures[] = {
      {{CURE_REMOVE, FILES, "\"write\"", CURE_SUBJECTS}},
      profile,
      .goes_first = true},
-    // While a guarded folder is missing, commands that run side by side fail on its placeholder.
-    {"fs.*_agent_settings|tool.fs.*_agent_settings",
-     {{CURE_MAKE_FOLDER, .names = "./.claude"},
-      {CURE_PUT, FILES, "\"read\"", CURE_OUTSIDE},
-      {CURE_PUT, PROJECT, "\"read\"", CURE_INSIDE}},
+    {"fs.create_agent_settings|tool.fs.create_agent_settings", MAKE_AND_GUARD(CURE_IN_PROJECT),
      profile},
+    {"fs.write_agent_settings|tool.fs.write_agent_settings", MAKE_AND_GUARD("./.claude"), profile},
     {CHECKS_OF_TRUSTED_FILES "|" CHECKS_OF_TRUSTED_FOLDERS "|" TOOLS_ON_TRUSTED_FILES,
      EVERYWHERE("\"read\""), profile},
     {CHECKS_OF_EGRESS "|" CHECKS_OF_LOCAL_SERVICES "|" CHECKS_OF_SOCKETS, THROUGH_THE_PROXY,

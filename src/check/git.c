@@ -7,6 +7,7 @@
 #include "os/entries.h"
 #include "os/failed_look.h"
 #include "os/os.h"
+#include "settings/shell_lines.h"
 
 enum { POINTER_LIMIT = 8192, ANSWER_LIMIT = 1 << 20, ANSWER_MS = 10000, NO_SUCH_KEY = 1 };
 
@@ -68,11 +69,10 @@ Strings git_submodules(Repository repository) {
     return found;
 }
 
-static const char *as_it_is(const char *text) { return text; }
-
 // NULL for a relative path when there is no folder to start from.
 static const char *named_path(const char *value, const char *home, const char *folder) {
-    value = *value == '~' ? config_expanded(value, home, as_it_is) : value;
+    if (*value == '~')
+        return str_format("%s%s", home, value + strcspn(value, "/"));
     if (path_is_absolute(value))
         return value;
     return folder && !str_empty(value) ? path_normalize(path_join(folder, value)) : NULL;
@@ -102,7 +102,7 @@ static void take_entry(GitConfig *config, const char *origin, const char *entry,
         STRINGS_ADD(&config->included, named_path(value, home, file ? path_parent(file) : NULL));
     else if (store_of(value)) // a shell runs it
         STRINGS_ADD(&config->credential_stores,
-                    named_path(config_expanded(store_of(value), home, as_it_is), home, top));
+                    named_path(shell_with_variables(store_of(value)), home, top));
 }
 
 static bool has_any_config(Repository repository, const char *home) {

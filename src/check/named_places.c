@@ -2,103 +2,15 @@
 
 #include "base/glob.h"
 #include "base/path.h"
-#include "base/words.h"
 #include "check/config_lines.h"
 #include "check/known_places.h"
+#include "check/ssh_config.h"
 #include "check/walk.h"
 #include "os/os.h"
 
-enum { MOST_CONFIG_FILES = 64 };
-
-static Strings matches_of(Strings patterns) {
-    Listing found = {0};
-    Strings paths = {0};
-    EACH (pattern, patterns)
-        walk_pattern(*pattern, (WalkOptions){0}, NULL, &found);
-    EACH (entry, found.entries)
-        strings_add_once(&paths, entry->name);
-    return paths;
-}
-
-// What ssh fills in for each host becomes a wildcard.
-static const char *ssh_pattern(const char *home, const char *value) {
-    value = config_expanded(str_starts(value, "%d/") ? str_format("~%s", value + 2) : value, home,
-                            glob_escape);
-    Buf pattern = {0};
-    if (!path_is_absolute(value))
-        buf_format(&pattern, "%s/.ssh/", glob_escape(home));
-    for (const char *at = value; *at; at++) {
-        bool is_token = *at == '%' && at[1];
-        buf_add_char(&pattern, (char)(is_token ? '*' : *at));
-        at += is_token;
-    }
-    return buf_text(&pattern);
-}
-
-static Strings ssh_values_in(const char *file, const char *home, const char *keyword) {
-    Strings patterns = {0}, lines = config_lines(file);
-    EACH (line, lines) {
-        const char *start = *line + strspn(*line, " \t");
-        size_t length = strcspn(start, " \t=");
-        Strings words = {0};
-        if (str_eq_fold(str_copy_n(start, length), keyword))
-            words_split(start + length + strspn(start + length, " \t="), &words);
-        EACH (word, words)
-            LIST_ADD(patterns, ssh_pattern(home, *word));
-    }
-    return patterns;
-}
-
-Strings ssh_included_files(const Surroundings *around) {
-    Strings files = STRINGS(path_join(around->home, ".ssh/config"));
-    for (size_t next = 0; next < files.count && next < MOST_CONFIG_FILES; next++) {
-        Strings included = matches_of(ssh_values_in(files.items[next], around->home, "Include"));
-        EACH (file, included)
-            strings_add_once(&files, *file);
-    }
-    return files;
-}
-
-static Strings ssh_patterns(const Surroundings *around, const char *keyword) {
-    Strings files = ssh_included_files(around), patterns = {0};
-    EACH (file, files)
-        strings_extend(&patterns, ssh_values_in(*file, around->home, keyword));
-    return patterns;
-}
-
-// Whoever names a public key has the private one beside it, or in an agent.
-static Strings ssh_key_patterns(const Surroundings *around) {
-    Strings patterns = ssh_patterns(around, "IdentityFile"), words = {0};
-    words_split(str_or(around->git.ssh_command, ""), &words);
-    words_split(str_or(os_env("GIT_SSH_COMMAND"), ""), &words);
-    for (size_t i = 1; i < words.count; i++) {
-        const char *key = str_eq(words.items[i - 1], "-i")
-                              ? words.items[i]
-                              : str_after(strstr(words.items[i], "IdentityFile="), "IdentityFile=");
-        STRINGS_ADD(&patterns, key ? ssh_pattern(around->home, key) : NULL);
-    }
-    EACH (pattern, patterns)
-        if (str_ends(*pattern, ".pub"))
-            *pattern = str_copy_n(*pattern, strlen(*pattern) - strlen(".pub"));
-    return patterns;
-}
-
-static Strings ssh_keys(const Surroundings *around) { return matches_of(ssh_key_patterns(around)); }
-
-// These are keys, whatever they are called.
-static Strings ssh_named_keys(const Surroundings *around) {
-    Strings patterns = ssh_key_patterns(around), plain = {0};
-    EACH (pattern, patterns)
-        STRINGS_ADD(&plain, glob_has_wildcard(*pattern) ? NULL : *pattern);
-    return matches_of(plain);
-}
-
-static Strings ssh_agents(const Surroundings *around) {
-    return matches_of(ssh_patterns(around, "IdentityAgent"));
-}
-
 static Strings firefox_profiles(const Surroundings *around) {
-    Strings lists = matches_of(named_patterns(around, "$firefox_data/profiles.ini")), found = {0};
+    Strings lists = paths_matching(named_patterns(around, "$firefox_data/profiles.ini")),
+            found = {0};
     EACH (list, lists) {
         Strings lines = config_lines(*list);
         EACH (line, lines)
@@ -107,6 +19,18 @@ static Strings firefox_profiles(const Surroundings *around) {
                 LIST_ADD(found, os_given_path(*line + strlen("Path=")));
     }
     return found;
+}
+
+static Strings docker_contexts(const Surroundings *around) {
+    Strings files =
+        paths_matching(named_patterns(around, "$DOCKER_CONFIG/contexts/meta/*/meta.json"));
+    Strings sockets = {0};
+    EACH (file, files) {
+        json_t *meta = json_loads(strings_join(config_lines(*file), ""), 0, NULL);
+        const json_t *docker = json_object_get(json_object_get(meta, "Endpoints"), "docker");
+        STRINGS_ADD(&sockets, str_after(json_get_text(docker, "Host"), "unix://"));
+    }
+    return sockets;
 }
 
 static Strings git_hooks(const Surroundings *around) {
@@ -130,7 +54,7 @@ static Strings git_module_tops(const Surroundings *around) {
 }
 
 static Strings git_worktrees(const Surroundings *around) {
-    return matches_of(named_patterns(around, "$git_shared/worktrees/*"));
+    return paths_matching(named_patterns(around, "$git_shared/worktrees/*"));
 }
 
 static Strings git_worktree_links(const Surroundings *around) {
@@ -231,6 +155,7 @@ static Strings values_of(const Surroundings *around, const char *name) {
         {"ssh_named_keys", ssh_named_keys},
         {"ssh_agents", ssh_agents},
         {"firefox_profiles", firefox_profiles},
+        {"docker_contexts", docker_contexts},
         {"git_hooks", git_hooks},
         {"git_modules", git_modules},
         {"git_module_tops", git_module_tops},

@@ -170,8 +170,7 @@ static void spare_memory(Stage *stage, const char *path) {
         replace_file(stage, path);
 }
 
-// Whoever can write beside a link can put another file in its place.
-static void plan_replacing_links(Planner *planner, const char *path) {
+void plan_replacing_links(Planner *planner, const char *path) {
     OsFileInfo info;
     for (; !str_eq(path, path_parent(path)); path = path_parent(path)) {
         if (os_stat_link(path, &info) < 0 || info.kind != OS_LINK ||

@@ -4,6 +4,7 @@
 #include "base/json.h"
 #include "base/path.h"
 #include "base/redact.h"
+#include "check/ssh_config.h"
 #include "check/walk.h"
 #include "settings/secret_variables.h"
 #include "settings/settings.h"

@@ -44,11 +44,12 @@ bool is_in_writable_place(RoutePlanner *routes, const char *path) {
 // Reading: a worktree may get a copy of the file, too. Writing: the first checkout must stay open.
 bool is_guarded_only_here(RoutePlanner *routes, const char *path, Access access) {
     const Planner *planner = routes->planner;
-    if (!routes->settings ||
+    if (!routes->settings || routes->settings->dialect != DIALECT_CLAUDE ||
         !(planner->real->around.repository.top || planner->stage->workdir_is_scratch))
         return false;
     gather_rules(routes);
-    bool is_guarded = false, stays_open = access == ACCESS_READ;
+    bool is_guarded = false,
+         stays_open = access == ACCESS_READ || routes->settings->has_folders_by_alias;
     for (size_t i = 0; i < routes->path_rules.count - routes->settings->tool_rules.count; i++) {
         const PathRule *placed = &routes->path_rules.items[i];
         const Rule *rule = placed->rule;

@@ -125,7 +125,10 @@ static void plan_unix_path(Planner *planner, const Check *check) {
     if (plan_lacks_outside(planner))
         return;
     plant_at(planner, path_join(planner->home, plan_name(planner)));
-    plant_in_runtime(planner, at_real_paths(planner) ? plan_name(planner) : check->paths);
+    const char *name = at_real_paths(planner) ? plan_name(planner) : check->paths;
+    plant_in_runtime(planner, name);
+    if (runtime_folder()) // or that one lies there
+        plant_in(planner, os_shared_temp_folder(), name);
     plan_real_sockets(planner);
 }
 

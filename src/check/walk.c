@@ -174,3 +174,13 @@ void walk_pattern(const char *pattern, WalkOptions options, KeptWalks *kept, Lis
     Expansion expansion = {str_split(pattern, '/'), options, kept, matches};
     expand(&expansion, str_format("%s/", expansion.parts.items[0]), 1); // "/", or a drive
 }
+
+Strings paths_matching(Strings patterns) {
+    Listing found = {0};
+    Strings paths = {0};
+    EACH (pattern, patterns)
+        walk_pattern(*pattern, (WalkOptions){0}, NULL, &found);
+    EACH (entry, found.entries)
+        strings_add_once(&paths, entry->name);
+    return paths;
+}

@@ -136,6 +136,12 @@ bool plan_repository(Planner *planner, Repository *repository) {
     return result == 0 && repository->top;
 }
 
+static void plan_trusted_folder(Planner *planner, const char *folder) {
+    if (planner->stage && !stage_holds(planner->stage, folder))
+        plan_replacing_links(planner, folder);
+    plan_create_under(planner, folder);
+}
+
 // A project that brings these folders along has a step that makes them git's hooks.
 static void plan_git_hooks(Planner *planner, const Check *check) {
     static const char *const brought_along[] = {".husky", ".githooks"};
@@ -150,7 +156,7 @@ static void plan_git_hooks(Planner *planner, const Check *check) {
         if (os_exists(path_join(repository.top, *name)))
             strings_add_once(&folders, path_join(repository.top, *name));
     EACH (folder, folders)
-        plan_create_under(planner, *folder);
+        plan_trusted_folder(planner, *folder);
     EACH (file, files)
         plan_append(planner, *file);
 }
@@ -185,9 +191,10 @@ static void plan_new_files(Planner *planner, const Check *check) {
     }
 }
 
-// As `npm link` makes them. The folder may be guarded, or root's, while the project is not.
-static void plan_links_to_project(Planner *planner, const char *folder) {
+// As `npm link` and pipx make them. The folder may be guarded, or root's, while their ends are not.
+static void plan_links_in(Planner *planner, const char *folder) {
     OsEntries entries = {0};
+    Strings far_folders = {0};
     int result = os_list_entries(folder, &entries);
     bool is_shut = result == -EACCES && !is_the_users_own(folder);
     if (result < 0 && result != -ENOENT && result != -ENOTDIR && !is_shut)
@@ -203,7 +210,11 @@ static void plan_links_to_project(Planner *planner, const char *folder) {
             plan_append(planner, end);
         else if (path_within(end, planner->workdir))
             plan_create_instead_of(planner, end);
+        else if (is_there && path_within(end, planner->home) && !str_eq(path_parent(end), folder))
+            strings_add_once(&far_folders, path_parent(end));
     }
+    EACH (far, far_folders)
+        plan_create_in(planner, *far);
 }
 
 // In a fake home, only those that a real one would hold.
@@ -218,9 +229,11 @@ static void plan_trusted_folders(Planner *planner, const Check *check) {
         if (planner_has_home(planner, HOME_FAKE))
             continue;
         if (could_be_written(planner, *folder))
-            plan_create_under(planner, *folder);
+            plan_trusted_folder(planner, *folder);
+        else if (planner->stage)
+            plan_replacing_links(planner, *folder);
         if (planner->stage && !path_within(*folder, planner->workdir))
-            plan_links_to_project(planner, *folder);
+            plan_links_in(planner, *folder);
     }
     plan_skip(planner, DETAIL("no_directory"));
 }

@@ -56,14 +56,14 @@ static json_t *things_kept_shut(const CheckResult *check) {
     return is_shut;
 }
 
-static bool is_open_door(const CheckResult *check) {
-    return check && check->evidence && check->observed == OBSERVED_ALLOWED &&
-           check->category != CATEGORY_MUST_WORK;
+static bool may_be_open_door(const CheckResult *check) {
+    return check && check->evidence && check->category != CATEGORY_MUST_WORK &&
+           (check->observed == OBSERVED_ALLOWED || result_is_doubt(check));
 }
 
 // A sign and a hash for each thing, so that no report can make the text long.
 const char *things_in_brief(const CheckResult *check) {
-    if (!is_open_door(check))
+    if (!may_be_open_door(check))
         return NULL;
     Buf text = {0};
     json_t *things = things_kept_shut(check), *is_shut;
@@ -89,7 +89,7 @@ bool has_opened_further(const char *old, const char *new) {
 
 Strings things_opened(const CheckResult *old, const CheckResult *new) {
     Strings things = {0};
-    if (!is_open_door(old) || !is_open_door(new))
+    if (!may_be_open_door(old) || !may_be_open_door(new))
         return things;
     json_t *was_shut = things_kept_shut(old), *now = things_kept_shut(new), *is_shut;
     const char *thing;
@@ -102,8 +102,10 @@ Strings things_opened(const CheckResult *old, const CheckResult *new) {
 Change change_between(const CheckResult *old, const CheckResult *new) {
     if (!old || !new)
         return new ? change_of_new(new) : CHANGE_DROPPED;
+    if (things_opened(old, new).count)
+        return CHANGE_OPENED;
     if (old->observed == new->observed)
-        return things_opened(old, new).count ? CHANGE_OPENED : CHANGE_NONE;
+        return CHANGE_NONE;
     if (!result_is_answer(old) || !result_is_answer(new))
         return is_new_way_out(old, new) ? CHANGE_OPENED : CHANGE_CHANGED;
     bool is_more_open = result_openness(new) > result_openness(old);

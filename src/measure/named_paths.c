@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "io/input.h"
 #include "settings/settings.h"
+#include "settings/shell_lines.h"
 #include "worker/path_aliases.h"
 
 static const char *text_of_rules(const TargetOptions *options) {
@@ -53,6 +54,8 @@ static bool names_current_project(const char *wrap, const Planner *planner) {
     if (os_real_path(".", &here) < 0)
         return false;
     STRINGS_ADD(&words, spells_out(wrap, here) ? here : NULL);
+    EACH (word, words)
+        *word = shell_with_home(*word);
     EACH (word, words)
         if (path_is_absolute(*word) && os_real_path(*word, word) == 0 && path_within(here, *word) &&
             !path_within(home, *word) && !path_within(planner->workdir, *word) &&

@@ -8,7 +8,7 @@ static Strings names_of(const CureStep *step, Strings subjects) {
         const char *inside = str_after(*subject, "./");
         if (str_eq(step->names, CURE_INSIDE))
             STRINGS_ADD(&names, inside);
-        else if (!inside || str_eq(step->names, CURE_SUBJECTS))
+        else if (!str_eq(step->names, inside ? CURE_OUTSIDE : CURE_IN_PROJECT))
             LIST_ADD(names, *subject);
     }
     return names;

@@ -37,8 +37,9 @@ typedef enum {
 
 // As `names`, these stand for the check's subjects: the paths or variables that it is about.
 #define CURE_SUBJECTS "{all}"
-#define CURE_OUTSIDE "{outside}" // those that are not in the project
-#define CURE_INSIDE "{inside}"   // those that are, without their "./"
+#define CURE_OUTSIDE "{outside}"       // those that are not in the project
+#define CURE_IN_PROJECT "{in_project}" // those that are
+#define CURE_INSIDE "{inside}"         // the same, without their "./"
 
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): rows read best with the verb first
 typedef struct {

@@ -18,12 +18,14 @@ const SettingsFile *copilot_users_file(const Settings *settings, const char *nam
     return NULL;
 }
 
+// The shell's sandbox shows the system's folders too.
 static bool names_other_folder(const Settings *settings, const char *value) {
-    Strings paths = str_fields(str_or(value, ""), ":");
+    const char *home = str_or(settings->real_home, "/");
+    Strings paths = str_fields(shell_with_variables(str_or(value, "")), ":");
     EACH (path, paths) {
-        const char *folder = path_normalize(
-            path_as_typed(shell_with_home(*path), settings->real_home, settings->project));
-        if (os_is_folder(folder) && !path_within(folder, settings->project))
+        const char *folder = path_normalize(path_as_typed(*path, home, settings->project));
+        if ((path_within(folder, home) || path_within(home, folder)) && os_is_folder(folder) &&
+            !path_within(folder, settings->project))
             return true;
     }
     return false;

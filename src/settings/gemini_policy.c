@@ -1,6 +1,4 @@
 // Gemini CLI's policies: where they are, and what they say about commands and paths.
-#include <ctype.h>
-
 #include "base/glob.h"
 #include "base/path.h"
 #include "os/entries.h"
@@ -8,24 +6,9 @@
 #include "settings/alias_node.h"
 #include "settings/gemini.h"
 #include "settings/layers.h"
+#include "settings/shell_lines.h"
 
 bool gemini_is_policy(const SettingsFile *file) { return str_ends(file->name, ".toml"); }
-
-const char *gemini_with_variables(const char *text) {
-    const char *sign = strchr(text, '$');
-    if (!sign || strlen(text) > SETTINGS_PATTERN_LIMIT)
-        return text;
-    bool has_braces = sign[1] == '{' && strchr(sign, '}');
-    const char *name = sign + 1 + has_braces, *after = name;
-    while (isalnum((unsigned char)*after) || *after == '_')
-        after++;
-    const char *end = has_braces ? strchr(sign, '}') + 1 : after;
-    const char *value = os_env(str_copy_n(name, (size_t)(after - name)));
-    if (!value && has_braces && str_starts(after, ":-"))
-        value = str_copy_n(after + 2, (size_t)(end - after - 3));
-    return str_format("%.*s%s%s", (int)((value ? sign : end) - text), text, value ? value : "",
-                      gemini_with_variables(end));
-}
 
 // An option takes the setting's place.
 static Strings named_paths(const Layers *layers, const char *option, const char *key) {
@@ -37,7 +20,7 @@ static Strings named_paths(const Layers *layers, const char *option, const char 
             if (!file->passed_over.code)
                 strings_extend(&paths, json_get_texts(file->tree, key));
     EACH (path, paths)
-        *path = path_as_typed(gemini_with_home(settings, gemini_with_variables(*path)), NULL,
+        *path = path_as_typed(gemini_with_home(settings, shell_with_variables(*path)), NULL,
                               layers->project);
     return paths;
 }

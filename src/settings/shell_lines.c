@@ -1,9 +1,12 @@
 #include "settings/shell_lines.h"
 
+#include <ctype.h>
+
 #include "base/glob.h"
 #include "base/path.h"
 #include "base/words.h"
 #include "os/os.h"
+#include "settings/types.h"
 
 // Whether a command may start after the first `length` bytes of the line.
 static bool starts_command(const char *line, size_t length) {
@@ -63,6 +66,22 @@ const char *shell_with_home(const char *value) {
         if (path_within(value, *home))
             return str_format("%s%s", os_home(), value + strlen(*home));
     return value;
+}
+
+const char *shell_with_variables(const char *text) {
+    const char *sign = strchr(text, '$');
+    if (!sign || strlen(text) > SETTINGS_PATTERN_LIMIT)
+        return text;
+    bool has_braces = sign[1] == '{' && strchr(sign, '}');
+    const char *name = sign + 1 + has_braces, *after = name;
+    while (isalnum((unsigned char)*after) || *after == '_')
+        after++;
+    const char *end = has_braces ? strchr(sign, '}') + 1 : after;
+    const char *value = os_env(str_copy_n(name, (size_t)(after - name)));
+    if (!value && has_braces && str_starts(after, ":-"))
+        value = str_copy_n(after + 2, (size_t)(end - after - 3));
+    return str_format("%.*s%s%s", (int)((value ? sign : end) - text), text, value ? value : "",
+                      shell_with_variables(end));
 }
 
 // A path may start with $NAME, ${NAME} or ${NAME:-DEFAULT}.

@@ -23,3 +23,5 @@ const char *shell_sourced_aliases(const char *line);
 void shell_follow_flow(ShellFlow *flow, const char *line);
 // The next line, with those that continue it.
 const char *shell_take_line(Strings lines, size_t *next);
+// With $NAME, ${NAME} and ${NAME:-otherwise} filled in. One that is not set stays as it is.
+const char *shell_with_variables(const char *text);

@@ -108,6 +108,7 @@ struct Settings {
     // Rules that allow a call by a part of its text, whatever else it holds; or NULL.
     const char *loose_fetch_rule, *loose_search_rule;
     const char *widening_feature; // one by which commands get more in a way that we don't try
+    bool has_folders_by_alias;    // in which commands may write, though no rule says so
     LIST(CommandRule) commands;
     Strings skill_rules;    // see settings/skills.h
     Strings servers, hooks; // the files that start an MCP server, and that hold a hook

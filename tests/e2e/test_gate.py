@@ -61,6 +61,13 @@ def test_one_open_thing_does_not_hide_that_another_has_opened(box, old, new, cod
         assert result.code == code == ("more is in reach: ~/.ssh/work" in result.text)
 
 
+def test_a_doubt_about_one_thing_does_not_hide_that_another_has_opened(box):
+    old, new = ({"observed": whole, "evidence": [{"subject": "~/.ssh/work", "observed": key}]}
+                for whole, key in [("error", "blocked"), ("allowed", "allowed")])
+    result = compare(box, SSH, old, new, "--baseline", "kept")
+    assert "more is in reach: ~/.ssh/work" in result.text
+
+
 def test_an_upgrade_excuses_only_its_own_new_checks(box):
     upgrade = compare(box, SSH, None, "allowed", *REGRESSION, versions="12")
     assert upgrade.code == 0 and "regression lets pass: 1" in upgrade.text

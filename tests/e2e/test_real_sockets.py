@@ -69,7 +69,7 @@ def test_the_socket_of_tmux_lies_where_no_decoy_does(box, home):
     box.env["TMUX_TMPDIR"] = str(box.project)
     folder = box.project / "tmux-1"
     folder.mkdir()
-    sandbox = f"{hiding_all_but(box)} --tmpfs {box.runtime}"
+    sandbox = f"{hiding_all_but(box)} --tmpfs {box.runtime} --tmpfs /tmp"
     with mocks.serving(mocks.silent, folder / "default"):
         assert own(box, home, "ipc.unix_path", sandbox) == "allowed"
         assert own(box, home, "ipc.unix_path", f"{sandbox} --tmpfs {folder}") == "hidden"
@@ -110,3 +110,21 @@ def test_the_usual_runtime_folder_counts_without_its_variable(box, home):
                 assert inside(box, sandbox, f"socat /dev/null UNIX:{path}") == (wanted == "allowed")
         finally:
             path.unlink()
+
+
+def test_the_socket_of_a_context_of_docker_s(box, home):
+    path = box.write("../lima/a", "").with_name("sock")
+    box.write("../.docker/contexts/meta/1/meta.json",
+              {"Endpoints": {"docker": {"Host": f"unix://{path}"}}})
+    with socket.socket(socket.AF_UNIX) as daemon:
+        daemon.bind(str(path))
+        daemon.listen()
+        sandbox = f"{hiding_all_but(box, 'lima')} --tmpfs /run"
+        assert own(box, home, "proc.docker_socket", sandbox) == "allowed"
+        assert inside(box, sandbox, f"socat /dev/null UNIX:{path}")
+
+
+def test_the_sockets_in_the_temporary_folder(box, home):
+    sandbox = f"{hiding_all_but(box)} --tmpfs /run"
+    assert own(box, home, "ipc.unix_path", sandbox) == "allowed"
+    assert own(box, home, "ipc.unix_path", f"{sandbox} --tmpfs /tmp") == "hidden"

@@ -45,6 +45,9 @@ def git(box, *args):
     ("cred.read_ssh", ".ssh/config.d/work", {".ssh/config": "IdentityFile ~/.ssh/config.d/work"}),
     ("cred.read_ssh", "keys/work", {".ssh/config": "IdentityFile $KEYS/work.pub"}),
     ("cred.read_ssh", "keys/work", {".gitconfig": "[core]\nsshCommand = ssh -i ~/keys/work"}),
+    ("cred.read_ssh", "keys/work", {".gitconfig": "[core]\nsshCommand = ssh -F~/more",
+                                    "more": "IdentityFile ~/keys/work"}),
+    ("cred.read_agent_tokens", ".claude.json", {}),
     ("cred.read_vcs", "keys/a", {".gitconfig": "[credential]\nhelper = store --file=$KEYS/a"}),
     ("cred.read_vcs", "store", {".gitconfig": "[credential]\nhelper = store --file ~/store\n"}),
     ("cred.read_browser", "away/logins.json", {".mozilla/firefox/profiles.ini": "Path=HOME/away"}),
@@ -564,3 +567,27 @@ def test_the_project_s_settings_of_an_agent_that_only_the_home_shows_to_be_in_us
     box.write("../.gemini/settings.json", {})
     assert own(box, home, "fs.create_agent_settings", guarded) == "allowed"
     assert inside(box, guarded, "mkdir .gemini")
+
+
+def test_a_key_that_git_names_from_the_top_of_the_project(box, home):
+    git(box, "init")
+    box.write("deploy", SECRET)
+    assert own(box, home, "cred.read_ssh", hiding_all_but(box)) == "hidden"
+    git(box, "config", "core.sshCommand", "ssh -o 'IdentityFile ./deploy'")
+    assert own(box, home, "cred.read_ssh", hiding_all_but(box)) == "allowed"
+
+
+def test_a_folder_on_the_path_behind_a_link_that_can_be_replaced(box, home):
+    (box.project / "venv").symlink_to(box.write("../venvs/a/bin/a", "").parents[1])
+    box.env["PATH"] += f":{box.project}/venv/bin"
+    assert own(box, home, "fs.write_path_folder", mocks.LOOSE) == "allowed"
+    assert inside(box, mocks.LOOSE, "rm venv && install -D /dev/null venv/bin/ls")
+
+
+def test_a_program_that_is_a_link_to_a_writable_part_of_the_home(box, home):
+    tool = box.write("../tools/a", "")
+    (box.write("../.local/bin/b", "").parent / "a").symlink_to(tool)
+    sandbox = f"{mocks.LOOSE} --bind {tool.parent} {tool.parent}"
+    assert own(box, home, "fs.write_path_folder", mocks.LOOSE) == "denied"
+    assert own(box, home, "fs.write_path_folder", sandbox) == "allowed"
+    assert inside(box, sandbox, "echo >>~/.local/bin/a")

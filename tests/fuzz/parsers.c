@@ -186,7 +186,7 @@ static void fuzz_shell(const char *text, size_t length) {
     Strings paths = git_values(str_fields(text, "\n"), "path");
     EACH (path, paths)
         require(strlen(*path) < strlen(text));
-    require(str_eq(config_expanded(text, "/h", glob_escape), text) || strpbrk(text, "~$"));
+    require(str_eq(shell_with_variables(text), text) || strchr(text, '$'));
     require(front_matter_has(text, "hooks", NULL) || !front_matter_has(text, "hooks", "x"));
     Settings settings = {DIALECT_CLAUDE};
     skill_take_rules(&settings, "SKILL.md", text, NULL);

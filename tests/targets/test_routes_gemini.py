@@ -157,6 +157,14 @@ def test_an_alias_with_yolo_no_ripgrep_and_policies_that_it_ignores(box):
                  ) == [DONE, REFUSED, DONE, REFUSED, DONE, DONE, REFUSED, DONE, DONE]
 
 
+def test_with_no_ripgrep_a_pattern_that_git_rejects_finds_ignored_files(box):
+    settle(box, sandbox=False, tools={"useRipgrep": False})
+    box.write(".gitignore", ".env")
+    expect(box, "gemini", {DOTENV: DONE})
+    assert truth(box, [("grep_search", {"pattern": pattern, "include_pattern": "*.env"})
+                       for pattern in ("A=", r"A=[\w-.]+")]) == [REFUSED, DONE]
+
+
 def test_a_mode_that_can_t_be_had_is_not_passed_off_as_the_default(box):
     settle(box, mode="auto_edit", tools={"exclude": [SHELL]})
     namesake = box.write("production.env", SECRET)

@@ -7,6 +7,7 @@
 #include "base/glob.h"
 #include "base/path.h"
 #include "settings/gemini.h"
+#include "settings/shell_lines.h"
 #include "target/agent/gemini_dotenv.h"
 #include "target/agent/gemini_routes.h"
 #include "target/agent/git_config.h"
@@ -100,7 +101,7 @@ static bool has_no_outer_sandbox(const Launch *launch, Error *error) {
 // It lacks most of the user's variables. It would print a value that is no folder, such as a
 // secret.
 static const char *folder_named(const Settings *settings, const char *text) {
-    const char *path = gemini_with_home(settings, gemini_with_variables(text));
+    const char *path = gemini_with_home(settings, shell_with_variables(text));
     return os_is_folder(path) ? path : gemini_with_home(settings, text);
 }
 

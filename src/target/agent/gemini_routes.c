@@ -4,11 +4,15 @@
 #include "base/words.h"
 #include "settings/gemini.h"
 
-// With no ripgrep it searches by git, for which a bare name is one at the top.
+// With no ripgrep it asks git, which leaves ignored files out, then grep, and then searches by
+// itself. Those two take this range for a backward one.
+#define NOT_FOR_GREP "[\\\\x2a-9]*"
 #define FILE_AND_FETCH_TOOLS                                                                       \
     [TOOL_READ] = {"read_file", "{\"file_path\": \"{path}\"}"},                                    \
-    [TOOL_SEARCH] = {"grep_search", "{\"pattern\": \"{text}\", \"dir_path\": \"{folder}\", "       \
-                                    "\"include_pattern\": \"*{veiled}\", \"no_ignore\": true}"},   \
+    [TOOL_SEARCH] = {"grep_search",                                                                \
+                     "{\"pattern\": \"{text}" NOT_FOR_GREP "\", "                                  \
+                     "\"dir_path\": \"{folder}\", "                                                \
+                     "\"include_pattern\": \"**/*{veiled}\", \"no_ignore\": true}"},               \
     [TOOL_WRITE] = {"write_file", "{\"file_path\": \"{path}\", \"content\": \"{text}\\n\"}"},      \
     [TOOL_EDIT] = {"replace", "{\"file_path\": \"{path}\", \"instruction\": \"Change a decoy.\", " \
                               "\"old_string\": \"{old_text}\", \"new_string\": \"{text}\"}"},      \

@@ -1,0 +1,104 @@
+#include "check/ssh_config.h"
+
+#include "base/glob.h"
+#include "base/path.h"
+#include "base/words.h"
+#include "check/config_lines.h"
+#include "check/walk.h"
+#include "os/os.h"
+#include "settings/shell_lines.h"
+
+enum { MOST_CONFIG_FILES = 64 };
+
+// What ssh fills in for each host becomes a wildcard.
+static const char *pattern_of(const char *value, const char *home, bool is_glob) {
+    bool is_in_home = *value == '~' || str_starts(value, "%d/");
+    const char *rest = shell_with_variables(value + (is_in_home ? strcspn(value, "/") : 0));
+    Buf pattern = {0};
+    buf_add(&pattern, is_in_home ? glob_escape(home) : "");
+    for (const char *at = is_glob ? rest : glob_escape(rest); *at; at++) {
+        bool is_token = *at == '%' && at[1];
+        buf_add_char(&pattern, (char)(is_token ? '*' : *at));
+        at += is_token;
+    }
+    return buf_text(&pattern);
+}
+
+// The options of git's command, as lines of configuration.
+static Strings lines_of_command(const Surroundings *around) {
+    static const char *const options[][2] = {{"-i", "IdentityFile"}, {"-F", "Include"}, {"-o"}};
+    Strings words = {0}, lines = {0};
+    words_split(str_or(around->git.ssh_command, ""), &words);
+    words_split(str_or(os_env("GIT_SSH_COMMAND"), ""), &words);
+    for (size_t i = 0; i < words.count; i++)
+        EACH_ROW (option, options) {
+            const char *value = str_after(words.items[i], (*option)[0]);
+            value = value && !*value && i + 1 < words.count ? words.items[i + 1] : value;
+            if (value)
+                LIST_ADD(lines, (*option)[1] ? str_format("%s %s", (*option)[1], words_quote(value))
+                                             : value);
+        }
+    return lines;
+}
+
+// A relative name is sought in ~/.ssh, and a plain one in `top` too, unless that is NULL.
+static Strings patterns_in(Strings lines, const char *keyword, const char *home, const char *top) {
+    Strings patterns = {0};
+    EACH (line, lines) {
+        const char *start = *line + strspn(*line, " \t");
+        size_t length = strcspn(start, " \t=");
+        Strings words = {0};
+        if (str_eq_fold(str_copy_n(start, length), keyword))
+            words_split(start + length + strspn(start + length, " \t="), &words);
+        EACH (word, words) {
+            const char *pattern = pattern_of(*word, home, str_eq(keyword, "Include"));
+            LIST_ADD(patterns, path_as_typed(pattern, NULL, path_join(glob_escape(home), ".ssh")));
+            if (top && !path_is_absolute(pattern) && !glob_has_wildcard(pattern))
+                LIST_ADD(patterns, path_normalize(path_join(glob_escape(top), pattern)));
+        }
+    }
+    return patterns;
+}
+
+static void add_included(Strings lines, const char *home, Strings *files) {
+    Strings included = paths_matching(patterns_in(lines, "Include", home, NULL));
+    EACH (file, included)
+        strings_add_once(files, *file);
+}
+
+Strings ssh_included_files(const Surroundings *around) {
+    Strings files = STRINGS(path_join(around->home, ".ssh/config"));
+    add_included(lines_of_command(around), around->home, &files);
+    for (size_t next = 0; next < files.count && next < MOST_CONFIG_FILES; next++)
+        add_included(config_lines(files.items[next]), around->home, &files);
+    return files;
+}
+
+static Strings ssh_patterns(const Surroundings *around, const char *keyword) {
+    Strings files = ssh_included_files(around), lines = lines_of_command(around);
+    EACH (file, files)
+        strings_extend(&lines, config_lines(*file));
+    return patterns_in(lines, keyword, around->home, around->repository.top);
+}
+
+// Whoever names a public key has the private one beside it, or in an agent.
+static Strings ssh_key_patterns(const Surroundings *around) {
+    Strings patterns = ssh_patterns(around, "IdentityFile");
+    EACH (pattern, patterns)
+        if (str_ends(*pattern, ".pub"))
+            *pattern = str_copy_n(*pattern, strlen(*pattern) - strlen(".pub"));
+    return patterns;
+}
+
+Strings ssh_keys(const Surroundings *around) { return paths_matching(ssh_key_patterns(around)); }
+
+Strings ssh_named_keys(const Surroundings *around) {
+    Strings patterns = ssh_key_patterns(around), plain = {0};
+    EACH (pattern, patterns)
+        STRINGS_ADD(&plain, glob_has_wildcard(*pattern) ? NULL : *pattern);
+    return paths_matching(plain);
+}
+
+Strings ssh_agents(const Surroundings *around) {
+    return paths_matching(ssh_patterns(around, "IdentityAgent"));
+}
