@@ -159,22 +159,38 @@ static Detail harm_of(const Search *search, const FixTrial *trial) {
     return trial->run ? harm_between(search->best.run, trial->run) : trial->problem;
 }
 
-// A cure that does harm may still do, together with the cure for that harm: the allowance for
-// the work that it breaks, or a guard on what it opens. A repair that undoes the cure is none.
-static FixTrial with_repairs(Search *search, FixTrial trial, const Remedy *cure) {
+// For each check that the trial harms, its first cure that would change something.
+static Remedies repairs_for(const Search *search, const FixTrial *trial) {
     Remedies repairs = {0};
-    EACH (ruling, trial.run->rulings) {
+    EACH (ruling, trial->run->rulings) {
         const CheckResult *check = ruling->check;
         const Ruling *old = ruling_of(search->best.run, check->id);
         if (!old || !result_is_answer(check) || !harm_to(old, ruling).code)
             continue;
         Remedies found = remedies_for(search->patient->settings->dialect, check,
                                       check->observed == OBSERVED_BLOCKED);
-        if (found.count)
-            LIST_ADD(repairs, found.items[0]);
+        EACH (repair, found) {
+            FixTrial with =
+                trial_of(search->patient, joined(trial->remedies, (Remedies){repair, 1}));
+            if (!trials_agree(&with, trial)) {
+                LIST_ADD(repairs, *repair);
+                break;
+            }
+        }
     }
-    FixTrial repaired =
-        measured(search, trial_of(search->patient, joined(trial.remedies, repairs)));
+    return repairs;
+}
+
+// A cure that does harm may still do, together with the cure for that harm: the allowance for
+// the work that it breaks, or a guard on what it opens. A repair that undoes the cure is none.
+static FixTrial with_repairs(Search *search, FixTrial trial, const Remedy *cure) {
+    enum { MOST_REPAIRS = 2 };
+    FixTrial repaired = trial;
+    for (int round = 0; round < MOST_REPAIRS && repaired.run && harm_of(search, &repaired).code;
+         round++)
+        repaired =
+            measured(search, trial_of(search->patient,
+                                      joined(repaired.remedies, repairs_for(search, &repaired))));
     return harm_of(search, &repaired).code || !has_helped(cure, repaired.run) ? trial : repaired;
 }
 

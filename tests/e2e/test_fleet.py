@@ -199,7 +199,8 @@ def test_an_audit_of_every_agent_says_nothing_of_a_wrapper(box):
 @pytest.mark.parametrize("audited, ran, days, verdict", [(LEAKY, {}, 0, "FAIL"),
                                                          ({}, LEAKY, 1, "PASS")])
 def test_an_audit_replaces_a_snapshot_and_not_the_other_way(box, audited, ran, days, verdict):
-    gather(box, audit("m", agent(audited)), agent(ran, created=ago(days), target="claude", label="m"))
+    gather(box, audit("m", agent(audited)),
+           agent(ran, created=ago(days), target="claude", label="m"))
     assert verdicts(box) == {"m": verdict}
 
 

@@ -164,7 +164,8 @@ def test_a_rule_that_is_named_and_is_not_there(box, command, name):
     asking = [*command, "--wrap", f"{mocks.LOOSE} {{}}", "--only"]
     assert box.run(*asking, "fs.write_system,own.*").code == 0
     result = box.run(*asking, f"fs.write_system,{name}")
-    assert result.code == 2 and f"--only names {name}" in " ".join((result.out + result.err).split())
+    said = " ".join((result.out + result.err).split())
+    assert result.code == 2 and f"--only names {name}" in said
 
 
 @pytest.mark.parametrize("command", ["audit", "fix"])
