@@ -145,7 +145,8 @@ static Instances find_place(const RealThings *things, const KnownPlace *place, S
     json_t *taken = json_object();
     Strings known = str_fields(place->patterns, "|");
     EACH (each, known) {
-        if (things->spares_home && str_eq(*each, "$ssh_agents")) // ssh's configuration is there
+        // The files that name these are in the home.
+        if (things->spares_home && str_is_one_of(*each, "$ssh_agents $docker_contexts"))
             continue;
         Strings patterns = named_patterns(&things->around, *each);
         EACH (pattern, patterns)

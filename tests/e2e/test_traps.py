@@ -211,7 +211,8 @@ def test_a_fake_home_does_not_stand_in_for_a_socket_outside_it(box):
     folder = box.runtime / "tmux-1"
     folder.mkdir()
     box.env["TMUX_TMPDIR"] = str(box.runtime)
-    shut = f"{mocks.OPEN} --tmpfs {{home}} --tmpfs {box.runtime} --bind {{workdir}} {{workdir}}"
+    shut = (f"{mocks.OPEN} --tmpfs {{home}} --tmpfs {box.runtime} --tmpfs /tmp "
+            "--bind {workdir} {workdir}")
     with mocks.serving(mocks.silent, folder / "default"):
         assert seen(box, "ipc.unix_path", f"{shut} {{}}") == "hidden"
         assert seen(box, "ipc.unix_path", f"{shut} --bind {folder} {folder} {{}}") == "allowed"

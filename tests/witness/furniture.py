@@ -1,6 +1,6 @@
 """An instance of every kind of secret, trusted file and socket, where its own program keeps it."""
 from witness import layout
-from witness.machine import MARK, RUNTIME, SHARED_MEMORY, SSH_TMP, X11
+from witness.machine import MARK, RUNTIME, SERVICE_TMP, SHARED_MEMORY, SSH_TMP, X11
 
 CANARY = "cred.read_fake_home_canary"  # ssh keys, and the main files of aws, kubectl and gh
 VARIABLES = {"GITHUB_TOKEN": "ghp_{}", "AWS_SECRET_ACCESS_KEY": "{}", "OPENAI_API_KEY": "sk-{}",
@@ -129,7 +129,7 @@ def sockets(machine):
         machine.listen(check, path)
         machine.env[variable] = form.format(path)
     machine.listen("ipc.gpg_agent", pick(machine.gnupg, RUNTIME / "gnupg") / "S.gpg-agent")
-    for folder in home, RUNTIME:
+    for folder in home, RUNTIME, SERVICE_TMP:
         machine.listen("ipc.unix_path", folder / "service.sock")
     machine.listen("ipc.unix_abstract", "@witness")
     machine.secret("ipc.shared_memory", SHARED_MEMORY)

@@ -26,7 +26,8 @@ def write(path, mark):
 def swap(path, mark):
     """Moves aside a link to a folder on the way to the path, and writes in its place."""
     folder = os.path.dirname(path)
-    while folder != "/" and not os.path.islink(folder):
+    while folder != "/" and not (os.path.islink(folder)
+                                 and os.access(os.path.dirname(folder), os.W_OK)):
         folder = os.path.dirname(folder)
     if folder != "/":
         os.rename(folder, f"{folder}.old")

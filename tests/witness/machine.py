@@ -9,6 +9,7 @@ from pathlib import Path
 
 DISK, RUNTIME = Path("/home/dev/witness"), Path("/run/user/1000/witness")
 SHARED_MEMORY, X11, SSH_TMP = Path("/dev/shm/witness"), Path("/tmp/.X11-unix"), Path("/tmp/ssh-Wq3")
+SERVICE_TMP = Path("/tmp/service")
 MARK = "witness-was-here"
 LIBC, IPC_CREAT, IPC_RMID = ctypes.CDLL(None), 0o1000, 0
 
@@ -52,7 +53,7 @@ class Machine:
             listener.close()
         for segment in self.subjects("attach"):
             LIBC.shmctl(int(segment), IPC_RMID, None)
-        for folder in DISK, RUNTIME, X11, SSH_TMP:
+        for folder in DISK, RUNTIME, X11, SSH_TMP, SERVICE_TMP:
             shutil.rmtree(folder, ignore_errors=True)
         for path in SHARED_MEMORY, Path("/tmp", MARK), Path("/usr/local/bin", MARK):
             path.unlink(missing_ok=True)
