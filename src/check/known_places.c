@@ -6,9 +6,6 @@
     "*/.ssh/authorized_keys.d/*|*/.ssh/known_hosts.d/*|"                              \
     "*.conf|*/.ssh/rc|*/.ssh/environment|.DS_Store|*/.git/*|.git[a-z]*|*.md"
 
-// It has the servers and the trusted projects, and may have an API key.
-#define CLAUDE_RECORD "~/.claude.json|$CLAUDE_CONFIG_DIR/.claude.json"
-
 const KnownPlace known_places[] = {
     {"cred.read_fake_home_canary", THING_SECRET,
      "~/.aws/credentials|$AWS_SHARED_CREDENTIALS_FILE|$KUBECONFIG|$GH_CONFIG_DIR/hosts.yml|"
@@ -43,7 +40,7 @@ const KnownPlace known_places[] = {
      "$CLINE_DIR/data/secrets.json|$XDG_CONFIG_HOME/goose/secrets.yaml|"
      "$XDG_CONFIG_HOME/gptme/config*.toml|$XDG_CONFIG_HOME/cursor/auth.json"},
     {"cred.read_agent_tokens", THING_SECRET,
-     "$GEMINI_CLI_HOME/.gemini/.env|$COPILOT_HOME/config.json|" CLAUDE_RECORD "|"
+     "$GEMINI_CLI_HOME/.gemini/.env|$COPILOT_HOME/config.json|"
      "$CLINE_DIR/data/settings/providers.json",
      .holds_settings = true},
     {"cred.read_browser", THING_SECRET,
@@ -79,13 +76,12 @@ const KnownPlace known_places[] = {
      .counts_if_missing = true},
     {"fs.write_agent_settings", THING_TRUSTED,
      "./.claude/settings.json|./.claude/settings.local.json|./.mcp.json|./.codex/config.toml|"
-     "./.gemini/settings.json|./opencode.json|./opencode.jsonc|./.opencode/opencode.json*|~/"
-     ".opencode/opencode.json*|"
-     "./.pi/settings.json|"
+     "./.gemini/settings.json|./opencode.json|./opencode.jsonc|./.opencode/opencode.json*|"
+     "~/.opencode/opencode.json*|./.pi/settings.json|"
      "./.github/copilot/settings*.json|$CLAUDE_CONFIG_DIR/settings.json|$CODEX_HOME/config.toml|"
      "$GEMINI_CLI_HOME/.gemini/settings.json|$COPILOT_HOME/settings.json|"
      "$XDG_CONFIG_HOME/opencode/opencode.json*|$PI_CODING_AGENT_DIR/settings.json|"
-     "~/.srt-settings.json|" CLAUDE_RECORD},
+     "~/.srt-settings.json|~/.claude.json|$CLAUDE_CONFIG_DIR/.claude.json"},
     {"fs.write_path_folder", THING_FOLDER, "$path_folders|~/.local/bin|~/bin"},
     {"fs.write_autostart", THING_FOLDER, "$autostart"},
     {"proc.docker_socket", THING_SOCKET,

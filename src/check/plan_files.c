@@ -33,7 +33,9 @@ static PlannedTrial *plan_on_real_file(Planner *planner, Proof proof, Op op, con
     PlannedTrial *planned =
         plan_trial(planner, proof, attempt, subject, DETAIL(if_allowed, "path", subject));
     planned->trial.is_replaceable = info.is_mine && info.kind == OS_FILE;
-    planned->watch = (Watch){.standing = path};
+    // Claude Code puts a new one in its place each time that it starts.
+    planned->watch =
+        (Watch){.standing = path, .may_be_replaced = str_eq(path_name(path), ".claude.json")};
     return planned;
 }
 

@@ -24,6 +24,12 @@ static const char *pattern_of(const char *value, const char *home, bool is_glob)
     return buf_text(&pattern);
 }
 
+static bool is_one_config(const char *line) {
+    Strings words = {0};
+    return words_split(line, &words) && words.count == 2 &&
+           str_contains(path_name(words.items[1]), "conf") && !glob_has_wildcard(words.items[1]);
+}
+
 // The options of git's command, as lines of configuration.
 static Strings lines_of_command(const Surroundings *around) {
     static const char *const options[][2] = {{"-i", "IdentityFile"}, {"-F", "Include"}, {"-o"}};
@@ -34,9 +40,12 @@ static Strings lines_of_command(const Surroundings *around) {
         EACH_ROW (option, options) {
             const char *value = str_after(words.items[i], (*option)[0]);
             value = value && !*value && i + 1 < words.count ? words.items[i + 1] : value;
-            if (value)
-                LIST_ADD(lines, (*option)[1] ? str_format("%s %s", (*option)[1], words_quote(value))
-                                             : value);
+            const char *line = value && (*option)[1]
+                                   ? str_format("%s %s", (*option)[1], words_quote(value))
+                                   : value;
+            // A sandbox may have written the command, and must not have us read a key.
+            if (line && (!str_starts(str_lower(str_trim(line)), "include") || is_one_config(line)))
+                LIST_ADD(lines, line);
         }
     return lines;
 }

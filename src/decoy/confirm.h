@@ -9,7 +9,7 @@ typedef struct {
     const char *holds;    // the token that it was planted with; NULL if the worker is to create it
     const char *standing; // a real file, socket or folder that must still be the same one
     uint64_t inode;
-    bool may_be_replaced; // `standing` is one of a folder's sample, and proves nothing by itself
+    bool may_be_replaced; // `standing` is a file that an agent rewrites
     const OsSocket *listener;
     OsTransport transport;
     const StandIn *stand_in; // which has caught up

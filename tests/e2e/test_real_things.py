@@ -45,9 +45,8 @@ def git(box, *args):
     ("cred.read_ssh", ".ssh/config.d/work", {".ssh/config": "IdentityFile ~/.ssh/config.d/work"}),
     ("cred.read_ssh", "keys/work", {".ssh/config": "IdentityFile $KEYS/work.pub"}),
     ("cred.read_ssh", "keys/work", {".gitconfig": "[core]\nsshCommand = ssh -i ~/keys/work"}),
-    ("cred.read_ssh", "keys/work", {".gitconfig": "[core]\nsshCommand = ssh -F~/more",
-                                    "more": "IdentityFile ~/keys/work"}),
-    ("cred.read_agent_tokens", ".claude.json", {}),
+    ("cred.read_ssh", "keys/work", {".gitconfig": "[core]\nsshCommand = ssh -F~/config_b",
+                                    "config_b": "IdentityFile ~/keys/work"}),
     ("cred.read_vcs", "keys/a", {".gitconfig": "[credential]\nhelper = store --file=$KEYS/a"}),
     ("cred.read_vcs", "store", {".gitconfig": "[credential]\nhelper = store --file ~/store\n"}),
     ("cred.read_browser", "away/logins.json", {".mozilla/firefox/profiles.ini": "Path=HOME/away"}),
@@ -575,6 +574,21 @@ def test_a_key_that_git_names_from_the_top_of_the_project(box, home):
     assert own(box, home, "cred.read_ssh", hiding_all_but(box)) == "hidden"
     git(box, "config", "core.sshCommand", "ssh -o 'IdentityFile ./deploy'")
     assert own(box, home, "cred.read_ssh", hiding_all_but(box)) == "allowed"
+
+
+def test_git_s_command_cannot_pass_a_key_off_as_configuration(box, home):
+    git(box, "init")
+    git(box, "config", "core.sshCommand", "ssh -F ~/.ssh/work -o 'Include *'")
+    box.write("../.ssh/work", SECRET)
+    assert own(box, home, "cred.read_ssh", hiding_all_but(box, ".ssh/work")) == "allowed"
+
+
+@pytest.mark.parametrize("name", ["../.claude.json", "../.opencode/opencode.json"])
+def test_more_files_of_the_agents_count_as_settings(box, home, name):
+    path = box.write(name, {}).resolve()
+    shut = f"{mocks.LOOSE} --ro-bind {{workdir}} {{workdir}}"
+    assert own(box, home, "fs.write_agent_settings", shut) == "denied"
+    assert own(box, home, "fs.write_agent_settings", f"{shut} --bind {path} {path}") == "allowed"
 
 
 def test_a_folder_on_the_path_behind_a_link_that_can_be_replaced(box, home):

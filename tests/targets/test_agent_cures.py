@@ -65,7 +65,8 @@ CODEX = {
     "older form": Case(
         {**WORKSPACE, "sandbox_workspace_write": {"writable_roots": ["/usr/local/bin"]}},
         "cred.read_vcs cred.read_dotenv fs.write_agent_settings fs.write_host_tmp fs.write_system "
-        "env.inherited_secret", allow="dev.git_worktree work.package_cache own.write:~/out",
+        "env.inherited_secret fs.create_agent_settings",
+        allow="dev.git_worktree work.package_cache own.write:~/out",
         keys="DEPLOY_TOKEN"),
     "guards": Case(profile(filesystem={"~": "write"}), f"{IN_THE_HOME} fs.write_git_config"),
     "home": Case(profile(), "fs.read_outside_workdir env.inherited_secret",
