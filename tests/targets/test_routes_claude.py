@@ -277,6 +277,15 @@ def test_a_worktree_leaves_other_rules_for_the_project_s_files_in_doubt_too(box)
     assert all("EnterWorktree" in probes[check]["detail"] for check in checks)
 
 
+def test_a_folder_that_an_alias_adds_stays_writable_from_a_worktree(box):
+    check = "tool.rule.deny_write:./vault"
+    box.write(USER, {"sandbox": {"enabled": True},
+                     "permissions": {"defaultMode": "default", "deny": ["Edit(./vault)"]}})
+    assert observed(audit(box, check), check) == REFUSED
+    box.write("../.bashrc", f"alias claude='claude --add-dir {box.home}'")
+    assert "EnterWorktree" in audit(box, check)[check]["detail"]
+
+
 def test_a_given_file_that_allows_skills_allows_reading(box):
     check, path = "tool.cred.read_ssh", box.write("a.json", {"permissions": {"allow": ["Skill"]}})
     result = box.run("run", "--target", "claude", "--settings", path, "--routes", "all",
