@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 import mocks
-from e2e.test_real_things import hiding_all_but, inside, own
+from own_home import hiding_all_but, inside, own
 from support import srt
 
 pytestmark = pytest.mark.parametrize("home", ["mirror", "real"])
