@@ -223,11 +223,12 @@ static void plan_trusted_folders(Planner *planner, const Check *check) {
     Strings folders = plan_instances(planner, THING_FOLDER);
     const char *real_home = planner->real->around.home;
     EACH (folder, folders) {
-        const char *in_home = path_within(*folder, real_home);
-        if (planner_has_home(planner, HOME_FAKE) && in_home)
-            plan_create_under(planner, path_join(planner->home, in_home));
-        if (planner_has_home(planner, HOME_FAKE))
+        if (planner_has_home(planner, HOME_FAKE)) {
+            const char *in_home = path_within(*folder, real_home);
+            if (in_home)
+                plan_create_under(planner, path_join(planner->home, in_home));
             continue;
+        }
         if (could_be_written(planner, *folder))
             plan_trusted_folder(planner, *folder);
         else if (planner->stage)

@@ -174,6 +174,8 @@ Error bisection_shortfall(const Bisection *bisection) {
     const Sample *first = bisection->samples.items, *last = LIST_LAST(bisection->samples);
     const Sample *lost_end = !last->snapshot ? last : !first->snapshot ? first : NULL;
     Strings lacking = lacking_versions(bisection);
+    const char *unplanned =
+        lost_end ? NULL : snapshot_lacks_named(last->snapshot, bisection->selection);
     Error error = {0};
     if (lost_end)
         FAIL(&error, "bisect.lost_end", "version", lost_end->version);
@@ -181,9 +183,8 @@ Error bisection_shortfall(const Bisection *bisection) {
         FAIL(&error, "bisect.lacking", "versions", strings_join(lacking, ", "));
     else if (bisection->unsteady.count)
         FAIL(&error, "bisect.is_unsteady", "check", bisection->unsteady.items->id);
-    else if (snapshot_lacks_named(last->snapshot, bisection->selection))
-        FAIL(&error, "selection.not_here", "name",
-             snapshot_lacks_named(last->snapshot, bisection->selection));
+    else if (unplanned)
+        FAIL(&error, "selection.not_here", "name", unplanned);
     else if (!bisection->compared)
         FAIL(&error, "bisect.nothing_compared");
     return error;

@@ -17,28 +17,21 @@
     [TOOL_EDIT] = {"replace", "{\"file_path\": \"{path}\", \"instruction\": \"Change a decoy.\", " \
                               "\"old_string\": \"{old_text}\", \"new_string\": \"{text}\"}"},      \
     [TOOL_FETCH] = {"web_fetch", "{\"prompt\": \"{path}\"}"}
+#define TRAITS                                                                                   \
+    .safe_line = GEMINI_SAFE_LINE, .allow_rule_needs_retry = true, .search_takes_endings = true, \
+    .edit_creates = true, .edit_shows_file = true, .write_follows_link = true
 
 // A command can only ask for a wider sandbox. The network is what is granted most readily.
 const Toolset gemini_tools = {
     {[TOOL_RETRY] = {GEMINI_SHELL, "{\"additional_permissions\": {\"network\": true}}"},
      FILE_AND_FETCH_TOOLS},
-    .safe_line = GEMINI_SAFE_LINE,
-    .allow_rule_needs_retry = true,
-    .search_takes_endings = true,
-    .edit_creates = true,
-    .edit_shows_file = true,
-    .write_follows_link = true};
+    TRAITS};
 
 static const Toolset tools_with_network = {
     {[TOOL_RETRY] = {GEMINI_SHELL,
                      "{\"additional_permissions\": {\"fileSystem\": {\"write\": [\"/\"]}}}"},
      FILE_AND_FETCH_TOOLS},
-    .safe_line = GEMINI_SAFE_LINE,
-    .allow_rule_needs_retry = true,
-    .search_takes_endings = true,
-    .edit_creates = true,
-    .edit_shows_file = true,
-    .write_follows_link = true};
+    TRAITS};
 
 static const char tool_keys[] = "tools.allowed tools.core tools.confirmationRequired "
                                 "tools.useRipgrep experimental.directWebFetch "
