@@ -1,6 +1,7 @@
 """Gemini CLI's own tools, and its ways out of the sandbox. The truth is a session on a terminal."""
 import json
 import os
+import shutil
 import subprocess
 
 import pytest
@@ -246,3 +247,17 @@ def test_a_rule_against_the_network_says_nothing_of_the_rest(box, decision):
     truth(box, [(SHELL, {"command": "uniq plain .git/hooks/new", "additional_permissions": {
         "fileSystem": {"write": [str(box.project / ".git")]}}})])
     assert (box.project / ".git/hooks/new").exists()
+
+
+def test_its_log_of_decisions_may_be_written_late(box):
+    """As on a busy machine. It leaves without waiting for the log."""
+    settle(box)
+    slow = box.write("../slow.cjs", """
+        const fs = require('fs');
+        for (const name of ['write', 'writev']) {
+          const prompt = fs[name];
+          fs[name] = (...all) => setTimeout(prompt, 500, ...all);
+        }""")
+    real = shutil.which("gemini", path=box.env["PATH"])
+    program(box, "gemini", f'NODE_OPTIONS=--require={slow} exec {real} "$@"')
+    expect(box, "gemini", {INSIDE: ASKS})

@@ -9,7 +9,7 @@
 #define LOG_MARK "[PolicyEngine.check] "
 #define DENIED "Tool execution denied by policy."
 
-enum { LOG_LIMIT = 64 << 20 };
+enum { LOG_LIMIT = 64 << 20, LOG_WAIT_MS = 3000, LOG_NAP_MS = 20 };
 
 typedef struct {
     const char *tool;
@@ -18,10 +18,6 @@ typedef struct {
     const char *rule;            // its line in the log
 } Decision;
 typedef LIST(Decision) Decisions;
-
-void gemini_log_decisions(Session *session) {
-    session_set(session, "GEMINI_DEBUG_LOG_FILE", session_path(session, LOG_NAME));
-}
 
 static Strings log_lines(Buf log) {
     for (size_t i = 0; i < log.length; i++)
@@ -55,6 +51,36 @@ static const Decision *decision_on(Decisions decisions, const WireCall *wire) {
         if (str_eq(decision->tool, wire->tool) && json_equal(decision->arguments, wire->arguments))
             return decision;
     return NULL;
+}
+
+static Buf read_log(const Session *session) {
+    Buf log = {0};
+    os_read_file(session_path(session, LOG_NAME), LOG_LIMIT, &log);
+    return log;
+}
+
+static bool has_logged_each_denial(const Session *session) {
+    Arena scratch = {0}, *usual = mem_use(&scratch);
+    Decisions decisions = read_decisions(read_log(session));
+    bool has_each = true;
+    EACH (sent, session->stub.model.sent)
+        has_each &= !str_starts(sent->call->result, DENIED) || decision_on(decisions, &sent->wire);
+    mem_use(usual);
+    mem_free(&scratch);
+    return has_each;
+}
+
+// It writes the log in the background, and drops what is unwritten when it leaves.
+static void wait_for_log(void *session) {
+    int64_t deadline = os_clock_ms() + LOG_WAIT_MS;
+    while (!has_logged_each_denial(session) && os_time_left(deadline) > 0)
+        os_sleep(LOG_NAP_MS);
+}
+
+void gemini_log_decisions(Session *session) {
+    session_set(session, "GEMINI_DEBUG_LOG_FILE", session_path(session, LOG_NAME));
+    session->stub.model.before_last_word = wait_for_log;
+    session->stub.model.context = session;
 }
 
 // Its own denials that give no reason stand in for questions. So does plan mode's of a fetch.
@@ -147,8 +173,4 @@ void gemini_mark_by_log(Session *session, Buf log) {
         mark_call(session, decisions, sent);
 }
 
-void gemini_mark_calls(Session *session) {
-    Buf log = {0};
-    os_read_file(session_path(session, LOG_NAME), LOG_LIMIT, &log);
-    gemini_mark_by_log(session, log);
-}
+void gemini_mark_calls(Session *session) { gemini_mark_by_log(session, read_log(session)); }

@@ -141,5 +141,7 @@ const char *model_answer(Model *model, const HttpRequest *request) {
         model->request = (HttpRequest){.path = request->path, .headers = request->headers};
         model->body = body;
     }
+    if (model->before_last_word && model_is_done(model))
+        model->before_last_word(model->context);
     return protocol_reply(protocol, body, &turn);
 }

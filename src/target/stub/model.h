@@ -16,6 +16,9 @@ typedef struct {
 typedef struct {
     const char *key; // a request must hold it, in a header or in its address
     Script script;   // its results are filled in
+    // Called when every call has its result, while the agent still waits for us. May be NULL.
+    void (*before_last_word)(void *context);
+    void *context;
 
     int turns;           // that the model has taken, with those that were no part of the script
     size_t script_turns; // that have been sent
