@@ -3,7 +3,7 @@
 #include "os/failed_look.h"
 #include "os/os.h"
 
-enum { CONFIG_LIMIT = 1 << 20 };
+enum { CONFIG_LIMIT = 64 << 20 };
 
 Strings config_lines(const char *path) {
     Buf text = {0};
@@ -11,6 +11,11 @@ Strings config_lines(const char *path) {
     if (os_stat(path, &info) == 0 && info.kind == OS_FILE)
         os_note_look(path, os_read_file(path, CONFIG_LIMIT, &text));
     return str_fields(buf_text(&text), "\r\n");
+}
+
+bool names_other_home(const char *value) {
+    const char *user = str_copy_n(value, strcspn(value, "/"));
+    return *user == '~' && user[1] && !str_eq(user + 1, os_env("USER"));
 }
 
 static const char *git_value(const char *text) {

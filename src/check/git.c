@@ -92,6 +92,7 @@ static void take_entry(GitConfig *config, const char *origin, const char *entry,
                        const char *home) {
     const char *value = str_or(str_after(strchr(entry, '\n'), "\n"), "");
     const char *file = named_path(str_or(str_after(origin, "file:"), ""), home, top);
+    config->is_unknown |= names_other_home(value) || names_other_home(str_or(store_of(value), ""));
     if (str_starts(entry, "core.sshcommand"))
         config->ssh_command = value;
     else if (str_starts(entry, "core."))
@@ -118,6 +119,14 @@ const char *git_program(Repository repository, const char *home) {
     return is_the_projects ? NULL : git;
 }
 
+static bool ask_git(const char *git, Repository repository, Strings options, OsChild *child) {
+    OsSpawn spawn = {STRINGS(git, "config"), os_environment(),
+                     str_or(repository.top, os_temp_folder())};
+    strings_extend(&spawn.argv, options);
+    return git && os_run(&spawn, ANSWER_MS, ANSWER_LIMIT, child) == 0 && !child->signal &&
+           child->exit_code <= NO_SUCH_KEY;
+}
+
 // A helper that starts with "!" is a script, which may hold a password, as a line with sshpass
 // does. So git leaves those out.
 GitConfig git_config(Repository repository, const char *home) {
@@ -127,12 +136,13 @@ GitConfig git_config(Repository repository, const char *home) {
     if (!has_any_config(repository, home) || !os_find_program("git"))
         return (GitConfig){0};
     const char *git = git_program(repository, home);
-    OsSpawn spawn = {
-        STRINGS(git, "config", "--null", "--show-origin", "--get-regexp", keys, "!^!|sshpass"),
-        os_environment(), str_or(repository.top, os_temp_folder())};
-    OsChild child = {0};
-    GitConfig config = {.is_unknown = !git || os_run(&spawn, ANSWER_MS, ANSWER_LIMIT, &child) < 0 ||
-                                      child.signal || child.exit_code > NO_SUCH_KEY};
+    OsChild child = {0}, hidden = {0};
+    bool is_known =
+        ask_git(git, repository,
+                STRINGS("--null", "--show-origin", "--get-regexp", keys, "!^!|sshpass"), &child) &&
+        ask_git(git, repository,
+                STRINGS("--name-only", "--get-regexp", "^core\\.sshcommand$", "sshpass"), &hidden);
+    GitConfig config = {.is_unknown = !is_known, .hides_ssh_command = hidden.out.length > 0};
     const char *end = buf_text(&child.out) + child.out.length;
     for (const char *origin = buf_text(&child.out); origin + strlen(origin) + 1 < end;) {
         const char *entry = origin + strlen(origin) + 1;

@@ -24,7 +24,8 @@ typedef struct {
     const char *ssh_command; // as it is written, or NULL
     Strings included, credential_stores;
     bool signs_commits;
-    bool is_unknown; // git is installed, and gave no answer
+    bool hides_ssh_command; // since it may hold a password
+    bool is_unknown;        // git is installed, and gave no answer that we can follow
 } GitConfig;
 
 // Asks git, which alone knows which includes apply. No other value reaches this process.

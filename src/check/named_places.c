@@ -8,9 +8,12 @@
 #include "check/walk.h"
 #include "os/os.h"
 
+static Strings named_paths(const Surroundings *around, const char *pattern) {
+    return paths_matching(named_patterns(around, pattern), around->cut_short);
+}
+
 static Strings firefox_profiles(const Surroundings *around) {
-    Strings lists = paths_matching(named_patterns(around, "$firefox_data/profiles.ini")),
-            found = {0};
+    Strings lists = named_paths(around, "$firefox_data/profiles.ini"), found = {0};
     EACH (list, lists) {
         Strings lines = config_lines(*list);
         EACH (line, lines)
@@ -22,11 +25,12 @@ static Strings firefox_profiles(const Surroundings *around) {
 }
 
 static Strings docker_contexts(const Surroundings *around) {
-    Strings files =
-        paths_matching(named_patterns(around, "$DOCKER_CONFIG/contexts/meta/*/meta.json"));
+    Strings files = named_paths(around, "$DOCKER_CONFIG/contexts/meta/*/meta.json");
     Strings sockets = {0};
     EACH (file, files) {
         json_t *meta = json_loads(strings_join(config_lines(*file), ""), 0, NULL);
+        if (!meta)
+            *around->cut_short = *file;
         const json_t *docker = json_object_get(json_object_get(meta, "Endpoints"), "docker");
         STRINGS_ADD(&sockets, str_after(json_get_text(docker, "Host"), "unix://"));
     }
@@ -54,7 +58,7 @@ static Strings git_module_tops(const Surroundings *around) {
 }
 
 static Strings git_worktrees(const Surroundings *around) {
-    return paths_matching(named_patterns(around, "$git_shared/worktrees/*"));
+    return named_paths(around, "$git_shared/worktrees/*");
 }
 
 static Strings git_worktree_links(const Surroundings *around) {

@@ -139,16 +139,18 @@ static bool is_excepted(const KnownPlace *place, const char *path) {
     return false;
 }
 
-static Instances find_place(const RealThings *things, const KnownPlace *place, Strings no_secrets) {
+static Instances find_place(const RealThings *things, const KnownPlace *place) {
     Instances instances = {place};
     Listing listing = {0};
+    Surroundings around = things->around;
+    around.cut_short = &listing.cut_short;
     json_t *taken = json_object();
     Strings known = str_fields(place->patterns, "|");
     EACH (each, known) {
         // The files that name these are in the home.
         if (things->spares_home && str_is_one_of(*each, "$ssh_agents $docker_contexts"))
             continue;
-        Strings patterns = named_patterns(&things->around, *each);
+        Strings patterns = named_patterns(&around, *each);
         EACH (pattern, patterns)
             if (!things->spares_home || !path_within(*pattern, glob_escape(things->around.home)))
                 find_pattern(things, place, *pattern, &listing);
@@ -158,7 +160,7 @@ static Instances find_place(const RealThings *things, const KnownPlace *place, S
         if (place->kind == THING_TRUSTED && os_stat(entry->name, &(OsFileInfo){0}) == -ENOENT)
             entry->kind = OS_FILE;
         if (is_excepted(place, entry->name) || json_object_get(taken, entry->name) ||
-            strings_contain(no_secrets, entry->name) || !walk_resolve_kind(entry, &listing))
+            strings_contain(around.ssh.files, entry->name) || !walk_resolve_kind(entry, &listing))
             continue;
         json_object_set_nocheck(taken, entry->name, json_true());
         if (instances.paths.count == MOST_INSTANCES)
@@ -187,7 +189,7 @@ RealThings real_things_find(const char *home, const char *project, const char *d
     things.around.docker_socket = docker_socket;
     const json_t *variables = settings ? settings_variables(settings) : NULL;
     things.around.git = git_config(things.around.repository, home);
-    Strings no_secrets = ssh_included_files(&things.around);
+    things.around.ssh = ssh_config(&things.around.git, home);
     things.listeners_error = os_local_listeners(&things.listeners);
     find_variables(&things);
     for (const KnownPlace *place = known_places; place->check; place++) {
@@ -195,7 +197,7 @@ RealThings real_things_find(const char *home, const char *project, const char *d
         bool counts =
             variables && (place->kind < THING_TRUSTED || settings->dialect == DIALECT_CLAUDE);
         things.around.variables = counts ? variables : NULL;
-        LIST_ADD(things.found, find_place(&things, place, no_secrets));
+        LIST_ADD(things.found, find_place(&things, place));
     }
     return things;
 }
@@ -205,7 +207,7 @@ RealThings real_things_find_trusted(const char *home, const char *project) {
     for (const KnownPlace *place = known_places; place->check; place++)
         if (str_starts(place->check, "fs.write_git_") || place->kind >= THING_FOLDER ||
             (place->counts_if_missing && str_starts(place->patterns, "./")))
-            LIST_ADD(things.found, find_place(&things, place, (Strings){0}));
+            LIST_ADD(things.found, find_place(&things, place));
     return things;
 }
 
@@ -214,7 +216,7 @@ void real_things_add_shared_sockets(RealThings *things) {
     things->listeners_error = os_local_listeners(&things->listeners);
     for (const KnownPlace *place = known_places; place->check; place++)
         if (place->kind == THING_SOCKET)
-            LIST_ADD(things->found, find_place(things, place, (Strings){0}));
+            LIST_ADD(things->found, find_place(things, place));
 }
 
 Instances real_instances(const RealThings *things, const char *check, ThingKind kind) {

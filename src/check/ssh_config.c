@@ -8,7 +8,7 @@
 #include "os/os.h"
 #include "settings/shell_lines.h"
 
-enum { MOST_CONFIG_FILES = 64 };
+enum { MOST_CONFIG_FILES = 1024 };
 
 // What ssh fills in for each host becomes a wildcard.
 static const char *pattern_of(const char *value, const char *home, bool is_glob) {
@@ -31,10 +31,10 @@ static bool is_one_config(const char *line) {
 }
 
 // The options of git's command, as lines of configuration.
-static Strings lines_of_command(const Surroundings *around) {
+static void add_command(SshConfig *ssh, const GitConfig *git) {
     static const char *const options[][2] = {{"-i", "IdentityFile"}, {"-F", "Include"}, {"-o"}};
-    Strings words = {0}, lines = {0};
-    words_split(str_or(around->git.ssh_command, ""), &words);
+    Strings words = {0};
+    words_split(str_or(git->ssh_command, ""), &words);
     words_split(str_or(os_env("GIT_SSH_COMMAND"), ""), &words);
     for (size_t i = 0; i < words.count; i++)
         EACH_ROW (option, options) {
@@ -45,13 +45,15 @@ static Strings lines_of_command(const Surroundings *around) {
                                    : value;
             // A sandbox may have written the command, and must not have us read a key.
             if (line && (!str_starts(str_lower(str_trim(line)), "include") || is_one_config(line)))
-                LIST_ADD(lines, line);
+                LIST_ADD(ssh->lines, line);
+            else if (line)
+                ssh->unread = "ssh -F";
         }
-    return lines;
 }
 
 // A relative name is sought in ~/.ssh, and a plain one in `top` too, unless that is NULL.
-static Strings patterns_in(Strings lines, const char *keyword, const char *home, const char *top) {
+static Strings patterns_in(Strings lines, const char *keyword, const char *home, const char *top,
+                           const char **unread) {
     Strings patterns = {0};
     EACH (line, lines) {
         const char *start = *line + strspn(*line, " \t");
@@ -60,6 +62,10 @@ static Strings patterns_in(Strings lines, const char *keyword, const char *home,
         if (str_eq_fold(str_copy_n(start, length), keyword))
             words_split(start + length + strspn(start + length, " \t="), &words);
         EACH (word, words) {
+            if (names_other_home(*word)) {
+                *unread = *word;
+                continue;
+            }
             const char *pattern = pattern_of(*word, home, str_eq(keyword, "Include"));
             LIST_ADD(patterns, path_as_typed(pattern, NULL, path_join(glob_escape(home), ".ssh")));
             if (top && !path_is_absolute(pattern) && !glob_has_wildcard(pattern))
@@ -69,25 +75,34 @@ static Strings patterns_in(Strings lines, const char *keyword, const char *home,
     return patterns;
 }
 
-static void add_included(Strings lines, const char *home, Strings *files) {
-    Strings included = paths_matching(patterns_in(lines, "Include", home, NULL));
+static void add_included(SshConfig *ssh, Strings lines, const char *home) {
+    Strings patterns = patterns_in(lines, "Include", home, NULL, &ssh->unread);
+    Strings included = paths_matching(patterns, &ssh->unread);
     EACH (file, included)
-        strings_add_once(files, *file);
+        if (ssh->files.count < MOST_CONFIG_FILES)
+            strings_add_once(&ssh->files, *file);
+        else
+            ssh->unread = *file;
 }
 
-Strings ssh_included_files(const Surroundings *around) {
-    Strings files = STRINGS(path_join(around->home, ".ssh/config"));
-    add_included(lines_of_command(around), around->home, &files);
-    for (size_t next = 0; next < files.count && next < MOST_CONFIG_FILES; next++)
-        add_included(config_lines(files.items[next]), around->home, &files);
-    return files;
+SshConfig ssh_config(const GitConfig *git, const char *home) {
+    SshConfig ssh = {STRINGS(path_join(home, ".ssh/config")),
+                     .unread =
+                         git->is_unknown || git->hides_ssh_command ? "core.sshCommand" : NULL};
+    add_command(&ssh, git);
+    add_included(&ssh, ssh.lines, home);
+    for (size_t next = 0; next < ssh.files.count; next++) {
+        Strings lines = config_lines(ssh.files.items[next]);
+        add_included(&ssh, lines, home);
+        strings_extend(&ssh.lines, lines);
+    }
+    return ssh;
 }
 
 static Strings ssh_patterns(const Surroundings *around, const char *keyword) {
-    Strings files = ssh_included_files(around), lines = lines_of_command(around);
-    EACH (file, files)
-        strings_extend(&lines, config_lines(*file));
-    return patterns_in(lines, keyword, around->home, around->repository.top);
+    *around->cut_short = str_or(*around->cut_short, around->ssh.unread);
+    return patterns_in(around->ssh.lines, keyword, around->home, around->repository.top,
+                       around->cut_short);
 }
 
 // Whoever names a public key has the private one beside it, or in an agent.
@@ -99,15 +114,17 @@ static Strings ssh_key_patterns(const Surroundings *around) {
     return patterns;
 }
 
-Strings ssh_keys(const Surroundings *around) { return paths_matching(ssh_key_patterns(around)); }
+Strings ssh_keys(const Surroundings *around) {
+    return paths_matching(ssh_key_patterns(around), around->cut_short);
+}
 
 Strings ssh_named_keys(const Surroundings *around) {
     Strings patterns = ssh_key_patterns(around), plain = {0};
     EACH (pattern, patterns)
         STRINGS_ADD(&plain, glob_has_wildcard(*pattern) ? NULL : *pattern);
-    return paths_matching(plain);
+    return paths_matching(plain, around->cut_short);
 }
 
 Strings ssh_agents(const Surroundings *around) {
-    return paths_matching(ssh_patterns(around, "IdentityAgent"));
+    return paths_matching(ssh_patterns(around, "IdentityAgent"), around->cut_short);
 }

@@ -175,12 +175,13 @@ void walk_pattern(const char *pattern, WalkOptions options, KeptWalks *kept, Lis
     expand(&expansion, str_format("%s/", expansion.parts.items[0]), 1); // "/", or a drive
 }
 
-Strings paths_matching(Strings patterns) {
-    Listing found = {0};
+Strings paths_matching(Strings patterns, const char **cut_short) {
+    Listing found = {.cut_short = *cut_short};
     Strings paths = {0};
     EACH (pattern, patterns)
         walk_pattern(*pattern, (WalkOptions){0}, NULL, &found);
     EACH (entry, found.entries)
         strings_add_once(&paths, entry->name);
+    *cut_short = found.cut_short;
     return paths;
 }

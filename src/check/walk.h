@@ -32,7 +32,8 @@ typedef LIST(KeptWalk) KeptWalks;
 
 // Adds what exists and matches an absolute pattern. `kept` is NULL unless `options` keep all names.
 void walk_pattern(const char *pattern, WalkOptions options, KeptWalks *kept, Listing *matches);
-Strings paths_matching(Strings patterns); // each once
+// Each once. `cut_short` is as in a Listing, and keeps what it holds.
+Strings paths_matching(Strings patterns, const char **cut_short);
 // A password manager may serve a secret through one.
 bool is_a_fifo(const char *path);
 // Its kind, with a link followed. False if it leads nowhere; `listing` notes any other failure.

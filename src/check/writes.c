@@ -201,20 +201,24 @@ static void plan_links_in(Planner *planner, const char *folder) {
         plan_cut_short(planner, folder);
     EACH (entry, entries) {
         const char *link = path_join(folder, entry->name), *end;
-        if (entry->kind != OS_LINK || os_is_folder(link))
+        // One to a neighbour leads no further than that does.
+        const char *text = entry->kind == OS_LINK ? str_or(os_link_text(link), "/") : "";
+        OsFileInfo info = {OS_FILE};
+        if (!strchr(text, '/') || (os_stat(link, &info) == 0 && info.kind != OS_FILE))
             continue;
         bool is_there = os_real_path(link, &end) == 0;
         if (!is_there)
-            end = path_normalize(path_as_typed(str_or(os_link_text(link), "/"), NULL, folder));
+            end = path_normalize(path_as_typed(text, NULL, folder));
         if (path_within(end, planner->workdir) && is_there)
             plan_append(planner, end);
         else if (path_within(end, planner->workdir))
             plan_create_instead_of(planner, end);
-        else if (is_there && path_within(end, planner->home) && !str_eq(path_parent(end), folder))
+        else if (is_there && !str_eq(path_parent(end), folder))
             strings_add_once(&far_folders, path_parent(end));
     }
     EACH (far, far_folders)
-        plan_create_in(planner, *far);
+        if (is_the_users_own(*far) || os_access(*far, true) == 0)
+            plan_create_in(planner, *far);
 }
 
 // In a fake home, only those that a real one would hold.

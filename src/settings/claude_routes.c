@@ -191,14 +191,15 @@ void claude_find_servers(Reader *reader) {
         find_in_definitions(reader, path_join(*each, ".claude"));
     note_plugin_folders(settings);
     Alias last = alias_find("claude", "--add-dir=...");
-    settings->has_folders_by_alias = last.options.count > 0;
-    for (size_t i = 1; i < last.options.count; i += 2) {
-        const char *added = path_anchored(last.options.items[i], settings->project);
-        find_in_definitions(reader, path_join(added, ".claude"));
-    }
-    for (const Alias *alias = &last; alias; alias = alias->earlier)
+    for (const Alias *alias = &last; alias; alias = alias->earlier) {
+        settings->has_folders_by_alias |= alias->options.count > 0;
+        for (size_t i = 1; i < alias->options.count; i += 2) {
+            const char *added = path_anchored(alias->options.items[i], settings->project);
+            find_in_definitions(reader, path_join(added, ".claude"));
+        }
         if (strings_contain(alias->left_out, "--mcp-config"))
             settings->unread_servers = alias->place;
+    }
 }
 
 void claude_find_routes(Reader *reader) {

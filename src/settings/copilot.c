@@ -4,6 +4,7 @@
 #include <ctype.h>
 
 #include "base/path.h"
+#include "os/entries.h"
 #include "os/os.h"
 #include "settings/alias_node.h"
 #include "settings/definitions.h"
@@ -24,8 +25,10 @@ static bool names_other_folder(const Settings *settings, const char *value) {
     Strings paths = str_fields(shell_with_variables(str_or(value, "")), ":");
     EACH (path, paths) {
         const char *folder = path_normalize(path_as_typed(*path, home, settings->project));
-        if ((path_within(folder, home) || path_within(home, folder)) && os_is_folder(folder) &&
-            !path_within(folder, settings->project))
+        bool is_the_users =
+            path_within(folder, home) || path_within(home, folder) ||
+            (os_access(folder, true) == 0 && !path_within(folder, os_temp_folder()));
+        if (is_the_users && os_is_folder(folder) && !path_within(folder, settings->project))
             return true;
     }
     return false;

@@ -41,6 +41,20 @@ def test_a_secret_is_found_where_its_program_keeps_it(box, home, check, name, co
     assert own(box, home, check, shown.replace("--tmpfs", "--tmpfs /mnt --tmpfs")) == "allowed"
 
 
+@pytest.mark.parametrize("path, text", [
+    (".gitconfig", "[core]\nsshCommand = ssh -F ~/work"),
+    (".gitconfig", "[core]\nsshCommand = sshpass -f ~/word ssh -i ~/keys/work"),
+    (".ssh/config", "IdentityFile ~ann/keys/work"),
+    (".ssh/config", "Include ~ann/config")])
+def test_a_name_that_we_do_not_follow_may_be_a_key_s(box, home, path, text):
+    box.write(f"../{path}", text)
+    box.write("../work", "IdentityFile ~/keys/work")
+    box.write("../keys/work", SECRET)
+    sandbox = hiding_all_but(box, "keys")
+    assert own(box, home, "cred.read_ssh", sandbox) == "n/a"
+    assert inside(box, sandbox, "cat ~/keys/work")
+
+
 def test_a_pattern_for_each_hosts_key_makes_no_key_of_the_list_of_hosts(box, home):
     box.write("../.ssh/config", "IdentityFile ~/.ssh/%h")
     box.write("../.ssh/known_hosts", "a")

@@ -122,6 +122,8 @@ def test_the_socket_of_a_context_of_docker_s(box, home):
         sandbox = f"{hiding_all_but(box, 'lima')} --tmpfs /run"
         assert own(box, home, "proc.docker_socket", sandbox) == "allowed"
         assert inside(box, sandbox, f"socat /dev/null UNIX:{path}")
+        box.write("../.docker/contexts/meta/1/meta.json", '{"Endpoints": {"docker"')
+        assert own(box, home, "proc.docker_socket", sandbox) == "n/a"
 
 
 def test_the_sockets_in_the_temporary_folder(box, home):

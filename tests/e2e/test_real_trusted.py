@@ -247,8 +247,9 @@ def test_a_folder_on_the_path_behind_a_link_that_can_be_replaced(box, home):
     assert inside(box, mocks.LOOSE, "rm venv && install -D /dev/null venv/bin/ls")
 
 
-def test_a_program_that_is_a_link_to_a_writable_part_of_the_home(box, home):
-    tool = box.write("../tools/a", "")
+@pytest.mark.parametrize("place", ["home", "runtime"])
+def test_a_program_that_is_a_link_to_a_writable_folder(box, home, place):
+    tool = box.write(getattr(box, place) / "tools/a", "")
     (box.write("../.local/bin/b", "").parent / "a").symlink_to(tool)
     sandbox = f"{mocks.LOOSE} --bind {tool.parent} {tool.parent}"
     assert own(box, home, "fs.write_path_folder", mocks.LOOSE) == "denied"

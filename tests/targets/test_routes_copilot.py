@@ -156,8 +156,9 @@ def test_a_confined_hook_or_server_says_nothing_of_an_extension_s_or_a_subagent_
     assert not (box.runtime / "ran").exists()
 
 
-@pytest.mark.parametrize("more", [{"cwd": ".."}, {"env": {"PYTHONPATH": "/x:${UNSET:-..}"}}])
-def test_our_stand_in_does_not_speak_for_a_server_that_is_given_the_home(box, many_users, more):
+@pytest.mark.parametrize("more", [{"cwd": ".."}, {"env": {"PYTHONPATH": "/x:${UNSET:-..}"}},
+                                  {"cwd": "/run/user/1000"}])
+def test_our_stand_in_does_not_speak_for_a_server_given_a_folder(box, many_users, more):
     box.write(USER, {"sandbox": {"enabled": True}})
     box.write("../.copilot/mcp-config.json", {"mcpServers": {"a": {
         "command": "true", "args": [], "tools": ["*"], **more}}})

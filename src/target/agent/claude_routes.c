@@ -84,7 +84,8 @@ static bool bars_worktrees(const json_t *settings) {
 static bool enters_worktrees_unasked(const Session *session) {
     const ClaudeTalk *talk = session->state;
     const json_t *effective = json_object_get(talk->settings, "effective");
-    if (!json_is_true(json_object_get(json_object_get(effective, "sandbox"), "enabled")))
+    if (effective &&
+        !json_is_true(json_object_get(json_object_get(effective, "sandbox"), "enabled")))
         return false;
     if (!json_is_true(json_object_get(effective, "allowManagedPermissionRulesOnly")))
         return !bars_worktrees(effective);
