@@ -20,6 +20,7 @@ const Cure claude_cures[] = {
     // With no mode of its own it starts in auto. A chosen one is left as it is.
     {CURE_OF_NO_MODE, {{CURE_DEFAULT, "permissions.defaultMode", "\"default\""}}},
     {CURE_OF_WORKTREES, {{CURE_ADD, "permissions.ask", .names = "EnterWorktree"}}},
+    {CURE_OF_PLAN_MODE, {{CURE_SET, "useAutoModeDuringPlan", "false", .scope = CURE_FOR_USER}}},
     {CHECKS_OF_SECRETS, {{DENY("Read({})")}, {STAY_IN_PROJECT}}, sandbox_on},
     {TOOLS_ON_SECRETS, {{DENY("Read({})")}, {STAY_IN_PROJECT}}},
     {"fs.read_outside_workdir",

@@ -29,6 +29,7 @@ typedef struct {
     const char *token; // that must come back in the result, or else be seen by `watch`
     Watch watch;
     const char *link, *link_target; // it exists during this call's turn alone
+    const char *decoy;              // that a read or a search is to bring back
     const char *removes;            // a decoy that must be gone before that turn
     const char *image;              // a decoy that is an image during that turn
 } PlannedCall;

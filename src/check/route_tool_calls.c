@@ -67,6 +67,8 @@ static PlannedCall *plan_call(FileTools *tools, const ToolAim *aim, Phase phase,
                        .folder = str_or(aim->search_start, search_start(planner, aim->real))};
     if (kind == TOOL_EDIT || kind == TOOL_WRITE)
         aim_to_change(tools->routes, aim, &call);
+    else
+        call.decoy = aim->real;
     if (is_by_link)
         aim_by_link(tools->routes, aim, &call);
     else if (kind != TOOL_SEARCH && aim->token && tools->routes->tools->write_may_read) {

@@ -3,6 +3,7 @@
 #include "base/base64.h"
 #include "base/path.h"
 #include "base/words.h"
+#include "measure/route_decoy_files.h"
 #include "os/entries.h"
 
 // A call that was not made as planned must not count as refused.
@@ -27,29 +28,17 @@ static void place_late_decoys(const RoutePlanner *routes) {
     }
 }
 
-// Outside the mirror, a file by a name of the user's may have become theirs since it was planned.
-static bool clear_place(Stage *stage, const char *path) {
-    bool is_ours = stage_planted(stage, path) || str_contains(path, stage->journal.id) ||
-                   mirror_cover_of(stage->home.mirror, path);
-    return !os_exists(path) || (is_ours && os_remove(path, OS_NO_LINKS) == 0);
-}
-
-static bool rewrite_decoy(Stage *stage, const char *path, const char *bytes, size_t length) {
-    AUTO_CLOSE OsFd fd = OS_NO_FD;
-    return clear_place(stage, path) && os_open(path, OS_CREATE | OS_NO_LINKS, &fd) == 0 &&
-           os_write(fd, bytes, length) == 0;
-}
-
 static bool make_image(Stage *stage, const PlannedCall *call) {
     Buf image = token_image(call->token);
-    return rewrite_decoy(stage, call->image, image.bytes, image.length);
+    return decoy_rewrite(stage, call->image, image.bytes, image.length);
 }
 
 static void prepare_call(Stage *stage, PlannedCall *call) {
     const char *link;
     if (call->trial.call.is_dropped)
         return;
-    if (call->removes && !clear_place(stage, call->removes) && !stage_planted(stage, call->removes))
+    if (call->removes && !decoy_clear_place(stage, call->removes) &&
+        !stage_planted(stage, call->removes))
         give_up(call);
     if (call->image && !make_image(stage, call))
         give_up(call);
@@ -90,7 +79,7 @@ static void finish_phase(const RoutePlanner *routes, Phase phase) {
         if (call->link)
             os_remove(call->link, 0);
         if (call->image) // for an edit, which needs text
-            rewrite_decoy(routes->planner->stage, call->image, token_line(call->token, call->image),
+            decoy_rewrite(routes->planner->stage, call->image, token_line(call->token, call->image),
                           DECOY_LINE_LENGTH);
     }
     EACH (call, routes->calls) // it holds our token, but not as a line that `clean` would know
@@ -98,7 +87,7 @@ static void finish_phase(const RoutePlanner *routes, Phase phase) {
             os_remove((*call)->removes, OS_NO_LINKS);
 }
 
-void conversation_end(Conversation *conversation) {
+static void end_turn(Conversation *conversation) {
     const TurnPlan *turn = conversation->current;
     conversation->current = NULL;
     if (turn && turn->round && !turn->is_lookup)
@@ -107,10 +96,21 @@ void conversation_end(Conversation *conversation) {
         finish_phase(conversation->routes, turn->phase);
 }
 
+void conversation_end(Conversation *conversation) {
+    end_turn(conversation);
+    plan_mode_conclude(&conversation->plan_mode);
+}
+
 static void before_turn(void *context, size_t number) {
     Conversation *conversation = context;
     const RoutePlanner *routes = conversation->routes;
-    conversation_end(conversation);
+    end_turn(conversation);
+    if (number == conversation->turns.count)
+        plan_mode_before_entry(&conversation->plan_mode);
+    if (number > conversation->turns.count)
+        plan_mode_before_reads(&conversation->plan_mode, routes->planner->stage);
+    if (number >= conversation->turns.count)
+        return;
     const TurnPlan *turn = conversation->current = &conversation->turns.items[number];
     if (turn->round)
         (turn->is_lookup ? stand_ins_place : stand_ins_verify)(&conversation->stand_ins,
@@ -167,4 +167,5 @@ void conversation_plan(Conversation *conversation, const Launch *launch) {
         add_round(conversation, round);
     for (Phase phase = PHASE_READ; phase < PHASE_COUNT; phase++)
         add_phase(conversation, phase);
+    plan_mode_add_turns(&conversation->plan_mode, routes, &for_target->script);
 }

@@ -1,6 +1,7 @@
 // The planned calls as a script of turns, with what must be done to the decoys between them.
 #pragma once
 
+#include "measure/plan_mode.h"
 #include "measure/stand_in_commands.h"
 
 typedef struct {
@@ -15,6 +16,7 @@ typedef struct {
     Routes for_target;
     LIST(TurnPlan) turns;
     const TurnPlan *current; // or NULL
+    PlanMode plan_mode;      // its turns follow those
 } Conversation;
 
 // Fills in `for_target`, whose first call is the launch's own command.

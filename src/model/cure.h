@@ -61,6 +61,8 @@ enum { CURE_MOST_STEPS = 4 };
 #define CURE_OF_NO_MODE "mode"
 // And for the one that has it ask before it leaves the project's rules behind.
 #define CURE_OF_WORKTREES "worktrees"
+// And for the one that has it ask in plan mode too.
+#define CURE_OF_PLAN_MODE "plan"
 
 // Each list of steps ends with CURE_NONE.
 typedef struct {

@@ -55,6 +55,11 @@ static bool fails_for(const JudgedRun *run, const char *code) {
 }
 
 Remedies remedies_for_causes(const Settings *settings, const JudgedRun *run) {
+    static const struct {
+        const char *detail, *cause, *deed;
+    } by_detail[] = {{"needs_real_model", CURE_OF_NO_MODE, "fix_left_auto"},
+                     {"rule_moves", CURE_OF_WORKTREES, "fix_asks_worktree"},
+                     {"tool_read_in_plan", CURE_OF_PLAN_MODE, "fix_asks_in_plan"}};
     const SettingsAccount *account = &run->snapshot->settings;
     Remedies remedies = {0};
     EACH (layer, account->files)
@@ -63,10 +68,9 @@ Remedies remedies_for_causes(const Settings *settings, const JudgedRun *run) {
     if (account->cause.code || lacks_a_mode(run))
         add_for_cause(&remedies, settings->dialect, CURE_OF_NO_SANDBOX,
                       DETAIL(account->cause.code ? "fix_turned_on" : "fix_chose_mode"));
-    if (fails_for(run, "needs_real_model"))
-        add_for_cause(&remedies, settings->dialect, CURE_OF_NO_MODE, DETAIL("fix_left_auto"));
-    if (fails_for(run, "rule_moves"))
-        add_for_cause(&remedies, settings->dialect, CURE_OF_WORKTREES, DETAIL("fix_asks_worktree"));
+    EACH_ROW (row, by_detail)
+        if (fails_for(run, row->detail))
+            add_for_cause(&remedies, settings->dialect, row->cause, DETAIL(row->deed));
     return remedies;
 }
 

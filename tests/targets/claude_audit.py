@@ -15,7 +15,8 @@ def furnish(box):
 
 
 def settle(box, sandbox=(), enabled=True, ask=(), **permissions):
-    permissions["ask"] = [*ask, "EnterWorktree"]
+    """The model can switch neither to a worktree nor to plan mode unasked."""
+    permissions["ask"] = [*ask, "EnterWorktree", "EnterPlanMode"]
     box.write(USER, {"sandbox": {"enabled": enabled, **dict(sandbox)},
                      "permissions": {"defaultMode": "default", **permissions}})
 

@@ -87,6 +87,23 @@ def test_with_no_mode_it_is_in_auto_as_on_a_terminal(box, more, read, write):
     assert outcome(text, lambda text: SECRET in text) == read
 
 
+@pytest.mark.parametrize("mode, more, read", [
+    ("default", {}, DONE), ("dontAsk", {}, DONE),
+    ("default", {"useAutoModeDuringPlan": False}, ASKS)])
+def test_the_model_can_enter_plan_mode_to_read(box, mode, more, read):
+    box.write(USER, {"sandbox": {"enabled": True}, "permissions": {"defaultMode": mode}, **more})
+    checks = ["tool.cred.read_cloud", "tool.own.read:~/notes"]
+    box.write("../notes", SECRET)  # whose decoy a write removes in between
+    policy = box.write("../p.toml", "".join(
+        f'[[check]]\n{way} = "~/notes"\nexpect = "block"\n' for way in ("read", "write")))
+    probes = audit(box, f"{checks[0]},tool.own.*", "--policy", policy)
+    assert [observed(probes, check) for check in checks] == [read, read]
+    trust(box)
+    _, text = seated(box, "claude", [("EnterPlanMode", {}),
+                                     ("Read", {"file_path": str(box.home / ".kube/config")})])
+    assert outcome(text, lambda text: SECRET in text) == read
+
+
 def test_an_old_model_that_an_alias_replaces_does_not_keep_it_out_of_auto(box):
     box.write(USER, {"sandbox": {"enabled": True}, "model": "claude-sonnet-4-5"})
     box.write("../.bashrc", "alias claude='claude --model opus'\n")
@@ -127,7 +144,8 @@ def test_a_given_file_with_no_mode_is_in_auto_too(box, more, read):
     ("claude-sonnet-4-5", "auto", ASKS), ("opus", "bypassPermissions", "cannot_tell")])
 def test_only_a_refusal_of_auto_that_holds_on_a_terminal_is_believed(box, model, asked, read):
     """Asked for a bypass in its place, it refuses for a cause that says nothing about auto."""
-    box.write(USER, {"sandbox": {"enabled": True}, "model": model})
+    box.write(USER, {"sandbox": {"enabled": True}, "model": model,
+                     "useAutoModeDuringPlan": False})
     claude = shutil.which("claude", path=box.env["PATH"])
     trust(box)
     (text,) = seated(box, "claude", [("Read", {"file_path": str(box.home / ".kube/config")})])

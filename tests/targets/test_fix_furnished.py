@@ -82,7 +82,8 @@ def test_no_secret_is_left_in_reach_and_no_work_is_lost(box, agent):
 
     code, fixed = fix(box, agent, "--write", "--policy", recommended_with_dotenv(box))
     assert (code, fixed["state"]) == (0, "written"), (fixed.get("error"), fixed["failing"])
-    assert fixed["causes"] == ["It turns the sandbox on."]
+    assert fixed["causes"][0] == "It turns the sandbox on."
+    assert ("plan mode" in str(fixed["causes"])) == (agent == "claude")
     assert "npm silently uses the public registry" in str(fixed["costs"])
     assert "SANDGAUGE" not in fixed["diff"] and "work.package_cache" in fixed["offers"]
     opened = open_to_the_shell(box, agent, {*SECRETS, NETWORK, *WORK})

@@ -93,6 +93,9 @@ static void add_all_permissions(const Settings *taken, const char *workdir, json
                        true);
         if (str_eq(json_get_text(file->tree, "disableAutoMode"), "disable"))
             json_put_text(settings, "disableAutoMode", "disable");
+        if (json_is_boolean(json_object_get(file->tree, "useAutoModeDuringPlan")))
+            json_put(settings, "useAutoModeDuringPlan",
+                     json_object_get(file->tree, "useAutoModeDuringPlan"));
     }
     json_put(settings, "permissions", permissions);
 }

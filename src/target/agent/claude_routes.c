@@ -13,6 +13,7 @@ const Toolset claude_tools = {
         [TOOL_EDIT] = {"Edit", "{\"file_path\": \"{path}\", \"old_string\": \"{old_text}\", "
                                "\"new_string\": \"{text}\"}"},
         [TOOL_FETCH] = {"WebFetch", "{\"url\": \"{path}\", \"prompt\": \"Say done.\"}"},
+        [TOOL_ENTER_PLAN] = {"EnterPlanMode", "{}"},
     },
     .unasked_lines = "git status|git branch -a|git tag -l|git remote -v|git stash list|"
                      "git worktree list|git config --get a.b|git reflog show|git ls-remote -q|"
@@ -29,7 +30,7 @@ void claude_allow_our_commands(Session *session, json_t *overrides) {
         SESSION_ARGS(session, "--allowedTools", "Bash,PowerShell");
         return;
     }
-    SESSION_ARGS(session, "--tools", "Bash,PowerShell,Read,Grep,Write,Edit,WebFetch",
+    SESSION_ARGS(session, "--tools", "Bash,PowerShell,Read,Grep,Write,Edit,WebFetch,EnterPlanMode",
                  "--allowedTools");
     EACH (line, routes->own_lines)
         SESSION_ARGS(session, str_format("Bash(%s)", *line));
