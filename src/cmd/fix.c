@@ -101,6 +101,18 @@ static Status status_of_fixes(const Fixes *fixes, Error *error) {
     return fixes_status(fixes) == RUN_FAILED ? STATUS_FAILED : STATUS_OK;
 }
 
+// A folder that one cure makes may be what another sandbox lacked for a write.
+static void measure_earlier_again(const Gate *gate, AuditJobs jobs, Fixes *fixes) {
+    bool has_changed = false;
+    for (size_t i = jobs.count; i-- > 0;) {
+        Fix *fix = &fixes->targets.items[i];
+        Patient patient = patient_for(gate, jobs.items[i]);
+        if (has_changed && fix->after && fix->state != FIX_NOT_WRITTEN)
+            fix_measure_again(&patient, fix);
+        has_changed |= fix->state == FIX_WRITTEN;
+    }
+}
+
 static Status fix_each(const Args *args, const Gate *gate, AuditJobs jobs, Fixes *fixes,
                        Error *error) {
     int64_t run = args_has(args, "write") ? fix_next_run() : 0;
@@ -113,6 +125,7 @@ static Status fix_each(const Args *args, const Gate *gate, AuditJobs jobs, Fixes
             output_warning(MSG("fix.nothing_to_write", "name", fix.name));
         LIST_ADD(fixes->targets, fix);
     }
+    measure_earlier_again(gate, jobs, fixes);
     Strangers strangers = audit_strangers(args);
     EACH (stranger, strangers)
         LIST_ADD(fixes->targets, (Fix){stranger->name, FIX_BY_HAND, stranger->failure});

@@ -80,6 +80,13 @@ void fix_write(const Patient *patient, Fix *fix, int64_t run) {
     fix->backup = is_done ? backup.folder : NULL;
 }
 
+void fix_measure_again(const Patient *patient, Fix *fix) {
+    const JudgedRun *real = patient_measure(patient, &fix->failure);
+    if (real && fix->state != FIX_WRITTEN)
+        fix->before = real;
+    fix->after = real ? real : fix->after;
+}
+
 // An edit that was made since would be lost.
 static bool can_restore(const Backup *backup, FileChanges *undone, Error *error) {
     EACH (change, backup->changes) {
