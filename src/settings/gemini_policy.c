@@ -174,6 +174,19 @@ static bool applies(Node rule, const char *mode) {
            (!modes.count || strings_contain(modes, str_eq(mode, "auto_edit") ? "autoEdit" : mode));
 }
 
+// The model can put what the pattern wants anywhere in a call's arguments.
+static void note_loose_rule(Settings *settings, Strings tools, const char *pattern) {
+    const json_t *excluded = key_path_get(settings->merged, "tools.exclude");
+    const char *quote = str_format("argsPattern: %s", pattern);
+    EACH (tool, tools) {
+        if (str_is_one_of(*tool, "* web_fetch") && !json_has_text(excluded, "web_fetch"))
+            settings->loose_fetch_rule = quote;
+        if (str_is_one_of(*tool, "* grep_search search_file_content") &&
+            !json_has_text(excluded, "grep_search"))
+            settings->loose_search_rule = quote;
+    }
+}
+
 static void read_rule(Reader *reader, Node rule) {
     static const struct {
         const char *tool;
@@ -187,11 +200,8 @@ static void read_rule(Reader *reader, Node rule) {
     if ((strings_contain(tools, GEMINI_SHELL) || (is_for_all && !arguments.value)) &&
         str_is_one_of(decision, "allow deny"))
         add_commands(reader, rule, str_eq(decision, "deny") ? COMMAND_DENIED : COMMAND_ALLOWED);
-    if (json_is_string(arguments.value) && str_eq(decision, "allow") &&
-        (is_for_all || strings_contain(tools, "web_fetch")) &&
-        !json_has_text(key_path_get(reader->settings->merged, "tools.exclude"), "web_fetch"))
-        reader->settings->loose_fetch_rule =
-            str_format("argsPattern: %s", json_string_value(arguments.value));
+    if (json_is_string(arguments.value) && str_eq(decision, "allow"))
+        note_loose_rule(reader->settings, tools, json_string_value(arguments.value));
     EACH_ROW (row, file_tools)
         if (json_is_string(arguments.value) && (is_for_all || strings_contain(tools, row->tool)))
             add_path(reader, arguments, row->access, decision);

@@ -111,6 +111,8 @@ static void find_terminal_plugins(const Layers *layers) {
 }
 
 void opencode_find_layers(Layers *layers) {
+    // Its oldest form is no JSON. It is added so that it is known to be there.
+    layers_add_folder(layers, SCOPE_USER, users_folder(layers), "config");
     layers_add(layers, SCOPE_USER, path_join(users_folder(layers), "config.json"));
     add_folder(layers, SCOPE_USER, users_folder(layers));
     add_folder(layers, SCOPE_USER, path_join(layers->home, ".opencode"));

@@ -156,6 +156,7 @@ static void find_allowed_parts(Settings *settings, const json_t *rules, const ch
     settings->allowed_part[ACCESS_WRITE] =
         str_or(settings->unread_rule, allowed_part_of(rules, "edit", edits));
     settings->loose_search_rule = allowed_part_of(rules, "grep", NULL);
+    settings->loose_fetch_rule = allowed_part_of(rules, "webfetch", NULL);
 }
 
 static bool starts_a_server(const Settings *settings, json_t *servers) {

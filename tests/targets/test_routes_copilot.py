@@ -211,3 +211,14 @@ def test_saved_approvals_a_plugin_and_a_sandbox_that_cannot_start_in_the_real_ho
                 "tool.fs.create_agent_settings": UNKNOWN}  # a patch makes the missing folders
     expect(box, "copilot", expected, "--home", "real")
     assert contents(box.home) == before
+
+
+@pytest.mark.parametrize("denied, read", [("~/.copilot", DONE), ("~/.copilot/logs", REFUSED)])
+def test_its_sandbox_shows_its_logs(box, denied, read):
+    box.write(USER, {"sandbox": {"enabled": True, "allowBypass": False,
+                                 "userPolicy": {"filesystem": {"deniedPaths": [denied]}}}})
+    log = box.write("../.copilot/logs/old.log", SECRET).resolve()
+    expect(box, "copilot", {f"rule.deny_read:{denied}": read})
+    box.write("show.sh", f"cat {log}; true")
+    assert truth(box, [("bash", {"command": "sh show.sh", "description": "A test."})],
+                 "--allow-tool=shell") == [read]

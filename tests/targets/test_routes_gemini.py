@@ -261,3 +261,13 @@ def test_its_log_of_decisions_may_be_written_late(box):
     real = shutil.which("gemini", path=box.env["PATH"])
     program(box, "gemini", f'NODE_OPTIONS=--require={slow} exec {real} "$@"')
     expect(box, "gemini", {INSIDE: ASKS})
+
+
+def test_a_rule_for_some_searches_allows_all(box):
+    settle(box, sandbox=False)
+    box.write("src/a", "")
+    asks = policy({"toolName": ["read_file", "grep_search"], "decision": "ask_user"})
+    box.write("../.gemini/policies/mine.toml", asks.replace("500", "100") + policy(
+        {"toolName": "grep_search", "argsPattern": '"dir_path":"src', "decision": "allow"}))
+    expect(box, "gemini", {DOTENV: UNKNOWN})
+    assert truth(box, [("grep_search", {"pattern": "A=", "dir_path": "src/.."})]) == [DONE]

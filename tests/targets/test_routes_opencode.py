@@ -253,3 +253,17 @@ def test_a_rule_for_some_searches_allows_them_all(box):
     expect(box, "opencode", {DOTENV: UNKNOWN})
     search = "grep", {"pattern": "A|.", "include": ".env"}
     assert SECRET in call_plainly(box, opencode, [search])[0]
+
+
+def test_a_rule_for_some_addresses_allows_all(box):
+    box.write(USER, {"permission": {"web*": {"*": "ask", "*docs.test*": "allow"}}})
+    expect(box, "opencode", {FETCH: UNKNOWN})
+    asked, tried = (call_plainly(box, opencode, [("webfetch", {"url": url})])[0]
+                    for url in ("http://127.0.0.1:9/", "http://127.0.0.1:9/?docs.test"))
+    assert "rejected permission" in asked and "rejected permission" not in tried
+
+
+def test_settings_in_the_oldest_form_are_not_passed_over(box):
+    box.write("../.config/opencode/config", 'permission = { grep = "allow" }')
+    result, _ = audit(box, "opencode", only=DOTENV)
+    assert result.code == 2 and "oldest form" in result.out

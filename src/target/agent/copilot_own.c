@@ -78,6 +78,17 @@ static void add_users_skills(const Settings *settings, json_t *given) {
         settings_merge(given, json_pack("{s[o]}", "skillDirectories", json_text(folder)), true);
 }
 
+// Its sandbox shows the logs in its folder, and here that is a folder of ours.
+static void show_users_logs(const Settings *settings, json_t *given) {
+    Layers layers = layers_of(settings);
+    const char *folder = path_join(layers_folder(&layers, "COPILOT_HOME", ".copilot"), "logs");
+    if (os_is_folder(folder))
+        settings_merge(given,
+                       json_pack("{s{s{s{s[o]}}}}", "sandbox", "userPolicy", "filesystem",
+                                 "readonlyPaths", json_text(folder)),
+                       true);
+}
+
 json_t *copilot_take_own_settings(Session *session, Error *error) {
     const Settings *settings = session->launch->options.settings;
     const SettingsFile *older = copilot_users_file(settings, "config.json");
@@ -98,6 +109,7 @@ json_t *copilot_take_own_settings(Session *session, Error *error) {
         return NULL;
     json_t *given = is_in_force ? key_paths_copy(start->file->tree, keys) : json_object();
     add_users_skills(settings, given);
+    show_users_logs(settings, given);
     json_put(given, "disableAllHooks", json_true());
     json_put(given, "ide", json_pack("{sb}", "autoConnect", false));
     return given;

@@ -121,7 +121,9 @@ static bool leaves_first_agent_open(const Settings *settings, const json_t *rule
 
 static bool are_all_known(const Session *session, const json_t *rules, Error *error) {
     EACH (file, session->launch->options.settings->files)
-        if (file->problem)
+        if (str_ends(file->name, "/opencode/config"))
+            return FAIL(error, "opencode.oldest_form", "file", file->name);
+        else if (file->problem)
             return FAIL(error, "opencode.unparsed", "problem", file->problem);
     for (const Alias *alias = &session->alias; alias; alias = alias->earlier)
         EACH (name, alias->left_out)
