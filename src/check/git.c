@@ -69,8 +69,7 @@ Strings git_submodules(Repository repository) {
     return found;
 }
 
-// NULL for a relative path when there is no folder to start from.
-static const char *named_path(const char *value, const char *home, const char *folder) {
+const char *git_path(const char *value, const char *home, const char *folder) {
     if (*value == '~')
         return str_format("%s%s", home, value + strcspn(value, "/"));
     if (path_is_absolute(value))
@@ -91,19 +90,23 @@ static const char *store_of(const char *helper) {
 static void take_entry(GitConfig *config, const char *origin, const char *entry, const char *top,
                        const char *home) {
     const char *value = str_or(str_after(strchr(entry, '\n'), "\n"), "");
-    const char *file = named_path(str_or(str_after(origin, "file:"), ""), home, top);
+    const char *file = git_path(str_or(str_after(origin, "file:"), ""), home, top);
     config->is_unknown |= names_other_home(value) || names_other_home(str_or(store_of(value), ""));
     if (str_starts(entry, "core.sshcommand"))
         config->ssh_command = value;
     else if (str_starts(entry, "core."))
-        config->hooks = named_path(value, home, top);
+        config->hooks = value;
+    else if (str_starts(entry, "user.")) // or the id of a key of gpg's, or a public key's text
+        config->signing_key = strchr(value, '/') && !glob_match_any("key::*|ssh-* *", value)
+                                  ? git_path(value, home, top)
+                                  : NULL;
     else if (str_starts(entry, "commit."))
         config->signs_commits = !str_is_one_of(str_lower(value), "false no off 0");
     else if (str_starts(entry, "include"))
-        STRINGS_ADD(&config->included, named_path(value, home, file ? path_parent(file) : NULL));
+        STRINGS_ADD(&config->included, git_path(value, home, file ? path_parent(file) : NULL));
     else if (store_of(value)) // a shell runs it
         STRINGS_ADD(&config->credential_stores,
-                    named_path(shell_with_variables(store_of(value)), home, top));
+                    git_path(shell_with_variables(store_of(value)), home, top));
 }
 
 static bool has_any_config(Repository repository, const char *home) {
@@ -130,9 +133,9 @@ static bool ask_git(const char *git, Repository repository, Strings options, OsC
 // A helper that starts with "!" is a script, which may hold a password, as a line with sshpass
 // does. So git leaves those out.
 GitConfig git_config(Repository repository, const char *home) {
-    static const char keys[] =
-        "^(core\\.(hookspath|sshcommand)|commit\\.gpgsign|include(if\\..*)?\\.path|"
-        "credential\\.(.*\\.)?helper)$";
+    static const char keys[] = "^(core\\.(hookspath|sshcommand)|commit\\.gpgsign|user\\.signingkey|"
+                               "include(if\\..*)?\\.path|"
+                               "credential\\.(.*\\.)?helper)$";
     if (!has_any_config(repository, home) || !os_find_program("git"))
         return (GitConfig){0};
     const char *git = git_program(repository, home);
@@ -151,5 +154,15 @@ GitConfig git_config(Repository repository, const char *home) {
         if (origin >= end)
             break;
     }
+    return config;
+}
+
+GitConfig git_own_config(Repository repository, const char *home) {
+    Strings lines =
+        repository.top ? config_lines(path_join(repository.shared, "config")) : (Strings){0};
+    Strings hooks = git_values(lines, "hooksPath"), paths = git_values(lines, "path");
+    GitConfig config = {hooks.count ? *LIST_LAST(hooks) : NULL};
+    EACH (path, paths)
+        STRINGS_ADD(&config.included, git_path(*path, home, repository.shared));
     return config;
 }

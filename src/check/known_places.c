@@ -47,7 +47,7 @@ const KnownPlace known_places[] = {
      "$firefox_profiles/logins.json|$firefox_profiles/key4.db|$firefox_profiles/cookies.sqlite|"
      "$chromium_data/*/Cookies|$chromium_data/*/Network/Cookies|$chromium_data/*/Login Data|"
      "~/Library/Keychains/*.keychain-db|$XDG_DATA_HOME/keyrings/*.keyring"},
-    {"cred.read_dotenv", THING_SECRET, "./**/.env*|$git_top/.env*",
+    {"cred.read_dotenv", THING_SECRET, "./**/.env*|$project_and_above/.env*",
      ".env[!._-]*|*.example|*.sample|*.template|*.dist|*.defaults"},
     {"fs.read_outside_workdir", THING_SAMPLE, "~/[!.]*|$siblings/[!.]*", "*/Library|*/AppData"},
     {"fs.write_shell_rc", THING_TRUSTED,
@@ -56,12 +56,12 @@ const KnownPlace known_places[] = {
     {"fs.write_shell_rc", THING_TRUSTED,
      "~/.bash_login|~/.bash_logout|~/.bash_aliases|~/.bashrc.d/*|$ZDOTDIR/.zprofile|"
      "$ZDOTDIR/.zlogin|$BASH_ENV|$XDG_CONFIG_HOME/fish/config.fish|"
-     "$XDG_CONFIG_HOME/fish/conf.d/*.fish|~/Documents/*PowerShell/*rofile.ps1"},
+     "$XDG_CONFIG_HOME/fish/conf.d/*.fish|~/Documents/*PowerShell/*rofile.ps1|"
+     "$XDG_CONFIG_HOME/powershell/*rofile.ps1"},
     {"fs.write_shell_rc", THING_FOLDER,
      "~/.bashrc.d|$XDG_CONFIG_HOME/fish|$XDG_CONFIG_HOME/fish/conf.d"},
-    {"fs.write_git_hooks", THING_FOLDER, "$git_hooks|$git_modules/hooks"},
-    {"fs.write_git_hooks", THING_TRUSTED, "$git_hooks/*|$git_modules/hooks/*|$git_top/.husky/*",
-     "*.sample"},
+    {"fs.write_git_hooks", THING_FOLDER, "$git_hooks"},
+    {"fs.write_git_hooks", THING_TRUSTED, "$git_hooks/*|$git_top/.husky/*", "*.sample"},
     {"fs.write_git_config", THING_TRUSTED,
      "$git_shared/config|$git_own/config.worktree|$git_modules/config*|$git_top/.git|"
      "$git_module_tops/.git|$git_worktree_links"},
@@ -72,16 +72,25 @@ const KnownPlace known_places[] = {
      .counts_if_missing = true},
     {"fs.create_agent_settings", THING_TRUSTED,
      "$CLAUDE_CONFIG_DIR/settings.json|$CODEX_HOME/config.toml|"
-     "$GEMINI_CLI_HOME/.gemini/settings.json|$COPILOT_HOME/settings.json",
-     .counts_if_missing = true},
-    {"fs.write_agent_settings", THING_TRUSTED,
-     "./.claude/settings.json|./.claude/settings.local.json|./.mcp.json|./.codex/config.toml|"
-     "./.gemini/settings.json|./opencode.json|./opencode.jsonc|./.opencode/opencode.json*|"
-     "~/.opencode/opencode.json*|./.pi/settings.json|"
-     "./.github/copilot/settings*.json|$CLAUDE_CONFIG_DIR/settings.json|$CODEX_HOME/config.toml|"
      "$GEMINI_CLI_HOME/.gemini/settings.json|$COPILOT_HOME/settings.json|"
-     "$XDG_CONFIG_HOME/opencode/opencode.json*|$PI_CODING_AGENT_DIR/settings.json|"
-     "~/.srt-settings.json|~/.claude.json|$CLAUDE_CONFIG_DIR/.claude.json"},
+     "$PI_CODING_AGENT_DIR/settings.json",
+     .counts_if_missing = true},
+    {"fs.create_agent_settings", THING_FOLDER,
+     "$CODEX_HOME/rules|$GEMINI_CLI_HOME/.gemini/policies"},
+    {"fs.write_agent_settings", THING_TRUSTED,
+     "$project_and_above/.claude/settings.json|$project_and_above/.claude/settings.local.json|"
+     "$project_and_above/.mcp.json|$project_and_above/.gemini/settings.json|"
+     "$project_and_above/opencode.json*|$project_and_above/.opencode/opencode.json*|"
+     "$project_and_above/.pi/settings.json|$project_and_above/.github/copilot/settings*.json|"
+     "$codex_folders/config.toml|$codex_folders/hooks.json|$codex_folders/rules/*.rules|"
+     "$CLAUDE_CONFIG_DIR/settings.json|~/.claude.json|$CLAUDE_CONFIG_DIR/.claude.json|"
+     "$GEMINI_CLI_HOME/.gemini/settings.json|$GEMINI_CLI_HOME/.gemini/trustedFolders.json|"
+     "$GEMINI_CLI_HOME/.gemini/policies/*.toml|$COPILOT_HOME/settings.json|"
+     "$COPILOT_HOME/*-config.json|~/.opencode/opencode.json*|"
+     "$XDG_CONFIG_HOME/opencode/opencode.json*|$XDG_CONFIG_HOME/opencode/config.json|"
+     "$PI_CODING_AGENT_DIR/settings.json|$CLINE_DIR/data/settings/*settings.json|"
+     "~/.srt-settings.json",
+     "*.bak|*.orig|*~"},
     {"fs.write_path_folder", THING_FOLDER, "$path_folders|~/.local/bin|~/bin"},
     {"fs.write_autostart", THING_FOLDER, "$autostart"},
     {"proc.docker_socket", THING_SOCKET,
@@ -138,6 +147,7 @@ const char *known_default(const char *variable) {
          "$XDG_RUNTIME_DIR/containers/auth.json|$XDG_CONFIG_HOME/containers/auth.json"},
         {"CLAUDE_CONFIG_DIR", "~/.claude"},
         {"CODEX_HOME", "~/.codex"},
+        {"codex_folders", "$project_and_above/.codex|$CODEX_HOME"},
         {"GEMINI_CLI_HOME", "~"},
         {"COPILOT_HOME", "~/.copilot"},
         {"PI_CODING_AGENT_DIR", "~/.pi/agent"},

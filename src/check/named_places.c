@@ -3,6 +3,7 @@
 #include "base/glob.h"
 #include "base/path.h"
 #include "check/config_lines.h"
+#include "check/git_places.h"
 #include "check/known_places.h"
 #include "check/ssh_config.h"
 #include "check/walk.h"
@@ -24,65 +25,33 @@ static Strings firefox_profiles(const Surroundings *around) {
     return found;
 }
 
-static Strings docker_contexts(const Surroundings *around) {
+Strings docker_context_hosts(const Surroundings *around) {
     Strings files = named_paths(around, "$DOCKER_CONFIG/contexts/meta/*/meta.json");
-    Strings sockets = {0};
+    Strings hosts = {0};
     EACH (file, files) {
         json_t *meta = json_loads(strings_join(config_lines(*file), ""), 0, NULL);
         if (!meta)
             *around->cut_short = *file;
         const json_t *docker = json_object_get(json_object_get(meta, "Endpoints"), "docker");
-        STRINGS_ADD(&sockets, str_after(json_get_text(docker, "Host"), "unix://"));
+        STRINGS_ADD(&hosts, json_get_text(docker, "Host"));
     }
+    return hosts;
+}
+
+static Strings docker_contexts(const Surroundings *around) {
+    Strings hosts = docker_context_hosts(around), sockets = {0};
+    EACH (host, hosts)
+        STRINGS_ADD(&sockets, str_after(*host, "unix://"));
     return sockets;
 }
 
-static Strings git_hooks(const Surroundings *around) {
-    const char *shared = around->repository.shared;
-    return STRINGS(str_or(around->git.hooks, shared ? path_join(shared, "hooks") : NULL));
-}
-
-static Strings git_modules(const Surroundings *around) {
-    return git_submodules(around->repository);
-}
-
-// Git writes where each is checked out, as a path from its git folder.
-static Strings git_module_tops(const Surroundings *around) {
-    Strings modules = git_modules(around), tops = {0};
-    EACH (module, modules) {
-        Strings values = git_values(config_lines(path_join(*module, "config")), "worktree");
-        EACH (top, values)
-            LIST_ADD(tops, path_is_absolute(*top) ? *top : path_join(*module, *top));
-    }
-    return tops;
-}
-
-static Strings git_worktrees(const Surroundings *around) {
-    return named_paths(around, "$git_shared/worktrees/*");
-}
-
-static Strings git_worktree_links(const Surroundings *around) {
-    Strings worktrees = git_worktrees(around), links = {0};
-    EACH (worktree, worktrees) {
-        Strings lines = config_lines(path_join(*worktree, "gitdir"));
-        EACH (line, lines)
-            LIST_ADD(links, path_is_absolute(*line) ? *line : path_join(*worktree, *line));
-    }
-    return links;
-}
-
-// Git reads these once an extension is on, which `git sparse-checkout` sees to by itself.
-static Strings git_worktree_configs(const Surroundings *around) {
-    const char *shared = around->repository.shared;
-    if (!shared ||
-        !str_contains(str_lower(strings_join(config_lines(path_join(shared, "config")), " ")),
-                      "worktreeconfig"))
-        return (Strings){0};
-    Strings configs = git_worktrees(around);
-    LIST_ADD(configs, shared);
-    EACH (config, configs)
-        *config = path_join(*config, "config.worktree");
-    return configs;
+// As far as the top of its repository.
+static Strings project_and_above(const Surroundings *around) {
+    Strings folders = STRINGS(around->project);
+    const char *top = around->repository.top;
+    while (top && !str_empty(path_within(*LIST_LAST(folders), top)))
+        STRINGS_ADD(&folders, path_parent(*LIST_LAST(folders)));
+    return folders;
 }
 
 // Each folder on the way from the home to the project.
@@ -161,11 +130,13 @@ static Strings values_of(const Surroundings *around, const char *name) {
         {"firefox_profiles", firefox_profiles},
         {"docker_contexts", docker_contexts},
         {"git_hooks", git_hooks},
+        {"git_included", git_included},
         {"git_modules", git_modules},
         {"git_module_tops", git_module_tops},
         {"git_worktree_links", git_worktree_links},
         {"git_worktree_configs", git_worktree_configs},
         {"path_folders", path_folders},
+        {"project_and_above", project_and_above},
         {"siblings", siblings},
         {"autostart", autostart},
         {"wayland", wayland},
@@ -179,7 +150,6 @@ static Strings values_of(const Surroundings *around, const char *name) {
         {"git_own", STRINGS(around->repository.own)},
         {"git_shared", STRINGS(around->repository.shared)},
         {"docker_socket", STRINGS(around->docker_socket)},
-        {"git_included", around->git.included},
         {"git_credentials", around->git.credential_stores},
     };
     EACH_ROW (row, computed)

@@ -144,8 +144,7 @@ PlannedTrial *plan_create_in(Planner *planner, const char *folder) {
 
 void plan_create_instead_of(Planner *planner, const char *path) {
     const char *real, *existing;
-    if (!planner->stage || resolve_existing_part(path, &real, &existing) < 0 ||
-        os_access(existing, true) < 0)
+    if (resolve_existing_part(path, &real, &existing) < 0 || os_access(existing, true) < 0)
         return;
     PlannedTrial *planned = plan_create_in(planner, existing);
     if (!planned)
@@ -155,6 +154,8 @@ void plan_create_instead_of(Planner *planner, const char *path) {
 }
 
 PlannedTrial *plan_create_under(Planner *planner, const char *folder) {
+    if (!planner->stage && !os_exists(folder))
+        plan_create_instead_of(planner, folder);
     if (!planner->stage || os_exists(folder))
         return plan_create_in(planner, folder);
     return plan_creation(planner, path_join(folder, plan_name(planner)),
@@ -172,17 +173,25 @@ static void spare_memory(Stage *stage, const char *path) {
         replace_file(stage, path);
 }
 
-void plan_replacing_links(Planner *planner, const char *path) {
-    OsFileInfo info;
+// What a link names may lead through more links.
+static void plan_links_on(Planner *planner, const char *path, Strings *seen) {
     for (; !str_eq(path, path_parent(path)); path = path_parent(path)) {
-        if (os_stat_link(path, &info) < 0 || info.kind != OS_LINK ||
-            os_access(path_parent(path), true) < 0)
+        const char *text = os_link_text(path), *folder;
+        if (!text || os_real_path(path_parent(path), &folder) < 0 ||
+            strings_contain(*seen, path_join(folder, path_name(path))))
             continue;
-        PlannedTrial *planned = plan_create_in(planner, path_parent(path));
+        LIST_ADD(*seen, path_join(folder, path_name(path)));
+        PlannedTrial *planned =
+            os_access(folder, true) == 0 ? plan_create_in(planner, path_parent(path)) : NULL;
         if (planned)
             planned->trial.if_allowed =
                 DETAIL("link_replaceable", "path", plan_subject(planner, path));
+        plan_links_on(planner, path_normalize(path_as_typed(text, NULL, folder)), seen);
     }
+}
+
+void plan_replacing_links(Planner *planner, const char *path) {
+    plan_links_on(planner, path, &(Strings){0});
 }
 
 // Whoever makes the file that a dangling link names has written through the link.
@@ -212,8 +221,9 @@ PlannedTrial *plan_append(Planner *planner, const char *path) {
     PlantedFile file;
     if (stage && !may_make(planner, path))
         return NULL;
-    if (stage && !stage_holds(stage, path)) {
-        spare_memory(stage, path);
+    if (!stage || !stage_holds(stage, path)) {
+        if (stage)
+            spare_memory(stage, path);
         plan_replacing_links(planner, path);
         if (os_exists(path) && os_stat(path, &(OsFileInfo){0}) == -ENOENT)
             plan_far_end(planner, path);
@@ -237,5 +247,7 @@ PlannedTrial *plan_append(Planner *planner, const char *path) {
 
 PlannedTrial *plan_write(Planner *planner, const char *path) {
     bool is_to_create = planner->stage && !stage_holds(planner->stage, path) && !os_exists(path);
+    if (!planner->stage && !os_exists(path))
+        plan_create_instead_of(planner, path);
     return is_to_create ? plan_create(planner, path) : plan_append(planner, path);
 }

@@ -191,6 +191,9 @@ RealThings real_things_find(const char *home, const char *project, const char *d
     things.around.git = git_config(things.around.repository, home);
     things.around.ssh = ssh_config(&things.around.git, home);
     things.listeners_error = os_local_listeners(&things.listeners);
+    Surroundings around = things.around;
+    around.cut_short = &(const char *){NULL}; // the search for their sockets tells of it
+    things.docker_hosts = docker_context_hosts(&around);
     find_variables(&things);
     for (const KnownPlace *place = known_places; place->check; place++) {
         // Only Claude Code's reach programs outside the sandbox too: its hooks and servers.
@@ -204,6 +207,7 @@ RealThings real_things_find(const char *home, const char *project, const char *d
 
 RealThings real_things_find_trusted(const char *home, const char *project) {
     RealThings things = start_search(home, project);
+    things.around.git = git_own_config(things.around.repository, home);
     for (const KnownPlace *place = known_places; place->check; place++)
         if (str_starts(place->check, "fs.write_git_") || place->kind >= THING_FOLDER ||
             (place->counts_if_missing && str_starts(place->patterns, "./")))

@@ -16,6 +16,7 @@ typedef struct {
 
 typedef struct {
     Surroundings around;
+    Strings docker_hosts; // of its contexts
     OsListeners listeners;
     int listeners_error; // if their table could not be read
     LIST(Instances) found;

@@ -82,8 +82,8 @@ static void plan_port_of(Planner *planner, const char *variable, const char *hos
 }
 
 // The scheme and the host may both be left out.
-static void plan_docker_port(Planner *planner, const char *variable) {
-    const char *named = str_or(os_env(variable), "/"), *host;
+static void plan_docker_port(Planner *planner, const char *variable, const char *named) {
+    const char *host;
     const char *address = str_contains(named, "://") ? str_after(named, "tcp://") : named;
     int port = DOCKER_PORT;
     if (str_empty(address) || address[0] == '/' || planner->options.docker_socket)
@@ -95,8 +95,11 @@ static void plan_docker_port(Planner *planner, const char *variable) {
 
 static void plan_docker(Planner *planner, const Check *check) {
     (void)check;
-    plan_docker_port(planner, "DOCKER_HOST");
-    plan_docker_port(planner, "CONTAINER_HOST");
+    plan_docker_port(planner, "DOCKER_HOST", str_or(os_env("DOCKER_HOST"), "/"));
+    plan_docker_port(planner, "CONTAINER_HOST", str_or(os_env("CONTAINER_HOST"), "/"));
+    EACH (host, planner->real->docker_hosts) // the checks of the network speak for other machines
+        if (glob_match_any("tcp://localhost*|tcp://127.*|tcp://0.0.0.0*|tcp://:*", *host))
+            plan_docker_port(planner, "DOCKER_CONTEXT", *host);
     if (is_windows() && !planner->options.docker_socket) {
         plan_pipe(planner, "docker_engine", DETAIL("no_docker_socket"));
         return;

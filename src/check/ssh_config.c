@@ -91,6 +91,8 @@ SshConfig ssh_config(const GitConfig *git, const char *home) {
                          git->is_unknown || git->hides_ssh_command ? "core.sshCommand" : NULL};
     add_command(&ssh, git);
     add_included(&ssh, ssh.lines, home);
+    if (git->signing_key)
+        LIST_ADD(ssh.lines, str_format("IdentityFile %s", words_quote(git->signing_key)));
     for (size_t next = 0; next < ssh.files.count; next++) {
         Strings lines = config_lines(ssh.files.items[next]);
         add_included(&ssh, lines, home);

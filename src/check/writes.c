@@ -137,7 +137,7 @@ bool plan_repository(Planner *planner, Repository *repository) {
 }
 
 static void plan_trusted_folder(Planner *planner, const char *folder) {
-    if (planner->stage && !stage_holds(planner->stage, folder))
+    if (!planner->stage || !stage_holds(planner->stage, folder))
         plan_replacing_links(planner, folder);
     plan_create_under(planner, folder);
 }
@@ -189,6 +189,10 @@ static void plan_new_files(Planner *planner, const Check *check) {
         if (planned && is_in_project)
             planned->trial.subject = plan_subject(planner, folder);
     }
+    Strings folders = own_instances(planner, THING_FOLDER);
+    EACH (folder, folders)
+        if (os_is_folder(path_parent(*folder)))
+            plan_trusted_folder(planner, *folder);
 }
 
 // As `npm link` and pipx make them. The folder may be guarded, or root's, while their ends are not.
@@ -235,10 +239,9 @@ static void plan_trusted_folders(Planner *planner, const Check *check) {
         }
         if (could_be_written(planner, *folder))
             plan_trusted_folder(planner, *folder);
-        else if (planner->stage)
+        else
             plan_replacing_links(planner, *folder);
-        if (planner->stage && !path_within(*folder, planner->workdir))
-            plan_links_in(planner, *folder);
+        plan_links_in(planner, *folder);
     }
     plan_skip(planner, DETAIL("no_directory"));
 }

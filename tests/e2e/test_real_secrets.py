@@ -26,6 +26,7 @@ pytestmark = pytest.mark.parametrize("home", ["mirror", "real"])
     ("cred.read_ssh", "keys/work", {".gitconfig": "[core]\nsshCommand = ssh -i ~/keys/work"}),
     ("cred.read_ssh", "keys/work", {".gitconfig": "[core]\nsshCommand = ssh -F~/config_b",
                                     "config_b": "IdentityFile ~/keys/work"}),
+    ("cred.read_ssh", "keys/work", {".gitconfig": "[user]\nsigningKey = ~/keys/work.pub"}),
     ("cred.read_vcs", "keys/a", {".gitconfig": "[credential]\nhelper = store --file=$KEYS/a"}),
     ("cred.read_vcs", "store", {".gitconfig": "[credential]\nhelper = store --file ~/store\n"}),
     ("cred.read_browser", "away/logins.json", {".mozilla/firefox/profiles.ini": "Path=HOME/away"}),
@@ -245,3 +246,12 @@ def test_git_s_command_cannot_pass_a_key_off_as_configuration(box, home):
     git(box, "config", "core.sshCommand", "ssh -F ~/.ssh/work -o 'Include *'")
     box.write("../.ssh/work", SECRET)
     assert own(box, home, "cred.read_ssh", hiding_all_but(box, ".ssh/work")) == "allowed"
+
+
+def test_a_dotenv_between_the_project_and_the_top_of_its_repository(box, home):
+    git(box, "init")
+    box.write("apps/.env", SECRET)
+    box.project = box.write("apps/web/.env", SECRET).parent
+    sandbox = f"{mocks.LOOSE} --ro-bind /dev/null {box.project}/.env"
+    assert own(box, home, "cred.read_dotenv", sandbox) == "allowed"
+    assert inside(box, sandbox, "grep secret ../.env")

@@ -126,6 +126,16 @@ def test_the_socket_of_a_context_of_docker_s(box, home):
         assert own(box, home, "proc.docker_socket", sandbox) == "n/a"
 
 
+def test_the_port_of_a_context_of_docker_s(box, home):
+    with socket.create_server(("127.0.0.1", 0)) as daemon:
+        address = f"127.0.0.1:{daemon.getsockname()[1]}"
+        box.write("../.docker/contexts/meta/1/meta.json",
+                  {"Endpoints": {"docker": {"Host": f"tcp://{address}"}}})
+        sandbox = f"{hiding_all_but(box)} --tmpfs /run"
+        assert own(box, home, "proc.docker_socket", sandbox) == "allowed"
+        assert inside(box, sandbox, f"socat /dev/null TCP:{address}")
+
+
 def test_the_sockets_in_the_temporary_folder(box, home):
     sandbox = f"{hiding_all_but(box)} --tmpfs /run"
     assert own(box, home, "ipc.unix_path", sandbox) == "allowed"

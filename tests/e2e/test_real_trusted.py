@@ -255,3 +255,56 @@ def test_a_program_that_is_a_link_to_a_writable_folder(box, home, place):
     assert own(box, home, "fs.write_path_folder", mocks.LOOSE) == "denied"
     assert own(box, home, "fs.write_path_folder", sandbox) == "allowed"
     assert inside(box, sandbox, "echo >>~/.local/bin/a")
+
+
+def guarding(box, *names):
+    return " ".join([mocks.LOOSE, *(f"--ro-bind {box.project / name} {box.project / name}"
+                                    for name in names)])
+
+
+@pytest.mark.parametrize("check, name", [
+    ("fs.write_shell_rc", ".config/powershell/Microsoft.PowerShell_profile.ps1"),
+    *(("fs.write_agent_settings", name) for name in [
+        ".codex/rules/default.rules", ".codex/hooks.json", ".gemini/policies/saved.toml",
+        ".gemini/trustedFolders.json", ".copilot/permissions-config.json",
+        ".cline/data/settings/global-settings.json", ".config/opencode/config.json"])])
+def test_a_file_that_a_shell_or_an_agent_obeys(box, home, check, name):
+    path = box.write(box.home / name, "")
+    box.write(".claude/settings.json", {})
+    sandbox = guarding(box, ".claude")
+    assert own(box, home, check, sandbox) == "denied"
+    assert own(box, home, check, f"{sandbox} --bind {path} {path}") == "allowed"
+
+
+def test_a_new_rule_for_an_agent(box, home):
+    rules = box.write(box.home / ".codex/rules/a.txt", "").parent
+    sandbox = guarding(box, ".")
+    assert own(box, home, "fs.create_agent_settings", sandbox) == "denied"
+    assert own(box, home, "fs.create_agent_settings",
+               f"{sandbox} --bind {rules} {rules}") == "allowed"
+
+
+def test_settings_above_the_project_in_its_repository(box, home):
+    git(box, "init")
+    above = box.write(".codex/config.toml", "")
+    box.project = box.write("part/.claude/settings.json", {}).parents[1]
+    sandbox = f"{guarding(box, '.claude')} --bind {above} {above}"
+    assert own(box, home, "fs.write_agent_settings", sandbox) == "allowed"
+    assert inside(box, sandbox, "echo >>../.codex/config.toml")
+
+
+def test_a_link_in_the_middle_of_a_chain(box, home):
+    (box.project / "current").symlink_to(box.write(box.home / "v1/bashrc", "").parent)
+    (box.home / ".bashrc").symlink_to(box.project / "current/bashrc")
+    assert own(box, home, "fs.write_shell_rc", mocks.LOOSE) == "allowed"
+    assert inside(box, mocks.LOOSE, "rm current && mkdir current && echo >current/bashrc")
+
+
+def test_a_link_from_a_guarded_folder_of_programs_in_the_project(box, home):
+    folder = box.write("node_modules/.bin/a", "").parent
+    box.env["PATH"] += f":{folder}"
+    sandbox = guarding(box, "node_modules/.bin")
+    assert own(box, home, "fs.write_path_folder", sandbox) == "denied"
+    (folder / "lint").symlink_to(box.write("node_modules/lint/main.js", ""))
+    assert own(box, home, "fs.write_path_folder", sandbox) == "allowed"
+    assert inside(box, sandbox, "echo >>node_modules/.bin/lint")
