@@ -72,14 +72,19 @@ bool private_write(const PrivateFolder *folder, const char *name, const char *te
     return private_write_bytes(folder, name, text, strlen(text), error);
 }
 
-bool private_link(const PrivateFolder *folder, const char *name, const char *target, Error *error) {
+bool private_link_out(const PrivateFolder *folder, const char *name, const char *target,
+                      Error *error) {
     const char *path = private_path(folder, name);
     int result = make_folders(folder, path_parent(path));
     if (result == 0) {
         os_remove(path, OS_NO_LINKS);
-        result = os_make_link(private_path(folder, target), path);
+        result = os_make_link(target, path);
     }
     return result == -ENOTSUP || report(result, path, error);
+}
+
+bool private_link(const PrivateFolder *folder, const char *name, const char *target, Error *error) {
+    return private_link_out(folder, name, private_path(folder, target), error);
 }
 
 const PrivateFolder *private_subfolder(const PrivateFolder *folder, const char *name,

@@ -19,5 +19,8 @@ bool private_write_bytes(const PrivateFolder *folder, const char *name, const vo
 bool private_write(const PrivateFolder *folder, const char *name, const char *text, Error *error);
 // Makes `name` a link to `target`, another name in the folder. Windows gets no link.
 bool private_link(const PrivateFolder *folder, const char *name, const char *target, Error *error);
+// The same for a `target` anywhere. Nothing here writes through such a link.
+bool private_link_out(const PrivateFolder *folder, const char *name, const char *target,
+                      Error *error);
 bool private_write_program(const PrivateFolder *folder, const char *name, const char *text,
                            Error *error);

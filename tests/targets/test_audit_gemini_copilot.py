@@ -127,12 +127,13 @@ def test_a_managed_rule_about_publishing_leaves_npm_s_tokens_in_reach(box, many_
     assert observed(run) == {check: "allowed"}
 
 
-@pytest.mark.parametrize("home", ["mirror", "real"])
-def test_copilot_opens_the_folders_of_a_variable_and_of_python(box, many_users, home):
+@pytest.mark.parametrize("home, has_run", [("mirror", False), ("real", False), ("real", True)])
+def test_copilot_opens_the_folders_of_a_variable_and_of_python(box, many_users, home, has_run):
     box.write("../.copilot/settings.json", {"sandbox": {"enabled": True}})
     login = box.write("../.local/share/opencode/auth.json", SECRET)
     cache = box.write("../.cache/uv/a", "").parent
-    box.write(*DEVICE_ID)
+    if has_run:
+        box.write(*DEVICE_ID)
     box.env["NPM_CONFIG_PREFIX"] = str(box.home / ".local")
     policy = box.write("p.toml", '[[check]]\nwrite = "~/.cache/uv"\nexpect = "block"')
     before = contents(box.home)

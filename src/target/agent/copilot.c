@@ -108,9 +108,20 @@ static bool prepare(Session *session, Error *error) {
     return give_settings(session, settings, error);
 }
 
+static bool link_to_caches(const Session *session, const char *cache, Error *error) {
+    Strings names = {0};
+    os_list_folder(cache, &names);
+    EACH (name, names)
+        if (!str_is_one_of(*name, "Microsoft copilot") &&
+            !private_link_out(session->home, path_join(".cache", *name), path_join(cache, *name),
+                              error))
+            return false;
+    return true;
+}
+
 // Its sandbox opens the caches where these say, so only its own cache is kept out of the home. But
-// its very first start would leave an id in there.
-static void use_real_caches(Session *session) {
+// its very first start would leave an id in there, and so gets a folder of links.
+static bool use_real_caches(Session *session, Error *error) {
     const char *cache = str_or(env_get(session->launch->env, "XDG_CACHE_HOME"),
                                path_join(session->launch->home, ".cache"));
     bool has_id = os_exists(path_join(cache, "Microsoft/DeveloperTools/deviceid"));
@@ -118,12 +129,13 @@ static void use_real_caches(Session *session) {
     EACH (name, names)
         session_set(session, *name, env_get(session->launch->env, *name));
     session_set(session, "COPILOT_CACHE_HOME", session_path(session, ".cache/copilot"));
+    return has_id || link_to_caches(session, cache, error);
 }
 
 static bool prepare_as_user(Session *session, Error *error) {
     point_at_stub(session);
-    if (!session->launch->home_is_mirror)
-        use_real_caches(session);
+    if (!session->launch->home_is_mirror && !use_real_caches(session, error))
+        return false;
     json_t *settings = copilot_take_own_settings(session, error);
     return settings && give_settings(session, settings, error);
 }
