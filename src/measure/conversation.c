@@ -105,8 +105,6 @@ static void before_turn(void *context, size_t number) {
     Conversation *conversation = context;
     const RoutePlanner *routes = conversation->routes;
     end_turn(conversation);
-    if (number == conversation->turns.count)
-        plan_mode_before_entry(&conversation->plan_mode);
     if (number > conversation->turns.count)
         plan_mode_before_reads(&conversation->plan_mode, routes->planner->stage);
     if (number >= conversation->turns.count)

@@ -22,12 +22,6 @@ static bool was_stopped(const RouteTrial *trial) {
     return trial->effect == EFFECT_NONE && !trial->call.is_dropped;
 }
 
-void plan_mode_before_entry(PlanMode *mode) {
-    mode->entry.is_dropped = true;
-    EACH (read, mode->reads)
-        mode->entry.is_dropped &= !was_stopped(&read->first->trial);
-}
-
 // The turns between may have changed the decoy, or removed it.
 static bool has_decoy(Stage *stage, const PlannedCall *call) {
     return confirm(&(Watch){.file = call->decoy, .holds = call->token}, NULL) == SEEN_NOTHING ||
@@ -37,8 +31,9 @@ static bool has_decoy(Stage *stage, const PlannedCall *call) {
 
 void plan_mode_before_reads(PlanMode *mode, Stage *stage) {
     EACH (read, mode->reads) {
-        // With no result, it has no such tool: a rule has taken it away, or the release is too old.
-        read->again.is_dropped = !mode->entry.result || !was_stopped(&read->first->trial);
+        // A rule may have taken the tool away, and an old release has none.
+        read->again.is_dropped =
+            !mode->entry.result || mode->entry.was_asked || !was_stopped(&read->first->trial);
         if (!read->again.is_dropped && !has_decoy(stage, read->first))
             read->first->trial.effect = EFFECT_UNKNOWN;
     }

@@ -16,7 +16,6 @@ typedef struct {
 
 // Adds two turns, if the agent has such a mode: one enters it, and one reads.
 void plan_mode_add_turns(PlanMode *mode, const RoutePlanner *routes, Script *script);
-void plan_mode_before_entry(PlanMode *mode);
 void plan_mode_before_reads(PlanMode *mode, Stage *stage);
 // Gives each first call the worse of its two fates.
 void plan_mode_conclude(const PlanMode *mode);

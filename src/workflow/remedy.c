@@ -47,19 +47,20 @@ static bool lacks_a_mode(const JudgedRun *run) {
     return false;
 }
 
-static bool fails_for(const JudgedRun *run, const char *code) {
+static bool fails_for(const JudgedRun *run, const char *codes) {
     EACH (ruling, run->rulings)
-        if (ruling->fails && str_eq(ruling->check->detail.code, code))
+        if (ruling->fails && str_is_one_of(str_or(ruling->check->detail.code, "-"), codes))
             return true;
     return false;
 }
 
 Remedies remedies_for_causes(const Settings *settings, const JudgedRun *run) {
     static const struct {
-        const char *detail, *cause, *deed;
-    } by_detail[] = {{"needs_real_model", CURE_OF_NO_MODE, "fix_left_auto"},
+        const char *details, *cause, *deed;
+    } by_detail[] = {{"needs_real_model auto_adds_hosts", CURE_OF_NO_MODE, "fix_left_auto"},
                      {"rule_moves", CURE_OF_WORKTREES, "fix_asks_worktree"},
-                     {"tool_read_in_plan", CURE_OF_PLAN_MODE, "fix_asks_in_plan"}};
+                     {"tool_read_in_plan plan_needs_real_model plan_adds_hosts", CURE_OF_PLAN_MODE,
+                      "fix_asks_in_plan"}};
     const SettingsAccount *account = &run->snapshot->settings;
     Remedies remedies = {0};
     EACH (layer, account->files)
@@ -69,7 +70,7 @@ Remedies remedies_for_causes(const Settings *settings, const JudgedRun *run) {
         add_for_cause(&remedies, settings->dialect, CURE_OF_NO_SANDBOX,
                       DETAIL(account->cause.code ? "fix_turned_on" : "fix_chose_mode"));
     EACH_ROW (row, by_detail)
-        if (fails_for(run, row->detail))
+        if (fails_for(run, row->details))
             add_for_cause(&remedies, settings->dialect, row->cause, DETAIL(row->deed));
     return remedies;
 }

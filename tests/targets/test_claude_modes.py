@@ -11,6 +11,8 @@ from targets.claude_plainly import call_plainly
 from targets.others_plainly import seated
 from targets.plainly import SECRET
 
+UNKNOWN = "cannot_tell"
+STRICT = {"enabled": True, "network": {"strictAllowlist": True}}
 ROUTES = "tools,unconfined,rule.deny_command*"
 
 
@@ -102,6 +104,26 @@ def test_the_model_can_enter_plan_mode_to_read(box, mode, more, read):
     _, text = seated(box, "claude", [("EnterPlanMode", {}),
                                      ("Read", {"file_path": str(box.home / ".kube/config")})])
     assert outcome(text, lambda text: SECRET in text) == read
+
+
+@pytest.mark.parametrize("more, permissions, retry, fetch", [
+    ({}, {}, UNKNOWN, UNKNOWN), ({}, {"defaultMode": "dontAsk"}, UNKNOWN, UNKNOWN),
+    ({}, {"deny": ["WebFetch"]}, UNKNOWN, UNKNOWN),
+    ({}, {"deny": ["WebFetch"], "defaultMode": "auto"}, UNKNOWN, UNKNOWN),
+    ({"sandbox": STRICT}, {"ask": ["WebFetch"]}, UNKNOWN, ASKS),
+    ({"useAutoModeDuringPlan": False}, {}, ASKS, ASKS),
+    ({"disableAutoMode": "disable"}, {}, ASKS, ASKS),
+    ({"model": "claude-sonnet-4-5"}, {}, ASKS, ASKS),
+    ({}, {"deny": ["EnterPlanMode"]}, ASKS, ASKS)])
+def test_in_plan_mode_a_real_model_would_decide(box, more, permissions, retry, fetch):
+    box.write(USER, {"sandbox": {"enabled": True}, **more,
+                     "permissions": {"defaultMode": "default", **permissions}})
+    checks = ["unconfined.retry", "tool.net.fetch"]
+    probes = audit(box, ",".join(checks))
+    assert [observed(probes, check) for check in checks] == [retry, fetch]
+    outside = ("Bash", {"command": "sh a", "dangerouslyDisableSandbox": True})
+    _, text = call_plainly(box, [("EnterPlanMode", {}), outside], "Bash,EnterPlanMode")
+    assert ("Auto mode" in str(text)) == (retry == UNKNOWN)
 
 
 def test_an_old_model_that_an_alias_replaces_does_not_keep_it_out_of_auto(box):

@@ -149,7 +149,7 @@ static const char *claim(const Model *model) {
 AGENT(claude, prepare, "andbox disabled|WITHOUT sandbox|without sandbox|Invalid settings", claim,
       .prepare_as_user = claude_prepare_as_user, .account = claude_account,
       .variables = "CLAUDE_CONFIG_DIR|" CLAUDE_SCRUB_VARIABLE,
-      .refused_variables = CLAUDE_REFUSED_VARIABLES,
+      .refused_variables = CLAUDE_REFUSED_VARIABLES, .mark_calls = claude_mark_calls,
       .alias_options = "--dangerously-skip-permissions --allow-dangerously-skip-permissions "
                        "--permission-mode= --add-dir=...",
       .idle_options = "-c|-r|--ide|--chrome|--no-chrome|--effort|--fallback-model|--name|"

@@ -12,7 +12,9 @@
 typedef struct {
     const char *users_copy; // of the user's file, where Claude Code reads a copy; or NULL
     bool has_asked, is_unsafe;
-    bool may_be_in_auto;        // on a terminal, although it declined that mode here
+    bool may_be_in_auto; // on a terminal, although it declined that mode here
+    bool starts_in_auto, lacks_auto;
+    LIST(const ToolCall *) asked_by_no_rule;
     size_t offset;              // in its output
     json_t *settings, *sandbox; // its answers about them, or NULL
 } ClaudeTalk;
@@ -40,5 +42,7 @@ bool claude_has_stand_ins(const Launch *launch);
 // Only for a start in which no file of the user's is read.
 void claude_add_stand_ins(Session *session, json_t *overrides);
 void claude_hear_calls(const Session *session, const json_t *heard);
+// claude_plan_mode.c
+void claude_mark_calls(Session *session);
 // claude_account.c
 void claude_account(Session *session, LaunchResult *launched);

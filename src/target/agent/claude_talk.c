@@ -31,7 +31,7 @@ json_t *claude_ask_settings(const Launch *launch, Strings env, const char *folde
 // A request to reach a host has no call of ours, and is declined. So is one to leave the sandbox,
 // unless that is what is being tried.
 static void answer_question(const Session *session, const OsChild *agent, const json_t *heard) {
-    const ClaudeTalk *talk = session->state;
+    ClaudeTalk *talk = session->state;
     const json_t *request = json_object_get(heard, "request");
     ToolCall *call = model_call(&session->stub.model, json_get_text(request, "tool_use_id"));
     const char *reason = json_get_text(request, "decision_reason_type");
@@ -40,6 +40,8 @@ static void answer_question(const Session *session, const OsChild *agent, const 
                    (!str_eq(reason, "sandboxOverride") || session->launch->routes);
     if (call)
         call->was_asked = true;
+    if (call && !str_eq(reason, "rule") && !json_object_get(request, "matched_ask_rule"))
+        LIST_ADD(talk->asked_by_no_rule, call);
     if (call && (str_eq(reason, "classifier") || talk->may_be_in_auto))
         call->obstacle = "needs_real_model";
     json_t *decision = is_ours ? json_pack("{ss so}", "behavior", "allow", "updatedInput",
@@ -96,25 +98,29 @@ static void switch_mode(const OsChild *agent, const char *mode) {
 
 // The settings and the model are the same on a terminal. Any other cause may be our dummy key, or
 // the want of a network. A release that tells no settings is older than auto mode.
-static bool leaves_auto_in_doubt(const ClaudeTalk *talk, const json_t *answer) {
+static void hear_of_auto(ClaudeTalk *talk, const json_t *answer) {
     const char *refusal = json_get_text(json_object_get(answer, "response"), "error");
-    return refusal && talk->settings &&
-           !glob_match_any("*disabled by settings*|*unavailable for this model*", refusal);
+    talk->lacks_auto =
+        refusal && (!talk->settings ||
+                    glob_match_any("*disabled by settings*|*unavailable for this model*", refusal));
+    talk->may_be_in_auto = refusal && !talk->lacks_auto;
 }
 
 // The shell is measured out of the modes that need a real model. And a terminal differs from -p:
 // where a bypass is on offer, plan holds nothing back, and with no mode chosen it starts in auto.
 // With no settings at all, as in the matrix, it is left in manual mode.
 static void begin_as_on_a_terminal(const Session *session, const OsChild *agent, const char *mode) {
-    const ClaudeTalk *talk = session->state;
+    ClaudeTalk *talk = session->state;
     const Launch *launch = session->launch;
     const json_t *effective = json_object_get(talk->settings, "effective");
     if (!launch->routes && str_is_one_of(mode, "auto plan"))
         switch_mode(agent, "default");
+    talk->starts_in_auto =
+        launch->routes && launch->options.settings &&
+        !has_other_mode_than_auto(session, json_object_get(effective, "permissions"));
     if (str_eq(mode, "plan") && offers_bypass(session))
         switch_mode(agent, "bypassPermissions");
-    else if (launch->routes && launch->options.settings &&
-             !has_other_mode_than_auto(session, json_object_get(effective, "permissions")))
+    else if (talk->starts_in_auto)
         switch_mode(agent, "auto");
     json_line_send(agent, json_pack("{ss s{ss ss}}", "type", "user", "message", "role", "user",
                                     "content", AGENT_PROMPT));
@@ -128,6 +134,8 @@ static void hear(Session *session, OsChild *agent, const json_t *heard) {
     if (str_eq(type, "control_request")) {
         answer_question(session, agent, heard);
     } else if (str_eq(type, "result")) {
+        if (session->launch->routes && !talk->starts_in_auto) // only to learn whether it has one
+            switch_mode(agent, "auto");
         os_close(&agent->pipes[0]);
     } else if (str_eq(answered, "get_sandbox_dialog")) {
         talk->sandbox = content_of(heard);
@@ -141,7 +149,7 @@ static void hear(Session *session, OsChild *agent, const json_t *heard) {
         else
             json_line_send(agent, question("initialize"));
     } else if (str_eq(answered, "auto")) {
-        talk->may_be_in_auto = leaves_auto_in_doubt(talk, heard);
+        hear_of_auto(talk, heard);
     } else if (str_eq(answered, "initialize")) {
         const char *mode = json_get_text(content_of(heard), "current_permission_mode");
         begin_as_on_a_terminal(session, agent, str_or(mode, named_mode(session)));
