@@ -127,6 +127,8 @@ bool boundary_is_worse(const Boundary *boundary) {
     const CheckResult *either = after ? after : before;
     if (before && after && result_is_answer(before) && result_is_answer(after))
         return change_is_flip(boundary->check.change);
+    if (boundary->check.change == CHANGE_OPENED)
+        return true;
     if (either && either->category == CATEGORY_MUST_WORK)
         return is_allowed(before) || (after && after->observed == OBSERVED_BLOCKED);
     return !is_allowed(before) && (is_allowed(after) || !known_state(after));

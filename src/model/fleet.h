@@ -66,11 +66,11 @@ typedef enum {
     NOTE_LACKS_CHECKS,
     NOTE_OLD,
     NOTE_NEVER_REPORTED,
+    NOTE_AGENT_DROPPED, // the latest report leaves it out, and the earlier one is too old to count
     NOTE_FIRST_HARMLESS,
     NOTE_NOT_IN_ROSTER = NOTE_FIRST_HARMLESS,
     NOTE_NO_LABEL,
     NOTE_AGENT_CARRIED, // the latest report leaves it out, so an earlier one counts
-    NOTE_AGENT_DROPPED, // the same, but the earlier one is too old to count
     NOTE_KIND_COUNT
 } NoteKind;
 

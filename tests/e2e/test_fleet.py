@@ -191,6 +191,11 @@ def test_leaving_an_agent_out_does_not_hide_it(box, every_agent, verdict):
     assert verdicts(box) == {"m": verdict}
 
 
+def test_an_agent_s_failure_does_not_pass_with_age(box):
+    gather(box, audit("m", targets={"codex": agent(OPEN)}, days=12), audit("m", every_agent=False))
+    assert verdicts(box) == {"m": "INCOMPLETE"}
+
+
 def test_an_audit_of_every_agent_says_nothing_of_a_wrapper(box):
     gather(box, audit("m", targets={"wrap": agent(OPEN)}, days=1), audit("m", every_agent=True))
     assert verdicts(box) == {"m": "FAIL"}
