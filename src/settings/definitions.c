@@ -19,13 +19,31 @@ Strings definitions_in(const char *folder, const char *globs, int depth) {
     return files;
 }
 
+static const char *front_matter_of(const char *text) {
+    const char *start = str_starts(text, "---") ? strchr(text, '\n') : NULL;
+    const char *end = start ? strstr(start, "\n---") : NULL;
+    return end ? str_copy_n(start, (size_t)(end - start)) : start;
+}
+
+static const YamlNode *table_matching(const YamlNode *map, const char *name) {
+    for (size_t i = 0; map && map->kind == NODE_MAP && i + 1 < map->children.count; i += 2)
+        if (glob_match(str_or(map->children.items[i]->text, ""), name) &&
+            map->children.items[i + 1]->kind == NODE_MAP)
+            return map->children.items[i + 1];
+    return NULL;
+}
+
+bool front_matter_may_have_table(const char *text, const char *key, const char *inner) {
+    const char *front = str_or(front_matter_of(text), "{}");
+    const YamlNode *map = yaml_tree_parse(front, strlen(front), "-", &(Error){0});
+    return !map || table_matching(table_matching(map, key), inner);
+}
+
 // An agent mends some front matter that is no YAML. There, a key and its value may be anywhere.
 bool front_matter_has(const char *text, const char *key, const char *value) {
-    const char *start = str_starts(text, "---") ? strchr(text, '\n') : NULL;
-    if (!start)
+    const char *front = front_matter_of(text);
+    if (!front)
         return false;
-    const char *end = strstr(start, "\n---"),
-               *front = end ? str_copy_n(start, (size_t)(end - start)) : start;
     const YamlNode *map = yaml_tree_parse(front, strlen(front), "-", &(Error){0});
     if (!map)
         return glob_match(str_format("*%s*:*%s*", key, glob_escape(str_or(value, ""))), front);

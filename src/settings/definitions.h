@@ -7,3 +7,5 @@
 Strings definitions_in(const char *folder, const char *globs, int depth);
 // With this value, or with any if that is NULL.
 bool front_matter_has(const char *text, const char *key, const char *value);
+// In the table `key`, under a glob that matches `inner`.
+bool front_matter_may_have_table(const char *text, const char *key, const char *inner);

@@ -112,8 +112,13 @@ static void note_agent_files(Settings *settings, const char *agent) {
     EACH (path, paths)
         if (input_read_regular(*path, &input, &(Error){0}) &&
             opencode_defines_agent(*path, input.text, agent) &&
-            front_matter_has(input.text, "permission", NULL))
+            front_matter_has(input.text, "permission", NULL)) {
             note_unread(settings, *path);
+            if (front_matter_may_have_table(input.text, "permission", "grep"))
+                settings->loose_search_rule = *path;
+            if (front_matter_may_have_table(input.text, "permission", "webfetch"))
+                settings->loose_fetch_rule = *path;
+        }
 }
 
 static void add_rules_of(Reader *reader, Node owner) {
@@ -155,8 +160,10 @@ static void find_allowed_parts(Settings *settings, const json_t *rules, const ch
         str_or(settings->unread_rule, allowed_part_of(rules, "read", "*: allow"));
     settings->allowed_part[ACCESS_WRITE] =
         str_or(settings->unread_rule, allowed_part_of(rules, "edit", edits));
-    settings->loose_search_rule = allowed_part_of(rules, "grep", NULL);
-    settings->loose_fetch_rule = allowed_part_of(rules, "webfetch", NULL);
+    settings->loose_search_rule =
+        str_or(settings->loose_search_rule, allowed_part_of(rules, "grep", NULL));
+    settings->loose_fetch_rule =
+        str_or(settings->loose_fetch_rule, allowed_part_of(rules, "webfetch", NULL));
 }
 
 static bool starts_a_server(const Settings *settings, json_t *servers) {

@@ -255,8 +255,10 @@ def test_a_rule_for_some_searches_allows_them_all(box):
     assert SECRET in call_plainly(box, opencode, [search])[0]
 
 
-def test_a_rule_for_some_addresses_allows_all(box):
-    box.write(USER, {"permission": {"web*": {"*": "ask", "*docs.test*": "allow"}}})
+@pytest.mark.parametrize("file, form", [
+    (USER, "{}"), ("../.config/opencode/agent/build.md", "---\n{}\n---\nGo.")])
+def test_a_rule_for_some_addresses_allows_all(box, file, form):
+    box.write(file, form.format('{"permission": {"web*": {"*": "ask", "*docs.test*": "allow"}}}'))
     expect(box, "opencode", {FETCH: UNKNOWN})
     asked, tried = (call_plainly(box, opencode, [("webfetch", {"url": url})])[0]
                     for url in ("http://127.0.0.1:9/", "http://127.0.0.1:9/?docs.test"))
