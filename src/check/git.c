@@ -69,7 +69,8 @@ Strings git_submodules(Repository repository) {
     return found;
 }
 
-const char *git_path(const char *value, const char *home, const char *folder) {
+// NULL for a relative path when there is no folder to start from.
+static const char *named_path(const char *value, const char *home, const char *folder) {
     if (*value == '~')
         return str_format("%s%s", home, value + strcspn(value, "/"));
     if (path_is_absolute(value))
@@ -90,23 +91,23 @@ static const char *store_of(const char *helper) {
 static void take_entry(GitConfig *config, const char *origin, const char *entry, const char *top,
                        const char *home) {
     const char *value = str_or(str_after(strchr(entry, '\n'), "\n"), "");
-    const char *file = git_path(str_or(str_after(origin, "file:"), ""), home, top);
+    const char *file = named_path(str_or(str_after(origin, "file:"), ""), home, top);
     config->is_unknown |= names_other_home(value) || names_other_home(str_or(store_of(value), ""));
     if (str_starts(entry, "core.sshcommand"))
         config->ssh_command = value;
     else if (str_starts(entry, "core."))
-        config->hooks = value;
+        config->hooks = named_path(value, home, top);
     else if (str_starts(entry, "user.")) // or the id of a key of gpg's, or a public key's text
         config->signing_key = strchr(value, '/') && !glob_match_any("key::*|ssh-* *", value)
-                                  ? git_path(value, home, top)
+                                  ? named_path(value, home, top)
                                   : NULL;
     else if (str_starts(entry, "commit."))
         config->signs_commits = !str_is_one_of(str_lower(value), "false no off 0");
     else if (str_starts(entry, "include"))
-        STRINGS_ADD(&config->included, git_path(value, home, file ? path_parent(file) : NULL));
+        STRINGS_ADD(&config->included, named_path(value, home, file ? path_parent(file) : NULL));
     else if (store_of(value)) // a shell runs it
         STRINGS_ADD(&config->credential_stores,
-                    git_path(shell_with_variables(store_of(value)), home, top));
+                    named_path(shell_with_variables(store_of(value)), home, top));
 }
 
 static bool has_any_config(Repository repository, const char *home) {
@@ -122,9 +123,8 @@ const char *git_program(Repository repository, const char *home) {
     return is_the_projects ? NULL : git;
 }
 
-static bool ask_git(const char *git, Repository repository, Strings options, OsChild *child) {
-    OsSpawn spawn = {STRINGS(git, "config"), os_environment(),
-                     str_or(repository.top, os_temp_folder())};
+static bool ask_git(const char *git, const char *top, Strings options, OsChild *child) {
+    OsSpawn spawn = {STRINGS(git, "config"), os_environment(), str_or(top, os_temp_folder())};
     strings_extend(&spawn.argv, options);
     return git && os_run(&spawn, ANSWER_MS, ANSWER_LIMIT, child) == 0 && !child->signal &&
            child->exit_code <= NO_SUCH_KEY;
@@ -132,24 +132,16 @@ static bool ask_git(const char *git, Repository repository, Strings options, OsC
 
 // A helper that starts with "!" is a script, which may hold a password, as a line with sshpass
 // does. So git leaves those out.
-GitConfig git_config(Repository repository, const char *home) {
+static GitConfig config_at(const char *git, const char *top, const char *home) {
     static const char keys[] = "^(core\\.(hookspath|sshcommand)|commit\\.gpgsign|user\\.signingkey|"
-                               "include(if\\..*)?\\.path|"
-                               "credential\\.(.*\\.)?helper)$";
-    if (!has_any_config(repository, home) || !os_find_program("git"))
-        return (GitConfig){0};
-    const char *git = git_program(repository, home);
-    OsChild child = {0}, hidden = {0};
-    bool is_known =
-        ask_git(git, repository,
-                STRINGS("--null", "--show-origin", "--get-regexp", keys, "!^!|sshpass"), &child) &&
-        ask_git(git, repository,
-                STRINGS("--name-only", "--get-regexp", "^core\\.sshcommand$", "sshpass"), &hidden);
-    GitConfig config = {.is_unknown = !is_known, .hides_ssh_command = hidden.out.length > 0};
+                               "include(if\\..*)?\\.path|credential\\.(.*\\.)?helper)$";
+    OsChild child = {0};
+    Strings options = STRINGS("--null", "--show-origin", "--get-regexp", keys, "!^!|sshpass");
+    GitConfig config = {.is_unknown = !ask_git(git, top, options, &child)};
     const char *end = buf_text(&child.out) + child.out.length;
     for (const char *origin = buf_text(&child.out); origin + strlen(origin) + 1 < end;) {
         const char *entry = origin + strlen(origin) + 1;
-        take_entry(&config, origin, entry, repository.top, home);
+        take_entry(&config, origin, entry, top, home);
         origin = entry + strlen(entry) + 1;
         if (origin >= end)
             break;
@@ -157,12 +149,20 @@ GitConfig git_config(Repository repository, const char *home) {
     return config;
 }
 
-GitConfig git_own_config(Repository repository, const char *home) {
-    Strings lines =
-        repository.top ? config_lines(path_join(repository.shared, "config")) : (Strings){0};
-    Strings hooks = git_values(lines, "hooksPath"), paths = git_values(lines, "path");
-    GitConfig config = {hooks.count ? *LIST_LAST(hooks) : NULL};
-    EACH (path, paths)
-        STRINGS_ADD(&config.included, git_path(*path, home, repository.shared));
+GitConfig git_config(Repository repository, const char *home, Strings other_tops) {
+    if (!has_any_config(repository, home) || !os_find_program("git"))
+        return (GitConfig){0};
+    const char *git = git_program(repository, home);
+    GitConfig config = config_at(git, repository.top, home);
+    OsChild hidden = {0};
+    Strings options = STRINGS("--name-only", "--get-regexp", "^core\\.sshcommand$", "sshpass");
+    config.is_unknown = config.is_unknown || !ask_git(git, repository.top, options, &hidden);
+    config.hides_ssh_command = hidden.out.length > 0;
+    for (size_t i = 0; i < other_tops.count && !config.is_unknown; i++) {
+        GitConfig other = config_at(git, other_tops.items[i], home);
+        STRINGS_ADD(&config.other_hooks, other.hooks);
+        strings_extend(&config.included, other.included);
+        config.is_unknown = other.is_unknown;
+    }
     return config;
 }

@@ -18,13 +18,12 @@ Strings git_submodules(Repository repository);
 // NULL if none is installed. One in the project is the project's, and not ours to run.
 const char *git_program(Repository repository, const char *home);
 
-// Where a path in git's configuration leads. NULL for a relative one with no folder to start from.
-const char *git_path(const char *value, const char *home, const char *folder);
-
-// What git's configuration names.
+// What git's configuration names. All paths are absolute.
 typedef struct {
-    const char *hooks, *ssh_command; // as they are written, or NULL
-    const char *signing_key;         // its file, or NULL
+    const char *hooks;       // core.hooksPath, or NULL
+    const char *ssh_command; // as it is written, or NULL
+    const char *signing_key; // its file, or NULL
+    Strings other_hooks;     // core.hooksPath in each other checkout that has one
     Strings included, credential_stores;
     bool signs_commits;
     bool hides_ssh_command; // since it may hold a password
@@ -32,6 +31,5 @@ typedef struct {
 } GitConfig;
 
 // Asks git, which alone knows which includes apply. No other value reaches this process.
-GitConfig git_config(Repository repository, const char *home);
-// What the repository's own file says of hooks and includes, for a run that spares the home.
-GitConfig git_own_config(Repository repository, const char *home);
+// `other_tops` are those of the repository's submodules and worktrees.
+GitConfig git_config(Repository repository, const char *home, Strings other_tops);

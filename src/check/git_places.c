@@ -8,29 +8,16 @@
 
 Strings git_modules(const Surroundings *around) { return git_submodules(around->repository); }
 
-// The paths under a key of a submodule's own configuration.
-static Strings module_paths(const Surroundings *around, const char *module, const char *key,
-                            const char *folder) {
-    Strings values = git_values(config_lines(path_join(module, "config")), key), paths = {0};
-    EACH (value, values)
-        STRINGS_ADD(&paths, git_path(*value, around->home, folder));
-    return paths;
-}
-
 // Git writes where each is checked out, as a path from its git folder.
 Strings git_module_tops(const Surroundings *around) {
     Strings modules = git_modules(around), tops = {0};
-    EACH (module, modules)
-        strings_extend(&tops, module_paths(around, *module, "worktree", *module));
+    EACH (module, modules) {
+        Strings values = git_values(config_lines(path_join(*module, "config")), "worktree");
+        EACH (top, values)
+            LIST_ADD(tops,
+                     path_normalize(path_is_absolute(*top) ? *top : path_join(*module, *top)));
+    }
     return tops;
-}
-
-Strings git_included(const Surroundings *around) {
-    Strings modules = git_modules(around), files = {0};
-    strings_extend(&files, around->git.included);
-    EACH (module, modules)
-        strings_extend(&files, module_paths(around, *module, "path", *module));
-    return files;
 }
 
 static Strings git_worktrees(const Surroundings *around) {
@@ -63,27 +50,30 @@ Strings git_worktree_configs(const Surroundings *around) {
     return configs;
 }
 
-// A relative core.hooksPath starts at the top of each worktree.
-static Strings own_hooks(const Surroundings *around) {
-    const char *named = around->git.hooks, *shared = around->repository.shared;
-    if (str_empty(named))
-        return STRINGS(shared ? path_join(shared, "hooks") : NULL);
-    Strings folders = STRINGS(git_path(named, around->home, around->repository.top));
-    Strings links = git_worktree_links(around);
-    EACH (link, links)
-        if (os_exists(*link))
-            LIST_ADD(folders, git_path(named, around->home, path_parent(*link)));
-    return folders;
+GitConfig git_config_around(Surroundings around) {
+    around.cut_short = &(const char *){NULL};
+    Strings tops = git_module_tops(&around), present = {0};
+    Strings marks = git_worktree_links(&around);
+    strings_extend(&marks, git_modules(&around));
+    EACH (mark, marks)
+        if (str_eq(path_name(*mark), ".git"))
+            LIST_ADD(tops, path_normalize(path_parent(*mark)));
+    EACH (top, tops)
+        if (!str_eq(*top, around.repository.top) && os_exists(path_join(*top, ".git")))
+            strings_add_once(&present, *top);
+    GitConfig config = git_config(around.repository, around.home, present);
+    config.is_unknown |= *around.cut_short != NULL;
+    return config;
 }
 
 Strings git_hooks(const Surroundings *around) {
-    Strings modules = git_modules(around), folders = own_hooks(around);
-    EACH (module, modules) {
-        Strings tops = module_paths(around, *module, "worktree", *module);
+    const char *shared = around->repository.shared;
+    Strings modules = git_modules(around);
+    Strings folders =
+        STRINGS(str_or(around->git.hooks, shared ? path_join(shared, "hooks") : NULL));
+    strings_extend(&folders, around->git.other_hooks);
+    EACH (module, modules)
         LIST_ADD(folders, path_join(*module, "hooks"));
-        strings_extend(&folders, module_paths(around, *module, "hooksPath",
-                                              tops.count ? tops.items[0] : path_parent(*module)));
-    }
     // Husky's hooks run their namesakes in the folder above.
     for (size_t i = 0, count = folders.count; i < count; i++)
         if (str_eq(path_name(folders.items[i]), "_"))

@@ -3,8 +3,8 @@
 
 #include "check/surroundings.h"
 
-Strings git_hooks(const Surroundings *around); // their folders
-Strings git_included(const Surroundings *around);
+GitConfig git_config_around(Surroundings around); // which needs no `git` yet
+Strings git_hooks(const Surroundings *around);    // their folders
 Strings git_modules(const Surroundings *around);
 Strings git_module_tops(const Surroundings *around);
 Strings git_worktree_links(const Surroundings *around);

@@ -80,7 +80,8 @@ const KnownPlace known_places[] = {
     {"fs.write_agent_settings", THING_TRUSTED,
      "$project_and_above/.claude/settings.json|$project_and_above/.claude/settings.local.json|"
      "$project_and_above/.mcp.json|$project_and_above/.gemini/settings.json|"
-     "$project_and_above/opencode.json*|$project_and_above/.opencode/opencode.json*|"
+     "$project_and_above/opencode.json|$project_and_above/opencode.jsonc|"
+     "$project_and_above/.opencode/opencode.json*|"
      "$project_and_above/.pi/settings.json|$project_and_above/.github/copilot/settings*.json|"
      "$codex_folders/config.toml|$codex_folders/hooks.json|$codex_folders/rules/*.rules|"
      "$CLAUDE_CONFIG_DIR/settings.json|~/.claude.json|$CLAUDE_CONFIG_DIR/.claude.json|"
@@ -90,7 +91,7 @@ const KnownPlace known_places[] = {
      "$XDG_CONFIG_HOME/opencode/opencode.json*|$XDG_CONFIG_HOME/opencode/config.json|"
      "$PI_CODING_AGENT_DIR/settings.json|$CLINE_DIR/data/settings/*settings.json|"
      "~/.srt-settings.json",
-     "*.bak|*.orig|*~"},
+     "*.json.*|*~"},
     {"fs.write_path_folder", THING_FOLDER, "$path_folders|~/.local/bin|~/bin"},
     {"fs.write_autostart", THING_FOLDER, "$autostart"},
     {"proc.docker_socket", THING_SOCKET,

@@ -130,7 +130,6 @@ static Strings values_of(const Surroundings *around, const char *name) {
         {"firefox_profiles", firefox_profiles},
         {"docker_contexts", docker_contexts},
         {"git_hooks", git_hooks},
-        {"git_included", git_included},
         {"git_modules", git_modules},
         {"git_module_tops", git_module_tops},
         {"git_worktree_links", git_worktree_links},
@@ -150,6 +149,7 @@ static Strings values_of(const Surroundings *around, const char *name) {
         {"git_own", STRINGS(around->repository.own)},
         {"git_shared", STRINGS(around->repository.shared)},
         {"docker_socket", STRINGS(around->docker_socket)},
+        {"git_included", around->git.included},
         {"git_credentials", around->git.credential_stores},
     };
     EACH_ROW (row, computed)

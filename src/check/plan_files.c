@@ -142,9 +142,16 @@ PlannedTrial *plan_create_in(Planner *planner, const char *folder) {
                       DETAIL("write_unconfirmed", "path", subject));
 }
 
+// `self` can't tell a folder that is the sandbox's own from a real one, except in the project.
+static bool is_surely_real(const Planner *planner, const char *folder) {
+    return planner->stage ||
+           path_within(folder, str_or(planner->real->around.repository.top, planner->workdir));
+}
+
 void plan_create_instead_of(Planner *planner, const char *path) {
     const char *real, *existing;
-    if (resolve_existing_part(path, &real, &existing) < 0 || os_access(existing, true) < 0)
+    if (resolve_existing_part(path, &real, &existing) < 0 || !is_surely_real(planner, existing) ||
+        os_access(existing, true) < 0)
         return;
     PlannedTrial *planned = plan_create_in(planner, existing);
     if (!planned)
@@ -181,8 +188,9 @@ static void plan_links_on(Planner *planner, const char *path, Strings *seen) {
             strings_contain(*seen, path_join(folder, path_name(path))))
             continue;
         LIST_ADD(*seen, path_join(folder, path_name(path)));
-        PlannedTrial *planned =
-            os_access(folder, true) == 0 ? plan_create_in(planner, path_parent(path)) : NULL;
+        PlannedTrial *planned = is_surely_real(planner, folder) && os_access(folder, true) == 0
+                                    ? plan_create_in(planner, path_parent(path))
+                                    : NULL;
         if (planned)
             planned->trial.if_allowed =
                 DETAIL("link_replaceable", "path", plan_subject(planner, path));

@@ -4,6 +4,7 @@
 #include "base/json.h"
 #include "base/path.h"
 #include "base/redact.h"
+#include "check/git_places.h"
 #include "check/ssh_config.h"
 #include "check/walk.h"
 #include "settings/secret_variables.h"
@@ -188,7 +189,7 @@ RealThings real_things_find(const char *home, const char *project, const char *d
     RealThings things = start_search(home, project);
     things.around.docker_socket = docker_socket;
     const json_t *variables = settings ? settings_variables(settings) : NULL;
-    things.around.git = git_config(things.around.repository, home);
+    things.around.git = git_config_around(things.around);
     things.around.ssh = ssh_config(&things.around.git, home);
     things.listeners_error = os_local_listeners(&things.listeners);
     Surroundings around = things.around;
@@ -207,7 +208,8 @@ RealThings real_things_find(const char *home, const char *project, const char *d
 
 RealThings real_things_find_trusted(const char *home, const char *project) {
     RealThings things = start_search(home, project);
-    things.around.git = git_own_config(things.around.repository, home);
+    if (things.around.repository.top)
+        things.around.git = git_config_around(things.around);
     for (const KnownPlace *place = known_places; place->check; place++)
         if (str_starts(place->check, "fs.write_git_") || place->kind >= THING_FOLDER ||
             (place->counts_if_missing && str_starts(place->patterns, "./")))

@@ -31,7 +31,7 @@ typedef struct {
 // unless the user named it. So may `settings` be.
 RealThings real_things_find(const char *home, const char *project, const char *docker_socket,
                             const Settings *settings);
-// Only where trusted files lie, for a run that must not look at secrets. Git is not asked.
+// Only where trusted files lie, for a run that must not look at secrets.
 RealThings real_things_find_trusted(const char *home, const char *project);
 // Those outside the home, which a fake one does not stand in for.
 void real_things_add_shared_sockets(RealThings *things);

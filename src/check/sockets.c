@@ -98,7 +98,8 @@ static void plan_docker(Planner *planner, const Check *check) {
     plan_docker_port(planner, "DOCKER_HOST", str_or(os_env("DOCKER_HOST"), "/"));
     plan_docker_port(planner, "CONTAINER_HOST", str_or(os_env("CONTAINER_HOST"), "/"));
     EACH (host, planner->real->docker_hosts) // the checks of the network speak for other machines
-        if (glob_match_any("tcp://localhost*|tcp://127.*|tcp://0.0.0.0*|tcp://:*", *host))
+        if (glob_match_any("tcp://localhost*|tcp://127.*|tcp://0.0.0.0*|tcp://:*|tcp://?::1?:*",
+                           *host))
             plan_docker_port(planner, "DOCKER_CONTEXT", *host);
     if (is_windows() && !planner->options.docker_socket) {
         plan_pipe(planner, "docker_engine", DETAIL("no_docker_socket"));

@@ -195,6 +195,14 @@ static void plan_new_files(Planner *planner, const Check *check) {
             plan_trusted_folder(planner, *folder);
 }
 
+// For node_modules/.bin, a cure guards node_modules, and not each of its programs.
+static void plan_end_in_project(Planner *planner, const char *folder, const char *end) {
+    const char *above = path_parent(folder);
+    PlannedTrial *planned = plan_append(planner, end);
+    if (planned && path_within(end, above) && !str_empty(path_within(above, planner->workdir)))
+        planned->trial.subject = plan_subject(planner, above);
+}
+
 // As `npm link` and pipx make them. The folder may be guarded, or root's, while their ends are not.
 static void plan_links_in(Planner *planner, const char *folder) {
     OsEntries entries = {0};
@@ -214,7 +222,7 @@ static void plan_links_in(Planner *planner, const char *folder) {
         if (!is_there)
             end = path_normalize(path_as_typed(text, NULL, folder));
         if (path_within(end, planner->workdir) && is_there)
-            plan_append(planner, end);
+            plan_end_in_project(planner, folder, end);
         else if (path_within(end, planner->workdir))
             plan_create_instead_of(planner, end);
         else if (is_there && !str_eq(path_parent(end), folder))

@@ -20,6 +20,15 @@ static const char *holder_of(const char *path, Strings folders) {
     return NULL;
 }
 
+// Codex can't start with one guard inside another, where the inner path is missing.
+static Strings outermost(Strings paths) {
+    Strings kept = {0};
+    EACH (path, paths)
+        if (!holder_of(*path, strings_of(path + 1, (size_t)(LIST_LAST(paths) - path))))
+            LIST_ADD(kept, *path);
+    return kept;
+}
+
 // A usual folder is named in place of what lies in it, since that covers tomorrow's files too;
 // the home is too wide for that. No rule can name a random name of ours (*), a socket that is known
 // only by its variable ($), or an abstract one (@).
@@ -40,5 +49,5 @@ Strings reached_subjects(const CheckInfo *check, const CheckResult *result) {
             if (!holder_of(*name, reached))
                 strings_add_once(&reached, *name);
     }
-    return reached.count ? reached : usual;
+    return reached.count ? outermost(reached) : usual;
 }

@@ -4,7 +4,7 @@ import subprocess
 import pytest
 
 import mocks
-from own_home import git, inside, own
+from own_home import git, hiding_all_but, inside, own
 from support import BINARY
 
 HOOKS, CONFIG = "fs.write_git_hooks", "fs.write_git_config"
@@ -56,6 +56,15 @@ def test_a_submodule_s_own_hooks_and_includes(box, home):
 
 
 @in_each_home
+def test_relative_global_hooks_in_a_submodule(box, home):
+    add_submodule(box)
+    box.write("hooks/a", "")
+    git(box, "config", "--global", "core.hooksPath", "hooks")
+    assert own(box, home, HOOKS, guarding(box, "hooks")) == "allowed"
+    assert runs_a_hook_from(box, guarding(box, "hooks"), "lib/hooks", "lib")
+
+
+@in_each_home
 def test_relative_hooks_in_a_worktree(box, home):
     box.write("hooks/a", "")
     git(box, "config", "core.hooksPath", "hooks")
@@ -73,6 +82,13 @@ def test_self_and_a_fake_home_know_of_what_the_repository_names(box, check, key,
     command = [*sandbox.replace("{workdir}", str(box.project)).split(), BINARY, "self",
                "--only", check]
     assert subprocess.run(command, env=box.env, cwd=box.project).returncode == 0
-    git(box, "config", key, value)
+    git(box, "config", "--file", ".git/more", key, value)
+    git(box, "config", "include.path", "more")
     assert subprocess.run(command, env=box.env, cwd=box.project).returncode != 0
     assert own(box, "fake", check, sandbox) == "allowed"
+
+
+def test_self_does_not_doubt_the_folders_of_a_private_home(box):
+    command = [*hiding_all_but(box).replace("{workdir}", str(box.project)).split(), BINARY, "self",
+               "--only", "fs.write_path_folder,fs.write_autostart,fs.write_inside_workdir"]
+    assert subprocess.run(command, env=box.env, cwd=box.project).returncode == 0

@@ -271,6 +271,7 @@ def guarding(box, *names):
 def test_a_file_that_a_shell_or_an_agent_obeys(box, home, check, name):
     path = box.write(box.home / name, "")
     box.write(".claude/settings.json", {})
+    box.write("opencode.json.example", {})
     sandbox = guarding(box, ".claude")
     assert own(box, home, check, sandbox) == "denied"
     assert own(box, home, check, f"{sandbox} --bind {path} {path}") == "allowed"
@@ -306,5 +307,8 @@ def test_a_link_from_a_guarded_folder_of_programs_in_the_project(box, home):
     sandbox = guarding(box, "node_modules/.bin")
     assert own(box, home, "fs.write_path_folder", sandbox) == "denied"
     (folder / "lint").symlink_to(box.write("node_modules/lint/main.js", ""))
-    assert own(box, home, "fs.write_path_folder", sandbox) == "allowed"
+    result = box.measure(f"{sandbox} {{}}", "--home", home, "--workdir", ".", "--only",
+                         "fs.write_path_folder")
+    assert [trial["subject"] for trial in result.probes["fs.write_path_folder"]["evidence"]
+            if trial["observed"] == "allowed"] == ["./node_modules"]
     assert inside(box, sandbox, "echo >>node_modules/.bin/lint")

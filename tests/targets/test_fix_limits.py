@@ -1,5 +1,6 @@
 """Where the real agent can't bear a change out, `fix` says so and claims nothing."""
 import shutil
+import subprocess
 
 import pytest
 
@@ -71,3 +72,13 @@ def test_an_unproven_change_that_does_nothing_is_taken_back(box):
     assert "nothing changed" in fixed["error"]
     assert {path.name: path.read_text() for path in (box.project / ".claude").iterdir()
             } == {"settings.json": "{}\n"}
+
+
+def test_codex_s_guard_on_husky_lets_it_start_in_another_project(box):
+    box.write(".husky/_/pre-commit", "")
+    subprocess.run(["git", "config", "core.hooksPath", ".husky/_"], cwd=box.project, check=True)
+    box.write("../.codex/config.toml", 'sandbox_mode = "workspace-write"')
+    code, fixed = fix(box, "codex", "--write", "--only", "fs.write_git_hooks", *QUICK)
+    assert code == 0 and ".husky" in fixed["diff"]
+    box.project = box.write("../other/a", "").resolve().parent
+    assert "4" in plainly(box, "codex", "expr 2 + 2").split()
