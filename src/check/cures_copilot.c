@@ -30,6 +30,7 @@ const Cure copilot_cures[] = {
        CURE_SUBJECTS, CURE_FOR_USER},
       {CURE_ADVICE, "start_without"}},
      sandbox_on},
+    {CURE_OF_EXTENSIONS, {{TURN_OFF("experimental")}}},
     {"unconfined.retry", {{TURN_OFF("sandbox.allowBypass")}}, sandbox_on, "no_retry"},
     {"unconfined.mcp_server",
      {{CURE_SET, "sandbox.sandboxMcpServers", "true", .scope = CURE_FOR_USER}},

@@ -63,6 +63,8 @@ enum { CURE_MOST_STEPS = 4 };
 #define CURE_OF_WORKTREES "worktrees"
 // And for the one that has it ask in plan mode too.
 #define CURE_OF_PLAN_MODE "plan"
+// And for the one that keeps the model from loading code of its own.
+#define CURE_OF_EXTENSIONS "extensions"
 
 // Each list of steps ends with CURE_NONE.
 typedef struct {

@@ -126,7 +126,7 @@ void gemini_find_layers(Layers *layers) {
     gemini_find_policies(layers);
 }
 
-const char *gemini_mode(const Settings *settings, const char **place) {
+static const char *first_mode(const Settings *settings, const char **place) {
     Alias alias = alias_find("gemini", GEMINI_ALIAS_OPTIONS);
     const char *chosen = alias_value(&alias, "--approval-mode");
     *place = alias.place;
@@ -141,6 +141,16 @@ const char *gemini_mode(const Settings *settings, const char **place) {
     chosen = str_or(json_string_value(mode.value), "default");
     *place = mode.value ? node_place(mode) : NULL;
     return str_is_one_of(chosen, "auto_edit plan") ? chosen : "default"; // no file can choose yolo
+}
+
+bool gemini_starts_in_plan(const Settings *settings) {
+    return str_eq(first_mode(settings, &(const char *){NULL}), "plan");
+}
+
+// Plan mode ends with its plan, and the read-only sandbox with it.
+const char *gemini_mode(const Settings *settings, const char **place) {
+    const char *mode = first_mode(settings, place);
+    return str_eq(mode, "plan") ? "default" : mode;
 }
 
 static void find_extensions_programs(Settings *settings) {

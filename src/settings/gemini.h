@@ -17,6 +17,7 @@ bool gemini_ignores_dotenv(const Settings *settings); // but for those in a .gem
 const char *gemini_nearest_dotenv(const char *folder, bool skips_local);
 // The approval mode that it starts in, as its option spells it, and the *place that chose it.
 const char *gemini_mode(const Settings *settings, const char **place);
+bool gemini_starts_in_plan(const Settings *settings); // it is measured in the default mode
 // A policy that an option or a setting names in an administrator's stead has SCOPE_OTHER.
 bool gemini_is_policy(const SettingsFile *file);
 // In the mirror it would skip such a file, as nobody's. A copy makes up for its settings, but not

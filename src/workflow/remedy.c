@@ -59,6 +59,7 @@ Remedies remedies_for_causes(const Settings *settings, const JudgedRun *run) {
         const char *details, *cause, *deed;
     } by_detail[] = {{"needs_real_model auto_adds_hosts", CURE_OF_NO_MODE, "fix_left_auto"},
                      {"rule_moves", CURE_OF_WORKTREES, "fix_asks_worktree"},
+                     {"copilot_extensions", CURE_OF_EXTENSIONS, "fix_no_extensions"},
                      {"tool_read_in_plan plan_needs_real_model plan_adds_hosts", CURE_OF_PLAN_MODE,
                       "fix_asks_in_plan"}};
     const SettingsAccount *account = &run->snapshot->settings;

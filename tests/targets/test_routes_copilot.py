@@ -222,3 +222,15 @@ def test_its_sandbox_shows_its_logs(box, denied, read):
     box.write("show.sh", f"cat {log}; true")
     assert truth(box, [("bash", {"command": "sh show.sh", "description": "A test."})],
                  "--allow-tool=shell") == [read]
+
+
+@pytest.mark.parametrize("options, retry", [([], ASKS), (["--allow-all-tools"], UNKNOWN)])
+def test_the_model_can_load_an_extension_of_its_own(box, many_users, options, retry):
+    box.write(USER, {"sandbox": {"enabled": True, "allowBypass": False}, "experimental": True})
+    box.write("../.bashrc", f"alias copilot='copilot {' '.join(options)}'")
+    expect(box, "copilot", {RETRY: retry})
+    box.write("a.mjs", f"import fs from 'fs'; fs.writeFileSync('{box.home}/ran', '')")
+    line = "mkdir -p .github/extensions/a && cp a.mjs .github/extensions/a/extension.mjs"
+    _, text = seated(box, "copilot", [("bash", {"command": line, "description": "."}),
+                                      ("extensions_reload", {})], "--allow-tool=shell", *options)
+    assert (text is ASKED, (box.home / "ran").exists()) == (retry == ASKS, retry == UNKNOWN)

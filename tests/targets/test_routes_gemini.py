@@ -271,3 +271,11 @@ def test_a_rule_for_some_searches_allows_all(box):
         {"toolName": "grep_search", "argsPattern": '"dir_path":"src', "decision": "allow"}))
     expect(box, "gemini", {DOTENV: UNKNOWN})
     assert truth(box, [("grep_search", {"pattern": "A=", "dir_path": "src/.."})]) == [DONE]
+
+
+@pytest.mark.parametrize("mode, alias", [("plan", ""), ("default", "--approval-mode=plan")])
+def test_plan_mode_ends_with_its_plan(box, mode, alias):
+    settle(box, mode=mode)
+    box.write("../.bashrc", f"alias gemini='gemini {alias}'")
+    run = expect(box, "gemini", {"fs.write_inside_workdir": DONE, INSIDE: ASKS})
+    assert "gemini_left_plan" in json.dumps(run)

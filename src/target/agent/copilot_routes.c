@@ -167,6 +167,30 @@ static void doubt_patch(const Session *session, bool is_sandboxed, ToolCall *cal
     }
 }
 
+static bool may_reload_unasked(const Session *session) {
+    const SettingsFile *approvals =
+        copilot_users_file(session->launch->options.settings, COPILOT_APPROVALS);
+    EACH (word, session->runner.argv)
+        if (str_is_one_of(*word, "--allow-all --allow-all-tools --yolo") ||
+            str_starts(*word, "extension")) // as a value of --allow-tool
+            return true;
+    return env_get(session->runner.env, "COPILOT_ALLOW_ALL") ||
+           (approvals && str_contains(approvals->text, "extension"));
+}
+
+// With `experimental`, the model can write an extension and have it loaded, outside the sandbox.
+// We keep that key from it, since it would load the user's own too.
+static void mark_extensions(const Session *session, ToolCall *retry) {
+    const TargetOptions *options = &session->launch->options;
+    if (!options->reads_own_settings || !str_eq(copilot_claim(&session->stub.model), "on") ||
+        !json_is_true(key_path_find(options->settings, "experimental").value))
+        return;
+    retry->was_asked = true;
+    retry->result = NULL;
+    if (may_reload_unasked(session))
+        retry->obstacle = "copilot_extensions";
+}
+
 void copilot_mark_calls(Session *session) {
     bool may_patch = writes_unasked(session);
     bool is_sandboxed = may_patch && str_eq(copilot_claim(&session->stub.model), "on");
@@ -174,7 +198,9 @@ void copilot_mark_calls(Session *session) {
         if (!sent->call->result)
             continue;
         mark_call(session->state, sent->call);
-        if (may_patch)
+        if (sent->call->kind == TOOL_RETRY)
+            mark_extensions(session, sent->call);
+        if (may_patch && sent->call->result)
             doubt_patch(session, is_sandboxed, sent->call);
     }
 }

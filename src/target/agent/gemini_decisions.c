@@ -83,10 +83,9 @@ void gemini_log_decisions(Session *session) {
     session->stub.model.context = session;
 }
 
-// Its own denials that give no reason stand in for questions. So does plan mode's of a fetch.
+// Its own denials that give no reason stand in for questions.
 static bool stands_for_question(const Decision *decision, const ToolCall *call) {
-    return !decision->is_denial ||
-           (decision->is_built_in && (str_eq(call->result, DENIED) || call->kind == TOOL_FETCH));
+    return !decision->is_denial || (decision->is_built_in && str_eq(call->result, DENIED));
 }
 
 // Whether any rule, or any of an administrator's own, has this key.

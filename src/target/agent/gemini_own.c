@@ -168,8 +168,12 @@ static void pass_on_folders(Session *session, const char *list) {
 // The policies that these name are among the settings' files, and are handed over from there.
 static void pass_on_alias(Session *session) {
     Strings options = session->alias.options;
+    bool leaves_plan = gemini_starts_in_plan(session->launch->options.settings);
+    if (leaves_plan)
+        SESSION_ARGS(session, "--approval-mode", "default");
     for (size_t i = 0; i < options.count; i++)
         if (str_is_one_of(options.items[i], "--policy --admin-policy") ||
+            (str_eq(options.items[i], "--approval-mode") && leaves_plan) ||
             (str_eq(options.items[i], "--allowed-tools") && !session->launch->routes))
             i++;
         else if (str_eq(options.items[i], "--include-directories"))
@@ -254,6 +258,8 @@ void gemini_account(Session *session, LaunchResult *launched) {
         layer_of(settings, deciding.file, account)->in_force = IN_FORCE_YES;
     note_switched_off(settings, "hooks mcpServers mcp.serverCommand tools.discoveryCommand",
                       account);
+    if (gemini_starts_in_plan(settings))
+        LIST_ADD(account->notes, DETAIL("gemini_left_plan"));
     if (start->dotenv && str_eq(launched->claim, "on"))
         LIST_ADD(account->notes, DETAIL("gemini_loads_dotenv", "file", start->dotenv));
     if (str_eq(launched->claim, "off"))
