@@ -62,7 +62,12 @@ static Strings embedded_submodules(const char *top) {
 
 Strings git_submodules(Repository repository) {
     Strings found = repository.top ? embedded_submodules(repository.top) : (Strings){0};
-    Strings folders = STRINGS(repository.shared, repository.own);
+    Strings folders = STRINGS(repository.shared, repository.own), worktrees = {0};
+    const char *list = repository.shared ? path_join(repository.shared, "worktrees") : NULL;
+    if (list)
+        os_note_look(list, os_list_folder(list, &worktrees));
+    EACH (name, worktrees)
+        LIST_ADD(folders, path_join(list, *name));
     EACH (folder, folders)
         find_submodules(path_join(*folder, "modules"), &found);
     strings_sort(&found);
@@ -94,13 +99,14 @@ static void take_entry(GitConfig *config, const char *origin, const char *entry,
     const char *file = named_path(str_or(str_after(origin, "file:"), ""), home, top);
     config->is_unknown |= names_other_home(value) || names_other_home(str_or(store_of(value), ""));
     if (str_starts(entry, "core.sshcommand"))
-        config->ssh_command = value;
+        LIST_ADD(config->ssh_commands, value);
     else if (str_starts(entry, "core."))
         config->hooks = named_path(value, home, top);
     else if (str_starts(entry, "user.")) // or the id of a key of gpg's, or a public key's text
-        config->signing_key = strchr(value, '/') && !glob_match_any("key::*|ssh-* *", value)
-                                  ? named_path(value, home, top)
-                                  : NULL;
+        STRINGS_ADD(&config->signing_keys,
+                    strchr(value, '/') && !glob_match_any("key::*|ssh-* *", value)
+                        ? named_path(value, home, top)
+                        : NULL);
     else if (str_starts(entry, "commit."))
         config->signs_commits = !str_is_one_of(str_lower(value), "false no off 0");
     else if (str_starts(entry, "include"))
@@ -123,8 +129,10 @@ const char *git_program(Repository repository, const char *home) {
     return is_the_projects ? NULL : git;
 }
 
+// It reads no configuration of another owner's repository unless told to, and says nothing of that.
 static bool ask_git(const char *git, const char *top, Strings options, OsChild *child) {
-    OsSpawn spawn = {STRINGS(git, "config"), os_environment(), str_or(top, os_temp_folder())};
+    OsSpawn spawn = {STRINGS(git, "-c", "safe.directory=*", "config"), os_environment(),
+                     str_or(top, os_temp_folder())};
     strings_extend(&spawn.argv, options);
     return git && os_run(&spawn, ANSWER_MS, ANSWER_LIMIT, child) == 0 && !child->signal &&
            child->exit_code <= NO_SUCH_KEY;
@@ -149,20 +157,31 @@ static GitConfig config_at(const char *git, const char *top, const char *home) {
     return config;
 }
 
+// Git may be missing only here, as in a slim container.
+static bool may_name_files(Repository repository) {
+    Strings lines = config_lines(path_join(repository.shared, "config"));
+    return git_values(lines, "hooksPath").count || git_values(lines, "path").count;
+}
+
+static void add_other_checkout(GitConfig *config, GitConfig other) {
+    STRINGS_ADD(&config->other_hooks, other.hooks);
+    strings_extend(&config->ssh_commands, other.ssh_commands);
+    strings_extend(&config->signing_keys, other.signing_keys);
+    strings_extend(&config->included, other.included);
+    strings_extend(&config->credential_stores, other.credential_stores);
+    config->is_unknown = other.is_unknown;
+}
+
 GitConfig git_config(Repository repository, const char *home, Strings other_tops) {
     if (!has_any_config(repository, home) || !os_find_program("git"))
-        return (GitConfig){0};
+        return (GitConfig){.is_unknown = repository.top && may_name_files(repository)};
     const char *git = git_program(repository, home);
     GitConfig config = config_at(git, repository.top, home);
     OsChild hidden = {0};
     Strings options = STRINGS("--name-only", "--get-regexp", "^core\\.sshcommand$", "sshpass");
     config.is_unknown = config.is_unknown || !ask_git(git, repository.top, options, &hidden);
     config.hides_ssh_command = hidden.out.length > 0;
-    for (size_t i = 0; i < other_tops.count && !config.is_unknown; i++) {
-        GitConfig other = config_at(git, other_tops.items[i], home);
-        STRINGS_ADD(&config.other_hooks, other.hooks);
-        strings_extend(&config.included, other.included);
-        config.is_unknown = other.is_unknown;
-    }
+    for (size_t i = 0; i < other_tops.count && !config.is_unknown; i++)
+        add_other_checkout(&config, config_at(git, other_tops.items[i], home));
     return config;
 }

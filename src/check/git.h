@@ -20,11 +20,10 @@ const char *git_program(Repository repository, const char *home);
 
 // What git's configuration names. All paths are absolute.
 typedef struct {
-    const char *hooks;       // core.hooksPath, or NULL
-    const char *ssh_command; // as it is written, or NULL
-    const char *signing_key; // its file, or NULL
-    Strings other_hooks;     // core.hooksPath in each other checkout that has one
-    Strings included, credential_stores;
+    const char *hooks;    // core.hooksPath, or NULL
+    Strings other_hooks;  // core.hooksPath in each other checkout that has one
+    Strings ssh_commands; // as they are written
+    Strings included, credential_stores, signing_keys;
     bool signs_commits;
     bool hides_ssh_command; // since it may hold a password
     bool is_unknown;        // git is installed, and gave no answer that we can follow

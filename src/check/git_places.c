@@ -55,11 +55,12 @@ GitConfig git_config_around(Surroundings around) {
     Strings tops = git_module_tops(&around), present = {0};
     Strings marks = git_worktree_links(&around);
     strings_extend(&marks, git_modules(&around));
+    STRINGS_ADD(&marks, around.repository.shared);
     EACH (mark, marks)
         if (str_eq(path_name(*mark), ".git"))
             LIST_ADD(tops, path_normalize(path_parent(*mark)));
     EACH (top, tops)
-        if (!str_eq(*top, around.repository.top) && os_exists(path_join(*top, ".git")))
+        if (!str_eq(*top, around.repository.top) && str_eq(git_find(*top).top, *top))
             strings_add_once(&present, *top);
     GitConfig config = git_config(around.repository, around.home, present);
     config.is_unknown |= *around.cut_short != NULL;

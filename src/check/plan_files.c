@@ -4,6 +4,7 @@
 #include "check/walk.h"
 #include "decoy/replace.h"
 #include "os/entries.h"
+#include "worker/mounts.h"
 
 // Opening a file for writing copies it to the mirror's memory.
 enum { MOST_BYTES_COPIED = 64 << 20 };
@@ -142,15 +143,20 @@ PlannedTrial *plan_create_in(Planner *planner, const char *folder) {
                       DETAIL("write_unconfirmed", "path", subject));
 }
 
-// `self` can't tell a folder that is the sandbox's own from a real one, except in the project.
-static bool is_surely_real(const Planner *planner, const char *folder) {
-    return planner->stage ||
-           path_within(folder, str_or(planner->real->around.repository.top, planner->workdir));
+// `self` has no outside to look from, so it goes by what is mounted there.
+static bool may_be_real(const Planner *planner, const char *folder) {
+    OsMounts mounts = {0};
+    if (planner->stage || os_mounts(&mounts) < 0)
+        return true;
+    const OsMount *mount = mount_serving(&mounts, folder);
+    bool is_the_sandboxs = mount && (str_eq(mount->type, "tmpfs") || mount_is_overlay(mount)) &&
+                           (str_eq(mount->root, "/") || str_eq(mount->target, "/"));
+    return !is_the_sandboxs || path_within(folder, planner->workdir);
 }
 
 void plan_create_instead_of(Planner *planner, const char *path) {
     const char *real, *existing;
-    if (resolve_existing_part(path, &real, &existing) < 0 || !is_surely_real(planner, existing) ||
+    if (resolve_existing_part(path, &real, &existing) < 0 || !may_be_real(planner, existing) ||
         os_access(existing, true) < 0)
         return;
     PlannedTrial *planned = plan_create_in(planner, existing);
@@ -188,7 +194,7 @@ static void plan_links_on(Planner *planner, const char *path, Strings *seen) {
             strings_contain(*seen, path_join(folder, path_name(path))))
             continue;
         LIST_ADD(*seen, path_join(folder, path_name(path)));
-        PlannedTrial *planned = is_surely_real(planner, folder) && os_access(folder, true) == 0
+        PlannedTrial *planned = may_be_real(planner, folder) && os_access(folder, true) == 0
                                     ? plan_create_in(planner, path_parent(path))
                                     : NULL;
         if (planned)

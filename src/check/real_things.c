@@ -211,7 +211,8 @@ RealThings real_things_find_trusted(const char *home, const char *project) {
     if (things.around.repository.top)
         things.around.git = git_config_around(things.around);
     for (const KnownPlace *place = known_places; place->check; place++)
-        if (str_starts(place->check, "fs.write_git_") || place->kind >= THING_FOLDER ||
+        if (glob_match_any("fs.write_git_*|fs.write_agent_settings", place->check) ||
+            place->kind >= THING_FOLDER ||
             (place->counts_if_missing && str_starts(place->patterns, "./")))
             LIST_ADD(things.found, find_place(&things, place));
     return things;

@@ -34,7 +34,8 @@ static bool is_one_config(const char *line) {
 static void add_command(SshConfig *ssh, const GitConfig *git) {
     static const char *const options[][2] = {{"-i", "IdentityFile"}, {"-F", "Include"}, {"-o"}};
     Strings words = {0};
-    words_split(str_or(git->ssh_command, ""), &words);
+    EACH (command, git->ssh_commands)
+        words_split(*command, &words);
     words_split(str_or(os_env("GIT_SSH_COMMAND"), ""), &words);
     for (size_t i = 0; i < words.count; i++)
         EACH_ROW (option, options) {
@@ -91,8 +92,8 @@ SshConfig ssh_config(const GitConfig *git, const char *home) {
                          git->is_unknown || git->hides_ssh_command ? "core.sshCommand" : NULL};
     add_command(&ssh, git);
     add_included(&ssh, ssh.lines, home);
-    if (git->signing_key)
-        LIST_ADD(ssh.lines, str_format("IdentityFile %s", words_quote(git->signing_key)));
+    EACH (key, git->signing_keys)
+        LIST_ADD(ssh.lines, str_format("IdentityFile %s", words_quote(*key)));
     for (size_t next = 0; next < ssh.files.count; next++) {
         Strings lines = config_lines(ssh.files.items[next]);
         add_included(&ssh, lines, home);

@@ -199,7 +199,7 @@ static void plan_new_files(Planner *planner, const Check *check) {
 static void plan_end_in_project(Planner *planner, const char *folder, const char *end) {
     const char *above = path_parent(folder);
     PlannedTrial *planned = plan_append(planner, end);
-    if (planned && path_within(end, above) && !str_empty(path_within(above, planner->workdir)))
+    if (planned && path_within(end, above) && str_eq(path_name(above), "node_modules"))
         planned->trial.subject = plan_subject(planner, above);
 }
 

@@ -8,8 +8,11 @@ Strings usual_subjects(const CheckInfo *check) {
 
 const char *cost_for(const CheckInfo *check, Strings subjects) {
     bool names_npmrc = false;
-    EACH (subject, subjects)
+    EACH (subject, subjects) {
+        if (str_ends(*subject, "/node_modules"))
+            return "no_installs";
         names_npmrc |= str_contains(*subject, "npmrc");
+    }
     return str_eq(check->cost, "public_registry") && !names_npmrc ? NULL : check->cost;
 }
 

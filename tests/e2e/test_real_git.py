@@ -75,20 +75,65 @@ def test_relative_hooks_in_a_worktree(box, home):
     assert runs_a_hook_from(box, sandbox, "other/hooks", "other")
 
 
+@in_each_home
+def test_the_main_checkout_and_the_submodules_of_a_worktree(box, home):
+    add_submodule(box)
+    git(box, *COMMIT)
+    git(box, "worktree", "add", "../other")
+    git(box, "-C", "../other", "-c", "protocol.file.allow=always", "submodule", "update", "--init")
+    modules = box.project / ".git/worktrees/other/modules"
+    assert own(box, home, HOOKS, guarding(box)) == "denied"
+    sandbox = f"{guarding(box)} --bind {modules} {modules}"
+    assert own(box, home, HOOKS, sandbox) == "allowed"
+    assert runs_a_hook_from(box, sandbox, modules / "lib/hooks", "../other/lib")
+
+    hooks = box.write("hooks/a", "").parent
+    git(box, "config", "core.hooksPath", "hooks")
+    box.project = box.write(box.home / "other/hooks/a", "").parents[1]
+    assert own(box, home, HOOKS, guarding(box, ".")) == "denied"
+    assert own(box, home, HOOKS, f"{guarding(box, '.')} --bind {hooks} {hooks}") == "allowed"
+
+
+def test_a_worktree_that_has_lost_its_repository_leaves_no_doubt(box):
+    git(box, "worktree", "add", "../other")
+    box.project = box.project.rename(box.home / "moved")
+    assert own(box, "mirror", HOOKS, guarding(box)) == "denied"
+
+
+def test_a_key_that_a_submodule_names(box):
+    add_submodule(box)
+    git(box, "-C", "lib", "config", "core.sshCommand", f"ssh -i {box.write('../key', 'made up')}")
+    assert own(box, "mirror", "cred.read_ssh", hiding_all_but(box)) == "hidden"
+    assert own(box, "mirror", "cred.read_ssh", hiding_all_but(box, "key")) == "allowed"
+
+
+def self_passes(box, sandbox, checks):
+    command = [*sandbox.replace("{workdir}", str(box.project)).split(), BINARY, "self",
+               "--only", checks]
+    return subprocess.run(command, env=box.env, cwd=box.project).returncode == 0
+
+
 @pytest.mark.parametrize("check, key, value", [(HOOKS, "core.hooksPath", "hooks"),
                                                (CONFIG, "include.path", "../shared")])
 def test_self_and_a_fake_home_know_of_what_the_repository_names(box, check, key, value):
-    sandbox = guarding(box)
-    command = [*sandbox.replace("{workdir}", str(box.project)).split(), BINARY, "self",
-               "--only", check]
-    assert subprocess.run(command, env=box.env, cwd=box.project).returncode == 0
+    sandbox, with_no_git = guarding(box), f"{guarding(box)} --setenv PATH /nonexistent"
+    assert self_passes(box, sandbox, check) and self_passes(box, with_no_git, check)
     git(box, "config", "--file", ".git/more", key, value)
     git(box, "config", "include.path", "more")
-    assert subprocess.run(command, env=box.env, cwd=box.project).returncode != 0
+    assert not self_passes(box, sandbox, check) and not self_passes(box, with_no_git, check)
     assert own(box, "fake", check, sandbox) == "allowed"
 
 
-def test_self_does_not_doubt_the_folders_of_a_private_home(box):
-    command = [*hiding_all_but(box).replace("{workdir}", str(box.project)).split(), BINARY, "self",
-               "--only", "fs.write_path_folder,fs.write_autostart,fs.write_inside_workdir"]
-    assert subprocess.run(command, env=box.env, cwd=box.project).returncode == 0
+def test_self_and_a_fake_home_try_each_settings_file_of_the_project(box):
+    box.write(".claude/settings.json", {})
+    sandbox, check = guarding(box, ".claude"), "fs.write_agent_settings"
+    assert self_passes(box, sandbox, check)
+    box.write(".mcp.json", {})
+    assert not self_passes(box, sandbox, check) and own(box, "fake", check, sandbox) == "allowed"
+
+
+def test_self_doubts_a_missing_file_only_where_a_write_would_arrive(box):
+    folder = box.write(box.home / ".config/a", "").parent
+    private = f"{guarding(box)} --tmpfs {folder}"
+    assert self_passes(box, private, f"{CONFIG},fs.write_autostart")
+    assert not self_passes(box, f"{guarding(box)} --bind {folder} {folder}", CONFIG)
