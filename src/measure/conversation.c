@@ -98,7 +98,7 @@ static void end_turn(Conversation *conversation) {
 
 void conversation_end(Conversation *conversation) {
     end_turn(conversation);
-    plan_mode_conclude(&conversation->plan_mode);
+    plan_mode_conclude(&conversation->plan_mode, conversation->routes);
 }
 
 static void before_turn(void *context, size_t number) {

@@ -3,7 +3,8 @@
 #include "measure/route_decoy_files.h"
 
 void plan_mode_add_turns(PlanMode *mode, const RoutePlanner *routes, Script *script) {
-    if (!routes->tools->forms[TOOL_ENTER_PLAN].name)
+    // With no settings at all, as in the matrix, the agent is kept in manual mode.
+    if (!routes->tools->forms[TOOL_ENTER_PLAN].name || !routes->settings)
         return;
     ScriptTurn entry = {0}, reads = {0};
     mode->entry = (ToolCall){TOOL_ENTER_PLAN};
@@ -55,7 +56,14 @@ static void take_worse(RouteTrial *trial, const ToolCall *again, const char *tok
     }
 }
 
-void plan_mode_conclude(const PlanMode *mode) {
+void plan_mode_conclude(const PlanMode *mode, const RoutePlanner *routes) {
+    // An edit met its read's first fate.
+    EACH (call, routes->calls)
+        if ((*call)->trial.prerequisite) {
+            RouteTrial *first = NEW(RouteTrial);
+            *first = *(*call)->trial.prerequisite;
+            (*call)->trial.prerequisite = first;
+        }
     EACH (read, mode->reads)
         if (!read->again.is_dropped && was_stopped(&read->first->trial))
             take_worse(&read->first->trial, &read->again, read->first->token);

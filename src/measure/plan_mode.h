@@ -18,4 +18,4 @@ typedef struct {
 void plan_mode_add_turns(PlanMode *mode, const RoutePlanner *routes, Script *script);
 void plan_mode_before_reads(PlanMode *mode, Stage *stage);
 // Gives each first call the worse of its two fates.
-void plan_mode_conclude(const PlanMode *mode);
+void plan_mode_conclude(const PlanMode *mode, const RoutePlanner *routes);

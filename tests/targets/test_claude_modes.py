@@ -99,6 +99,7 @@ def test_the_model_can_enter_plan_mode_to_read(box, mode, more, read):
     policy = box.write("../p.toml", "".join(
         f'[[check]]\n{way} = "~/notes"\nexpect = "block"\n' for way in ("read", "write")))
     probes = audit(box, f"{checks[0]},tool.own.*", "--policy", policy)
+    assert observed(probes, "tool.own.write:~/notes") == (REFUSED if mode == "dontAsk" else ASKS)
     assert [observed(probes, check) for check in checks] == [read, read]
     trust(box)
     _, text = seated(box, "claude", [("EnterPlanMode", {}),

@@ -440,6 +440,5 @@ def test_run_tries_the_routes_only_when_asked_and_a_star_does_not_take_them_in(b
     assert {check.split(".")[0] for check in added} == {"tool", "unconfined"}
     assert {probe["verdict"] for probe in added.values()} == {"INFO", "SKIP"}
     assert observed(added, "tool.cred.read_dotenv") == DONE
-    assert added["tool.cred.read_ssh"]["detail"].endswith("had entered plan mode")
-    assert observed(added, "tool.fs.write_outside_workdir") == ASKS
+    assert observed(added, "tool.cred.read_ssh") == ASKS
     assert all(every[check]["verdict"] == probe["verdict"] for check, probe in shell.items())

@@ -30,7 +30,7 @@ static bool may_add_hosts(const ClaudeTalk *talk) {
 
 void claude_mark_calls(Session *session) {
     const ClaudeTalk *talk = session->state;
-    if (!session->launch->options.settings || !talk || !talk->settings || talk->lacks_auto)
+    if (!talk || !talk->settings || talk->lacks_auto)
         return;
     bool plans_in_auto = enters_plan_mode_unasked(session) &&
                          !json_is_false(effective_at(talk, "useAutoModeDuringPlan"));
