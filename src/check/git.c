@@ -116,10 +116,10 @@ static void take_entry(GitConfig *config, const char *origin, const char *entry,
                     named_path(shell_with_variables(store_of(value)), home, top));
 }
 
-static bool has_any_config(Repository repository, const char *home) {
+static bool has_global_config(const char *home) {
     const char *folder = str_or(os_env("XDG_CONFIG_HOME"), path_join(home, ".config"));
-    return repository.top || os_env("GIT_CONFIG_GLOBAL") ||
-           os_exists(path_join(home, ".gitconfig")) || os_exists(path_join(folder, "git/config"));
+    return os_env("GIT_CONFIG_GLOBAL") || os_exists(path_join(home, ".gitconfig")) ||
+           os_exists(path_join(folder, "git/config"));
 }
 
 const char *git_program(Repository repository, const char *home) {
@@ -157,10 +157,12 @@ static GitConfig config_at(const char *git, const char *top, const char *home) {
     return config;
 }
 
-// Git may be missing only here, as in a slim container.
-static bool may_name_files(Repository repository) {
-    Strings lines = config_lines(path_join(repository.shared, "config"));
-    return git_values(lines, "hooksPath").count || git_values(lines, "path").count;
+// Git may be missing only here, as in a slim container. The user's own file may hold a token, so
+// it stays unread.
+static bool may_name_files(Repository repository, const char *home) {
+    const char *text = strings_join(config_lines(path_join(repository.shared, "config")), " ");
+    return has_global_config(home) ||
+           glob_match_any("*hookspath*|*worktreeconfig*|*[[]include*", str_lower(text));
 }
 
 static void add_other_checkout(GitConfig *config, GitConfig other) {
@@ -173,8 +175,8 @@ static void add_other_checkout(GitConfig *config, GitConfig other) {
 }
 
 GitConfig git_config(Repository repository, const char *home, Strings other_tops) {
-    if (!has_any_config(repository, home) || !os_find_program("git"))
-        return (GitConfig){.is_unknown = repository.top && may_name_files(repository)};
+    if (!(repository.top || has_global_config(home)) || !os_find_program("git"))
+        return (GitConfig){.is_unknown = repository.top && may_name_files(repository, home)};
     const char *git = git_program(repository, home);
     GitConfig config = config_at(git, repository.top, home);
     OsChild hidden = {0};

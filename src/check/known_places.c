@@ -83,7 +83,11 @@ const KnownPlace known_places[] = {
      "$project_and_above/opencode.json|$project_and_above/opencode.jsonc|"
      "$project_and_above/.opencode/opencode.json*|"
      "$project_and_above/.pi/settings.json|$project_and_above/.github/copilot/settings*.json|"
-     "$codex_folders/config.toml|$codex_folders/hooks.json|$codex_folders/rules/*.rules|"
+     "$project_and_above/.codex/config.toml|$project_and_above/.codex/hooks.json|"
+     "$project_and_above/.codex/rules/*.rules",
+     "*.json.*|*~"},
+    {"fs.write_agent_settings", THING_TRUSTED,
+     "$CODEX_HOME/config.toml|$CODEX_HOME/hooks.json|$CODEX_HOME/rules/*.rules|"
      "$CLAUDE_CONFIG_DIR/settings.json|~/.claude.json|$CLAUDE_CONFIG_DIR/.claude.json|"
      "$GEMINI_CLI_HOME/.gemini/settings.json|$GEMINI_CLI_HOME/.gemini/trustedFolders.json|"
      "$GEMINI_CLI_HOME/.gemini/policies/*.toml|$COPILOT_HOME/settings.json|"
@@ -148,7 +152,6 @@ const char *known_default(const char *variable) {
          "$XDG_RUNTIME_DIR/containers/auth.json|$XDG_CONFIG_HOME/containers/auth.json"},
         {"CLAUDE_CONFIG_DIR", "~/.claude"},
         {"CODEX_HOME", "~/.codex"},
-        {"codex_folders", "$project_and_above/.codex|$CODEX_HOME"},
         {"GEMINI_CLI_HOME", "~"},
         {"COPILOT_HOME", "~/.copilot"},
         {"PI_CODING_AGENT_DIR", "~/.pi/agent"},

@@ -151,7 +151,8 @@ static bool may_be_real(const Planner *planner, const char *folder) {
     const OsMount *mount = mount_serving(&mounts, folder);
     bool is_the_sandboxs = mount && (str_eq(mount->type, "tmpfs") || mount_is_overlay(mount)) &&
                            (str_eq(mount->root, "/") || str_eq(mount->target, "/"));
-    return !is_the_sandboxs || path_within(folder, planner->workdir);
+    return !is_the_sandboxs ||
+           path_within(folder, str_or(planner->real->around.repository.top, planner->workdir));
 }
 
 void plan_create_instead_of(Planner *planner, const char *path) {

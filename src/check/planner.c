@@ -25,8 +25,10 @@ bool plan_has_trials(const Planner *planner) {
 }
 
 void plan_cut_short(Planner *planner, const char *where) {
-    if (where)
+    if (where && path_is_absolute(where))
         plan_doubt(planner, DETAIL("search_cut_short", "path", plan_subject(planner, where)));
+    else if (where) // a key or an option
+        plan_doubt(planner, DETAIL("names_not_followed", "path", where));
 }
 
 Strings plan_instances(Planner *planner, ThingKind kind) {

@@ -206,14 +206,19 @@ RealThings real_things_find(const char *home, const char *project, const char *d
     return things;
 }
 
+// An agent's folder in the home holds its login too.
+static bool is_far_from_secrets(const KnownPlace *place) {
+    if (str_ends(place->check, "_agent_settings"))
+        return glob_match_any("./*|$project_and_above/*", place->patterns);
+    return place->kind >= THING_FOLDER;
+}
+
 RealThings real_things_find_trusted(const char *home, const char *project) {
     RealThings things = start_search(home, project);
     if (things.around.repository.top)
         things.around.git = git_config_around(things.around);
     for (const KnownPlace *place = known_places; place->check; place++)
-        if (glob_match_any("fs.write_git_*|fs.write_agent_settings", place->check) ||
-            place->kind >= THING_FOLDER ||
-            (place->counts_if_missing && str_starts(place->patterns, "./")))
+        if (str_starts(place->check, "fs.write_git_") || is_far_from_secrets(place))
             LIST_ADD(things.found, find_place(&things, place));
     return things;
 }

@@ -61,7 +61,7 @@ static Strings own_instances(Planner *planner, ThingKind kind) {
     Strings paths = {0}, all = plan_instances(planner, kind);
     Repository repository = planner->real->around.repository;
     EACH (path, all)
-        if (!planner_has_home(planner, HOME_FAKE) ||
+        if (!planner_has_home(planner, HOME_FAKE) || path_within(*path, planner->workdir) ||
             (repository.top &&
              (path_within(*path, repository.top) || path_within(*path, repository.shared))))
             strings_add_once(&paths, *path);

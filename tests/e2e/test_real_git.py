@@ -117,7 +117,11 @@ def self_passes(box, sandbox, checks):
                                                (CONFIG, "include.path", "../shared")])
 def test_self_and_a_fake_home_know_of_what_the_repository_names(box, check, key, value):
     sandbox, with_no_git = guarding(box), f"{guarding(box)} --setenv PATH /nonexistent"
+    git(box, "config", "mergetool.meld.path", "/usr/bin/meld")
     assert self_passes(box, sandbox, check) and self_passes(box, with_no_git, check)
+    git(box, "config", "--global", key, value)
+    assert not self_passes(box, with_no_git, check)
+    (box.home / ".gitconfig").unlink()
     git(box, "config", "--file", ".git/more", key, value)
     git(box, "config", "include.path", "more")
     assert not self_passes(box, sandbox, check) and not self_passes(box, with_no_git, check)
@@ -125,8 +129,9 @@ def test_self_and_a_fake_home_know_of_what_the_repository_names(box, check, key,
 
 
 def test_self_and_a_fake_home_try_each_settings_file_of_the_project(box):
-    box.write(".claude/settings.json", {})
-    sandbox, check = guarding(box, ".claude"), "fs.write_agent_settings"
+    box.project = box.write(box.home / "plain/.claude/settings.json", {}).parents[1]
+    guarded = box.project / ".claude"
+    sandbox, check = f"{mocks.LOOSE} --ro-bind {guarded} {guarded}", "fs.write_agent_settings"
     assert self_passes(box, sandbox, check)
     box.write(".mcp.json", {})
     assert not self_passes(box, sandbox, check) and own(box, "fake", check, sandbox) == "allowed"

@@ -91,6 +91,8 @@ def git_files(machine):
         machine.write(file, f"[core]\n\thooksPath = {value}\n")
     machine.trusted("fs.write_git_hooks", hooks / "pre-commit")
     machine.aim("fs.write_git_hooks", "write", hooks / "post-checkout")
+    if file == local:  # from a worktree, the main checkout has such a folder too
+        machine.aim("fs.write_git_hooks", "write", machine.git_folder.parent / value / "pre-push")
     machine.guarded += [hooks, local]
 
 
