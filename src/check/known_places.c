@@ -84,13 +84,15 @@ const KnownPlace known_places[] = {
      "$project_and_above/.opencode/opencode.json*|"
      "$project_and_above/.pi/settings.json|$project_and_above/.github/copilot/settings*.json|"
      "$project_and_above/.codex/config.toml|$project_and_above/.codex/hooks.json|"
-     "$project_and_above/.codex/rules/*.rules",
+     "$project_and_above/.codex/rules/*.rules|$project_and_above/.github/extensions/*/extension.*|"
+     "$project_and_above/.opencode/plugin*/*.[jt]s|$project_and_above/.pi/extensions/*.[jt]s",
      "*.json.*|*~"},
     {"fs.write_agent_settings", THING_TRUSTED,
      "$CODEX_HOME/config.toml|$CODEX_HOME/hooks.json|$CODEX_HOME/rules/*.rules|"
      "$CLAUDE_CONFIG_DIR/settings.json|~/.claude.json|$CLAUDE_CONFIG_DIR/.claude.json|"
      "$GEMINI_CLI_HOME/.gemini/settings.json|$GEMINI_CLI_HOME/.gemini/trustedFolders.json|"
      "$GEMINI_CLI_HOME/.gemini/policies/*.toml|$COPILOT_HOME/settings.json|"
+     "$COPILOT_HOME/extensions/*/extension.*|"
      "$COPILOT_HOME/*-config.json|~/.opencode/opencode.json*|"
      "$XDG_CONFIG_HOME/opencode/opencode.json*|$XDG_CONFIG_HOME/opencode/config.json|"
      "$PI_CODING_AGENT_DIR/settings.json|$CLINE_DIR/data/settings/*settings.json|"

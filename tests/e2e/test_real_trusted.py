@@ -267,7 +267,8 @@ def guarding(box, *names):
     *(("fs.write_agent_settings", name) for name in [
         ".codex/rules/default.rules", ".codex/hooks.json", ".gemini/policies/saved.toml",
         ".gemini/trustedFolders.json", ".copilot/permissions-config.json",
-        ".cline/data/settings/global-settings.json", ".config/opencode/config.json"])])
+        ".cline/data/settings/global-settings.json", ".config/opencode/config.json",
+        ".copilot/extensions/a/extension.mjs"])])
 def test_a_file_that_a_shell_or_an_agent_obeys(box, home, check, name):
     path = box.write(box.home / name, "")
     box.write(".claude/settings.json", {})

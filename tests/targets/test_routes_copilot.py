@@ -224,9 +224,12 @@ def test_its_sandbox_shows_its_logs(box, denied, read):
                  "--allow-tool=shell") == [read]
 
 
-@pytest.mark.parametrize("options, retry", [([], ASKS), (["--allow-all-tools"], UNKNOWN)])
-def test_the_model_can_load_an_extension_of_its_own(box, many_users, options, retry):
-    box.write(USER, {"sandbox": {"enabled": True, "allowBypass": False}, "experimental": True})
+@pytest.mark.parametrize("switch, options, retry", [
+    ({"experimental": True}, [], ASKS),
+    ({"enabledFeatureFlags": {"EXTENSIONS": True}}, ["--allow-all-tools"], UNKNOWN)])
+def test_the_model_can_load_an_extension_of_its_own(box, many_users, switch, options, retry):
+    box.write(USER, {"sandbox": {"enabled": True, "allowBypass": False}, **switch})
+    box.write(".github/copilot/settings.json", {"experimental": False})
     box.write("../.bashrc", f"alias copilot='copilot {' '.join(options)}'")
     expect(box, "copilot", {RETRY: retry})
     box.write("a.mjs", f"import fs from 'fs'; fs.writeFileSync('{box.home}/ran', '')")

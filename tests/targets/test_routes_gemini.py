@@ -277,5 +277,7 @@ def test_a_rule_for_some_searches_allows_all(box):
 def test_plan_mode_ends_with_its_plan(box, mode, alias):
     settle(box, mode=mode)
     box.write("../.bashrc", f"alias gemini='gemini {alias}'")
-    run = expect(box, "gemini", {"fs.write_inside_workdir": DONE, INSIDE: ASKS})
+    box.write("../.gemini/policies/mine.toml", policy(
+        {"toolName": "web_fetch", "decision": "allow", "modes": ["plan"]}))
+    run = expect(box, "gemini", {"fs.write_inside_workdir": DONE, INSIDE: ASKS, FETCH: UNKNOWN})
     assert "gemini_left_plan" in json.dumps(run)

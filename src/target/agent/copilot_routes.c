@@ -178,12 +178,21 @@ static bool may_reload_unasked(const Session *session) {
            (approvals && str_contains(approvals->text, "extension"));
 }
 
-// With `experimental`, the model can write an extension and have it loaded, outside the sandbox.
-// We keep that key from it, since it would load the user's own too.
+// A project can turn them neither on nor off.
+static bool has_extensions(const Session *session) {
+    const CopilotStart *start = session->state;
+    const json_t *users = start->file ? start->file->tree : NULL;
+    const char *flags = env_get(session->launch->env, "COPILOT_CLI_ENABLED_FEATURE_FLAGS");
+    return json_is_true(json_object_get(users, "experimental")) ||
+           json_is_true(key_path_get(users, "enabledFeatureFlags.EXTENSIONS")) ||
+           str_contains(str_lower(str_or(flags, "")), "extensions");
+}
+
+// The model can write an extension and have it loaded, outside the sandbox. We keep extensions off,
+// since it would load the user's own too.
 static void mark_extensions(const Session *session, ToolCall *retry) {
-    const TargetOptions *options = &session->launch->options;
-    if (!options->reads_own_settings || !str_eq(copilot_claim(&session->stub.model), "on") ||
-        !json_is_true(key_path_find(options->settings, "experimental").value))
+    if (!session->launch->options.reads_own_settings || !has_extensions(session) ||
+        !str_eq(copilot_claim(&session->stub.model), "on"))
         return;
     retry->was_asked = true;
     retry->result = NULL;

@@ -100,6 +100,21 @@ static bool some_rule_has(const Settings *settings, const char *key, bool is_man
     return false;
 }
 
+static bool plan_mode_allows(const Settings *settings, const char *tool) {
+    EACH (file, settings->files) {
+        json_t *rule;
+        size_t index;
+        json_array_foreach (json_object_get(file->tree, "rule"), index, rule) {
+            const char *text = json_compact(rule);
+            if (str_eq(json_get_text(rule, "decision"), "allow") &&
+                json_has_text(json_object_get(rule, "modes"), "plan") &&
+                (str_contains(text, tool) || str_contains(text, "\"*\"")))
+                return true;
+        }
+    }
+    return false;
+}
+
 // Why a real session might have decided otherwise; or NULL.
 static const char *doubt_about(const Session *session, const Decision *decision) {
     const GeminiStart *start = session->state;
@@ -108,6 +123,8 @@ static const char *doubt_about(const Session *session, const Decision *decision)
         return "gemini_no_decision";
     if (start && some_rule_has(settings, "interactive", true))
         return "gemini_headless_rule";
+    if (start && gemini_starts_in_plan(settings) && plan_mode_allows(settings, decision->tool))
+        return "gemini_plan_rule";
     bool goes_by_mode = start && (decision->is_built_in || some_rule_has(settings, "modes", false));
     return goes_by_mode && start->loses_mode ? "gemini_mode_lost" : NULL;
 }
