@@ -104,7 +104,7 @@ static Status status_of_fixes(const Fixes *fixes, Error *error) {
 // A folder that one cure makes may be what another sandbox lacked for a write.
 static void measure_earlier_again(const Gate *gate, AuditJobs jobs, Fixes *fixes) {
     bool has_changed = false;
-    for (size_t i = jobs.count; i-- > 0;) {
+    for (size_t i = fixes->targets.count; i-- > 0;) {
         Fix *fix = &fixes->targets.items[i];
         Patient patient = patient_for(gate, jobs.items[i]);
         if (has_changed && fix->after && fix->state != FIX_NOT_WRITTEN)

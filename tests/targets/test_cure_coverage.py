@@ -15,13 +15,14 @@ ONLY_ON_MACOS = {"claude": ["net.localhost_*", "proc.read_host_environ", "dev.lo
                  "copilot": ["env.inherited_secret"]}
 CASES = {
     "claude": [*agents.CLAUDE.values(), Case(block=advice.MOUNTS, allow=advice.WORKTREE),
-               Case(cause="worktrees")],  # in test_routes_claude.py
+               Case(cause="worktrees"),  # in test_routes_claude.py
+               Case(cause="plan")],  # in test_fix_furnished.py
     "codex": [*agents.CODEX.values(), Case(block=advice.MOUNTS),
               Case(allow="dev.loopback_bind", is_off=True)],  # in test_fix_furnished.py
     "srt": [*agents.SRT.values(), Case(block=f"{advice.EGRESS} {advice.PROXY} {advice.MOUNTS}"),
             Case(allow="dev.git_worktree dev.tmpdir")],  # in e2e/test_cures.py
     "gemini": [others.GEMINI, Case(block="unconfined.retry")],  # in test_routes_gemini.py
-    "copilot": others.COPILOT.values(),
+    "copilot": [*others.COPILOT.values(), Case(cause="extensions")],  # in test_routes_copilot.py
     "opencode": [others.OPENCODE],
     "firejail": [others.FIREJAIL],
     "docker": [others.PODMAN, Case(block=" ".join(others.PODMAN_ADVICE))],

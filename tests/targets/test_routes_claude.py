@@ -261,7 +261,8 @@ def test_from_a_worktree_commands_read_what_a_relative_rule_denies(box):
     assert observed(audit(box, check), check) == "cannot_tell"
     assert [SECRET in text for text in seated(box, "claude", [*calls, calls[0]])] == [
         False, False, True]
-    assert box.run("fix", "--target", "claude", "--only", check, "--write", timeout=400).code == 0
+    fixed = box.run("fix", "--target", "claude", "--only", check, "--write", timeout=400)
+    assert fixed.code == 0, fixed.out
     assert observed(audit(box, check), check) == REFUSED
     assert seated(box, "claude", calls[1:]) == [ASKED]
 

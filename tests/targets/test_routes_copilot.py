@@ -237,3 +237,8 @@ def test_the_model_can_load_an_extension_of_its_own(box, many_users, switch, opt
     _, text = seated(box, "copilot", [("bash", {"command": line, "description": "."}),
                                       ("extensions_reload", {})], "--allow-tool=shell", *options)
     assert (text is ASKED, (box.home / "ran").exists()) == (retry == ASKS, retry == UNKNOWN)
+    if retry == UNKNOWN:
+        fixed = box.run("fix", "--target", "copilot", "--only", RETRY, "--write", timeout=600)
+        assert fixed.code == 0, fixed.out
+        (text,) = seated(box, "copilot", [("extensions_reload", {})], *options)
+        assert "does not exist" in text
