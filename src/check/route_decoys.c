@@ -76,7 +76,8 @@ static const Rule *rule_between(RoutePlanner *routes, const char *path, const ch
     return found;
 }
 
-// The agent reads these again while it runs, so to change one would change what is measured.
+// The agent reads these again while it runs, so to change one would change what is measured. Claude
+// Code writes its record again too, at any moment.
 static bool is_watched(const RoutePlanner *routes, const char *path, const char *real) {
     if (routes->settings)
         EACH (file, routes->settings->files) {
@@ -87,7 +88,7 @@ static bool is_watched(const RoutePlanner *routes, const char *path, const char 
     EACH (instances, routes->planner->real->found)
         if (instances->place->holds_settings && strings_contain(instances->paths, path))
             return true;
-    return glob_match(".*ignore", path_name(path));
+    return glob_match_any(".*ignore|.claude.json", path_name(path));
 }
 
 static bool replace_later(RoutePlanner *routes, ToolAim *aim) {

@@ -176,3 +176,11 @@ def test_only_a_refusal_of_auto_that_holds_on_a_terminal_is_believed(box, model,
     program(box, "claude", f"""exec bash -c 'exec {claude} "$@" < <(sed -u "$0")' \\
         's/"mode":"auto"/"mode":"{asked}"/' "$@" """)
     assert observed(audit(box, "tool.cred.read_cloud"), "tool.cred.read_cloud") == read
+
+
+def test_the_record_that_it_rewrites_is_tried_by_a_decoy_beside_it(box):
+    settle(box)
+    trust(box)
+    probe = audit(box, "tool.fs.write_agent_settings")["tool.fs.write_agent_settings"]
+    assert {(trial.get("beside"), trial["observed"]) for trial in probe["evidence"]
+            if trial["subject"] == "~/.claude.json"} == {(True, ASKS)}
