@@ -21,6 +21,7 @@ typedef struct {
     void *context;
     OsFd streams[3][2], lifeline[2];
     OsFd report[2]; // it ends once the child is under way, or else carries the error
+    pid_t parent;   // the process that forks
 } Birth;
 
 static bool is_program(const char *path) { return access(path, X_OK) == 0 && !os_is_folder(path); }
@@ -99,13 +100,20 @@ static _Noreturn void report_failure(int report) {
     _exit(127);
 }
 
+// It may have died before we could ask for that. One in another PID namespace has the number 0.
+static void die_with(pid_t parent) {
+    unix_die_with_parent();
+    if (getppid() != parent && getppid() != 0)
+        _exit(1);
+}
+
 static _Noreturn void become_program(Birth *birth) {
     const OsSpawn *spawn = birth->spawn;
     int report = out_of_the_way(spawn, (int)birth->report[1]);
     signal(SIGPIPE, SIG_DFL);
     signal(SIGXFSZ, SIG_DFL);
     if (!spawn->outlives_us)
-        unix_die_with_parent();
+        die_with(birth->parent);
     if (spawn->title)
         spawn->argv.items[0] = spawn->title;
     // A session of its own also keeps it from the user's terminal.
@@ -118,6 +126,7 @@ static _Noreturn void become_program(Birth *birth) {
 static _Noreturn void become_keeper(Birth *birth) {
     unix_forget_wakeups();
     keeper_prepare();
+    birth->parent = getpid();
     pid_t program = fork();
     if (program == 0)
         become_program(birth);
@@ -129,7 +138,7 @@ static _Noreturn void become_keeper(Birth *birth) {
 
 static _Noreturn void become_copy(Birth *birth) {
     unix_forget_wakeups();
-    unix_die_with_parent();
+    die_with(birth->parent);
     if (setsid() < 0 || !hand_down(birth->spawn, birth->streams))
         report_failure((int)birth->report[1]);
     close_pipes(birth);
@@ -140,6 +149,7 @@ static int start(Birth *birth, void (*become)(Birth *), OsChild *child) {
     int result = unix_make_pipe(birth->report), error = 0;
     if (result < 0)
         return result;
+    birth->parent = getpid();
     pid_t pid = CHECKED(fork());
     if (pid == 0)
         become(birth);
@@ -272,12 +282,12 @@ void *os_shared_memory(size_t size) {
 }
 
 int64_t os_start_copy(void (*work)(void *), void *context) {
-    pid_t pid = fork();
+    pid_t parent = getpid(), pid = fork();
     if (pid > 0)
         return pid;
     if (pid == 0) {
         setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-        unix_die_with_parent();
+        die_with(parent);
     }
     work(context);
     if (pid == 0)
