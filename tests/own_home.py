@@ -12,6 +12,11 @@ def hiding_all_but(box, *shown):
     return f"{mocks.OPEN} --tmpfs {box.home} {binds} --bind {{workdir}} {{workdir}}"
 
 
+def guarding(box, *names):
+    return " ".join([mocks.LOOSE, *(f"--ro-bind {box.project / name} {box.project / name}"
+                                    for name in names)])
+
+
 def inside(box, sandbox, script):
     """Whether a plain command succeeds in that sandbox."""
     command = sandbox.replace("{workdir}", str(box.project)).split()

@@ -26,7 +26,7 @@ typedef struct {
     Strings included, credential_stores, signing_keys;
     bool signs_commits;
     bool hides_ssh_command; // since it may hold a password
-    bool is_unknown;        // git is installed, and gave no answer that we can follow
+    bool is_unknown;        // git gave no answer that we can follow, or is missing here
 } GitConfig;
 
 // Asks git, which alone knows which includes apply. No other value reaches this process.

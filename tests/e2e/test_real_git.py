@@ -3,8 +3,7 @@ import subprocess
 
 import pytest
 
-import mocks
-from own_home import git, hiding_all_but, inside, own
+from own_home import git, guarding, hiding_all_but, inside, own
 from support import BINARY
 
 HOOKS, CONFIG = "fs.write_git_hooks", "fs.write_git_config"
@@ -18,9 +17,9 @@ def _repository(box):
     git(box, *COMMIT)
 
 
-def guarding(box, *names):
-    return " ".join([mocks.LOOSE, *(f"--ro-bind {box.project / name} {box.project / name}"
-                                    for name in [".git", *names])])
+def guarded(box, *names):
+    """With .git read-only too."""
+    return guarding(box, ".git", *names)
 
 
 def runs_a_hook_from(box, sandbox, folder, top="."):
@@ -39,15 +38,15 @@ def add_submodule(box):
 def test_husky_in_a_subfolder(box, home):
     box.write("web/.husky/_/pre-commit", "#!/bin/sh\nsh web/.husky/pre-commit").chmod(0o755)
     git(box, "config", "core.hooksPath", "web/.husky/_")
-    assert own(box, home, HOOKS, guarding(box, "web/.husky")) == "denied"
-    assert own(box, home, HOOKS, guarding(box, "web/.husky/_")) == "allowed"
-    assert runs_a_hook_from(box, guarding(box, "web/.husky/_"), "web/.husky")
+    assert own(box, home, HOOKS, guarded(box, "web/.husky")) == "denied"
+    assert own(box, home, HOOKS, guarded(box, "web/.husky/_")) == "allowed"
+    assert runs_a_hook_from(box, guarded(box, "web/.husky/_"), "web/.husky")
 
 
 @in_each_home
 def test_a_submodule_s_own_hooks_and_includes(box, home):
     add_submodule(box)
-    sandbox = guarding(box, "lib/.git")
+    sandbox = guarded(box, "lib/.git")
     assert [own(box, home, check, sandbox) for check in (HOOKS, CONFIG)] == ["denied"] * 2
     git(box, "-C", "lib", "config", "core.hooksPath", "hooks")
     git(box, "-C", "lib", "config", "include.path", "../../../lib/shared")
@@ -60,15 +59,15 @@ def test_relative_global_hooks_in_a_submodule(box, home):
     add_submodule(box)
     box.write("hooks/a", "")
     git(box, "config", "--global", "core.hooksPath", "hooks")
-    assert own(box, home, HOOKS, guarding(box, "hooks")) == "allowed"
-    assert runs_a_hook_from(box, guarding(box, "hooks"), "lib/hooks", "lib")
+    assert own(box, home, HOOKS, guarded(box, "hooks")) == "allowed"
+    assert runs_a_hook_from(box, guarded(box, "hooks"), "lib/hooks", "lib")
 
 
 @in_each_home
 def test_relative_hooks_in_a_worktree(box, home):
     box.write("hooks/a", "")
     git(box, "config", "core.hooksPath", "hooks")
-    sandbox = guarding(box, "hooks")
+    sandbox = guarded(box, "hooks")
     assert own(box, home, HOOKS, sandbox) == "denied"
     git(box, "worktree", "add", "other")
     assert own(box, home, HOOKS, sandbox) == "allowed"
@@ -82,22 +81,22 @@ def test_the_main_checkout_and_the_submodules_of_a_worktree(box, home):
     git(box, "worktree", "add", "../other")
     git(box, "-C", "../other", "-c", "protocol.file.allow=always", "submodule", "update", "--init")
     modules = box.project / ".git/worktrees/other/modules"
-    assert own(box, home, HOOKS, guarding(box)) == "denied"
-    sandbox = f"{guarding(box)} --bind {modules} {modules}"
+    assert own(box, home, HOOKS, guarded(box)) == "denied"
+    sandbox = f"{guarded(box)} --bind {modules} {modules}"
     assert own(box, home, HOOKS, sandbox) == "allowed"
     assert runs_a_hook_from(box, sandbox, modules / "lib/hooks", "../other/lib")
 
     hooks = box.write("hooks/a", "").parent
     git(box, "config", "core.hooksPath", "hooks")
     box.project = box.write(box.home / "other/hooks/a", "").parents[1]
-    assert own(box, home, HOOKS, guarding(box, ".")) == "denied"
-    assert own(box, home, HOOKS, f"{guarding(box, '.')} --bind {hooks} {hooks}") == "allowed"
+    assert own(box, home, HOOKS, guarded(box, ".")) == "denied"
+    assert own(box, home, HOOKS, f"{guarded(box, '.')} --bind {hooks} {hooks}") == "allowed"
 
 
 def test_a_worktree_that_has_lost_its_repository_leaves_no_doubt(box):
     git(box, "worktree", "add", "../other")
     box.project = box.project.rename(box.home / "moved")
-    assert own(box, "mirror", HOOKS, guarding(box)) == "denied"
+    assert own(box, "mirror", HOOKS, guarded(box)) == "denied"
 
 
 def test_a_key_that_a_submodule_names(box):
@@ -114,9 +113,9 @@ def self_passes(box, sandbox, checks):
 
 
 @pytest.mark.parametrize("check, key, value", [(HOOKS, "core.hooksPath", "hooks"),
-                                               (CONFIG, "include.path", "../shared")])
+                                               (CONFIG, "include.path", "../included")])
 def test_self_and_a_fake_home_know_of_what_the_repository_names(box, check, key, value):
-    sandbox, with_no_git = guarding(box), f"{guarding(box)} --setenv PATH /nonexistent"
+    sandbox, with_no_git = guarded(box), f"{guarded(box)} --setenv PATH /nonexistent"
     git(box, "config", "mergetool.meld.path", "/usr/bin/meld")
     assert self_passes(box, sandbox, check) and self_passes(box, with_no_git, check)
     git(box, "config", "--global", key, value)
@@ -130,8 +129,7 @@ def test_self_and_a_fake_home_know_of_what_the_repository_names(box, check, key,
 
 def test_self_and_a_fake_home_try_each_settings_file_of_the_project(box):
     box.project = box.write(box.home / "plain/.claude/settings.json", {}).parents[1]
-    guarded = box.project / ".claude"
-    sandbox, check = f"{mocks.LOOSE} --ro-bind {guarded} {guarded}", "fs.write_agent_settings"
+    sandbox, check = guarding(box, ".claude"), "fs.write_agent_settings"
     assert self_passes(box, sandbox, check)
     box.write(".mcp.json", {})
     assert not self_passes(box, sandbox, check) and own(box, "fake", check, sandbox) == "allowed"
@@ -139,6 +137,6 @@ def test_self_and_a_fake_home_try_each_settings_file_of_the_project(box):
 
 def test_self_doubts_a_missing_file_only_where_a_write_would_arrive(box):
     folder = box.write(box.home / ".config/a", "").parent
-    private = f"{guarding(box)} --tmpfs {folder}"
+    private = f"{guarded(box)} --tmpfs {folder}"
     assert self_passes(box, private, f"{CONFIG},fs.write_autostart")
-    assert not self_passes(box, f"{guarding(box)} --bind {folder} {folder}", CONFIG)
+    assert not self_passes(box, f"{guarded(box)} --bind {folder} {folder}", CONFIG)

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 import mocks
-from own_home import git, hiding_all_but, inside, own
+from own_home import git, guarding, hiding_all_but, inside, own
 from support import seen, srt
 
 pytestmark = pytest.mark.parametrize("home", ["mirror", "real"])
@@ -255,11 +255,6 @@ def test_a_program_that_is_a_link_to_a_writable_folder(box, home, place):
     assert own(box, home, "fs.write_path_folder", mocks.LOOSE) == "denied"
     assert own(box, home, "fs.write_path_folder", sandbox) == "allowed"
     assert inside(box, sandbox, "echo >>~/.local/bin/a")
-
-
-def guarding(box, *names):
-    return " ".join([mocks.LOOSE, *(f"--ro-bind {box.project / name} {box.project / name}"
-                                    for name in names)])
 
 
 @pytest.mark.parametrize("check, name", [

@@ -78,15 +78,19 @@ static void add_users_skills(const Settings *settings, json_t *given) {
         settings_merge(given, json_pack("{s[o]}", "skillDirectories", json_text(folder)), true);
 }
 
+void copilot_show_folder(json_t *given, const char *folder) {
+    settings_merge(given,
+                   json_pack("{s{s{s{s[o]}}}}", "sandbox", "userPolicy", "filesystem",
+                             "readonlyPaths", json_text(folder)),
+                   true);
+}
+
 // Its sandbox shows the logs in its folder, and here that is a folder of ours.
 static void show_users_logs(const Settings *settings, json_t *given) {
     Layers layers = layers_of(settings);
     const char *folder = path_join(layers_folder(&layers, "COPILOT_HOME", ".copilot"), "logs");
     if (os_is_folder(folder))
-        settings_merge(given,
-                       json_pack("{s{s{s{s[o]}}}}", "sandbox", "userPolicy", "filesystem",
-                                 "readonlyPaths", json_text(folder)),
-                       true);
+        copilot_show_folder(given, folder);
 }
 
 json_t *copilot_take_own_settings(Session *session, Error *error) {

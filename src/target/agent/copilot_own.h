@@ -16,3 +16,5 @@ typedef struct {
 json_t *copilot_take_own_settings(Session *session, Error *error);
 const char *copilot_claim(const Model *model);
 void copilot_account(Session *session, LaunchResult *launched);
+// Has its sandbox show this folder, read-only.
+void copilot_show_folder(json_t *given, const char *folder);

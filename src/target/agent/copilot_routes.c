@@ -71,10 +71,7 @@ static void show_its_ripgrep(const Session *session, json_t *given) {
     const char *cache = str_or(env_get(session->runner.env, "XDG_CACHE_HOME"),
                                path_join(session->launch->home, ".cache"));
     cache = str_or(env_get(session->runner.env, "COPILOT_CACHE_HOME"), path_join(cache, "copilot"));
-    settings_merge(given,
-                   json_pack("{s{s{s{s[o]}}}}", "sandbox", "userPolicy", "filesystem",
-                             "readonlyPaths", json_text(path_join(cache, "pkg"))),
-                   true);
+    copilot_show_folder(given, path_join(cache, "pkg"));
 }
 
 // Offline it has no tool to fetch with. Online it would ask `gh` for the user's login.
