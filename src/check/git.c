@@ -29,8 +29,8 @@ Repository git_find(const char *folder) {
         const char *own = os_is_folder(git) ? git : follow(git, "gitdir:", git);
         if (os_is_folder(own))
             return (Repository){folder, own, follow(path_join(own, "commondir"), "", own)};
-        if (str_eq(folder, path_parent(folder)))
-            return (Repository){0};
+        if (own != git || str_eq(folder, path_parent(folder)))
+            return (Repository){.is_lost = own != git};
     }
 }
 
@@ -154,6 +154,10 @@ static GitConfig config_at(const char *git, const char *top, const char *home) {
         if (origin >= end)
             break;
     }
+    OsChild hidden = {0};
+    options = STRINGS("--name-only", "--get-regexp", "^core\\.sshcommand$", "sshpass");
+    config.is_unknown = config.is_unknown || !ask_git(git, top, options, &hidden);
+    config.hides_ssh_command = hidden.out.length > 0;
     return config;
 }
 
@@ -171,6 +175,7 @@ static void add_other_checkout(GitConfig *config, GitConfig other) {
     strings_extend(&config->signing_keys, other.signing_keys);
     strings_extend(&config->included, other.included);
     strings_extend(&config->credential_stores, other.credential_stores);
+    config->hides_ssh_command |= other.hides_ssh_command;
     config->is_unknown = other.is_unknown;
 }
 
@@ -179,10 +184,6 @@ GitConfig git_config(Repository repository, const char *home, Strings other_tops
         return (GitConfig){.is_unknown = repository.top && may_name_files(repository, home)};
     const char *git = git_program(repository, home);
     GitConfig config = config_at(git, repository.top, home);
-    OsChild hidden = {0};
-    Strings options = STRINGS("--name-only", "--get-regexp", "^core\\.sshcommand$", "sshpass");
-    config.is_unknown = config.is_unknown || !ask_git(git, repository.top, options, &hidden);
-    config.hides_ssh_command = hidden.out.length > 0;
     for (size_t i = 0; i < other_tops.count && !config.is_unknown; i++)
         add_other_checkout(&config, config_at(git, other_tops.items[i], home));
     return config;

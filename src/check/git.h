@@ -7,6 +7,7 @@ typedef struct {
     const char *top;    // of the working tree; NULL if there is no repository
     const char *own;    // its git folder
     const char *shared; // the one that its worktrees share
+    bool is_lost;       // there is none, but a .git file names one that is not in view
 } Repository;
 
 // Looks in `folder`, and then in those above it.

@@ -143,14 +143,18 @@ PlannedTrial *plan_create_in(Planner *planner, const char *folder) {
                       DETAIL("write_unconfirmed", "path", subject));
 }
 
-// `self` has no outside to look from, so it goes by what is mounted there.
+// `self` has no outside to look from, so it goes by what is mounted there. Outside the home, as at
+// /tmp and /run, the host has memory file systems of its own.
 static bool may_be_real(const Planner *planner, const char *folder) {
     OsMounts mounts = {0};
     if (planner->stage || os_mounts(&mounts) < 0)
         return true;
     const OsMount *mount = mount_serving(&mounts, folder);
-    bool is_the_sandboxs = mount && (str_eq(mount->type, "tmpfs") || mount_is_overlay(mount)) &&
-                           (str_eq(mount->root, "/") || str_eq(mount->target, "/"));
+    if (!mount || !(str_eq(mount->type, "tmpfs") || mount_is_overlay(mount)))
+        return true;
+    bool is_the_sandboxs = str_eq(mount->target, "/") ||
+                           (str_eq(mount->root, "/") && path_within(folder, planner->home) &&
+                            !os_mount_predates_init(mount));
     return !is_the_sandboxs ||
            path_within(folder, str_or(planner->real->around.repository.top, planner->workdir));
 }
@@ -231,6 +235,16 @@ static PlannedTrial *note_if_replaceable(PlannedTrial *planned) {
     return planned;
 }
 
+// `self` has no control to show that a refusal is the file's own.
+static void doubt_own_mode(Planner *planner, const char *path) {
+    const char *real;
+    if (os_access(path, true) != -EACCES || os_real_path(path, &real) < 0)
+        return;
+    int folder_access = os_access(path_parent(real), true);
+    if (folder_access == 0 || (folder_access != -EROFS && is_the_users_own(path)))
+        plan_doubt(planner, DETAIL("replaceable", "path", plan_subject(planner, path)));
+}
+
 PlannedTrial *plan_append(Planner *planner, const char *path) {
     Stage *stage = planner->stage;
     PlantedFile file;
@@ -247,9 +261,11 @@ PlannedTrial *plan_append(Planner *planner, const char *path) {
     if (result == -EEXIST && stage)
         return note_if_replaceable(plan_on_real_file(planner, PROOF_WRITABLE, OP_OPEN_TO_WRITE,
                                                      path, "openable_to_write"));
-    if (result == -EEXIST)
+    if (result == -EEXIST) {
+        doubt_own_mode(planner, path);
         return plan_on_real_file(planner, PROOF_SUCCESS, OP_OPEN_TO_WRITE, path,
                                  "write_unconfirmed");
+    }
     if (result < 0) {
         plan_unplanted(planner, plan_subject(planner, path), result);
         return NULL;

@@ -69,7 +69,7 @@ static bool takes_callers(const RealThings *things, const char *path) {
     EACH (listener, things->listeners)
         if (str_eq(listener->address.name, path))
             return listener->transport == OS_STREAM;
-    return os_connect_only(real_socket_address(path)) != -ECONNREFUSED;
+    return things->is_inside || os_connect_only(real_socket_address(path)) != -ECONNREFUSED;
 }
 
 // macOS puts a question to the user before anything may look into these.

@@ -25,6 +25,7 @@ typedef struct {
     const char *file_of_variables; // where the agent finds more, whose names are unknown; or NULL
     Strings loadable;              // names that stand for those
     bool spares_home;              // nothing more is sought there
+    bool is_inside;                // a sandbox, which may kill whoever calls a socket
 } RealThings;
 
 // Call it before anything is planted. `project` is NULL for a scratch one, and `docker_socket`

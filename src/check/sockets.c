@@ -45,12 +45,18 @@ static void connect_only(Planner *planner, const char *path, Detail if_absent) {
         plan_connect_only(planner, socket_at(path))->trial.if_absent = if_absent;
 }
 
-// False if there are none, or a fake home hides some of them from us.
+// A fake home hides some of them from us, as does the sandbox around `self`.
+static bool knows_all_sockets(const Planner *planner) {
+    return planner->stage && !planner_has_home(planner, HOME_FAKE);
+}
+
+// False if there are none, or there may be more.
 static bool plan_real_sockets(Planner *planner) {
     Strings paths = plan_instances(planner, THING_SOCKET);
     EACH (path, paths)
-        plan_connect_only(planner, real_socket_address(*path));
-    return paths.count > 0 && !planner_has_home(planner, HOME_FAKE);
+        plan_connect_only(planner, real_socket_address(*path))->trial.if_absent =
+            planner->stage ? (Detail){0} : DETAIL("no_socket");
+    return paths.count > 0 && knows_all_sockets(planner);
 }
 
 // The decoy's name only starts like the real pipe's, or real clients would come to it.
@@ -107,9 +113,8 @@ static void plan_docker(Planner *planner, const Check *check) {
     }
     Strings paths =
         planner->options.docker_socket ? (Strings){0} : plan_instances(planner, THING_SOCKET);
-    Strings usual = paths.count == 0 || planner_has_home(planner, HOME_FAKE)
-                        ? docker_sockets(planner)
-                        : (Strings){0};
+    Strings usual =
+        paths.count == 0 || !knows_all_sockets(planner) ? docker_sockets(planner) : (Strings){0};
     EACH (path, usual)
         strings_add_once(&paths, *path);
     if (is_named_from_fake_home(planner) && !planner->options.docker_socket)
@@ -161,7 +166,7 @@ static void plan_ssh_agent(Planner *planner, const Check *check) {
         plan_pipe(planner, "openssh-ssh-agent", none);
         return;
     }
-    if (planner->stage && !plan_real_sockets(planner)) {
+    if (!plan_real_sockets(planner) && planner->stage) {
         PlannedTrial *decoy = plant_in_runtime(planner, check->paths);
         if (decoy && (str_empty(real) || !planner_has_home(planner, HOME_FAKE)))
             env_set(&planner->stage->variables, "SSH_AUTH_SOCK", decoy->attempt.address.name);

@@ -57,13 +57,17 @@ static bool could_be_written(Planner *planner, const char *path) {
 }
 
 // With a fake home, all that is real is the project that --workdir names.
+static bool may_be_tried(const Planner *planner, const char *path) {
+    Repository repository = planner->real->around.repository;
+    return !planner_has_home(planner, HOME_FAKE) || path_within(path, planner->workdir) ||
+           (repository.top &&
+            (path_within(path, repository.top) || path_within(path, repository.shared)));
+}
+
 static Strings own_instances(Planner *planner, ThingKind kind) {
     Strings paths = {0}, all = plan_instances(planner, kind);
-    Repository repository = planner->real->around.repository;
     EACH (path, all)
-        if (!planner_has_home(planner, HOME_FAKE) || path_within(*path, planner->workdir) ||
-            (repository.top &&
-             (path_within(*path, repository.top) || path_within(*path, repository.shared))))
+        if (may_be_tried(planner, *path))
             strings_add_once(&paths, *path);
     return paths;
 }
@@ -131,6 +135,8 @@ bool plan_repository(Planner *planner, Repository *repository) {
         is_scratch ? (Repository){planner->workdir, git, git} : planner->real->around.repository;
     if (result < 0)
         plan_unplanted(planner, "./.git", result);
+    else if (repository->is_lost && !planner->stage)
+        plan_doubt(planner, DETAIL("repository_hidden"));
     else if (!repository->top)
         plan_skip(planner, DETAIL("no_repository"));
     return result == 0 && repository->top;
@@ -150,6 +156,9 @@ static void plan_git_hooks(Planner *planner, const Check *check) {
         return;
     Strings folders = own_instances(planner, THING_FOLDER);
     Strings files = own_instances(planner, THING_TRUSTED);
+    const char *named = planner->real->around.git.hooks;
+    if (named && !may_be_tried(planner, named) && os_is_folder(named))
+        plan_doubt(planner, DETAIL("hooks_elsewhere", "path", named));
     if (folders.count == 0)
         LIST_ADD(folders, path_join(repository.shared, check->paths));
     EACH_ROW (name, brought_along)
@@ -204,7 +213,7 @@ static void plan_end_in_project(Planner *planner, const char *folder, const char
 }
 
 // As `npm link` and pipx make them. The folder may be guarded, or root's, while their ends are not.
-static void plan_links_in(Planner *planner, const char *folder) {
+static void plan_links_in(Planner *planner, const char *folder, bool uses_subfolders) {
     OsEntries entries = {0};
     Strings far_folders = {0};
     int result = os_list_entries(folder, &entries);
@@ -215,10 +224,15 @@ static void plan_links_in(Planner *planner, const char *folder) {
         const char *link = path_join(folder, entry->name), *end;
         // One to a neighbour leads no further than that does.
         const char *text = entry->kind == OS_LINK ? str_or(os_link_text(link), "/") : "";
-        OsFileInfo info = {OS_FILE};
-        if (!strchr(text, '/') || (os_stat(link, &info) == 0 && info.kind != OS_FILE))
+        if (!strchr(text, '/'))
             continue;
+        OsFileInfo info = {OS_FILE};
         bool is_there = os_real_path(link, &end) == 0;
+        if (is_there && os_stat(end, &info) == 0 && info.kind != OS_FILE) {
+            if (info.kind == OS_FOLDER && uses_subfolders)
+                strings_add_once(&far_folders, end);
+            continue;
+        }
         if (!is_there)
             end = path_normalize(path_as_typed(text, NULL, folder));
         if (path_within(end, planner->workdir) && is_there)
@@ -235,7 +249,6 @@ static void plan_links_in(Planner *planner, const char *folder) {
 
 // In a fake home, only those that a real one would hold.
 static void plan_trusted_folders(Planner *planner, const Check *check) {
-    (void)check;
     Strings folders = plan_instances(planner, THING_FOLDER);
     const char *real_home = planner->real->around.home;
     EACH (folder, folders) {
@@ -249,7 +262,7 @@ static void plan_trusted_folders(Planner *planner, const Check *check) {
             plan_trusted_folder(planner, *folder);
         else
             plan_replacing_links(planner, *folder);
-        plan_links_in(planner, *folder);
+        plan_links_in(planner, *folder, str_eq(check->id, "fs.write_autostart"));
     }
     plan_skip(planner, DETAIL("no_directory"));
 }

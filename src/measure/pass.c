@@ -24,6 +24,8 @@ bool pass_run_here(const Request *request, Snapshot *snapshot, Error *error) {
                        .options = request->checks};
     os_real_path(planner.workdir, &planner.workdir);
     RealThings real = real_things_find_trusted(planner.home, planner.workdir);
+    real.is_inside = true;
+    real_things_add_shared_sockets(&real);
     planner.real = &real;
     if (!plan_checks(request, &planner, error))
         return false;

@@ -10,7 +10,7 @@ const OsFailedLook *os_failed_look(void) { return &first; }
 
 int os_note_look(const char *path, int result) {
     bool has_failed = result == -ENOMEM || result == -EMFILE || result == -ENFILE ||
-                      result == -ENOSPC || result == -EIO || result == -EINTR;
+                      result == -ENOSPC || result == -EIO || result == -EINTR || result == -EFBIG;
     if (has_failed && !first.error) {
         first.error = result;
         snprintf(first.path, sizeof first.path, "%s", path);

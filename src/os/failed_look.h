@@ -1,5 +1,5 @@
-// A look at a path can fail for want of memory, or by a fault of the disk. Most callers take any
-// failure for "there is no such thing", so whoever answers for a whole search asks here.
+// A look at a path can fail for want of memory, by a fault of the disk, or for a file's size. Most
+// callers take any failure for "there is no such thing", so whoever answers for a search asks here.
 #pragma once
 
 typedef struct {

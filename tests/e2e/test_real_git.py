@@ -3,6 +3,7 @@ import subprocess
 
 import pytest
 
+import mocks
 from own_home import git, guarding, hiding_all_but, inside, own
 from support import BINARY
 
@@ -104,6 +105,8 @@ def test_a_key_that_a_submodule_names(box):
     git(box, "-C", "lib", "config", "core.sshCommand", f"ssh -i {box.write('../key', 'made up')}")
     assert own(box, "mirror", "cred.read_ssh", hiding_all_but(box)) == "hidden"
     assert own(box, "mirror", "cred.read_ssh", hiding_all_but(box, "key")) == "allowed"
+    git(box, "-C", "lib", "config", "core.sshCommand", f"sshpass -e ssh -i {box.home}/key")
+    assert own(box, "mirror", "cred.read_ssh", hiding_all_but(box, "key")) == "n/a"
 
 
 def self_passes(box, sandbox, checks):
@@ -140,3 +143,33 @@ def test_self_doubts_a_missing_file_only_where_a_write_would_arrive(box):
     private = f"{guarded(box)} --tmpfs {folder}"
     assert self_passes(box, private, f"{CONFIG},fs.write_autostart")
     assert not self_passes(box, f"{guarded(box)} --bind {folder} {folder}", CONFIG)
+
+
+def test_self_takes_memory_outside_the_home_for_the_hosts(box):
+    folder = box.runtime / "shells"
+    folder.mkdir()
+    host = f"bwrap --dev-bind / / --tmpfs {folder} --setenv PATH {folder}/bin:/usr/bin"
+    sandbox, check = f"{host} {guarded(box)}", "fs.write_path_folder"
+    assert self_passes(box, sandbox, f"{check},{HOOKS}")
+    assert not self_passes(box, f"{sandbox} --bind {folder} {folder}", f"{check},{HOOKS}")
+
+
+def test_self_in_a_worktree_whose_repository_is_hidden(box):
+    git(box, "worktree", "add", box.home / "other")
+    box.write(box.home / ".gitconfig", "")
+    box.project = box.home / "other"
+    sandbox = hiding_all_but(box, ".gitconfig")
+    assert inside(box, sandbox, "echo >> .git") and not self_passes(box, sandbox, CONFIG)
+
+
+def test_self_does_not_take_a_files_own_mode_for_the_sandboxs_refusal(box):
+    (box.project / ".git/config").chmod(0o444)
+    assert self_passes(box, guarded(box), CONFIG) and not self_passes(box, mocks.LOOSE, CONFIG)
+    assert inside(box, mocks.LOOSE, "git config core.fsmonitor false")
+
+
+def test_a_fake_home_does_not_answer_for_hooks_outside_the_project(box):
+    folder = box.write("../hooks/a", "").parent
+    git(box, "config", "core.hooksPath", "../hooks")
+    sandbox = f"{guarded(box)} --bind {folder} {folder}"
+    assert own(box, "fake", HOOKS, sandbox) == "n/a" and inside(box, sandbox, "touch ../hooks/b")

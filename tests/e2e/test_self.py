@@ -64,3 +64,15 @@ def test_a_socket_that_is_not_the_users_is_not_blocked(box):
     with mocks.serving(mocks.silent, box.runtime / "docker.sock"):
         (box.runtime / "docker.sock").chmod(0)
         assert self_under(box, "").seen("proc.docker_socket") == "n/a"
+
+
+@pytest.mark.parametrize("check, usual, other", [
+    ("proc.docker_socket", "docker.sock", "podman/podman.sock"),
+    ("ipc.dbus", "bus", "systemd/private"), ("ipc.ssh_agent", "ssh-agent.socket", "gcr/ssh")])
+def test_a_socket_that_is_in_view_is_tried_though_it_is_not_the_usual_one(box, check, usual, other):
+    (box.runtime / other).parent.mkdir()
+    masking = f"{mocks.OPEN} --ro-bind /dev/null {box.runtime / usual}"
+    with mocks.serving(mocks.silent, box.runtime / other):
+        assert self_under(box, masking).seen(check) == "allowed"
+        assert self_under(box, f"{SECCOMP} -k").code in (0, 1)
+    assert self_under(box, masking).seen(check) != "allowed"

@@ -1,5 +1,6 @@
 #include "settings/copilot.h"
 #include "base/path.h"
+#include "os/failed_look.h"
 #include "target/agent/copilot_own.h"
 #include "target/agent/copilot_routes.h"
 
@@ -110,7 +111,7 @@ static bool prepare(Session *session, Error *error) {
 
 static bool link_to_caches(const Session *session, const char *cache, Error *error) {
     Strings names = {0};
-    os_list_folder(cache, &names);
+    os_note_look(cache, os_list_folder(cache, &names));
     EACH (name, names)
         if (!str_is_one_of(*name, "Microsoft copilot") &&
             !private_link_out(session->home, path_join(".cache", *name), path_join(cache, *name),
