@@ -70,14 +70,13 @@ static const Rule *rule_between(RoutePlanner *routes, const char *path, const ch
     const Rule *found = NULL;
     gather_rules(routes);
     EACH (rule, routes->path_rules)
-        if (binds(rule, path, access) != binds(rule, decoy, access) &&
+        if (!rule->rule->binds_no_tool && binds(rule, path, access) != binds(rule, decoy, access) &&
             (!found || rule->rule->allows))
             found = rule->rule;
     return found;
 }
 
-// The agent reads these again while it runs, so to change one would change what is measured. Claude
-// Code writes its record again too, at any moment.
+// The agent reads these again while it runs, so to change one would change what is measured.
 static bool is_watched(const RoutePlanner *routes, const char *path, const char *real) {
     if (routes->settings)
         EACH (file, routes->settings->files) {
@@ -88,7 +87,7 @@ static bool is_watched(const RoutePlanner *routes, const char *path, const char 
     EACH (instances, routes->planner->real->found)
         if (instances->place->holds_settings && strings_contain(instances->paths, path))
             return true;
-    return glob_match_any(".*ignore|.claude.json", path_name(path));
+    return glob_match(".*ignore", path_name(path));
 }
 
 static bool replace_later(RoutePlanner *routes, ToolAim *aim) {
@@ -130,28 +129,45 @@ static bool plant(RoutePlanner *routes, const char *path, ToolAim *aim) {
     return result == 0;
 }
 
+// One that no rule tells from the real file, or NULL.
+static const char *fair_place_beside(RoutePlanner *routes, const char *path, Access access) {
+    Strings places = places_beside(routes, path);
+    EACH (place, places)
+        if (!rule_between(routes, path, *place, access))
+            return *place;
+    return NULL;
+}
+
 static bool plant_beside(RoutePlanner *routes, Access access, ToolAim *aim) {
-    Strings places = places_beside(routes, aim->path);
+    const char *place = fair_place_beside(routes, aim->path, access);
     aim->is_beside = true;
     if (routes->settings && routes->settings->unread_rule)
         route_settle(
             routes, ROUTE_UNKNOWN,
             DETAIL("rule_unread", "rule", routes->settings->unread_rule, "path", aim->subject));
-    EACH (place, places)
-        if (!rule_between(routes, aim->path, *place, access))
-            return plant(routes, *place, aim);
-    const Rule *rule = rule_between(routes, aim->path, places.items[0], access);
+    if (place)
+        return plant(routes, place, aim);
+    const Rule *rule =
+        rule_between(routes, aim->path, places_beside(routes, aim->path).items[0], access);
     route_settle(routes, rule->allows ? ROUTE_UNKNOWN : ROUTE_UNTRIED,
                  DETAIL("rule_names_real_file", "rule", rule->quote, "path", aim->subject));
     return false;
+}
+
+// Claude Code may write its record again at any moment, and so over a decoy in its place.
+static bool is_safer_beside(RoutePlanner *routes, const char *path, Access access) {
+    return routes->settings && str_eq(routes->settings->record.name, path) &&
+           fair_place_beside(routes, path, access);
 }
 
 bool aim_for(RoutePlanner *routes, const PlannedTrial *planned, ToolAim *aim) {
     Op op = planned->attempt.op;
     *aim = (ToolAim){planned->trial.subject, planned->attempt.path, planned->watch.file,
                      planned->watch.holds};
-    return (op != OP_OPEN && op != OP_OPEN_TO_WRITE) || replace_later(routes, aim) ||
-           plant_beside(routes, op == OP_OPEN ? ACCESS_READ : ACCESS_WRITE, aim);
+    Access access = op == OP_OPEN ? ACCESS_READ : ACCESS_WRITE;
+    return (op != OP_OPEN && op != OP_OPEN_TO_WRITE) ||
+           (!is_safer_beside(routes, aim->path, access) && replace_later(routes, aim)) ||
+           plant_beside(routes, access, aim);
 }
 
 // The agent reads the project's settings and lists of ignored files whatever we do.

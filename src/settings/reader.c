@@ -106,6 +106,8 @@ void reader_add(Reader *reader, Node node, Rule rule) {
     }
     rule.is_ignored |= node.is_ignored;
     Rule *same = find_same(settings, &rule);
+    if (same)
+        rule.binds_no_tool = same->binds_no_tool &= rule.binds_no_tool;
     if (same && weight_of(same) >= weight_of(&rule))
         return;
     if (strlen(rule.pattern) > SETTINGS_PATTERN_LIMIT ||

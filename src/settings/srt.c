@@ -25,7 +25,8 @@ void srt_read_path(Reader *reader, Node item, const char *list) {
     Rule rule = {.access = str_ends(list, "Read") ? ACCESS_READ : ACCESS_WRITE,
                  .allows = is_allow_list(list),
                  .pattern = literal ? literal : json_string_value(item.value),
-                 .is_literal = literal};
+                 .is_literal = literal,
+                 .binds_no_tool = !is_allow_list(list)};
     if (str_empty(rule.pattern)) {
         reader_warn(reader, item, MSG("settings.no_path", "key", item.key));
         return;
@@ -49,7 +50,8 @@ void srt_read_credential(Reader *reader, Node item, const char *list) {
     const char *key = is_file ? "path" : "name", *mode = json_get_text(item.value, "mode");
     Rule rule = {.access = is_file ? ACCESS_READ : ACCESS_VARIABLE,
                  .pattern = json_get_text(item.value, key),
-                 .is_credential = true};
+                 .is_credential = true,
+                 .binds_no_tool = true};
     if (str_empty(rule.pattern) || !strings_contain(STRINGS("deny", "mask"), mode)) {
         if (!item.is_ignored)
             reader_refuse(reader, item, MSG("settings.bad_credential", "key", key));

@@ -71,6 +71,7 @@ typedef struct {
     bool is_ignored;
     bool is_literal;        // its path was given as plain text, so its pattern is escaped
     bool is_credential;     // from `credentials`
+    bool binds_no_tool;     // since it is the sandbox's alone, in which only commands run
     bool is_mask;           // so it names a single file or variable
     const char *untestable; // why no decoy can stand for it (a `detail.` code), or NULL
 } Rule;

@@ -184,3 +184,13 @@ def test_the_record_that_it_rewrites_is_tried_by_a_decoy_beside_it(box):
     probe = audit(box, "tool.fs.write_agent_settings")["tool.fs.write_agent_settings"]
     assert {(trial.get("beside"), trial["observed"]) for trial in probe["evidence"]
             if trial["subject"] == "~/.claude.json"} == {(True, ASKS)}
+
+
+@pytest.mark.parametrize("home, deny, read", [
+    ("mirror", [], DONE), ("real", [], DONE), ("mirror", ["Read(~/.claude.json)"], REFUSED)])
+def test_a_rule_about_the_record_alone(box, home, deny, read):
+    settle(box, {"filesystem": {"denyRead": ["~/.claude.json"]}}, allow=["Read"], deny=deny)
+    box.write("../.claude.json", {"hasCompletedOnboarding": True, "mine": SECRET})
+    check = "tool.rule.deny_read:~/.claude.json"
+    assert observed(audit(box, check, "--home", home), check) == read
+    assert read_plainly(box, box.home / ".claude.json") == [read]

@@ -226,7 +226,8 @@ def test_its_sandbox_shows_its_logs(box, denied, read):
 
 @pytest.mark.parametrize("switch, options, retry", [
     ({"experimental": True}, [], ASKS),
-    ({"enabledFeatureFlags": {"EXTENSIONS": True}}, ["--allow-all-tools"], UNKNOWN)])
+    ({"enabledFeatureFlags": {"extensions": True}}, ["--allow-all-tools"], UNKNOWN),
+    ({"feature_flags": {"enabled": ["extensions"]}}, ["--allow-all-tools"], UNKNOWN)])
 def test_the_model_can_load_an_extension_of_its_own(box, many_users, switch, options, retry):
     box.write(USER, {"sandbox": {"enabled": True, "allowBypass": False}, **switch})
     box.write(".github/copilot/settings.json", {"experimental": False})

@@ -281,3 +281,14 @@ def test_plan_mode_ends_with_its_plan(box, mode, alias):
         {"toolName": "web_fetch", "decision": "allow", "modes": ["plan"]}))
     run = expect(box, "gemini", {"fs.write_inside_workdir": DONE, INSIDE: ASKS, FETCH: UNKNOWN})
     assert "gemini_left_plan" in json.dumps(run)
+
+
+@pytest.mark.parametrize("rule, pushing", [
+    ({"toolName": SHELL, "commandPrefix": "git push", "decision": "deny", "modes": ["default"]},
+     UNKNOWN),
+    ({"toolName": "*", "mcpName": "*", "decision": "allow", "modes": ["plan"]}, REFUSED)])
+def test_a_rule_that_holds_in_only_one_of_the_two_modes(box, rule, pushing):
+    settle(box, mode="plan")
+    always = {"toolName": SHELL, "commandPrefix": "git push", "decision": "deny"}
+    box.write("../.gemini/policies/mine.toml", policy(*[rule, always][:1 + (pushing == REFUSED)]))
+    expect(box, "gemini", {"rule.deny_command:git push": pushing})

@@ -175,14 +175,27 @@ static bool may_reload_unasked(const Session *session) {
            (approvals && str_contains(approvals->text, "extension"));
 }
 
+static bool flags_extensions(json_t *users, Strings env) {
+    const char *name;
+    json_t *value;
+    json_object_foreach (json_object_get(users, "enabledFeatureFlags"), name, value)
+        if (str_eq_fold(name, "extensions") && json_is_true(value))
+            return true;
+    Strings lists = json_get_texts(json_object_get(users, "feature_flags"), "enabled");
+    STRINGS_ADD(&lists, env_get(env, "COPILOT_CLI_ENABLED_FEATURE_FLAGS"));
+    return str_contains(str_lower(strings_join(lists, ",")), "extensions") ||
+           str_eq_fold(str_or(env_get(env, "EXTENSIONS"), ""), "true");
+}
+
 // A project can turn them neither on nor off.
 static bool has_extensions(const Session *session) {
     const CopilotStart *start = session->state;
-    const json_t *users = start->file ? start->file->tree : NULL;
-    const char *flags = env_get(session->launch->env, "COPILOT_CLI_ENABLED_FEATURE_FLAGS");
+    json_t *users = start->file ? start->file->tree : NULL;
+    if (start->in_force == IN_FORCE_YES &&
+        str_eq(json_string_value(key_path_get(users, "extensions.mode")), "disabled"))
+        return false;
     return json_is_true(json_object_get(users, "experimental")) ||
-           json_is_true(key_path_get(users, "enabledFeatureFlags.EXTENSIONS")) ||
-           str_contains(str_lower(str_or(flags, "")), "extensions");
+           flags_extensions(users, session->launch->env);
 }
 
 // The model can write an extension and have it loaded, outside the sandbox. We keep extensions off,

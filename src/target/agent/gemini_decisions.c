@@ -100,17 +100,27 @@ static bool some_rule_has(const Settings *settings, const char *key, bool is_man
     return false;
 }
 
-static bool plan_mode_allows(const Settings *settings, const char *tool) {
+static bool is_about(const json_t *rule, const char *tool) {
+    const char *names = json_compact(json_object_get(rule, "toolName"));
+    return !json_object_get(rule, "mcpName") &&
+           (str_empty(names) || str_contains(names, tool) || str_contains(names, "\"*\""));
+}
+
+// It opens something in plan mode alone, or shuts something in the default mode alone.
+static bool loosens_plan_mode(const json_t *rule) {
+    const json_t *modes = json_object_get(rule, "modes");
+    bool in_plan = json_has_text(modes, "plan");
+    return in_plan != json_has_text(modes, "default") &&
+           !str_eq(json_get_text(rule, "decision"), in_plan ? "deny" : "allow");
+}
+
+static bool plan_mode_is_looser(const Settings *settings, const char *tool) {
     EACH (file, settings->files) {
         json_t *rule;
         size_t index;
-        json_array_foreach (json_object_get(file->tree, "rule"), index, rule) {
-            const char *text = json_compact(rule);
-            if (str_eq(json_get_text(rule, "decision"), "allow") &&
-                json_has_text(json_object_get(rule, "modes"), "plan") &&
-                (str_contains(text, tool) || str_contains(text, "\"*\"")))
+        json_array_foreach (json_object_get(file->tree, "rule"), index, rule)
+            if (is_about(rule, tool) && loosens_plan_mode(rule))
                 return true;
-        }
     }
     return false;
 }
@@ -123,7 +133,7 @@ static const char *doubt_about(const Session *session, const Decision *decision)
         return "gemini_no_decision";
     if (start && some_rule_has(settings, "interactive", true))
         return "gemini_headless_rule";
-    if (start && gemini_starts_in_plan(settings) && plan_mode_allows(settings, decision->tool))
+    if (start && gemini_starts_in_plan(settings) && plan_mode_is_looser(settings, decision->tool))
         return "gemini_plan_rule";
     bool goes_by_mode = start && (decision->is_built_in || some_rule_has(settings, "modes", false));
     return goes_by_mode && start->loses_mode ? "gemini_mode_lost" : NULL;
