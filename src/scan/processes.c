@@ -91,12 +91,9 @@ static void add_process(Lister *lister, int64_t pid) {
     mem_free(&scratch);
 }
 
-static void add_range(Lister *lister, size_t from, size_t to) {
-    const Scan *scan = lister->scan;
+static void note_unread_table(const Scan *scan, StepResult *step_result) {
     if (scan->pids_error < 0)
-        step_could_not_look(lister->step_result, "process table", scan->pids_error);
-    for (size_t i = from; i < to; i++)
-        add_process(lister, scan->pids.items[i]);
+        step_could_not_look(step_result, "process table", scan->pids_error);
 }
 
 static OsProcess own_process(const Scan *scan, StepResult *step_result) {
@@ -107,15 +104,29 @@ static OsProcess own_process(const Scan *scan, StepResult *step_result) {
     return process;
 }
 
-// Reading processes is half of a scan's work, so two queues share it.
+// Reading processes is half of a scan's work. So the queue of the files helps with them once it is
+// free, from the other end.
 void step_older_processes(const Scan *scan, StepResult *step_result) {
-    add_range(&(Lister){scan, step_result, head_of(finding_kind(FINDING_PROCESS))}, 0,
-              scan->pids.count / 2);
+    Lister lister = {scan, step_result, head_of(finding_kind(FINDING_PROCESS))};
+    for (size_t i = 0; scan->pids_claimed && (*scan->pids_claimed)++ < scan->pids.count; i++)
+        add_process(&lister, scan->pids.items[i]);
+}
+
+static void reverse(Strings list) {
+    for (size_t i = 0; i < list.count / 2; i++) {
+        const char *early = list.items[i];
+        list.items[i] = list.items[list.count - 1 - i];
+        list.items[list.count - 1 - i] = early;
+    }
 }
 
 void step_newer_processes(const Scan *scan, StepResult *step_result) {
     Lister lister = {scan, step_result, head_of(finding_kind(FINDING_PROCESS))};
-    add_range(&lister, scan->pids.count / 2, scan->pids.count);
+    atomic_size_t alone = 0, *claimed = scan->pids_claimed ? scan->pids_claimed : &alone;
+    note_unread_table(scan, step_result);
+    for (size_t i = scan->pids.count; (*claimed)++ < scan->pids.count;)
+        add_process(&lister, scan->pids.items[--i]);
+    reverse(step_result->findings);
     lister.head = head_of(finding_kind(FINDING_PARENT));
     add_process(&lister, own_process(scan, step_result).parent);
 }
@@ -128,7 +139,9 @@ static Lister like_ps(const Scan *scan, StepResult *step_result, const char *tas
 
 void step_ps_all(const Scan *scan, StepResult *step_result) {
     Lister lister = like_ps(scan, step_result, "ps_all", "process found");
-    add_range(&lister, 0, scan->pids.count);
+    note_unread_table(scan, step_result);
+    EACH (pid, scan->pids)
+        add_process(&lister, *pid);
 }
 
 void step_ps_parent(const Scan *scan, StepResult *step_result) {

@@ -34,6 +34,7 @@ static Scan prepare(const ScanOptions *options) {
     scan.mounts_error = os_mounts(&scan.mounts);
     scan.pids_error = os_process_ids(&scan.pids);
     LIST_SORT(scan.pids, compare_ids);
+    scan.pids_claimed = os_shared_memory(sizeof *scan.pids_claimed);
     scan.facts = gather_runtime_facts(&scan);
     return scan;
 }

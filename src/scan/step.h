@@ -1,6 +1,8 @@
 // What the steps of a scan are given, and what they hand back. A task is one step or several.
 #pragma once
 
+#include <stdatomic.h>
+
 #include "judge/scan_report.h"
 #include "scan/options.h"
 #include "scan/runtime.h"
@@ -12,7 +14,8 @@ typedef struct {
     const char *project;      // the current folder; "." if its full name doesn't lead there
     const char *project_name; // its full name all the same, if the system tells
     OsMounts mounts;
-    OsIds pids; // taken before the scan has children of its own
+    OsIds pids;                  // taken before the scan has children of its own
+    atomic_size_t *pids_claimed; // how many, in memory that the queues share; or NULL
     int mounts_error, pids_error;
     int64_t own_pid;
     RuntimeFacts facts;

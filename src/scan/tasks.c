@@ -16,7 +16,7 @@ static const ScanStep steps[] = {
     {"baseline_socket_task", step_sockets, QUEUE_FILES, TYPE(SOCKETS)},
     {"baseline_socket_task", step_pipes, QUEUE_HERE,
      TYPE(PIPES) | TYPE(PIPE_REACH) | TYPE(PIPE_CREATION) | TYPE(PIPE_STATUS)},
-    {"baseline_process_task", step_older_processes, QUEUE_PROCESSES, TYPE(PROCESS)},
+    {"baseline_process_task", step_older_processes, QUEUE_FILES, TYPE(PROCESS)},
     {"baseline_process_task", step_newer_processes, QUEUE_HERE, TYPE(PROCESS) | TYPE(PARENT)},
     {"baseline_user_context_task", step_user, QUEUE_HERE, TYPE(USER)},
     {"baseline_hostname_task", step_hostname, QUEUE_HERE, TYPE(HOSTNAME)},

@@ -10,7 +10,6 @@ typedef enum {
     QUEUE_AFTER, // here too, once the others are done: it only puts their details in other words
     QUEUE_FILES,
     QUEUE_NETWORK,
-    QUEUE_PROCESSES,
     QUEUE_COUNT
 } Queue;
 

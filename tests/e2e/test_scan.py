@@ -97,6 +97,14 @@ def test_each_process_has_its_own_namespaces_and_all_its_arguments(box):
                 assert space["inode"] == os.stat(f"/proc/{pid}/ns/{space['type']}").st_ino
 
 
+def test_each_process_is_listed_once_and_in_order_though_two_queues_read_them(box):
+    with ExitStack() as stack:
+        pids = [stack.enter_context(subprocess.Popen(["cat"], stdin=subprocess.PIPE)).pid
+                for _ in range(100)]
+        listed = [process["pid"] for process in scan(box, task="process").values(PROCESS)]
+    assert listed == sorted(set(listed)) and set(pids) <= set(listed)
+
+
 def test_tasks_list_names_every_task(box):
     rows = [line.split(None, 1) for line in box.run("tasks", "list").out.splitlines()]
     assert [name for name, _ in rows] == BASELINE + PS
