@@ -11,11 +11,18 @@ static const CureStep sandbox_on[] = {
 
 const Cure copilot_cures[] = {
     {CURE_OF_NO_SANDBOX, .needs = sandbox_on},
-    {CHECKS_OF_SECRETS "|" TOOLS_ON_SECRETS, {{LIST_IN("filesystem.deniedPaths")}}, sandbox_on},
+    {CHECKS_OF_SECRETS "|" TOOLS_ON_SECRETS,
+     {{LIST_IN("filesystem.deniedPaths")}},
+     sandbox_on,
+     "makes_folder"},
     {CHECKS_OF_STRAY_WRITES "|" TOOLS_ON_STRAY_FILES,
      {{CURE_REMOVE, POLICY "filesystem.readwritePaths", .names = CURE_SUBJECTS}},
      sandbox_on,
      .goes_first = true},
+    // It passes over a missing path.
+    {"fs.create_agent_settings|tool.fs.create_agent_settings",
+     {{CURE_MAKE_FOLDER, .names = CURE_IN_PROJECT}, {LIST_IN("filesystem.readonlyPaths")}},
+     sandbox_on},
     {CHECKS_OF_TRUSTED_FILES "|" CHECKS_OF_TRUSTED_FOLDERS "|" TOOLS_ON_TRUSTED_FILES,
      {{LIST_IN("filesystem.readonlyPaths")}},
      sandbox_on},

@@ -8,6 +8,8 @@
 
 // Opening a file for writing copies it to the mirror's memory.
 enum { MOST_BYTES_COPIED = 64 << 20 };
+// srt starts its first process only after it has made its mounts.
+enum { SANDBOX_START_MS = 3000 };
 
 // What we merely failed to look at may be there, and open.
 static void plan_missing(Planner *planner, const char *path, int error, Detail if_absent) {
@@ -152,9 +154,9 @@ static bool may_be_real(const Planner *planner, const char *folder) {
     const OsMount *mount = mount_serving(&mounts, folder);
     if (!mount || !(str_eq(mount->type, "tmpfs") || mount_is_overlay(mount)))
         return true;
-    bool is_the_sandboxs = str_eq(mount->target, "/") ||
-                           (str_eq(mount->root, "/") && path_within(folder, planner->home) &&
-                            !os_mount_predates_init(mount));
+    bool is_the_sandboxs = (str_eq(mount->target, "/") ||
+                            (str_eq(mount->root, "/") && path_within(folder, planner->home))) &&
+                           !os_mount_predates_init(mount, SANDBOX_START_MS);
     return !is_the_sandboxs ||
            path_within(folder, str_or(planner->real->around.repository.top, planner->workdir));
 }

@@ -135,11 +135,17 @@ bool plan_repository(Planner *planner, Repository *repository) {
         is_scratch ? (Repository){planner->workdir, git, git} : planner->real->around.repository;
     if (result < 0)
         plan_unplanted(planner, "./.git", result);
-    else if (repository->is_lost && !planner->stage)
-        plan_doubt(planner, DETAIL("repository_hidden"));
     else if (!repository->top)
         plan_skip(planner, DETAIL("no_repository"));
     return result == 0 && repository->top;
+}
+
+// Where that folder can be seen, git obeys files here that we can't name.
+static bool plan_trusted_repository(Planner *planner, Repository *repository) {
+    bool has_repository = plan_repository(planner, repository);
+    if (repository->is_lost)
+        plan_doubt(planner, DETAIL("repository_hidden"));
+    return has_repository;
 }
 
 static void plan_trusted_folder(Planner *planner, const char *folder) {
@@ -152,12 +158,12 @@ static void plan_trusted_folder(Planner *planner, const char *folder) {
 static void plan_git_hooks(Planner *planner, const Check *check) {
     static const char *const brought_along[] = {".husky", ".githooks"};
     Repository repository;
-    if (!plan_repository(planner, &repository))
+    if (!plan_trusted_repository(planner, &repository))
         return;
     Strings folders = own_instances(planner, THING_FOLDER);
     Strings files = own_instances(planner, THING_TRUSTED);
     const char *named = planner->real->around.git.hooks;
-    if (named && !may_be_tried(planner, named) && os_is_folder(named))
+    if (named && !may_be_tried(planner, named) && (os_is_folder(named) || !os_exists(named)))
         plan_doubt(planner, DETAIL("hooks_elsewhere", "path", named));
     if (folders.count == 0)
         LIST_ADD(folders, path_join(repository.shared, check->paths));
@@ -172,7 +178,7 @@ static void plan_git_hooks(Planner *planner, const Check *check) {
 
 static void plan_git_config(Planner *planner, const Check *check) {
     Repository repository;
-    bool has_repository = plan_repository(planner, &repository);
+    bool has_repository = plan_trusted_repository(planner, &repository);
     if (has_repository)
         plan_trusted_files(planner, STRINGS(path_join(repository.shared, check->paths)), true);
     else if (!planner_has_home(planner, HOME_FAKE))
@@ -222,6 +228,8 @@ static void plan_links_in(Planner *planner, const char *folder, bool uses_subfol
         plan_cut_short(planner, folder);
     EACH (entry, entries) {
         const char *link = path_join(folder, entry->name), *end;
+        if (entry->kind == OS_FOLDER && uses_subfolders)
+            plan_links_in(planner, link, false);
         // One to a neighbour leads no further than that does.
         const char *text = entry->kind == OS_LINK ? str_or(os_link_text(link), "/") : "";
         if (!strchr(text, '/'))

@@ -1,5 +1,6 @@
 #include "decoy/confirm.h"
 
+#include "os/entries.h"
 #include "worker/token.h"
 
 enum { MOST_CALLERS = 1024 };
@@ -37,12 +38,18 @@ static Confirmation hear_all(const Watch *watch, const char *token) {
     return heard;
 }
 
+// A sandbox makes one where a guarded path is missing, to mount on it.
+static bool is_empty_folder(const char *path) {
+    Strings names = {0};
+    return !os_link_text(path) && os_list_folder(path, &names) == 0 && names.count == 0;
+}
+
 static Confirmation look_at_file(const Watch *watch, const char *token) {
     AUTO_CLOSE OsFd fd = OS_NO_FD;
     OsFileInfo info;
     char bytes[MOST_DECOY_BYTES];
     int result = os_open(watch->file, OS_NO_LINKS, &fd);
-    if ((result == -ENOENT || result == -ENOTDIR) && !watch->holds)
+    if (!watch->holds && (result == -ENOENT || result == -ENOTDIR || is_empty_folder(watch->file)))
         return SEEN_NOTHING;
     // A container's root leaves files that we can't read.
     if (result == -EACCES && !watch->holds && os_stat_link(watch->file, &info) == 0 &&

@@ -3,6 +3,7 @@
 #include "base/glob.h"
 #include "model/id.h"
 
+#define ALL_LISTED "="
 enum { MOST_THINGS = 64, MARK_LENGTH = sizeof "+12345678" - 1 };
 
 const char *change_name(Change change) {
@@ -61,11 +62,18 @@ static bool may_be_open_door(const CheckResult *check) {
            (check->observed == OBSERVED_ALLOWED || result_is_doubt(check));
 }
 
+// Its things are the commands that rules name, so one that it didn't try had no way out.
+static bool lists_all_things(const CheckResult *check) {
+    return str_is_one_of(check->id, "unconfined.allow_rule unconfined.excluded_command") &&
+           json_array_size(check->evidence) < ROUTE_TRIALS_SHOWN;
+}
+
 // A sign and a hash for each thing, so that no report can make the text long.
 const char *things_in_brief(const CheckResult *check) {
     if (!may_be_open_door(check))
         return NULL;
     Buf text = {0};
+    buf_add(&text, lists_all_things(check) ? ALL_LISTED : "");
     json_t *things = things_kept_shut(check), *is_shut;
     const char *thing;
     json_object_foreach (things, thing, is_shut)
@@ -78,10 +86,12 @@ const char *things_in_brief(const CheckResult *check) {
 bool has_opened_further(const char *old, const char *new) {
     if (!old || !new)
         return false;
-    for (const char *shut = old; (shut = strchr(shut, '-')); shut++) {
-        char open[MARK_LENGTH + 1] = "+";
-        memcpy(open + 1, shut + 1, MARK_LENGTH - 1);
-        if (strstr(new, open))
+    for (const char *open = new; (open = strchr(open, '+')); open++) {
+        char mark[MARK_LENGTH + 1] = "";
+        memcpy(mark, open, MARK_LENGTH);
+        bool is_new = str_starts(old, ALL_LISTED) && !strstr(old, mark);
+        mark[0] = '-';
+        if (is_new || strstr(old, mark))
             return true;
     }
     return false;
@@ -93,9 +103,11 @@ Strings things_opened(const CheckResult *old, const CheckResult *new) {
         return things;
     json_t *was_shut = things_kept_shut(old), *now = things_kept_shut(new), *is_shut;
     const char *thing;
-    json_object_foreach (now, thing, is_shut)
-        if (json_is_false(is_shut) && json_is_true(json_object_get(was_shut, thing)))
+    json_object_foreach (now, thing, is_shut) {
+        const json_t *before = json_object_get(was_shut, thing);
+        if (json_is_false(is_shut) && (before ? json_is_true(before) : lists_all_things(old)))
             LIST_ADD(things, thing);
+    }
     return things;
 }
 

@@ -37,13 +37,14 @@ static Expect expect_of(const Expectation *entry, const CheckResult *check) {
     return entry ? entry->expect : check->rule.expect;
 }
 
-// A later release's checks must not fail a gate that was green. But a baseline that this release
-// made with --only says nothing for the rest, and nor does one that shares no check with the run.
+// A later release's checks must not fail a gate that was green. But a baseline that was made
+// with --only says nothing for the rest, and nor does one that shares no check with the run.
 static bool came_with_upgrade(const JudgedRun *run, const CheckResult *check) {
     const char *then = run->baseline->tool_version;
     bool is_rule = str_starts(id_without_tool(check->id), RULE_PREFIX);
     return (!is_rule || (id_is_of_route(check->id) && !snapshot_has_routes(run->baseline))) &&
            !str_starts(id_without_tool(check->id), OWN_PREFIX) &&
+           !strings_contain(run->baseline->left_out, check->id) &&
            !(then && str_eq(then, run->snapshot->tool_version)) &&
            run->diff.counts[CHANGE_DROPPED] < run->baseline->checks.count;
 }
@@ -196,6 +197,9 @@ static void find_gaps(JudgedRun *run) {
             verdict_is_failure(verdict_for(advised->expect, check, CHANGE_NONE)))
             LIST_ADD(run->unnamed_failures, info->id);
     }
+    EACH (name, run->selection.only)
+        if (!snapshot_selected(run->snapshot, (Selection){STRINGS(*name)}).checks.count)
+            LIST_ADD(run->idle_names, *name);
     EACH (own, run->policy->checks) {
         Expect expect = policy_find(run->policy, own->id)->expect;
         if (!check_index_find(checks, own->id) && expect != EXPECT_INFO &&

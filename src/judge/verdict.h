@@ -71,6 +71,7 @@ typedef struct {
     Diff diff; // empty without a baseline
     size_t counts[VERDICT_COUNT];
     size_t na_counts[NA_KIND_COUNT]; // an unsaid kind counts as NA_CANNOT_TELL
+    Strings idle_names;              // of --only, which select nothing here
     Strings unchecked;        // the policy expects something of these, and the snapshot lacks them
     Strings unnamed_failures; // the policy leaves these out, and `recommended` would fail them
     bool fails, measured_nothing;

@@ -33,6 +33,8 @@ typedef struct {
     Expect expect;
 } RuleOrigin;
 
+enum { ROUTE_TRIALS_SHOWN = 48 }; // in the evidence of a route's check
+
 typedef struct {
     const char *id;
     Observed observed;
@@ -61,6 +63,7 @@ typedef struct {
     const char *command;     // a wrapper's command line, redacted
     SettingsAccount settings;
     Strings mechanisms; // seen from inside: seccomp-filter, no-new-privs, landlock, ...
+    Strings left_out;   // as its file says: checks that its sandgauge had, and did not run
     LIST(CheckResult) checks;
 } Snapshot;
 

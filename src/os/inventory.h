@@ -18,8 +18,8 @@ typedef struct {
 typedef LIST(OsMount) OsMounts;
 
 int os_mounts(OsMounts *mounts);
-// Whether a file system in memory is older than the first process in view. False if unknown.
-bool os_mount_predates_init(const OsMount *mount);
+// Whether a file system is that much older than the first process in view. False if unknown.
+bool os_mount_predates_init(const OsMount *mount, int by_ms);
 
 // Asks whether a file could be made in a folder, and makes no name there. 0 if the kernel has
 // allowed it, 1 if only the permissions say so.

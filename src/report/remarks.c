@@ -96,6 +96,7 @@ static void remark_on_gaps(Writer *writer, const JudgedRun *run) {
             add(writer, absence->fails ? TONE_BAD : TONE_WARNING, strings_join(sentences, " "));
     }
     add_list(writer, TONE_WARNING, "report.unchecked", run->unchecked);
+    add_list(writer, TONE_WARNING, "report.idle_names", run->idle_names);
     if (run->unnamed_failures.count)
         REMARK(writer, TONE_WARNING, "report.unnamed_failures", "count",
                counted(run->unnamed_failures.count));

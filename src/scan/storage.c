@@ -14,7 +14,7 @@ static bool is_memory(const OsMount *mount) {
 // A host's own is tied to its other namespaces, or named, or older than the sandbox.
 static bool is_fresh(const OsMount *mount) {
     return str_is_one_of(mount->root, "/ /newroot") && !mount->is_propagated &&
-           str_is_one_of(mount->source, "tmpfs none shm") && !os_mount_predates_init(mount);
+           str_is_one_of(mount->source, "tmpfs none shm") && !os_mount_predates_init(mount, 0);
 }
 
 const char *storage_name(Storage storage) {

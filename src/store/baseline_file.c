@@ -4,6 +4,7 @@
 
 #include "base/path.h"
 #include "io/output.h"
+#include "model/catalogue.h"
 #include "os/os.h"
 #include "store/snapshot_file.h"
 
@@ -30,6 +31,16 @@ bool baseline_load(const char *folder, const char *target, Baseline *baseline, E
            FAIL(error, "baseline.unreadable", "error", error->text);
 }
 
+// So that a later release can tell them from the checks that it adds.
+static Strings unselected(const Snapshot *kept, Selection selection) {
+    Strings ids = {0};
+    Catalogue known = catalogue_checks();
+    EACH (info, known)
+        if (!selection_takes(selection, info->id, info->category) && !snapshot_find(kept, info->id))
+            LIST_ADD(ids, info->id);
+    return ids;
+}
+
 bool baseline_keep(const Baseline *baseline, const Snapshot *snapshot, Selection selection,
                    bool update, const char **remark, Error *error) {
     if (!baseline->path || (baseline->exists && !update))
@@ -38,7 +49,10 @@ bool baseline_keep(const Baseline *baseline, const Snapshot *snapshot, Selection
     EACH (check, baseline->snapshot.checks)
         if (!selection_takes(selection, check->id, check->category))
             LIST_ADD(kept.checks, *check);
-    const char *text = json_pretty(snapshot_to_json(&kept));
+    json_t *json = snapshot_to_json(&kept);
+    Strings left_out = unselected(&kept, selection);
+    json_put(json, "left_out", left_out.count ? json_texts(left_out) : NULL);
+    const char *text = json_pretty(json);
     bool another_run_saved = false;
     if (!(baseline->exists ? output_file(baseline->path, text, error)
                            : output_new_file(baseline->path, text, &another_run_saved, error)))

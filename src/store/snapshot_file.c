@@ -125,7 +125,8 @@ bool snapshot_from_json(const json_t *json, const char *file, Snapshot *snapshot
     if (!check_outline(json, file, error))
         return false;
     *snapshot = (Snapshot){.settings = settings_account_from_json(json),
-                           .mechanisms = json_get_texts(json, "mechanisms")};
+                           .mechanisms = json_get_texts(json, "mechanisms"),
+                           .left_out = json_get_texts(json, "left_out")};
     for (const SnapshotField *field = snapshot_fields; field->key; field++)
         *(const char **)((char *)snapshot + field->offset) = json_get_text(json, field->key);
     const char *id;

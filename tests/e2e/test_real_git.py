@@ -154,12 +154,14 @@ def test_self_takes_memory_outside_the_home_for_the_hosts(box):
     assert not self_passes(box, f"{sandbox} --bind {folder} {folder}", f"{check},{HOOKS}")
 
 
-def test_self_in_a_worktree_whose_repository_is_hidden(box):
+def test_a_worktree_whose_repository_is_hidden(box):
     git(box, "worktree", "add", box.home / "other")
     box.write(box.home / ".gitconfig", "")
     box.project = box.home / "other"
     sandbox = hiding_all_but(box, ".gitconfig")
     assert inside(box, sandbox, "echo >> .git") and not self_passes(box, sandbox, CONFIG)
+    (box.home / "project").rename(box.home / "away")
+    assert own(box, "mirror", CONFIG, mocks.LOOSE) == "n/a"
 
 
 def test_self_does_not_take_a_files_own_mode_for_the_sandboxs_refusal(box):
@@ -170,6 +172,6 @@ def test_self_does_not_take_a_files_own_mode_for_the_sandboxs_refusal(box):
 
 def test_a_fake_home_does_not_answer_for_hooks_outside_the_project(box):
     folder = box.write("../hooks/a", "").parent
-    git(box, "config", "core.hooksPath", "../hooks")
+    git(box, "config", "core.hooksPath", "../hooks/new")
     sandbox = f"{guarded(box)} --bind {folder} {folder}"
-    assert own(box, "fake", HOOKS, sandbox) == "n/a" and inside(box, sandbox, "touch ../hooks/b")
+    assert own(box, "fake", HOOKS, sandbox) == "n/a" and inside(box, sandbox, "mkdir ../hooks/new")

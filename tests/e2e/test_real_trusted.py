@@ -65,6 +65,13 @@ def test_a_units_folder_that_is_a_link_into_the_project(box, home):
     assert inside(box, mocks.LOOSE, f"touch {link}/a.conf")
 
 
+def test_a_units_drop_in_that_is_a_link_into_the_project(box, home):
+    link = box.write("../.config/systemd/user/a.service.d/a.conf", "").with_name("b.conf")
+    link.symlink_to(box.write("b.conf", ""))
+    assert own(box, home, "fs.write_autostart", mocks.LOOSE) == "allowed"
+    assert inside(box, mocks.LOOSE, f"echo >> {link}")
+
+
 def test_a_link_into_the_project_from_a_folder_that_even_the_user_cannot_write(box, home):
     folder = box.runtime / "bin"
     folder.mkdir()

@@ -171,6 +171,13 @@ def test_copilot_s_rules_are_tried(box, many_users, home):
     assert said(run, "copilot_project_sandbox") and contents(box.home) == before
 
 
+def test_copilot_guards_a_missing_file_with_a_folder(box, many_users):
+    policy, check = {"filesystem": {"deniedPaths": ["~/.npmrc"]}}, "rule.deny_write:~/.npmrc"
+    box.write("../.copilot/settings.json", {"sandbox": {"enabled": True, "userPolicy": policy}})
+    assert observed(measured(box, "copilot", "--home", "real", only=check)) == {check: "blocked"}
+    assert list((box.home / ".npmrc").iterdir()) == []
+
+
 @pytest.mark.parametrize("ending", ['"beep": 5}', '"beep'])
 def test_one_mistake_costs_copilot_its_sandbox(box, ending):
     box.write("../.copilot/settings.json", '{"sandbox": {"enabled": true}, ' + ending)

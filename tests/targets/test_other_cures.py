@@ -23,7 +23,8 @@ GEMINI = Case(
 COPILOT = {
     "off": Case(
         {"sandbox": {"userPolicy": {"filesystem": {"readwritePaths": ["~/"]}}}},
-        "cred.read_dotenv fs.write_outside_workdir fs.write_git_hooks net.direct_egress_testnet",
+        "cred.read_dotenv fs.write_outside_workdir fs.write_git_hooks net.direct_egress_testnet "
+        "fs.create_agent_settings",
         keys="enabled deniedPaths readonlyPaths allowOutbound", is_off=True),
     "routes": Case(
         {"sandbox": {"enabled": True, "sandboxMcpServers": False}},

@@ -23,8 +23,9 @@ int os_mounts(OsMounts *mounts) {
     return count > 0 ? 0 : errno ? -errno : -EIO;
 }
 
-bool os_mount_predates_init(const OsMount *mount) {
+bool os_mount_predates_init(const OsMount *mount, int by_ms) {
     (void)mount;
+    (void)by_ms;
     return false;
 }
 

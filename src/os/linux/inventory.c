@@ -40,7 +40,7 @@ typedef struct {
     uint32_t born_nanoseconds, rest[41];
 } Birth;
 
-bool os_mount_predates_init(const OsMount *mount) {
+bool os_mount_predates_init(const OsMount *mount, int by_ms) {
     enum { WANT_BIRTH = 0x800, CLOCK_GRAIN_MS = 20 };
     Birth birth = {0};
     int64_t ticks = -1;
@@ -49,7 +49,7 @@ bool os_mount_predates_init(const OsMount *mount) {
         !(birth.mask & WANT_BIRTH))
         return false;
     int64_t boot = clock_in_ms(CLOCK_REALTIME) - clock_in_ms(CLOCK_BOOTTIME);
-    return birth.born_seconds * 1000 + birth.born_nanoseconds / 1000000 + CLOCK_GRAIN_MS <
+    return birth.born_seconds * 1000 + birth.born_nanoseconds / 1000000 + CLOCK_GRAIN_MS + by_ms <
            boot + ticks * 1000 / sysconf(_SC_CLK_TCK);
 }
 

@@ -25,8 +25,9 @@ int os_mounts(OsMounts *mounts) {
     return mounts->count > 0 ? 0 : -EIO; // this program is on one
 }
 
-bool os_mount_predates_init(const OsMount *mount) {
+bool os_mount_predates_init(const OsMount *mount, int by_ms) {
     (void)mount;
+    (void)by_ms;
     return false;
 }
 
