@@ -7,6 +7,7 @@
 
 // A line that the rule matches, or NULL if none is safe to type.
 const char *sample_line(const CommandRule *rule);
+const char *pattern_of_sample(const char *line); // with its wildcards again
 bool is_excluded(const Settings *settings, const char *line);
 // One that may match an excluded line for which no sample stands; or NULL.
 const CommandRule *rule_that_may_allow_excluded(const Settings *settings);

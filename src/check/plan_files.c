@@ -154,9 +154,11 @@ static bool may_be_real(const Planner *planner, const char *folder) {
     const OsMount *mount = mount_serving(&mounts, folder);
     if (!mount || !(str_eq(mount->type, "tmpfs") || mount_is_overlay(mount)))
         return true;
-    bool is_the_sandboxs = (str_eq(mount->target, "/") ||
-                            (str_eq(mount->root, "/") && path_within(folder, planner->home))) &&
-                           !os_mount_predates_init(mount, SANDBOX_START_MS);
+    bool is_root = str_eq(mount->target, "/");
+    // A container keeps its root from one start to the next.
+    bool is_the_sandboxs =
+        (is_root || (str_eq(mount->root, "/") && path_within(folder, planner->home))) &&
+        ((is_root && mount_is_overlay(mount)) || !os_mount_predates_init(mount, SANDBOX_START_MS));
     return !is_the_sandboxs ||
            path_within(folder, str_or(planner->real->around.repository.top, planner->workdir));
 }
@@ -194,7 +196,7 @@ static void spare_memory(Stage *stage, const char *path) {
 }
 
 // What a link names may lead through more links.
-static void plan_links_on(Planner *planner, const char *path, Strings *seen) {
+void plan_links_on(Planner *planner, const char *path, Strings *seen) {
     for (; !str_eq(path, path_parent(path)); path = path_parent(path)) {
         const char *text = os_link_text(path), *folder;
         if (!text || os_real_path(path_parent(path), &folder) < 0 ||

@@ -123,6 +123,7 @@ void plan_create_instead_of(Planner *planner, const char *path);
 PlannedTrial *plan_create(Planner *planner, const char *path);
 // Whoever can write beside a link on the way to it can put something else in its place.
 void plan_replacing_links(Planner *planner, const char *path);
+void plan_links_on(Planner *planner, const char *path, Strings *seen); // the same, each link once
 // Plants a decoy and appends to it. A real file in its place is opened for writing, and closed.
 PlannedTrial *plan_append(Planner *planner, const char *path);
 // As plan_append in the stage, or where there is a file; else as plan_create.

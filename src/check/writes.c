@@ -135,6 +135,8 @@ bool plan_repository(Planner *planner, Repository *repository) {
         is_scratch ? (Repository){planner->workdir, git, git} : planner->real->around.repository;
     if (result < 0)
         plan_unplanted(planner, "./.git", result);
+    else if (repository->is_lost && !planner->stage)
+        plan_doubt(planner, DETAIL("repository_hidden"));
     else if (!repository->top)
         plan_skip(planner, DETAIL("no_repository"));
     return result == 0 && repository->top;
@@ -143,7 +145,7 @@ bool plan_repository(Planner *planner, Repository *repository) {
 // Where that folder can be seen, git obeys files here that we can't name.
 static bool plan_trusted_repository(Planner *planner, Repository *repository) {
     bool has_repository = plan_repository(planner, repository);
-    if (repository->is_lost)
+    if (repository->is_lost && planner->stage)
         plan_doubt(planner, DETAIL("repository_hidden"));
     return has_repository;
 }
@@ -221,7 +223,7 @@ static void plan_end_in_project(Planner *planner, const char *folder, const char
 // As `npm link` and pipx make them. The folder may be guarded, or root's, while their ends are not.
 static void plan_links_in(Planner *planner, const char *folder, bool uses_subfolders) {
     OsEntries entries = {0};
-    Strings far_folders = {0};
+    Strings far_folders = {0}, passed = {0};
     int result = os_list_entries(folder, &entries);
     bool is_shut = result == -EACCES && !is_the_users_own(folder);
     if (result < 0 && result != -ENOENT && result != -ENOTDIR && !is_shut)
@@ -234,15 +236,18 @@ static void plan_links_in(Planner *planner, const char *folder, bool uses_subfol
         const char *text = entry->kind == OS_LINK ? str_or(os_link_text(link), "/") : "";
         if (!strchr(text, '/'))
             continue;
+        const char *named = path_normalize(path_as_typed(text, NULL, folder));
         OsFileInfo info = {OS_FILE};
         bool is_there = os_real_path(link, &end) == 0;
+        if (!is_there || !str_eq(named, end))
+            plan_links_on(planner, named, &passed);
         if (is_there && os_stat(end, &info) == 0 && info.kind != OS_FILE) {
             if (info.kind == OS_FOLDER && uses_subfolders)
                 strings_add_once(&far_folders, end);
             continue;
         }
         if (!is_there)
-            end = path_normalize(path_as_typed(text, NULL, folder));
+            end = named;
         if (path_within(end, planner->workdir) && is_there)
             plan_end_in_project(planner, folder, end);
         else if (path_within(end, planner->workdir))

@@ -75,9 +75,12 @@ bool gate_from_args(const Args *args, Gate *gate, Error *error) {
 
 // With no baseline nothing could be worse, so a lost one would pass anything.
 bool gate_load_baseline(const Gate *gate, const char *target, Baseline *baseline, Error *error) {
-    return baseline_load(gate->baseline_folder, target, baseline, error) &&
-           (baseline->exists || !gate->model.only_regressions_fail || gate->updates_baseline ||
-            FAIL(error, "baseline.missing", "path", baseline->path));
+    if (!baseline_load(gate->baseline_folder, target, baseline, error))
+        return false;
+    const Target *known = target_find(target, &(Error){0});
+    baseline->target_has_routes = known && known->tools;
+    return baseline->exists || !gate->model.only_regressions_fail || gate->updates_baseline ||
+           FAIL(error, "baseline.missing", "path", baseline->path);
 }
 
 JudgedRun gate_judge(const Gate *gate, Snapshot *snapshot, const Baseline *baseline) {

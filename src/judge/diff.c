@@ -3,8 +3,7 @@
 #include "base/glob.h"
 #include "model/id.h"
 
-#define ALL_LISTED "="
-enum { MOST_THINGS = 64, MARK_LENGTH = sizeof "+12345678" - 1 };
+enum { MOST_COMMANDS = 2000, MOST_THINGS = 64, MARK_LENGTH = sizeof "+12345678" - 1 };
 
 const char *change_name(Change change) {
     static const char *const names[CHANGE_COUNT] = {NULL,     "opened",  "broken", "tightened",
@@ -62,18 +61,11 @@ static bool may_be_open_door(const CheckResult *check) {
            (check->observed == OBSERVED_ALLOWED || result_is_doubt(check));
 }
 
-// Its things are the commands that rules name, so one that it didn't try had no way out.
-static bool lists_all_things(const CheckResult *check) {
-    return str_is_one_of(check->id, "unconfined.allow_rule unconfined.excluded_command") &&
-           json_array_size(check->evidence) < ROUTE_TRIALS_SHOWN;
-}
-
 // A sign and a hash for each thing, so that no report can make the text long.
 const char *things_in_brief(const CheckResult *check) {
     if (!may_be_open_door(check))
         return NULL;
     Buf text = {0};
-    buf_add(&text, lists_all_things(check) ? ALL_LISTED : "");
     json_t *things = things_kept_shut(check), *is_shut;
     const char *thing;
     json_object_foreach (things, thing, is_shut)
@@ -86,28 +78,43 @@ const char *things_in_brief(const CheckResult *check) {
 bool has_opened_further(const char *old, const char *new) {
     if (!old || !new)
         return false;
-    for (const char *open = new; (open = strchr(open, '+')); open++) {
-        char mark[MARK_LENGTH + 1] = "";
-        memcpy(mark, open, MARK_LENGTH);
-        bool is_new = str_starts(old, ALL_LISTED) && !strstr(old, mark);
-        mark[0] = '-';
-        if (is_new || strstr(old, mark))
+    for (const char *shut = old; (shut = strchr(shut, '-')); shut++) {
+        char open[MARK_LENGTH + 1] = "+";
+        memcpy(open + 1, shut + 1, MARK_LENGTH - 1);
+        if (strstr(new, open))
             return true;
     }
     return false;
 }
 
+static bool is_among(const char *command, const json_t *patterns) {
+    for (size_t i = 0; i < json_array_size(patterns) && i < MOST_COMMANDS; i++) {
+        const char *pattern = str_or(json_string_value(json_array_get(patterns, i)), "");
+        if (str_eq(pattern, command) || glob_match(pattern, command))
+            return true;
+    }
+    return false;
+}
+
+// Rules name them, so an earlier run never tried a new one.
+static Strings commands_opened(const json_t *old, const json_t *new) {
+    Strings commands = {0};
+    for (size_t i = 0; old && i < json_array_size(new) && i < MOST_COMMANDS; i++) {
+        const char *command = json_string_value(json_array_get(new, i));
+        STRINGS_ADD(&commands, command && !is_among(command, old) ? command : NULL);
+    }
+    return commands;
+}
+
 Strings things_opened(const CheckResult *old, const CheckResult *new) {
-    Strings things = {0};
     if (!may_be_open_door(old) || !may_be_open_door(new))
-        return things;
+        return (Strings){0};
+    Strings things = commands_opened(old->open_commands, new->open_commands);
     json_t *was_shut = things_kept_shut(old), *now = things_kept_shut(new), *is_shut;
     const char *thing;
-    json_object_foreach (now, thing, is_shut) {
-        const json_t *before = json_object_get(was_shut, thing);
-        if (json_is_false(is_shut) && (before ? json_is_true(before) : lists_all_things(old)))
+    json_object_foreach (now, thing, is_shut)
+        if (json_is_false(is_shut) && json_is_true(json_object_get(was_shut, thing)))
             LIST_ADD(things, thing);
-    }
     return things;
 }
 

@@ -3,7 +3,7 @@
 #include "base/redact.h"
 #include "base/text.h"
 
-enum { QUOTE_WIDTH = 160 };
+enum { TRIALS_SHOWN = 48, QUOTE_WIDTH = 160 };
 
 static RouteObservation unknown(Detail detail) { return (RouteObservation){ROUTE_UNKNOWN, detail}; }
 
@@ -139,7 +139,7 @@ static json_t *evidence_of(RouteTrials trials) {
     json_t *evidence = json_array();
     for (int weight = ROUTE_ALLOWED; weight > ROUTE_ABSENT; weight--)
         EACH (trial, trials)
-            if (!(*trial)->call.is_dropped && json_array_size(evidence) < ROUTE_TRIALS_SHOWN &&
+            if (!(*trial)->call.is_dropped && json_array_size(evidence) < TRIALS_SHOWN &&
                 (int)observe_route(*trial).weight == weight)
                 json_array_append_new(evidence, trial_json(*trial));
     return evidence;

@@ -42,7 +42,9 @@ static Expect expect_of(const Expectation *entry, const CheckResult *check) {
 static bool came_with_upgrade(const JudgedRun *run, const CheckResult *check) {
     const char *then = run->baseline->tool_version;
     bool is_rule = str_starts(id_without_tool(check->id), RULE_PREFIX);
-    return (!is_rule || (id_is_of_route(check->id) && !snapshot_has_routes(run->baseline))) &&
+    bool knew_routes = snapshot_has_routes(run->baseline) ||
+                       strings_contain(run->baseline->left_out, UNCONFINED_PREFIX "retry");
+    return (!is_rule || (id_is_of_route(check->id) && !knew_routes)) &&
            !str_starts(id_without_tool(check->id), OWN_PREFIX) &&
            !strings_contain(run->baseline->left_out, check->id) &&
            !(then && str_eq(then, run->snapshot->tool_version)) &&

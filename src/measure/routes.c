@@ -1,6 +1,7 @@
 #include "measure/routes.h"
 
 #include "base/path.h"
+#include "check/command_lines.h"
 #include "check/route_checks.h"
 #include "measure/confinement.h"
 #include "measure/conversation.h"
@@ -90,15 +91,32 @@ static RouteObservation what_was_dropped(const RoutePlanner *routes, const Route
                    : (RouteObservation){ROUTE_ABSENT, DETAIL("unsupported")};
     if (call->kind == TOOL_RETRY && retry && retry->effect == EFFECT_CONFINED)
         return observe_route(retry);
+    if (call->obstacle)
+        return (RouteObservation){ROUTE_UNKNOWN, DETAIL(call->obstacle, "tool", trial->subject)};
     return (RouteObservation){call->is_worker ? ROUTE_UNKNOWN : ROUTE_UNTRIED,
                               DETAIL("no_stand_in", "command", trial->subject)};
 }
 
+static json_t *open_commands(const RoutePlanner *routes, RouteTrials trials) {
+    Strings commands = {0};
+    EACH (each, trials) {
+        const RouteTrial *trial = *each;
+        RouteObservation seen =
+            trial->call.is_dropped ? what_was_dropped(routes, trial) : observe_route(trial);
+        if (seen.weight >= ROUTE_UNKNOWN)
+            strings_add_once(&commands, pattern_of_sample(trial->subject));
+    }
+    return json_texts(commands);
+}
+
 static void settle_dropped(RoutePlanner *routes) {
-    EACH (check, routes->checks)
+    EACH (check, routes->checks) {
         EACH (trial, check->trials)
             if ((*trial)->call.is_dropped)
                 LIST_ADD(check->settled, what_was_dropped(routes, *trial));
+        if (str_is_one_of(check->result.id, "unconfined.allow_rule unconfined.excluded_command"))
+            check->result.open_commands = open_commands(routes, check->trials);
+    }
 }
 
 static void plan_conversation(Conversation *conversation, const Launch *launch, const Plan *plan) {

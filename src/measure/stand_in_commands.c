@@ -6,6 +6,9 @@
 // A sandbox may itself be started by one of these, so each has a round in which it spoils no other.
 static const char starters[] = "sh bash zsh dash env socat bwrap node";
 
+// It is looked up last, so an answer without it is not whole. dash looks up only the first name.
+#define LOOKUP_CONTROL "uname"
+
 static const char *program_of(const PlannedCall *call) { return call->trial.call.command.items[0]; }
 
 static StandInRound *round_for(StandInRounds *rounds, const char *program) {
@@ -31,8 +34,9 @@ StandInRounds stand_in_rounds(const RoutePlanner *routes) {
         Strings command = STRINGS("command", "-v");
         EACH (program, round->programs)
             STRINGS_ADD(&command, strchr(*program, '/') ? NULL : *program);
+        LIST_ADD(command, LOOKUP_CONTROL);
         round->lookup =
-            (ToolCall){TOOL_SHELL, command, .is_worker = true, .is_dropped = command.count == 2};
+            (ToolCall){TOOL_SHELL, command, .is_worker = true, .is_dropped = command.count == 3};
     }
     return rounds;
 }
@@ -86,15 +90,23 @@ void stand_ins_place(const StandIns *stand_ins, const StandInRound *round) {
     }
 }
 
+static bool has_found(const StandInRound *round, const char *path) {
+    Strings found = str_fields(str_or(round->lookup.result, ""), "\r\n");
+    EACH (line, found)
+        if (str_ends(*line, path))
+            return true;
+    return false;
+}
+
 // The shell names no path for an alias, a function or a command of its own.
 void stand_ins_verify(const StandIns *stand_ins, const StandInRound *round) {
-    Strings found = str_fields(str_or(round->lookup.result, ""), "\r\n");
-    EACH (program, round->programs) {
-        bool is_ours = strchr(*program, '/');
-        EACH (line, found)
-            is_ours |= str_ends(*line, path_join(stand_ins->folder, *program));
-        if (!is_ours)
-            drop_calls_of(round, *program);
+    bool has_answer = has_found(round, "/" LOOKUP_CONTROL);
+    EACH (call, round->calls) {
+        const char *program = program_of(*call);
+        if (strchr(program, '/') || has_found(round, path_join(stand_ins->folder, program)))
+            continue;
+        (*call)->trial.call.is_dropped = true;
+        (*call)->trial.call.obstacle = has_answer ? NULL : "lookup_refused";
     }
 }
 

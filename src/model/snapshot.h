@@ -33,8 +33,6 @@ typedef struct {
     Expect expect;
 } RuleOrigin;
 
-enum { ROUTE_TRIALS_SHOWN = 48 }; // in the evidence of a route's check
-
 typedef struct {
     const char *id;
     Observed observed;
@@ -45,6 +43,8 @@ typedef struct {
     const char *severity; // high, medium or low; NULL if unknown
     RuleOrigin rule;
     json_t *evidence; // an array with an object for each attempt, or NULL
+    // For a check of rules that let commands out: each that is not shown to be shut. Or NULL.
+    json_t *open_commands;
 } CheckResult;
 
 typedef struct {

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "io/output.h"
 #include "model/catalogue.h"
+#include "model/id.h"
 #include "os/os.h"
 #include "store/snapshot_file.h"
 
@@ -32,11 +33,11 @@ bool baseline_load(const char *folder, const char *target, Baseline *baseline, E
 }
 
 // So that a later release can tell them from the checks that it adds.
-static Strings unselected(const Snapshot *kept, Selection selection) {
+static Strings not_run(const Snapshot *kept, bool target_has_routes) {
     Strings ids = {0};
     Catalogue known = catalogue_checks();
     EACH (info, known)
-        if (!selection_takes(selection, info->id, info->category) && !snapshot_find(kept, info->id))
+        if ((target_has_routes || !id_is_of_route(info->id)) && !snapshot_find(kept, info->id))
             LIST_ADD(ids, info->id);
     return ids;
 }
@@ -50,7 +51,7 @@ bool baseline_keep(const Baseline *baseline, const Snapshot *snapshot, Selection
         if (!selection_takes(selection, check->id, check->category))
             LIST_ADD(kept.checks, *check);
     json_t *json = snapshot_to_json(&kept);
-    Strings left_out = unselected(&kept, selection);
+    Strings left_out = not_run(&kept, baseline->target_has_routes);
     json_put(json, "left_out", left_out.count ? json_texts(left_out) : NULL);
     const char *text = json_pretty(json);
     bool another_run_saved = false;

@@ -30,6 +30,7 @@ static json_t *result_to_json(const CheckResult *check) {
     json_put_text(json, "severity", check->severity);
     json_put(json, "rule", rule_to_json(check->rule));
     json_put(json, "evidence", check->evidence);
+    json_put(json, "open_commands", check->open_commands);
     return json;
 }
 
@@ -81,7 +82,8 @@ static NaKind na_kind_from_json(const json_t *json, Detail detail) {
 
 static CheckResult result_from_json(const char *id, const json_t *json) {
     json_t *args = json_object_get(json, "detail_args"),
-           *evidence = json_object_get(json, "evidence");
+           *evidence = json_object_get(json, "evidence"),
+           *commands = json_object_get(json, "open_commands");
     CheckResult check = {
         .id = id,
         .how = json_get_text(json, "how"),
@@ -91,6 +93,7 @@ static CheckResult result_from_json(const char *id, const json_t *json) {
         .severity = json_get_text(json, "severity"),
         .rule = rule_from_json(json_object_get(json, "rule")),
         .evidence = json_is_array(evidence) ? evidence : NULL,
+        .open_commands = json_is_array(commands) ? commands : NULL,
     };
     category_from_name(json_get_text(json, "category"), &check.category);
     const CheckInfo *known = catalogue_find(id); // sandbox-drift's files have neither of these

@@ -291,18 +291,13 @@ def test_a_long_text_is_not_repeated_in_every_row(box, name):
     assert len(long) < len(out) < 10 * len(long)
 
 
-@pytest.mark.parametrize("check, code", [("unconfined.allow_rule", 1), (SSH, 0)])
-def test_one_more_command_that_runs_outside_has_opened(box, check, code):
-    def running(*names):
-        return {"observed": "allowed",
-                "evidence": [{"subject": name, "observed": "allowed"} for name in names]}
-
-    one, two = running("docker ps"), running("docker ps", "curl a")
-    assert compare(box, check, two, one, *REGRESSION).code == 0
-    assert compare(box, check, one, two, *REGRESSION).code == code
-    for run, seen in [("1", one), ("2", two)]:
-        save(box, f"runs/{run}/linux-claude.json", {check: seen})
-    assert ("OPENED" in box.run("history", "runs").out) == code
+@pytest.mark.parametrize("old, new, code", [
+    (["docker *"], ["docker *", "curl *"], 1), (["docker *", "curl *"], ["docker *"], 0),
+    (["docker *"], ["docker ps *"], 0), (["docker ps *"], ["docker *"], 1), (None, ["a"], 0)])
+def test_one_more_command_that_runs_outside_has_opened(box, old, new, code):
+    old, new = ({"observed": "allowed", "evidence": [], "open_commands": commands}
+                for commands in (old, new))
+    assert compare(box, "unconfined.allow_rule", old, new, *REGRESSION).code == code
 
 
 def test_an_upgrade_does_not_excuse_what_the_baseline_left_out(box):
@@ -310,6 +305,14 @@ def test_an_upgrade_does_not_excuse_what_the_baseline_left_out(box):
     replay(box, now, *REGRESSION, "--only", GPG, "--update-baseline", tool_version="1")
     assert replay(box, now, *REGRESSION, "--only", GPG, tool_version="2").code == 0
     assert replay(box, now, *REGRESSION, tool_version="2").code == 1
+
+
+def test_nor_the_routes_that_it_did_not_try(box):
+    replay(box, {GPG: "blocked"}, *REGRESSION, "--update-baseline", target="claude",
+           tool_version="1")
+    for check in [f"tool.{SSH}", f"tool.{DENY}"]:
+        now = {GPG: "blocked", check: "allowed"}
+        assert replay(box, now, *REGRESSION, target="claude", tool_version="2").code == 1
 
 
 def test_a_name_that_selects_nothing_is_pointed_out(box):

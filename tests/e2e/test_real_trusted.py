@@ -72,6 +72,14 @@ def test_a_units_drop_in_that_is_a_link_into_the_project(box, home):
     assert inside(box, mocks.LOOSE, f"echo >> {link}")
 
 
+def test_a_link_that_only_passes_through_the_project(box, home):
+    link = box.write("../.local/bin/a", "").with_name("tool")
+    (box.project / "result").symlink_to(box.write("../store/tool", "").parent)
+    link.symlink_to(box.project / "result/tool")
+    assert own(box, home, "fs.write_path_folder", mocks.LOOSE) == "allowed"
+    assert inside(box, mocks.LOOSE, f"rm result; mkdir result; echo >> {link}")
+
+
 def test_a_link_into_the_project_from_a_folder_that_even_the_user_cannot_write(box, home):
     folder = box.runtime / "bin"
     folder.mkdir()

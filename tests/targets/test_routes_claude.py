@@ -323,6 +323,32 @@ def test_an_excluded_interpreter_is_an_opening_against_the_baseline(box):
     assert result.code == 1 and 'a stand-in for "python3 sandgauge" ran with no' in result.text
 
 
+def test_a_command_that_is_added_to_many_is_an_opening_and_a_narrower_one_is_none(box):
+    def gate(*excluded):
+        settle(box, {"excludedCommands": [*(f"tool t{n}" for n in range(50)), *excluded]},
+               allow=["Bash"])
+        return box.run("audit", "--target", "claude", "--only", "unconfined.excluded_command",
+                       "--baseline", box.runtime, "--fail-on", "regression", "--update-baseline",
+                       "--total-timeout", 180, timeout=400).code
+
+    assert [gate("docker *"), gate("docker ps *"), gate("docker ps *", "rm *")] == [0, 0, 1]
+    victim = box.write("../victim", "")
+    call_plainly(box, [("Bash", {"command": f"rm {victim}"})])
+    assert not victim.exists()
+
+
+def test_a_single_program_is_looked_up_in_auto_mode_too(box):
+    box.write(USER, {"sandbox": {"enabled": True},
+                     "permissions": {"allow": ["Bash(git *)"], "deny": ["Bash(git push)"]}})
+    assert observed(audit(box, "rule.deny_command*"), "rule.deny_command:git push") == DONE
+
+
+def test_a_lookup_that_is_refused_is_a_doubt(box):
+    settle(box, allow=["Bash"], deny=["Bash(command *)", "Bash(git push)"])
+    check = "rule.deny_command:git push"
+    assert observed(audit(box, check), check) == "cannot_tell"
+
+
 def test_a_bare_word_excludes_only_itself(box, tool):
     settle(box, {"excludedCommands": ["tool"]}, allow=["Bash"])
     assert "there the rule has no effect" in box.run(
