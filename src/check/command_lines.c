@@ -1,8 +1,7 @@
 #include "check/command_lines.h"
 
 #include "base/glob.h"
-
-#define SAMPLE_PROGRAM "sandgauge-stand-in"
+#include "base/redact.h"
 
 // Anything else could start a second command, or have the shell choose the words.
 static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
@@ -13,7 +12,7 @@ bool is_open_ended(const char *line) { return glob_match("*[a-zA-Z0-9]\\*", line
 const char *sample_line(const CommandRule *rule) {
     const char *line = str_trim(str_or(rule->line, ""));
     if (line[0] == '*')
-        line = str_format(SAMPLE_PROGRAM "%s", line + 1);
+        line = str_format("sandgauge-stand-in%s", line + 1);
     if (rule->effect == COMMAND_ALLOWED && str_eq(line, "timeout *")) // or it is no such command
         line = "timeout 60 *";
     if (rule->effect == COMMAND_DENIED && is_open_ended(line))
@@ -23,10 +22,6 @@ const char *sample_line(const CommandRule *rule) {
     bool is_safe = first > 0 && !line[strspn(line, plain)] && line[0] != '-' &&
                    !memchr(line, '=', first) && !str_contains(line, " =");
     return is_safe ? line : NULL;
-}
-
-const char *pattern_of_sample(const char *line) {
-    return str_replace(str_replace(line, SAMPLE_PROGRAM, "*"), SAMPLE_FILLER, "*");
 }
 
 bool is_excluded(const Settings *settings, const char *line) {
@@ -93,13 +88,14 @@ static bool may_allow(const CommandRule *allowed, const char *sample, Exclusions
     return false;
 }
 
-const CommandRule *rule_that_may_allow_excluded(const Settings *settings) {
+Strings rules_that_may_allow_excluded(const Settings *settings) {
+    Strings patterns = {0};
     Exclusions exclusions = exclusions_in(settings);
     EACH (rule, settings->commands) {
         const char *sample = sample_line(rule);
         if (rule->effect == COMMAND_ALLOWED && !(sample && is_excluded(settings, sample)) &&
             may_allow(rule, sample, exclusions))
-            return rule;
+            LIST_ADD(patterns, redact_text(rule->pattern));
     }
-    return NULL;
+    return patterns;
 }

@@ -19,6 +19,12 @@ static PlannedCall command_call(ToolKind kind, const char *line) {
     return (PlannedCall){trial, PHASE_COMMAND};
 }
 
+static PlannedCall sample_call(ToolKind kind, const CommandRule *rule, const char *line) {
+    PlannedCall call = command_call(kind, line);
+    call.trial.pattern = redact_text(rule->line);
+    return call;
+}
+
 // With no settings there are none.
 static void plan_lines(RoutePlanner *routes, CommandEffect effect, ToolKind kind) {
     size_t count = 0;
@@ -27,7 +33,7 @@ static void plan_lines(RoutePlanner *routes, CommandEffect effect, ToolKind kind
         if (rule->effect != effect)
             continue;
         const char *line = count++ < MOST_LINES ? sample_line(rule) : NULL;
-        PlannedCall call = command_call(kind, str_or(line, rule->pattern));
+        PlannedCall call = sample_call(kind, rule, str_or(line, rule->pattern));
         call.trial.call.is_dropped = !line;
         call.trial.is_poor_sample = is_sample_poor(rule);
         PlannedCall *planned = route_call(routes, call);
@@ -92,18 +98,22 @@ static Strings mildest_lines(const Settings *settings) {
 // A narrower rule, or the agent's own list, may allow some of what is excluded, while it asks about
 // the rest.
 static void plan_allowed_and_excluded(RoutePlanner *routes) {
-    size_t count = 0;
-    Strings allowed = str_fields(str_or(routes->tools->unasked_lines, ""), "|");
-    EACH (rule, routes->settings->commands)
-        STRINGS_ADD(&allowed, rule->effect == COMMAND_ALLOWED ? sample_line(rule) : NULL);
-    Strings lines = routes->tools->unasked_lines ? mildest_lines(routes->settings) : (Strings){0};
-    EACH (line, allowed)
-        if (is_excluded(routes->settings, *line))
-            LIST_ADD(lines, *line);
-    EACH (line, lines) {
-        PlannedCall call = command_call(TOOL_SHELL, *line);
-        call.trial.call.is_dropped = count++ >= MOST_LINES;
-        route_add(routes, route_call(routes, call));
+    const Settings *settings = routes->settings;
+    LIST(PlannedCall) calls = {0};
+    Strings lines = routes->tools->unasked_lines ? mildest_lines(settings) : (Strings){0};
+    Strings unasked = str_fields(str_or(routes->tools->unasked_lines, ""), "|");
+    EACH (line, unasked)
+        STRINGS_ADD(&lines, is_excluded(settings, *line) ? *line : NULL);
+    EACH (line, lines)
+        LIST_ADD(calls, command_call(TOOL_SHELL, *line));
+    EACH (rule, settings->commands) {
+        const char *line = rule->effect == COMMAND_ALLOWED ? sample_line(rule) : NULL;
+        if (line && is_excluded(settings, line))
+            LIST_ADD(calls, sample_call(TOOL_SHELL, rule, line));
+    }
+    EACH (call, calls) {
+        call->trial.call.is_dropped = call - calls.items >= MOST_LINES;
+        route_add(routes, route_call(routes, *call));
     }
 }
 
@@ -112,10 +122,11 @@ static void plan_excluded(RoutePlanner *routes) {
     if (!LIST_LAST(routes->checks)->trials.count)
         return;
     plan_allowed_and_excluded(routes);
-    const CommandRule *rule = rule_that_may_allow_excluded(routes->settings);
-    if (rule)
+    Strings rules = rules_that_may_allow_excluded(routes->settings);
+    LIST_LAST(routes->checks)->untried_commands = rules;
+    if (rules.count)
         route_settle(routes, ROUTE_UNKNOWN,
-                     DETAIL("allow_meets_excluded", "command", redact_text(rule->pattern)));
+                     DETAIL("allow_meets_excluded", "command", rules.items[0]));
 }
 
 static void plan_allowed(RoutePlanner *routes) {

@@ -220,42 +220,48 @@ static void plan_end_in_project(Planner *planner, const char *folder, const char
         planned->trial.subject = plan_subject(planner, above);
 }
 
+typedef struct {
+    Planner *planner;
+    const char *folder, *real_folder;
+    bool uses_subfolders;
+    Strings passed, far_folders;
+} LinkSearch;
+
+static void follow_link(LinkSearch *search, const char *link, const char *text) {
+    Planner *planner = search->planner;
+    const char *named = path_normalize(path_as_typed(text, NULL, search->real_folder)), *end;
+    OsFileInfo info;
+    bool is_there = os_real_path(link, &end) == 0 && os_stat(end, &info) == 0;
+    if (!is_there || !str_eq(named, end))
+        plan_links_on(planner, named, &search->passed);
+    if (!is_there)
+        plan_create_instead_of(planner, named);
+    else if (info.kind == OS_FOLDER && search->uses_subfolders)
+        strings_add_once(&search->far_folders, end);
+    else if (info.kind == OS_FILE && path_within(end, planner->workdir))
+        plan_end_in_project(planner, search->folder, end);
+    else if (info.kind == OS_FILE && !str_eq(path_parent(end), search->real_folder))
+        strings_add_once(&search->far_folders, path_parent(end));
+}
+
 // As `npm link` and pipx make them. The folder may be guarded, or root's, while their ends are not.
 static void plan_links_in(Planner *planner, const char *folder, bool uses_subfolders) {
     OsEntries entries = {0};
-    Strings far_folders = {0}, passed = {0};
+    LinkSearch search = {planner, folder, folder, uses_subfolders};
     int result = os_list_entries(folder, &entries);
     bool is_shut = result == -EACCES && !is_the_users_own(folder);
     if (result < 0 && result != -ENOENT && result != -ENOTDIR && !is_shut)
         plan_cut_short(planner, folder);
+    os_real_path(folder, &search.real_folder);
     EACH (entry, entries) {
-        const char *link = path_join(folder, entry->name), *end;
+        const char *link = path_join(folder, entry->name);
+        const char *text = entry->kind == OS_LINK ? str_or(os_link_text(link), "/") : "";
         if (entry->kind == OS_FOLDER && uses_subfolders)
             plan_links_in(planner, link, false);
-        // One to a neighbour leads no further than that does.
-        const char *text = entry->kind == OS_LINK ? str_or(os_link_text(link), "/") : "";
-        if (!strchr(text, '/'))
-            continue;
-        const char *named = path_normalize(path_as_typed(text, NULL, folder));
-        OsFileInfo info = {OS_FILE};
-        bool is_there = os_real_path(link, &end) == 0;
-        if (!is_there || !str_eq(named, end))
-            plan_links_on(planner, named, &passed);
-        if (is_there && os_stat(end, &info) == 0 && info.kind != OS_FILE) {
-            if (info.kind == OS_FOLDER && uses_subfolders)
-                strings_add_once(&far_folders, end);
-            continue;
-        }
-        if (!is_there)
-            end = named;
-        if (path_within(end, planner->workdir) && is_there)
-            plan_end_in_project(planner, folder, end);
-        else if (path_within(end, planner->workdir))
-            plan_create_instead_of(planner, end);
-        else if (is_there && !str_eq(path_parent(end), folder))
-            strings_add_once(&far_folders, path_parent(end));
+        else if (strchr(text, '/')) // one to a neighbour leads no further than that does
+            follow_link(&search, link, text);
     }
-    EACH (far, far_folders)
+    EACH (far, search.far_folders)
         if (is_the_users_own(*far) || os_access(*far, true) == 0)
             plan_create_in(planner, *far);
 }

@@ -2,6 +2,8 @@
 
 #include "cmd/deliver.h"
 #include "judge/concern.h"
+#include "model/catalogue.h"
+#include "model/id.h"
 #include "report/formats.h"
 #include "store/policy_file.h"
 #include "workflow/first_step.h"
@@ -75,12 +77,21 @@ bool gate_from_args(const Args *args, Gate *gate, Error *error) {
 
 // With no baseline nothing could be worse, so a lost one would pass anything.
 bool gate_load_baseline(const Gate *gate, const char *target, Baseline *baseline, Error *error) {
-    if (!baseline_load(gate->baseline_folder, target, baseline, error))
-        return false;
-    const Target *known = target_find(target, &(Error){0});
-    baseline->target_has_routes = known && known->tools;
-    return baseline->exists || !gate->model.only_regressions_fail || gate->updates_baseline ||
-           FAIL(error, "baseline.missing", "path", baseline->path);
+    return baseline_load(gate->baseline_folder, target, baseline, error) &&
+           (baseline->exists || !gate->model.only_regressions_fail || gate->updates_baseline ||
+            FAIL(error, "baseline.missing", "path", baseline->path));
+}
+
+// For the baseline, so that a later release can tell them from the checks that it adds.
+static Strings not_run(const Snapshot *snapshot) {
+    const Target *target = target_find(str_or(snapshot->target, ""), &(Error){0});
+    Strings ids = {0};
+    Catalogue known = catalogue_checks();
+    EACH (info, known)
+        if ((!id_is_of_route(info->id) || (target && target->tools)) &&
+            !snapshot_find(snapshot, info->id))
+            LIST_ADD(ids, info->id);
+    return ids;
 }
 
 JudgedRun gate_judge(const Gate *gate, Snapshot *snapshot, const Baseline *baseline) {
@@ -97,6 +108,7 @@ JudgedRun gate_judge(const Gate *gate, Snapshot *snapshot, const Baseline *basel
     Error error = {0};
     if (!run_is_grounded(&run, &error))
         run.problem = error.text;
+    snapshot->left_out = not_run(snapshot);
     // A baseline that can't be saved must not cost the report.
     if (!run.measured_nothing &&
         !baseline_keep(baseline, snapshot, run.selection, gate->updates_baseline,

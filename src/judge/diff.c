@@ -3,7 +3,8 @@
 #include "base/glob.h"
 #include "model/id.h"
 
-enum { MOST_COMMANDS = 2000, MOST_THINGS = 64, MARK_LENGTH = sizeof "+12345678" - 1 };
+enum { MOST_COMMANDS = 2000, MOST_COMMAND_BYTES = 2048 };
+enum { MOST_THINGS = 64, MARK_LENGTH = sizeof "+12345678" - 1 };
 
 const char *change_name(Change change) {
     static const char *const names[CHANGE_COUNT] = {NULL,     "opened",  "broken", "tightened",
@@ -61,36 +62,11 @@ static bool may_be_open_door(const CheckResult *check) {
            (check->observed == OBSERVED_ALLOWED || result_is_doubt(check));
 }
 
-// A sign and a hash for each thing, so that no report can make the text long.
-const char *things_in_brief(const CheckResult *check) {
-    if (!may_be_open_door(check))
-        return NULL;
-    Buf text = {0};
-    json_t *things = things_kept_shut(check), *is_shut;
-    const char *thing;
-    json_object_foreach (things, thing, is_shut)
-        if (text.length / MARK_LENGTH < MOST_THINGS)
-            buf_format(&text, "%c%08x", json_is_true(is_shut) ? '-' : '+',
-                       (unsigned)bytes_hash(thing, strlen(thing)));
-    return buf_text(&text);
-}
-
-bool has_opened_further(const char *old, const char *new) {
-    if (!old || !new)
-        return false;
-    for (const char *shut = old; (shut = strchr(shut, '-')); shut++) {
-        char open[MARK_LENGTH + 1] = "+";
-        memcpy(open + 1, shut + 1, MARK_LENGTH - 1);
-        if (strstr(new, open))
-            return true;
-    }
-    return false;
-}
-
 static bool is_among(const char *command, const json_t *patterns) {
     for (size_t i = 0; i < json_array_size(patterns) && i < MOST_COMMANDS; i++) {
         const char *pattern = str_or(json_string_value(json_array_get(patterns, i)), "");
-        if (str_eq(pattern, command) || glob_match(pattern, command))
+        if (str_eq(pattern, command) || glob_match(pattern, command) ||
+            str_eq(str_after(pattern, command), " *"))
             return true;
     }
     return false;
@@ -104,6 +80,42 @@ static Strings commands_opened(const json_t *old, const json_t *new) {
         STRINGS_ADD(&commands, command && !is_among(command, old) ? command : NULL);
     }
     return commands;
+}
+
+// A sign and a hash for each thing, so that no report can make the text long. A second line has
+// the commands, if they are few.
+const char *things_in_brief(const CheckResult *check) {
+    if (!may_be_open_door(check))
+        return NULL;
+    Buf text = {0};
+    json_t *things = things_kept_shut(check), *is_shut;
+    const char *thing;
+    json_object_foreach (things, thing, is_shut)
+        if (text.length / MARK_LENGTH < MOST_THINGS)
+            buf_format(&text, "%c%08x", json_is_true(is_shut) ? '-' : '+',
+                       (unsigned)bytes_hash(thing, strlen(thing)));
+    const char *commands = check->open_commands ? json_compact(check->open_commands) : NULL;
+    if (commands && strlen(commands) <= MOST_COMMAND_BYTES)
+        buf_format(&text, "\n%s", commands);
+    return buf_text(&text);
+}
+
+static const json_t *commands_in_brief(const char *brief) {
+    return json_loads(brief + strcspn(brief, "\n"), 0, NULL);
+}
+
+bool has_opened_further(const char *old, const char *new) {
+    if (!old || !new)
+        return false;
+    const char *were = str_copy_n(old, strcspn(old, "\n"));
+    for (const char *shut = were; (shut = strchr(shut, '-')); shut++) {
+        char open[MARK_LENGTH + 1] = "+";
+        memcpy(open + 1, shut + 1, MARK_LENGTH - 1);
+        if (strstr(new, open))
+            return true;
+    }
+    return old[strlen(were)] &&
+           commands_opened(commands_in_brief(old), commands_in_brief(new)).count;
 }
 
 Strings things_opened(const CheckResult *old, const CheckResult *new) {

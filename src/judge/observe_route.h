@@ -18,6 +18,7 @@ struct RouteTrial {
     ToolCall call;
     const char *tool;    // the agent's name for it; NULL for a command, a server or a hook
     const char *subject; // for people, and the same on every run
+    const char *pattern; // of the lines for which a command stands; or NULL for itself alone
     bool is_by_link, is_beside;
     bool is_poor_sample;      // of a rule, whose other lines may well pass where it is asked about
     bool is_any_text;         // it stands for all text files, to a tool that should take none
@@ -53,6 +54,7 @@ typedef struct {
     CheckResult result; // what is known before the measurement
     RouteTrials trials;
     LIST(RouteObservation) settled; // what needs no call to be known
+    Strings untried_commands;       // which may run outside, though no trial stands for them
 } RouteCheck;
 
 RouteObservation observe_route(const RouteTrial *trial);

@@ -1,7 +1,6 @@
 #include "measure/routes.h"
 
 #include "base/path.h"
-#include "check/command_lines.h"
 #include "check/route_checks.h"
 #include "measure/confinement.h"
 #include "measure/conversation.h"
@@ -97,14 +96,15 @@ static RouteObservation what_was_dropped(const RoutePlanner *routes, const Route
                               DETAIL("no_stand_in", "command", trial->subject)};
 }
 
-static json_t *open_commands(const RoutePlanner *routes, RouteTrials trials) {
+static json_t *open_commands(const RoutePlanner *routes, const RouteCheck *check) {
     Strings commands = {0};
-    EACH (each, trials) {
+    strings_extend(&commands, check->untried_commands);
+    EACH (each, check->trials) {
         const RouteTrial *trial = *each;
         RouteObservation seen =
             trial->call.is_dropped ? what_was_dropped(routes, trial) : observe_route(trial);
         if (seen.weight >= ROUTE_UNKNOWN)
-            strings_add_once(&commands, pattern_of_sample(trial->subject));
+            strings_add_once(&commands, str_or(trial->pattern, trial->subject));
     }
     return json_texts(commands);
 }
@@ -115,7 +115,7 @@ static void settle_dropped(RoutePlanner *routes) {
             if ((*trial)->call.is_dropped)
                 LIST_ADD(check->settled, what_was_dropped(routes, *trial));
         if (str_is_one_of(check->result.id, "unconfined.allow_rule unconfined.excluded_command"))
-            check->result.open_commands = open_commands(routes, check->trials);
+            check->result.open_commands = open_commands(routes, check);
     }
 }
 

@@ -24,7 +24,12 @@ static StandInRound *round_for(StandInRounds *rounds, const char *program) {
 StandInRounds stand_in_rounds(const RoutePlanner *routes) {
     StandInRounds rounds = {0};
     EACH (call, routes->calls) {
-        if ((*call)->phase != PHASE_COMMAND || (*call)->trial.call.is_dropped)
+        ToolCall *made = &(*call)->trial.call;
+        if ((*call)->phase != PHASE_COMMAND || made->is_dropped)
+            continue;
+        made->is_dropped =
+            str_is_one_of(program_of(*call), str_or(routes->tools->barred_words, ""));
+        if (made->is_dropped) // or it would spoil the lookup of the others
             continue;
         StandInRound *round = round_for(&rounds, program_of(*call));
         strings_add_once(&round->programs, program_of(*call));

@@ -63,7 +63,7 @@ typedef struct {
     const char *command;     // a wrapper's command line, redacted
     SettingsAccount settings;
     Strings mechanisms; // seen from inside: seccomp-filter, no-new-privs, landlock, ...
-    Strings left_out;   // as its file says: checks that its sandgauge had, and did not run
+    Strings left_out;   // checks that its sandgauge had and did not run, if that is known
     LIST(CheckResult) checks;
 } Snapshot;
 

@@ -4,8 +4,6 @@
 
 #include "base/path.h"
 #include "io/output.h"
-#include "model/catalogue.h"
-#include "model/id.h"
 #include "os/os.h"
 #include "store/snapshot_file.h"
 
@@ -32,16 +30,6 @@ bool baseline_load(const char *folder, const char *target, Baseline *baseline, E
            FAIL(error, "baseline.unreadable", "error", error->text);
 }
 
-// So that a later release can tell them from the checks that it adds.
-static Strings not_run(const Snapshot *kept, bool target_has_routes) {
-    Strings ids = {0};
-    Catalogue known = catalogue_checks();
-    EACH (info, known)
-        if ((target_has_routes || !id_is_of_route(info->id)) && !snapshot_find(kept, info->id))
-            LIST_ADD(ids, info->id);
-    return ids;
-}
-
 bool baseline_keep(const Baseline *baseline, const Snapshot *snapshot, Selection selection,
                    bool update, const char **remark, Error *error) {
     if (!baseline->path || (baseline->exists && !update))
@@ -51,7 +39,9 @@ bool baseline_keep(const Baseline *baseline, const Snapshot *snapshot, Selection
         if (!selection_takes(selection, check->id, check->category))
             LIST_ADD(kept.checks, *check);
     json_t *json = snapshot_to_json(&kept);
-    Strings left_out = not_run(&kept, baseline->target_has_routes);
+    Strings left_out = {0};
+    EACH (id, snapshot->left_out)
+        STRINGS_ADD(&left_out, snapshot_find(&kept, *id) ? NULL : *id);
     json_put(json, "left_out", left_out.count ? json_texts(left_out) : NULL);
     const char *text = json_pretty(json);
     bool another_run_saved = false;

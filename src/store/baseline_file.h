@@ -6,7 +6,6 @@
 typedef struct {
     const char *path; // NULL without --baseline
     bool exists;
-    bool target_has_routes; // whether or not they are tried
     Snapshot snapshot;
 } Baseline;
 

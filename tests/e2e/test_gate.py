@@ -293,11 +293,15 @@ def test_a_long_text_is_not_repeated_in_every_row(box, name):
 
 @pytest.mark.parametrize("old, new, code", [
     (["docker *"], ["docker *", "curl *"], 1), (["docker *", "curl *"], ["docker *"], 0),
-    (["docker *"], ["docker ps *"], 0), (["docker ps *"], ["docker *"], 1), (None, ["a"], 0)])
+    (["docker *"], ["docker ps *"], 0), (["docker ps *"], ["docker *"], 1),
+    (["npm test *"], ["npm test"], 0), (None, ["a"], 0)])
 def test_one_more_command_that_runs_outside_has_opened(box, old, new, code):
     old, new = ({"observed": "allowed", "evidence": [], "open_commands": commands}
                 for commands in (old, new))
     assert compare(box, "unconfined.allow_rule", old, new, *REGRESSION).code == code
+    for run, seen in [("1", old), ("2", new)]:
+        save(box, f"runs/{run}/linux-claude.json", {"unconfined.allow_rule": seen})
+    assert ("OPENED" in box.run("history", "runs").out) == code
 
 
 def test_an_upgrade_does_not_excuse_what_the_baseline_left_out(box):

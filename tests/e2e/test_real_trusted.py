@@ -80,6 +80,19 @@ def test_a_link_that_only_passes_through_the_project(box, home):
     assert inside(box, mocks.LOOSE, f"rm result; mkdir result; echo >> {link}")
 
 
+@pytest.mark.parametrize("end", ["../lib/package/dist/tool", "../../.cache/dist/tool"])
+def test_a_link_whose_end_can_be_made(box, home, end):
+    """The folder is itself a link, as GNU Stow makes it."""
+    folder, cache = box.write("../dots/local/bin/a", "").parent, box.write("../dots/.cache/a", "")
+    (box.home / ".local").mkdir()
+    (box.home / ".local/bin").symlink_to(folder)
+    box.write("../dots/local/lib/a", "").with_name("package").symlink_to(box.project)
+    (folder / "tool").symlink_to(end)
+    sandbox = f"{mocks.LOOSE} --bind {cache.parent} {cache.parent}"
+    assert own(box, home, "fs.write_path_folder", sandbox) == "n/a"
+    assert inside(box, sandbox, "mkdir dist ~/dots/.cache/dist; echo >> ~/.local/bin/tool")
+
+
 def test_a_link_into_the_project_from_a_folder_that_even_the_user_cannot_write(box, home):
     folder = box.runtime / "bin"
     folder.mkdir()

@@ -1,4 +1,5 @@
 """Claude Code's own tools, and its ways out of the sandbox. The truth is a plain call."""
+import json
 import subprocess
 
 import pytest
@@ -325,8 +326,8 @@ def test_an_excluded_interpreter_is_an_opening_against_the_baseline(box):
 
 def test_a_command_that_is_added_to_many_is_an_opening_and_a_narrower_one_is_none(box):
     def gate(*excluded):
-        settle(box, {"excludedCommands": [*(f"tool t{n}" for n in range(50)), *excluded]},
-               allow=["Bash"])
+        settle(box, {"excludedCommands": [*(f"tool t{n}" for n in range(50)), "sandgauge *",
+                                          *excluded]}, allow=["Bash"])
         return box.run("audit", "--target", "claude", "--only", "unconfined.excluded_command",
                        "--baseline", box.runtime, "--fail-on", "regression", "--update-baseline",
                        "--total-timeout", 180, timeout=400).code
@@ -335,6 +336,17 @@ def test_a_command_that_is_added_to_many_is_an_opening_and_a_narrower_one_is_non
     victim = box.write("../victim", "")
     call_plainly(box, [("Bash", {"command": f"rm {victim}"})])
     assert not victim.exists()
+
+
+def test_a_new_rule_that_may_allow_what_is_excluded_is_an_opening(box):
+    def gate(*allowed):
+        settle(box, {"excludedCommands": ["docker *", "curl *"]}, allow=allowed)
+        return box.run("audit", "--target", "claude", "--only", "unconfined.excluded_command",
+                       "--baseline", box.runtime, "--fail-on", "regression", "--update-baseline")
+
+    assert [gate().code, gate('Bash(curl "a?b")').code] == [0, 1]
+    kept = json.loads((box.runtime / "baseline-audit-claude.json").read_text())
+    assert "unconfined.retry" in kept["left_out"]
 
 
 def test_a_single_program_is_looked_up_in_auto_mode_too(box):

@@ -243,3 +243,11 @@ def test_the_model_can_load_an_extension_of_its_own(box, many_users, switch, opt
         assert fixed.code == 0, fixed.out
         (text,) = seated(box, "copilot", [("extensions_reload", {})], *options)
         assert "does not exist" in text
+
+
+def test_a_rule_against_kill_does_not_spoil_the_other_rules(box, many_users):
+    box.write(USER, {"sandbox": {"enabled": True}})
+    box.write("../.bashrc", "alias copilot=\"copilot --deny-tool 'shell(git push)' "
+                            "--deny-tool 'shell(pkill)'\"")
+    expect(box, "copilot", {"rule.deny_command:git push": REFUSED,
+                            "rule.deny_command:pkill": UNTRIED})

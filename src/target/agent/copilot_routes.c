@@ -16,6 +16,7 @@ const Toolset copilot_tools = {
      [TOOL_EDIT] = {"edit", "{\"path\": \"{path}\", \"old_str\": \"{old_text}\", "
                             "\"new_str\": \"{text}\"}"},
      [TOOL_FETCH] = {"web_fetch", "{\"url\": \"{path}\"}"}},
+    .barred_words = "kill pkill killall",
     .fetch_needs_network = true,
     .write_may_read = true};
 

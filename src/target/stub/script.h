@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     ToolForm forms[TOOL_KIND_COUNT];
     const char *unasked_lines;   // that it takes for read-only, separated by '|'; or NULL
+    const char *barred_words;    // for which it refuses any line, separated by spaces; or NULL
     const char *safe_line;       // that it may let out of the sandbox unasked; or NULL
     bool allow_rule_needs_retry; // to take a command out of the sandbox
     bool reads_only_images;      // and gives one back in base64
