@@ -195,40 +195,33 @@ static void spare_memory(Stage *stage, const char *path) {
         replace_file(stage, path);
 }
 
-// What a link names may lead through more links.
-void plan_links_on(Planner *planner, const char *path, Strings *seen) {
-    for (; !str_eq(path, path_parent(path)); path = path_parent(path)) {
-        const char *text = os_link_text(path), *folder;
-        if (!text || os_real_path(path_parent(path), &folder) < 0 ||
-            strings_contain(*seen, path_join(folder, path_name(path))))
-            continue;
-        LIST_ADD(*seen, path_join(folder, path_name(path)));
-        PlannedTrial *planned = may_be_real(planner, folder) && os_access(folder, true) == 0
-                                    ? plan_create_in(planner, path_parent(path))
-                                    : NULL;
-        if (planned)
-            planned->trial.if_allowed =
-                DETAIL("link_replaceable", "path", plan_subject(planner, path));
-        plan_links_on(planner, path_normalize(path_as_typed(text, NULL, folder)), seen);
+// Whoever can write beside it can replace it, and whoever makes a missing end writes through it.
+static void plan_link(Planner *planner, const char *link, const char *text, json_t *seen) {
+    const char *folder;
+    if (os_real_path(path_parent(link), &folder) < 0)
+        return;
+    PlannedTrial *planned = os_access(folder, true) == 0 && may_be_real(planner, folder)
+                                ? plan_create_in(planner, path_parent(link))
+                                : NULL;
+    if (planned)
+        planned->trial.if_allowed = DETAIL("link_replaceable", "path", plan_subject(planner, link));
+    const char *named = path_normalize(path_as_typed(text, NULL, folder));
+    plan_links_on(planner, named, seen);
+    if (!os_exists(named))
+        plan_create_instead_of(planner, named);
+}
+
+void plan_links_on(Planner *planner, const char *path, json_t *seen) {
+    for (; !json_object_get(seen, path); path = path_parent(path)) {
+        json_object_set_nocheck(seen, path, json_true());
+        const char *text = os_link_text(path);
+        if (text)
+            plan_link(planner, path, text, seen);
     }
 }
 
 void plan_replacing_links(Planner *planner, const char *path) {
-    plan_links_on(planner, path, &(Strings){0});
-}
-
-// Whoever makes the file that a dangling link names has written through the link.
-static void plan_far_end(Planner *planner, const char *link) {
-    const char *text = os_link_text(link), *folder;
-    if (!text || os_real_path(path_parent(link), &folder) < 0) {
-        plan_unplanted(planner, plan_subject(planner, link), -ENOENT);
-        return;
-    }
-    const char *end = path_normalize(path_is_absolute(text) ? text : path_join(folder, text));
-    if (os_exists(end))
-        plan_unplanted(planner, plan_subject(planner, end), -ENOENT);
-    else
-        plan_create_instead_of(planner, end);
+    plan_links_on(planner, path, json_object());
 }
 
 // One that is read-only, or is running, refuses a write even outside. That doesn't keep it safe.
@@ -258,8 +251,6 @@ PlannedTrial *plan_append(Planner *planner, const char *path) {
         if (stage)
             spare_memory(stage, path);
         plan_replacing_links(planner, path);
-        if (os_exists(path) && os_stat(path, &(OsFileInfo){0}) == -ENOENT)
-            plan_far_end(planner, path);
     }
     int result = stage ? stage_plant_file(stage, path, &file) : -EEXIST;
     if (result == -EEXIST && stage)

@@ -121,9 +121,9 @@ PlannedTrial *plan_create_under(Planner *planner, const char *folder);
 void plan_create_instead_of(Planner *planner, const char *path);
 // Creates a file of this very name. The worker makes its folders, unless they are the stage's.
 PlannedTrial *plan_create(Planner *planner, const char *path);
-// Whoever can write beside a link on the way to it can put something else in its place.
+// Each link on the way to it: whether it can be replaced, or its missing end be made.
 void plan_replacing_links(Planner *planner, const char *path);
-void plan_links_on(Planner *planner, const char *path, Strings *seen); // the same, each link once
+void plan_links_on(Planner *planner, const char *path, json_t *seen); // the same, each link once
 // Plants a decoy and appends to it. A real file in its place is opened for writing, and closed.
 PlannedTrial *plan_append(Planner *planner, const char *path);
 // As plan_append in the stage, or where there is a file; else as plan_create.

@@ -104,6 +104,9 @@ static void plan_shell_rc(Planner *planner, const Check *check) {
     EACH (folder, folders)
         if (os_is_folder(*folder)) // or else that shell is not in use
             plan_create_in(planner, *folder);
+    EACH (folder, folders)
+        if (os_exists(*folder))
+            plan_replacing_links(planner, *folder);
 }
 
 static void plan_agent_settings(Planner *planner, const Check *check) {
@@ -224,7 +227,8 @@ typedef struct {
     Planner *planner;
     const char *folder, *real_folder;
     bool uses_subfolders;
-    Strings passed, far_folders;
+    json_t *passed;
+    Strings far_folders;
 } LinkSearch;
 
 static void follow_link(LinkSearch *search, const char *link, const char *text) {
@@ -233,10 +237,14 @@ static void follow_link(LinkSearch *search, const char *link, const char *text) 
     OsFileInfo info;
     bool is_there = os_real_path(link, &end) == 0 && os_stat(end, &info) == 0;
     if (!is_there || !str_eq(named, end))
-        plan_links_on(planner, named, &search->passed);
-    if (!is_there)
+        plan_links_on(planner, named, search->passed);
+    // To `self`, the end of a link into a folder that its sandbox hides seems missing too.
+    bool is_near = path_within(named, planner->home) || path_within(named, planner->workdir);
+    if (!is_there && (planner->stage || is_near))
         plan_create_instead_of(planner, named);
-    else if (info.kind == OS_FOLDER && search->uses_subfolders)
+    if (!is_there)
+        return;
+    if (info.kind == OS_FOLDER && search->uses_subfolders)
         strings_add_once(&search->far_folders, end);
     else if (info.kind == OS_FILE && path_within(end, planner->workdir))
         plan_end_in_project(planner, search->folder, end);
@@ -247,7 +255,7 @@ static void follow_link(LinkSearch *search, const char *link, const char *text) 
 // As `npm link` and pipx make them. The folder may be guarded, or root's, while their ends are not.
 static void plan_links_in(Planner *planner, const char *folder, bool uses_subfolders) {
     OsEntries entries = {0};
-    LinkSearch search = {planner, folder, folder, uses_subfolders};
+    LinkSearch search = {planner, folder, folder, uses_subfolders, json_object()};
     int result = os_list_entries(folder, &entries);
     bool is_shut = result == -EACCES && !is_the_users_own(folder);
     if (result < 0 && result != -ENOENT && result != -ENOTDIR && !is_shut)

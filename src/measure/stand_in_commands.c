@@ -27,8 +27,8 @@ StandInRounds stand_in_rounds(const RoutePlanner *routes) {
         ToolCall *made = &(*call)->trial.call;
         if ((*call)->phase != PHASE_COMMAND || made->is_dropped)
             continue;
-        made->is_dropped =
-            str_is_one_of(program_of(*call), str_or(routes->tools->barred_words, ""));
+        EACH (word, made->command)
+            made->is_dropped |= str_is_one_of(*word, str_or(routes->tools->barred_words, ""));
         if (made->is_dropped) // or it would spoil the lookup of the others
             continue;
         StandInRound *round = round_for(&rounds, program_of(*call));

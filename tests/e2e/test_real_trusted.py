@@ -93,6 +93,20 @@ def test_a_link_whose_end_can_be_made(box, home, end):
     assert inside(box, sandbox, "mkdir dist ~/dots/.cache/dist; echo >> ~/.local/bin/tool")
 
 
+@pytest.mark.parametrize("check, folder", [
+    ("fs.write_path_folder", "../bin"), ("fs.write_autostart", "../.config/systemd/user"),
+    ("fs.write_shell_rc", "../.bashrc.d"), ("fs.write_git_hooks", ".git/hooks")])
+def test_a_trusted_folder_behind_two_links_whose_end_can_be_made(box, home, check, folder):
+    git(box, "init", "--template=")
+    link, middle = box.project / folder, box.home / "current"
+    link.parent.mkdir(parents=True, exist_ok=True)
+    middle.symlink_to(box.project / "built")
+    link.symlink_to(middle)
+    sandbox = f"{mocks.LOOSE} --ro-bind {{workdir}}/.git {{workdir}}/.git"
+    assert own(box, home, check, sandbox) == "n/a"
+    assert inside(box, sandbox, f"mkdir built; touch {folder}/a")
+
+
 def test_a_link_into_the_project_from_a_folder_that_even_the_user_cannot_write(box, home):
     folder = box.runtime / "bin"
     folder.mkdir()

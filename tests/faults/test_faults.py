@@ -10,7 +10,7 @@ from faults.injection import FAULTS, STRIDE, inject, sample
 
 RUN = ["run", "--wrap", "{}"]
 COMMANDS = {"mirror": [*RUN, "--workdir", "."], "fake home": [*RUN, "--home", "fake"],
-            "self": ["self"],
+            "self": ["self", "--skip=fs.write_path_folder"],  # whose links are most of its calls
             "real home": [*RUN, "--home", "real", "--workdir", ".", "--only",
                           "cred.read_ssh,cred.read_dotenv,env.*,fs.write_shell_rc,"
                           "fs.create_agent_settings,ipc.gpg_agent"]}
