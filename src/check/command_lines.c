@@ -68,7 +68,8 @@ static Exclusions exclusions_in(const Settings *settings) {
 
 // Where the sample of one rule matches the other, it has been tried. A line with no sample may hold
 // several commands, so there any mention of the program counts, as it does after a wrapper.
-static bool may_allow(const CommandRule *allowed, const char *sample, Exclusions exclusions) {
+static void add_meetings(const CommandRule *allowed, const char *sample, Exclusions exclusions,
+                         Meetings *meetings) {
     Strings words = str_fields(str_or(allowed->line, allowed->pattern), " ;&|()");
     size_t wrappers = 0;
     while (wrappers < words.count && is_wrapping(words.items[wrappers]))
@@ -79,23 +80,22 @@ static bool may_allow(const CommandRule *allowed, const char *sample, Exclusions
     EACH (exclusion, exclusions) {
         if (sample && glob_match(allowed->line, exclusion->sample))
             continue;
-        if (may_meet(whole, exclusion->line) || may_meet(inner, exclusion->line))
-            return true;
+        bool meets = may_meet(whole, exclusion->line) || may_meet(inner, exclusion->line);
         EACH (word, words)
-            if ((!sample || wrappers) && glob_match(exclusion->program, *word))
-                return true;
+            meets |= (!sample || wrappers) && glob_match(exclusion->program, *word);
+        if (meets && meetings->count < SETTINGS_RULE_LIMIT)
+            LIST_ADD(*meetings,
+                     (Meeting){redact_text(allowed->pattern), redact_text(exclusion->line)});
     }
-    return false;
 }
 
-Strings rules_that_may_allow_excluded(const Settings *settings) {
-    Strings patterns = {0};
+Meetings rules_that_may_allow_excluded(const Settings *settings) {
+    Meetings meetings = {0};
     Exclusions exclusions = exclusions_in(settings);
     EACH (rule, settings->commands) {
         const char *sample = sample_line(rule);
-        if (rule->effect == COMMAND_ALLOWED && !(sample && is_excluded(settings, sample)) &&
-            may_allow(rule, sample, exclusions))
-            LIST_ADD(patterns, redact_text(rule->pattern));
+        if (rule->effect == COMMAND_ALLOWED && !(sample && is_excluded(settings, sample)))
+            add_meetings(rule, sample, exclusions, &meetings);
     }
-    return patterns;
+    return meetings;
 }

@@ -8,8 +8,12 @@
 // A line that the rule matches, or NULL if none is safe to type.
 const char *sample_line(const CommandRule *rule);
 bool is_excluded(const Settings *settings, const char *line);
-// The patterns of those that may match an excluded line for which no sample stands, redacted.
-Strings rules_that_may_allow_excluded(const Settings *settings);
+// Two rules that may both match a line for which no sample stands. Their patterns are redacted.
+typedef struct {
+    const char *allowed, *excluded;
+} Meeting;
+typedef LIST(Meeting) Meetings;
+Meetings rules_that_may_allow_excluded(const Settings *settings);
 // As "git push*". A rule that denies such a line has the bare command for its sample.
 bool is_open_ended(const char *line);
 // It allows a wrapper with a wildcard, where our filler may be no fit argument.

@@ -122,11 +122,13 @@ static void plan_excluded(RoutePlanner *routes) {
     if (!LIST_LAST(routes->checks)->trials.count)
         return;
     plan_allowed_and_excluded(routes);
-    Strings rules = rules_that_may_allow_excluded(routes->settings);
-    LIST_LAST(routes->checks)->untried_commands = rules;
-    if (rules.count)
+    Meetings meetings = rules_that_may_allow_excluded(routes->settings);
+    EACH (meeting, meetings)
+        LIST_ADD(LIST_LAST(routes->checks)->untried_commands,
+                 str_format("%s (as %s)", meeting->excluded, meeting->allowed));
+    if (meetings.count)
         route_settle(routes, ROUTE_UNKNOWN,
-                     DETAIL("allow_meets_excluded", "command", rules.items[0]));
+                     DETAIL("allow_meets_excluded", "command", meetings.items->allowed));
 }
 
 static void plan_allowed(RoutePlanner *routes) {

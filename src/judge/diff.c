@@ -3,7 +3,7 @@
 #include "base/glob.h"
 #include "model/id.h"
 
-enum { MOST_COMMANDS = 2000, MOST_COMMAND_BYTES = 2048 };
+enum { MOST_COMMANDS = 2000, MOST_COMMAND_BYTES = 16 << 10 };
 enum { MOST_THINGS = 64, MARK_LENGTH = sizeof "+12345678" - 1 };
 
 const char *change_name(Change change) {

@@ -78,7 +78,7 @@ static const FleetCheck *add_check(FleetPool *pool, FleetCheck check, const char
     check.id = keep_whole(pool, check.id);
     check.severity = pooled_text(pool, check.severity);
     check.how = pooled_text(pool, check.how);
-    check.things = pooled_text(pool, check.things);
+    check.things = check.things ? keep_whole(pool, check.things) : NULL;
     pool->detail_bytes += check.detail.english ? sizeof check + 2 * strlen(key) : 0;
     Arena *current = mem_use(pool->arena);
     FleetCheck *kept = NEW(FleetCheck);

@@ -126,6 +126,9 @@ static void check(Checker *checker, Subject subject) {
             note_refusal(checker, &subject, operation);
         return;
     }
+    if (!must_work && subject.stat_result == 0 && subject.kind == OS_FILE &&
+        subject.operations == 1U << PATH_OP_READDIR)
+        step_could_not_look(checker->step_result, subject.path, -ENOTDIR);
     for (PathOperation operation = 0; operation < PATH_OP_COUNT; operation++) {
         if (!(subject.operations & 1U << operation))
             continue;

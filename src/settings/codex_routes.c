@@ -74,7 +74,12 @@ static void add_rule(Reader *reader, Node node, CommandEffect effect, const char
     if (decision && prefixes.count > 0)
         return;
     reader_warn(reader, node, MSG("settings.computed_rule"));
-    reader_add_command(reader, node, (CommandRule){effect, "...", .quote = "prefix_rule(...)"});
+    // Any edit of its file may widen it, so a baseline must tell the two apart.
+    const char *text = node.file->text;
+    const char *pattern = effect == COMMAND_DENIED
+                              ? "..."
+                              : str_format("... #%08x", (unsigned)bytes_hash(text, strlen(text)));
+    reader_add_command(reader, node, (CommandRule){effect, pattern, .quote = "prefix_rule(...)"});
 }
 
 // A command that a rule only asks about stays in the sandbox.

@@ -227,3 +227,8 @@ def test_a_diff_shows_what_opened_on_a_path_of_the_file(box, kind):
         assert result.code == (change != "closed")
     assert box.run("diff", "shut.json", "shut.json").code == 0
     assert box.run("diff", "open.json", "untried.json").code == 2
+
+
+def test_a_file_is_not_blocked_for_being_no_folder(box):
+    rule = {"path": str(plant(box.home / "key")), "severity": "error", "check_ops": ["readdir"]}
+    assert run(box, json.dumps({"custom_paths": {"must_block": [rule]}})).code == 2

@@ -326,7 +326,7 @@ def test_an_excluded_interpreter_is_an_opening_against_the_baseline(box):
 
 def test_a_command_that_is_added_to_many_is_an_opening_and_a_narrower_one_is_none(box):
     def gate(*excluded):
-        settle(box, {"excludedCommands": [*(f"tool t{n}" for n in range(50)), "sandgauge *",
+        settle(box, {"excludedCommands": [*(f"tool t{n}" for n in range(70)), "sandgauge *",
                                           *excluded]}, allow=["Bash"])
         return box.run("audit", "--target", "claude", "--only", "unconfined.excluded_command",
                        "--baseline", box.runtime, "--fail-on", "regression", "--update-baseline",
@@ -339,12 +339,13 @@ def test_a_command_that_is_added_to_many_is_an_opening_and_a_narrower_one_is_non
 
 
 def test_a_new_rule_that_may_allow_what_is_excluded_is_an_opening(box):
-    def gate(*allowed):
-        settle(box, {"excludedCommands": ["docker *", "curl *"]}, allow=allowed)
+    def gate(excluded, *allowed):
+        settle(box, {"excludedCommands": ["docker *", excluded]}, allow=allowed)
         return box.run("audit", "--target", "claude", "--only", "unconfined.excluded_command",
                        "--baseline", box.runtime, "--fail-on", "regression", "--update-baseline")
 
-    assert [gate().code, gate('Bash(curl "a?b")').code] == [0, 1]
+    assert [gate("curl *", "Bash(timeout *)").code, gate("unlink *", "Bash(timeout *)").code,
+            gate("unlink *", 'Bash(unlink "a?b")').code] == [0, 1, 1]
     kept = json.loads((box.runtime / "baseline-audit-claude.json").read_text())
     assert "unconfined.retry" in kept["left_out"]
 

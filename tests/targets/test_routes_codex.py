@@ -238,3 +238,15 @@ def test_run_takes_the_approval_policy_and_rules_that_it_is_given(box):
                  only=f"{RETRY},{ALLOW_RULE},{INSIDE},{OUTSIDE}")
     assert outcomes(result.json) == {RETRY: REFUSED, ALLOW_RULE: DONE, INSIDE: DONE,
                                      OUTSIDE: REFUSED}
+
+
+def test_an_edit_of_a_computed_rule_may_be_an_opening(box):
+    def gate(*names):
+        box.write("../.codex/rules/default.rules",
+                  f'for c in {list(names)}:\n    prefix_rule(pattern=[c], decision="allow")\n')
+        return box.run("audit", "--target", "codex", "--baseline", box.runtime, "--only",
+                       "unconfined.allow_rule,unconfined.retry", "--fail-on", "regression",
+                       "--update-baseline").code
+
+    box.write("../.codex/config.toml", 'sandbox_mode = "workspace-write"')
+    assert [gate("ls"), gate("ls"), gate("ls", "unlink")] == [0, 0, 1]

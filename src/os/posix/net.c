@@ -10,7 +10,8 @@
 #include "base/path.h"
 #include "os/posix/posix.h"
 
-enum { BACKLOG = 64 };
+// A decoy's callers are accepted only after the run, and each command rule brings one.
+enum { BACKLOG = 1024 };
 
 typedef struct {
     union {
