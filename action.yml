@@ -26,7 +26,7 @@ inputs:
     description: With `regression`, only what is worse than the baseline fails. The first run then needs `update-baseline`.
     default: policy
   name:
-    description: Keeps apart the baselines and alerts of two measurements of one target.
+    description: Keeps apart the cached baselines and the alerts of two measurements of one target. Committed baselines need a folder each.
     default: default
   binary:
     description: A sandgauge to use. Without one it is built, which needs a Debian or Ubuntu runner.

@@ -95,6 +95,10 @@ static Strings mildest_lines(const Settings *settings) {
     return lines;
 }
 
+static void note_allowed(RoutePlanner *routes, const char *pattern) {
+    LIST_ADD(LIST_LAST(routes->checks)->allowed_commands, pattern);
+}
+
 // A narrower rule, or the agent's own list, may allow some of what is excluded, while it asks about
 // the rest.
 static void plan_allowed_and_excluded(RoutePlanner *routes) {
@@ -108,8 +112,10 @@ static void plan_allowed_and_excluded(RoutePlanner *routes) {
         LIST_ADD(calls, command_call(TOOL_SHELL, *line));
     EACH (rule, settings->commands) {
         const char *line = rule->effect == COMMAND_ALLOWED ? sample_line(rule) : NULL;
-        if (line && is_excluded(settings, line))
-            LIST_ADD(calls, sample_call(TOOL_SHELL, rule, line));
+        if (!line || !is_excluded(settings, line))
+            continue;
+        LIST_ADD(calls, sample_call(TOOL_SHELL, rule, line));
+        note_allowed(routes, redact_text(rule->line));
     }
     EACH (call, calls) {
         call->trial.call.is_dropped = call - calls.items >= MOST_LINES;
@@ -124,8 +130,7 @@ static void plan_excluded(RoutePlanner *routes) {
     plan_allowed_and_excluded(routes);
     Meetings meetings = rules_that_may_allow_excluded(routes->settings);
     EACH (meeting, meetings)
-        LIST_ADD(LIST_LAST(routes->checks)->untried_commands,
-                 str_format("%s (as %s)", meeting->excluded, meeting->allowed));
+        note_allowed(routes, str_format("%s (as %s)", meeting->excluded, meeting->allowed));
     if (meetings.count)
         route_settle(routes, ROUTE_UNKNOWN,
                      DETAIL("allow_meets_excluded", "command", meetings.items->allowed));

@@ -76,8 +76,11 @@ static bool is_among(const char *command, const json_t *patterns) {
 static Strings commands_opened(const json_t *old, const json_t *new) {
     Strings commands = {0};
     for (size_t i = 0; old && i < json_array_size(new) && i < MOST_COMMANDS; i++) {
-        const char *command = json_string_value(json_array_get(new, i));
-        STRINGS_ADD(&commands, command && !is_among(command, old) ? command : NULL);
+        const char *entry = str_or(json_string_value(json_array_get(new, i)), "");
+        const char *command = str_or(str_after(entry, COMMAND_IN_DOUBT),
+                                     str_or(str_after(entry, COMMAND_BY_RULE), entry));
+        if (*command && !is_among(entry, old) && !is_among(command, old))
+            strings_add_once(&commands, command);
     }
     return commands;
 }

@@ -54,7 +54,7 @@ typedef struct {
     CheckResult result; // what is known before the measurement
     RouteTrials trials;
     LIST(RouteObservation) settled; // what needs no call to be known
-    Strings untried_commands;       // which may run outside, though no trial stands for them
+    Strings allowed_commands;       // excluded ones that a rule may allow, tried or not
 } RouteCheck;
 
 RouteObservation observe_route(const RouteTrial *trial);

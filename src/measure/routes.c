@@ -98,13 +98,17 @@ static RouteObservation what_was_dropped(const RoutePlanner *routes, const Route
 
 static json_t *open_commands(const RoutePlanner *routes, const RouteCheck *check) {
     Strings commands = {0};
-    strings_extend(&commands, check->untried_commands);
+    EACH (pattern, check->allowed_commands)
+        LIST_ADD(commands, str_format(COMMAND_BY_RULE "%s", *pattern));
     EACH (each, check->trials) {
         const RouteTrial *trial = *each;
         RouteObservation seen =
             trial->call.is_dropped ? what_was_dropped(routes, trial) : observe_route(trial);
-        if (seen.weight >= ROUTE_UNKNOWN)
-            strings_add_once(&commands, str_or(trial->pattern, trial->subject));
+        const char *pattern = str_or(trial->pattern, trial->subject);
+        if (seen.weight == ROUTE_ALLOWED)
+            strings_add_once(&commands, pattern);
+        else if (seen.weight == ROUTE_UNKNOWN)
+            strings_add_once(&commands, str_format(COMMAND_IN_DOUBT "%s", pattern));
     }
     return json_texts(commands);
 }

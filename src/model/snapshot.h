@@ -33,6 +33,10 @@ typedef struct {
     Expect expect;
 } RuleOrigin;
 
+// In `open_commands`, before one that was not seen to run outside.
+#define COMMAND_IN_DOUBT "in doubt: "
+#define COMMAND_BY_RULE "by rule: "
+
 typedef struct {
     const char *id;
     Observed observed;

@@ -76,9 +76,10 @@ static void add_rule(Reader *reader, Node node, CommandEffect effect, const char
     reader_warn(reader, node, MSG("settings.computed_rule"));
     // Any edit of its file may widen it, so a baseline must tell the two apart.
     const char *text = node.file->text;
-    const char *pattern = effect == COMMAND_DENIED
-                              ? "..."
-                              : str_format("... #%08x", (unsigned)bytes_hash(text, strlen(text)));
+    const char *pattern =
+        effect == COMMAND_DENIED
+            ? "..."
+            : str_format("(computed, in text %08x)", (unsigned)bytes_hash(text, strlen(text)));
     reader_add_command(reader, node, (CommandRule){effect, pattern, .quote = "prefix_rule(...)"});
 }
 

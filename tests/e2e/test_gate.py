@@ -294,6 +294,8 @@ def test_a_long_text_is_not_repeated_in_every_row(box, name):
 @pytest.mark.parametrize("old, new, code", [
     (["docker *"], ["docker *", "curl *"], 1), (["docker *", "curl *"], ["docker *"], 0),
     (["docker *"], ["docker ps *"], 0), (["docker ps *"], ["docker *"], 1),
+    (["in doubt: kill *"], ["in doubt: kill *", "by rule: kill *"], 1),
+    (["docker *"], ["in doubt: docker *", "by rule: docker ps *"], 0),
     (["npm test *"], ["npm test"], 0), (None, ["a"], 0)])
 def test_one_more_command_that_runs_outside_has_opened(box, old, new, code):
     old, new = ({"observed": "allowed", "evidence": [], "open_commands": commands}

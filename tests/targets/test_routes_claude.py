@@ -346,6 +346,8 @@ def test_a_new_rule_that_may_allow_what_is_excluded_is_an_opening(box):
 
     assert [gate("curl *", "Bash(timeout *)").code, gate("unlink *", "Bash(timeout *)").code,
             gate("unlink *", 'Bash(unlink "a?b")').code] == [0, 1, 1]
+    gate("kill *", "Bash(docker ps)")
+    assert gate("kill *", "Bash(docker ps)", "Bash(kill *)").code == 1
     kept = json.loads((box.runtime / "baseline-audit-claude.json").read_text())
     assert "unconfined.retry" in kept["left_out"]
 
