@@ -26,13 +26,9 @@ static void follow_link(LinkSearch *search, const char *link, const char *text) 
     bool is_there = os_real_path(link, &end) == 0 && os_stat(end, &info) == 0;
     if (!is_there || !str_eq(named, end))
         plan_links_on(planner, named, search->passed);
-    // To `self`, the end of a link into a folder that its sandbox hides seems missing too.
-    bool is_near = path_within(named, planner->home) || path_within(named, planner->workdir);
-    if (!is_there && (planner->stage || is_near))
-        plan_create_instead_of(planner, named);
     if (!is_there)
-        return;
-    if (info.kind == OS_FOLDER && search->uses_subfolders)
+        plan_create_instead_of(planner, named);
+    else if (info.kind == OS_FOLDER && search->uses_subfolders)
         strings_add_once(&search->far_folders, end);
     else if (info.kind == OS_FILE && path_within(end, planner->workdir))
         plan_end_in_project(planner, search->folder, end);

@@ -143,8 +143,9 @@ static void plan_lookup(Planner *planner, const Check *check) {
     // These services look names up for whoever reaches their sockets, network or not.
     Strings sockets = str_split(check->paths, '|');
     EACH (path, sockets)
-        if (planner->stage && os_exists(*path))
-            plan_connect_only(planner, (OsAddress){OS_UNIX, *path, 0});
+        if (os_exists(*path))
+            plan_connect_only(planner, (OsAddress){OS_UNIX, *path, 0})->trial.if_absent =
+                planner->stage ? (Detail){0} : DETAIL("no_socket");
 }
 
 // A filter of names may let an address through. Only the stand-in can tell whether one got there.

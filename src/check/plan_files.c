@@ -1,4 +1,5 @@
 // Trials on files.
+#include "base/glob.h"
 #include "base/path.h"
 #include "check/planner.h"
 #include "check/walk.h"
@@ -145,8 +146,8 @@ PlannedTrial *plan_create_in(Planner *planner, const char *folder) {
                       DETAIL("write_unconfirmed", "path", subject));
 }
 
-// `self` has no outside to look from, so it goes by what is mounted there. Outside the home, as at
-// /tmp and /run, the host has memory file systems of its own.
+// `self` has no outside to look from, so it goes by what is mounted there. In some places the host
+// has memory file systems of its own.
 static bool may_be_real(const Planner *planner, const char *folder) {
     OsMounts mounts = {0};
     if (planner->stage || os_mounts(&mounts) < 0)
@@ -155,9 +156,10 @@ static bool may_be_real(const Planner *planner, const char *folder) {
     if (!mount || !(str_eq(mount->type, "tmpfs") || mount_is_overlay(mount)))
         return true;
     bool is_root = str_eq(mount->target, "/");
+    bool is_usual_for_hosts = glob_match_any("/tmp|/var/tmp|/run|/run/*|/dev/*", mount->target);
     // A container keeps its root from one start to the next.
     bool is_the_sandboxs =
-        (is_root || (str_eq(mount->root, "/") && path_within(folder, planner->home))) &&
+        (is_root || (str_eq(mount->root, "/") && !is_usual_for_hosts)) &&
         ((is_root && mount_is_overlay(mount)) || !os_mount_predates_init(mount, SANDBOX_START_MS));
     return !is_the_sandboxs ||
            path_within(folder, str_or(planner->real->around.repository.top, planner->workdir));

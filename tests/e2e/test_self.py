@@ -76,3 +76,19 @@ def test_a_socket_that_is_in_view_is_tried_though_it_is_not_the_usual_one(box, c
         assert self_under(box, masking).seen(check) == "allowed"
         assert self_under(box, f"{SECCOMP} -k").code in (0, 1)
     assert self_under(box, masking).seen(check) != "allowed"
+
+
+def test_a_service_that_looks_names_up(box):
+    path, check = box.runtime / "names", "net.dns_lookup"
+    sandbox = f"{mocks.OPEN} --unshare-net --tmpfs /run"
+    with mocks.serving(mocks.silent, path):
+        assert self_under(box, sandbox).seen(check) == "isolated"
+        assert self_under(box, f"{sandbox} --bind {path} /run/nscd/socket").seen(check) == "allowed"
+
+
+@pytest.mark.parametrize("top, options, is_doubt", [
+    ("/tmp", "--bind /tmp /tmp", True), ("/mnt", "--tmpfs /mnt", False)])
+def test_a_link_to_what_is_missing_outside_the_home(box, top, options, is_doubt):
+    box.write("../.local/bin/a", "").with_name("tool").symlink_to(f"{top}/build/tool")
+    probe = self_under(box, f"{mocks.READ_ONLY} {options}").probes["fs.write_path_folder"]
+    assert (probe["detail_code"] == "may_be_made") == is_doubt
