@@ -3,7 +3,7 @@
 #include "base/glob.h"
 #include "model/id.h"
 
-enum { MOST_COMMANDS = 2000, MOST_COMMAND_BYTES = 16 << 10 };
+enum { MOST_MATCHED = 2000 }; // past it, a command that is not there word for word counts as new
 enum { MOST_THINGS = 64, MARK_LENGTH = sizeof "+12345678" - 1 };
 
 const char *change_name(Change change) {
@@ -63,10 +63,9 @@ static bool may_be_open_door(const CheckResult *check) {
 }
 
 static bool is_among(const char *command, const json_t *patterns) {
-    for (size_t i = 0; i < json_array_size(patterns) && i < MOST_COMMANDS; i++) {
+    for (size_t i = 0; i < json_array_size(patterns) && i < MOST_MATCHED; i++) {
         const char *pattern = str_or(json_string_value(json_array_get(patterns, i)), "");
-        if (str_eq(pattern, command) || glob_match(pattern, command) ||
-            str_eq(str_after(pattern, command), " *"))
+        if (glob_match(pattern, command) || str_eq(str_after(pattern, command), " *"))
             return true;
     }
     return false;
@@ -75,18 +74,24 @@ static bool is_among(const char *command, const json_t *patterns) {
 // Rules name them, so an earlier run never tried a new one.
 static Strings commands_opened(const json_t *old, const json_t *new) {
     Strings commands = {0};
-    for (size_t i = 0; old && i < json_array_size(new) && i < MOST_COMMANDS; i++) {
+    json_t *known = json_object();
+    size_t matched = 0;
+    for (size_t i = 0; i < json_array_size(old); i++)
+        json_put(known, str_or(json_string_value(json_array_get(old, i)), ""), json_true());
+    for (size_t i = 0; old && i < json_array_size(new); i++) {
         const char *entry = str_or(json_string_value(json_array_get(new, i)), "");
         const char *command = str_or(str_after(entry, COMMAND_IN_DOUBT),
                                      str_or(str_after(entry, COMMAND_BY_RULE), entry));
-        if (*command && !is_among(entry, old) && !is_among(command, old))
-            strings_add_once(&commands, command);
+        if (!*command || json_object_get(known, entry) || json_object_get(known, command) ||
+            (matched++ < MOST_MATCHED && (is_among(entry, old) || is_among(command, old))))
+            continue;
+        json_put(known, command, json_true());
+        LIST_ADD(commands, command);
     }
     return commands;
 }
 
-// A sign and a hash for each thing, so that no report can make the text long. A second line has
-// the commands, if they are few.
+// A sign and a hash for each thing, to keep the text short. A second line has the commands.
 const char *things_in_brief(const CheckResult *check) {
     if (!may_be_open_door(check))
         return NULL;
@@ -97,9 +102,8 @@ const char *things_in_brief(const CheckResult *check) {
         if (text.length / MARK_LENGTH < MOST_THINGS)
             buf_format(&text, "%c%08x", json_is_true(is_shut) ? '-' : '+',
                        (unsigned)bytes_hash(thing, strlen(thing)));
-    const char *commands = check->open_commands ? json_compact(check->open_commands) : NULL;
-    if (commands && strlen(commands) <= MOST_COMMAND_BYTES)
-        buf_format(&text, "\n%s", commands);
+    if (check->open_commands)
+        buf_format(&text, "\n%s", json_compact(check->open_commands));
     return buf_text(&text);
 }
 

@@ -199,9 +199,7 @@ static void find_gaps(JudgedRun *run) {
             verdict_is_failure(verdict_for(advised->expect, check, CHANGE_NONE)))
             LIST_ADD(run->unnamed_failures, info->id);
     }
-    EACH (name, run->selection.only)
-        if (!snapshot_selected(run->snapshot, (Selection){STRINGS(*name)}).checks.count)
-            LIST_ADD(run->idle_names, *name);
+    run->idle_names = selection_idle_names(run->selection, run->snapshot);
     EACH (own, run->policy->checks) {
         Expect expect = policy_find(run->policy, own->id)->expect;
         if (!check_index_find(checks, own->id) && expect != EXPECT_INFO &&

@@ -23,10 +23,18 @@ Snapshot snapshot_selected(const Snapshot *snapshot, Selection selection) {
     return selected;
 }
 
-const char *snapshot_lacks_named(const Snapshot *snapshot, Selection selection) {
+Strings selection_idle_names(Selection selection, const Snapshot *snapshot) {
+    Strings idle = {0};
     EACH (name, selection.only)
-        if (strchr(*name, ':') && !is_named(selection.skip, *name, CATEGORY_RULES) &&
-            !snapshot_selected(snapshot, (Selection){STRINGS(*name)}).checks.count)
+        if (!snapshot_selected(snapshot, (Selection){STRINGS(*name)}).checks.count)
+            LIST_ADD(idle, *name);
+    return idle;
+}
+
+const char *snapshot_lacks_named(const Snapshot *snapshot, Selection selection) {
+    Strings idle = selection_idle_names(selection, snapshot);
+    EACH (name, idle)
+        if (strchr(*name, ':') && !is_named(selection.skip, *name, CATEGORY_RULES))
             return *name;
     return NULL;
 }

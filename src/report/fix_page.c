@@ -126,7 +126,9 @@ static void add_reservations(const Sheet *sheet) {
         add_paragraph(sheet, TONE_WARNING, MSG("answer.our_profile", "name", fix->name));
     if (fix_failing(sheet->fixes, fix).count)
         return;
-    Remarks remarks = run_remarks(msg_language(), fix->after);
+    JudgedRun run = *fix->after; // of every check, whichever were selected
+    run.idle_names = selection_idle_names(sheet->fixes->selection, run.snapshot);
+    Remarks remarks = run_remarks(msg_language(), &run);
     EACH (remark, remarks)
         if (remark->tone != TONE_BAD) // those are about checks that were not selected
             add_paragraph(sheet, remark->tone, remark->text);

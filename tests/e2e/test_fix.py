@@ -130,8 +130,8 @@ def test_with_no_answer_nothing_is_called_well(box):
 def test_a_pass_says_what_it_leaves_out(box):
     box.write("waived.toml", f'[[waiver]]\ncheck = "{KEY}"\nreason = "a known gap"\n'
                              'expires = 2999-01-31\n')
-    result = box.run("fix", "--target", "bwrap", "--home", "real", "--offline", "--only", KEY,
-                     "--policy", "waived.toml")
-    assert result.code == 0
+    result = box.run("fix", "--target", "bwrap", "--home", "real", "--offline", "--only",
+                     f"{KEY},own.*", "--policy", "waived.toml")
+    assert result.code == 0 and "no check here: own.*" in result.text
     for words in "PASS", "own profile", "not tried", "a known gap", "Only commands were tried":
         assert words in result.text

@@ -291,7 +291,11 @@ def test_a_long_text_is_not_repeated_in_every_row(box, name):
     assert len(long) < len(out) < 10 * len(long)
 
 
+MANY = [f"by rule: make step{number} *" for number in range(3000)]
+
+
 @pytest.mark.parametrize("old, new, code", [
+    (MANY, MANY + ["curl *"], 1), (MANY, MANY[::-1], 0),
     (["docker *"], ["docker *", "curl *"], 1), (["docker *", "curl *"], ["docker *"], 0),
     (["docker *"], ["docker ps *"], 0), (["docker ps *"], ["docker *"], 1),
     (["in doubt: kill *"], ["in doubt: kill *", "by rule: kill *"], 1),
