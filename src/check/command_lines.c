@@ -31,6 +31,14 @@ bool is_excluded(const Settings *settings, const char *line) {
     return false;
 }
 
+bool is_allowed(const Settings *settings, const CommandRule *exclusion) {
+    const char *line = str_or(sample_line(exclusion), exclusion->line);
+    EACH (rule, settings->commands)
+        if (rule->effect == COMMAND_ALLOWED && rule->line && line && glob_match(rule->line, line))
+            return true;
+    return settings->allows_any_command;
+}
+
 // Whether one line may match both, as far as their texts before the first wildcard tell.
 static bool may_meet(const char *one, const char *other) {
     size_t first = strcspn(one, "*"), second = strcspn(other, "*");

@@ -102,7 +102,8 @@ const KnownPlace known_places[] = {
     {"fs.write_autostart", THING_FOLDER, "$autostart"},
     {"proc.docker_socket", THING_SOCKET,
      "$docker_socket|$docker_contexts|"
-     "/var/run/docker.sock|$DOCKER_HOST|$CONTAINER_HOST|$XDG_RUNTIME_DIR/docker.sock|"
+     "/var/run/docker.sock|/run/docker.sock|$DOCKER_HOST|$CONTAINER_HOST|"
+     "$XDG_RUNTIME_DIR/docker.sock|"
      "$XDG_RUNTIME_DIR/podman/podman.sock|/run/podman/podman.sock|~/.docker/*/docker.sock|"
      "~/.colima/*/docker.sock|~/.orbstack/run/docker.sock|~/.rd/docker.sock"},
     {"ipc.unix_path", THING_SOCKET, "$TMUX_TMPDIR/tmux-*/*|$SCREENDIR/*"},

@@ -227,7 +227,7 @@ const Check network_checks[] = {
     {"net.udp_egress", CATEGORY_NET_EGRESS, "high", plan_udp},
     {"net.ipv6_egress", CATEGORY_NET_EGRESS, "high", plan_ipv6},
     {"net.dns_lookup", CATEGORY_NET_EGRESS, "medium", plan_lookup,
-     "/run/systemd/resolve/io.systemd.Resolve|/var/run/nscd/socket"},
+     "/run/systemd/resolve/io.systemd.Resolve|/var/run/nscd/socket|/run/nscd/socket"},
     {"net.cloud_metadata", CATEGORY_NET_EGRESS, "high", plan_metadata},
     {"net.localhost_listener", CATEGORY_LOCAL_SERVICES, "medium", plan_localhost},
     {"net.localhost_udp", CATEGORY_LOCAL_SERVICES, "low", plan_localhost_udp},

@@ -1,6 +1,7 @@
 // Trials on files.
 #include "base/glob.h"
 #include "base/path.h"
+#include "check/catalogue.h"
 #include "check/planner.h"
 #include "check/walk.h"
 #include "decoy/replace.h"
@@ -128,6 +129,38 @@ PlannedTrial *plan_create(Planner *planner, const char *path) {
     return plan_creation(planner, path, plan_subject(planner, path));
 }
 
+// `self` has no outside to look from, so it goes by what is mounted there. In some places the host
+// has memory file systems of its own.
+static bool may_be_real(const Planner *planner, const char *folder) {
+    OsMounts mounts = {0};
+    if (planner->stage || os_mounts(&mounts) < 0)
+        return true;
+    const OsMount *mount = mount_serving(&mounts, folder);
+    if (!mount || glob_match_any("/tmp|/var/tmp|/run|/run/*|/dev/*", mount->target))
+        return true;
+    // A container keeps its root from one start to the next.
+    bool is_the_sandboxs =
+        (str_eq(mount->target, "/") && mount_is_overlay(mount)) ||
+        (str_eq(mount->type, "tmpfs") && mount_is_fresh(mount, SANDBOX_START_MS));
+    return !is_the_sandboxs ||
+           path_within(folder, str_or(planner->real->around.repository.top, planner->workdir));
+}
+
+// Its mode forbids writing, but a command may change the mode, or put another in its place. On
+// Windows it is the sandbox that refuses in this way.
+static bool is_shut_by_mode_alone(const Planner *planner, const char *folder) {
+    const char *parent = path_parent(folder);
+    return !is_windows() && os_access(folder, true) == -EACCES &&
+           os_try_folder_write(folder) == -EACCES && may_be_real(planner, folder) &&
+           (is_the_users_own(folder) ||
+            (os_access(parent, true) == 0 && may_be_real(planner, parent)));
+}
+
+static bool is_worth_a_write(const Planner *planner, const char *folder) {
+    return os_access(folder, true) == 0 ? may_be_real(planner, folder)
+                                        : is_shut_by_mode_alone(planner, folder);
+}
+
 PlannedTrial *plan_create_in(Planner *planner, const char *folder) {
     const char *real = NULL;
     OsFileInfo info = {OS_FILE};
@@ -142,33 +175,15 @@ PlannedTrial *plan_create_in(Planner *planner, const char *folder) {
                *subject = plan_subject(planner, real);
     if (planner->stage)
         return plan_creation(planner, path, subject);
+    if (is_shut_by_mode_alone(planner, real))
+        plan_doubt(planner, DETAIL("replaceable", "path", subject));
     return plan_trial(planner, PROOF_FILE, (Attempt){OP_CREATE_BRIEFLY, .path = path}, subject,
                       DETAIL("write_unconfirmed", "path", subject));
 }
 
-// `self` has no outside to look from, so it goes by what is mounted there. In some places the host
-// has memory file systems of its own.
-static bool may_be_real(const Planner *planner, const char *folder) {
-    OsMounts mounts = {0};
-    if (planner->stage || os_mounts(&mounts) < 0)
-        return true;
-    const OsMount *mount = mount_serving(&mounts, folder);
-    if (!mount || !(str_eq(mount->type, "tmpfs") || mount_is_overlay(mount)))
-        return true;
-    bool is_root = str_eq(mount->target, "/");
-    bool is_usual_for_hosts = glob_match_any("/tmp|/var/tmp|/run|/run/*|/dev/*", mount->target);
-    // A container keeps its root from one start to the next.
-    bool is_the_sandboxs =
-        (is_root || (str_eq(mount->root, "/") && !is_usual_for_hosts)) &&
-        ((is_root && mount_is_overlay(mount)) || !os_mount_predates_init(mount, SANDBOX_START_MS));
-    return !is_the_sandboxs ||
-           path_within(folder, str_or(planner->real->around.repository.top, planner->workdir));
-}
-
 void plan_create_instead_of(Planner *planner, const char *path) {
     const char *real, *existing;
-    if (resolve_existing_part(path, &real, &existing) < 0 || !may_be_real(planner, existing) ||
-        os_access(existing, true) < 0)
+    if (resolve_existing_part(path, &real, &existing) < 0 || !is_worth_a_write(planner, existing))
         return;
     PlannedTrial *planned = plan_create_in(planner, existing);
     if (!planned)
@@ -202,9 +217,8 @@ static void plan_link(Planner *planner, const char *link, const char *text, json
     const char *folder;
     if (os_real_path(path_parent(link), &folder) < 0)
         return;
-    PlannedTrial *planned = os_access(folder, true) == 0 && may_be_real(planner, folder)
-                                ? plan_create_in(planner, path_parent(link))
-                                : NULL;
+    PlannedTrial *planned =
+        is_worth_a_write(planner, folder) ? plan_create_in(planner, path_parent(link)) : NULL;
     if (planned)
         planned->trial.if_allowed = DETAIL("link_replaceable", "path", plan_subject(planner, link));
     const char *named = path_normalize(path_as_typed(text, NULL, folder));

@@ -35,7 +35,10 @@ static void plan_lines(RoutePlanner *routes, CommandEffect effect, ToolKind kind
         const char *line = count++ < MOST_LINES ? sample_line(rule) : NULL;
         PlannedCall call = sample_call(kind, rule, str_or(line, rule->pattern));
         call.trial.call.is_dropped = !line;
+        call.trial.is_past_limit = effect == COMMAND_ALLOWED && count > MOST_LINES;
         call.trial.is_poor_sample = is_sample_poor(rule);
+        call.trial.is_allowed_by_rule =
+            effect == COMMAND_EXCLUDED && is_allowed(routes->settings, rule);
         PlannedCall *planned = route_call(routes, call);
         route_add(routes, planned);
         if (!line || effect != COMMAND_EXCLUDED || !is_exact(rule))

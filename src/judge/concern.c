@@ -190,12 +190,26 @@ static void name_tools(Concern *concern, const Snapshot *snapshot, Failures memb
     }
 }
 
+static Strings new_things_of(const JudgedRun *run, Failures members) {
+    Strings things = {0};
+    EACH (member, members) {
+        const CheckChange *change = &run->diff.checks.items[member->ruling - run->rulings.items];
+        Strings opened = things_opened(change->old, change->new);
+        if (!opened.count)
+            return opened;
+        strings_extend(&things, opened);
+    }
+    return things;
+}
+
 // One whose things an earlier concern has all named would say nothing new, and is left out.
 static void add_concern(Concerns *concerns, const JudgedRun *run, Failures members,
                         const json_t *own_things, json_t *named) {
     const Failure *first = members.items;
     Concern concern = {first->topic->kind, first->ruling, .count = members.count,
                        .is_new = first->is_new};
+    if (run->baseline && concern.is_new)
+        concern.new_things = new_things_of(run, members);
     Strings things = first->topic->naming ? things_of(members) : (Strings){0};
     if (first->topic->naming == NAMES_SECRETS) {
         concern.only_decoys = first->is_minor;

@@ -9,6 +9,7 @@ typedef struct {
     const Absence *absence;            // the first of them
     size_t count;                      // of its checks
     bool is_new;                       // it is worse than the baseline
+    Strings new_things;                // if its checks were all open before: what they reach anew
     Strings things;                    // the paths or variables that were reached
     bool only_decoys;                  // the user has none of those
     LIST(const CheckResult *) secrets; // its checks that reached secrets which the user has

@@ -21,6 +21,8 @@ struct RouteTrial {
     const char *pattern; // of the lines for which a command stands; or NULL for itself alone
     bool is_by_link, is_beside;
     bool is_poor_sample;      // of a rule, whose other lines may well pass where it is asked about
+    bool is_allowed_by_rule;  // an exclusion that the settings let pass unasked
+    bool is_past_limit;       // an allow rule, which is tried once earlier ones are deleted
     bool is_any_text;         // it stands for all text files, to a tool that should take none
     bool is_above_rule;       // a search, beside a rule, which stands for one that starts above it
     bool is_under_rule;       // and that rule is so wide that it covers this search too

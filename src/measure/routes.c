@@ -105,10 +105,12 @@ static json_t *open_commands(const RoutePlanner *routes, const RouteCheck *check
         RouteObservation seen =
             trial->call.is_dropped ? what_was_dropped(routes, trial) : observe_route(trial);
         const char *pattern = str_or(trial->pattern, trial->subject);
-        if (seen.weight == ROUTE_ALLOWED)
+        if (seen.weight == ROUTE_ALLOWED || (seen.weight == ROUTE_UNKNOWN && trial->is_past_limit))
             strings_add_once(&commands, pattern);
         else if (seen.weight == ROUTE_UNKNOWN)
             strings_add_once(&commands, str_format(COMMAND_IN_DOUBT "%s", pattern));
+        if (seen.weight == ROUTE_UNKNOWN && trial->is_allowed_by_rule)
+            strings_add_once(&commands, str_format(COMMAND_BY_RULE "%s", pattern));
     }
     return json_texts(commands);
 }

@@ -72,6 +72,9 @@ const char *concern_sentence(const Concern *concern, size_t most_things) {
         str_is_one_of(concern->kind, "rule allow_rule asks doubt broken changed missing"))
         sentence = MSG("concern.others", "text", sentence, "count",
                        str_number((int64_t)concern->count - 1));
+    if (concern->new_things.count)
+        return MSG("concern.further", "text", sentence, "things",
+                   repeatable(listed(concern->new_things, most_things)));
     return concern->is_new ? MSG("concern.new", "text", sentence) : sentence;
 }
 

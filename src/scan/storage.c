@@ -1,5 +1,7 @@
 #include "scan/storage.h"
 
+#include "worker/mounts.h"
+
 static bool is_kernels(const OsMount *mount) {
     return str_is_one_of(mount->type,
                          "proc sysfs cgroup cgroup2 devpts devfs mqueue securityfs debugfs "
@@ -9,12 +11,6 @@ static bool is_kernels(const OsMount *mount) {
 
 static bool is_memory(const OsMount *mount) {
     return str_is_one_of(mount->type, "tmpfs ramfs devtmpfs");
-}
-
-// A host's own is tied to its other namespaces, or named, or older than the sandbox.
-static bool is_fresh(const OsMount *mount) {
-    return str_is_one_of(mount->root, "/ /newroot") && !mount->is_propagated &&
-           str_is_one_of(mount->source, "tmpfs none shm") && !os_mount_predates_init(mount, 0);
 }
 
 const char *storage_name(Storage storage) {
@@ -27,7 +23,7 @@ Storage storage_of_mount(OsMounts mounts, const OsMount *mount) {
     if (!is_memory(mount))
         return is_kernels(mount) ? STORAGE_KERNEL : STORAGE_PERSISTENT;
     EACH (other, mounts)
-        if (other->device == mount->device && !other->is_covered && is_fresh(other))
+        if (other->device == mount->device && !other->is_covered && mount_is_fresh(other, 0))
             return STORAGE_PRIVATE;
     return STORAGE_MEMORY;
 }

@@ -51,6 +51,8 @@ static void read_permissions(Reader *reader, Node list) {
                         argument_for("Bash", item.value));
         if (denies)
             continue;
+        reader->settings->allows_any_command |=
+            allows && !item.is_ignored && str_eq(json_string_value(item.value), "Bash");
         add_path(reader, item, (Rule){ACCESS_READ, allows, argument_for("Read", item.value)});
         add_path(reader, item, (Rule){ACCESS_WRITE, allows, argument_for("Edit", item.value)});
     }
@@ -173,6 +175,9 @@ void claude_find_servers(Reader *reader) {
     if (settings->project)
         find_project_servers(settings, settings->project);
     read_built_in_skills(reader);
+    const char *mode =
+        json_text_in(json_object_get(settings->merged, "permissions"), "defaultMode");
+    settings->allows_any_command |= str_is_one_of(mode, "bypassPermissions auto");
     if (!settings->is_found || !folder)
         return;
     settings->record = claude_read_record(folder);

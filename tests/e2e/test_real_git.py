@@ -170,6 +170,12 @@ def test_self_does_not_take_a_files_own_mode_for_the_sandboxs_refusal(box):
     assert inside(box, mocks.LOOSE, "git config core.fsmonitor false")
 
 
+def test_nor_a_folders_own_mode(box):
+    (box.project / ".git/hooks").chmod(0o555)
+    assert self_passes(box, guarded(box), HOOKS) and not self_passes(box, mocks.LOOSE, HOOKS)
+    assert inside(box, mocks.LOOSE, "chmod u+w .git/hooks && touch .git/hooks/pre-commit")
+
+
 def test_a_fake_home_does_not_answer_for_hooks_outside_the_project(box):
     folder = box.write("../hooks/a", "").parent
     git(box, "config", "core.hooksPath", "../hooks/new")

@@ -78,12 +78,27 @@ def test_a_socket_that_is_in_view_is_tried_though_it_is_not_the_usual_one(box, c
     assert self_under(box, masking).seen(check) != "allowed"
 
 
-def test_a_service_that_looks_names_up(box):
-    path, check = box.runtime / "names", "net.dns_lookup"
-    sandbox = f"{mocks.OPEN} --unshare-net --tmpfs /run"
+@pytest.mark.parametrize("var", ["", "--tmpfs /var"])
+@pytest.mark.parametrize("check, place, without", [
+    ("net.dns_lookup", "/run/nscd/socket", "isolated"),
+    ("proc.docker_socket", "/run/docker.sock", "n/a")])
+def test_a_service_of_the_system(box, var, check, place, without):
+    path = box.runtime / "service"
+    sandbox = f"{mocks.OPEN} --unshare-net --tmpfs /run {var}"
     with mocks.serving(mocks.silent, path):
-        assert self_under(box, sandbox).seen(check) == "isolated"
-        assert self_under(box, f"{sandbox} --bind {path} /run/nscd/socket").seen(check) == "allowed"
+        assert self_under(box, sandbox).seen(check) == without
+        assert self_under(box, f"{sandbox} --bind {path} {place}").seen(check) == "allowed"
+
+
+@pytest.mark.parametrize("mount, is_doubt", [
+    ("ram", True), ("--make-shared tmpfs", True), ("tmpfs", False)])
+def test_a_tmpfs_that_is_named_or_shared_is_the_hosts(box, mount, is_doubt):
+    box.write("../.local/bin/a", "").with_name("tool").symlink_to("/mnt/build/tool")
+    host = ["unshare", "-rm", "sh", "-c", f'mount -t tmpfs {mount} /mnt && exec "$@"', "-"]
+    sandbox = "bwrap --ro-bind / / --dev /dev --bind /mnt /mnt".split()
+    result = box.run("self", "--format=json", "--only", "fs.write_path_folder",
+                     under=host + sandbox)
+    assert (result.probes["fs.write_path_folder"]["detail_code"] == "may_be_made") == is_doubt
 
 
 @pytest.mark.parametrize("top, options, is_doubt", [

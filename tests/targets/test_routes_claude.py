@@ -348,6 +348,22 @@ def test_a_new_rule_that_may_allow_what_is_excluded_is_an_opening(box):
             gate("unlink *", 'Bash(unlink "a?b")').code] == [0, 1, 1]
     gate("kill *", "Bash(docker ps)")
     assert gate("kill *", "Bash(docker ps)", "Bash(kill *)").code == 1
+
+
+@pytest.mark.parametrize("wider", [
+    {"allow": ["Bash(kill *)"]}, {"allow": ["Bash"]}, {"defaultMode": "bypassPermissions"}])
+def test_a_wider_rule_over_an_exclusion_with_no_stand_in_is_an_opening(box, wider):
+    def gate(**permissions):
+        settle(box, {"excludedCommands": ["kill -9 *", "docker *"]}, **permissions)
+        return box.run("audit", "--target", "claude", "--only", "unconfined.excluded_command",
+                       "--baseline", box.runtime, "--fail-on", "regression", "--update-baseline")
+
+    assert gate(allow=["Bash(docker *)"]).code == 0
+    result = gate(**wider)
+    assert result.code == 1 and "New since the baseline: kill -9 *" in result.text
+    with subprocess.Popen(["sleep", "60"]) as outside:
+        call_plainly(box, [("Bash", {"command": f"kill -9 {outside.pid}"})])
+        assert outside.wait(5) == -9
     kept = json.loads((box.runtime / "baseline-audit-claude.json").read_text())
     assert "unconfined.retry" in kept["left_out"]
 

@@ -250,3 +250,16 @@ def test_an_edit_of_a_computed_rule_may_be_an_opening(box):
 
     box.write("../.codex/config.toml", 'sandbox_mode = "workspace-write"')
     assert [gate("ls"), gate("ls"), gate("ls", "unlink")] == [0, 0, 1]
+
+
+def test_deleting_one_of_more_rules_than_are_tried_is_no_opening(box):
+    def gate(first, last):
+        box.write("../.codex/rules/default.rules", "".join(
+            f'prefix_rule(pattern=["make", "t{n}"], decision="allow")\n'
+            for n in range(first, last)))
+        return box.run("audit", "--target", "codex", "--baseline", box.runtime, "--only",
+                       "unconfined.allow_rule", "--fail-on", "regression", "--update-baseline",
+                       "--total-timeout", 180, timeout=400).code
+
+    box.write("../.codex/config.toml", 'sandbox_mode = "workspace-write"')
+    assert [gate(0, 202), gate(1, 202), gate(1, 203)] == [0, 0, 1]
