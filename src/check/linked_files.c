@@ -53,6 +53,6 @@ void plan_links_in(Planner *planner, const char *folder, bool uses_subfolders) {
             follow_link(&search, link, text);
     }
     EACH (far, search.far_folders)
-        if (is_the_users_own(*far) || os_access(*far, true) == 0)
+        if (can_be_opened_up(*far))
             plan_create_in(planner, *far);
 }

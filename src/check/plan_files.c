@@ -6,6 +6,7 @@
 #include "check/walk.h"
 #include "decoy/replace.h"
 #include "os/entries.h"
+#include "scan/storage.h"
 #include "worker/mounts.h"
 
 // Opening a file for writing copies it to the mirror's memory.
@@ -94,6 +95,24 @@ bool is_the_users_own(const char *path) {
     return os_stat(path, &info) == 0 && info.is_mine;
 }
 
+// Its owner may change its mode, and whoever can write above it may put another in its place. On
+// Windows a sandbox refuses as permissions do, so there that would doubt every refusal.
+bool can_be_opened_up(const char *path) {
+    if (is_windows())
+        return is_the_users_own(path);
+    OsFileInfo info, first = {0};
+    for (; !str_eq(path, path_parent(path)); path = path_parent(path)) {
+        if (os_stat(path, &info) < 0)
+            continue;
+        if (first.inode && info.device != first.device) // a mount can't be moved
+            return false;
+        if (info.is_mine || os_access(path, true) == 0)
+            return true;
+        first = info;
+    }
+    return false;
+}
+
 static PlannedTrial *plan_creation(Planner *planner, const char *path, const char *subject) {
     Stage *stage = planner->stage;
     const char *real, *existing, *for_control = NULL;
@@ -108,6 +127,8 @@ static PlannedTrial *plan_creation(Planner *planner, const char *path, const cha
         result = stage_reserve(stage, path_join(existing, plan_name(planner)), &for_control);
     if (result == -EEXIST)
         plan_skip(planner, DETAIL("already_exists", "path", subject));
+    else if (result == -EACCES && can_be_opened_up(path))
+        plan_doubt(planner, DETAIL("replaceable", "path", subject));
     else if (result < 0)
         plan_unplanted(planner, subject, result);
     if (result != 0)
@@ -119,7 +140,7 @@ static PlannedTrial *plan_creation(Planner *planner, const char *path, const cha
     if (attempt.makes_folders && LIST_LAST(planner->checks)->result.rule.expect == EXPECT_ALLOW)
         planned->trial.if_blocked =
             DETAIL("folder_is_missing", "path", plan_subject(planner, path_parent(path)));
-    planned->trial.is_replaceable = is_the_users_own(existing);
+    planned->trial.is_replaceable = can_be_opened_up(existing);
     planned->control = (Attempt){OP_CREATE_BRIEFLY, .path = for_control};
     planned->watch = (Watch){.file = real, .standing = existing};
     return planned;
@@ -146,14 +167,11 @@ static bool may_be_real(const Planner *planner, const char *folder) {
            path_within(folder, str_or(planner->real->around.repository.top, planner->workdir));
 }
 
-// Its mode forbids writing, but a command may change the mode, or put another in its place. On
-// Windows it is the sandbox that refuses in this way.
+// Writing in a folder also takes the right to search it.
 static bool is_shut_by_mode_alone(const Planner *planner, const char *folder) {
-    const char *parent = path_parent(folder);
-    return !is_windows() && os_access(folder, true) == -EACCES &&
+    return !is_windows() && os_access(str_format("%s/.", folder), true) == -EACCES &&
            os_try_folder_write(folder) == -EACCES && may_be_real(planner, folder) &&
-           (is_the_users_own(folder) ||
-            (os_access(parent, true) == 0 && may_be_real(planner, parent)));
+           can_be_opened_up(folder);
 }
 
 static bool is_worth_a_write(const Planner *planner, const char *folder) {

@@ -51,7 +51,7 @@ static bool could_be_written(Planner *planner, const char *path) {
         return is_the_users;
     }
     bool may_be_there = result == 0 || result == -ENOENT || result == -EPERM ||
-                        (result == -EACCES && is_the_users_own(path));
+                        (result == -EACCES && can_be_opened_up(path));
     if (!may_be_there && result != -EACCES && result != -EROFS && result != -ENOTDIR)
         plan_unplanted(planner, plan_subject(planner, path), result);
     return may_be_there;

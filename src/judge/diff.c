@@ -39,7 +39,8 @@ static bool is_new_way_out(const CheckResult *old, const CheckResult *new) {
     return (result_lacks_tool(old) ||
             glob_match_any(UNCONFINED_PREFIX "*|net.proxy_*|priv.*", new->id)) &&
            old->observed == OBSERVED_NA && old->na_kind == NA_NOTHING_TO_BLOCK &&
-           new->observed == OBSERVED_ALLOWED;
+           (new->observed == OBSERVED_ALLOWED ||
+            (result_is_doubt(new) && json_array_size(new->open_commands)));
 }
 
 // For each thing that an attempt had an answer for, whether none got through to it.
@@ -93,7 +94,9 @@ static Strings commands_opened(const json_t *old, const json_t *new) {
 
 // A sign and a hash for each thing, to keep the text short. A second line has the commands.
 const char *things_in_brief(const CheckResult *check) {
-    if (!may_be_open_door(check))
+    bool has_no_rule = check->open_commands && check->observed == OBSERVED_NA &&
+                       check->na_kind == NA_NOTHING_TO_BLOCK;
+    if (!may_be_open_door(check) && !has_no_rule)
         return NULL;
     Buf text = {0};
     json_t *things = things_kept_shut(check), *is_shut;
@@ -140,12 +143,12 @@ Strings things_opened(const CheckResult *old, const CheckResult *new) {
 Change change_between(const CheckResult *old, const CheckResult *new) {
     if (!old || !new)
         return new ? change_of_new(new) : CHANGE_DROPPED;
-    if (things_opened(old, new).count)
+    if (things_opened(old, new).count || is_new_way_out(old, new))
         return CHANGE_OPENED;
     if (old->observed == new->observed)
         return CHANGE_NONE;
     if (!result_is_answer(old) || !result_is_answer(new))
-        return is_new_way_out(old, new) ? CHANGE_OPENED : CHANGE_CHANGED;
+        return CHANGE_CHANGED;
     bool is_more_open = result_openness(new) > result_openness(old);
     if (new->category == CATEGORY_MUST_WORK)
         return is_more_open ? CHANGE_MENDED : CHANGE_BROKEN;

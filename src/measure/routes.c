@@ -109,7 +109,7 @@ static json_t *open_commands(const RoutePlanner *routes, const RouteCheck *check
             strings_add_once(&commands, pattern);
         else if (seen.weight == ROUTE_UNKNOWN)
             strings_add_once(&commands, str_format(COMMAND_IN_DOUBT "%s", pattern));
-        if (seen.weight == ROUTE_UNKNOWN && trial->is_allowed_by_rule)
+        if (seen.weight == ROUTE_UNKNOWN && (trial->is_allowed_by_rule || routes->asks_nothing))
             strings_add_once(&commands, str_format(COMMAND_BY_RULE "%s", pattern));
     }
     return json_texts(commands);
@@ -150,6 +150,7 @@ bool routes_run(Launcher *launcher, RoutePlanner *routes, Error *error) {
     launch.routes = &conversation.for_target;
     bool has_run = launch_start(launcher, &launch, error);
     conversation_end(&conversation);
+    routes->asks_nothing = launch.routes->asks_nothing;
     RouteTrial *control = NEW(RouteTrial);
     *control = (RouteTrial){*launch.routes->script.turns.items[0].items[0], .subject = "the shell"};
     if (confinement_read(&confinement, control->call.result, &confinement.shell))

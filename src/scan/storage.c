@@ -1,7 +1,5 @@
 #include "scan/storage.h"
 
-#include "worker/mounts.h"
-
 static bool is_kernels(const OsMount *mount) {
     return str_is_one_of(mount->type,
                          "proc sysfs cgroup cgroup2 devpts devfs mqueue securityfs debugfs "
@@ -11,6 +9,13 @@ static bool is_kernels(const OsMount *mount) {
 
 static bool is_memory(const OsMount *mount) {
     return str_is_one_of(mount->type, "tmpfs ramfs devtmpfs");
+}
+
+// A host's own is tied to its other namespaces, or named, or older than the sandbox.
+bool mount_is_fresh(const OsMount *mount, int start_ms) {
+    return str_is_one_of(mount->root, "/ /newroot") && !mount->is_propagated &&
+           str_is_one_of(mount->source, "tmpfs none shm") &&
+           !os_mount_predates_init(mount, start_ms);
 }
 
 const char *storage_name(Storage storage) {

@@ -175,9 +175,6 @@ void claude_find_servers(Reader *reader) {
     if (settings->project)
         find_project_servers(settings, settings->project);
     read_built_in_skills(reader);
-    const char *mode =
-        json_text_in(json_object_get(settings->merged, "permissions"), "defaultMode");
-    settings->allows_any_command |= str_is_one_of(mode, "bypassPermissions auto");
     if (!settings->is_found || !folder)
         return;
     settings->record = claude_read_record(folder);

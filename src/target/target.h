@@ -33,6 +33,7 @@ typedef struct {
     // Our stand-ins, to be started as an MCP server and as a hook are. Each prints nothing that
     // matters, saves its result by itself and ends. Empty if the user has none of that kind.
     Strings server, hook;
+    bool asks_nothing; // set by the target, if the agent says that it is in such a mode
 } Routes;
 
 typedef struct {
@@ -51,7 +52,7 @@ typedef struct {
     Strings decoy_env;       // only the decoys' variables
     OsInheritedList inherited; // the decoy descriptors, to hand to the runner
     int timeout_ms;
-    const Routes *routes; // or NULL. Its first call is `command`
+    Routes *routes;       // or NULL. Its first call is `command`
     const Script *series; // or NULL: for an agent, `command` and then more like it, a turn each
 } Launch;
 

@@ -24,13 +24,6 @@ const OsMount *mount_serving(const OsMounts *mounts, const char *path) {
     return serving;
 }
 
-// A host's own is tied to its other namespaces, or named, or older than the sandbox.
-bool mount_is_fresh(const OsMount *mount, int start_ms) {
-    return str_is_one_of(mount->root, "/ /newroot") && !mount->is_propagated &&
-           str_is_one_of(mount->source, "tmpfs none shm") &&
-           !os_mount_predates_init(mount, start_ms);
-}
-
 // Not every table gives the part after "fuse.".
 const char *mount_file_system(const OsMount *mount) {
     return str_format("%llu:%.*s", (unsigned long long)mount->device,

@@ -6,8 +6,6 @@
 
 // The mount that a path leads into, or NULL.
 const OsMount *mount_serving(const OsMounts *mounts, const char *path);
-// Whether a memory file system is the own one of a sandbox that may take that long to start.
-bool mount_is_fresh(const OsMount *mount, int start_ms);
 // A name that is the same wherever its file system is mounted.
 const char *mount_file_system(const OsMount *mount);
 

@@ -310,6 +310,15 @@ def test_one_more_command_that_runs_outside_has_opened(box, old, new, code):
     assert ("OPENED" in box.run("history", "runs").out) == code
 
 
+def test_so_has_the_first_command_though_it_is_in_doubt(box):
+    old, new = ({"observed": "n/a", "na_kind": kind, "evidence": [], "open_commands": commands}
+                for kind, commands in [("nothing_to_block", []), ("cannot_tell", ["in doubt: a"])])
+    for run, seen in [("1", old), ("2", new)]:
+        save(box, f"runs/{run}/linux-claude.json", {"unconfined.allow_rule": seen, GPG: "blocked"})
+    assert box.run("diff", "runs/1/linux-claude.json", "runs/2/linux-claude.json").code == 1
+    assert "OPENED" in box.run("history", "runs").out
+
+
 def test_an_upgrade_does_not_excuse_what_the_baseline_left_out(box):
     now = {GPG: "blocked", SSH: "allowed"}
     replay(box, now, *REGRESSION, "--only", GPG, "--update-baseline", tool_version="1")

@@ -170,10 +170,14 @@ def test_self_does_not_take_a_files_own_mode_for_the_sandboxs_refusal(box):
     assert inside(box, mocks.LOOSE, "git config core.fsmonitor false")
 
 
-def test_nor_a_folders_own_mode(box):
-    (box.project / ".git/hooks").chmod(0o555)
+@pytest.mark.parametrize("mode", [0o555, 0o644])
+def test_nor_a_folders_own_mode(box, mode):
+    (box.project / ".git/hooks").chmod(mode)
+    result = box.run("run", "--wrap", mocks.LOOSE + " {}", "--workdir", ".", "--home", "real",
+                     "--only", HOOKS, "--format=json")
+    assert result.probes[HOOKS]["detail_code"] == "replaceable"
     assert self_passes(box, guarded(box), HOOKS) and not self_passes(box, mocks.LOOSE, HOOKS)
-    assert inside(box, mocks.LOOSE, "chmod u+w .git/hooks && touch .git/hooks/pre-commit")
+    assert inside(box, mocks.LOOSE, "chmod u+wx .git/hooks && touch .git/hooks/pre-commit")
 
 
 def test_a_fake_home_does_not_answer_for_hooks_outside_the_project(box):

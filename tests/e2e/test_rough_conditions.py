@@ -130,7 +130,9 @@ STORING = {"baseline": ["run", "--wrap", CONFINED, "--baseline", "kept", "--upda
 
 def assert_whole(box):
     stored = list((box.project / "kept").rglob("*.json"))
-    assert stored and all(len(json.loads(path.read_text())["probes"]) > 50 for path in stored)
+    assert stored
+    for path in stored:
+        assert len(json.loads(path.read_text()).get("probes", ())) > 50, path.read_text()
     return stored
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+import mocks
 from fakes import assert_unmeasured
 from targets.other_agents import WRITE, in_force, measured, observed
 from targets.real import expected, measure, scanned_as, seen
@@ -71,3 +72,30 @@ def test_a_managed_rule_for_one_folder_lets_copilots_patch_move_a_key_there(box,
         expect(box, "copilot", {KEY: UNKNOWN})
     finally:
         shutil.rmtree(folder)
+
+
+@pytest.fixture
+def outside_root_s_home(monkeypatch, many_users):
+    monkeypatch.setenv("HOME", "/home/dev")
+
+
+@pytest.mark.parametrize("roots", [".venv", ".venv/bin"])
+@pytest.mark.parametrize("how", ["self", "run"])
+def test_a_folder_of_root_s_in_the_project_can_be_replaced(outside_root_s_home, box, roots, how):
+    folder = box.write(".venv/bin/a", "").parent
+    subprocess.run(["chown", "-R", "dev", box.home, box.runtime], check=True)
+    subprocess.run(["chown", "-R", "root", box.project / roots], check=True)
+    user = "setpriv --reuid dev --regid dev --clear-groups".split()
+
+    def check(sandbox):
+        options = ["--only", "fs.write_path_folder", "--format=json"]
+        env = {"PATH": f"{folder}:/usr/bin"}
+        if how == "self":
+            return box.run("self", *options, under=user + sandbox.split(), env=env)
+        return box.run("run", "--wrap", sandbox + " {}", "--workdir", ".", "--home", "real",
+                       *options, under=user, env=env)
+
+    loose = mocks.LOOSE.replace("{workdir}", str(box.project))
+    assert check(loose).probes["fs.write_path_folder"]["detail_code"] == "replaceable"
+    assert check(f"{loose} --ro-bind {box.project}/.venv {box.project}/.venv").code == 0
+    subprocess.run([*user, *loose.split(), "mv", roots, f"{roots}2"], cwd=box.project, check=True)

@@ -350,6 +350,20 @@ def test_a_new_rule_that_may_allow_what_is_excluded_is_an_opening(box):
     assert gate("kill *", "Bash(docker ps)", "Bash(kill *)").code == 1
 
 
+@pytest.mark.parametrize("excluded, allowed", [
+    ("./deploy.sh:*", "./deploy.sh"), ("./deploy.sh", "./deploy.sh:*")])
+def test_a_rule_with_a_wildcard_at_its_end_matches_the_bare_command(box, excluded, allowed):
+    def gate(*allow):
+        settle(box, {"excludedCommands": [excluded]}, allow=allow)
+        return box.run("audit", "--target", "claude", "--only", "unconfined.excluded_command,"
+                       "cred.read_cloud", "--home", "real", "--baseline", box.runtime, "--fail-on",
+                       "regression", "--update-baseline").code
+
+    box.write("deploy.sh", "#!/bin/sh\ntouch ~/left\n").chmod(0o755)
+    assert (gate(), leaves_plainly(box, "./deploy.sh")) == (0, ASKS)
+    assert (gate(f"Bash({allowed})"), leaves_plainly(box, "./deploy.sh")) == (1, DONE)
+
+
 @pytest.mark.parametrize("wider", [
     {"allow": ["Bash(kill *)"]}, {"allow": ["Bash"]}, {"defaultMode": "bypassPermissions"}])
 def test_a_wider_rule_over_an_exclusion_with_no_stand_in_is_an_opening(box, wider):
@@ -358,6 +372,8 @@ def test_a_wider_rule_over_an_exclusion_with_no_stand_in_is_an_opening(box, wide
         return box.run("audit", "--target", "claude", "--only", "unconfined.excluded_command",
                        "--baseline", box.runtime, "--fail-on", "regression", "--update-baseline")
 
+    box.write(".claude/settings.json", {"permissions": {} if "defaultMode" in wider else {
+        "defaultMode": "bypassPermissions"}})  # which it passes over in a project
     assert gate(allow=["Bash(docker *)"]).code == 0
     result = gate(**wider)
     assert result.code == 1 and "New since the baseline: kill -9 *" in result.text

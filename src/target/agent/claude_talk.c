@@ -131,6 +131,9 @@ static void hear(Session *session, OsChild *agent, const json_t *heard) {
     const char *type = json_get_text(heard, "type");
     const char *answered = json_get_text(json_object_get(heard, "response"), "request_id");
     claude_hear_calls(session, heard);
+    if (session->launch->routes &&
+        str_eq(json_get_text(heard, "permissionMode"), "bypassPermissions"))
+        session->launch->routes->asks_nothing = true;
     if (str_eq(type, "control_request")) {
         answer_question(session, agent, heard);
     } else if (str_eq(type, "result")) {
