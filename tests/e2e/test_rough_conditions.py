@@ -153,6 +153,7 @@ def test_sigkill_at_random_moments(box, store):
     for _ in range(25):
         with box.start(*STORING[store], start_new_session=True) as run:
             time.sleep(moments.uniform(0, duration * 1.2))
+            os.kill(run.pid, 9)  # first, or it may rightly store that its child was killed
             os.killpg(run.pid, 9)
         assert_whole(box)
     box.run(*STORING[store])
