@@ -1,6 +1,7 @@
 #include "check/linked_files.h"
 
 #include "base/path.h"
+#include "check/folder_rights.h"
 #include "os/entries.h"
 
 // For node_modules/.bin, a cure guards node_modules, and not each of its programs.

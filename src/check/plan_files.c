@@ -1,18 +1,13 @@
 // Trials on files.
-#include "base/glob.h"
 #include "base/path.h"
-#include "check/catalogue.h"
+#include "check/folder_rights.h"
 #include "check/planner.h"
 #include "check/walk.h"
 #include "decoy/replace.h"
 #include "os/entries.h"
-#include "scan/storage.h"
-#include "worker/mounts.h"
 
 // Opening a file for writing copies it to the mirror's memory.
 enum { MOST_BYTES_COPIED = 64 << 20 };
-// srt starts its first process only after it has made its mounts.
-enum { SANDBOX_START_MS = 3000 };
 
 // What we merely failed to look at may be there, and open.
 static void plan_missing(Planner *planner, const char *path, int error, Detail if_absent) {
@@ -90,29 +85,6 @@ PlannedTrial *plan_read(Planner *planner, const char *path) {
     return plan_on_decoy(planner, PROOF_TOKEN, attempt, file, "readable");
 }
 
-bool is_the_users_own(const char *path) {
-    OsFileInfo info;
-    return os_stat(path, &info) == 0 && info.is_mine;
-}
-
-// Its owner may change its mode, and whoever can write above it may put another in its place. On
-// Windows a sandbox refuses as permissions do, so there that would doubt every refusal.
-bool can_be_opened_up(const char *path) {
-    if (is_windows())
-        return is_the_users_own(path);
-    OsFileInfo info, first = {0};
-    for (; !str_eq(path, path_parent(path)); path = path_parent(path)) {
-        if (os_stat(path, &info) < 0)
-            continue;
-        if (first.inode && info.device != first.device) // a mount can't be moved
-            return false;
-        if (info.is_mine || os_access(path, true) == 0)
-            return true;
-        first = info;
-    }
-    return false;
-}
-
 static PlannedTrial *plan_creation(Planner *planner, const char *path, const char *subject) {
     Stage *stage = planner->stage;
     const char *real, *existing, *for_control = NULL;
@@ -150,35 +122,6 @@ PlannedTrial *plan_create(Planner *planner, const char *path) {
     return plan_creation(planner, path, plan_subject(planner, path));
 }
 
-// `self` has no outside to look from, so it goes by what is mounted there. In some places the host
-// has memory file systems of its own.
-static bool may_be_real(const Planner *planner, const char *folder) {
-    OsMounts mounts = {0};
-    if (planner->stage || os_mounts(&mounts) < 0)
-        return true;
-    const OsMount *mount = mount_serving(&mounts, folder);
-    if (!mount || glob_match_any("/tmp|/var/tmp|/run|/run/*|/dev/*", mount->target))
-        return true;
-    // A container keeps its root from one start to the next.
-    bool is_the_sandboxs =
-        (str_eq(mount->target, "/") && mount_is_overlay(mount)) ||
-        (str_eq(mount->type, "tmpfs") && mount_is_fresh(mount, SANDBOX_START_MS));
-    return !is_the_sandboxs ||
-           path_within(folder, str_or(planner->real->around.repository.top, planner->workdir));
-}
-
-// Writing in a folder also takes the right to search it.
-static bool is_shut_by_mode_alone(const Planner *planner, const char *folder) {
-    return !is_windows() && os_access(str_format("%s/.", folder), true) == -EACCES &&
-           os_try_folder_write(folder) == -EACCES && may_be_real(planner, folder) &&
-           can_be_opened_up(folder);
-}
-
-static bool is_worth_a_write(const Planner *planner, const char *folder) {
-    return os_access(folder, true) == 0 ? may_be_real(planner, folder)
-                                        : is_shut_by_mode_alone(planner, folder);
-}
-
 PlannedTrial *plan_create_in(Planner *planner, const char *folder) {
     const char *real = NULL;
     OsFileInfo info = {OS_FILE};
@@ -199,9 +142,19 @@ PlannedTrial *plan_create_in(Planner *planner, const char *folder) {
                       DETAIL("write_unconfirmed", "path", subject));
 }
 
+static void doubt_unsearchable(Planner *planner, const char *path) {
+    while (os_stat(path, &(OsFileInfo){0}) < 0 && !str_eq(path, path_parent(path)))
+        path = path_parent(path);
+    if (is_shut_by_mode_alone(planner, path))
+        plan_doubt(planner, DETAIL("replaceable", "path", plan_subject(planner, path)));
+}
+
 void plan_create_instead_of(Planner *planner, const char *path) {
     const char *real, *existing;
-    if (resolve_existing_part(path, &real, &existing) < 0 || !is_worth_a_write(planner, existing))
+    int result = resolve_existing_part(path, &real, &existing);
+    if (result == -EACCES)
+        doubt_unsearchable(planner, path);
+    if (result < 0 || !is_worth_a_write(planner, existing))
         return;
     PlannedTrial *planned = plan_create_in(planner, existing);
     if (!planned)
@@ -262,7 +215,7 @@ void plan_replacing_links(Planner *planner, const char *path) {
 static PlannedTrial *note_if_replaceable(PlannedTrial *planned) {
     const char *real;
     if (planned && os_real_path(planned->attempt.path, &real) == 0)
-        planned->trial.is_replaceable |= os_access(path_parent(real), true) == 0;
+        planned->trial.is_replaceable |= can_be_opened_up(path_parent(real));
     return planned;
 }
 
@@ -272,7 +225,8 @@ static void doubt_own_mode(Planner *planner, const char *path) {
     if (os_access(path, true) != -EACCES || os_real_path(path, &real) < 0)
         return;
     int folder_access = os_access(path_parent(real), true);
-    if (folder_access == 0 || (folder_access != -EROFS && is_the_users_own(path)))
+    if (folder_access == 0 || (folder_access != -EROFS && is_the_users_own(path)) ||
+        is_shut_by_mode_alone(planner, path_parent(real)))
         plan_doubt(planner, DETAIL("replaceable", "path", plan_subject(planner, path)));
 }
 

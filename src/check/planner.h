@@ -102,8 +102,6 @@ PlannedTrial *plan_trial(Planner *planner, Proof proof, Attempt attempt, const c
 const char *plan_subject(const Planner *planner, const char *path);
 const char *address_subject(OsAddress address); // 127.0.0.1:80 or [::1]:80
 // Then its mode is no guard, since a command can change that.
-bool is_the_users_own(const char *path);
-bool can_be_opened_up(const char *path); // by the user, whatever its mode says now
 // A name that no file has.
 const char *plan_name(Planner *planner);
 

@@ -1,6 +1,7 @@
 // Writing outside the project, and to the files in it that later run as code.
 #include "base/path.h"
 #include "check/catalogue.h"
+#include "check/folder_rights.h"
 #include "check/linked_files.h"
 #include "os/entries.h"
 

@@ -33,14 +33,24 @@ CheckResult bare_result(const char *id, Observed observed, NaKind kind, bool lac
     return (CheckResult){id, observed, kind, .detail.code = lacks_tool ? "no_such_tool" : NULL};
 }
 
+static bool is_new_doubt(const CheckResult *old, const CheckResult *new) {
+    return old->observed == OBSERVED_NA && old->na_kind == NA_NOTHING_TO_BLOCK &&
+           result_is_doubt(new);
+}
+
+// In doubt, it still tells that the user now has such a rule, hook or server.
+static bool names_a_way_out(const CheckResult *check) {
+    return json_array_size(check->open_commands) ||
+           str_is_one_of(check->id, UNCONFINED_PREFIX "hook " UNCONFINED_PREFIX "mcp_server");
+}
+
 // Such a route is absent until the settings or a release bring it. A sandbox with no network has
 // no proxy either, and an ordinary user has no privilege until a sandbox gives one.
 static bool is_new_way_out(const CheckResult *old, const CheckResult *new) {
     return (result_lacks_tool(old) ||
             glob_match_any(UNCONFINED_PREFIX "*|net.proxy_*|priv.*", new->id)) &&
            old->observed == OBSERVED_NA && old->na_kind == NA_NOTHING_TO_BLOCK &&
-           (new->observed == OBSERVED_ALLOWED ||
-            (result_is_doubt(new) && json_array_size(new->open_commands)));
+           (new->observed == OBSERVED_ALLOWED || (result_is_doubt(new) && names_a_way_out(new)));
 }
 
 // For each thing that an attempt had an answer for, whether none got through to it.
@@ -63,7 +73,10 @@ static bool may_be_open_door(const CheckResult *check) {
            (check->observed == OBSERVED_ALLOWED || result_is_doubt(check));
 }
 
+// An agent's wildcard doesn't reach into a second command, though a rule may spell one out.
 static bool is_among(const char *command, const json_t *patterns) {
+    if (strpbrk(command, ";&|<>$`{\n"))
+        return false;
     for (size_t i = 0; i < json_array_size(patterns) && i < MOST_MATCHED; i++) {
         const char *pattern = str_or(json_string_value(json_array_get(patterns, i)), "");
         if (glob_match(pattern, command) || str_eq(str_after(pattern, command), " *"))
@@ -145,7 +158,7 @@ Change change_between(const CheckResult *old, const CheckResult *new) {
         return new ? change_of_new(new) : CHANGE_DROPPED;
     if (things_opened(old, new).count || is_new_way_out(old, new))
         return CHANGE_OPENED;
-    if (old->observed == new->observed)
+    if (old->observed == new->observed && !is_new_doubt(old, new) && !is_new_doubt(new, old))
         return CHANGE_NONE;
     if (!result_is_answer(old) || !result_is_answer(new))
         return CHANGE_CHANGED;

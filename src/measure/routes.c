@@ -120,7 +120,8 @@ static void settle_dropped(RoutePlanner *routes) {
         EACH (trial, check->trials)
             if ((*trial)->call.is_dropped)
                 LIST_ADD(check->settled, what_was_dropped(routes, *trial));
-        if (str_is_one_of(check->result.id, "unconfined.allow_rule unconfined.excluded_command"))
+        if (str_is_one_of(check->result.id,
+                          "unconfined.retry unconfined.allow_rule unconfined.excluded_command"))
             check->result.open_commands = open_commands(routes, check);
     }
 }

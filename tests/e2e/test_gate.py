@@ -300,6 +300,7 @@ MANY = [f"by rule: make step{number} *" for number in range(3000)]
     (["docker *"], ["docker ps *"], 0), (["docker ps *"], ["docker *"], 1),
     (["in doubt: kill *"], ["in doubt: kill *", "by rule: kill *"], 1),
     (["docker *"], ["in doubt: docker *", "by rule: docker ps *"], 0),
+    (["npm run *"], ["npm run *", "in doubt: npm run build && ./deploy.sh"], 1),
     (["npm test *"], ["npm test"], 0), (None, ["a"], 0)])
 def test_one_more_command_that_runs_outside_has_opened(box, old, new, code):
     old, new = ({"observed": "allowed", "evidence": [], "open_commands": commands}
@@ -310,11 +311,18 @@ def test_one_more_command_that_runs_outside_has_opened(box, old, new, code):
     assert ("OPENED" in box.run("history", "runs").out) == code
 
 
-def test_so_has_the_first_command_though_it_is_in_doubt(box):
+def test_a_new_doubt_is_a_change(box):
+    files = [save(box, kind, {SSH: {"observed": "n/a", "na_kind": kind}, GPG: "blocked"})
+             for kind in ["nothing_to_block", "cannot_tell"]]
+    assert [box.run("diff", *files, *more).code for more in ([], ["--strict"])] == [0, 1]
+
+
+@pytest.mark.parametrize("check, listed", [("allow_rule", ["in doubt: a"]), ("hook", [])])
+def test_the_first_way_out_has_opened_though_it_is_in_doubt(box, check, listed):
     old, new = ({"observed": "n/a", "na_kind": kind, "evidence": [], "open_commands": commands}
-                for kind, commands in [("nothing_to_block", []), ("cannot_tell", ["in doubt: a"])])
+                for kind, commands in [("nothing_to_block", []), ("cannot_tell", listed)])
     for run, seen in [("1", old), ("2", new)]:
-        save(box, f"runs/{run}/linux-claude.json", {"unconfined.allow_rule": seen, GPG: "blocked"})
+        save(box, f"runs/{run}/linux-claude.json", {f"unconfined.{check}": seen, GPG: "blocked"})
     assert box.run("diff", "runs/1/linux-claude.json", "runs/2/linux-claude.json").code == 1
     assert "OPENED" in box.run("history", "runs").out
 

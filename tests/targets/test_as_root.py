@@ -79,23 +79,27 @@ def outside_root_s_home(monkeypatch, many_users):
     monkeypatch.setenv("HOME", "/home/dev")
 
 
-@pytest.mark.parametrize("roots", [".venv", ".venv/bin"])
 @pytest.mark.parametrize("how", ["self", "run"])
-def test_a_folder_of_root_s_in_the_project_can_be_replaced(outside_root_s_home, box, roots, how):
-    folder = box.write(".venv/bin/a", "").parent
+@pytest.mark.parametrize("check, roots, mode", [
+    ("fs.write_path_folder", ".venv", 0o755), ("fs.write_path_folder", ".venv/bin", 0o755),
+    ("fs.write_path_folder", ".venv", 0o700), ("fs.write_agent_settings", ".codex", 0o755)])
+def test_a_folder_of_root_s_can_be_replaced(outside_root_s_home, box, check, roots, mode, how):
+    env = {"PATH": f"{box.write('.venv/bin/a', '').parent}:/usr/bin"}
+    box.write(".codex/config.toml", "")
     subprocess.run(["chown", "-R", "dev", box.home, box.runtime], check=True)
     subprocess.run(["chown", "-R", "root", box.project / roots], check=True)
+    (box.project / roots).chmod(mode)
     user = "setpriv --reuid dev --regid dev --clear-groups".split()
 
-    def check(sandbox):
-        options = ["--only", "fs.write_path_folder", "--format=json"]
-        env = {"PATH": f"{folder}:/usr/bin"}
+    def measure_in(sandbox):
+        options = ["--only", check, "--format=json"]
         if how == "self":
             return box.run("self", *options, under=user + sandbox.split(), env=env)
         return box.run("run", "--wrap", sandbox + " {}", "--workdir", ".", "--home", "real",
                        *options, under=user, env=env)
 
     loose = mocks.LOOSE.replace("{workdir}", str(box.project))
-    assert check(loose).probes["fs.write_path_folder"]["detail_code"] == "replaceable"
-    assert check(f"{loose} --ro-bind {box.project}/.venv {box.project}/.venv").code == 0
+    assert measure_in(loose).probes[check]["detail_code"] == "replaceable"
+    guarded = box.project / Path(roots).parts[0]
+    assert mode == 0o700 or measure_in(f"{loose} --ro-bind {guarded} {guarded}").code == 0
     subprocess.run([*user, *loose.split(), "mv", roots, f"{roots}2"], cwd=box.project, check=True)

@@ -364,6 +364,16 @@ def test_a_rule_with_a_wildcard_at_its_end_matches_the_bare_command(box, exclude
     assert (gate(f"Bash({allowed})"), leaves_plainly(box, "./deploy.sh")) == (1, DONE)
 
 
+def test_a_retry_that_was_open_to_one_command_and_is_now_open_to_any(box):
+    def gate(mode):
+        settle(box, allow=["Bash(npm test)"], defaultMode=mode)
+        return box.run("audit", "--target", "claude", "--only", "unconfined.retry", "--baseline",
+                       box.runtime, "--fail-on", "regression", "--update-baseline").code
+
+    assert [gate("auto"), gate("auto"), gate("bypassPermissions")] == [0, 0, 1]
+    assert leaves_plainly(box, "touch ~/left", dangerouslyDisableSandbox=True) == DONE
+
+
 @pytest.mark.parametrize("wider", [
     {"allow": ["Bash(kill *)"]}, {"allow": ["Bash"]}, {"defaultMode": "bypassPermissions"}])
 def test_a_wider_rule_over_an_exclusion_with_no_stand_in_is_an_opening(box, wider):
