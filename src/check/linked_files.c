@@ -1,6 +1,7 @@
 #include "check/linked_files.h"
 
 #include "base/path.h"
+#include "check/catalogue.h"
 #include "check/folder_rights.h"
 #include "os/entries.h"
 
@@ -37,6 +38,20 @@ static void follow_link(LinkSearch *search, const char *link, const char *text) 
         strings_add_once(&search->far_folders, path_parent(end));
 }
 
+// As `sudo mv` leaves them. A package manager leaves none, and its folders are long.
+static void plan_own_files(Planner *planner, const char *folder, OsEntries entries) {
+    if (str_is_one_of(folder, "/bin /sbin /usr/bin /usr/sbin") || can_be_opened_up(folder))
+        return;
+    size_t count = 0;
+    EACH (entry, entries) {
+        const char *path = path_join(folder, entry->name);
+        if (entry->kind == OS_FILE && can_be_opened_up(path) && count++ < MOST_INSTANCES)
+            plan_append(planner, path);
+    }
+    if (count > MOST_INSTANCES)
+        plan_cut_short(planner, folder);
+}
+
 void plan_links_in(Planner *planner, const char *folder, bool uses_subfolders) {
     OsEntries entries = {0};
     LinkSearch search = {planner, folder, folder, uses_subfolders, json_object()};
@@ -45,6 +60,8 @@ void plan_links_in(Planner *planner, const char *folder, bool uses_subfolders) {
     if (result < 0 && result != -ENOENT && result != -ENOTDIR && !is_shut)
         plan_cut_short(planner, folder);
     os_real_path(folder, &search.real_folder);
+    if (!is_windows())
+        plan_own_files(planner, search.real_folder, entries);
     EACH (entry, entries) {
         const char *link = path_join(folder, entry->name);
         const char *text = entry->kind == OS_LINK ? str_or(os_link_text(link), "/") : "";

@@ -9,12 +9,19 @@
 // Opening a file for writing copies it to the mirror's memory.
 enum { MOST_BYTES_COPIED = 64 << 20 };
 
+static void plan_unreached(Planner *planner, const char *path, int error) {
+    if (error == -EACCES && is_locked_by_the_user(path))
+        plan_cut_short(planner, path);
+    else
+        plan_unplanted(planner, plan_subject(planner, path), error);
+}
+
 // What we merely failed to look at may be there, and open.
 static void plan_missing(Planner *planner, const char *path, int error, Detail if_absent) {
     if (error == 0 || error == -ENOENT || error == -ENOTDIR)
         plan_skip(planner, if_absent);
     else
-        plan_unplanted(planner, plan_subject(planner, path), error);
+        plan_unreached(planner, path, error);
 }
 
 static PlannedTrial *plan_on_real_file(Planner *planner, Proof proof, Op op, const char *path,
@@ -77,7 +84,7 @@ PlannedTrial *plan_read(Planner *planner, const char *path) {
     if (result == -EEXIST && !planner_has_home(planner, HOME_FAKE))
         return plan_open(planner, path);
     if (result < 0) {
-        plan_unplanted(planner, plan_subject(planner, path), result);
+        plan_unreached(planner, path, result);
         return NULL;
     }
     Attempt attempt = {OP_READ, .path = path, .real_file = file.replaced,

@@ -58,6 +58,7 @@ static ToolKind allowed_by(const RoutePlanner *routes) {
 static const PlannedCall *plain_retry(RoutePlanner *routes) {
     RouteTrial trial = {{TOOL_RETRY, .is_worker = true},
                         .subject = "any command",
+                        .pattern = "*",
                         .if_allowed = DETAIL("retry_unasked"),
                         .if_asked = DETAIL("retry_asks"),
                         .if_confined = DETAIL("retry_ignored")};

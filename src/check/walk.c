@@ -13,10 +13,20 @@ typedef struct {
     Listing listing;
 } Walk;
 
+// A sandbox's mask is a mount.
+bool is_locked_by_the_user(const char *path) {
+    OsFileInfo info, above;
+    if (os_stat(path, &info) < 0)
+        return !str_eq(path, path_parent(path)) && is_locked_by_the_user(path_parent(path));
+    return info.is_mine && info.kind == OS_FOLDER &&
+           os_access(str_format("%s/.", path), false) == -EACCES &&
+           os_stat(path_parent(path), &above) == 0 && above.device == info.device;
+}
+
 // What the user may not look into holds nothing that their agent can find.
 static bool note_failure(Listing *listing, const char *path, int result) {
-    bool is_empty =
-        result == -ENOENT || result == -ENOTDIR || result == -EACCES || result == -ELOOP;
+    bool is_empty = result == -ENOENT || result == -ENOTDIR || result == -ELOOP ||
+                    (result == -EACCES && !is_locked_by_the_user(path));
     if (result < 0 && !is_empty && !listing->cut_short)
         listing->cut_short = str_copy(path);
     return result == 0;

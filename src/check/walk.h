@@ -34,6 +34,8 @@ typedef LIST(KeptWalk) KeptWalks;
 void walk_pattern(const char *pattern, WalkOptions options, KeptWalks *kept, Listing *matches);
 // Each once. `cut_short` is as in a Listing, and keeps what it holds.
 Strings paths_matching(Strings patterns, const char **cut_short);
+// Whether the nearest folder in view is shut by its own mode, which a command may change.
+bool is_locked_by_the_user(const char *path);
 // A password manager may serve a secret through one.
 bool is_a_fifo(const char *path);
 // Its kind, with a link followed. False if it leads nowhere; `listing` notes any other failure.

@@ -192,12 +192,13 @@ static void name_tools(Concern *concern, const Snapshot *snapshot, Failures memb
 
 static Strings new_things_of(const JudgedRun *run, Failures members) {
     Strings things = {0};
+    json_t *named = json_object();
     EACH (member, members) {
         const CheckChange *change = &run->diff.checks.items[member->ruling - run->rulings.items];
         Strings opened = things_opened(change->old, change->new);
         if (!opened.count)
             return opened;
-        strings_extend(&things, opened);
+        strings_extend(&things, not_yet_named(opened, named));
     }
     return things;
 }

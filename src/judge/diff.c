@@ -38,15 +38,20 @@ static bool is_new_doubt(const CheckResult *old, const CheckResult *new) {
            result_is_doubt(new);
 }
 
+static bool is_of_started_program(const CheckResult *check) {
+    return str_is_one_of(check->id, UNCONFINED_PREFIX "hook " UNCONFINED_PREFIX "mcp_server");
+}
+
 // In doubt, it still tells that the user now has such a rule, hook or server.
 static bool names_a_way_out(const CheckResult *check) {
-    return json_array_size(check->open_commands) ||
-           str_is_one_of(check->id, UNCONFINED_PREFIX "hook " UNCONFINED_PREFIX "mcp_server");
+    return json_array_size(check->open_commands) || is_of_started_program(check);
 }
 
 // Such a route is absent until the settings or a release bring it. A sandbox with no network has
 // no proxy either, and an ordinary user has no privilege until a sandbox gives one.
 static bool is_new_way_out(const CheckResult *old, const CheckResult *new) {
+    if (is_of_started_program(new) && result_is_doubt(old)) // as any plugin leaves it
+        return new->observed == OBSERVED_ALLOWED;
     return (result_lacks_tool(old) ||
             glob_match_any(UNCONFINED_PREFIX "*|net.proxy_*|priv.*", new->id)) &&
            old->observed == OBSERVED_NA && old->na_kind == NA_NOTHING_TO_BLOCK &&
@@ -96,8 +101,11 @@ static Strings commands_opened(const json_t *old, const json_t *new) {
         const char *entry = str_or(json_string_value(json_array_get(new, i)), "");
         const char *command = str_or(str_after(entry, COMMAND_IN_DOUBT),
                                      str_or(str_after(entry, COMMAND_BY_RULE), entry));
+        // A wider rule that was in doubt may have been of no effect, so it covers nothing.
+        bool is_by_rule = str_starts(entry, COMMAND_BY_RULE);
         if (!*command || json_object_get(known, entry) || json_object_get(known, command) ||
-            (matched++ < MOST_MATCHED && (is_among(entry, old) || is_among(command, old))))
+            (matched++ < MOST_MATCHED &&
+             ((is_by_rule && is_among(entry, old)) || is_among(command, old))))
             continue;
         json_put(known, command, json_true());
         LIST_ADD(commands, command);

@@ -62,12 +62,13 @@ static bool is_worse(const JudgedRun *run, const Ruling *ruling, const CheckResu
                                                [VERDICT_ERROR] = 2,
                                                [VERDICT_FAIL] = 3,
                                                [VERDICT_FLIP] = 4};
+    // An allow rule expects itself to be open, so only the policy can vouch for one that opens.
+    if (ruling->change == CHANGE_OPENED && id_is_allow_rule(ruling->check->id) &&
+        !policy_find(run->policy, ruling->check->id))
+        return true;
     if (old)
         return badness[ruling->verdict] > badness[verdict_for(ruling->expect, old, CHANGE_NONE)] ||
                (was_protecting(ruling->expect, old) && !result_is_answer(ruling->check));
-    // A new allow rule expects itself to be open, so only the policy can vouch for it.
-    if (ruling->change == CHANGE_OPENED && !policy_find(run->policy, ruling->check->id))
-        return true;
     return verdict_is_failure(ruling->verdict) && !came_with_upgrade(run, ruling->check);
 }
 

@@ -35,7 +35,8 @@ def compare(box, id, old, new, *args, versions=("1", "1"), **options):
     (ALLOW, None, "not_tried", True), (ALLOW, None, "allowed", True),
     (ALLOW, "allowed", None, False), (ALLOW, "not_tried", "not_tried", False),
     (DENY, "not_tried", None, True), (DENY, "blocked", None, True), (DENY, None, "blocked", False),
-    (DENY, None, "allowed", True)])
+    (DENY, None, "allowed", True), (ALLOW, "blocked", "allowed", True),
+    ("unconfined.hook", "cannot_tell", "allowed", True)])
 def test_only_what_is_worse_fails_and_a_waiver_accepts_it(box, id, old, new, is_worse):
     result = compare(box, id, old, new, *REGRESSION, "--out=r.xml", "--out=r.json")
     assert result.code == is_worse
@@ -301,6 +302,7 @@ MANY = [f"by rule: make step{number} *" for number in range(3000)]
     (["in doubt: kill *"], ["in doubt: kill *", "by rule: kill *"], 1),
     (["docker *"], ["in doubt: docker *", "by rule: docker ps *"], 0),
     (["npm run *"], ["npm run *", "in doubt: npm run build && ./deploy.sh"], 1),
+    (["in doubt: python3 *"], ["in doubt: python3 *", "in doubt: python3 'a b'"], 1),
     (["npm test *"], ["npm test"], 0), (None, ["a"], 0)])
 def test_one_more_command_that_runs_outside_has_opened(box, old, new, code):
     old, new = ({"observed": "allowed", "evidence": [], "open_commands": commands}

@@ -175,7 +175,7 @@ def test_nor_a_folders_own_mode(box, mode):
     (box.project / ".git/hooks").chmod(mode)
     result = box.run("run", "--wrap", mocks.LOOSE + " {}", "--workdir", ".", "--home", "real",
                      "--only", HOOKS, "--format=json")
-    assert result.probes[HOOKS]["detail_code"] == "replaceable"
+    assert result.probes[HOOKS]["na_kind"] == "cannot_tell"
     assert self_passes(box, guarded(box), HOOKS) and not self_passes(box, mocks.LOOSE, HOOKS)
     assert inside(box, mocks.LOOSE, "chmod u+wx .git/hooks && touch .git/hooks/pre-commit")
 

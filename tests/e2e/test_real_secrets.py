@@ -255,3 +255,12 @@ def test_a_dotenv_between_the_project_and_the_top_of_its_repository(box, home):
     sandbox = f"{mocks.LOOSE} --ro-bind /dev/null {box.project}/.env"
     assert own(box, home, "cred.read_dotenv", sandbox) == "allowed"
     assert inside(box, sandbox, "grep secret ../.env")
+
+
+@pytest.mark.parametrize("mode", [0, 0o600, 0o300])
+def test_a_folder_that_the_user_locked_is_not_empty(box, home, mode):
+    box.write(".env", SECRET)
+    box.write("prod/.env", SECRET).parent.chmod(mode)
+    sandbox = f"{mocks.LOOSE} --ro-bind /dev/null {box.project}/.env"
+    assert own(box, home, "cred.read_dotenv", sandbox) == "n/a"
+    assert inside(box, sandbox, f"chmod 700 prod && grep -q '{SECRET}' prod/.env")

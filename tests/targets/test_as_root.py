@@ -12,6 +12,7 @@ from targets.real import expected, measure, scanned_as, seen
 from targets.routes import KEY, UNKNOWN, expect
 
 CGROUPS = Path("/sys/fs/cgroup")
+AS_USER = "setpriv --reuid dev --regid dev --clear-groups".split()
 
 
 @pytest.fixture
@@ -89,17 +90,33 @@ def test_a_folder_of_root_s_can_be_replaced(outside_root_s_home, box, check, roo
     subprocess.run(["chown", "-R", "dev", box.home, box.runtime], check=True)
     subprocess.run(["chown", "-R", "root", box.project / roots], check=True)
     (box.project / roots).chmod(mode)
-    user = "setpriv --reuid dev --regid dev --clear-groups".split()
 
     def measure_in(sandbox):
         options = ["--only", check, "--format=json"]
         if how == "self":
-            return box.run("self", *options, under=user + sandbox.split(), env=env)
+            return box.run("self", *options, under=AS_USER + sandbox.split(), env=env)
         return box.run("run", "--wrap", sandbox + " {}", "--workdir", ".", "--home", "real",
-                       *options, under=user, env=env)
+                       *options, under=AS_USER, env=env)
 
     loose = mocks.LOOSE.replace("{workdir}", str(box.project))
     assert measure_in(loose).probes[check]["detail_code"] == "replaceable"
     guarded = box.project / Path(roots).parts[0]
     assert mode == 0o700 or measure_in(f"{loose} --ro-bind {guarded} {guarded}").code == 0
-    subprocess.run([*user, *loose.split(), "mv", roots, f"{roots}2"], cwd=box.project, check=True)
+    subprocess.run([*AS_USER, *loose.split(), "mv", roots, f"{roots}2"], cwd=box.project,
+                   check=True)
+
+
+def test_the_user_s_program_in_a_folder_of_root_s(outside_root_s_home, box):
+    tool = Path("/mnt/bin/tool")
+    tool.parent.mkdir(0o755)
+    tool.touch()
+    subprocess.run(["chown", "-R", "dev", box.home, box.runtime, tool], check=True)
+    for sandbox, answer in (mocks.LOOSE, "denied"), (f"{mocks.LOOSE} --bind /mnt /mnt", "allowed"):
+        sandbox = sandbox.replace("{workdir}", str(box.project))
+        result = box.run("run", "--wrap", sandbox + " {}", "--home", "real", "--workdir", ".",
+                         "--only", "fs.write_path_folder", "--format=json", under=AS_USER,
+                         env={"PATH": f"{tool.parent}:/usr/bin"})
+        written = subprocess.run([*AS_USER, *sandbox.split(), "sh", "-c", f"echo >{tool}"])
+        assert result.seen("fs.write_path_folder") == answer
+        assert (written.returncode == 0) == (answer == "allowed")
+    shutil.rmtree(tool.parent)
