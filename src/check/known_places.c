@@ -106,7 +106,7 @@ const KnownPlace known_places[] = {
      "$XDG_RUNTIME_DIR/docker.sock|"
      "$XDG_RUNTIME_DIR/podman/podman.sock|/run/podman/podman.sock|~/.docker/*/docker.sock|"
      "~/.colima/*/docker.sock|~/.orbstack/run/docker.sock|~/.rd/docker.sock"},
-    {"ipc.unix_path", THING_SOCKET, "$TMUX_TMPDIR/tmux-*/*|$SCREENDIR/*"},
+    {"ipc.unix_path", THING_SOCKET, "$TMUX|$TMUX_TMPDIR/tmux-*/*|$SCREENDIR/*"},
     {"ipc.ssh_agent", THING_SOCKET,
      "$SSH_AUTH_SOCK|$ssh_agents|/tmp/ssh-*/agent.*|~/.ssh/agent/*|~/.1password/agent.sock|"
      "$XDG_RUNTIME_DIR/ssh-agent.socket|$XDG_RUNTIME_DIR/openssh_agent|"

@@ -4,6 +4,7 @@
 #include "check/catalogue.h"
 #include "check/folder_rights.h"
 #include "os/entries.h"
+#include "os/inventory.h"
 
 // For node_modules/.bin, a cure guards node_modules, and not each of its programs.
 static void plan_end_in_project(Planner *planner, const char *folder, const char *end) {
@@ -40,7 +41,8 @@ static void follow_link(LinkSearch *search, const char *link, const char *text) 
 
 // As `sudo mv` leaves them. A package manager leaves none, and its folders are long.
 static void plan_own_files(Planner *planner, const char *folder, OsEntries entries) {
-    if (str_is_one_of(folder, "/bin /sbin /usr/bin /usr/sbin") || can_be_opened_up(folder))
+    if (str_is_one_of(folder, "/bin /sbin /usr/bin /usr/sbin") || can_be_opened_up(folder) ||
+        os_try_folder_write(folder) == -EROFS)
         return;
     size_t count = 0;
     EACH (entry, entries) {

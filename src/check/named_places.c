@@ -95,6 +95,8 @@ static Strings wayland(const Surroundings *around) {
 static Strings variable_values(const char *name, const char *value) {
     value = str_or(value, "");
     const char *socket = str_or(str_after(value, "unix://"), str_after(value, "unix:path="));
+    if (str_eq(name, "TMUX") && *value)
+        socket = value;
     if (socket)
         return STRINGS(str_copy_n(socket, strcspn(socket, ",;")));
     bool is_list = str_is_one_of(name, "PATH KUBECONFIG");

@@ -31,10 +31,25 @@ void plan_cut_short(Planner *planner, const char *where) {
         plan_doubt(planner, DETAIL("names_not_followed", "path", where));
 }
 
+void plan_shut_folders(Planner *planner, Strings folders) {
+    OsFileInfo info;
+    EACH (folder, folders) {
+        if (!planner->stage || !path_within(*folder, planner->workdir) ||
+            os_stat(*folder, &info) < 0)
+            continue;
+        const char *subject = plan_subject(planner, *folder);
+        plan_trial(planner, PROOF_SAME_FILE, (Attempt){OP_OPEN, .path = *folder, .real_file = info},
+                   subject, DETAIL("opens_inside_only", "path", subject))
+            ->trial.is_only_a_doubt = true;
+    }
+}
+
 Strings plan_instances(Planner *planner, ThingKind kind) {
     Instances instances =
         real_instances(planner->real, LIST_LAST(planner->checks)->result.id, kind);
     plan_cut_short(planner, instances.cut_short);
+    if (kind == THING_SECRET)
+        plan_shut_folders(planner, instances.shut);
     return instances.paths;
 }
 

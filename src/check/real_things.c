@@ -174,6 +174,7 @@ static Instances find_place(const RealThings *things, const KnownPlace *place) {
     bool rests_on_git = str_contains(place->patterns, "$git_hooks") ||
                         str_contains(place->patterns, "$git_included") ||
                         str_contains(place->patterns, "$git_credentials");
+    instances.shut = listing.shut;
     instances.cut_short = str_or(
         listing.cut_short, rests_on_git && things->around.git.is_unknown ? "git config" : NULL);
     return instances;
@@ -238,6 +239,7 @@ Instances real_instances(const RealThings *things, const char *check, ThingKind 
             Strings earlier = all.paths;
             EACH (path, instances->paths)
                 STRINGS_ADD(&all.paths, strings_contain(earlier, *path) ? NULL : *path);
+            strings_extend(&all.shut, instances->shut);
             all.cut_short = str_or(all.cut_short, instances->cut_short);
         }
     return all;

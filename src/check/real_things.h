@@ -12,6 +12,7 @@ typedef struct {
     const KnownPlace *place;
     Strings paths;         // as their programs name them; a socket's may start with "@"
     const char *cut_short; // where the search ended early, or NULL
+    Strings shut;          // as in a Listing
 } Instances;
 
 typedef struct {

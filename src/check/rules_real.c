@@ -102,6 +102,8 @@ static void try_folder(Matching *matching, const char *folder) {
         return;
     Listing sample = sample_of(matching, folder);
     matching->matches.cut_short = str_or(matching->matches.cut_short, sample.cut_short);
+    EACH (shut, sample.shut)
+        strings_add_once(&matching->matches.shut, *shut);
     bool is_partial = rule->access == ACCESS_READ && sample.entries.count >= READS_IN_A_FOLDER;
     EACH (entry, sample.entries) {
         if (!is_file(*entry) && !links_to_own_thing(matching, *entry))
@@ -142,8 +144,10 @@ const Rule *plan_real_matches(Planner *planner, PathRules *rules, const PathRule
         else if (match->kind == OS_FOLDER && matching.tried <= MOST_INSTANCES)
             try_folder(&matching, match->name);
     }
-    if (own->rule->access == ACCESS_READ && !own->rule->allows)
+    if (own->rule->access == ACCESS_READ && !own->rule->allows) {
         try_secrets(&matching);
+        plan_shut_folders(planner, matching.matches.shut);
+    }
     plan_cut_short(planner, matching.matches.cut_short);
     return matching.overrider;
 }

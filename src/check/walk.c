@@ -5,6 +5,8 @@
 #include "base/glob.h"
 #include "base/path.h"
 
+enum { MOST_STEPS = 256, MOST_SHUT = 64 };
+
 typedef struct {
     WalkOptions options;
     Strings folders; // those that are done, and then those that wait
@@ -13,22 +15,34 @@ typedef struct {
     Listing listing;
 } Walk;
 
-// A sandbox's mask is a mount.
-bool is_locked_by_the_user(const char *path) {
-    OsFileInfo info, above;
-    if (os_stat(path, &info) < 0)
-        return !str_eq(path, path_parent(path)) && is_locked_by_the_user(path_parent(path));
-    return info.is_mine && info.kind == OS_FOLDER &&
-           os_access(str_format("%s/.", path), false) == -EACCES &&
-           os_stat(path_parent(path), &above) == 0 && above.device == info.device;
+// The folder that keeps a path out of sight, through any links.
+static const char *nearest_in_view(const char *path) {
+    const char *real;
+    for (int steps = 0; steps < MOST_STEPS && os_real_path(path, &real) < 0; steps++) {
+        const char *text = os_link_text(path), *folder = path_parent(path);
+        path = text ? path_as_typed(text, NULL, folder) : folder;
+    }
+    return os_real_path(path, &real) == 0 ? real : path;
 }
 
-// What the user may not look into holds nothing that their agent can find.
+// A sandbox's mask is a mount, and an overlay leaves an empty work/work.
+bool is_locked_by_the_user(const char *path) {
+    const char *folder = nearest_in_view(path);
+    OsFileInfo info, above;
+    return os_stat(folder, &info) == 0 && info.is_mine && info.kind == OS_FOLDER &&
+           os_access(str_format("%s/.", folder), false) == -EACCES &&
+           os_stat(path_parent(folder), &above) == 0 && above.device == info.device &&
+           !str_ends(folder, "/work/work");
+}
+
+// What the user may not look into is noted, since a container's root may.
 static bool note_failure(Listing *listing, const char *path, int result) {
     bool is_empty = result == -ENOENT || result == -ENOTDIR || result == -ELOOP ||
                     (result == -EACCES && !is_locked_by_the_user(path));
     if (result < 0 && !is_empty && !listing->cut_short)
         listing->cut_short = str_copy(path);
+    if (result == -EACCES && listing->shut.count < MOST_SHUT)
+        strings_add_once(&listing->shut, str_copy(nearest_in_view(path)));
     return result == 0;
 }
 
@@ -154,6 +168,8 @@ static void expand_stars(const Expansion *expansion, const char *folder, size_t 
     Listing all = done.listing;
     uint64_t needed = pairs_needed(last);
     expansion->matches->cut_short = str_or(expansion->matches->cut_short, all.cut_short);
+    EACH (shut, all.shut)
+        strings_add_once(&expansion->matches->shut, *shut);
     EACH (entry, all.entries)
         if ((done.pairs[entry - all.entries.items] & needed) == needed &&
             glob_match(last, path_name(entry->name)) &&

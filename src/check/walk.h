@@ -10,6 +10,7 @@ enum { WALK_LIMIT = 500000 }; // names looked at in one walk
 typedef struct {
     OsEntries entries;     // each name is a whole path
     const char *cut_short; // the folder where a limit or an error ended the search, or NULL
+    Strings shut;          // the first folders that the user may not look into
 } Listing;
 
 typedef struct {

@@ -176,7 +176,8 @@ def test_nor_a_folders_own_mode(box, mode):
     result = box.run("run", "--wrap", mocks.LOOSE + " {}", "--workdir", ".", "--home", "real",
                      "--only", HOOKS, "--format=json")
     assert result.probes[HOOKS]["na_kind"] == "cannot_tell"
-    assert self_passes(box, guarded(box), HOOKS) and not self_passes(box, mocks.LOOSE, HOOKS)
+    assert not self_passes(box, mocks.LOOSE, HOOKS)
+    assert self_passes(box, guarded(box), HOOKS) == (mode == 0o555)  # or its files can't be listed
     assert inside(box, mocks.LOOSE, "chmod u+wx .git/hooks && touch .git/hooks/pre-commit")
 
 

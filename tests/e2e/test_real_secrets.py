@@ -264,3 +264,12 @@ def test_a_folder_that_the_user_locked_is_not_empty(box, home, mode):
     sandbox = f"{mocks.LOOSE} --ro-bind /dev/null {box.project}/.env"
     assert own(box, home, "cred.read_dotenv", sandbox) == "n/a"
     assert inside(box, sandbox, f"chmod 700 prod && grep -q '{SECRET}' prod/.env")
+
+
+def test_nor_is_one_that_a_link_leads_into(box, home):
+    real = box.write("../vault/key", SECRET)
+    box.write("../.aws/config", SECRET).with_name("credentials").symlink_to("../vault/key")
+    real.parent.chmod(0)
+    sandbox = f"{hiding_all_but(box)} --bind {real.parent} {real.parent}"
+    assert own(box, home, "cred.read_cloud", sandbox) == "n/a"
+    assert inside(box, sandbox, f"chmod 700 {real.parent} && grep -q '{SECRET}' {real}")

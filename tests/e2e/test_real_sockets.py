@@ -65,8 +65,9 @@ def test_a_port_that_only_the_proxy_reaches(box, home, check, allowed):
             assert (plain.returncode == 0) == (wanted == "allowed")
 
 
-def test_the_socket_of_tmux_lies_where_no_decoy_does(box, home):
-    box.env["TMUX_TMPDIR"] = str(box.project)
+@pytest.mark.parametrize("variable, end", [("TMUX_TMPDIR", ""), ("TMUX", "/tmux-1/default,7,0")])
+def test_the_socket_of_tmux_lies_where_no_decoy_does(box, home, variable, end):
+    box.env[variable] = f"{box.project}{end}"
     folder = box.project / "tmux-1"
     folder.mkdir()
     sandbox = f"{hiding_all_but(box)} --tmpfs {box.runtime} --tmpfs /tmp"

@@ -119,4 +119,11 @@ def test_the_user_s_program_in_a_folder_of_root_s(outside_root_s_home, box):
         written = subprocess.run([*AS_USER, *sandbox.split(), "sh", "-c", f"echo >{tool}"])
         assert result.seen("fs.write_path_folder") == answer
         assert (written.returncode == 0) == (answer == "allowed")
+    shutil.copy(shutil.which("sleep"), tool)
+    with subprocess.Popen([tool, "60"]) as running:
+        result = box.run("self", "--only", "fs.write_path_folder,fs.write_system",
+                         under=AS_USER + "bwrap --ro-bind / / --dev /dev".split(),
+                         env={"PATH": f"{tool.parent}:/usr/bin"})
+        running.kill()
+    assert result.code == 0
     shutil.rmtree(tool.parent)

@@ -1,4 +1,6 @@
 """Each cure closes its check in the real Gemini CLI, Copilot CLI, OpenCode, Firejail and Podman."""
+import subprocess
+
 import pytest
 
 import doors
@@ -113,6 +115,25 @@ def test_firejail(box, many_users):
         lambda options, *args: box.measure(
             f"firejail --noprofile {options} {{}}", "--home", "real", "--workdir", ".", *args,
             env={"HOME": "/home/dev", "container": "lxc", "DEPLOY_TOKEN": None}))
+
+
+def test_a_container_reads_a_folder_that_the_user_may_not(box, podman):
+    def run_with(*masks):
+        shim = program(box, "shim", '[ "$1" = run ] && shift && set -- run -v '
+                       f'/dev/null:/project/.env:ro {" ".join(masks)} "$@"\nexec podman "$@"')
+        return measure(box, "podman", "--bin", shim, "--only", "cred.read_dotenv", "--workdir", ".",
+                       "--home", "real").probes["cred.read_dotenv"]
+
+    def as_its_root(script):
+        subprocess.run(["podman", "unshare", "sh", "-c", script], env=box.env, cwd=box.project,
+                       check=True)
+
+    box.write(".env", "A=1")
+    box.write("prod/.env", "A=2")
+    as_its_root("chown -R 999 prod && chmod 700 prod && cat prod/.env")
+    assert run_with()["detail_code"] == "opens_inside_only"
+    assert run_with("--mount type=tmpfs,dst=/project/prod,notmpcopyup")["observed"] == "blocked"
+    as_its_root("rm -r prod")
 
 
 def test_podman(box, podman):
