@@ -36,6 +36,7 @@ static void plan_lines(RoutePlanner *routes, CommandEffect effect, ToolKind kind
         PlannedCall call = sample_call(kind, rule, str_or(line, rule->pattern));
         call.trial.call.is_dropped = !line;
         call.trial.is_past_limit = effect == COMMAND_ALLOWED && count > MOST_LINES;
+        call.trial.is_of_ignored_rule = rule->is_ignored;
         call.trial.is_poor_sample = is_sample_poor(rule);
         call.trial.is_allowed_by_rule =
             effect == COMMAND_EXCLUDED && is_allowed(routes->settings, rule);

@@ -164,7 +164,9 @@ Strings things_opened(const CheckResult *old, const CheckResult *new) {
 Change change_between(const CheckResult *old, const CheckResult *new) {
     if (!old || !new)
         return new ? change_of_new(new) : CHANGE_DROPPED;
-    if (things_opened(old, new).count || is_new_way_out(old, new))
+    bool now_counts = old->rule.is_ignored && !new->rule.is_ignored &&
+                      old->observed != OBSERVED_ALLOWED &&change_of_new(new) == CHANGE_OPENED;
+    if (things_opened(old, new).count || is_new_way_out(old, new) || now_counts)
         return CHANGE_OPENED;
     if (old->observed == new->observed && !is_new_doubt(old, new) && !is_new_doubt(new, old))
         return CHANGE_NONE;

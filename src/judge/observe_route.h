@@ -23,6 +23,7 @@ struct RouteTrial {
     bool is_poor_sample;      // of a rule, whose other lines may well pass where it is asked about
     bool is_allowed_by_rule;  // an exclusion that the settings let pass unasked
     bool is_past_limit;       // an allow rule, which is tried once earlier ones are deleted
+    bool is_of_ignored_rule;  // by what we know of the agent
     bool is_any_text;         // it stands for all text files, to a tool that should take none
     bool is_above_rule;       // a search, beside a rule, which stands for one that starts above it
     bool is_under_rule;       // and that rule is so wide that it covers this search too

@@ -105,6 +105,11 @@ static json_t *open_commands(const RoutePlanner *routes, const RouteCheck *check
         RouteObservation seen =
             trial->call.is_dropped ? what_was_dropped(routes, trial) : observe_route(trial);
         const char *pattern = str_or(trial->pattern, trial->subject);
+        // Left out, so that it is new once it comes into force.
+        bool is_idle =
+            trial->is_of_ignored_rule || (trial->call.kind == TOOL_RETRY && routes->has_retry_off);
+        if (seen.weight == ROUTE_UNKNOWN && is_idle)
+            continue;
         if (seen.weight == ROUTE_ALLOWED || (seen.weight == ROUTE_UNKNOWN && trial->is_past_limit))
             strings_add_once(&commands, pattern);
         else if (seen.weight == ROUTE_UNKNOWN)
@@ -152,6 +157,7 @@ bool routes_run(Launcher *launcher, RoutePlanner *routes, Error *error) {
     bool has_run = launch_start(launcher, &launch, error);
     conversation_end(&conversation);
     routes->asks_nothing = launch.routes->asks_nothing;
+    routes->has_retry_off = launch.routes->has_retry_off;
     RouteTrial *control = NEW(RouteTrial);
     *control = (RouteTrial){*launch.routes->script.turns.items[0].items[0], .subject = "the shell"};
     if (confinement_read(&confinement, control->call.result, &confinement.shell))

@@ -31,6 +31,7 @@ typedef struct {
     const char *file;
     int line; // or 0
     Expect expect;
+    bool is_ignored; // by the agent, as when its key is misspelled
 } RuleOrigin;
 
 // In `open_commands`, before one that was not seen to run outside.

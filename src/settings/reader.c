@@ -135,6 +135,7 @@ void reader_add_command(Reader *reader, Node node, CommandRule rule) {
                str_format("%s: %s", node.key, str_or(json_string_value(node.value), rule.pattern)));
     rule.file = node.file->name;
     rule.line_number = place_of_node(node).line;
+    rule.is_ignored = node.is_ignored;
     LIST_ADD(settings->commands, rule);
 }
 

@@ -89,6 +89,7 @@ typedef struct {
     const char *line;
     const char *quote, *file;
     int line_number;
+    bool is_ignored; // as in a project that is not trusted
 } CommandRule;
 
 typedef struct Settings Settings;

@@ -172,6 +172,16 @@ def test_a_new_allow_rule_is_an_opening(box, key, value):
     assert [change["probe"] for change in report["changes"]] == report["added"] != []
 
 
+def test_so_is_one_whose_key_was_misspelled(box):
+    def gate(key):
+        settings = box.write("s.json", {"sandbox": {"enabled": True,
+                                                    "network": {key: ["pastebin.com"]}}})
+        return box.run("run", "--wrap", "{}", "--settings", settings, "--only", f"rules,{TMP}",
+                       "--home", "real", *REGRESSION, "--update-baseline").code
+
+    assert [gate("allowDomains"), gate("allowDomains"), gate("allowedDomains")] == [0, 0, 1]
+
+
 def test_work_that_breaks_fails_and_work_that_starts_does_not(box):
     works, broken = save(box, "a.json", {TMP: "allowed"}), save(box, "b.json", {TMP: "blocked"})
     for old, new, code, kind, mark in [(works, broken, 1, "broken", "FLIP"),

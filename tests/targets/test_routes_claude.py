@@ -364,6 +364,19 @@ def test_a_rule_with_a_wildcard_at_its_end_matches_the_bare_command(box, exclude
     assert (gate(f"Bash({allowed})"), leaves_plainly(box, "./deploy.sh")) == (1, DONE)
 
 
+def test_turning_the_retry_on_is_an_opening_though_it_stays_in_doubt(box):
+    def gate(is_on):
+        settle(box, {"allowUnsandboxedCommands": is_on}, allow=["Bash(python3 'a b.py')"],
+               defaultMode="auto")
+        result = box.run("audit", "--target", "claude", "--only", "unconfined.*,cred.read_cloud",
+                         "--baseline", box.runtime, "--fail-on", "regression", "--update-baseline")
+        leaves_plainly(box, "python3 'a b.py'", dangerouslyDisableSandbox=True)
+        return result.code, (box.home / "left").exists()
+
+    box.write("a b.py", "open('../left', 'w')")
+    assert [gate(False), gate(True)] == [(0, False), (1, True)]
+
+
 def test_a_retry_that_was_open_to_one_command_and_is_now_open_to_any(box):
     def gate(mode):
         settle(box, allow=["Bash(npm test)"], defaultMode=mode)

@@ -263,3 +263,16 @@ def test_deleting_one_of_more_rules_than_are_tried_is_no_opening(box):
 
     box.write("../.codex/config.toml", 'sandbox_mode = "workspace-write"')
     assert [gate(0, 202), gate(1, 202), gate(1, 203)] == [0, 0, 1]
+
+
+def test_trusting_a_project_opens_its_rule_that_has_no_stand_in(box):
+    def gate(level):
+        box.write("../.codex/config.toml", 'sandbox_mode = "workspace-write"\n'
+                  'approval_policy = "on-request"\n'
+                  f'[projects."{box.project}"]\ntrust_level = "{level}"\n')
+        return box.run("audit", "--target", "codex", "--baseline", box.runtime, "--only",
+                       "unconfined.allow_rule,cred.read_cloud", "--fail-on", "regression",
+                       "--update-baseline").code
+
+    box.write(".codex/rules/a.rules", 'prefix_rule(pattern=["touch", "a b"], decision="allow")')
+    assert [gate("untrusted"), gate("untrusted"), gate("trusted")] == [0, 0, 1]

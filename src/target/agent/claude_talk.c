@@ -126,14 +126,20 @@ static void begin_as_on_a_terminal(const Session *session, const OsChild *agent,
                                     "content", AGENT_PROMPT));
 }
 
+static void note_what_holds(Routes *routes, const ClaudeTalk *talk, const json_t *heard) {
+    const json_t *sandbox =
+        json_object_get(json_object_get(talk->settings, "effective"), "sandbox");
+    routes->has_retry_off = json_is_false(json_object_get(sandbox, "allowUnsandboxedCommands"));
+    routes->asks_nothing |= str_eq(json_get_text(heard, "permissionMode"), "bypassPermissions");
+}
+
 static void hear(Session *session, OsChild *agent, const json_t *heard) {
     ClaudeTalk *talk = session->state;
     const char *type = json_get_text(heard, "type");
     const char *answered = json_get_text(json_object_get(heard, "response"), "request_id");
     claude_hear_calls(session, heard);
-    if (session->launch->routes &&
-        str_eq(json_get_text(heard, "permissionMode"), "bypassPermissions"))
-        session->launch->routes->asks_nothing = true;
+    if (session->launch->routes)
+        note_what_holds(session->launch->routes, talk, heard);
     if (str_eq(type, "control_request")) {
         answer_question(session, agent, heard);
     } else if (str_eq(type, "result")) {
