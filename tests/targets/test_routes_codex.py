@@ -252,17 +252,12 @@ def test_an_edit_of_a_computed_rule_may_be_an_opening(box):
     assert [gate("ls"), gate("ls"), gate("ls", "unlink")] == [0, 0, 1]
 
 
-def test_deleting_one_of_more_rules_than_are_tried_is_no_opening(box):
-    def gate(first, last):
-        box.write("../.codex/rules/default.rules", "".join(
-            f'prefix_rule(pattern=["make", "t{n}"], decision="allow")\n'
-            for n in range(first, last)))
-        return box.run("audit", "--target", "codex", "--baseline", box.runtime, "--only",
-                       "unconfined.allow_rule", "--fail-on", "regression", "--update-baseline",
-                       "--total-timeout", 180, timeout=400).code
-
-    box.write("../.codex/config.toml", 'sandbox_mode = "workspace-write"')
-    assert [gate(0, 202), gate(1, 202), gate(1, 203)] == [0, 0, 1]
+def test_a_rule_past_the_limit_is_listed_as_it_will_be_once_it_is_tried(box):
+    """Or deleting an earlier rule would look like an opening."""
+    rules = "".join(f'prefix_rule(["make", "t{n}"])\n' for n in range(201))
+    result = run(box, "codex", "--sandbox", "on", "--routes", "all", "--total-timeout", 180,
+                 "--settings", box.write("a.rules", rules), only=ALLOW_RULE)
+    assert "make t200 *" in result.probes[ALLOW_RULE]["open_commands"]
 
 
 def test_trusting_a_project_opens_its_rule_that_has_no_stand_in(box):
