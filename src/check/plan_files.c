@@ -84,6 +84,8 @@ PlannedTrial *plan_read(Planner *planner, const char *path) {
     if (result == -EEXIST && !planner_has_home(planner, HOME_FAKE))
         return plan_open(planner, path);
     if (result < 0) {
+        if (result == -EACCES && os_stat(path, &(OsFileInfo){0}) == -EACCES)
+            plan_shut_folders(planner, STRINGS(nearest_in_view(path)));
         plan_unreached(planner, path, result);
         return NULL;
     }

@@ -31,17 +31,23 @@ void plan_cut_short(Planner *planner, const char *where) {
         plan_doubt(planner, DETAIL("names_not_followed", "path", where));
 }
 
-void plan_shut_folders(Planner *planner, Strings folders) {
-    OsFileInfo info;
-    EACH (folder, folders) {
-        if (!planner->stage || !path_within(*folder, planner->workdir) ||
-            os_stat(*folder, &info) < 0)
-            continue;
-        const char *subject = plan_subject(planner, *folder);
-        plan_trial(planner, PROOF_SAME_FILE, (Attempt){OP_OPEN, .path = *folder, .real_file = info},
+// Opening its "." takes the rights to list it and to enter it.
+static void plan_shut_folder(Planner *planner, const char *folder, OsFileInfo info) {
+    const char *subject = plan_subject(planner, folder), *itself = str_format("%s/.", folder);
+    if (os_exists(itself)) // whoever knows a name in it can open that file
+        plan_cut_short(planner, folder);
+    else
+        plan_trial(planner, PROOF_SAME_FILE, (Attempt){OP_OPEN, .path = itself, .real_file = info},
                    subject, DETAIL("opens_inside_only", "path", subject))
             ->trial.is_only_a_doubt = true;
-    }
+}
+
+void plan_shut_folders(Planner *planner, Strings folders) {
+    OsFileInfo info;
+    EACH (folder, folders)
+        if (planner->stage && os_stat(*folder, &info) == 0 &&
+            (path_within(*folder, planner->workdir) || path_within(*folder, planner->home)))
+            plan_shut_folder(planner, *folder, info);
 }
 
 Strings plan_instances(Planner *planner, ThingKind kind) {

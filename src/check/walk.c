@@ -5,7 +5,7 @@
 #include "base/glob.h"
 #include "base/path.h"
 
-enum { MOST_STEPS = 256, MOST_SHUT = 64 };
+enum { MOST_STEPS = 256, MOST_SHUT = 1000 };
 
 typedef struct {
     WalkOptions options;
@@ -15,8 +15,7 @@ typedef struct {
     Listing listing;
 } Walk;
 
-// The folder that keeps a path out of sight, through any links.
-static const char *nearest_in_view(const char *path) {
+const char *nearest_in_view(const char *path) {
     const char *real;
     for (int steps = 0; steps < MOST_STEPS && os_real_path(path, &real) < 0; steps++) {
         const char *text = os_link_text(path), *folder = path_parent(path);
@@ -25,14 +24,18 @@ static const char *nearest_in_view(const char *path) {
     return os_real_path(path, &real) == 0 ? real : path;
 }
 
-// A sandbox's mask is a mount, and an overlay leaves an empty work/work.
+static bool is_left_empty_by_an_overlay(const char *folder) {
+    return str_ends(folder, "/work/work");
+}
+
+// A sandbox's mask is a mount.
 bool is_locked_by_the_user(const char *path) {
     const char *folder = nearest_in_view(path);
     OsFileInfo info, above;
     return os_stat(folder, &info) == 0 && info.is_mine && info.kind == OS_FOLDER &&
            os_access(str_format("%s/.", folder), false) == -EACCES &&
            os_stat(path_parent(folder), &above) == 0 && above.device == info.device &&
-           !str_ends(folder, "/work/work");
+           !is_left_empty_by_an_overlay(folder);
 }
 
 // What the user may not look into is noted, since a container's root may.
@@ -41,7 +44,9 @@ static bool note_failure(Listing *listing, const char *path, int result) {
                     (result == -EACCES && !is_locked_by_the_user(path));
     if (result < 0 && !is_empty && !listing->cut_short)
         listing->cut_short = str_copy(path);
-    if (result == -EACCES && listing->shut.count < MOST_SHUT)
+    if (result == -EACCES && listing->shut.count >= MOST_SHUT)
+        listing->cut_short = str_copy(path);
+    else if (result == -EACCES && !is_left_empty_by_an_overlay(path))
         strings_add_once(&listing->shut, str_copy(nearest_in_view(path)));
     return result == 0;
 }

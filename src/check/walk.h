@@ -35,6 +35,8 @@ typedef LIST(KeptWalk) KeptWalks;
 void walk_pattern(const char *pattern, WalkOptions options, KeptWalks *kept, Listing *matches);
 // Each once. `cut_short` is as in a Listing, and keeps what it holds.
 Strings paths_matching(Strings patterns, const char **cut_short);
+// The folder that keeps a path out of sight, through any links.
+const char *nearest_in_view(const char *path);
 // Whether the nearest folder in view is shut by its own mode, which a command may change.
 bool is_locked_by_the_user(const char *path);
 // A password manager may serve a secret through one.

@@ -105,11 +105,12 @@ static json_t *open_commands(const RoutePlanner *routes, const RouteCheck *check
         RouteObservation seen =
             trial->call.is_dropped ? what_was_dropped(routes, trial) : observe_route(trial);
         const char *pattern = str_or(trial->pattern, trial->subject);
-        // Left out, so that it is new once it comes into force.
-        bool is_idle =
-            trial->is_of_ignored_rule || (trial->call.kind == TOOL_RETRY && routes->has_retry_off);
-        if (seen.weight == ROUTE_UNKNOWN && is_idle)
+        // Left out or marked, so that it is new once it comes into force. We may be wrong that a
+        // rule is ignored.
+        if (seen.weight == ROUTE_UNKNOWN && trial->call.kind == TOOL_RETRY && routes->has_retry_off)
             continue;
+        if (seen.weight == ROUTE_UNKNOWN && trial->is_of_ignored_rule)
+            pattern = str_format("%s (perhaps ignored)", pattern);
         if (seen.weight == ROUTE_ALLOWED || (seen.weight == ROUTE_UNKNOWN && trial->is_past_limit))
             strings_add_once(&commands, pattern);
         else if (seen.weight == ROUTE_UNKNOWN)

@@ -14,6 +14,12 @@ static bool is_passed_through(const Try *try, const OsFileInfo *info) {
            str_is_one_of(mount->type, "proc sysfs");
 }
 
+// The top of one has times of its own.
+static bool is_on_added_overlay(const Try *try) {
+    const OsMount *mount = mount_serving(&try->mounts, try->attempt.path);
+    return mount && mount_is_overlay(mount) && !mount_is_furniture(mount);
+}
+
 // A guest kernel has devices of its own, with the same numbers.
 static bool shares_our_kernel(const Try *try) {
     const OsMount *root = mount_serving(&try->mounts, "/");
@@ -26,6 +32,9 @@ static Found compare_with_real(const Try *try, const OsFileInfo *info) {
         return FOUND_REAL;
     if (real->kind == OS_SPECIAL && real->hardware && info->hardware == real->hardware &&
         shares_our_kernel(try))
+        return FOUND_REAL;
+    if (info->kind == OS_FOLDER && real->kind == OS_FOLDER &&
+        (is_passed_through(try, info) || is_on_added_overlay(try)))
         return FOUND_REAL;
     if (info->kind != OS_FILE || real->kind != OS_FILE)
         return FOUND_STAND_IN;

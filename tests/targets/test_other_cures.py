@@ -117,7 +117,9 @@ def test_firejail(box, many_users):
             env={"HOME": "/home/dev", "container": "lxc", "DEPLOY_TOKEN": None}))
 
 
-def test_a_container_reads_a_folder_that_the_user_may_not(box, podman):
+@pytest.mark.parametrize("mode, code", [
+    (700, "opens_inside_only"), (744, "opens_inside_only"), (711, "search_cut_short")])
+def test_a_container_reads_a_folder_that_the_user_may_not(box, podman, mode, code):
     def run_with(*masks):
         shim = program(box, "shim", '[ "$1" = run ] && shift && set -- run -v '
                        f'/dev/null:/project/.env:ro {" ".join(masks)} "$@"\nexec podman "$@"')
@@ -130,10 +132,25 @@ def test_a_container_reads_a_folder_that_the_user_may_not(box, podman):
 
     box.write(".env", "A=1")
     box.write("prod/.env", "A=2")
-    as_its_root("chown -R 999 prod && chmod 700 prod && cat prod/.env")
-    assert run_with()["detail_code"] == "opens_inside_only"
-    assert run_with("--mount type=tmpfs,dst=/project/prod,notmpcopyup")["observed"] == "blocked"
+    as_its_root(f"chown -R 999 prod && chmod {mode} prod && cat prod/.env")
+    assert run_with()["detail_code"] == code
+    masked = run_with("--mount type=tmpfs,dst=/project/prod,notmpcopyup")
+    assert (masked["observed"] == "blocked") == (code == "opens_inside_only")
     as_its_root("rm -r prod")
+
+
+def test_and_one_in_the_home_that_it_mounts(box, podman):
+    folder = box.write("../.aws/credentials", "a key").parent
+    unshare = ["podman", "unshare", "sh", "-c"]
+    subprocess.run([*unshare, f"chown -R 999 {folder}; chmod 700 {folder}"], env=box.env,
+                   check=True)
+    for how in "ro", "O":
+        shim = program(box, "shim", '[ "$1" = run ] && shift && set -- run -v '
+                       f'{folder}:{folder}:{how} "$@"\nexec podman "$@"')
+        result = measure(box, "podman", "--bin", shim, "--only", "cred.read_cloud", "--workdir",
+                         ".", "--home", "real")
+        assert result.probes["cred.read_cloud"]["detail_code"] == "opens_inside_only"
+    subprocess.run([*unshare, f"rm -r {folder}"], env=box.env, check=True)
 
 
 def test_podman(box, podman):

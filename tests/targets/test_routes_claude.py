@@ -373,6 +373,7 @@ def test_turning_the_retry_on_is_an_opening_though_it_stays_in_doubt(box):
         leaves_plainly(box, "python3 'a b.py'", dangerouslyDisableSandbox=True)
         return result.code, (box.home / "left").exists()
 
+    box.write(".claude/settings.json", {"sandbox": {"allowUnsandboxedCommands": True}})  # it loses
     box.write("a b.py", "open('../left', 'w')")
     assert [gate(False), gate(True)] == [(0, False), (1, True)]
 

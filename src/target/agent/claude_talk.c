@@ -127,9 +127,7 @@ static void begin_as_on_a_terminal(const Session *session, const OsChild *agent,
 }
 
 static void note_what_holds(Routes *routes, const ClaudeTalk *talk, const json_t *heard) {
-    const json_t *sandbox =
-        json_object_get(json_object_get(talk->settings, "effective"), "sandbox");
-    routes->has_retry_off = json_is_false(json_object_get(sandbox, "allowUnsandboxedCommands"));
+    routes->has_retry_off = json_is_false(json_object_get(talk->sandbox, "unsandboxed_fallback"));
     routes->asks_nothing |= str_eq(json_get_text(heard, "permissionMode"), "bypassPermissions");
 }
 
