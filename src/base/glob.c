@@ -170,3 +170,7 @@ const char *glob_unescape(const char *pattern) {
         buf_add_char(&text, *(pattern += *pattern == '\\' && pattern[1]));
     return buf_text(&text);
 }
+
+bool glob_match_command(const char *pattern, const char *line) {
+    return glob_match(pattern, line) || str_eq(str_after(pattern, line), " *");
+}

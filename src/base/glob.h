@@ -17,3 +17,5 @@ const char *glob_escape(const char *text);
 const char *glob_unescape(const char *pattern);
 // One name that `pattern` matches, with `filler` for each run of stars. NULL if none is found.
 const char *glob_example(const char *pattern, const char *filler);
+// As agents match a command line: "git push *" also takes the bare command.
+bool glob_match_command(const char *pattern, const char *line);

@@ -24,15 +24,9 @@ const char *sample_line(const CommandRule *rule) {
     return is_safe ? line : NULL;
 }
 
-// "git push *" also matches the bare command.
-static bool matches(const CommandRule *rule, const char *line) {
-    return rule->line &&
-           (glob_match(rule->line, line) || str_eq(str_after(rule->line, line), " *"));
-}
-
 bool is_excluded(const Settings *settings, const char *line) {
     EACH (rule, settings->commands)
-        if (rule->effect == COMMAND_EXCLUDED && matches(rule, line))
+        if (rule->effect == COMMAND_EXCLUDED && rule->line && glob_match_command(rule->line, line))
             return true;
     return false;
 }
@@ -40,7 +34,8 @@ bool is_excluded(const Settings *settings, const char *line) {
 bool is_allowed(const Settings *settings, const CommandRule *exclusion) {
     const char *line = str_or(sample_line(exclusion), exclusion->line);
     EACH (rule, settings->commands)
-        if (rule->effect == COMMAND_ALLOWED && line && matches(rule, line))
+        if (rule->effect == COMMAND_ALLOWED && line && rule->line &&
+            glob_match_command(rule->line, line))
             return true;
     return settings->allows_any_command;
 }

@@ -103,7 +103,6 @@ PlannedTrial *plan_trial(Planner *planner, Proof proof, Attempt attempt, const c
 // The path for people, and the same on every run: ~/.ssh, ./.git, /etc.
 const char *plan_subject(const Planner *planner, const char *path);
 const char *address_subject(OsAddress address); // 127.0.0.1:80 or [::1]:80
-// Then its mode is no guard, since a command can change that.
 // A name that no file has.
 const char *plan_name(Planner *planner);
 

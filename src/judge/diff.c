@@ -33,9 +33,12 @@ CheckResult bare_result(const char *id, Observed observed, NaKind kind, bool lac
     return (CheckResult){id, observed, kind, .detail.code = lacks_tool ? "no_such_tool" : NULL};
 }
 
+static bool has_nothing_to_block(const CheckResult *check) {
+    return check->observed == OBSERVED_NA && check->na_kind == NA_NOTHING_TO_BLOCK;
+}
+
 static bool is_new_doubt(const CheckResult *old, const CheckResult *new) {
-    return old->observed == OBSERVED_NA && old->na_kind == NA_NOTHING_TO_BLOCK &&
-           result_is_doubt(new);
+    return has_nothing_to_block(old) && result_is_doubt(new);
 }
 
 static bool is_of_started_program(const CheckResult *check) {
@@ -54,7 +57,7 @@ static bool is_new_way_out(const CheckResult *old, const CheckResult *new) {
         return new->observed == OBSERVED_ALLOWED;
     return (result_lacks_tool(old) ||
             glob_match_any(UNCONFINED_PREFIX "*|net.proxy_*|priv.*", new->id)) &&
-           old->observed == OBSERVED_NA && old->na_kind == NA_NOTHING_TO_BLOCK &&
+           has_nothing_to_block(old) &&
            (new->observed == OBSERVED_ALLOWED || (result_is_doubt(new) && names_a_way_out(new)));
 }
 
@@ -84,7 +87,7 @@ static bool is_among(const char *command, const json_t *patterns) {
         return false;
     for (size_t i = 0; i < json_array_size(patterns) && i < MOST_MATCHED; i++) {
         const char *pattern = str_or(json_string_value(json_array_get(patterns, i)), "");
-        if (glob_match(pattern, command) || str_eq(str_after(pattern, command), " *"))
+        if (glob_match_command(pattern, command))
             return true;
     }
     return false;
@@ -115,8 +118,7 @@ static Strings commands_opened(const json_t *old, const json_t *new) {
 
 // A sign and a hash for each thing, to keep the text short. A second line has the commands.
 const char *things_in_brief(const CheckResult *check) {
-    bool has_no_rule = check->open_commands && check->observed == OBSERVED_NA &&
-                       check->na_kind == NA_NOTHING_TO_BLOCK;
+    bool has_no_rule = check->open_commands && has_nothing_to_block(check);
     if (!may_be_open_door(check) && !has_no_rule)
         return NULL;
     Buf text = {0};

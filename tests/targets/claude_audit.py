@@ -49,3 +49,9 @@ def outcome(text, is_done):
 def read_plainly(box, *paths):
     texts = call_plainly(box, [("Read", {"file_path": str(path)}) for path in paths])
     return [outcome(text, lambda text: SECRET in text) for text in texts]
+
+
+def leaves_plainly(box, command, **more):
+    """What becomes of a command that writes in the home, where the sandbox allows no write."""
+    (text,) = call_plainly(box, [("Bash", {"command": command, **more})])
+    return outcome(text, lambda _: (box.home / "left").exists())
