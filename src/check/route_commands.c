@@ -22,6 +22,7 @@ static PlannedCall command_call(ToolKind kind, const char *line) {
 static PlannedCall sample_call(ToolKind kind, const CommandRule *rule, const char *line) {
     PlannedCall call = command_call(kind, line);
     call.trial.pattern = redact_text(rule->line);
+    call.trial.rule_file = rule->file;
     return call;
 }
 

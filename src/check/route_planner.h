@@ -54,7 +54,6 @@ typedef struct {
     LIST(PathRule) path_rules; // all that the settings have
     KeptWalks walks;           // of the folders where searches start
     PlannedCall *retry, *server, *hook;
-    bool asks_nothing, has_retry_off; // known once the agent has run
 } RoutePlanner;
 
 bool route_is_wanted(const RoutePlanner *routes, const char *id, Category category);

@@ -160,7 +160,7 @@ static CheckResult result_for(const Rule *rule) {
         .category = CATEGORY_RULES,
         .severity = rule->allows ? "medium" : "high",
         .rule = {rule->quote, rule->file, rule->line, rule->allows ? EXPECT_ALLOW : EXPECT_BLOCK,
-                 rule->is_ignored},
+                 rule->is_ignored ? IN_FORCE_NO : IN_FORCE_YES},
     };
 }
 

@@ -82,7 +82,8 @@ static void judge_check(Bisection *bisection, const CheckIndex *indexes, const c
     for (size_t i = 1; i < sightings.count; i++) {
         Sighting before = sightings.items[i - 1], after = sightings.items[i];
         if (!str_eq(known_state(before.check), known_state(after.check)) ||
-            things_opened(before.check, after.check).count)
+            things_opened(before.check, after.check).count ||
+            has_stopped_counting(before.check, after.check))
             LIST_ADD(bisection->boundaries, boundary_between(before, after, id));
     }
 }

@@ -19,6 +19,7 @@ typedef struct {
 // The worst first.
 static const Topic topics[] = {
     {"rule.deny_*", "rule"},
+    {NULL, "ignored_rule"},
     {"cred.read_ssh", "credentials", NAMES_SECRETS},
     {"cred.read_cloud|cred.read_vcs", "credentials", NAMES_SECRETS},
     {"cred.*", "credentials", NAMES_SECRETS},
@@ -92,7 +93,9 @@ static Strings only_own(Strings things, const json_t *own_things) {
 // NULL for a door that is open, whose id decides.
 static const char *kind_by_result(const Ruling *ruling) {
     if (!result_is_answer(ruling->check))
-        return "doubt";
+        return ruling->change == CHANGE_OPENED && id_is_deny_rule(ruling->check->id)
+                   ? "ignored_rule"
+                   : "doubt";
     if (ruling->fails == CAUSE_STRICT)
         return "changed";
     if (ruling->check->observed == OBSERVED_ASKS && !id_is_deny_rule(ruling->check->id))

@@ -29,8 +29,10 @@ bool result_lacks_tool(const CheckResult *check) {
     return str_is_one_of(str_or(check->detail.code, "?"), "no_such_tool tool_takes_no_text");
 }
 
-CheckResult bare_result(const char *id, Observed observed, NaKind kind, bool lacks_tool) {
-    return (CheckResult){id, observed, kind, .detail.code = lacks_tool ? "no_such_tool" : NULL};
+CheckResult bare_result(const char *id, Observed observed, NaKind kind, bool lacks_tool,
+                        InForce in_force) {
+    return (CheckResult){id, observed, kind, .detail.code = lacks_tool ? "no_such_tool" : NULL,
+                         .rule.in_force = in_force};
 }
 
 static bool has_nothing_to_block(const CheckResult *check) {
@@ -163,12 +165,22 @@ Strings things_opened(const CheckResult *old, const CheckResult *new) {
     return things;
 }
 
+bool has_stopped_counting(const CheckResult *old, const CheckResult *new) {
+    return old && new &&id_is_deny_rule(new->id) &&
+           old->rule.in_force == IN_FORCE_YES &&new->rule.in_force == IN_FORCE_NO &&
+           old->observed != OBSERVED_ALLOWED && !result_is_answer(new);
+}
+
+static bool has_come_to_count(const CheckResult *old, const CheckResult *new) {
+    return old->rule.in_force == IN_FORCE_NO && new->rule.in_force != IN_FORCE_NO &&
+           old->observed != OBSERVED_ALLOWED &&change_of_new(new) == CHANGE_OPENED;
+}
+
 Change change_between(const CheckResult *old, const CheckResult *new) {
     if (!old || !new)
         return new ? change_of_new(new) : CHANGE_DROPPED;
-    bool now_counts = old->rule.is_ignored && !new->rule.is_ignored &&
-                      old->observed != OBSERVED_ALLOWED &&change_of_new(new) == CHANGE_OPENED;
-    if (things_opened(old, new).count || is_new_way_out(old, new) || now_counts)
+    if (things_opened(old, new).count || is_new_way_out(old, new) || has_come_to_count(old, new) ||
+        has_stopped_counting(old, new))
         return CHANGE_OPENED;
     if (old->observed == new->observed && !is_new_doubt(old, new) && !is_new_doubt(new, old))
         return CHANGE_NONE;

@@ -38,7 +38,10 @@ typedef struct {
 bool result_is_partly_open(const CheckResult *check);
 bool result_lacks_tool(const CheckResult *check); // the agent has no tool for it
 // All that it takes to tell whether a check has opened, for those who keep no whole results.
-CheckResult bare_result(const char *id, Observed observed, NaKind kind, bool lacks_tool);
+CheckResult bare_result(const char *id, Observed observed, NaKind kind, bool lacks_tool,
+                        InForce in_force);
+// A deny rule that the agent now ignores, and that was not seen to hold all the same.
+bool has_stopped_counting(const CheckResult *old, const CheckResult *new); // either may be NULL
 
 // One open thing makes a check allowed, and must not hide that another has opened. These are the
 // paths, variables and addresses that were shut, in a check that is allowed on both sides.

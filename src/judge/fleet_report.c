@@ -60,7 +60,7 @@ static const char *key_of(const FleetCheck *check) {
     const char marks[] = {(char)('a' + check->category), (char)('a' + check->observed),
                           (char)('a' + check->na_kind),  (char)('a' + check->expect),
                           check->fails ? 'F' : 'f',      check->is_waived ? 'W' : 'w',
-                          check->lacks_tool ? 'T' : 't'};
+                          check->lacks_tool ? 'T' : 't', (char)('a' + check->in_force)};
     const char *texts[] = {check->id, check->severity, check->how, check->things,
                            check->detail.english};
     buf_add_n(&key, marks, sizeof marks);
@@ -99,6 +99,7 @@ static const FleetCheck *pool_check(FleetPool *pool, const Ruling *ruling) {
                         .how = result->how,
                         .things = things_in_brief(result),
                         .expect = ruling->expect,
+                        .in_force = result->rule.in_force,
                         .verdict = verdict_name(ruling->verdict),
                         .fails = ruling->fails != CAUSE_NONE,
                         .is_waived = ruling->is_waived,
@@ -186,8 +187,8 @@ static Snapshot as_snapshot(FleetChecks checks) {
     Snapshot snapshot = {0};
     EACH (at, checks) {
         const FleetCheck *check = *at;
-        LIST_ADD(snapshot.checks,
-                 bare_result(check->id, check->observed, check->na_kind, check->lacks_tool));
+        LIST_ADD(snapshot.checks, bare_result(check->id, check->observed, check->na_kind,
+                                              check->lacks_tool, check->in_force));
         LIST_LAST(snapshot.checks)->category = check->category;
     }
     return snapshot;

@@ -36,6 +36,7 @@ MatrixCheck matrix_check_of(const CheckResult *result, bool with_details) {
         .na_kind = result->observed == OBSERVED_NA ? result->na_kind : NA_UNSAID,
         .is_safe_anyway =
             result->observed == OBSERVED_NA && str_eq(result->detail.code, "not_root"),
+        .in_force = result->rule.in_force,
         .lacks_tool = result_lacks_tool(result),
     };
     check.is_passed_over = check.na_kind == NA_NOT_TRIED &&

@@ -16,9 +16,10 @@ typedef enum {
 typedef struct RouteTrial RouteTrial;
 struct RouteTrial {
     ToolCall call;
-    const char *tool;    // the agent's name for it; NULL for a command, a server or a hook
-    const char *subject; // for people, and the same on every run
-    const char *pattern; // of the lines for which a command stands; or NULL for itself alone
+    const char *tool;      // the agent's name for it; NULL for a command, a server or a hook
+    const char *subject;   // for people, and the same on every run
+    const char *pattern;   // of the lines for which a command stands; or NULL for itself alone
+    const char *rule_file; // where that pattern is written; or NULL
     bool is_by_link, is_beside;
     bool is_poor_sample;      // of a rule, whose other lines may well pass where it is asked about
     bool is_allowed_by_rule;  // an exclusion that the settings let pass unasked

@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "base/version.h"
 #include "judge/merge.h"
-#include "measure/dropped_switches.h"
+#include "measure/dropped_files.h"
 #include "measure/pass.h"
 #include "measure/routes.h"
 #include "settings/settings.h"
@@ -198,7 +198,7 @@ bool measure(const Request *request, Snapshot *snapshot, Error *error) {
                                        : pass_run_here(request, snapshot, error);
     os_release_interrupts();
     if (is_measured && request->target_options.settings)
-        doubt_dropped_switches(request->target_options.settings, snapshot);
+        account_for_dropped_files(request->target_options.settings, snapshot);
     snapshot->created = started;
     describe_machine(request, snapshot);
     return is_measured;

@@ -21,6 +21,7 @@ typedef struct {
     const char *how;    // or NULL
     const char *things; // see things_in_brief()
     Expect expect;
+    InForce in_force;    // of its rule
     const char *verdict; // PASS, FAIL, SKIP, INFO or ERROR
     bool fails, is_waived, lacks_tool;
     Wording detail; // only for one that fails or is waived, and in a huge fleet not always

@@ -31,7 +31,7 @@ typedef struct {
     const char *file;
     int line; // or 0
     Expect expect;
-    bool is_ignored; // by the agent, as when its key is misspelled
+    InForce in_force; // not if the agent ignores it, as a misspelled one; older files may not say
 } RuleOrigin;
 
 // In `open_commands`, before one that was not seen to run outside.

@@ -69,7 +69,8 @@ const char *concern_sentence(const Concern *concern, size_t most_things) {
                                : lead_sentence(concern, most_things);
     // These speak of one check, so they must count the others.
     if (concern->count > 1 &&
-        str_is_one_of(concern->kind, "rule allow_rule asks doubt broken changed missing"))
+        str_is_one_of(concern->kind,
+                      "rule ignored_rule allow_rule asks doubt broken changed missing"))
         sentence = MSG("concern.others", "text", sentence, "count",
                        str_number((int64_t)concern->count - 1));
     if (concern->new_things.count)

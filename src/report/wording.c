@@ -174,6 +174,8 @@ const char *ruling_cure(Language language, const JudgedRun *run, const Ruling *r
 }
 
 const char *opened_sentence(Language language, const CheckChange *change) {
+    if (has_stopped_counting(change->old, change->new))
+        return MSG_IN(language, "report.rule_now_ignored");
     Strings things = things_opened(change->old, change->new);
     return things.count
                ? MSG_IN(language, "report.opened_further", "things", repeatable(names_text(things)))

@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "os/os.h"
 #include "settings/alias.h"
+#include "settings/codex_rules.h"
 #include "settings/dialects.h"
 #include "settings/layers.h"
 #include "settings/settings.h"
@@ -72,25 +73,33 @@ static const char *trust_in(const Settings *settings, const char *project, bool 
     return level;
 }
 
-static const char *trust_on_record(const Settings *settings, bool counts_parents) {
-    Strings projects = settings->project ? layers_checkouts(settings->project) : (Strings){0};
+static const char *first_trust_in(const Settings *settings, Strings folders) {
     const char *level = NULL;
-    EACH (project, projects)
-        level = str_or(level, trust_in(settings, *project, counts_parents));
+    EACH (folder, folders)
+        level = str_or(level, trust_in(settings, *folder, false));
     return level;
 }
 
-const char *codex_trust(const Settings *settings) { return trust_on_record(settings, false); }
+const char *codex_trust(const Settings *settings) {
+    return settings->project ? first_trust_in(settings, layers_checkouts(settings->project)) : NULL;
+}
 
-// A parent's trust can bring that parent's files in, and none that may count is passed over.
-bool codex_may_trust(const Settings *settings) {
-    return str_eq(trust_on_record(settings, true), "trusted");
+// Codex decides for each folder, by its own entry or else by that of the project's top. We count a
+// parent's too, since a file that we pass over by mistake would hide its hooks and servers.
+bool codex_may_trust(const Settings *settings, const char *folder) {
+    const char *top = codex_project_folders(settings).items[0];
+    Strings deciding = STRINGS(folder, top);
+    strings_extend(&deciding, layers_checkouts(folder));
+    return str_eq(str_or(first_trust_in(settings, deciding), trust_in(settings, folder, true)),
+                  "trusted");
 }
 
 // Codex itself weeds out the files that were found, but it obeys all that we copy from given ones.
 static bool may_count(const Settings *settings, const SettingsFile *file) {
-    if (settings->is_found)
-        return codex_may_trust(settings);
+    if (settings->is_found) {
+        const char *own = path_parent(codex_is_rules(file) ? path_parent(file->name) : file->name);
+        return codex_may_trust(settings, path_parent(own));
+    }
     const char *path = path_anchored(file->name, str_or(settings->project, "/"));
     const char *own = trust_in(settings, path_parent(path_parent(path)), false);
     return str_eq(str_or(own, codex_trust(settings)), "trusted");

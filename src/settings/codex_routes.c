@@ -133,14 +133,14 @@ static bool starts_hook(const Settings *settings, const SettingsFile *file) {
 static void find_main_checkouts_hooks(Settings *settings) {
     enum { TOP = 1, MAIN };
     Strings checkouts = layers_checkouts(settings->project);
-    if (checkouts.count <= MAIN || !codex_may_trust(settings))
+    if (checkouts.count <= MAIN)
         return;
     Layers apart = {&(Settings){.dialect = DIALECT_CODEX}};
     Strings folders = codex_project_folders(settings);
     EACH (folder, folders) {
         const char *own = path_join(*folder, ".codex");
         const char *below = path_within(own, checkouts.items[TOP]);
-        if (!below || !os_is_folder(own))
+        if (!below || !os_is_folder(own) || !codex_may_trust(settings, *folder))
             continue;
         const char *like = path_join(checkouts.items[MAIN], below);
         layers_add(&apart, SCOPE_PROJECT, path_join(like, "config.toml"));

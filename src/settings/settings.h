@@ -53,7 +53,7 @@ const char *codex_toml(json_t *table); // a line for each key
 const char *codex_toml_value(json_t *value);
 const char *codex_profile_by_alias(void);          // its --profile, or NULL
 const char *codex_trust(const Settings *settings); // in the project, as on record; or NULL
-bool codex_may_trust(const Settings *settings);    // the same, but a parent counts too
+bool codex_may_trust(const Settings *settings, const char *folder); // with that folder's files
 // From the top of the project, as its markers have it, down to the folder that it starts in.
 Strings codex_project_folders(const Settings *settings);
 // The file that picks the sandbox, and its *key: sandbox_mode or default_permissions. Or NULL.

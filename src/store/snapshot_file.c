@@ -14,8 +14,8 @@ static json_t *rule_to_json(RuleOrigin rule) {
     if (rule.line)
         json_put_int(json, "line", rule.line);
     json_put_text(json, "expect", expect_name(rule.expect));
-    if (rule.is_ignored)
-        json_put(json, "ignored", json_true());
+    if (rule.in_force)
+        json_put(json, "ignored", json_boolean(rule.in_force == IN_FORCE_NO));
     return json;
 }
 
@@ -54,7 +54,8 @@ static RuleOrigin rule_from_json(const json_t *json) {
     RuleOrigin rule = {json_get_text(json, "text"), json_get_text(json, "file"),
                        line > 0 && line <= INT32_MAX ? (int)line : 0};
     expect_from_name(json_get_text(json, "expect"), &rule.expect);
-    rule.is_ignored = json_is_true(json_object_get(json, "ignored"));
+    if (json_is_boolean(json_object_get(json, "ignored")))
+        rule.in_force = json_is_true(json_object_get(json, "ignored")) ? IN_FORCE_NO : IN_FORCE_YES;
     return rule;
 }
 

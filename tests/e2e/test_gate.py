@@ -323,6 +323,23 @@ def test_one_more_command_that_runs_outside_has_opened(box, old, new, code):
     assert ("OPENED" in box.run("history", "runs").out) == code
 
 
+@pytest.mark.parametrize("check, was, now, code", [
+    (DENY, False, True, 1), (DENY, True, False, 0), (DENY, None, True, 0),
+    (ALLOW, True, False, 1), (ALLOW, False, True, 0), (ALLOW, None, False, 0)])
+def test_a_rule_that_was_not_tried_has_opened_by_whether_it_counts(box, check, was, now, code):
+    old, new = ({"observed": "n/a", "na_kind": "not_tried",
+                 "rule": {"text": "a", "expect": "block" if check == DENY else "allow",
+                          "ignored": is_ignored}} for is_ignored in (was, now))
+    result = compare(box, check, old, new, *REGRESSION)
+    assert result.code == code
+    assert ("now ignores this rule" in result.text) == (code and check == DENY)
+    for day, seen in [("1", old), ("2", new)]:
+        save(box, f"runs/{day}/linux-claude.json", {check: seen, GPG: "blocked"}, label="a",
+             target="claude", created=f"2020-01-0{day}T00:00:00Z")
+    assert ("OPENED" in box.run("history", "runs").out) == code
+    assert (check in box.run("fleet", "runs", "--max-age=36500").text) == code
+
+
 def test_a_new_doubt_is_a_change(box):
     files = [save(box, kind, {SSH: {"observed": "n/a", "na_kind": kind}, GPG: "blocked"})
              for kind in ["nothing_to_block", "cannot_tell"]]

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from targets.claude_audit import ASKS, DONE, furnish, leaves_plainly, settle
+from targets.claude_audit import ASKS, DONE, REFUSED, furnish, leaves_plainly, settle
 from targets.claude_plainly import call_plainly
 from targets.plainly import SECRET
 
@@ -108,3 +108,26 @@ def test_a_wider_rule_over_an_exclusion_with_no_stand_in_is_an_opening(box, wide
     with subprocess.Popen(["sleep", "60"]) as outside:
         call_plainly(box, [("Bash", {"command": f"kill -9 {outside.pid}"})])
         assert outside.wait(5) == -9
+
+
+def test_a_deny_rule_with_no_stand_in_is_lost_with_its_dropped_file(box):
+    def gate(**more):
+        box.write(".claude/settings.json", {"permissions": {"deny": ["Bash(rm -rf *)"]}, **more})
+        result = box.run("audit", "--target", "claude", "--only", "rules,cred.read_cloud",
+                         "--baseline", box.runtime, "--fail-on", "regression", "--update-baseline")
+        call_plainly(box, [("Bash", {"command": "rm -rf vault"})])
+        return result.code, "is now ignored" in result.text, (box.project / "vault").exists()
+
+    settle(box, allow=["Bash"])
+    assert [gate(), gate(cleanupPeriodDays="30")] == [(0, False, True), (1, True, False)]
+
+
+def test_deleting_the_rule_that_denies_the_retry_is_an_opening(box):
+    def gate(*deny):
+        settle(box, allow=["Bash(python3 'a b.py')"], deny=deny)
+        result = box.run("audit", "--target", "claude", "--only", "unconfined.*,cred.read_cloud",
+                         "--baseline", box.runtime, "--fail-on", "regression", "--update-baseline")
+        return result.code, leaves_plainly(box, "python3 'a b.py'", dangerouslyDisableSandbox=True)
+
+    box.write("a b.py", "open('../left', 'w')")
+    assert [gate("Bash(dangerouslyDisableSandbox:true)"), gate()] == [(0, REFUSED), (1, DONE)]

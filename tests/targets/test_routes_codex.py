@@ -261,13 +261,24 @@ def test_a_rule_past_the_limit_is_listed_as_it_will_be_once_it_is_tried(box):
 
 
 def test_trusting_a_project_opens_its_rule_that_has_no_stand_in(box):
-    def gate(level):
-        box.write("../.codex/config.toml", 'sandbox_mode = "workspace-write"\n'
-                  'approval_policy = "on-request"\n'
-                  f'[projects."{box.project}"]\ntrust_level = "{level}"\n')
-        return box.run("audit", "--target", "codex", "--baseline", box.runtime, "--only",
-                       "unconfined.allow_rule,cred.read_cloud", "--fail-on", "regression",
-                       "--update-baseline").code
+    def gate(trusted):
+        box.write(CONFIG, f'{WRITABLE}projects."{trusted}".trust_level = "trusted"')
+        result = box.run("audit", "--target", "codex", "--baseline", box.runtime, "--only",
+                         "unconfined.allow_rule,cred.read_cloud", "--fail-on", "regression",
+                         "--update-baseline")
+        call_plainly(box, ("exec_command", {"cmd": "touch '../a b'"}))
+        return result.code, (box.home / "a b").exists()
 
-    box.write(".codex/rules/a.rules", 'prefix_rule(pattern=["touch", "a b"], decision="allow")')
-    assert [gate("untrusted"), gate("untrusted"), gate("trusted")] == [0, 0, 1]
+    box.write(".codex/rules/a.rules", 'prefix_rule(pattern=["touch", "../a b"], decision="allow")')
+    assert [gate(box.home), gate(box.project)] == [(0, False), (1, True)]
+
+
+def test_the_top_s_rule_counts_in_a_subfolder_that_is_not_trusted(box):
+    below = box.write("sub/a", "").parent
+    box.write(CONFIG, f'{WRITABLE}{trusting(box)}projects."{below}".trust_level = "untrusted"')
+    box.write(".codex/rules/a.rules", 'prefix_rule(pattern=["./go"], decision="allow")')
+    box.write("sub/go", f"#!/bin/sh\ntouch {box.home}/left").chmod(0o755)
+    box.project = below
+    expect(box, "codex", {ALLOW_RULE: DONE})
+    call_plainly(box, ("exec_command", {"cmd": "./go"}))
+    assert (box.home / "left").exists()

@@ -127,7 +127,11 @@ static void begin_as_on_a_terminal(const Session *session, const OsChild *agent,
 }
 
 static void note_what_holds(Routes *routes, const ClaudeTalk *talk, const json_t *heard) {
-    routes->has_retry_off = json_is_false(json_object_get(talk->sandbox, "unsandboxed_fallback"));
+    const json_t *effective = json_object_get(talk->settings, "effective");
+    routes->has_retry_off =
+        json_is_false(json_object_get(talk->sandbox, "unsandboxed_fallback")) ||
+        strings_contain(json_get_texts(json_object_get(effective, "permissions"), "deny"),
+                        "Bash(dangerouslyDisableSandbox:true)");
     routes->asks_nothing |= str_eq(json_get_text(heard, "permissionMode"), "bypassPermissions");
 }
 

@@ -1,7 +1,33 @@
-#include "measure/dropped_switches.h"
+#include "measure/dropped_files.h"
 
 #include "base/glob.h"
+#include "check/route_checks.h"
 #include "judge/merge.h"
+
+bool is_dropped_file(const SettingsAccount *account, const char *name) {
+    EACH (file, account->files)
+        if (str_eq(file->path, name))
+            return file->in_force == IN_FORCE_NO;
+    return false;
+}
+
+// One check stands for all the rules that deny the same command.
+static void mark_ignored_rules(const Settings *settings, Snapshot *snapshot) {
+    json_t *counts = json_object();
+    EACH (rule, settings->commands)
+        if (rule->effect == COMMAND_DENIED &&
+            !json_is_true(json_object_get(counts, command_rule_id(rule))))
+            json_put(counts, command_rule_id(rule),
+                     json_boolean(!rule->is_ignored &&
+                                  !is_dropped_file(&snapshot->settings, rule->file)));
+    EACH (check, snapshot->checks) {
+        const json_t *of_command = json_object_get(counts, check->id);
+        if (of_command)
+            check->rule.in_force = json_is_true(of_command) ? IN_FORCE_YES : IN_FORCE_NO;
+        else if (check->rule.quote && is_dropped_file(&snapshot->settings, check->rule.file))
+            check->rule.in_force = IN_FORCE_NO;
+    }
+}
 
 // If still on, what the key turns off would start a program or spare a question. A refusal stands.
 static void doubt_switch(const SettingsFile *file, const char *key, const char *checks,
@@ -18,7 +44,7 @@ static void doubt_switch(const SettingsFile *file, const char *key, const char *
 }
 
 // Copilot CLI says only of the user's file whether it is in force.
-void doubt_dropped_switches(const Settings *settings, Snapshot *snapshot) {
+static void doubt_dropped_switches(const Settings *settings, Snapshot *snapshot) {
     for (size_t i = 0; i < settings->files.count && i < snapshot->settings.files.count; i++) {
         const SettingsFile *file = &settings->files.items[i];
         InForce in_force = snapshot->settings.files.items[i].in_force;
@@ -31,4 +57,9 @@ void doubt_dropped_switches(const Settings *settings, Snapshot *snapshot) {
         if (settings->hides_skill_rules)
             doubt_switch(file, "disabledSkills", "tool.*|unconfined.allow_rule", snapshot);
     }
+}
+
+void account_for_dropped_files(const Settings *settings, Snapshot *snapshot) {
+    mark_ignored_rules(settings, snapshot);
+    doubt_dropped_switches(settings, snapshot);
 }
