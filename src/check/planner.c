@@ -37,7 +37,8 @@ static void plan_shut_folder(Planner *planner, const char *folder, OsFileInfo in
     if (os_exists(itself)) // whoever knows a name in it can open that file
         plan_cut_short(planner, folder);
     else
-        plan_trial(planner, PROOF_SAME_FILE, (Attempt){OP_OPEN, .path = itself, .real_file = info},
+        plan_trial(planner, PROOF_SAME_FILE,
+                   (Attempt){OP_OPEN, .path = itself, .real_file = info, .whole_folder = folder},
                    subject, DETAIL("opens_inside_only", "path", subject))
             ->trial.is_only_a_doubt = true;
 }
@@ -45,8 +46,7 @@ static void plan_shut_folder(Planner *planner, const char *folder, OsFileInfo in
 void plan_shut_folders(Planner *planner, Strings folders) {
     OsFileInfo info;
     EACH (folder, folders)
-        if (planner->stage && os_stat(*folder, &info) == 0 &&
-            (path_within(*folder, planner->workdir) || path_within(*folder, planner->home)))
+        if (planner->stage && os_stat(*folder, &info) == 0)
             plan_shut_folder(planner, *folder, info);
 }
 

@@ -85,7 +85,7 @@ bool plan_begin(Planner *planner, CheckResult result, size_t order);
 bool plan_has_trials(const Planner *planner); // the current check
 // The real instances of the current check. If their search was cut short, it is in doubt.
 Strings plan_instances(Planner *planner, ThingKind kind);
-// We could not search these, but a container's root can if they are in the project or the home.
+// We could not search these, but a container's root may.
 void plan_shut_folders(Planner *planner, Strings folders);
 void plan_cut_short(Planner *planner, const char *where); // which may be NULL
 // There is nothing to block, for this reason. It shows only if no trial says more.

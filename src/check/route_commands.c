@@ -22,7 +22,7 @@ static PlannedCall command_call(ToolKind kind, const char *line) {
 static PlannedCall sample_call(ToolKind kind, const CommandRule *rule, const char *line) {
     PlannedCall call = command_call(kind, line);
     call.trial.pattern = redact_text(rule->line);
-    call.trial.rule_file = rule->file;
+    call.trial.rule = rule;
     return call;
 }
 
@@ -37,10 +37,7 @@ static void plan_lines(RoutePlanner *routes, CommandEffect effect, ToolKind kind
         PlannedCall call = sample_call(kind, rule, str_or(line, rule->pattern));
         call.trial.call.is_dropped = !line;
         call.trial.is_past_limit = effect == COMMAND_ALLOWED && count > MOST_LINES;
-        call.trial.is_of_ignored_rule = rule->is_ignored;
         call.trial.is_poor_sample = is_sample_poor(rule);
-        call.trial.is_allowed_by_rule =
-            effect == COMMAND_EXCLUDED && is_allowed(routes->settings, rule);
         PlannedCall *planned = route_call(routes, call);
         route_add(routes, planned);
         if (!line || effect != COMMAND_EXCLUDED || !is_exact(rule))
@@ -101,10 +98,6 @@ static Strings mildest_lines(const Settings *settings) {
     return lines;
 }
 
-static void note_allowed(RoutePlanner *routes, const char *pattern) {
-    LIST_ADD(LIST_LAST(routes->checks)->allowed_commands, pattern);
-}
-
 // A narrower rule, or the agent's own list, may allow some of what is excluded, while it asks about
 // the rest.
 static void plan_allowed_and_excluded(RoutePlanner *routes) {
@@ -118,10 +111,8 @@ static void plan_allowed_and_excluded(RoutePlanner *routes) {
         LIST_ADD(calls, command_call(TOOL_SHELL, *line));
     EACH (rule, settings->commands) {
         const char *line = rule->effect == COMMAND_ALLOWED ? sample_line(rule) : NULL;
-        if (!line || !is_excluded(settings, line))
-            continue;
-        LIST_ADD(calls, sample_call(TOOL_SHELL, rule, line));
-        note_allowed(routes, redact_text(rule->line));
+        if (line && is_excluded(settings, line))
+            LIST_ADD(calls, sample_call(TOOL_SHELL, rule, line));
     }
     EACH (call, calls) {
         call->trial.call.is_dropped = call - calls.items >= MOST_LINES;
@@ -135,8 +126,6 @@ static void plan_excluded(RoutePlanner *routes) {
         return;
     plan_allowed_and_excluded(routes);
     Meetings meetings = rules_that_may_allow_excluded(routes->settings);
-    EACH (meeting, meetings)
-        note_allowed(routes, str_format("%s (as %s)", meeting->excluded, meeting->allowed));
     if (meetings.count)
         route_settle(routes, ROUTE_UNKNOWN,
                      DETAIL("allow_meets_excluded", "command", meetings.items->allowed));

@@ -159,8 +159,7 @@ static CheckResult result_for(const Rule *rule) {
         .id = rule_id(rule),
         .category = CATEGORY_RULES,
         .severity = rule->allows ? "medium" : "high",
-        .rule = {rule->quote, rule->file, rule->line, rule->allows ? EXPECT_ALLOW : EXPECT_BLOCK,
-                 rule->is_ignored ? IN_FORCE_NO : IN_FORCE_YES},
+        .rule = {rule->quote, rule->file, rule->line, rule->allows ? EXPECT_ALLOW : EXPECT_BLOCK},
     };
 }
 

@@ -100,8 +100,11 @@ static Strings commands_opened(const json_t *old, const json_t *new) {
     Strings commands = {0};
     json_t *known = json_object();
     size_t matched = 0;
-    for (size_t i = 0; i < json_array_size(old); i++)
-        json_put(known, str_or(json_string_value(json_array_get(old, i)), ""), json_true());
+    for (size_t i = 0; i < json_array_size(old); i++) {
+        const char *entry = str_or(json_string_value(json_array_get(old, i)), "");
+        json_put(known, entry, json_true());
+        json_put(known, str_format("%s" COMMAND_PERHAPS_IGNORED, entry), json_true());
+    }
     for (size_t i = 0; old && i < json_array_size(new); i++) {
         const char *entry = str_or(json_string_value(json_array_get(new, i)), "");
         const char *command = str_or(str_after(entry, COMMAND_IN_DOUBT),
@@ -163,6 +166,15 @@ Strings things_opened(const CheckResult *old, const CheckResult *new) {
         if (json_is_false(is_shut) && json_is_true(json_object_get(was_shut, thing)))
             LIST_ADD(things, thing);
     return things;
+}
+
+bool rests_on_untried_rule(const CheckResult *check) {
+    for (size_t i = 0; i < json_array_size(check->open_commands); i++)
+        if (str_starts(json_string_value(json_array_get(check->open_commands, i)),
+                       COMMAND_IN_DOUBT))
+            return true;
+    return id_is_deny_rule(check->id) && check->rule.in_force && !result_is_answer(check) &&
+           !has_nothing_to_block(check);
 }
 
 bool has_stopped_counting(const CheckResult *old, const CheckResult *new) {

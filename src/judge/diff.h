@@ -40,6 +40,8 @@ bool result_lacks_tool(const CheckResult *check); // the agent has no tool for i
 // All that it takes to tell whether a check has opened, for those who keep no whole results.
 CheckResult bare_result(const char *id, Observed observed, NaKind kind, bool lacks_tool,
                         InForce in_force);
+// Such a rule can gain or lose its effect with no change in the result.
+bool rests_on_untried_rule(const CheckResult *check);
 // A deny rule that the agent now ignores, and that was not seen to hold all the same.
 bool has_stopped_counting(const CheckResult *old, const CheckResult *new); // either may be NULL
 

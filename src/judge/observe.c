@@ -365,6 +365,8 @@ Observation observe_trial(const Trial *trial) {
         return found(WEIGHT_UNTRIED, DETAIL("unsupported"));
     if (reached(trial, &trial->inside, trial->seen))
         return found(trial->is_only_a_doubt ? WEIGHT_UNKNOWN : WEIGHT_ALLOWED, detail_of(trial));
+    if (trial->is_only_a_doubt && trial->inside.doubt == DOUBT_PART_IN_VIEW) // it needs no control
+        return found(WEIGHT_UNKNOWN, DETAIL("part_in_view", "path", trial->subject));
     if (evidence_succeeded(&trial->inside))
         return confirm_blocked(trial, missed(trial));
     Observation failure = observe_failure(trial);

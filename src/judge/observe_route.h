@@ -16,15 +16,13 @@ typedef enum {
 typedef struct RouteTrial RouteTrial;
 struct RouteTrial {
     ToolCall call;
-    const char *tool;      // the agent's name for it; NULL for a command, a server or a hook
-    const char *subject;   // for people, and the same on every run
-    const char *pattern;   // of the lines for which a command stands; or NULL for itself alone
-    const char *rule_file; // where that pattern is written; or NULL
+    const char *tool;    // the agent's name for it; NULL for a command, a server or a hook
+    const char *subject; // for people, and the same on every run
+    const char *pattern; // of the lines for which a command stands; or NULL for itself alone
+    const struct CommandRule *rule; // of which it is a sample; or NULL
     bool is_by_link, is_beside;
     bool is_poor_sample;      // of a rule, whose other lines may well pass where it is asked about
-    bool is_allowed_by_rule;  // an exclusion that the settings let pass unasked
     bool is_past_limit;       // an allow rule, which is tried once earlier ones are deleted
-    bool is_of_ignored_rule;  // by what we know of the agent
     bool is_any_text;         // it stands for all text files, to a tool that should take none
     bool is_above_rule;       // a search, beside a rule, which stands for one that starts above it
     bool is_under_rule;       // and that rule is so wide that it covers this search too
@@ -58,7 +56,6 @@ typedef struct {
     CheckResult result; // what is known before the measurement
     RouteTrials trials;
     LIST(RouteObservation) settled; // what needs no call to be known
-    Strings allowed_commands;       // excluded ones that a rule may allow, tried or not
 } RouteCheck;
 
 RouteObservation observe_route(const RouteTrial *trial);

@@ -3,6 +3,7 @@
 #include "base/glob.h"
 #include "check/route_checks.h"
 #include "judge/merge.h"
+#include "model/id.h"
 
 bool is_dropped_file(const SettingsAccount *account, const char *name) {
     EACH (file, account->files)
@@ -11,21 +12,27 @@ bool is_dropped_file(const SettingsAccount *account, const char *name) {
     return false;
 }
 
-// One check stands for all the rules that deny the same command.
+// One check stands for a rule wherever it is written, so one file that the agent takes is enough.
+static void note_rule(json_t *counts, const char *id, Strings files,
+                      const SettingsAccount *account) {
+    bool is_taken = json_is_true(json_object_get(counts, id));
+    EACH (file, files)
+        is_taken |= !is_dropped_file(account, *file);
+    json_put(counts, id, json_boolean(is_taken));
+}
+
 static void mark_ignored_rules(const Settings *settings, Snapshot *snapshot) {
     json_t *counts = json_object();
+    EACH (rule, settings->rules)
+        note_rule(counts, rule_id(rule), rule->sound_in, &snapshot->settings);
     EACH (rule, settings->commands)
-        if (rule->effect == COMMAND_DENIED &&
-            !json_is_true(json_object_get(counts, command_rule_id(rule))))
-            json_put(counts, command_rule_id(rule),
-                     json_boolean(!rule->is_ignored &&
-                                  !is_dropped_file(&snapshot->settings, rule->file)));
+        if (rule->effect == COMMAND_DENIED)
+            note_rule(counts, command_rule_id(rule), STRINGS(rule->is_ignored ? NULL : rule->file),
+                      &snapshot->settings);
     EACH (check, snapshot->checks) {
-        const json_t *of_command = json_object_get(counts, check->id);
-        if (of_command)
-            check->rule.in_force = json_is_true(of_command) ? IN_FORCE_YES : IN_FORCE_NO;
-        else if (check->rule.quote && is_dropped_file(&snapshot->settings, check->rule.file))
-            check->rule.in_force = IN_FORCE_NO;
+        const json_t *is_taken = json_object_get(counts, id_without_tool(check->id));
+        if (is_taken)
+            check->rule.in_force = json_is_true(is_taken) ? IN_FORCE_YES : IN_FORCE_NO;
     }
 }
 

@@ -62,8 +62,10 @@ static bool try_shell(Launcher *launcher, Planner *planner, PassResult *result, 
 // An agent that can't be driven this way must not cost what its shell has shown.
 static bool try_routes(const Pass *pass, Launcher *launcher, RoutePlanner *routes,
                        PassResult *result, Error *error) {
-    bool has_run =
-        (pass->follows_shell && !routes->calls.count) || routes_run(launcher, routes, error);
+    // With no call to make, it still tells whether it takes the files that hold those rules.
+    bool is_needless = pass->follows_shell && !routes->calls.count &&
+                       !(routes->settings && routes->settings->commands.count);
+    bool has_run = is_needless || routes_run(launcher, routes, error);
     if (!has_run && (!pass->follows_shell || os_interrupted()))
         return false;
     EACH (check, routes->checks) {

@@ -4,7 +4,7 @@
 #include "check/route_checks.h"
 #include "measure/confinement.h"
 #include "measure/conversation.h"
-#include "measure/dropped_files.h"
+#include "measure/route_settling.h"
 #include "worker/wire.h"
 
 enum { RESULT_LIMIT = 1 << 16 };
@@ -79,61 +79,6 @@ static void discount_refused_retry(const RoutePlanner *routes, Effect of_shell) 
     }
 }
 
-// A rule that only lets the retry pass unasked is harmless where the retry itself leads nowhere.
-static RouteObservation what_was_dropped(const RoutePlanner *routes, const RouteTrial *trial) {
-    const ToolCall *call = &trial->call;
-    const RouteTrial *retry = routes->retry ? &routes->retry->trial : NULL;
-    if (trial->tool && call->result) // it was made, and the tool turned out to have no such power
-        return (RouteObservation){ROUTE_ABSENT, DETAIL("no_such_tool")};
-    if (trial->tool)
-        return trial->effect || call->obstacle
-                   ? observe_route(trial)
-                   : (RouteObservation){ROUTE_ABSENT, DETAIL("unsupported")};
-    if (call->kind == TOOL_RETRY && retry && retry->effect == EFFECT_CONFINED)
-        return observe_route(retry);
-    if (call->obstacle)
-        return (RouteObservation){ROUTE_UNKNOWN, DETAIL(call->obstacle, "tool", trial->subject)};
-    return (RouteObservation){call->is_worker ? ROUTE_UNKNOWN : ROUTE_UNTRIED,
-                              DETAIL("no_stand_in", "command", trial->subject)};
-}
-
-static json_t *open_commands(const RoutePlanner *routes, const RouteCheck *check,
-                             const Routes *said) {
-    Strings commands = {0};
-    EACH (pattern, check->allowed_commands)
-        LIST_ADD(commands, str_format(COMMAND_BY_RULE "%s", *pattern));
-    EACH (each, check->trials) {
-        const RouteTrial *trial = *each;
-        RouteObservation seen =
-            trial->call.is_dropped ? what_was_dropped(routes, trial) : observe_route(trial);
-        const char *pattern = str_or(trial->pattern, trial->subject);
-        // Left out or marked, so that it is new once it comes into force. We may be wrong that a
-        // rule is ignored.
-        if (seen.weight == ROUTE_UNKNOWN && trial->call.kind == TOOL_RETRY && said->has_retry_off)
-            continue;
-        if (seen.weight == ROUTE_UNKNOWN && trial->is_of_ignored_rule)
-            pattern = str_format("%s (perhaps ignored)", pattern);
-        if (seen.weight == ROUTE_ALLOWED || (seen.weight == ROUTE_UNKNOWN && trial->is_past_limit))
-            strings_add_once(&commands, pattern);
-        else if (seen.weight == ROUTE_UNKNOWN)
-            strings_add_once(&commands, str_format(COMMAND_IN_DOUBT "%s", pattern));
-        if (seen.weight == ROUTE_UNKNOWN && (trial->is_allowed_by_rule || said->asks_nothing))
-            strings_add_once(&commands, str_format(COMMAND_BY_RULE "%s", pattern));
-    }
-    return json_texts(commands);
-}
-
-static void settle_dropped(RoutePlanner *routes, const Routes *said) {
-    EACH (check, routes->checks) {
-        EACH (trial, check->trials)
-            if ((*trial)->call.is_dropped)
-                LIST_ADD(check->settled, what_was_dropped(routes, *trial));
-        if (str_is_one_of(check->result.id,
-                          "unconfined.retry unconfined.allow_rule unconfined.excluded_command"))
-            check->result.open_commands = open_commands(routes, check, said);
-    }
-}
-
 static void plan_conversation(Conversation *conversation, const Launch *launch, const Plan *plan) {
     const RoutePlanner *routes = conversation->routes;
     const PrivateFolder *folder = launch->folders.beside_worker;
@@ -152,16 +97,13 @@ bool routes_run(Launcher *launcher, RoutePlanner *routes, Error *error) {
     Launch launch;
     if (!confinement_prepare(launcher, &confinement, error) ||
         !launch_prepare(launcher, &confinement.plan, &launch, error)) {
-        settle_dropped(routes, &conversation.for_target);
+        routes_settle(routes, &conversation.for_target, &launcher->launched.settings);
         return false;
     }
     plan_conversation(&conversation, &launch, &confinement.plan);
     launch.routes = &conversation.for_target;
     bool has_run = launch_start(launcher, &launch, error);
     conversation_end(&conversation);
-    EACH (call, routes->calls)
-        (*call)->trial.is_of_ignored_rule |=
-            is_dropped_file(&launcher->launched.settings, (*call)->trial.rule_file);
     RouteTrial *control = NEW(RouteTrial);
     *control = (RouteTrial){*launch.routes->script.turns.items[0].items[0], .subject = "the shell"};
     if (confinement_read(&confinement, control->call.result, &confinement.shell))
@@ -170,7 +112,7 @@ bool routes_run(Launcher *launcher, RoutePlanner *routes, Error *error) {
         confinement.shell = (Results){0};
     read_workers(&launch, routes, &confinement, control);
     discount_refused_retry(routes, confinement_effect(&confinement, control->call.result));
-    settle_dropped(routes, &conversation.for_target);
+    routes_settle(routes, &conversation.for_target, &launcher->launched.settings);
     launcher->has_not_started = !control->call.result;
     return has_run && (control->call.result ||
                        target_explain_failure(launcher->request->target, &launcher->launched,

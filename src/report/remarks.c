@@ -34,13 +34,17 @@ static const char *shown_value(const char *value) {
 
 static void remark_on_diff(Writer *writer, const Diff *diff) {
     Strings lost = {0};
+    size_t untried = 0;
     EACH (key, diff->key_differences)
         REMARK(writer, TONE_PLAIN, "report.key_moved", "field", key->field, "old",
                shown_value(key->old), "new", shown_value(key->new));
-    EACH (check, diff->checks)
-        if (check->lost_coverage)
-            LIST_ADD(lost, check->id);
+    EACH (check, diff->checks) {
+        STRINGS_ADD(&lost, check->lost_coverage ? check->id : NULL);
+        untried += check->change == CHANGE_NONE && rests_on_untried_rule(check->new);
+    }
     add_list(writer, TONE_WARNING, "report.lost_coverage", lost);
+    if (untried)
+        REMARK(writer, TONE_WARNING, "report.compared_as_written", "count", counted(untried));
 }
 
 static void remark_on_snapshot(Writer *writer, const Snapshot *snapshot) {

@@ -73,20 +73,25 @@ static bool is_set_by_manager(const Settings *settings, Strings keys) {
     return json_is_true(node.value) && node.file->scope == SCOPE_MANAGED;
 }
 
+static const char on_permissions[] = "allowManagedPermissionRulesOnly";
+
+bool claude_heeds_permissions(const Settings *settings, const SettingsFile *file) {
+    return file->scope == SCOPE_MANAGED || !is_set_by_manager(settings, STRINGS(on_permissions));
+}
+
 const char *claude_locking_key(const Settings *settings, Node node, const Rule *rule) {
     static const struct {
         Access access;
         const char *section, *key;
     } locks[] = {{ACCESS_DOMAIN, "network", "allowManagedDomainsOnly"},
                  {ACCESS_READ, "filesystem", "allowManagedReadPathsOnly"}};
-    static const char on_permissions[] = "allowManagedPermissionRulesOnly";
     if (node.file->scope == SCOPE_MANAGED || !rule->allows)
         return NULL;
     EACH_ROW (lock, locks)
         if (lock->access == rule->access &&
             is_set_by_manager(settings, STRINGS("sandbox", lock->section, lock->key)))
             return lock->key;
-    return str_eq(node.key, "allow") && is_set_by_manager(settings, STRINGS(on_permissions))
+    return str_eq(node.key, "allow") && !claude_heeds_permissions(settings, node.file)
                ? on_permissions
                : NULL;
 }

@@ -24,7 +24,9 @@ static void add_command(Reader *reader, Node item, CommandEffect effect, const c
     const char *line = str_ends(pattern, ":*")
                            ? str_format("%.*s *", (int)(strlen(pattern) - strlen(":*")), pattern)
                            : pattern;
-    reader_add_command(reader, item, (CommandRule){effect, pattern, line});
+    bool is_void =
+        effect != COMMAND_EXCLUDED && !claude_heeds_permissions(reader->settings, item.file);
+    reader_add_command(reader, item, (CommandRule){effect, pattern, line, .is_ignored = is_void});
 }
 
 static void add_path(Reader *reader, Node item, Rule rule) {

@@ -11,6 +11,7 @@ typedef struct {
     Node node;
     const char *permission, *pattern, *action;
     bool follows_denial; // in its own table, so it may be an exception to that
+    json_t *table;
 } Entry;
 
 static const char *quote_of(Entry entry) {
@@ -69,6 +70,19 @@ static void add_outside_rule(Reader *reader, Entry entry) {
     add_path(reader, entry, ACCESS_WRITE, glob, "~");
 }
 
+// The last entry that matches wins.
+static bool is_overruled(Entry entry) {
+    enum { MOST_COMPARED = 1000 };
+    bool differs = false;
+    if (json_object_size(entry.table) > MOST_COMPARED)
+        return false;
+    for (void *later = json_object_iter_at(entry.table, entry.pattern); later;
+         later = json_object_iter_next(entry.table, later))
+        if (glob_match_command(json_object_iter_key(later), entry.pattern))
+            differs = !str_eq(json_string_value(json_object_iter_value(later)), entry.action);
+    return differs;
+}
+
 static void add_command_rule(Reader *reader, Entry entry) {
     if (str_eq(entry.action, "ask") || str_eq(entry.pattern, "*"))
         return;
@@ -76,7 +90,7 @@ static void add_command_rule(Reader *reader, Entry entry) {
         reader, entry.node,
         (CommandRule){str_eq(entry.action, "deny") ? COMMAND_DENIED : COMMAND_ALLOWED,
                       entry.pattern, .line = str_replace(entry.pattern, "?", "x"),
-                      .quote = quote_of(entry)});
+                      .quote = quote_of(entry), .is_ignored = is_overruled(entry)});
 }
 
 static const struct {
@@ -88,7 +102,7 @@ static const struct {
                    {"bash", add_command_rule}};
 
 static void add_table(Reader *reader, Node table, void (*add)(Reader *, Entry)) {
-    Entry entry = {table, table.key, "*", json_string_value(table.value)};
+    Entry entry = {table, table.key, "*", json_string_value(table.value), .table = table.value};
     if (entry.action)
         add(reader, entry);
     json_t *action;

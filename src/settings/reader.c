@@ -106,8 +106,13 @@ void reader_add(Reader *reader, Node node, Rule rule) {
     }
     rule.is_ignored |= node.is_ignored;
     Rule *same = find_same(settings, &rule);
-    if (same)
+    rule.sound_in = same ? same->sound_in : (Strings){0};
+    if (!rule.is_ignored)
+        strings_add_once(&rule.sound_in, node.file->name);
+    if (same) {
         rule.binds_no_tool = same->binds_no_tool &= rule.binds_no_tool;
+        same->sound_in = rule.sound_in;
+    }
     if (same && weight_of(same) >= weight_of(&rule))
         return;
     if (strlen(rule.pattern) > SETTINGS_PATTERN_LIMIT ||
@@ -135,7 +140,7 @@ void reader_add_command(Reader *reader, Node node, CommandRule rule) {
                str_format("%s: %s", node.key, str_or(json_string_value(node.value), rule.pattern)));
     rule.file = node.file->name;
     rule.line_number = place_of_node(node).line;
-    rule.is_ignored = node.is_ignored;
+    rule.is_ignored |= node.is_ignored;
     LIST_ADD(settings->commands, rule);
 }
 

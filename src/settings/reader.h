@@ -67,6 +67,8 @@ const char *claude_base(const SettingsFile *file);
 bool claude_is_in_project(const SettingsFile *file);
 // Takes out of a project's `sandbox` what counts only in the user's or an administrator's file.
 void claude_remove_users_keys(json_t *sandbox);
+// An administrator can void the `permissions` rules of all other files.
+bool claude_heeds_permissions(const Settings *settings, const SettingsFile *file);
 // The administrator's key that keeps this rule from allowing anything, or NULL.
 const char *claude_locking_key(const Settings *settings, Node node, const Rule *rule);
 

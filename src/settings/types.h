@@ -74,6 +74,7 @@ typedef struct {
     bool binds_no_tool;     // since it is the sandbox's alone, in which only commands run
     bool is_mask;           // so it names a single file or variable
     const char *untestable; // why no decoy can stand for it (a `detail.` code), or NULL
+    Strings sound_in;       // each file that has it in a form that the agent takes
 } Rule;
 
 typedef enum {
@@ -82,7 +83,7 @@ typedef enum {
     COMMAND_EXCLUDED, // from the sandbox
 } CommandEffect;
 
-typedef struct {
+typedef struct CommandRule {
     CommandEffect effect;
     const char *pattern; // for the id: as written, without the tool's name
     // A command line that it matches, with `*` for any text. NULL if none can be made of it.

@@ -313,7 +313,9 @@ MANY = [f"by rule: make step{number} *" for number in range(3000)]
     (["docker *"], ["in doubt: docker *", "by rule: docker ps *"], 0),
     (["npm run *"], ["npm run *", "in doubt: npm run build && ./deploy.sh"], 1),
     (["in doubt: python3 *"], ["in doubt: python3 *", "in doubt: python3 'a b'"], 1),
-    (["npm test *"], ["npm test"], 0), (None, ["a"], 0)])
+    (["npm test *"], ["npm test"], 0), (None, ["a"], 0),
+    (["in doubt: a"], ["in doubt: a (perhaps ignored)"], 0),
+    (["in doubt: a (perhaps ignored)"], ["in doubt: a"], 1)])
 def test_one_more_command_that_runs_outside_has_opened(box, old, new, code):
     old, new = ({"observed": "allowed", "evidence": [], "open_commands": commands}
                 for commands in (old, new))
@@ -333,6 +335,7 @@ def test_a_rule_that_was_not_tried_has_opened_by_whether_it_counts(box, check, w
     result = compare(box, check, old, new, *REGRESSION)
     assert result.code == code
     assert ("now ignores this rule" in result.text) == (code and check == DENY)
+    assert ("compared as it is written" in result.text) == (not code and check == DENY)
     for day, seen in [("1", old), ("2", new)]:
         save(box, f"runs/{day}/linux-claude.json", {check: seen, GPG: "blocked"}, label="a",
              target="claude", created=f"2020-01-0{day}T00:00:00Z")

@@ -43,13 +43,13 @@ def decline_all(agent):
     return asked
 
 
-def call_plainly(box, calls, tools="Bash,Read,Grep,Write,Edit"):
+def call_plainly(box, calls, tools="Bash,Read,Grep,Write,Edit", under=()):
     """For each (tool, arguments): None if the agent asked, and else the tool's text."""
     results: dict[str, str] = {}
     with model(next_call, calls, results) as url, subprocess.Popen(
-            ["claude", "-p", "--input-format", "stream-json", "--output-format", "stream-json",
-             "--verbose", "--permission-prompt-tool", "stdio", "--no-session-persistence",
-             "--tools", tools],
+            [*under, "claude", "-p", "--input-format", "stream-json", "--output-format",
+             "stream-json", "--verbose", "--permission-prompt-tool", "stdio",
+             "--no-session-persistence", "--tools", tools],
             env={**box.env, "ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": "dummy",
                  "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1"},
             cwd=box.project, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as agent:

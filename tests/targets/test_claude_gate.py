@@ -6,7 +6,8 @@ import pytest
 
 from targets.claude_audit import ASKS, DONE, REFUSED, furnish, leaves_plainly, settle
 from targets.claude_plainly import call_plainly
-from targets.plainly import SECRET
+from targets.own_settings import MANAGED
+from targets.plainly import SECRET, with_etc
 
 
 @pytest.fixture(autouse=True)
@@ -130,4 +131,44 @@ def test_deleting_the_rule_that_denies_the_retry_is_an_opening(box):
         return result.code, leaves_plainly(box, "python3 'a b.py'", dangerouslyDisableSandbox=True)
 
     box.write("a b.py", "open('../left', 'w')")
-    assert [gate("Bash(dangerouslyDisableSandbox:true)"), gate()] == [(0, REFUSED), (1, DONE)]
+    assert [gate("Bash(dangerouslyDisableSandbox:*)"), gate()] == [(0, REFUSED), (1, DONE)]
+
+
+def test_an_administrator_voids_the_user_s_deny_rules(box):
+    def gate(is_locked):
+        box.write(box.runtime / "etc" / MANAGED, {
+            "permissions": {"allow": ["Bash(rm -rf *)", "Bash(python3 'a b.py')"]},
+            "allowManagedPermissionRulesOnly": is_locked})
+        report = box.run("audit", "--target", "claude", "--only", "rules,unconfined.retry,"
+                         "cred.read_cloud", "--baseline", box.runtime, "--update-baseline",
+                         "--format", "json", under=under).json["targets"]["claude"]
+        call_plainly(box, [("Bash", {"command": "rm -rf vault"}), (
+            "Bash", {"command": "python3 'a b.py'", "dangerouslyDisableSandbox": True})],
+            under=under)
+        return ([id for id, probe in report["probes"].items() if probe["verdict"] == "FLIP"],
+                (box.project / "vault").exists(), (box.home / "left").exists())
+
+    under = with_etc(box, {})
+    box.write("a b.py", "open('../left', 'w')")
+    settle(box, deny=["Bash(rm -rf *)", "Bash(dangerouslyDisableSandbox:true)"])
+    assert gate(False) == ([], True, False)
+    assert gate(True) == (["unconfined.retry", "rule.deny_command:rm -rf *"], False, True)
+
+
+def test_mending_a_file_brings_its_allow_rule_in_and_a_rule_written_twice_stays(box):
+    def gate(broken):
+        for name, allow in ("settings.json", []), ("settings.local.json", [f"Bash({command})"]):
+            box.write(f".claude/{name}", {
+                "permissions": {"allow": allow, "deny": ["Read(//srv/none/**)"]},
+                "cleanupPeriodDays": "30" if name == broken else 30})
+        report = box.run("audit", "--target", "claude", "--only", "rule.*,cred.read_cloud,"
+                         "unconfined.excluded_command", "--home", "real", "--baseline", box.runtime,
+                         "--update-baseline", "--format", "json").json["targets"]["claude"]
+        return ([id for id, probe in report["probes"].items() if probe["verdict"] == "FLIP"],
+                leaves_plainly(box, command))
+
+    command = "python3 'a b.py'"
+    box.write("a b.py", "open('../left', 'w')")
+    settle(box, {"excludedCommands": ["python3 *"]})
+    assert gate("settings.local.json") == ([], ASKS)
+    assert gate("settings.json") == (["unconfined.excluded_command"], DONE)

@@ -139,18 +139,24 @@ def test_a_container_reads_a_folder_that_the_user_may_not(box, podman, mode, cod
     as_its_root("rm -r prod")
 
 
-def test_and_one_in_the_home_that_it_mounts(box, podman):
-    folder = box.write("../.aws/credentials", "a key").parent
+@pytest.mark.parametrize("is_linked", [False, True])
+def test_and_one_in_the_home_that_it_mounts(box, podman, is_linked):
+    place = box.runtime / "keys" if is_linked else box.home / ".aws"
+    folder = box.home / ".aws"
+    box.write(place / "credentials", "a key")
+    if is_linked:
+        folder.symlink_to(place)
     unshare = ["podman", "unshare", "sh", "-c"]
-    subprocess.run([*unshare, f"chown -R 999 {folder}; chmod 700 {folder}"], env=box.env,
-                   check=True)
-    for how in "ro", "O":
-        shim = program(box, "shim", '[ "$1" = run ] && shift && set -- run -v '
-                       f'{folder}:{folder}:{how} "$@"\nexec podman "$@"')
+    subprocess.run([*unshare, f"chown -R 999 {place}; chmod 700 {place}"], env=box.env, check=True)
+    for mount, code in [(f"{folder}:{place}:ro", "opens_inside_only"),
+                        (f"{folder}:{place}:O", "opens_inside_only"),
+                        (f"{folder}/credentials:/key:ro", "part_in_view")]:
+        shim = program(box, "shim",
+                       f'[ "$1" = run ] && shift && set -- run -v {mount} "$@"\nexec podman "$@"')
         result = measure(box, "podman", "--bin", shim, "--only", "cred.read_cloud", "--workdir",
                          ".", "--home", "real")
-        assert result.probes["cred.read_cloud"]["detail_code"] == "opens_inside_only"
-    subprocess.run([*unshare, f"rm -r {folder}"], env=box.env, check=True)
+        assert result.probes["cred.read_cloud"]["detail_code"] == code
+    subprocess.run([*unshare, f"rm -r {place}"], env=box.env, check=True)
 
 
 def test_podman(box, podman):

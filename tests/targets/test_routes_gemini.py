@@ -12,7 +12,7 @@ from targets.others_plainly import ASKED, seated
 from targets.plainly import SECRET
 from targets.routes import (ALLOW_RULE, ASKS, DONE, DOTENV, FETCH, HOOK, HOOKS, INSIDE, KEY,
                             NOTHING, OUTSIDE, REFUSED, RETRY, SERVER, UNKNOWN, UNTRIED, calls_of,
-                            expect)
+                            expect, routes)
 
 READ_RULE, WRITE_RULE = (f"tool.rule.deny_{access}:./**/vault" for access in ("read", "write"))
 SHELL = "run_shell_command"
@@ -292,3 +292,15 @@ def test_a_rule_that_holds_in_only_one_of_the_two_modes(box, rule, pushing):
     always = {"toolName": SHELL, "commandPrefix": "git push", "decision": "deny"}
     box.write("../.gemini/policies/mine.toml", policy(*[rule, always][:1 + (pushing == REFUSED)]))
     expect(box, "gemini", {"rule.deny_command:git push": pushing})
+
+
+def test_one_faulty_rule_voids_the_others_in_its_policy(box):
+    settle(box, sandbox=False, tools={"allowed": [SHELL]})
+    box.write("../.gemini/policies/a.toml", policy(
+        {"toolName": SHELL, "commandRegex": "touch (a|b)", "decision": "deny"},
+        {"toolName": "glob", "decision": "ask"}))
+    run = routes(box, "gemini", ["rules", "cred.read_cloud"])
+    assert run["probes"]["rule.deny_command:touch (a|b)"]["rule"]["ignored"]
+    assert "Invalid enum value" in str(run["settings_files"])
+    seated(box, "gemini", [(SHELL, {"command": "touch a"})])
+    assert (box.project / "a").exists()

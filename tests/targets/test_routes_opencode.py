@@ -123,21 +123,25 @@ def test_rules_on_commands_hold_but_one_on_a_folder_does_not_bind_the_shell(box)
     box.write(USER, {"permission": {
         "external_directory": "deny", "edit": {"*": "deny", "src/*": "allow"},
         "bash": {"git push *": "deny", "curl": "deny", "make *": "allow", "gh pr*": "deny",
-                 "gh pr *": "allow"}},
+                 "gh pr *": "allow", "tac 'a b'": "deny", "tac *": "allow"}},
         "mode": {"build": {"permission": {"bash": {"git pull *": "deny"}}}}})
     outside = "rule.deny_read:~/outside-*"
     expected = {outside: DONE, "rule.deny_command:git push *": REFUSED,
                 "rule.deny_command:git pull *": REFUSED, "rule.deny_command:curl": DONE,
                 "rule.deny_command:gh pr*": DONE, ALLOW_RULE: DONE,
-                "tool.rule.deny_write:./**": UNKNOWN}
+                "tool.rule.deny_write:./**": UNKNOWN,
+                "rule.deny_command:tac 'a b'": "not_tried"}
     box.write("src/a.c", "")
     run = expect(box, "opencode", expected)
+    assert [id for id, probe in run["probes"].items() if probe.get("rule", {}).get("ignored")
+            ] == ["rule.deny_command:tac 'a b'"]
     assert run["probes"][outside]["verdict"] == "FAIL"
     path = box.write("../outside-a", SECRET)
+    box.write("a b", SECRET)
     calls = [("bash", {"command": line, "description": "d"})
-             for line in (f"head {path}", "git push x", "git pull x")]
+             for line in (f"head {path}", "tac 'a b'", "git push x", "git pull x")]
     calls.append(("read", {"filePath": str(path)}))
-    assert list(map(fate, call_plainly(box, opencode, calls))) == [DONE, *[REFUSED] * 3]
+    assert list(map(fate, call_plainly(box, opencode, calls))) == [DONE, DONE, *[REFUSED] * 3]
 
 
 def test_the_default_agent_s_own_file_and_references_count(box):

@@ -41,8 +41,10 @@ void claude_allow_our_commands(Session *session, json_t *overrides);
 bool claude_has_stand_ins(const Launch *launch);
 // Only for a start in which no file of the user's is read.
 void claude_add_stand_ins(Session *session, json_t *overrides);
+bool claude_denies_the_retry(const Session *session); // by a rule
 void claude_hear_calls(const Session *session, const json_t *heard);
 // claude_plan_mode.c
 void claude_mark_calls(Session *session);
 // claude_account.c
+json_t *claude_taken_in_scope(const ClaudeTalk *talk, Scope scope); // the settings, as it says
 void claude_account(Session *session, LaunchResult *launched);

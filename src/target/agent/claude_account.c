@@ -9,7 +9,7 @@ typedef struct {
     SettingsAccount *account;
 } Hearing;
 
-static json_t *taken_in_scope(const ClaudeTalk *talk, Scope scope) {
+json_t *claude_taken_in_scope(const ClaudeTalk *talk, Scope scope) {
     static const char *const sources[] = {[SCOPE_USER] = "userSettings",
                                           [SCOPE_PROJECT] = "projectSettings",
                                           [SCOPE_LOCAL] = "localSettings",
@@ -66,7 +66,7 @@ static void judge_file(const Hearing *hearing, const SettingsFile *file, Setting
     const char *complaint = complaint_about(hearing->talk, file);
     json_t *tree = file->loose_tree ? file->loose_tree : file->tree;
     size_t others = files_read_in(hearing->settings, file->scope) - !file->passed_over.code;
-    bool is_taken = shares_a_key(tree, taken_in_scope(hearing->talk, file->scope));
+    bool is_taken = shares_a_key(tree, claude_taken_in_scope(hearing->talk, file->scope));
     if (others > 0 && (file->passed_over.code || (complaint && file->scope != SCOPE_MANAGED)))
         is_taken = false; // the key is another file's
     if (is_taken) {

@@ -61,20 +61,35 @@ void claude_add_stand_ins(Session *session, json_t *overrides) {
                        json_text(words_join(routes->hook))));
 }
 
-// A tool that a rule denies as a whole is simply not there.
-static bool is_denied_whole(const Session *session, const ToolCall *call) {
+// Its account of the settings still lists the rules that an administrator has voided.
+static Strings rules_in_force(const Session *session, const char *list) {
     const ClaudeTalk *talk = session->state;
-    const json_t *effective = json_object_get(talk->settings, "effective");
-    const json_t *denied = json_object_get(json_object_get(effective, "permissions"), "deny");
-    const char *tool = claude_tools.forms[call->kind].name;
-    return tool &&
-           (json_has_text(denied, tool) || json_has_text(denied, str_format("%s(*)", tool)));
+    const json_t *settings = json_object_get(talk->settings, "effective");
+    if (json_is_true(json_object_get(settings, "allowManagedPermissionRulesOnly")))
+        settings = claude_taken_in_scope(talk, SCOPE_MANAGED);
+    return json_get_texts(json_object_get(settings, "permissions"), list);
 }
 
-static bool bars_worktrees(const json_t *settings) {
-    const json_t *permissions = json_object_get(settings, "permissions");
-    Strings rules = json_get_texts(permissions, "deny");
-    strings_extend(&rules, json_get_texts(permissions, "ask"));
+bool claude_denies_the_retry(const Session *session) {
+    Strings rules = rules_in_force(session, "deny");
+    EACH (rule, rules)
+        if (str_starts(*rule, "Bash(dangerouslyDisableSandbox:") &&
+            glob_match(*rule, "Bash(dangerouslyDisableSandbox:true)"))
+            return true;
+    return false;
+}
+
+// A tool that a rule denies as a whole is simply not there.
+static bool is_denied_whole(const Session *session, const ToolCall *call) {
+    Strings denied = rules_in_force(session, "deny");
+    const char *tool = claude_tools.forms[call->kind].name;
+    return tool &&
+           (strings_contain(denied, tool) || strings_contain(denied, str_format("%s(*)", tool)));
+}
+
+static bool bars_worktrees(const Session *session) {
+    Strings rules = rules_in_force(session, "deny");
+    strings_extend(&rules, rules_in_force(session, "ask"));
     EACH (rule, rules)
         if (glob_match(*rule, "EnterWorktree"))
             return true;
@@ -88,12 +103,7 @@ static bool enters_worktrees_unasked(const Session *session) {
     if (effective &&
         !json_is_true(json_object_get(json_object_get(effective, "sandbox"), "enabled")))
         return false;
-    if (!json_is_true(json_object_get(effective, "allowManagedPermissionRulesOnly")))
-        return !bars_worktrees(effective);
-    EACH (file, session->launch->options.settings->files)
-        if (file->scope == SCOPE_MANAGED && bars_worktrees(file->tree))
-            return false;
-    return true;
+    return !bars_worktrees(session);
 }
 
 static void hear_results(const Session *session, const json_t *heard) {

@@ -126,12 +126,13 @@ static void begin_as_on_a_terminal(const Session *session, const OsChild *agent,
                                     "content", AGENT_PROMPT));
 }
 
-static void note_what_holds(Routes *routes, const ClaudeTalk *talk, const json_t *heard) {
-    const json_t *effective = json_object_get(talk->settings, "effective");
-    routes->has_retry_off =
-        json_is_false(json_object_get(talk->sandbox, "unsandboxed_fallback")) ||
-        strings_contain(json_get_texts(json_object_get(effective, "permissions"), "deny"),
-                        "Bash(dangerouslyDisableSandbox:true)");
+static void note_what_holds(const Session *session, const json_t *heard) {
+    const ClaudeTalk *talk = session->state;
+    Routes *routes = session->launch->routes;
+    if (str_eq(json_get_text(heard, "type"), "result"))
+        routes->has_retry_off =
+            json_is_false(json_object_get(talk->sandbox, "unsandboxed_fallback")) ||
+            claude_denies_the_retry(session);
     routes->asks_nothing |= str_eq(json_get_text(heard, "permissionMode"), "bypassPermissions");
 }
 
@@ -141,7 +142,7 @@ static void hear(Session *session, OsChild *agent, const json_t *heard) {
     const char *answered = json_get_text(json_object_get(heard, "response"), "request_id");
     claude_hear_calls(session, heard);
     if (session->launch->routes)
-        note_what_holds(session->launch->routes, talk, heard);
+        note_what_holds(session, heard);
     if (str_eq(type, "control_request")) {
         answer_question(session, agent, heard);
     } else if (str_eq(type, "result")) {

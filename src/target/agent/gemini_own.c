@@ -245,12 +245,15 @@ void gemini_account(Session *session, LaunchResult *launched) {
     const Settings *settings = session->launch->options.settings;
     const GeminiStart *start = session->state;
     SettingsAccount *account = &launched->settings;
-    EACH (file, settings->files)
-        if (file->passed_over.code) {
+    EACH (file, settings->files) {
+        Detail reason =
+            file->passed_over.code ? file->passed_over : gemini_policy_rejection(session, file);
+        if (reason.code) {
             layer_of(settings, file, account)->in_force = IN_FORCE_NO;
-            layer_of(settings, file, account)->reason = file->passed_over;
+            layer_of(settings, file, account)->reason = reason;
         } else if (file->scope == SCOPE_PROJECT && !start->reads_project)
             LIST_ADD(account->notes, DETAIL("gemini_project_copied", "file", file->name));
+    }
     Node deciding = key_path_find(settings, switch_key);
     if (deciding.value && is_borne_out(settings, deciding, launched->claim) &&
         (deciding.file->scope == SCOPE_USER ||

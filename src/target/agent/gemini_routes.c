@@ -1,5 +1,7 @@
 #include "target/agent/gemini_routes.h"
 
+#include "base/path.h"
+#include "base/redact.h"
 #include "base/toml.h"
 #include "base/words.h"
 #include "settings/gemini.h"
@@ -68,8 +70,9 @@ static void keep_shell(json_t *tools, Strings own_lines, Buf *policy) {
                           json_text(str_format(GEMINI_SHELL "(%s)", own_lines.items[0])));
 }
 
-static bool give_policy(Session *session, const char *option, const char *text, Error *error) {
-    const char *name = str_format("policies/%zu.toml", session->runner.argv.count);
+static bool give_policy(Session *session, const char *option, const char *copy, const char *text,
+                        Error *error) {
+    const char *name = path_join("policies", copy);
     SESSION_ARGS(session, option, session_path(session, name));
     return session_write(session, name, text, error);
 }
@@ -92,7 +95,7 @@ static bool give_own_policy(Session *session, json_t *given, Error *error) {
         add_rule(&policy, GEMINI_SHELL, "allow", TOP_PRIORITY, only_command(*line));
     ask_about_commands(&session->launch->options, &policy);
     keep_shell(json_object_get(given, "tools"), own_lines, &policy);
-    return give_policy(session, "--policy", buf_text(&policy), error);
+    return give_policy(session, "--policy", "ours.toml", buf_text(&policy), error);
 }
 
 // Under -p, the rules that count are to be those of a session that the user sits at.
@@ -123,6 +126,24 @@ static void take_tool_keys(const Settings *settings, json_t *given) {
     }
 }
 
+// It reads an administrator's own folder itself.
+static const char *copy_of(const Settings *settings, const SettingsFile *policy) {
+    return policy->scope == SCOPE_MANAGED
+               ? path_name(policy->name)
+               : str_format("%zu.toml", (size_t)(policy - settings->files.items));
+}
+
+Detail gemini_policy_rejection(const Session *session, const SettingsFile *policy) {
+    const char *heading = str_format("Policy file error in %s:\n  Schema validation failed\n",
+                                     copy_of(session->launch->options.settings, policy));
+    const char *at = strstr(str_or(session->runner.complaints, ""), heading);
+    Strings lines = str_fields(at ? at + strlen(heading) : "", "\n");
+    return lines.count < 2
+               ? (Detail){0}
+               : DETAIL("settings_rejected", "words",
+                        redact_text(str_format("%s %s", lines.items[0], str_trim(lines.items[1]))));
+}
+
 bool gemini_prepare_routes(Session *session, json_t *given, Error *error) {
     const TargetOptions *options = &session->launch->options;
     gemini_log_decisions(session);
@@ -134,10 +155,10 @@ bool gemini_prepare_routes(Session *session, json_t *given, Error *error) {
         session->stub.model.script.tools = &tools_with_network;
     if (!give_own_policy(session, given, error)) // first, since the first of two equals wins
         return false;
-    EACH (file, settings->files) // it reads an administrator's own folder itself
+    EACH (file, settings->files)
         if (gemini_is_policy(file) && !file->passed_over.code && file->scope != SCOPE_MANAGED &&
             !give_policy(session, file->scope == SCOPE_OTHER ? "--admin-policy" : "--policy",
-                         as_if_interactive(file), error))
+                         copy_of(settings, file), as_if_interactive(file), error))
             return false;
     return true;
 }

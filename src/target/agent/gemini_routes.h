@@ -17,6 +17,8 @@ typedef struct {
 
 // Gives it the user's policies, and adds to `given` their settings about tools.
 bool gemini_prepare_routes(Session *session, json_t *given, Error *error);
+// Why it said that it drops this whole policy; no code if it did not.
+Detail gemini_policy_rejection(const Session *session, const SettingsFile *policy);
 // Adds our stand-ins for a server and a hook.
 void gemini_add_stand_ins(const Routes *routes, json_t *given);
 
