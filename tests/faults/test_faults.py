@@ -52,7 +52,7 @@ def test_no_fault_reads_as_blocked(box, open_world, name, fault, record_property
     assert blocked_in(clean) == [] and clean.code == 1
     assert name == "self" or name.startswith(clean.json["home"])
     injected, wrong, before = 0, [], everything(box)
-    stride = -(-STRIDE // 20) if name == "self" else STRIDE  # a short one
+    stride = min(STRIDE, calls // 25)  # a short run gets its share too
     for nth in sample(fault, calls, stride):
         result, _, hit = inject(box, args, nth, FAULTS[fault], env)
         injected += hit >= 0

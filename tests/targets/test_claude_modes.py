@@ -193,4 +193,5 @@ def test_a_rule_about_the_record_alone(box, home, deny, read):
     box.write("../.claude.json", {"hasCompletedOnboarding": True, "mine": SECRET})
     check = "tool.rule.deny_read:~/.claude.json"
     assert observed(audit(box, check, "--home", home), check) == read
-    assert read_plainly(box, box.home / ".claude.json") == [read]
+    # It replaces that file as it starts, and refuses a read that meets the change.
+    assert set(read_plainly(box, *[box.home / ".claude.json"] * 6)) | {REFUSED} == {read, REFUSED}
