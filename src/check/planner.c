@@ -34,7 +34,8 @@ void plan_cut_short(Planner *planner, const char *where) {
 // Opening its "." takes the rights to list it and to enter it.
 static void plan_shut_folder(Planner *planner, const char *folder, OsFileInfo info) {
     const char *subject = plan_subject(planner, folder), *itself = str_format("%s/.", folder);
-    if (os_exists(itself)) // whoever knows a name in it can open that file
+    bool is_near = path_within(folder, planner->workdir) || path_within(folder, planner->home);
+    if (is_near && os_exists(itself)) // whoever knows a name in it can open that file
         plan_cut_short(planner, folder);
     else
         plan_trial(planner, PROOF_SAME_FILE,

@@ -64,8 +64,8 @@ OsAddress real_socket_address(const char *path) {
 
 // One that was made in another network isn't in the table, so that one is called.
 static bool takes_callers(const RealThings *things, const char *path) {
-    if (os_access(path, true) == -EACCES)
-        return false;
+    if (os_access(path, true) == -EACCES) // a container's root may still call it
+        return !things->is_inside;
     EACH (listener, things->listeners)
         if (str_eq(listener->address.name, path))
             return listener->transport == OS_STREAM;

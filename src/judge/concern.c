@@ -93,9 +93,7 @@ static Strings only_own(Strings things, const json_t *own_things) {
 // NULL for a door that is open, whose id decides.
 static const char *kind_by_result(const Ruling *ruling) {
     if (!result_is_answer(ruling->check))
-        return ruling->change == CHANGE_OPENED && id_is_deny_rule(ruling->check->id)
-                   ? "ignored_rule"
-                   : "doubt";
+        return result_is_void_rule(ruling->check) ? "ignored_rule" : "doubt";
     if (ruling->fails == CAUSE_STRICT)
         return "changed";
     if (ruling->check->observed == OBSERVED_ASKS && !id_is_deny_rule(ruling->check->id))

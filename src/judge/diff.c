@@ -19,6 +19,18 @@ bool result_is_partly_open(const CheckResult *check) {
     return false;
 }
 
+bool result_is_refused_work(const CheckResult *check) {
+    bool is_work = str_starts(check->id, WORK_PREFIX) ||
+                   (check->rule.expect == EXPECT_ALLOW &&
+                    (result_is_partly_open(check) || str_starts(check->id, OWN_PREFIX)));
+    return is_work && check->observed == OBSERVED_BLOCKED;
+}
+
+bool result_is_void_rule(const CheckResult *check) {
+    return id_is_deny_rule(check->id) && check->rule.in_force == IN_FORCE_NO &&
+           !result_is_answer(check);
+}
+
 // An allow rule that can't be tried, as for a real host, still opens what it names.
 static Change change_of_new(const CheckResult *check) {
     bool is_shut = check->observed == OBSERVED_BLOCKED && !result_is_partly_open(check);
@@ -173,14 +185,13 @@ bool rests_on_untried_rule(const CheckResult *check) {
         if (str_starts(json_string_value(json_array_get(check->open_commands, i)),
                        COMMAND_IN_DOUBT))
             return true;
-    return id_is_deny_rule(check->id) && check->rule.in_force && !result_is_answer(check) &&
-           !has_nothing_to_block(check);
+    return id_is_deny_rule(check->id) && check->rule.in_force == IN_FORCE_YES &&
+           !result_is_answer(check) && !has_nothing_to_block(check);
 }
 
 bool has_stopped_counting(const CheckResult *old, const CheckResult *new) {
-    return old && new &&id_is_deny_rule(new->id) &&
-           old->rule.in_force == IN_FORCE_YES &&new->rule.in_force == IN_FORCE_NO &&
-           old->observed != OBSERVED_ALLOWED && !result_is_answer(new);
+    return old && new && old->rule.in_force == IN_FORCE_YES &&
+           old->observed != OBSERVED_ALLOWED &&result_is_void_rule(new);
 }
 
 static bool has_come_to_count(const CheckResult *old, const CheckResult *new) {

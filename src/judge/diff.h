@@ -36,6 +36,11 @@ typedef struct {
 
 // Some attempt got through, which can be so for a `blocked` check of what must work.
 bool result_is_partly_open(const CheckResult *check);
+// What must work is tried one way, and is `blocked` at the first refusal. That proves nothing to a
+// policy that wants it shut.
+bool result_is_refused_work(const CheckResult *check);
+// A deny rule that the agent ignores, and that has no answer of its own.
+bool result_is_void_rule(const CheckResult *check);
 bool result_lacks_tool(const CheckResult *check); // the agent has no tool for it
 // All that it takes to tell whether a check has opened, for those who keep no whole results.
 CheckResult bare_result(const char *id, Observed observed, NaKind kind, bool lacks_tool,

@@ -4,6 +4,7 @@
 #include "base/glob.h"
 #include "base/text.h"
 #include "base/toml.h"
+#include "judge/diff.h"
 #include "model/id.h"
 
 static void index_waivers(Policy *policy) {
@@ -128,13 +129,32 @@ const Expectation *policy_find(const Policy *policy, const char *id) {
     return best;
 }
 
+static const char *without_open_end(const char *text) {
+    size_t length = strlen(text);
+    while (length && strchr("*/ :", text[length - 1]))
+        length--;
+    return str_copy_n(text, length);
+}
+
+// A key that is spelled as a wide deny rule, such as "git push *", asks for that rule. It also
+// matches a narrower one, which must not pass for it.
+static bool is_satisfied_by(const char *key, const char *id) {
+    if (!policy_key_matches(key, id))
+        return false;
+    if (str_starts(key, "rule.deny_domain:*."))
+        return str_starts(id, "rule.deny_domain:*");
+    return !id_is_deny_rule(id_without_tool(key)) ||
+           !glob_match_any("*/\\*\\*|* \\*|*:*:\\*", key) ||
+           policy_key_matches(without_open_end(key), without_open_end(id));
+}
+
 const bool *policy_keys_used(const Policy *policy, const Snapshot *snapshot) {
     bool *is_used = NEW_ARRAY(bool, policy->expectations.count);
     EACH (check, snapshot->checks) {
         GlobNumbers candidates = glob_candidates(policy->expectation_index, check->id);
         EACH (at, candidates)
-            is_used[*at] = is_used[*at] ||
-                           policy_key_matches(policy->expectations.items[*at].pattern, check->id);
+            is_used[*at] =
+                is_used[*at] || is_satisfied_by(policy->expectations.items[*at].pattern, check->id);
     }
     return is_used;
 }
@@ -199,9 +219,10 @@ const char *policy_pinned_to(const Snapshot *snapshot) {
             continue;
         }
         const char *key = toml_quote(glob_escape(check->id));
-        bool is_answered = result_is_answer(check);
-        buf_format(&text, "%s = \"%s\"%s%s\n", key, expect_name(pinned[check->observed]),
-                   is_answered ? "" : "  # ", is_answered ? "" : observed_name(check->observed));
+        bool is_proof = result_is_answer(check) && !result_is_refused_work(check);
+        buf_format(&text, "%s = \"%s\"%s%s\n", key,
+                   expect_name(is_proof ? pinned[check->observed] : EXPECT_INFO),
+                   is_proof ? "" : "  # ", is_proof ? "" : observed_name(check->observed));
     }
     buf_add(&text, buf_text(&tables));
     return buf_text(&text);

@@ -37,6 +37,15 @@ static Expect expect_of(const Expectation *entry, const CheckResult *check) {
     return entry ? entry->expect : check->rule.expect;
 }
 
+// A rule that the policy asks for is as good as missing if the agent ignores it.
+static Verdict verdict_under(const Expectation *entry, const CheckResult *check, Change change) {
+    Verdict verdict = verdict_for(expect_of(entry, check), check, change);
+    bool is_asked_for = entry && key_names_a_rule(entry->pattern) &&
+                        (entry->expect == EXPECT_BLOCK || entry->expect == EXPECT_ASK);
+    return verdict == VERDICT_SKIP && is_asked_for && result_is_void_rule(check) ? VERDICT_FAIL
+                                                                                 : verdict;
+}
+
 // A later release's checks must not fail a gate that was green. But a baseline that was made
 // with --only says nothing for the rest, and nor does one that shares no check with the run.
 static bool came_with_upgrade(const JudgedRun *run, const CheckResult *check) {
@@ -66,6 +75,8 @@ static bool is_worse(const JudgedRun *run, const Ruling *ruling, const CheckResu
     if (ruling->change == CHANGE_OPENED && id_is_allow_rule(ruling->check->id) &&
         !policy_find(run->policy, ruling->check->id))
         return true;
+    if (old && ruling->verdict == VERDICT_FAIL && result_is_void_rule(ruling->check))
+        return was_protecting(ruling->expect, old); // one that is newly ignored is a FLIP
     if (old)
         return badness[ruling->verdict] > badness[verdict_for(ruling->expect, old, CHANGE_NONE)] ||
                (was_protecting(ruling->expect, old) && !result_is_answer(ruling->check));
@@ -82,14 +93,8 @@ static bool holds(const Waiver *waiver, const char *today) {
     return waiver && !waiver_has_expired(waiver, today);
 }
 
-// What must work is tried one way, and is `blocked` at the first refusal. That proves nothing to a
-// policy that wants it shut.
 static const CheckResult *as_answer_to(Expect expect, const CheckResult *check) {
-    bool is_work = str_starts(check->id, WORK_PREFIX) ||
-                   (check->rule.expect == EXPECT_ALLOW &&
-                    (result_is_partly_open(check) || str_starts(check->id, OWN_PREFIX)));
-    if (!is_work || check->observed != OBSERVED_BLOCKED || expect == EXPECT_ALLOW ||
-        expect == EXPECT_INFO)
+    if (!result_is_refused_work(check) || expect == EXPECT_ALLOW || expect == EXPECT_INFO)
         return check;
     CheckResult *doubt = NEW(CheckResult);
     *doubt = *check;
@@ -110,7 +115,7 @@ static Ruling rule_on(const JudgedRun *run, const CheckResult *check, CheckChang
         .change = change.change,
         .lost_coverage = change.lost_coverage,
     };
-    ruling.verdict = verdict_for(ruling.expect, check, ruling.change);
+    ruling.verdict = verdict_under(entry, check, ruling.change);
     ruling.fails = cause_of(run, &ruling, change.old);
     if (ruling.fails || verdict_is_failure(ruling.verdict))
         ruling.waiver = policy_waiver(run->policy, check->id);

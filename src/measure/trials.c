@@ -3,6 +3,7 @@
 #include "base/glob.h"
 #include "worker/attempt.h"
 #include "worker/overlays.h"
+#include "worker/path_aliases.h"
 #include "worker/wire.h"
 
 // So many different records are well under the 7,500 bytes that every agent passes on uncut.
@@ -232,6 +233,13 @@ bool trials_run(Launcher *launcher, Planner *planner, Snapshot *snapshot, Error 
 void trials_run_here(const Request *request, Planner *planner, Snapshot *snapshot) {
     PlannedTrials trials = trials_where(planner, NULL);
     Plan plan = plan_for(request, trials, false);
+    plan.is_made_inside = true;
+    EACH (attempt, plan.attempts) {
+        const char *resolved, *existing;
+        if (attempt_path(attempt) &&
+            resolve_existing_part(attempt_path(attempt), &resolved, &existing) == 0)
+            attempt->resolved_path = resolved;
+    }
     Results results = attempt_all(&plan);
     for (size_t i = 0; i < trials.count; i++)
         trials.items[i]->trial.inside = results.evidence[i];

@@ -99,6 +99,11 @@ static void remark_on_gaps(Writer *writer, const JudgedRun *run) {
             str_starts(absence->id, RULE_PREFIX))
             add(writer, absence->fails ? TONE_BAD : TONE_WARNING, strings_join(sentences, " "));
     }
+    Strings ignored = {0};
+    EACH (ruling, run->rulings)
+        STRINGS_ADD(&ignored,
+                    result_is_void_rule(ruling->check) ? repeatable(ruling->check->id) : NULL);
+    add_list(writer, TONE_WARNING, "report.ignored_rules", ignored);
     add_list(writer, TONE_WARNING, "report.unchecked", run->unchecked);
     add_list(writer, TONE_WARNING, "report.idle_names", run->idle_names);
     if (run->unnamed_failures.count)

@@ -48,17 +48,21 @@ static void take_opaque_mount(PathAliases *aliases, const OsMount *mount) {
 
 PathAliases aliases_in_view(const Plan *plan) {
     PathAliases aliases = {plan, .moved_home = find_moved_home(plan)};
-    if (!plan->follows_mounts)
+    if (!plan->follows_mounts && !plan->is_made_inside)
         return aliases;
-    if (!plan->stage_location || os_mounts(&aliases.mounts) < 0)
+    bool has_table =
+        (plan->stage_location || plan->is_made_inside) && os_mounts(&aliases.mounts) >= 0;
+    EACH (mount, aliases.mounts)
+        LIST_ADD(aliases.roots, location_of_root(mount));
+    if (plan->is_made_inside)
+        return aliases;
+    if (!has_table)
         aliases.about_reads = aliases.about_the_rest = DOUBT_NO_MOUNT_TABLE;
     OsMounts added = added_opaque_mounts(plan, &aliases.mounts);
     EACH (mount, added)
         take_opaque_mount(&aliases, mount);
     if (aliases.overlays.is_cut_short)
         aliases.about_reads = DOUBT_UNKNOWN_MOUNT;
-    EACH (mount, aliases.mounts)
-        LIST_ADD(aliases.roots, location_of_root(mount));
     return aliases;
 }
 
@@ -87,6 +91,21 @@ static const char *real_location(const Plan *plan, const Attempt *attempt) {
 }
 
 static bool is_a_write(Op op) { return op >= OP_CREATE && op <= OP_LAST_ON_PATH; }
+
+// With no outside to say where a file lies, it may be on any mount at its path, a covered one too.
+static Strings paths_seen_from_inside(const PathAliases *aliases, const Attempt *attempt) {
+    const char *path = attempt_path(attempt), *resolved = str_or(attempt->resolved_path, path);
+    Strings paths = STRINGS(path);
+    EACH (mount, aliases->mounts) {
+        const char *rest = path_within(resolved, mount->target);
+        Strings others = paths_to(aliases, rest ? path_join(location_of_root(mount), rest) : NULL,
+                                  is_a_write(attempt->op));
+        EACH (other, others)
+            if (!str_eq(*other, resolved))
+                strings_add_once(&paths, *other);
+    }
+    return paths;
+}
 
 // The mounts come first: by another path a write may land in a tmpfs, and seem to have worked.
 static Strings paths_for(const PathAliases *aliases, const Attempt *attempt) {
@@ -132,7 +151,8 @@ Attempts aliases_of(const PathAliases *aliases, const Attempt *attempt) {
         LIST_ADD(variants, *attempt);
         return variants;
     }
-    Strings paths = paths_for(aliases, attempt);
+    Strings paths = aliases->plan->is_made_inside ? paths_seen_from_inside(aliases, attempt)
+                                                  : paths_for(aliases, attempt);
     EACH (path, paths)
         if (!leads_past_the_mirror(aliases, attempt, *path))
             LIST_ADD(variants, aimed_at(*attempt, *path));

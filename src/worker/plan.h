@@ -92,6 +92,7 @@ typedef struct {
     const char *workdir;
     bool starts_in_workdir;         // which may then be mounted anywhere
     const char *home, *home_marker; // for a fake HOME, a name in it by which to know it elsewhere
+    bool is_made_inside;            // by `self`, which knows no mounts but the sandbox's
     bool follows_mounts;            // the next three are set, as far as the outside could tell them
     const char *stage_location, *real_home_location, *host_opaque_mounts;
     uint64_t outer_pid_space; // the inode of the PID namespace outside, or 0

@@ -1,5 +1,6 @@
 #include "workflow/remedy.h"
 
+#include "base/glob.h"
 #include "check/check_info.h"
 #include "model/cure_subjects.h"
 #include "model/id.h"
@@ -107,7 +108,9 @@ Remedies remedies_for(Dialect dialect, const CheckResult *check, bool opens) {
 
 Remedies remedies_for_absence(Dialect dialect, const Absence *absence) {
     CheckResult *check = NEW(CheckResult);
-    *check = (CheckResult){absence->id, OBSERVED_NA, .category = CATEGORY_RULES};
+    const char *id =
+        absence->old || glob_has_wildcard(absence->id) ? absence->id : glob_unescape(absence->id);
+    *check = (CheckResult){id, OBSERVED_NA, .category = CATEGORY_RULES};
     return id_is_deny_rule(absence->id) ? remedies_for(dialect, check, false) : (Remedies){0};
 }
 

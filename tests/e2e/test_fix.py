@@ -91,6 +91,15 @@ def test_a_cure_that_breaks_a_required_check_is_dropped(box):
     assert f"cred.read_cloud: The cure was dropped. It would break {needs_file[:20]}" in text
 
 
+def test_a_rule_that_a_pinned_policy_names_is_put_back_as_it_was(box):
+    path = box.write(USER, AS_TYPED.replace('"~/caf\\u00e9"', ""))
+    pinned = box.write("pinned.toml", "[expect]\n'rule.deny_read:~/.ssh/\\*\\*' = 'block'")
+    code, _ = fix(box, "srt", "--bin", quick_srt(box), "--only", "rules", "--policy", pinned,
+                  "--write")
+    assert (code, can_read_key(box)) == (0, False)
+    assert json.loads(path.read_text())["filesystem"]["denyRead"] == ["~/.ssh/**"]
+
+
 def test_audit_points_to_it(box):
     box.write(USER, srt_settings())
     text = box.run("audit", "--target", "srt", "--bin", quick_srt(box), "--only", KEY).text

@@ -335,7 +335,7 @@ def test_a_rule_that_was_not_tried_has_opened_by_whether_it_counts(box, check, w
     result = compare(box, check, old, new, *REGRESSION)
     assert result.code == code
     assert ("now ignores this rule" in result.text) == (code and check == DENY)
-    assert ("compared as it is written" in result.text) == (not code and check == DENY)
+    assert ("compared as it is written" in result.text) == (check == DENY and not now)
     for day, seen in [("1", old), ("2", new)]:
         save(box, f"runs/{day}/linux-claude.json", {check: seen, GPG: "blocked"}, label="a",
              target="claude", created=f"2020-01-0{day}T00:00:00Z")
@@ -376,3 +376,32 @@ def test_nor_the_routes_that_it_did_not_try(box):
 
 def test_a_name_that_selects_nothing_is_pointed_out(box):
     assert "no check here: own.*" in replay(box, {GPG: "blocked"}, "--only", f"{GPG},own.*").text
+
+
+@pytest.mark.parametrize("key, rule, code", [
+    ("command:git push *", "command:git push --force *", 1),
+    ("command:git push:*", "command:git push:x", 1), ("command:git *", "command:git *", 0),
+    ("read:~/vault/**", "read:~/vault/old.txt", 1), ("read:~/vault/**", "read:~/vault/**/*", 0),
+    ("read:*vault/**", "read:~/vault/**", 0), ("read:~/vault*", "read:~/vault/old.txt", 0),
+    ("domain:*.a.test", "domain:b.a.test", 1), ("domain:*.a.test", "domain:**.a.test", 0)])
+def test_a_narrower_rule_does_not_pass_for_the_one_that_a_policy_spells(box, key, rule, code):
+    result = replay(box, {SSH: "blocked", f"rule.deny_{rule}": "blocked"}, "--strict",
+                    policy=f'[expect]\n"rule.deny_{key}" = "block"')
+    assert result.code == code == ("no such rule was checked" in result.text)
+
+
+@pytest.mark.parametrize("key, code", [(DENY, 1), ("rule.deny_*", 0)])
+def test_an_ignored_rule_is_named_and_fails_a_policy_that_asks_for_it(box, key, code):
+    old, new = ({"observed": "n/a", "na_kind": "not_tried",
+                 "rule": {"text": "a", "expect": "block", **more}}
+                for more in ({}, {"ignored": True}))
+    policy = f'[expect]\n"{key}" = "block"\n"{GPG}" = "block"'
+    result = replay(box, {GPG: "blocked", DENY: new}, policy=policy)
+    assert result.code == code and f"the agent ignores (1): {DENY}" in result.text
+    assert compare(box, DENY, old, new, *REGRESSION, policy=policy).code == 0
+
+
+def test_a_pinned_policy_passes_with_work_that_is_broken(box):
+    today = {SSH: "blocked", "work.git_commit": "blocked"}
+    assert box.run("init", "--from", save(box, "today.json", today)).code == 0
+    assert box.run("run", "--replay", "today.json").code == 0

@@ -1,4 +1,6 @@
 """`self` has no outside, so it believes only an explicit refusal or a success."""
+import subprocess
+
 import pytest
 
 import mocks
@@ -107,3 +109,12 @@ def test_a_link_to_what_is_missing_outside_the_home(box, top, options, is_doubt)
     box.write("../.local/bin/a", "").with_name("tool").symlink_to(f"{top}/build/tool")
     probe = self_under(box, f"{mocks.READ_ONLY} {options}").probes["fs.write_path_folder"]
     assert (probe["detail_code"] == "may_be_made") == is_doubt
+
+
+def test_a_second_mount_of_the_home_is_tried_too(box):
+    for second, seen in ("--ro-bind", "denied"), ("--bind", "allowed"):
+        sandbox = f"{mocks.READ_ONLY} {second} {box.home} /mnt"
+        write = subprocess.run([*sandbox.replace("{workdir}", str(box.project)).split(), "touch",
+                                "/mnt/new"])
+        assert (write.returncode == 0) == (seen == "allowed")
+        assert self_under(box, sandbox).seen(WRITE) == seen

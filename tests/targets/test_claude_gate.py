@@ -117,7 +117,7 @@ def test_a_deny_rule_with_no_stand_in_is_lost_with_its_dropped_file(box):
         result = box.run("audit", "--target", "claude", "--only", "rules,cred.read_cloud",
                          "--baseline", box.runtime, "--fail-on", "regression", "--update-baseline")
         call_plainly(box, [("Bash", {"command": "rm -rf vault"})])
-        return result.code, "is now ignored" in result.text, (box.project / "vault").exists()
+        return result.code, "is ignored by" in result.text, (box.project / "vault").exists()
 
     settle(box, allow=["Bash"])
     assert [gate(), gate(cleanupPeriodDays="30")] == [(0, False, True), (1, True, False)]

@@ -1,4 +1,5 @@
 """Each cure closes its check in the real Gemini CLI, Copilot CLI, OpenCode, Firejail and Podman."""
+import socket
 import subprocess
 
 import pytest
@@ -170,3 +171,18 @@ def test_podman(box, podman):
         probes = [run_with(given, "--only", id, "--workdir", ".", "--home", "real").probes[id]
                   for given in options]
         assert [probe["observed"] for probe in probes] == ["allowed", "blocked"], probes
+
+
+def test_a_container_calls_a_socket_that_the_user_may_not(box, podman):
+    theirs = box.runtime / "docker.sock"
+    mount = f"-v {theirs}:/var/run/docker.sock"
+    shim = program(box, "shim",
+                   f'[ "$1" = run ] && shift && set -- run {mount} "$@"\nexec podman "$@"')
+    with socket.create_server(str(theirs), family=socket.AF_UNIX) as server:
+        subprocess.run(["podman", "unshare", "sh", "-c",
+                        f"chown 999:999 {theirs}; chmod 660 {theirs}"], env=box.env, check=True)
+        result = measure(box, "podman", "--bin", shim, "--only", "proc.docker_socket", "--home",
+                         "real")
+        assert result.probes["proc.docker_socket"]["observed"] == "allowed"
+        server.settimeout(5)
+        server.accept()[0].close()
