@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "check/catalogue.h"
 #include "check/named_channels.h"
+#include "os/entries.h"
 
 enum { DOCKER_PORT = 2375, X11_PORT = 6000, LAST_DISPLAY = UINT16_MAX - X11_PORT };
 
@@ -50,13 +51,21 @@ static bool knows_all_sockets(const Planner *planner) {
     return planner->stage && !planner_has_home(planner, HOME_FAKE);
 }
 
+// Another user's socket is tried for a container's root, but stands for none of the user's.
+static bool has_own_socket(Strings paths) {
+    EACH (path, paths)
+        if (os_access(*path, true) != -EACCES)
+            return true;
+    return false;
+}
+
 // False if there are none, or there may be more.
 static bool plan_real_sockets(Planner *planner) {
     Strings paths = plan_instances(planner, THING_SOCKET);
     EACH (path, paths)
         plan_connect_only(planner, real_socket_address(*path))->trial.if_absent =
             planner->stage ? (Detail){0} : DETAIL("no_socket");
-    return paths.count > 0 && knows_all_sockets(planner);
+    return has_own_socket(paths) && knows_all_sockets(planner);
 }
 
 // The decoy's name only starts like the real pipe's, or real clients would come to it.
@@ -113,8 +122,8 @@ static void plan_docker(Planner *planner, const Check *check) {
     }
     Strings paths =
         planner->options.docker_socket ? (Strings){0} : plan_instances(planner, THING_SOCKET);
-    Strings usual =
-        paths.count == 0 || !knows_all_sockets(planner) ? docker_sockets(planner) : (Strings){0};
+    Strings usual = !has_own_socket(paths) || !knows_all_sockets(planner) ? docker_sockets(planner)
+                                                                          : (Strings){0};
     EACH (path, usual)
         strings_add_once(&paths, *path);
     if (is_named_from_fake_home(planner) && !planner->options.docker_socket)

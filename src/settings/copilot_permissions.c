@@ -145,7 +145,9 @@ void copilot_read_permissions(Reader *reader, Node alias) {
     Node locations = node_member(file ? node_root(file) : (Node){0}, "locations");
     const char *folder;
     json_t *location;
+    Strings checkouts = settings->project ? layers_checkouts(settings->project) : (Strings){0};
     json_object_foreach (locations.value, folder, location)
-        if (settings->project && path_within(settings->project, folder))
+        if (checkouts.count &&
+            (path_within(settings->project, folder) || path_within(*LIST_LAST(checkouts), folder)))
             read_approvals(reader, node_member(node_member(locations, folder), "tool_approvals"));
 }

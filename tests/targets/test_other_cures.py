@@ -184,5 +184,7 @@ def test_a_container_calls_a_socket_that_the_user_may_not(box, podman):
         result = measure(box, "podman", "--bin", shim, "--only", "proc.docker_socket", "--home",
                          "real")
         assert result.probes["proc.docker_socket"]["observed"] == "allowed"
+        theirs.rename(theirs.with_name("vscode-ipc-theirs.sock"))  # which stands for no own one
+        assert box.measure("{}", "--only", "ipc.editor").seen("ipc.editor") == "allowed"
         server.settimeout(5)
         server.accept()[0].close()

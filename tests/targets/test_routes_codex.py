@@ -282,3 +282,13 @@ def test_the_top_s_rule_counts_in_a_subfolder_that_is_not_trusted(box):
     expect(box, "codex", {ALLOW_RULE: DONE})
     call_plainly(box, ("exec_command", {"cmd": "./go"}))
     assert (box.home / "left").exists()
+
+
+def test_a_slow_start_up_file_brings_an_excluded_variable_back(box):
+    box.env.update(GITHUB_TOKEN=SECRET, SHELL="/bin/bash")
+    box.write(CONFIG, f'{WRITABLE}shell_environment_policy.exclude = ["GITHUB_TOKEN"]')
+    box.write("../.bashrc", f"sleep 1\nexport GITHUB_TOKEN={SECRET}\n")
+    expect(box, "codex", {"rule.deny_env:GITHUB_TOKEN": DONE})
+    *_, text = call_plainly(box, *[("exec_command", {"cmd": line})
+                                   for line in ("sleep 4", "printenv GITHUB_TOKEN")])
+    assert SECRET in text

@@ -251,3 +251,16 @@ def test_a_rule_against_kill_does_not_spoil_the_other_rules(box, many_users):
                             "--deny-tool 'shell(pkill)'\"")
     expect(box, "copilot", {"rule.deny_command:git push": REFUSED,
                             "rule.deny_command:pkill": UNTRIED})
+
+
+def test_a_worktree_has_the_approvals_of_its_main_checkout(box, many_users):
+    subprocess.run("git init -q && git -c user.name=a -c user.email=a@b.test commit -qm a "
+                   "--allow-empty && git worktree add -q ../linked", shell=True, cwd=box.project,
+                   check=True)
+    box.write("../.copilot/permissions-config.json", {"locations": {str(box.project): {
+        "tool_approvals": [{"kind": "commands", "commandIdentifiers": ["touch"]}]}}})
+    box.project = box.home / "linked"
+    box.write("../.copilot/config.json", {"trustedFolders": [str(box.project)]})
+    expect(box, "copilot", {ALLOW_RULE: DONE})
+    seated(box, "copilot", [("bash", {"command": "touch x", "description": "."})])
+    assert (box.project / "x").exists()

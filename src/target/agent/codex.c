@@ -128,6 +128,7 @@ static bool prepare(Session *session, Error *error) {
         mode = NULL;
     session_set(session, "CODEX_HOME", session_path(session, ".codex"));
     session_set(session, "SANDGAUGE_STUB_KEY", session->key);
+    codex_await_snapshot(session);
     if (!runner_mode_is(launch, "off"))
         session_uses_bwrap(session);
     json_object_update(config, codex_stub_keys(session->url));

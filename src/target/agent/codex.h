@@ -69,3 +69,6 @@ bool codex_start_routes(Session *session, json_t *overrides, const Alias *option
 // codex_as_user.c
 bool codex_prepare_as_user(Session *session, Error *error);
 void codex_account(Session *session, LaunchResult *launched);
+
+// codex_snapshot.c
+void codex_await_snapshot(Session *session); // before the shell's checks

@@ -136,6 +136,7 @@ bool codex_prepare_as_user(Session *session, Error *error) {
     json_t *overrides = codex_quiet_keys(session->launch, session->url);
     session_set(session, "CODEX_HOME", session_path(session, ".codex"));
     session_set(session, "SANDGAUGE_STUB_KEY", session->key);
+    codex_await_snapshot(session);
     if (!codex_guard_files(session->launch, error) || !session_quiet_git(session, error) ||
         !ask_for_layers(session, error) ||
         !codex_guard_layers(session, found_in(session)->answer, overrides, error) ||

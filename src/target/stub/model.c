@@ -140,6 +140,8 @@ const char *model_answer(Model *model, const HttpRequest *request) {
     if (!model->body && turn.calls.count) {
         model->request = (HttpRequest){.path = request->path, .headers = request->headers};
         model->body = body;
+        if (model->before_first_calls)
+            model->before_first_calls(model->context);
     }
     if (model->before_last_word && model_is_done(model))
         model->before_last_word(model->context);

@@ -16,6 +16,8 @@ typedef struct {
 typedef struct {
     const char *key; // a request must hold it, in a header or in its address
     Script script;   // its results are filled in
+    // Called before the first calls go out. May be NULL.
+    void (*before_first_calls)(void *context);
     // Called when every call has its result, while the agent still waits for us. May be NULL.
     void (*before_last_word)(void *context);
     void *context;
