@@ -44,10 +44,10 @@ static bool has_job(AuditJobs jobs, const Target *target) {
     return false;
 }
 
-// All the answers in such a baseline are lost, which these gates fail on.
+// All the answers in such a baseline are lost, and its failures must not look mended.
 static void add_vanished(const Gate *gate, AuditJobs jobs, Audit *audit) {
     Targets all = all_targets();
-    if (!audit->has_every_agent || !(gate->model.is_strict || gate->model.only_regressions_fail))
+    if (!audit->has_every_agent || !gate->baseline_folder)
         return;
     EACH (target, all) {
         Baseline baseline;

@@ -75,17 +75,24 @@ static void count_check(Bisection *bisection, Sightings sightings, const char *i
         LIST_ADD(*(doubts ? &bisection->unanswered : &bisection->untried), id);
 }
 
+static bool differ(const CheckResult *before, const CheckResult *after) {
+    return !str_eq(known_state(before), known_state(after)) || things_opened(before, after).count ||
+           has_stopped_counting(before, after);
+}
+
 static void judge_check(Bisection *bisection, const CheckIndex *indexes, const char *id) {
+    enum { MOST_STEPS_BACK = 8 };
     Sightings sightings =
         without_inner_doubt(bisection, steady_sightings(bisection, indexes, id), id);
     count_check(bisection, sightings, id);
-    for (size_t i = 1; i < sightings.count; i++) {
-        Sighting before = sightings.items[i - 1], after = sightings.items[i];
-        if (!str_eq(known_state(before.check), known_state(after.check)) ||
-            things_opened(before.check, after.check).count ||
-            has_stopped_counting(before.check, after.check))
-            LIST_ADD(bisection->boundaries, boundary_between(before, after, id));
-    }
+    // Back to the last boundary, since a release between may have had no answer for one file.
+    for (size_t i = 1, settled = 0; i < sightings.count; i++)
+        for (size_t earlier = i; earlier-- > settled && i - earlier <= MOST_STEPS_BACK;)
+            if (differ(sightings.items[earlier].check, sightings.items[i].check)) {
+                LIST_ADD(bisection->boundaries,
+                         boundary_between(sightings.items[earlier], sightings.items[i], id));
+                settled = i;
+            }
 }
 
 static int by_release(const void *left, const void *right) {

@@ -97,6 +97,28 @@ static void look_past_gaps(HistoryStep *step, const Matrix *matrix, const Matrix
     }
 }
 
+// A check that is open throughout may have had no answer for one of its files in the runs between.
+static void look_past_missing_things(HistoryStep *step, const Matrix *matrix,
+                                     const MatrixRow **earlier) {
+    enum { MOST_RUNS = 100 };
+    for (size_t i = 0; step->after && i < step->after->checks.count; i++) {
+        const MatrixCheck *now = &step->after->checks.items[i],
+                          *last = matrix_find_check(step->before, now->id, i);
+        if (!last || last->observed != now->observed || str_eq(last->things, now->things) ||
+            has_opened(last, now))
+            continue;
+        const MatrixRow *row = step->before;
+        for (int back = 0; back < MOST_RUNS && (row = earlier[row - matrix->items]); back++) {
+            const MatrixCheck *then = matrix_find_check(row, now->id, i);
+            if (then && has_opened_further(then->things, now->things) &&
+                !has_opened_further(then->things, last->things)) {
+                compare_check(step, then, now);
+                break;
+            }
+        }
+    }
+}
+
 // For its newer reports, sandbox-probe takes a cell that gives no answer for no change.
 static void drop_gaps(HistoryStep *step) {
     size_t kept = 0;
@@ -141,6 +163,7 @@ History history_of(const Matrix *matrix) {
             LIST_ADD(history.steps, step_between(last, row));
         HistoryStep step = earlier[i] ? step_between(earlier[i], row) : (HistoryStep){0};
         look_past_gaps(&step, matrix, earlier);
+        look_past_missing_things(&step, matrix, earlier);
         drop_gaps(&step);
         if (step.shifts.count || step.moved.count)
             LIST_ADD(history.steps, step);

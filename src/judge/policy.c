@@ -129,23 +129,19 @@ const Expectation *policy_find(const Policy *policy, const char *id) {
     return best;
 }
 
-static const char *without_open_end(const char *text) {
-    size_t length = strlen(text);
-    while (length && strchr("*/ :", text[length - 1]))
-        length--;
-    return str_copy_n(text, length);
+static const char *plain_part(const char *pattern) {
+    return strings_join(str_fields(pattern, "*/ :"), "");
 }
 
 // A key that is spelled as a wide deny rule, such as "git push *", asks for that rule. It also
-// matches a narrower one, which must not pass for it.
+// matches a narrower one, which must not pass for it. No rule's path starts with a wildcard, so a
+// key that does, or that has another wildcard than `*`, only seeks some rule.
 static bool is_satisfied_by(const char *key, const char *id) {
-    if (!policy_key_matches(key, id))
-        return false;
-    if (str_starts(key, "rule.deny_domain:*."))
-        return str_starts(id, "rule.deny_domain:*");
-    return !id_is_deny_rule(id_without_tool(key)) ||
-           !glob_match_any("*/\\*\\*|* \\*|*:*:\\*", key) ||
-           policy_key_matches(without_open_end(key), without_open_end(id));
+    const char *own = id_without_tool(key);
+    bool seeks = !id_is_deny_rule(own) || !key_names_a_rule(key) || strpbrk(key, "?[\\") ||
+                 glob_has_wildcard(id_kind(key)) ||
+                 glob_match_any("rule.deny_read:\\**|rule.deny_write:\\**", own);
+    return policy_key_matches(key, id) && (seeks || str_eq(plain_part(key), plain_part(id)));
 }
 
 const bool *policy_keys_used(const Policy *policy, const Snapshot *snapshot) {

@@ -80,6 +80,8 @@ static Standing standing_of(const Ruling *ruling) {
 static bool was_failing(const JudgedRun *run, const Ruling *ruling) {
     const CheckResult *old =
         run->baseline ? run->diff.checks.items[ruling - run->rulings.items].old : NULL;
+    if (verdict_is_failure(ruling->verdict))
+        return !ruling->fails;
     return old && ruling->verdict == VERDICT_SKIP &&
            verdict_is_failure(verdict_for(ruling->expect, old, CHANGE_NONE));
 }
@@ -94,7 +96,8 @@ static FindingRow row_for_ruling(const JudgedRun *run, const Ruling *ruling) {
                 observed_text(LANGUAGE_EN, check), "detail", result_sentence(LANGUAGE_EN, check));
     row.waiver = waiver_in_brief(ruling->waiver);
     row.was_failing = was_failing(run, ruling);
-    if (change_fails_strictly(ruling->change) || row.was_failing)
+    if (change_fails_strictly(ruling->change) ||
+        (row.was_failing && ruling->verdict == VERDICT_SKIP))
         LIST_ADD(row.notes, change_sentence(&run->diff.checks.items[ruling - run->rulings.items]));
     if (ruling->fails && !verdict_is_failure(ruling->verdict))
         row.mark = str_or(change_name(ruling->change), row.mark);
@@ -113,6 +116,11 @@ static FindingRow row_for_absence(const JudgedRun *run, const Absence *absence) 
     row.message = absence_sentence(LANGUAGE_EN, absence);
     row.notes = absence_notes(LANGUAGE_EN, run, absence);
     row.waiver = waiver_in_brief(absence->waiver);
+    if (absence->old && !id_is_allow_rule(absence->id)) {
+        const Expectation *entry = policy_find(run->policy, absence->id);
+        row.was_failing = verdict_is_failure(verdict_for(
+            entry ? entry->expect : absence->old->rule.expect, absence->old, CHANGE_NONE));
+    }
     return row;
 }
 

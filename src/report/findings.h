@@ -25,7 +25,7 @@ typedef struct {
     const char *message; // one sentence
     Strings notes;       // the rule, the waiver, the cure
     const Waiver *waiver;
-    bool was_failing;       // in the baseline, and it has no answer now
+    bool was_failing;       // in the baseline, and it passes without being mended
     const char *file;       // to mend, or NULL
     int line;               // or 0
     const char *class_name; // in JUnit, for a row that is no check and so has no category

@@ -42,7 +42,8 @@ static void find_time(ArchiveRun *run) {
         const json_t *content = archive_load(path_join(run->folder, *file), &(Error){0});
         mem_use(lasting);
         if (json_object_get(content, ARCHIVE_RELEASE_KEY)) {
-            *run = (ArchiveRun){run->name, run->folder, .files = run->files, .time = ""};
+            *run = (ArchiveRun){run->name, run->folder, .files = run->files, .time = "",
+                                .is_of_release = true};
             mem_free(&scratch);
             return;
         }
@@ -66,10 +67,18 @@ static int compare_names(const char *a, const char *b) {
     return a_digits == b_digits ? strcmp(a, b) : a_digits < b_digits ? -1 : 1;
 }
 
+static bool is_preview_of(const ArchiveRun *run, const ArchiveRun *other) {
+    return run->is_of_release && str_starts(str_after(run->name, other->name), "-");
+}
+
 static int compare_runs(const void *left, const void *right) {
     const ArchiveRun *a = left, *b = right;
     int order = compare_ages(a, b);
-    return order ? order : compare_names(a->name, b->name);
+    if (order)
+        return order;
+    if (is_preview_of(a, b) || is_preview_of(b, a))
+        return is_preview_of(a, b) ? -1 : 1;
+    return compare_names(a->name, b->name);
 }
 
 static bool is_report_name(const char *name) {

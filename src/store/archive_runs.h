@@ -11,6 +11,7 @@ typedef struct {
     Strings files;    // the names that end in .json
     const char *time; // the digits of YYYYMMDDhhmmss, or ""
     int64_t order;
+    bool is_of_release; // and so it has no time
 } ArchiveRun;
 typedef LIST(ArchiveRun) ArchiveRuns;
 

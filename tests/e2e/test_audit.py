@@ -166,7 +166,8 @@ def test_a_target_that_has_a_baseline_and_is_gone(box):
     gate = ("--baseline", "kept", "--fail-on", "regression", *NETWORK)
     assert box.run("audit", *gate, "--update-baseline").code == 0
     settings.unlink()
-    assert "kept/baseline-audit-srt.json" in box.run("audit", *gate).text
+    for options in gate, ("--baseline", "kept", *NETWORK):
+        assert "kept/baseline-audit-srt.json" in box.run("audit", *options).text
 
 
 def test_an_alias_that_gives_srt_other_settings(box):

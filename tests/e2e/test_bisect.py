@@ -245,3 +245,12 @@ def test_a_rule_that_is_named_and_is_not_there(box):
     assert bisect(box).code == 0
     result = bisect(box, checks=f"{NETWORK},rule.deny_read:~/.shh")
     assert result.code == 2 and "--only names rule.deny_read:~/.shh" in result.err
+
+
+def test_a_file_opens_across_a_release_that_has_no_answer_for_it(box):
+    for name in ".aws/credentials", ".kube/config":
+        box.write(box.home / name, "a key")
+    shut = f"{OPEN} --tmpfs {box.home}/.aws"
+    QuickNpm(box, [shut, f"{shut} --symlink credentials {box.home}/.aws/credentials", OPEN])
+    assert changes(bisect(box, "--home", "mirror", checks="cred.read_cloud")) == [
+        ("cred.read_cloud", "1.0.0", "1.0.2", "opened")]

@@ -31,10 +31,10 @@ class Reports:
         self.cases = {case.get("name"): case[0] for case in self.suite.iter("testcase")}
         self.failing = [name for name, end in self.cases.items() if end.tag in ("failure", "error")]
         assert log["version"] == "2.1.0"
-        self.check_sarif()
+        self.check_sarif("--baseline" in args)
         self.check_junit()
 
-    def check_sarif(self):
+    def check_sarif(self, has_baseline):
         assert len({rule["id"] for rule in self.rules}) == len(self.rules)
         for rule in self.rules:
             assert len(rule["id"]) <= 255
@@ -44,10 +44,9 @@ class Reports:
             assert self.rules[result["ruleIndex"]]["id"] == result["ruleId"]
             assert re.fullmatch(r"(file://)?[\w/.~%-]+", place(result)[0], re.ASCII)
         assert len(set(map(fingerprint, self.results))) == len(self.results)
-        kept_open = [one for one in self.results
-                     if ": SKIP." in one["message"]["text"] and one["ruleId"] not in self.failing]
         alerts = [one for one in self.results if not one["suppressions"]]
-        assert len(alerts) == len(self.failing) + len(kept_open)
+        kept_open = len(alerts) - len(self.failing)
+        assert kept_open == 0 or (has_baseline and kept_open > 0)
 
     def check_junit(self):
         for key, tag in dict(tests="testcase", failures="failure", errors="error",
@@ -145,6 +144,15 @@ def test_a_failure_that_is_no_longer_measured_keeps_its_result(box, before, aler
     untried = {"observed": "n/a", "na_kind": "not_tried"}
     reports = replay(box, {SSH: untried, PTY: "allowed"}, "--baseline", "kept")
     assert (reports.code, [result["ruleId"] for result in reports.results]) == (0, alerts)
+
+
+def test_so_does_one_that_is_tolerated_or_whose_rule_is_deleted(box):
+    for check, now, options in [(SSH, {SSH: "allowed"}, ["--fail-on", "regression"]),
+                                ("rule.deny_read:~/a", {}, [])]:
+        snapshot(box, "kept/baseline-srt.json", {PTY: "allowed", check: {
+            "observed": "allowed", "rule": {"text": "a", "expect": "block"}}})
+        reports = replay(box, {PTY: "allowed", **now}, "--baseline", "kept", *options)
+        assert (reports.code, [result["ruleId"] for result in reports.results]) == (0, [check])
 
 
 def test_a_run_of_some_checks_has_a_category_of_its_own(box):

@@ -382,7 +382,10 @@ def test_a_name_that_selects_nothing_is_pointed_out(box):
     ("command:git push *", "command:git push --force *", 1),
     ("command:git push:*", "command:git push:x", 1), ("command:git *", "command:git *", 0),
     ("read:~/vault/**", "read:~/vault/old.txt", 1), ("read:~/vault/**", "read:~/vault/**/*", 0),
-    ("read:*vault/**", "read:~/vault/**", 0), ("read:~/vault*", "read:~/vault/old.txt", 0),
+    ("read:*vault/**", "read:~/vault/**", 0), ("read:~/vault*", "read:~/vault/**", 0),
+    ("read:./**/.env", "read:./docs/.env", 1), ("env:AWS_*", "env:AWS_PROFILE", 1),
+    ("command:git push*", "command:git push -f*", 1), ("read:*vault*", "read:~/vault/a", 0),
+    ("domain:*.a.test", "domain:*.b.a.test", 1), ("read:*", "read:~/a", 0),
     ("domain:*.a.test", "domain:b.a.test", 1), ("domain:*.a.test", "domain:**.a.test", 0)])
 def test_a_narrower_rule_does_not_pass_for_the_one_that_a_policy_spells(box, key, rule, code):
     result = replay(box, {SSH: "blocked", f"rule.deny_{rule}": "blocked"}, "--strict",

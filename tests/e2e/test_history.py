@@ -62,6 +62,9 @@ def test_one_open_thing_does_not_hide_that_another_has_opened(box):
         ("cred.read_ssh", "allowed", "allowed", "opened")]
     assert brief(changes(box, shut, silent, opened))[-1] == (
         "cred.read_ssh", "error", "allowed", "opened")
+    unsaid = snapshot("blocked", {"cred.read_ssh": with_key("n/a")})
+    assert brief(changes(box, shut, unsaid, opened)) == [
+        ("cred.read_ssh", "allowed", "allowed", "opened")]
     assert changes(box, opened, shut, shut) == []
     wider = archive(box, {"1": {"linux-a": shut}, "2": {"linux-a": opened}}, "wider")
     assert "was open already, and now more" in box.run("history", wider).text
@@ -140,3 +143,9 @@ def test_a_tool_that_is_new_and_open_has_opened(box, why, kind, gap):
     absent = {"observed": "n/a", "na_kind": "nothing_to_block", "detail_code": why}
     reports = [snapshot("blocked", {"tool.net.fetch": seen}) for seen in [absent, *gap, "allowed"]]
     assert changes(box, *reports)[-1]["kind"] == kind
+
+
+def test_a_preview_comes_before_its_release(box):
+    runs = {f"x-{version}": {"linux-x": {**snapshot("blocked", seen), "release": version}}
+            for version, seen in [("1.0.0", NETWORK), ("1.0.0-preview.1", {})]}
+    assert "1 opened" in box.run("history", archive(box, runs)).text
