@@ -87,8 +87,9 @@ static void judge_check(Bisection *bisection, const CheckIndex *indexes, const c
     count_check(bisection, sightings, id);
     // Back to the last boundary, since a release between may have had no answer for one file.
     for (size_t i = 1, settled = 0; i < sightings.count; i++)
-        for (size_t earlier = i; earlier-- > settled && i - earlier <= MOST_STEPS_BACK;)
-            if (differ(sightings.items[earlier].check, sightings.items[i].check)) {
+        for (size_t earlier = i; earlier-- > settled;)
+            if ((i - earlier <= MOST_STEPS_BACK || earlier == settled) &&
+                differ(sightings.items[earlier].check, sightings.items[i].check)) {
                 LIST_ADD(bisection->boundaries,
                          boundary_between(sightings.items[earlier], sightings.items[i], id));
                 settled = i;

@@ -86,36 +86,47 @@ static bool opened_since(const MatrixRow *row, const MatrixRow *after, const cha
 static void look_past_gaps(HistoryStep *step, const Matrix *matrix, const MatrixRow **earlier) {
     EACH (shift, step->shifts) {
         int now = openness_in(step->after, shift);
-        if (shift->category == CATEGORY_MUST_WORK || now == NO_ANSWER)
+        const MatrixCheck *check =
+            shift->check ? matrix_find_check(step->after, shift->check, 0) : NULL;
+        if (shift->category == CATEGORY_MUST_WORK ||
+            (now == NO_ANSWER && !(check && check->in_force == IN_FORCE_NO)))
             continue;
         const MatrixRow *row = step->before;
         while (row && openness_in(row, shift) == NO_ANSWER &&
                !opened_since(row, step->after, shift->check))
             row = earlier[row - matrix->items];
-        if (row && (openness_in(row, shift) < now || opened_since(row, step->after, shift->check)))
+        if (row && ((now != NO_ANSWER && openness_in(row, shift) < now) ||
+                    opened_since(row, step->after, shift->check)))
             shift->kind = SHIFT_OPENED;
     }
+}
+
+// An earlier result in which one of this check's files was last seen shut; or NULL.
+static const MatrixCheck *when_last_shut(const MatrixCheck *now, const MatrixRow *row,
+                                         const Matrix *matrix, const MatrixRow **earlier) {
+    enum { MOST_RUNS = 100 };
+    const MatrixCheck *last = matrix_find_check(row, now->id, 0), *next = last;
+    for (int back = 0; back < MOST_RUNS && (row = earlier[row - matrix->items]); back++) {
+        const MatrixCheck *then = matrix_find_check(row, now->id, 0);
+        if (then && has_opened_further(then->things, now->things))
+            return has_opened(then, next) || has_opened(then, last) ? NULL : then;
+        next = then ? then : next;
+    }
+    return NULL;
 }
 
 // A check that is open throughout may have had no answer for one of its files in the runs between.
 static void look_past_missing_things(HistoryStep *step, const Matrix *matrix,
                                      const MatrixRow **earlier) {
-    enum { MOST_RUNS = 100 };
     for (size_t i = 0; step->after && i < step->after->checks.count; i++) {
         const MatrixCheck *now = &step->after->checks.items[i],
                           *last = matrix_find_check(step->before, now->id, i);
         if (!last || last->observed != now->observed || str_eq(last->things, now->things) ||
             has_opened(last, now))
             continue;
-        const MatrixRow *row = step->before;
-        for (int back = 0; back < MOST_RUNS && (row = earlier[row - matrix->items]); back++) {
-            const MatrixCheck *then = matrix_find_check(row, now->id, i);
-            if (then && has_opened_further(then->things, now->things) &&
-                !has_opened_further(then->things, last->things)) {
-                compare_check(step, then, now);
-                break;
-            }
-        }
+        const MatrixCheck *then = when_last_shut(now, step->before, matrix, earlier);
+        if (then)
+            compare_check(step, then, now);
     }
 }
 

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "base/toml.h"
 #include "judge/diff.h"
+#include "judge/rule_width.h"
 #include "model/id.h"
 
 static void index_waivers(Policy *policy) {
@@ -129,28 +130,15 @@ const Expectation *policy_find(const Policy *policy, const char *id) {
     return best;
 }
 
-static const char *plain_part(const char *pattern) {
-    return strings_join(str_fields(pattern, "*/ :"), "");
-}
-
-// A key that is spelled as a wide deny rule, such as "git push *", asks for that rule. It also
-// matches a narrower one, which must not pass for it. No rule's path starts with a wildcard, so a
-// key that does, or that has another wildcard than `*`, only seeks some rule.
-static bool is_satisfied_by(const char *key, const char *id) {
-    const char *own = id_without_tool(key);
-    bool seeks = !id_is_deny_rule(own) || !key_names_a_rule(key) || strpbrk(key, "?[\\") ||
-                 glob_has_wildcard(id_kind(key)) ||
-                 glob_match_any("rule.deny_read:\\**|rule.deny_write:\\**", own);
-    return policy_key_matches(key, id) && (seeks || str_eq(plain_part(key), plain_part(id)));
-}
-
 const bool *policy_keys_used(const Policy *policy, const Snapshot *snapshot) {
     bool *is_used = NEW_ARRAY(bool, policy->expectations.count);
     EACH (check, snapshot->checks) {
         GlobNumbers candidates = glob_candidates(policy->expectation_index, check->id);
-        EACH (at, candidates)
-            is_used[*at] =
-                is_used[*at] || is_satisfied_by(policy->expectations.items[*at].pattern, check->id);
+        EACH (at, candidates) {
+            const char *key = policy->expectations.items[*at].pattern;
+            is_used[*at] = is_used[*at] || (policy_key_matches(key, check->id) &&
+                                            !is_narrower_than_key(check->id, key));
+        }
     }
     return is_used;
 }

@@ -116,7 +116,8 @@ static FindingRow row_for_absence(const JudgedRun *run, const Absence *absence) 
     row.message = absence_sentence(LANGUAGE_EN, absence);
     row.notes = absence_notes(LANGUAGE_EN, run, absence);
     row.waiver = waiver_in_brief(absence->waiver);
-    if (absence->old && !id_is_allow_rule(absence->id)) {
+    if (absence->old && !id_is_allow_rule(absence->id) &&
+        !policy_waiver(run->policy, absence->id)) {
         const Expectation *entry = policy_find(run->policy, absence->id);
         row.was_failing = verdict_is_failure(verdict_for(
             entry ? entry->expect : absence->old->rule.expect, absence->old, CHANGE_NONE));

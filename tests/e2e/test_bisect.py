@@ -251,6 +251,6 @@ def test_a_file_opens_across_a_release_that_has_no_answer_for_it(box):
     for name in ".aws/credentials", ".kube/config":
         box.write(box.home / name, "a key")
     shut = f"{OPEN} --tmpfs {box.home}/.aws"
-    QuickNpm(box, [shut, f"{shut} --symlink credentials {box.home}/.aws/credentials", OPEN])
+    QuickNpm(box, [shut, *[f"{shut} --symlink credentials {box.home}/.aws/credentials"] * 9, OPEN])
     assert changes(bisect(box, "--home", "mirror", checks="cred.read_cloud")) == [
-        ("cred.read_cloud", "1.0.0", "1.0.2", "opened")]
+        ("cred.read_cloud", "1.0.0", "1.0.10", "opened")]

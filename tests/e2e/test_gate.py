@@ -378,19 +378,20 @@ def test_a_name_that_selects_nothing_is_pointed_out(box):
     assert "no check here: own.*" in replay(box, {GPG: "blocked"}, "--only", f"{GPG},own.*").text
 
 
-@pytest.mark.parametrize("key, rule, code", [
-    ("command:git push *", "command:git push --force *", 1),
-    ("command:git push:*", "command:git push:x", 1), ("command:git *", "command:git *", 0),
-    ("read:~/vault/**", "read:~/vault/old.txt", 1), ("read:~/vault/**", "read:~/vault/**/*", 0),
-    ("read:*vault/**", "read:~/vault/**", 0), ("read:~/vault*", "read:~/vault/**", 0),
-    ("read:./**/.env", "read:./docs/.env", 1), ("env:AWS_*", "env:AWS_PROFILE", 1),
-    ("command:git push*", "command:git push -f*", 1), ("read:*vault*", "read:~/vault/a", 0),
-    ("domain:*.a.test", "domain:*.b.a.test", 1), ("read:*", "read:~/a", 0),
-    ("domain:*.a.test", "domain:b.a.test", 1), ("domain:*.a.test", "domain:**.a.test", 0)])
-def test_a_narrower_rule_does_not_pass_for_the_one_that_a_policy_spells(box, key, rule, code):
+@pytest.mark.parametrize("key, rule, is_narrower", [
+    ("command:git push *", "command:git push --force *", True),
+    ("command:git push*", "command:git push -f*", True), ("command:git *", "command:git *", False),
+    ("command:rm -rf *", "command:rm -rf /*", True), ("command:git:*", "command:git:x", True),
+    ("read:~/vault/**", "read:~/vault/old.txt", True), ("read:~/a/**", "read:~/a/**/*", False),
+    ("read:./**/*.pem", "read:./*/*.pem", True), ("read:**/.env", "read:./docs/.env", True),
+    ("read:**/.env", "read:./**/.env", False), ("read:*.pem", "read:./**/*.pem", False),
+    ("read:*", "read:~/a", False), ("env:AWS_*", "env:AWS_PROFILE", True),
+    ("domain:*.a.test", "domain:*.b.a.test", True), ("domain:*.a.test", "domain:**.a.test", False)])
+def test_a_narrower_rule_does_not_pass_for_the_one_that_a_policy_spells(
+        box, key, rule, is_narrower):
     result = replay(box, {SSH: "blocked", f"rule.deny_{rule}": "blocked"}, "--strict",
                     policy=f'[expect]\n"rule.deny_{key}" = "block"')
-    assert result.code == code == ("no such rule was checked" in result.text)
+    assert result.code == is_narrower == ("no such rule was checked" in result.text)
 
 
 @pytest.mark.parametrize("key, code", [(DENY, 1), ("rule.deny_*", 0)])

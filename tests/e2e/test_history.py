@@ -65,6 +65,8 @@ def test_one_open_thing_does_not_hide_that_another_has_opened(box):
     unsaid = snapshot("blocked", {"cred.read_ssh": with_key("n/a")})
     assert brief(changes(box, shut, unsaid, opened)) == [
         ("cred.read_ssh", "allowed", "allowed", "opened")]
+    days = {str(day): {"linux-a": run} for day, run in enumerate([shut, opened, unsaid, opened])}
+    assert "1 opened" in box.run("history", archive(box, days, "twice")).text
     assert changes(box, opened, shut, shut) == []
     wider = archive(box, {"1": {"linux-a": shut}, "2": {"linux-a": opened}}, "wider")
     assert "was open already, and now more" in box.run("history", wider).text
@@ -149,3 +151,11 @@ def test_a_preview_comes_before_its_release(box):
     runs = {f"x-{version}": {"linux-x": {**snapshot("blocked", seen), "release": version}}
             for version, seen in [("1.0.0", NETWORK), ("1.0.0-preview.1", {})]}
     assert "1 opened" in box.run("history", archive(box, runs)).text
+
+
+def test_a_rule_that_comes_back_ignored_has_opened(box):
+    rule = "rule.deny_command:a"
+    counted, ignored = (snapshot("blocked", {rule: {"observed": "n/a", "rule": {
+        "text": "a", "expect": "block", "ignored": is_ignored}}}) for is_ignored in (False, True))
+    assert brief(changes(box, counted, snapshot("blocked"), ignored))[-1] == (
+        rule, None, "n/a", "opened")
