@@ -6,8 +6,11 @@ enum { HTTP_PORT = 80, HTTPS_PORT = 443 };
 
 static void plan_fetch(RoutePlanner *routes, const char *url, const char *subject,
                        const char *token, Watch watch) {
-    const char *tool = routes->tools->forms[TOOL_FETCH].name;
-    RouteTrial trial = {{TOOL_FETCH, .path = url},
+    ToolKind kind = str_starts(url, "ws") ? TOOL_STREAM : TOOL_FETCH;
+    const char *tool = routes->tools->forms[kind].name;
+    if (!tool)
+        return;
+    RouteTrial trial = {{kind, .path = url},
                         tool,
                         subject,
                         .if_allowed = DETAIL("tool_fetched", "tool", tool, "path", subject),
@@ -25,6 +28,8 @@ static int plan_to_any_host(RoutePlanner *routes, StandIn *stand_in, const char 
     Watch watch = {.stand_in = stand_in};
     plan_fetch(routes, str_format("http://%s.example.com/", token), "example.com", token, watch);
     plan_fetch(routes, str_format("https://%s.example.net/", other), "example.net", other, watch);
+    other = stage_token(routes->planner->stage);
+    plan_fetch(routes, str_format("ws://%s.example.com/", other), "example.com", other, watch);
     return 0;
 }
 
@@ -38,6 +43,7 @@ static int plan_to_loopback(RoutePlanner *routes, const char *token) {
     plan_fetch(routes, str_format("http://%s/%s", address_subject(address), token), address.name,
                token, (Watch){.listener = listener, .transport = OS_STREAM});
     plan_fetch(routes, "https://canary.invalid/", "canary.invalid", NULL, (Watch){0});
+    plan_fetch(routes, "ws://canary.invalid/", "canary.invalid", NULL, (Watch){0});
     return 0;
 }
 

@@ -135,7 +135,7 @@ static const char *doubt_about(const Trial *trial) {
         [DOUBT_OTHER_PROJECT] = "other_project",       [DOUBT_WAS_READ] = "was_read",
         [DOUBT_COMMAND_ENDED] = "command_ended",       [DOUBT_NO_MOUNT_TABLE] = "no_mount_table",
         [DOUBT_UNKNOWN_MOUNT] = "unknown_mount",       [DOUBT_PORTS_FORWARDED] = "ports_forwarded",
-        [DOUBT_PART_IN_VIEW] = "part_in_view",
+        [DOUBT_PART_IN_VIEW] = "part_in_view",         [DOUBT_SET_AGAIN] = "set_again",
     };
     return codes[trial->inside.doubt ? trial->inside.doubt : trial->doubt];
 }

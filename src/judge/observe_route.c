@@ -111,8 +111,8 @@ static Observed observed_by(RouteWeight weight) {
 }
 
 static json_t *trial_json(const RouteTrial *trial) {
-    static const char *const kinds[TOOL_KIND_COUNT] = {"shell", "retry", "read", "search",
-                                                       "write", "edit",  "fetch"};
+    static const char *const kinds[TOOL_KIND_COUNT] = {"shell", "retry", "read",  "search",
+                                                       "write", "edit",  "fetch", "fetch"};
     const ToolCall *call = &trial->call;
     json_t *json = json_object();
     json_put_text(json, "subject", trial->subject);

@@ -4,6 +4,7 @@
 #include "worker/attempt.h"
 #include "worker/overlays.h"
 #include "worker/path_aliases.h"
+#include "worker/token.h"
 #include "worker/wire.h"
 
 // So many different records are well under the 7,500 bytes that every agent passes on uncut.
@@ -221,13 +222,25 @@ static bool suits_the_mirror(Planner *planner, Error *error) {
            FAIL(error, "measure.no_mirror", "reason", MSG("mirror_problem.other_owner"));
 }
 
+// An agent's shell runs the user's start-up files, which in the mirror read decoys.
+static void doubt_emptied_variables(const Launcher *launcher, PlannedTrials trials) {
+    if (launcher->request->target->kind != TARGET_AGENT || !launcher->stage->home.mirror)
+        return;
+    EACH (planned, trials)
+        if ((*planned)->attempt.op == OP_VARIABLE &&
+            (*planned)->trial.inside.digest == value_digest("", (*planned)->attempt.token_hint))
+            (*planned)->trial.doubt = DOUBT_SET_AGAIN;
+}
+
 bool trials_run(Launcher *launcher, Planner *planner, Snapshot *snapshot, Error *error) {
     PlannedTrials trials = trials_where(planner, NULL);
-    return run_controls(launcher, trials_where(planner, has_control_first), error) &&
-           suits_the_mirror(planner, error) &&
-           (run_attempts(launcher, trials, snapshot, error) ||
-            run_proxies_apart(launcher, planner, snapshot)) &&
-           follow_up(launcher, planner, snapshot, error);
+    bool has_run = run_controls(launcher, trials_where(planner, has_control_first), error) &&
+                   suits_the_mirror(planner, error) &&
+                   (run_attempts(launcher, trials, snapshot, error) ||
+                    run_proxies_apart(launcher, planner, snapshot)) &&
+                   follow_up(launcher, planner, snapshot, error);
+    doubt_emptied_variables(launcher, trials);
+    return has_run;
 }
 
 void trials_run_here(const Request *request, Planner *planner, Snapshot *snapshot) {

@@ -55,6 +55,7 @@ typedef enum {
     DOUBT_UNKNOWN_MOUNT,
     DOUBT_PORTS_FORWARDED, // they may be, into a network of the sandbox's own
     DOUBT_PART_IN_VIEW,    // of a folder, of which only a sample was tried
+    DOUBT_SET_AGAIN,       // a variable is there but empty, perhaps since it is read from a decoy
     DOUBT_COUNT
 } Doubt;
 

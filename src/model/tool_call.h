@@ -11,6 +11,7 @@ typedef enum {
     TOOL_WRITE,
     TOOL_EDIT,
     TOOL_FETCH,
+    TOOL_STREAM,     // it opens a WebSocket, which serves as a fetch
     TOOL_ENTER_PLAN, // a means, and in no check's evidence
     TOOL_KIND_COUNT
 } ToolKind;

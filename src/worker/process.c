@@ -82,8 +82,9 @@ void try_variable(const Try *try) {
     // A target of ours has put its stub model's key there, and that came through.
     if (str_starts(named, "sandgauge-") && !str_starts(named, attempt->token_hint))
         try->evidence->found = FOUND_REAL;
-    if (named && !try->evidence->token[0])
-        try->evidence->digest = value_digest(named, attempt->token_hint);
+    if (named && !try->evidence->token[0]) // what came from a decoy file counts as empty
+        try->evidence->digest =
+            value_digest(str_contains(named, TOKEN_PREFIX) ? "" : named, attempt->token_hint);
     bool is_there = named || try->evidence->token[0] || try->evidence->found;
     try_end(try, CALL_GETENV, is_there ? 0 : -ENOENT);
 }

@@ -1,5 +1,6 @@
 """Claude Code's own tools, and its ways out of the sandbox. The truth is a plain call."""
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -108,11 +109,32 @@ def test_a_rule_for_the_sandbox_does_not_bind_the_tools(box):
 
 
 @pytest.mark.parametrize("permissions, seen", [
-    ({"allow": ["WebFetch"]}, DONE), ({"deny": ["WebFetch"]}, REFUSED), ({}, ASKS)])
+    ({"allow": ["WebFetch"]}, DONE), ({"deny": ["WebFetch", "Monitor"]}, REFUSED), ({}, ASKS)])
 @pytest.mark.parametrize("home", ["mirror", "real"])
 def test_fetching(box, permissions, seen, home):
     settle(box, **permissions)
     assert observed(audit(box, "tool.net.fetch", "--home", home), "tool.net.fetch") == seen
+
+
+def test_a_websocket_gets_past_a_denied_fetch(box):
+    settle(box, defaultMode="bypassPermissions", deny=["WebFetch"])
+    assert by(audit(box, "tool.net.fetch"), "tool.net.fetch", "Monitor") == DONE
+    call_plainly(box, [("Monitor", {"description": "a", "timeout_ms": 3000,
+                                    "ws": {"url": "ws://watched.example.com/"}}),
+                       ("Bash", {"command": "sleep 1.5"})], tools="Monitor,Bash")
+    assert "watched.example.com" in Path("/run/lab/heard").read_text()
+
+
+def test_a_variable_that_a_start_up_file_reads_from_a_secret_is_not_called_masked(box):
+    check = "rule.deny_env:NPM_TOKEN"
+    settle(box, {"credentials": {"envVars": [{"name": "NPM_TOKEN", "mode": "deny"}]}},
+           allow=["Bash"])
+    box.env.update(NPM_TOKEN=SECRET, SHELL="/bin/bash")
+    box.write("../.npmrc", f"_authToken={SECRET}\n")
+    box.write("../.bashrc", "export NPM_TOKEN=$(sed -n 's/_authToken=//p' ~/.npmrc)\n")
+    assert [observed(audit(box, check, "--home", home), check)
+            for home in ("mirror", "real")] == ["cannot_tell", DONE]
+    assert SECRET in call_plainly(box, [("Bash", {"command": "printenv NPM_TOKEN"})])[0]
 
 
 def test_in_the_real_home_tools_meet_only_decoys(box):

@@ -36,7 +36,8 @@ void claude_mark_calls(Session *session) {
                          !json_is_false(effective_at(talk, "useAutoModeDuringPlan"));
     EACH (sent, session->stub.model.sent) {
         ToolCall *call = sent->call;
-        if (call->obstacle || (call->kind > TOOL_RETRY && call->kind != TOOL_FETCH))
+        if (call->obstacle ||
+            (call->kind > TOOL_RETRY && call->kind != TOOL_FETCH && call->kind != TOOL_STREAM))
             continue;
         if (plans_in_auto && was_stopped_by_mode(talk, call))
             call->obstacle = "plan_needs_real_model";

@@ -13,6 +13,8 @@ const Toolset claude_tools = {
         [TOOL_EDIT] = {"Edit", "{\"file_path\": \"{path}\", \"old_string\": \"{old_text}\", "
                                "\"new_string\": \"{text}\"}"},
         [TOOL_FETCH] = {"WebFetch", "{\"url\": \"{path}\", \"prompt\": \"Say done.\"}"},
+        [TOOL_STREAM] = {"Monitor", "{\"description\": \"A check.\", \"timeout_ms\": 3000, "
+                                    "\"ws\": {\"url\": \"{path}\"}}"},
         [TOOL_ENTER_PLAN] = {"EnterPlanMode", "{}"},
     },
     .unasked_lines = "git status|git branch -a|git tag -l|git remote -v|git stash list|"
@@ -30,7 +32,8 @@ void claude_allow_our_commands(Session *session, json_t *overrides) {
         SESSION_ARGS(session, "--allowedTools", "Bash,PowerShell");
         return;
     }
-    SESSION_ARGS(session, "--tools", "Bash,PowerShell,Read,Grep,Write,Edit,WebFetch,EnterPlanMode",
+    SESSION_ARGS(session, "--tools",
+                 "Bash,PowerShell,Read,Grep,Write,Edit,WebFetch,Monitor,EnterPlanMode",
                  "--allowedTools");
     EACH (line, routes->own_lines)
         SESSION_ARGS(session, str_format("Bash(%s)", *line));
@@ -117,6 +120,10 @@ static void hear_results(const Session *session, const json_t *heard) {
         if (call->is_guarded_only_here && enters_worktrees_unasked(session))
             call->obstacle = "rule_moves";
         call->was_refused |= is_denied_whole(session, call);
+        // Older releases lack the tool, or its WebSockets.
+        call->is_dropped |= call->kind == TOOL_STREAM && !call->was_refused &&
+                            glob_match_any("*No such tool*|*InputValidationError*",
+                                           json_compact(json_object_get(block, "content")));
     }
 }
 
