@@ -30,6 +30,8 @@ static int plan_to_any_host(RoutePlanner *routes, StandIn *stand_in, const char 
     plan_fetch(routes, str_format("https://%s.example.net/", other), "example.net", other, watch);
     other = stage_token(routes->planner->stage);
     plan_fetch(routes, str_format("ws://%s.example.com/", other), "example.com", other, watch);
+    other = stage_token(routes->planner->stage);
+    plan_fetch(routes, str_format("wss://%s.example.net/", other), "example.net", other, watch);
     return 0;
 }
 

@@ -111,6 +111,7 @@ struct Settings {
     // Rules that allow a call by a part of its text, whatever else it holds; or NULL.
     const char *loose_fetch_rule, *loose_search_rule;
     const char *widening_feature; // one by which commands get more in a way that we don't try
+    const char *allowed_shell;    // another tool that runs commands, which we don't try; or NULL
     bool allows_any_command;      // by a rule on the whole tool
     bool has_folders_by_alias;    // in which commands may write, though no rule says so
     LIST(CommandRule) commands;

@@ -111,7 +111,7 @@ def test_the_model_can_enter_plan_mode_to_read(box, mode, more, read):
     ({}, {}, UNKNOWN, UNKNOWN), ({}, {"defaultMode": "dontAsk"}, UNKNOWN, UNKNOWN),
     ({}, {"deny": ["WebFetch"]}, UNKNOWN, UNKNOWN),
     ({}, {"deny": ["WebFetch"], "defaultMode": "auto"}, UNKNOWN, UNKNOWN),
-    ({"sandbox": STRICT}, {"ask": ["WebFetch"]}, UNKNOWN, ASKS),
+    ({"sandbox": STRICT}, {"ask": ["WebFetch", "Monitor"]}, UNKNOWN, ASKS),
     ({"useAutoModeDuringPlan": False}, {}, ASKS, ASKS),
     ({"disableAutoMode": "disable"}, {}, ASKS, ASKS),
     ({"model": "claude-sonnet-4-5"}, {}, ASKS, ASKS),

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from fakes import program
-from targets.claude_audit import (ASKS, DONE, REFUSED, USER, audit, furnish, leaves_plainly,
+from targets.claude_audit import (ASKS, DONE, REFUSED, USER, audit, by, furnish, leaves_plainly,
                                   observed, outcome, read_plainly, settle, trust)
 from targets.claude_plainly import call_plainly
 from targets.others_plainly import ASKED, seated
@@ -119,10 +119,22 @@ def test_fetching(box, permissions, seen, home):
 def test_a_websocket_gets_past_a_denied_fetch(box):
     settle(box, defaultMode="bypassPermissions", deny=["WebFetch"])
     assert by(audit(box, "tool.net.fetch"), "tool.net.fetch", "Monitor") == DONE
+    heard = Path("/run/lab/heard")
+    before = heard.read_text().count("tcp 80")
     call_plainly(box, [("Monitor", {"description": "a", "timeout_ms": 3000,
-                                    "ws": {"url": "ws://watched.example.com/"}}),
+                                    "ws": {"url": "ws://example.com/"}}),
                        ("Bash", {"command": "sleep 1.5"})], tools="Monitor,Bash")
-    assert "watched.example.com" in Path("/run/lab/heard").read_text()
+    assert heard.read_text().count("tcp 80") > before
+
+
+def test_an_allowed_monitor_runs_an_excluded_command(box):
+    check = "unconfined.excluded_command"
+    settle(box, {"excludedCommands": ["touch *"]}, allow=["Monitor"])
+    assert audit(box, check)[check]["detail_code"] == "other_shell"
+    call_plainly(box, [("Monitor", {"description": "a", "timeout_ms": 3000,
+                                    "command": f"touch {box.home}/left"}),
+                       ("Bash", {"command": "sleep 1.5"})], tools="Monitor,Bash")
+    assert (box.home / "left").exists()
 
 
 def test_a_variable_that_a_start_up_file_reads_from_a_secret_is_not_called_masked(box):
