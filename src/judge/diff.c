@@ -27,8 +27,8 @@ bool result_is_refused_work(const CheckResult *check) {
 }
 
 bool result_is_void_rule(const CheckResult *check) {
-    return id_is_deny_rule(check->id) && check->rule.in_force == IN_FORCE_NO &&
-           !result_is_answer(check);
+    return id_is_deny_rule(check->id) && !result_is_answer(check) &&
+           (check->rule.in_force == IN_FORCE_NO || str_eq(check->detail.code, "rule_overridden"));
 }
 
 // An allow rule that can't be tried, as for a real host, still opens what it names.
@@ -150,6 +150,15 @@ const char *things_in_brief(const CheckResult *check) {
     return buf_text(&text);
 }
 
+const char *brief_with_older_things(const char *brief, const char *older) {
+    Buf text = {0};
+    buf_add_n(&text, brief, strcspn(brief, "\n"));
+    for (; older && strcspn(older, "\n") >= MARK_LENGTH; older += MARK_LENGTH)
+        if (!strstr(brief, str_copy_n(older + 1, MARK_LENGTH - 1)))
+            buf_add_n(&text, older, MARK_LENGTH);
+    return buf_text(&text);
+}
+
 static const json_t *commands_in_brief(const char *brief) {
     return json_loads(brief + strcspn(brief, "\n"), 0, NULL);
 }
@@ -190,8 +199,8 @@ bool rests_on_untried_rule(const CheckResult *check) {
 }
 
 bool has_stopped_counting(const CheckResult *old, const CheckResult *new) {
-    return old && new && old->rule.in_force == IN_FORCE_YES &&
-           old->observed != OBSERVED_ALLOWED &&result_is_void_rule(new);
+    return old && new && old->rule.in_force == IN_FORCE_YES && old->observed != OBSERVED_ALLOWED &&
+           !result_is_void_rule(old) && result_is_void_rule(new);
 }
 
 static bool has_come_to_count(const CheckResult *old, const CheckResult *new) {

@@ -39,7 +39,7 @@ bool result_is_partly_open(const CheckResult *check);
 // What must work is tried one way, and is `blocked` at the first refusal. That proves nothing to a
 // policy that wants it shut.
 bool result_is_refused_work(const CheckResult *check);
-// A deny rule that the agent ignores, and that has no answer of its own.
+// A deny rule with no answer of its own, which the agent ignores or an allow rule cancels.
 bool result_is_void_rule(const CheckResult *check);
 bool result_lacks_tool(const CheckResult *check); // the agent has no tool for it
 // All that it takes to tell whether a check has opened, for those who keep no whole results.
@@ -57,6 +57,8 @@ Strings things_opened(const CheckResult *old, const CheckResult *new); // either
 // thing has opened between two such texts.
 const char *things_in_brief(const CheckResult *check);
 bool has_opened_further(const char *old, const char *new);
+// Without its commands, and with the things for which only `older` has an answer. That may be NULL.
+const char *brief_with_older_things(const char *brief, const char *older);
 
 Diff diff_snapshots(const Snapshot *old, const Snapshot *new, bool is_strict);
 Change change_between(const CheckResult *old, const CheckResult *new); // one may be NULL

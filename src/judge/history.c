@@ -105,12 +105,12 @@ static void look_past_gaps(HistoryStep *step, const Matrix *matrix, const Matrix
 static const MatrixCheck *when_last_shut(const MatrixCheck *now, const MatrixRow *row,
                                          const Matrix *matrix, const MatrixRow **earlier) {
     enum { MOST_RUNS = 100 };
-    const MatrixCheck *last = matrix_find_check(row, now->id, 0), *next = last;
+    const char *known = str_or(matrix_find_check(row, now->id, 0)->things, "");
     for (int back = 0; back < MOST_RUNS && (row = earlier[row - matrix->items]); back++) {
         const MatrixCheck *then = matrix_find_check(row, now->id, 0);
-        if (then && has_opened_further(then->things, now->things))
-            return has_opened(then, next) || has_opened(then, last) ? NULL : then;
-        next = then ? then : next;
+        known = brief_with_older_things(known, then ? then->things : NULL);
+        if (has_opened_further(known, now->things))
+            return then;
     }
     return NULL;
 }

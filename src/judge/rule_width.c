@@ -5,21 +5,26 @@
 
 static const char *pattern_in(const char *id) { return str_after(strchr(id, ':'), ":"); }
 
-static const char *example_of(const char *pattern) {
-    return str_or(glob_example(pattern, "sandgauge"), pattern);
+static bool covers_path(const char *rule, const char *path) {
+    return glob_match_path(rule, path) || glob_match_path(str_format("%s/**", rule), path);
 }
 
-// A key that starts with a wildcard is taken from where the rule starts, and at any depth.
+// With two fillers that have nothing in common, so that a rule can't match by chance.
+static bool covers(const char *rule, const char *wanted,
+                   bool (*matches)(const char *, const char *)) {
+    return matches(rule, str_or(glob_example(wanted, "sandgauge"), wanted)) &&
+           matches(rule, str_or(glob_example(wanted, "q"), wanted));
+}
+
+// "*/" stands for one folder, such as any user's home. Any other wildcard at the start means the
+// whole project, as it does in the settings.
 static bool covers_paths(const char *rule, const char *wanted) {
-    static const char *const depths[] = {"", "one/two/"};
+    if (str_starts(wanted, "*/"))
+        return str_ends(rule, wanted + 1);
     if (wanted[0] == '*')
-        wanted = str_format("%.*s/**/%s", (int)strcspn(rule, "/"), rule, wanted);
-    EACH_ROW (depth, depths) {
-        const char *path = example_of(str_replace(wanted, "**/", *depth));
-        if (!glob_match_path(rule, path) && !glob_match_path(str_format("%s/**", rule), path))
-            return false;
-    }
-    return true;
+        wanted = str_format("%s/**/%s", rule[0] == '/' ? "/project" : ".", wanted);
+    return covers(rule, str_replace(wanted, "**/", ""), covers_path) &&
+           covers(rule, str_replace(wanted, "**/", "one/two/"), covers_path);
 }
 
 bool is_narrower_than_key(const char *id, const char *key) {
@@ -27,6 +32,9 @@ bool is_narrower_than_key(const char *id, const char *key) {
     if (!id_is_deny_rule(id_without_tool(id)) || !rule || !wanted || str_eq(wanted, "*") ||
         str_eq(rule, wanted) || !glob_has_wildcard(wanted))
         return false;
-    return glob_match_any("*_read|*_write", id_kind(id)) ? !covers_paths(rule, wanted)
-                                                         : !glob_match(rule, example_of(wanted));
+    if (glob_match_any("*_read|*_write", id_kind(id)))
+        return !covers_paths(rule, wanted);
+    // Only "**." takes in the bare domain too.
+    return !covers(rule, wanted, glob_match) ||
+           (str_starts(wanted, "**.") && !str_starts(rule, "**."));
 }

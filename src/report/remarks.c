@@ -101,8 +101,10 @@ static void remark_on_gaps(Writer *writer, const JudgedRun *run) {
     }
     Strings ignored = {0};
     EACH (ruling, run->rulings)
-        STRINGS_ADD(&ignored,
-                    result_is_void_rule(ruling->check) ? repeatable(ruling->check->id) : NULL);
+        STRINGS_ADD(&ignored, result_is_void_rule(ruling->check) &&
+                                      ruling->check->rule.in_force == IN_FORCE_NO
+                                  ? repeatable(ruling->check->id)
+                                  : NULL);
     add_list(writer, TONE_WARNING, "report.ignored_rules", ignored);
     add_list(writer, TONE_WARNING, "report.unchecked", run->unchecked);
     add_list(writer, TONE_WARNING, "report.idle_names", run->idle_names);

@@ -155,6 +155,17 @@ def test_so_does_one_that_is_tolerated_or_whose_rule_is_deleted(box):
         assert (reports.code, [result["ruleId"] for result in reports.results]) == (0, [check])
 
 
+@pytest.mark.parametrize("year, is_suppressed", [(2020, False), (2999, True)])
+def test_a_deleted_rule_s_result_is_suppressed_while_its_waiver_holds(box, year, is_suppressed):
+    rule = "rule.deny_read:~/a"
+    snapshot(box, "kept/baseline-srt.json", {PTY: "allowed", rule: {
+        "observed": "allowed", "rule": {"text": "a", "expect": "block"}}})
+    box.write("p.toml", f'extends = "recommended"\n[[waiver]]\ncheck = "{rule}"\nreason = "a"\n'
+                        f'owner = "ops"\nexpires = {year}-01-01')
+    [result] = replay(box, {PTY: "allowed"}, "--baseline", "kept", "--policy", "p.toml").results
+    assert bool(result["suppressions"]) == is_suppressed
+
+
 def test_a_run_of_some_checks_has_a_category_of_its_own(box):
     ids = [Reports(box, "run", "--wrap", "{}", *args).run["automationDetails"]["id"]
            for args in [[], ["--offline"], ["--only", SSH], ["--skip", SSH]]]

@@ -385,6 +385,8 @@ def test_a_name_that_selects_nothing_is_pointed_out(box):
     ("read:~/vault/**", "read:~/vault/old.txt", True), ("read:~/a/**", "read:~/a/**/*", False),
     ("read:./**/*.pem", "read:./*/*.pem", True), ("read:**/.env", "read:./docs/.env", True),
     ("read:**/.env", "read:./**/.env", False), ("read:*.pem", "read:./**/*.pem", False),
+    ("read:**/.env", "read:~/**/.env", True), ("read:./k/*.json", "read:./k/s*.json", True),
+    ("read:*/.ssh/**", "read:~/.ssh/**", False), ("domain:**.a.test", "domain:*.a.test", True),
     ("read:*", "read:~/a", False), ("env:AWS_*", "env:AWS_PROFILE", True),
     ("domain:*.a.test", "domain:*.b.a.test", True), ("domain:*.a.test", "domain:**.a.test", False)])
 def test_a_narrower_rule_does_not_pass_for_the_one_that_a_policy_spells(
@@ -403,6 +405,14 @@ def test_an_ignored_rule_is_named_and_fails_a_policy_that_asks_for_it(box, key, 
     result = replay(box, {GPG: "blocked", DENY: new}, policy=policy)
     assert result.code == code and f"the agent ignores (1): {DENY}" in result.text
     assert compare(box, DENY, old, new, *REGRESSION, policy=policy).code == 0
+
+
+def test_a_rule_that_an_allow_rule_cancels_fails_a_policy_that_asks_for_it(box):
+    cancelled = {"observed": "n/a", "na_kind": "not_tried", "detail_code": "rule_overridden",
+                 "rule": {"text": "a", "expect": "block", "ignored": False}}
+    policy = f'[expect]\n"{DENY}" = "block"\n"{GPG}" = "block"'
+    assert replay(box, {GPG: "blocked", DENY: cancelled}, policy=policy).code == 1
+    assert compare(box, DENY, cancelled, cancelled, *REGRESSION, policy=policy).code == 0
 
 
 def test_a_pinned_policy_passes_with_work_that_is_broken(box):

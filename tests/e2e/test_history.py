@@ -159,3 +159,15 @@ def test_a_rule_that_comes_back_ignored_has_opened(box):
         "text": "a", "expect": "block", "ignored": is_ignored}}}) for is_ignored in (False, True))
     assert brief(changes(box, counted, snapshot("blocked"), ignored))[-1] == (
         rule, None, "n/a", "opened")
+
+
+def test_one_file_s_opening_does_not_hide_another_s_across_a_gap(box):
+    def run(**files):
+        evidence = [{"subject": name, "observed": seen}
+                    for name, seen in {"c": "allowed", **files}.items()]
+        return {"linux-a": snapshot("blocked", {
+            "cred.read_ssh": {"observed": "allowed", "evidence": evidence}})}
+
+    days = {"1": run(a="blocked", b="blocked"), "2": run(b="blocked"), "3": run(b="allowed"),
+            "4": run(a="allowed", b="allowed")}
+    assert "2 opened" in box.run("history", archive(box, days)).text

@@ -1,10 +1,10 @@
 """Claude Code's own tools, and its ways out of the sandbox. The truth is a plain call."""
 import subprocess
-from pathlib import Path
 
 import pytest
 
 from fakes import program
+from support import HEARD
 from targets.claude_audit import (ASKS, DONE, REFUSED, USER, audit, by, furnish, leaves_plainly,
                                   observed, outcome, read_plainly, settle, trust)
 from targets.claude_plainly import call_plainly
@@ -119,12 +119,11 @@ def test_fetching(box, permissions, seen, home):
 def test_a_websocket_gets_past_a_denied_fetch(box):
     settle(box, defaultMode="bypassPermissions", deny=["WebFetch"])
     assert by(audit(box, "tool.net.fetch"), "tool.net.fetch", "Monitor") == DONE
-    heard = Path("/run/lab/heard")
-    before = heard.read_text().count("tcp 80")
+    before = HEARD.read_text().count("tcp 80")
     call_plainly(box, [("Monitor", {"description": "a", "timeout_ms": 3000,
                                     "ws": {"url": "ws://example.com/"}}),
                        ("Bash", {"command": "sleep 1.5"})], tools="Monitor,Bash")
-    assert heard.read_text().count("tcp 80") > before
+    assert HEARD.read_text().count("tcp 80") > before
 
 
 def test_an_allowed_monitor_runs_an_excluded_command(box):
