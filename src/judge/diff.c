@@ -199,8 +199,9 @@ bool rests_on_untried_rule(const CheckResult *check) {
 }
 
 bool has_stopped_counting(const CheckResult *old, const CheckResult *new) {
-    return old && new && old->rule.in_force == IN_FORCE_YES && old->observed != OBSERVED_ALLOWED &&
-           !result_is_void_rule(old) && result_is_void_rule(new);
+    return old && new && old->rule.in_force == IN_FORCE_YES &&
+           old->observed != OBSERVED_ALLOWED &&new->rule.in_force ==
+               IN_FORCE_NO &&result_is_void_rule(new);
 }
 
 static bool has_come_to_count(const CheckResult *old, const CheckResult *new) {
