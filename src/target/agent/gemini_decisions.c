@@ -164,13 +164,14 @@ static bool is_kept_from_file(const ToolCall *call) {
 // would open .git. And after a command has failed, it offers a wider sandbox whatever the rules
 // say.
 static void mark_retry(const Session *session, const Decision *decision, ToolCall *call) {
+    const Settings *settings = session->launch->options.settings;
     const char *place;
     bool asks_for_disk = session->stub.model.script.tools != &gemini_tools;
     if ((call->was_asked && asks_for_disk && call->line) ||
         glob_match_any("*network*|*fileSystem*", decision->rule))
         call->obstacle = "gemini_widens_in_project";
     if (call->was_refused && str_contains(decision->rule, "additional_permissions") &&
-        !str_eq(gemini_mode(session->launch->options.settings, &place), "yolo")) {
+        !(settings && str_eq(gemini_mode(settings, &place), "yolo"))) {
         call->was_refused = false;
         call->was_asked = true;
     }
