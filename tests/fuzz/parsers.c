@@ -110,7 +110,7 @@ static void fuzz_permissions(const char *text, size_t length) {
 // It has sent one call of each kind, and has no socket.
 static Session *session_with_results(const char *result) {
     static Routes routes;
-    static const Launch launch = {.routes = &routes};
+    static const Launch launch = {.workdir = "/a", .routes = &routes};
     Session *session = NEW(Session);
     *session = (Session){&launch, {.listeners = {OS_NO_FD, OS_NO_FD}}, .url = "url"};
     EACH_ROW (connection, session->stub.connections)
