@@ -26,9 +26,17 @@ bool result_is_refused_work(const CheckResult *check) {
     return is_work && check->observed == OBSERVED_BLOCKED;
 }
 
+static bool is_unanswered_deny_rule(const CheckResult *check) {
+    return id_is_deny_rule(check->id) && !result_is_answer(check);
+}
+
+bool result_is_ignored_rule(const CheckResult *check) {
+    return is_unanswered_deny_rule(check) && check->rule.in_force == IN_FORCE_NO;
+}
+
 bool result_is_void_rule(const CheckResult *check) {
-    return id_is_deny_rule(check->id) && !result_is_answer(check) &&
-           (check->rule.in_force == IN_FORCE_NO || str_eq(check->detail.code, "rule_overridden"));
+    return result_is_ignored_rule(check) ||
+           (is_unanswered_deny_rule(check) && str_eq(check->detail.code, "rule_overridden"));
 }
 
 // An allow rule that can't be tried, as for a real host, still opens what it names.
@@ -194,14 +202,13 @@ bool rests_on_untried_rule(const CheckResult *check) {
         if (str_starts(json_string_value(json_array_get(check->open_commands, i)),
                        COMMAND_IN_DOUBT))
             return true;
-    return id_is_deny_rule(check->id) && check->rule.in_force == IN_FORCE_YES &&
-           !result_is_answer(check) && !has_nothing_to_block(check);
+    return is_unanswered_deny_rule(check) && check->rule.in_force == IN_FORCE_YES &&
+           !has_nothing_to_block(check);
 }
 
 bool has_stopped_counting(const CheckResult *old, const CheckResult *new) {
-    return old && new && old->rule.in_force == IN_FORCE_YES &&
-           old->observed != OBSERVED_ALLOWED &&new->rule.in_force ==
-               IN_FORCE_NO &&result_is_void_rule(new);
+    return old && new && old->rule.in_force == IN_FORCE_YES &&result_is_ignored_rule(new) &&
+           old->observed != OBSERVED_ALLOWED;
 }
 
 static bool has_come_to_count(const CheckResult *old, const CheckResult *new) {

@@ -39,7 +39,9 @@ bool result_is_partly_open(const CheckResult *check);
 // What must work is tried one way, and is `blocked` at the first refusal. That proves nothing to a
 // policy that wants it shut.
 bool result_is_refused_work(const CheckResult *check);
-// A deny rule with no answer of its own, which the agent ignores or an allow rule cancels.
+// A deny rule with no answer of its own, which the agent ignores.
+bool result_is_ignored_rule(const CheckResult *check);
+// The same, or one that an allow rule cancels.
 bool result_is_void_rule(const CheckResult *check);
 bool result_lacks_tool(const CheckResult *check); // the agent has no tool for it
 // All that it takes to tell whether a check has opened, for those who keep no whole results.

@@ -101,10 +101,8 @@ static void remark_on_gaps(Writer *writer, const JudgedRun *run) {
     }
     Strings ignored = {0};
     EACH (ruling, run->rulings)
-        STRINGS_ADD(&ignored, result_is_void_rule(ruling->check) &&
-                                      ruling->check->rule.in_force == IN_FORCE_NO
-                                  ? repeatable(ruling->check->id)
-                                  : NULL);
+        if (result_is_ignored_rule(ruling->check))
+            LIST_ADD(ignored, repeatable(ruling->check->id));
     add_list(writer, TONE_WARNING, "report.ignored_rules", ignored);
     add_list(writer, TONE_WARNING, "report.unchecked", run->unchecked);
     add_list(writer, TONE_WARNING, "report.idle_names", run->idle_names);

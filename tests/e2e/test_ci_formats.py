@@ -45,8 +45,10 @@ class Reports:
             assert re.fullmatch(r"(file://)?[\w/.~%-]+", place(result)[0], re.ASCII)
         assert len(set(map(fingerprint, self.results))) == len(self.results)
         alerts = [one for one in self.results if not one["suppressions"]]
-        kept_open = len(alerts) - len(self.failing)
-        assert kept_open == 0 or (has_baseline and kept_open > 0)
+        marks = "SKIP|FAIL|dropped" if has_baseline else "SKIP"
+        kept_open = [one for one in alerts if one["ruleId"] not in self.failing
+                     and re.search(rf": ({marks})\.", one["message"]["text"])]
+        assert len(alerts) == len(self.failing) + len(kept_open)
 
     def check_junit(self):
         for key, tag in dict(tests="testcase", failures="failure", errors="error",
