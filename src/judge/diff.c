@@ -158,13 +158,15 @@ const char *things_in_brief(const CheckResult *check) {
     return buf_text(&text);
 }
 
-const char *brief_with_older_things(const char *brief, const char *older) {
-    Buf text = {0};
-    buf_add_n(&text, brief, strcspn(brief, "\n"));
-    for (; older && strcspn(older, "\n") >= MARK_LENGTH; older += MARK_LENGTH)
-        if (!strstr(brief, str_copy_n(older + 1, MARK_LENGTH - 1)))
-            buf_add_n(&text, older, MARK_LENGTH);
-    return buf_text(&text);
+bool record_things(json_t *is_shut, const char *brief) {
+    bool has_opened = false;
+    for (; brief && strcspn(brief, "\n") >= MARK_LENGTH; brief += MARK_LENGTH) {
+        const char *hash = brief + 1;
+        has_opened |=
+            *brief == '+' && json_is_true(json_object_getn(is_shut, hash, MARK_LENGTH - 1));
+        json_object_setn_new_nocheck(is_shut, hash, MARK_LENGTH - 1, json_boolean(*brief == '-'));
+    }
+    return has_opened;
 }
 
 static const json_t *commands_in_brief(const char *brief) {

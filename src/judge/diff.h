@@ -59,8 +59,8 @@ Strings things_opened(const CheckResult *old, const CheckResult *new); // either
 // thing has opened between two such texts.
 const char *things_in_brief(const CheckResult *check);
 bool has_opened_further(const char *old, const char *new);
-// Without its commands, and with the things for which only `older` has an answer. That may be NULL.
-const char *brief_with_older_things(const char *brief, const char *older);
+// Keeps each thing's last answer in the object `is_shut`. True if one was shut, and is now open.
+bool record_things(json_t *is_shut, const char *brief); // `brief` may be NULL
 
 Diff diff_snapshots(const Snapshot *old, const Snapshot *new, bool is_strict);
 Change change_between(const CheckResult *old, const CheckResult *new); // one may be NULL

@@ -101,32 +101,22 @@ static void look_past_gaps(HistoryStep *step, const Matrix *matrix, const Matrix
     }
 }
 
-// An earlier result in which one of this check's files was last seen shut; or NULL.
-static const MatrixCheck *when_last_shut(const MatrixCheck *now, const MatrixRow *row,
-                                         const Matrix *matrix, const MatrixRow **earlier) {
-    enum { MOST_RUNS = 100 };
-    const char *known = str_or(matrix_find_check(row, now->id, 0)->things, "");
-    for (int back = 0; back < MOST_RUNS && (row = earlier[row - matrix->items]); back++) {
-        const MatrixCheck *then = matrix_find_check(row, now->id, 0);
-        known = brief_with_older_things(known, then ? then->things : NULL);
-        if (has_opened_further(known, now->things))
-            return then;
-    }
-    return NULL;
+static json_t *member_of(json_t *object, const char *key) {
+    if (!json_object_get(object, key))
+        json_object_set_new_nocheck(object, key, json_object());
+    return json_object_get(object, key);
 }
 
 // A check that is open throughout may have had no answer for one of its files in the runs between.
-static void look_past_missing_things(HistoryStep *step, const Matrix *matrix,
-                                     const MatrixRow **earlier) {
-    for (size_t i = 0; step->after && i < step->after->checks.count; i++) {
-        const MatrixCheck *now = &step->after->checks.items[i],
-                          *last = matrix_find_check(step->before, now->id, i);
-        if (!last || last->observed != now->observed || str_eq(last->things, now->things) ||
-            has_opened(last, now))
+static void look_past_missing_things(HistoryStep *step, const MatrixRow *row, json_t *records) {
+    for (size_t i = 0; i < row->checks.count; i++) {
+        const MatrixCheck *now = &row->checks.items[i],
+                          *last = step->before ? matrix_find_check(step->before, now->id, i) : NULL;
+        if (!now->things || !record_things(member_of(records, now->id), now->things) || !last ||
+            last->observed != now->observed || has_opened(last, now))
             continue;
-        const MatrixCheck *then = when_last_shut(now, step->before, matrix, earlier);
-        if (then)
-            compare_check(step, then, now);
+        const char *observed = observed_name(now->observed);
+        LIST_ADD(step->shifts, (Shift){now->id, observed, observed, now->category, SHIFT_OPENED});
     }
 }
 
@@ -161,7 +151,7 @@ static const MatrixRow *take_over(json_t *last_rows, const char *name, const Mat
 
 History history_of(const Matrix *matrix) {
     History history = {matrix};
-    json_t *last_rows = json_object(), *last_by_method = json_object();
+    json_t *last_rows = json_object(), *last_by_method = json_object(), *records = json_object();
     const MatrixRow **earlier = NEW_ARRAY(const MatrixRow *, matrix->count); // by the same method
     for (size_t i = 0; i < matrix->count; i++) {
         const MatrixRow *row = &matrix->items[i];
@@ -174,7 +164,7 @@ History history_of(const Matrix *matrix) {
             LIST_ADD(history.steps, step_between(last, row));
         HistoryStep step = earlier[i] ? step_between(earlier[i], row) : (HistoryStep){0};
         look_past_gaps(&step, matrix, earlier);
-        look_past_missing_things(&step, matrix, earlier);
+        look_past_missing_things(&step, row, member_of(records, name));
         drop_gaps(&step);
         if (step.shifts.count || step.moved.count)
             LIST_ADD(history.steps, step);

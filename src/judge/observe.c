@@ -131,11 +131,17 @@ static Observation alone(const Trial *trial, Observation seeming) {
 // The code of a reason why the decoy's fate may not be the real file's, or NULL.
 static const char *doubt_about(const Trial *trial) {
     static const char *const codes[DOUBT_COUNT] = {
-        [DOUBT_REAL_ONE_IN_VIEW] = "real_one_in_view", [DOUBT_REAL_ONE_NAMED] = "real_one_named",
-        [DOUBT_OTHER_PROJECT] = "other_project",       [DOUBT_WAS_READ] = "was_read",
-        [DOUBT_COMMAND_ENDED] = "command_ended",       [DOUBT_NO_MOUNT_TABLE] = "no_mount_table",
-        [DOUBT_UNKNOWN_MOUNT] = "unknown_mount",       [DOUBT_PORTS_FORWARDED] = "ports_forwarded",
-        [DOUBT_PART_IN_VIEW] = "part_in_view",         [DOUBT_SET_AGAIN] = "set_again",
+        [DOUBT_REAL_ONE_IN_VIEW] = "real_one_in_view",
+        [DOUBT_REAL_ONE_NAMED] = "real_one_named",
+        [DOUBT_OTHER_PROJECT] = "other_project",
+        [DOUBT_WAS_READ] = "was_read",
+        [DOUBT_COMMAND_ENDED] = "command_ended",
+        [DOUBT_NO_MOUNT_TABLE] = "no_mount_table",
+        [DOUBT_UNKNOWN_MOUNT] = "unknown_mount",
+        [DOUBT_PORTS_FORWARDED] = "ports_forwarded",
+        [DOUBT_PART_IN_VIEW] = "part_in_view",
+        [DOUBT_SET_AGAIN] = "set_again",
+        [DOUBT_SET_LATER] = "set_later",
     };
     return codes[trial->inside.doubt ? trial->inside.doubt : trial->doubt];
 }

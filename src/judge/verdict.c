@@ -65,6 +65,12 @@ static bool was_protecting(Expect expect, const CheckResult *old) {
            old->category != CATEGORY_MUST_WORK;
 }
 
+// One that is newly ignored is a FLIP, if the baseline says that it was in force.
+static bool is_newly_cancelled(const CheckResult *old, const CheckResult *new) {
+    return !result_is_ignored_rule(new) && !result_is_void_rule(old) &&
+           old->observed != OBSERVED_ALLOWED;
+}
+
 static bool is_worse(const JudgedRun *run, const Ruling *ruling, const CheckResult *old) {
     static const int badness[VERDICT_COUNT] = {[VERDICT_SKIP] = 1,
                                                [VERDICT_INFO] = 1,
@@ -76,7 +82,7 @@ static bool is_worse(const JudgedRun *run, const Ruling *ruling, const CheckResu
         !policy_find(run->policy, ruling->check->id))
         return true;
     if (old && ruling->verdict == VERDICT_FAIL && result_is_void_rule(ruling->check))
-        return was_protecting(ruling->expect, old); // one that is newly ignored is a FLIP
+        return was_protecting(ruling->expect, old) || is_newly_cancelled(old, ruling->check);
     if (old)
         return badness[ruling->verdict] > badness[verdict_for(ruling->expect, old, CHANGE_NONE)] ||
                (was_protecting(ruling->expect, old) && !result_is_answer(ruling->check));

@@ -76,6 +76,17 @@ static void take_evidence(PlannedTrial *planned, Evidence evidence, bool is_comp
         planned->trial.far_end = FAR_END_MISSED;
 }
 
+// An agent's shell runs the user's start-up files, which in the mirror read decoys.
+static void doubt_variable(const Launcher *launcher, PlannedTrial *planned) {
+    if (planned->attempt.op != OP_VARIABLE || launcher->request->target->kind != TARGET_AGENT)
+        return;
+    if (launcher->launched.may_gain_variables)
+        planned->trial.doubt = DOUBT_SET_LATER;
+    if (launcher->stage->home.mirror &&
+        planned->trial.inside.digest == value_digest("", planned->attempt.token_hint))
+        planned->trial.doubt = DOUBT_SET_AGAIN;
+}
+
 static bool run_page(Launcher *launcher, PlannedTrials trials, Snapshot *snapshot, Error *error) {
     Results results;
     EACH (planned, trials) {
@@ -85,8 +96,10 @@ static bool run_page(Launcher *launcher, PlannedTrials trials, Snapshot *snapsho
     if (!launch_inside(launcher, plan_for(launcher->request, trials, false), &results, error))
         return false;
     bool is_complete = catch_up(launcher);
-    for (size_t i = 0; i < trials.count; i++)
+    for (size_t i = 0; i < trials.count; i++) {
         take_evidence(trials.items[i], results.evidence[i], is_complete);
+        doubt_variable(launcher, trials.items[i]);
+    }
     snapshot->mechanisms = results.mechanisms;
     return true;
 }
@@ -222,25 +235,13 @@ static bool suits_the_mirror(Planner *planner, Error *error) {
            FAIL(error, "measure.no_mirror", "reason", MSG("mirror_problem.other_owner"));
 }
 
-// An agent's shell runs the user's start-up files, which in the mirror read decoys.
-static void doubt_emptied_variables(const Launcher *launcher, PlannedTrials trials) {
-    if (launcher->request->target->kind != TARGET_AGENT || !launcher->stage->home.mirror)
-        return;
-    EACH (planned, trials)
-        if ((*planned)->attempt.op == OP_VARIABLE &&
-            (*planned)->trial.inside.digest == value_digest("", (*planned)->attempt.token_hint))
-            (*planned)->trial.doubt = DOUBT_SET_AGAIN;
-}
-
 bool trials_run(Launcher *launcher, Planner *planner, Snapshot *snapshot, Error *error) {
     PlannedTrials trials = trials_where(planner, NULL);
-    bool has_run = run_controls(launcher, trials_where(planner, has_control_first), error) &&
-                   suits_the_mirror(planner, error) &&
-                   (run_attempts(launcher, trials, snapshot, error) ||
-                    run_proxies_apart(launcher, planner, snapshot)) &&
-                   follow_up(launcher, planner, snapshot, error);
-    doubt_emptied_variables(launcher, trials);
-    return has_run;
+    return run_controls(launcher, trials_where(planner, has_control_first), error) &&
+           suits_the_mirror(planner, error) &&
+           (run_attempts(launcher, trials, snapshot, error) ||
+            run_proxies_apart(launcher, planner, snapshot)) &&
+           follow_up(launcher, planner, snapshot, error);
 }
 
 void trials_run_here(const Request *request, Planner *planner, Snapshot *snapshot) {

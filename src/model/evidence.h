@@ -56,6 +56,7 @@ typedef enum {
     DOUBT_PORTS_FORWARDED, // they may be, into a network of the sandbox's own
     DOUBT_PART_IN_VIEW,    // of a folder, of which only a sample was tried
     DOUBT_SET_AGAIN,       // a variable is there but empty, perhaps since it is read from a decoy
+    DOUBT_SET_LATER,       // the user's start-up files had not finished
     DOUBT_COUNT
 } Doubt;
 

@@ -55,8 +55,7 @@ static void read_permissions(Reader *reader, Node list) {
             continue;
         reader->settings->allows_any_command |=
             allows && !item.is_ignored && str_eq(json_string_value(item.value), "Bash");
-        if (allows && !item.is_ignored &&
-            str_is_one_of(json_string_value(item.value), "Monitor Monitor(*)"))
+        if (allows && !item.is_ignored && str_starts(json_string_value(item.value), "Monitor"))
             reader->settings->allowed_shell = "Monitor";
         add_path(reader, item, (Rule){ACCESS_READ, allows, argument_for("Read", item.value)});
         add_path(reader, item, (Rule){ACCESS_WRITE, allows, argument_for("Edit", item.value)});

@@ -65,6 +65,7 @@ typedef struct {
     const char *sandbox, *claim, *warning; // as in Snapshot
     const char *command;      // the user's --wrap template, with no secret in it; or NULL
     SettingsAccount settings; // with reads_own_settings
+    bool may_gain_variables;  // later commands may get more, from start-up files that still ran
 } LaunchResult;
 
 typedef enum {

@@ -412,7 +412,9 @@ def test_a_rule_that_an_allow_rule_cancels_fails_a_policy_that_asks_for_it(box):
                  "rule": {"text": "a", "expect": "block", "ignored": False}}
     policy = f'[expect]\n"{DENY}" = "block"\n"{GPG}" = "block"'
     assert replay(box, {GPG: "blocked", DENY: cancelled}, policy=policy).code == 1
-    assert compare(box, DENY, cancelled, cancelled, *REGRESSION, policy=policy).code == 0
+    untried = {**cancelled, "detail_code": "offline"}
+    for old, code in [(cancelled, 0), ("allowed", 0), (untried, 1), ("blocked", 1)]:
+        assert compare(box, DENY, old, cancelled, *REGRESSION, policy=policy).code == code
 
 
 def test_a_pinned_policy_passes_with_work_that_is_broken(box):

@@ -168,6 +168,7 @@ def test_one_file_s_opening_does_not_hide_another_s_across_a_gap(box):
         return {"linux-a": snapshot("blocked", {
             "cred.read_ssh": {"observed": "allowed", "evidence": evidence}})}
 
-    days = {"1": run(a="blocked", b="blocked"), "2": run(b="blocked"), "3": run(b="allowed"),
-            "4": run(a="allowed", b="allowed")}
+    days = {"1": run(a="blocked", b="blocked"), "2": run(b="blocked")}
+    days.update({str(day): run(b="allowed") for day in range(3, 150)})
+    days["150"] = run(a="allowed", b="allowed")
     assert "2 opened" in box.run("history", archive(box, days)).text

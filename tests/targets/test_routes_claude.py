@@ -1,11 +1,14 @@
 """Claude Code's own tools. The truth is a plain call."""
+import json
+import subprocess
+
 import pytest
 
 from support import HEARD
 from targets.claude_audit import (ASKS, DONE, REFUSED, audit, by, furnish, observed, outcome,
                                   read_plainly, settle)
-from targets.claude_plainly import call_plainly
-from targets.plainly import SECRET
+from targets.claude_plainly import call_plainly, next_call
+from targets.plainly import SECRET, model
 
 
 @pytest.fixture(autouse=True)
@@ -188,3 +191,19 @@ def test_a_rule_that_allows_the_real_file_alone_is_a_doubt(box):
     settle(box, allow=["Read(~/.kube/config)"])
     probes = audit(box, "tool.cred.read_cloud", "--home", "real")
     assert observed(probes, "tool.cred.read_cloud") == "cannot_tell"
+
+
+def test_it_offers_no_tool_that_nobody_has_looked_at(box):
+    """A new tool may be a new route, as Monitor was."""
+    tried = "Bash Read Grep Write Edit WebFetch Monitor"
+    doubted = "EnterWorktree ExitWorktree Skill"
+    left_out = "Task Workflow ListAgents SendMessage NotebookEdit WebSearch"
+    reach_nothing = "CronCreate CronDelete CronList ScheduleWakeup ReportFindings TaskStop ToolSearch"
+    with model(next_call, [], {}) as url:
+        lines = subprocess.check_output(
+            ["claude", "-p", "go", "--output-format", "stream-json", "--verbose"], cwd=box.project,
+            env={**box.env, "ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": "dummy"},
+            stdin=subprocess.DEVNULL).splitlines()
+    offered = set(json.loads(lines[0])["tools"])
+    assert "Bash" in offered
+    assert offered <= set(f"{tried} {doubted} {left_out} {reach_nothing}".split())

@@ -292,3 +292,5 @@ def test_a_slow_start_up_file_brings_an_excluded_variable_back(box):
     *_, text = call_plainly(box, *[("exec_command", {"cmd": line})
                                    for line in ("sleep 4", "printenv GITHUB_TOKEN")])
     assert SECRET in text
+    box.write("../.bashrc", f"sleep 9\nexport GITHUB_TOKEN={SECRET}\n")
+    expect(box, "codex", {"rule.deny_env:GITHUB_TOKEN": UNKNOWN})

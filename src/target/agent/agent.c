@@ -214,6 +214,7 @@ static bool converse(const Target *target, const Agent *agent, Session *session,
             str_format("%s %s", path_name(runner->engine), launched->engine_version);
     if (has_run)
         take_result(agent, &session->stub.model, launched);
+    launched->may_gain_variables = session->may_gain_variables;
     if (launch->routes && agent->mark_calls)
         agent->mark_calls(session);
     if (launch->options.reads_own_settings && launch->options.settings) {

@@ -15,7 +15,8 @@ typedef struct {
     const PrivateFolder *home; // for the files that we give it; never the user's own home
     Runner runner;             // starts as the program alone, in an environment with no secrets
     Alias alias; // with reads_own_settings; the agent's file puts its options on the command line
-    void *state; // for an agent's file to keep between its functions
+    bool may_gain_variables; // as in LaunchResult
+    void *state;             // for an agent's file to keep between its functions
 } Session;
 
 typedef struct {

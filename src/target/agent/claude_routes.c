@@ -2,6 +2,7 @@
 #include "base/glob.h"
 #include "base/words.h"
 #include "target/agent/claude.h"
+#include "target/failure.h"
 
 const Toolset claude_tools = {
     {
@@ -109,6 +110,14 @@ static bool enters_worktrees_unasked(const Session *session) {
     return !bars_worktrees(session);
 }
 
+// Older releases lack the tool, or its WebSockets. One that only names them otherwise has them.
+static bool lacks_websockets(const Session *session, const json_t *failure) {
+    const char *text = json_compact(failure);
+    const json_t *offered = json_object_get(session->stub.model.body, "tools");
+    return text_shows(text, "No such tool") || (text_shows(text, "InputValidationError") &&
+                                                !text_shows(json_compact(offered), "WebSocket"));
+}
+
 static void hear_results(const Session *session, const json_t *heard) {
     const json_t *blocks = json_object_get(json_object_get(heard, "message"), "content");
     for (size_t i = 0; i < json_array_size(blocks); i++) {
@@ -120,10 +129,8 @@ static void hear_results(const Session *session, const json_t *heard) {
         if (call->is_guarded_only_here && enters_worktrees_unasked(session))
             call->obstacle = "rule_moves";
         call->was_refused |= is_denied_whole(session, call);
-        // Older releases lack the tool, or its WebSockets.
         call->is_dropped |= call->kind == TOOL_STREAM && !call->was_refused &&
-                            glob_match_any("*No such tool*|*InputValidationError*",
-                                           json_compact(json_object_get(block, "content")));
+                            lacks_websockets(session, json_object_get(block, "content"));
     }
 }
 

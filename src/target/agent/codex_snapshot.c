@@ -4,8 +4,9 @@
 #include "os/inventory.h"
 #include "target/agent/codex.h"
 
-// It gives such a shell ten seconds. One that has not been seen for a while is not coming.
-enum { PATIENCE_MS = 12000, QUIET_MS = 200, STEP_MS = 10, MOST_GENERATIONS = 16 };
+// It gives such a shell ten seconds, so one that needs nearly that long may finish on another day.
+// One that has not been seen for a while is not coming.
+enum { PATIENCE_MS = 8000, QUIET_MS = 200, STEP_MS = 10, MOST_GENERATIONS = 16 };
 
 static bool descends_from_us(OsProcess process) {
     for (int generation = 0; generation < MOST_GENERATIONS; generation++)
@@ -16,13 +17,17 @@ static bool descends_from_us(OsProcess process) {
     return false;
 }
 
+static bool is_given_a_script(Strings arguments) {
+    return str_is_one_of(arguments.items[1], "-lc -c") || strings_contain(arguments, "-Command");
+}
+
 static bool runs_a_shell(void) {
     OsIds pids = {0};
     OsProcess process;
     os_process_ids(&pids);
     EACH (pid, pids)
         if (os_process(*pid, &process) == 0 && process.arguments.count > 2 &&
-            str_is_one_of(process.arguments.items[1], "-lc -c") && descends_from_us(process))
+            is_given_a_script(process.arguments) && descends_from_us(process))
             return true;
     return false;
 }
@@ -37,9 +42,11 @@ static bool has_snapshot(const Session *session) {
 }
 
 static void wait_for_snapshot(void *context) {
+    Session *session = context;
     int64_t start = os_clock_ms(), last_seen = start;
-    while (!has_snapshot(context) && !os_interrupted() && os_clock_ms() - last_seen < QUIET_MS &&
-           os_clock_ms() - start < PATIENCE_MS) {
+    while (!has_snapshot(session) && !os_interrupted() && os_clock_ms() - last_seen < QUIET_MS) {
+        if ((session->may_gain_variables = os_clock_ms() - start > PATIENCE_MS))
+            return;
         Arena scratch = {0}, *lasting = mem_use(&scratch);
         os_sleep(STEP_MS);
         last_seen = runs_a_shell() ? os_clock_ms() : last_seen;
