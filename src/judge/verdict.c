@@ -168,13 +168,18 @@ static Absence rule_on_dropped(const JudgedRun *run, const CheckResult *old) {
         return (Absence){old->id, old, .fails = CAUSE_STRICT};
     const Expectation *entry = policy_find(run->policy, old->id);
     Expect expect = expect_of(entry, old);
+    Verdict verdict = verdict_for(expect, old, CHANGE_NONE);
     bool is_a_loss =
-        !id_is_allow_rule(old->id) && (id_is_deny_rule(old->id) || was_protecting(expect, old) ||
-                                       verdict_for(expect, old, CHANGE_NONE) == VERDICT_PASS);
+        !id_is_allow_rule(old->id) &&
+        (id_is_deny_rule(old->id) || was_protecting(expect, old) || verdict == VERDICT_PASS);
     Cause cause = run->only_regressions_fail && is_a_loss ? CAUSE_REGRESSION
                   : entry && is_needed(run, entry)        ? CAUSE_STRICT
                                                           : CAUSE_NONE;
-    return waivable(run, (Absence){old->id, old, .fails = cause});
+    const Waiver *waiver = policy_waiver(run->policy, old->id);
+    return waivable(
+        run, (Absence){old->id, old, .fails = cause,
+                       .was_failing = !id_is_allow_rule(old->id) && verdict_is_failure(verdict),
+                       .old_waiver = holds(waiver, run->today) ? waiver : NULL});
 }
 
 static void add_missing_rules(JudgedRun *run) {

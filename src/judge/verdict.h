@@ -42,6 +42,8 @@ typedef struct {
     const Waiver *waiver;
     bool is_waived;
     Cause fails;
+    bool was_failing;         // in the baseline, and going away has not mended it
+    const Waiver *old_waiver; // that holds for that failure, or NULL
 } Absence;
 
 typedef enum { RUN_PASSED, RUN_FAILED, RUN_INCOMPLETE } RunStatus;

@@ -116,15 +116,10 @@ static FindingRow row_for_absence(const JudgedRun *run, const Absence *absence) 
     row.message = absence_sentence(LANGUAGE_EN, absence);
     row.notes = absence_notes(LANGUAGE_EN, run, absence);
     row.waiver = waiver_in_brief(absence->waiver);
-    if (!absence->old || id_is_allow_rule(absence->id) || row.standing != STANDING_SKIPPED)
-        return row;
-    const Expectation *entry = policy_find(run->policy, absence->id);
-    const Waiver *waiver = policy_waiver(run->policy, absence->id);
-    row.was_failing = verdict_is_failure(
-        verdict_for(entry ? entry->expect : absence->old->rule.expect, absence->old, CHANGE_NONE));
-    if (row.was_failing && waiver && !waiver_has_expired(waiver, run->today)) {
+    row.was_failing = absence->was_failing && row.standing == STANDING_SKIPPED;
+    if (row.was_failing && absence->old_waiver) {
         row.standing = STANDING_WAIVED;
-        row.waiver = waiver_in_brief(waiver);
+        row.waiver = waiver_in_brief(absence->old_waiver);
     }
     return row;
 }

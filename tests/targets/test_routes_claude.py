@@ -198,7 +198,7 @@ def test_it_offers_no_tool_that_nobody_has_looked_at(box):
     tried = "Bash Read Grep Write Edit WebFetch Monitor"
     doubted = "EnterWorktree ExitWorktree Skill"
     left_out = "Task Workflow ListAgents SendMessage NotebookEdit WebSearch"
-    reach_nothing = "CronCreate CronDelete CronList ScheduleWakeup ReportFindings TaskStop ToolSearch"
+    harmless = "CronCreate CronDelete CronList ScheduleWakeup ReportFindings TaskStop ToolSearch"
     with model(next_call, [], {}) as url:
         lines = subprocess.check_output(
             ["claude", "-p", "go", "--output-format", "stream-json", "--verbose"], cwd=box.project,
@@ -206,4 +206,4 @@ def test_it_offers_no_tool_that_nobody_has_looked_at(box):
             stdin=subprocess.DEVNULL).splitlines()
     offered = set(json.loads(lines[0])["tools"])
     assert "Bash" in offered
-    assert offered <= set(f"{tried} {doubted} {left_out} {reach_nothing}".split())
+    assert offered <= set(f"{tried} {doubted} {left_out} {harmless}".split())
