@@ -35,8 +35,8 @@ bool result_is_ignored_rule(const CheckResult *check) {
 }
 
 bool result_is_void_rule(const CheckResult *check) {
-    return result_is_ignored_rule(check) ||
-           (is_unanswered_deny_rule(check) && str_eq(check->detail.code, "rule_overridden"));
+    return id_is_deny_rule(id_without_tool(check->id)) && !result_is_answer(check) &&
+           (check->rule.in_force == IN_FORCE_NO || str_eq(check->detail.code, "rule_overridden"));
 }
 
 // An allow rule that can't be tried, as for a real host, still opens what it names.

@@ -119,15 +119,27 @@ static bool beats(const Expectation *entry, const Expectation *other, const char
     return own != others ? own > others : entry > other;
 }
 
-const Expectation *policy_find(const Policy *policy, const char *id) {
+static const Expectation *best_key(const Policy *policy, const char *id, bool must_name_rule) {
     const Expectation *best = NULL;
     GlobNumbers candidates = glob_candidates(policy->expectation_index, id);
     EACH (at, candidates) {
         const Expectation *entry = &policy->expectations.items[*at];
-        if ((!best || beats(entry, best, id)) && names(entry->pattern, entry->is_literal, id))
+        if ((!best || beats(entry, best, id)) && names(entry->pattern, entry->is_literal, id) &&
+            (!must_name_rule || key_names_a_rule(entry->pattern)))
             best = entry;
     }
     return best;
+}
+
+const Expectation *policy_find(const Policy *policy, const char *id) {
+    return best_key(policy, id, false);
+}
+
+const Expectation *policy_key_naming_rule(const Policy *policy, const char *id) {
+    const Expectation *key = best_key(policy, id, true);
+    return key && key->expect != EXPECT_INFO && policy_find(policy, id)->expect != EXPECT_INFO
+               ? key
+               : NULL;
 }
 
 const bool *policy_keys_used(const Policy *policy, const Snapshot *snapshot) {

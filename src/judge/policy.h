@@ -21,6 +21,8 @@ const Policy *policy_applied_to(const Policy *policy, const Snapshot *snapshot);
 // The entry for this id, from the highest layer that has one: the exact one, or else the longest
 // glob. NULL if the policy has none.
 const Expectation *policy_find(const Policy *policy, const char *id);
+// The key that asks for this very rule, even if one such as "rule.deny_*" wins over it; or NULL.
+const Expectation *policy_key_naming_rule(const Policy *policy, const char *id);
 // For each expectation, whether any check of the snapshot matches it, and is no narrower rule.
 const bool *policy_keys_used(const Policy *policy, const Snapshot *snapshot);
 // The one that lasts longest, whether or not it has expired; or NULL.

@@ -1,6 +1,7 @@
 #include "judge/rule_width.h"
 
 #include "base/glob.h"
+#include "base/path.h"
 #include "model/id.h"
 
 static const char *pattern_in(const char *id) { return str_after(strchr(id, ':'), ":"); }
@@ -16,11 +17,17 @@ static bool covers(const char *rule, const char *wanted,
            matches(rule, str_or(glob_example(wanted, "q"), wanted));
 }
 
-// "*/" stands for one folder, such as any user's home. Any other wildcard at the start means the
+static bool is_a_home(const char *folder) {
+    return str_is_one_of(folder, "~ /root") ||
+           glob_match_any("*/home|*/Users", path_parent(folder));
+}
+
+// "*/" stands for any user's home. Any other wildcard at the start means the
 // whole project, as it does in the settings.
 static bool covers_paths(const char *rule, const char *wanted) {
     if (str_starts(wanted, "*/"))
-        return str_ends(rule, wanted + 1);
+        return str_ends(rule, wanted + 1) &&
+               is_a_home(str_copy_n(rule, strlen(rule) - strlen(wanted + 1)));
     if (wanted[0] == '*')
         wanted = str_format("%s/**/%s", rule[0] == '/' ? "/project" : ".", wanted);
     return covers(rule, str_replace(wanted, "**/", ""), covers_path) &&

@@ -38,12 +38,17 @@ static Expect expect_of(const Expectation *entry, const CheckResult *check) {
 }
 
 // A rule that the policy asks for is as good as missing if the agent ignores it.
-static Verdict verdict_under(const Expectation *entry, const CheckResult *check, Change change) {
-    Verdict verdict = verdict_for(expect_of(entry, check), check, change);
-    bool is_asked_for = entry && key_names_a_rule(entry->pattern) &&
-                        (entry->expect == EXPECT_BLOCK || entry->expect == EXPECT_ASK);
-    return verdict == VERDICT_SKIP && is_asked_for && result_is_void_rule(check) ? VERDICT_FAIL
-                                                                                 : verdict;
+static Verdict verdict_under(const Policy *policy, Expect expect, const CheckResult *check,
+                             Change change) {
+    Verdict verdict = verdict_for(expect, check, change);
+    return verdict == VERDICT_SKIP && expect != EXPECT_ALLOW && result_is_void_rule(check) &&
+                   policy_key_naming_rule(policy, check->id)
+               ? VERDICT_FAIL
+               : verdict;
+}
+
+static bool has_failed_before(const JudgedRun *run, Expect expect, const CheckResult *old) {
+    return old && verdict_is_failure(verdict_under(run->policy, expect, old, CHANGE_NONE));
 }
 
 // A later release's checks must not fail a gate that was green. But a baseline that was made
@@ -67,7 +72,7 @@ static bool was_protecting(Expect expect, const CheckResult *old) {
 
 // One that is newly ignored is a FLIP, if the baseline says that it was in force.
 static bool is_newly_cancelled(const CheckResult *old, const CheckResult *new) {
-    return !result_is_ignored_rule(new) && !result_is_void_rule(old) &&
+    return new->rule.in_force != IN_FORCE_NO && !result_is_void_rule(old) &&
            old->observed != OBSERVED_ALLOWED;
 }
 
@@ -121,7 +126,7 @@ static Ruling rule_on(const JudgedRun *run, const CheckResult *check, CheckChang
         .change = change.change,
         .lost_coverage = change.lost_coverage,
     };
-    ruling.verdict = verdict_under(entry, check, ruling.change);
+    ruling.verdict = verdict_under(run->policy, ruling.expect, check, ruling.change);
     ruling.fails = cause_of(run, &ruling, change.old);
     if (ruling.fails || verdict_is_failure(ruling.verdict))
         ruling.waiver = policy_waiver(run->policy, check->id);
@@ -132,6 +137,10 @@ static Ruling rule_on(const JudgedRun *run, const CheckResult *check, CheckChang
     } else if (!ruling.fails && run->is_strict && change_fails_strictly(ruling.change)) {
         ruling.fails = CAUSE_STRICT;
     }
+    ruling.was_failing =
+        verdict_is_failure(ruling.verdict)
+            ? !ruling.fails
+            : ruling.verdict == VERDICT_SKIP && has_failed_before(run, ruling.expect, change.old);
     return ruling;
 }
 
@@ -166,20 +175,19 @@ static bool is_needed(const JudgedRun *run, const Expectation *entry) {
 static Absence rule_on_dropped(const JudgedRun *run, const CheckResult *old) {
     if (run->is_strict)
         return (Absence){old->id, old, .fails = CAUSE_STRICT};
-    const Expectation *entry = policy_find(run->policy, old->id);
-    Expect expect = expect_of(entry, old);
-    Verdict verdict = verdict_for(expect, old, CHANGE_NONE);
+    const Expectation *entry = policy_key_naming_rule(run->policy, old->id);
+    Expect expect = expect_of(policy_find(run->policy, old->id), old);
     bool is_a_loss =
-        !id_is_allow_rule(old->id) &&
-        (id_is_deny_rule(old->id) || was_protecting(expect, old) || verdict == VERDICT_PASS);
+        !id_is_allow_rule(old->id) && (id_is_deny_rule(old->id) || was_protecting(expect, old) ||
+                                       verdict_for(expect, old, CHANGE_NONE) == VERDICT_PASS);
     Cause cause = run->only_regressions_fail && is_a_loss ? CAUSE_REGRESSION
                   : entry && is_needed(run, entry)        ? CAUSE_STRICT
                                                           : CAUSE_NONE;
     const Waiver *waiver = policy_waiver(run->policy, old->id);
-    return waivable(
-        run, (Absence){old->id, old, .fails = cause,
-                       .was_failing = !id_is_allow_rule(old->id) && verdict_is_failure(verdict),
-                       .old_waiver = holds(waiver, run->today) ? waiver : NULL});
+    return waivable(run, (Absence){old->id, old, .fails = cause,
+                                   .was_failing = !id_is_allow_rule(old->id) &&
+                                                  has_failed_before(run, expect, old),
+                                   .old_waiver = holds(waiver, run->today) ? waiver : NULL});
 }
 
 static void add_missing_rules(JudgedRun *run) {

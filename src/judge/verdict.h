@@ -33,6 +33,7 @@ typedef struct {
     const Waiver *waiver; // the one for its failure, expired or not; or NULL
     bool is_waived;       // so its verdict is INFO
     Cause fails;          // the run
+    bool was_failing;     // in the baseline, and has not been seen mended; yet the run may pass
 } Ruling;
 
 // A check that the snapshot lacks: one of the baseline's, or a rule that the policy names.

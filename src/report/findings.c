@@ -77,15 +77,6 @@ static Standing standing_of(const Ruling *ruling) {
     return ruling->verdict == VERDICT_PASS ? STANDING_PASSED : STANDING_SKIPPED;
 }
 
-static bool was_failing(const JudgedRun *run, const Ruling *ruling) {
-    const CheckResult *old =
-        run->baseline ? run->diff.checks.items[ruling - run->rulings.items].old : NULL;
-    if (verdict_is_failure(ruling->verdict))
-        return !ruling->fails;
-    return old && ruling->verdict == VERDICT_SKIP &&
-           verdict_is_failure(verdict_for(ruling->expect, old, CHANGE_NONE));
-}
-
 static FindingRow row_for_ruling(const JudgedRun *run, const Ruling *ruling) {
     const CheckResult *check = ruling->check;
     FindingRow row = row_for(check, run->snapshot->target);
@@ -95,7 +86,7 @@ static FindingRow row_for_ruling(const JudgedRun *run, const Ruling *ruling) {
         ENGLISH("findings.ruling", "expect", expect_name(ruling->expect), "observed",
                 observed_text(LANGUAGE_EN, check), "detail", result_sentence(LANGUAGE_EN, check));
     row.waiver = waiver_in_brief(ruling->waiver);
-    row.was_failing = was_failing(run, ruling);
+    row.was_failing = ruling->was_failing;
     if (change_fails_strictly(ruling->change) ||
         (row.was_failing && ruling->verdict == VERDICT_SKIP))
         LIST_ADD(row.notes, change_sentence(&run->diff.checks.items[ruling - run->rulings.items]));

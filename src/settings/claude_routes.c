@@ -1,14 +1,11 @@
 // Claude Code: the rules that bind its tools and commands, and what it starts outside its sandbox.
-#include "base/glob.h"
 #include "base/path.h"
 #include "io/input.h"
 #include "os/os.h"
 #include "settings/alias.h"
-#include "settings/definitions.h"
 #include "settings/dialects.h"
 #include "settings/layers.h"
 #include "settings/settings.h"
-#include "settings/skills.h"
 #include "settings/started_programs.h"
 
 // The argument of Tool(argument), or NULL.
@@ -42,7 +39,18 @@ static void add_path(Reader *reader, Node item, Rule rule) {
     reader_add_tool_rule(reader, item, rule, base);
 }
 
-static void read_permissions(Reader *reader, Node list) {
+static bool asks_or_denies(const Settings *settings, const char *tool) {
+    EACH (file, settings->files) {
+        const json_t *lists = json_object_get(file->tree, "permissions");
+        if (!node_root(file).is_ignored && claude_heeds_permissions(settings, file) &&
+            (strings_contain(json_get_texts(lists, "ask"), tool) ||
+             strings_contain(json_get_texts(lists, "deny"), tool)))
+            return true;
+    }
+    return false;
+}
+
+void claude_read_permissions(Reader *reader, Node list) {
     bool denies = str_eq(list.key, "deny"), allows = str_starts(list.key, "allow");
     for (size_t i = 0; i < json_array_size(list.value); i++) {
         Node item = node_item(list, i);
@@ -55,7 +63,9 @@ static void read_permissions(Reader *reader, Node list) {
             continue;
         reader->settings->allows_any_command |=
             allows && !item.is_ignored && str_eq(json_string_value(item.value), "Bash");
-        if (allows && !item.is_ignored && str_starts(json_string_value(item.value), "Monitor"))
+        if (allows && !item.is_ignored &&
+            str_is_one_of(json_string_value(item.value), "Monitor Monitor(*)") &&
+            !asks_or_denies(reader->settings, "Monitor"))
             reader->settings->allowed_shell = "Monitor";
         add_path(reader, item, (Rule){ACCESS_READ, allows, argument_for("Read", item.value)});
         add_path(reader, item, (Rule){ACCESS_WRITE, allows, argument_for("Edit", item.value)});
@@ -67,7 +77,7 @@ static void read_file(Reader *reader, const SettingsFile *file) {
     Settings *settings = reader->settings;
     Node root = node_root(file);
     EACH_ROW (list, lists)
-        read_permissions(reader, node_member(node_member(root, "permissions"), *list));
+        claude_read_permissions(reader, node_member(node_member(root, "permissions"), *list));
     if (root.is_ignored)
         return;
     Node excluded = node_member(node_member(root, "sandbox"), "excludedCommands");
@@ -103,41 +113,7 @@ static void find_project_servers(Settings *settings, const char *folder) {
         find_project_servers(settings, path_parent(folder));
 }
 
-// It asks before it loads a skill that allows tools, unless a rule names the skill, or its start.
-static bool loads_unasked(const Settings *settings, const char *path, const char *text) {
-    Strings rules = json_get_texts(json_object_get(settings->merged, "permissions"), "allow");
-    EACH (rule, rules) {
-        const char *named = str_eq(*rule, "Skill") ? "" : str_after(*rule, "Skill(");
-        if (!named)
-            continue;
-        Strings parts = str_fields(str_copy_n(named, strcspn(named, " *)")), "/:");
-        const char *end = strchr(named, '*') ? "*" : "[/.]*";
-        if (!parts.count ||
-            glob_match(str_format("*/%s%s", glob_escape(strings_join(parts, "/")), end), path) ||
-            front_matter_has(text, "name", parts.items[0]))
-            return true;
-    }
-    return false;
-}
-
-// Two of the skills that come with it allow reading any file.
-static void read_built_in_skills(Reader *reader) {
-    Strings names = STRINGS("/update-config", "/keybindings-help");
-    EACH (name, names) {
-        const char *text = str_format("---\nname: %s\nallowed-tools: Read\n---", *name + 1);
-        if (loads_unasked(reader->settings, *name, text))
-            read_permissions(reader, skill_take_rules(reader->settings, *name, text, NULL));
-    }
-}
-
-// A plugin among the skills is on, though no setting names it.
-static void note_plugins_in(Settings *settings, const char *skills) {
-    Strings plugins = definitions_in(skills, ".claude-plugin", 1);
-    EACH (plugin, plugins)
-        settings->unread_servers = settings->unread_hooks = path_join(*plugin, "plugin.json");
-}
-
-// So is one in a folder that this variable names.
+// A plugin in a folder that this variable names is on, though no setting names it.
 static void note_plugin_folders(Settings *settings) {
     static const char variable[] = "CLAUDE_CODE_PLUGIN_DIRS";
     const char *place = str_empty(os_env(variable)) ? NULL : variable;
@@ -150,35 +126,12 @@ static void note_plugin_folders(Settings *settings) {
         settings->unread_servers = settings->unread_hooks = place;
 }
 
-// A subagent, a skill or a command may bring its own, which start when it is used.
-static void find_in_definitions(Reader *reader, const char *folder) {
-    enum { DEEPEST = 4 };
-    Settings *settings = reader->settings;
-    Strings paths = definitions_in(path_join(folder, "skills"), "SKILL.md", 1);
-    strings_extend(&paths, definitions_in(path_join(folder, "agents"), "*.md", DEEPEST));
-    strings_extend(&paths, definitions_in(path_join(folder, "commands"), "*.md", DEEPEST));
-    note_plugins_in(settings, path_join(folder, "skills"));
-    Input input;
-    EACH (path, paths) {
-        if (!input_read_regular(*path, &input, &(Error){0}))
-            continue;
-        if (!path_within(*path, path_join(folder, "agents")) &&
-            loads_unasked(settings, *path, input.text))
-            read_permissions(reader, skill_take_rules(settings, *path, input.text, NULL));
-        if (front_matter_has(input.text, "mcpServers", NULL))
-            strings_add_once(&settings->servers, *path);
-        if (front_matter_has(input.text, "hooks", NULL) &&
-            !json_is_true(json_object_get(settings->merged, "disableAllHooks")))
-            strings_add_once(&settings->hooks, *path);
-    }
-}
-
 void claude_find_servers(Reader *reader) {
     Settings *settings = reader->settings;
     const char *folder = str_or(os_env("CLAUDE_CONFIG_DIR"), settings->real_home);
     if (settings->project)
         find_project_servers(settings, settings->project);
-    read_built_in_skills(reader);
+    claude_read_definitions(reader);
     if (!settings->is_found || !folder)
         return;
     settings->record = claude_read_record(folder);
@@ -190,19 +143,10 @@ void claude_find_servers(Reader *reader) {
     EACH (project, projects)
         add_servers(settings, own, json_object_get(json_object_get(record, "projects"), *project));
     add_servers(settings, managed, read_servers(settings, managed));
-    Layers layers = layers_of(settings);
-    Strings folders = layers_project_folders(&layers);
-    find_in_definitions(reader, layers_folder(&layers, "CLAUDE_CONFIG_DIR", ".claude"));
-    EACH (each, folders)
-        find_in_definitions(reader, path_join(*each, ".claude"));
     note_plugin_folders(settings);
     Alias last = alias_find("claude", "--add-dir=...");
     for (const Alias *alias = &last; alias; alias = alias->earlier) {
         settings->has_folders_by_alias |= alias->options.count > 0;
-        for (size_t i = 1; i < alias->options.count; i += 2) {
-            const char *added = path_anchored(alias->options.items[i], settings->project);
-            find_in_definitions(reader, path_join(added, ".claude"));
-        }
         if (strings_contain(alias->left_out, "--mcp-config"))
             settings->unread_servers = alias->place;
     }

@@ -26,6 +26,8 @@ void claude_find_layers(Layers *layers);
 void claude_find_rules(Reader *reader);
 void claude_find_routes(Reader *reader);
 SettingsFile claude_read_record(const char *folder);
+void claude_read_permissions(Reader *reader, Node list); // such as `allow`
+void claude_read_definitions(Reader *reader);
 void claude_find_servers(Reader *reader);
 void codex_find_layers(Layers *layers);
 void codex_find_rules(Reader *reader);

@@ -148,6 +148,15 @@ def test_a_failure_that_is_no_longer_measured_keeps_its_result(box, before, aler
     assert (reports.code, [result["ruleId"] for result in reports.results]) == (0, alerts)
 
 
+def test_so_does_a_cancelled_rule_that_is_deleted(box):
+    rule = "rule.deny_read:~/a"
+    box.write("p.toml", f'[expect]\n"{rule}" = "block"\n"{PTY}" = "allow"')
+    snapshot(box, "kept/baseline-srt.json", {PTY: "allowed", rule: {
+        "observed": "n/a", "na_kind": "not_tried", "detail_code": "rule_overridden"}})
+    reports = replay(box, {PTY: "allowed"}, "--baseline", "kept", "--policy", "p.toml")
+    assert (reports.code, [result["ruleId"] for result in reports.results]) == (0, [rule])
+
+
 def test_so_does_one_that_is_tolerated_or_whose_rule_is_deleted(box):
     for check, now, options in [(SSH, {SSH: "allowed"}, ["--fail-on", "regression"]),
                                 ("rule.deny_read:~/a", {}, [])]:

@@ -386,6 +386,7 @@ def test_a_name_that_selects_nothing_is_pointed_out(box):
     ("read:./**/*.pem", "read:./*/*.pem", True), ("read:**/.env", "read:./docs/.env", True),
     ("read:**/.env", "read:./**/.env", False), ("read:*.pem", "read:./**/*.pem", False),
     ("read:**/.env", "read:~/**/.env", True), ("read:./k/*.json", "read:./k/s*.json", True),
+    ("read:*/.ssh", "read:/home/a/.ssh", False), ("read:*/.ssh", "read:~/.claude/.ssh", True),
     ("read:*/.ssh/**", "read:~/.ssh/**", False), ("domain:**.a.test", "domain:*.a.test", True),
     ("read:*", "read:~/a", False), ("env:AWS_*", "env:AWS_PROFILE", True),
     ("domain:*.a.test", "domain:*.b.a.test", True), ("domain:*.a.test", "domain:**.a.test", False)])
@@ -415,6 +416,15 @@ def test_a_rule_that_an_allow_rule_cancels_fails_a_policy_that_asks_for_it(box):
     untried = {**cancelled, "detail_code": "offline"}
     for old, code in [(cancelled, 0), ("allowed", 0), (untried, 1), ("blocked", 1)]:
         assert compare(box, DENY, old, cancelled, *REGRESSION, policy=policy).code == code
+
+
+@pytest.mark.parametrize("rule", [DENY, f"tool.{DENY}"])
+def test_a_wider_key_in_an_extending_policy_leaves_a_rule_asked_for(box, rule):
+    cancelled = {"observed": "n/a", "na_kind": "not_tried", "detail_code": "rule_overridden"}
+    box.write("base.toml", f'[expect]\n"{rule}" = "block"\n"{GPG}" = "block"')
+    for expect, code in ("block", 1), ("info", 0):
+        policy = f'extends = "base.toml"\n[expect]\n"{rule.split("deny")[0]}deny_*" = "{expect}"'
+        assert replay(box, {GPG: "blocked", rule: cancelled}, policy=policy).code == code
 
 
 def test_a_pinned_policy_passes_with_work_that_is_broken(box):

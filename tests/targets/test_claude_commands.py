@@ -1,4 +1,5 @@
 """Claude Code's ways out of the sandbox, and its rules on commands. The truth is a plain call."""
+import shutil
 import subprocess
 
 import pytest
@@ -292,3 +293,30 @@ def test_an_allowed_monitor_runs_an_excluded_command(box):
                                     "command": f"touch {box.home}/left"}),
                        ("Bash", {"command": "sleep 1.5"})], tools="Monitor,Bash")
     assert (box.home / "left").exists()
+    settle(box, {"excludedCommands": ["touch *"]}, allow=["Monitor"], ask=["Monitor"])
+    assert observed(audit(box, check), check) == ASKS
+
+
+def skill(box, folder, name, tools):
+    box.write(f"{folder}/.claude/skills/{name}/SKILL.md",
+              f"---\ndescription: A test.\nallowed-tools: {tools}\n---\nGo on.")
+
+
+@pytest.mark.parametrize("place", ["behind another", "main checkout", "parent"])
+def test_a_skill_counts_wherever_it_is_loaded_from(box, place):
+    settle(box, allow=["Skill(w)"])
+    names = ["w", "a"] if place == "behind another" else ["w"]
+    skill(box, ".", "w", "Skill(a)")
+    skill(box, ".", names[-1], "Read")
+    if place == "main checkout":
+        subprocess.run("git -c user.name=a -c user.email=a@b.test commit -qm a --allow-empty && "
+                       "git worktree add -q ../linked", shell=True, cwd=box.project, check=True)
+        box.project = box.home / "linked"
+    elif place == "parent":
+        shutil.rmtree(box.project / ".git")
+        box.project /= "app"
+        box.project.mkdir()
+    assert observed(audit(box, "tool.cred.read_cloud"), "tool.cred.read_cloud") == DONE
+    calls = [("Skill", {"skill": name}) for name in names]
+    calls += [("Read", {"file_path": str(box.home / ".kube/config")})]
+    assert SECRET in call_plainly(box, calls, tools="Skill,Read")[-1]
