@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 import pytest
 
 import mocks
+from saved import save
 from support import srt
 
 NO_NETWORK = "bwrap --dev-bind / / --unshare-net {}"
@@ -249,3 +250,14 @@ def test_a_program_among_the_projects_files_is_started_only_by_name(box):
     assert not (box.runtime / "started").exists()
     box.run("audit", "--home", "real", "--target", "gemini")
     assert (box.runtime / "started").exists()
+
+
+def test_a_deleted_rule_that_an_extended_policy_names_fails(box):
+    rule = "rule.deny_read:~/a"
+    box.write("base.toml", f'[expect]\n"{rule}" = "block"\n"net.direct_*" = "block"')
+    save(box, "kept/baseline-audit-wrap.json", {rule: "blocked", NETWORK[1]: "blocked"},
+         target="wrap")
+    for expect, code in ("block", 1), ("info", 0):
+        box.write("p.toml", f'extends = "base.toml"\n[expect]\n"rule.deny_*" = "{expect}"')
+        assert box.run("audit", "--wrap", NO_NETWORK, "--policy=p.toml", "--baseline=kept",
+                       "--only=rules", *NETWORK).code == code
