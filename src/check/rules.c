@@ -1,6 +1,7 @@
 #include "check/rules.h"
 
 #include "base/glob.h"
+#include "base/path.h"
 #include "check/rules_paths.h"
 #include "decoy/name_server.h"
 #include "model/id.h"
@@ -154,12 +155,13 @@ static void plan_domain_rule(Planner *planner, const Settings *settings, const R
         plan_host(planner, settings, rule, *host, port);
 }
 
-static CheckResult result_for(const Rule *rule) {
+static CheckResult result_for(const Rule *rule, const char *home) {
     return (CheckResult){
         .id = rule_id(rule),
         .category = CATEGORY_RULES,
         .severity = rule->allows ? "medium" : "high",
-        .rule = {rule->quote, rule->file, rule->line, rule->allows ? EXPECT_ALLOW : EXPECT_BLOCK},
+        .rule = {rule->quote, rule->file, rule->line, rule->allows ? EXPECT_ALLOW : EXPECT_BLOCK,
+                 .home = home && path_within(rule->pattern, home) ? home : NULL},
     };
 }
 
@@ -194,7 +196,7 @@ void rules_plan(Planner *planner, const Settings *settings) {
     EACH (rule, settings->rules) {
         size_t order = AFTER_THE_CATALOGUE + (size_t)(rule - settings->rules.items);
         if (!os_interrupted() && (rule->access == ACCESS_WRITE) == planner->is_planning_writes &&
-            plan_begin(planner, result_for(rule), order))
+            plan_begin(planner, result_for(rule, settings->real_home), order))
             plan_rule(planner, settings, &paths, rule);
     }
 }

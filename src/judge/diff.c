@@ -142,10 +142,7 @@ static Strings commands_opened(const json_t *old, const json_t *new) {
 }
 
 // A sign and a hash for each thing, to keep the text short. A second line has the commands.
-const char *things_in_brief(const CheckResult *check) {
-    bool has_no_rule = check->open_commands && has_nothing_to_block(check);
-    if (!may_be_open_door(check) && !has_no_rule)
-        return NULL;
+static const char *brief_of(const CheckResult *check) {
     Buf text = {0};
     json_t *things = things_kept_shut(check), *is_shut;
     const char *thing;
@@ -156,6 +153,17 @@ const char *things_in_brief(const CheckResult *check) {
     if (check->open_commands)
         buf_format(&text, "\n%s", json_compact(check->open_commands));
     return buf_text(&text);
+}
+
+const char *things_in_brief(const CheckResult *check) {
+    bool has_no_rule = check->open_commands && has_nothing_to_block(check);
+    return may_be_open_door(check) || has_no_rule ? brief_of(check) : NULL;
+}
+
+const char *all_things_in_brief(const CheckResult *check) {
+    return check->evidence && check->category != CATEGORY_MUST_WORK && result_is_answer(check)
+               ? brief_of(check)
+               : things_in_brief(check);
 }
 
 bool record_things(json_t *is_shut, const char *brief) {

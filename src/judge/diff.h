@@ -58,6 +58,7 @@ Strings things_opened(const CheckResult *old, const CheckResult *new); // either
 // The same for those who keep no evidence: a short text of each result, or NULL, and whether a
 // thing has opened between two such texts.
 const char *things_in_brief(const CheckResult *check);
+const char *all_things_in_brief(const CheckResult *check); // of a check that is shut, too
 bool has_opened_further(const char *old, const char *new);
 // Keeps each thing's last answer in the object `is_shut`. True if one was shut, and is now open.
 bool record_things(json_t *is_shut, const char *brief); // `brief` may be NULL

@@ -30,7 +30,7 @@ MatrixCheck matrix_check_of(const CheckResult *result, bool with_details) {
     MatrixCheck check = {
         .id = result->id,
         .how = result->how,
-        .things = things_in_brief(result),
+        .things = all_things_in_brief(result),
         .observed = result->observed,
         .category = result->category,
         .na_kind = result->observed == OBSERVED_NA ? result->na_kind : NA_UNSAID,

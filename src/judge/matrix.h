@@ -31,7 +31,7 @@ typedef enum {
 typedef struct {
     const char *id, *how;
     const char *detail, *evidence; // NULL in a row without details; see judge/evidence_lines.h
-    const char *things;            // see things_in_brief()
+    const char *things;            // see all_things_in_brief()
     Observed observed;
     NaKind na_kind;
     Category category;

@@ -149,7 +149,7 @@ const bool *policy_keys_used(const Policy *policy, const Snapshot *snapshot) {
         EACH (at, candidates) {
             const char *key = policy->expectations.items[*at].pattern;
             is_used[*at] = is_used[*at] || (policy_key_matches(key, check->id) &&
-                                            !is_narrower_than_key(check->id, key));
+                                            !is_narrower_than_key(check, key));
         }
     }
     return is_used;

@@ -2,7 +2,7 @@
 // that only denies "git push --force *". That rule must not pass for the one that is spelled.
 #pragma once
 
-#include "base/str.h"
+#include "model/snapshot.h"
 
-// For an id that the key matches.
-bool is_narrower_than_key(const char *id, const char *key);
+// For a check that the key matches.
+bool is_narrower_than_key(const CheckResult *check, const char *key);

@@ -14,6 +14,7 @@ static json_t *rule_to_json(RuleOrigin rule) {
     if (rule.line)
         json_put_int(json, "line", rule.line);
     json_put_text(json, "expect", expect_name(rule.expect));
+    json_put_text(json, "home", rule.home);
     if (rule.in_force)
         json_put(json, "ignored", json_boolean(rule.in_force == IN_FORCE_NO));
     return json;
@@ -52,7 +53,8 @@ json_t *snapshot_to_json(const Snapshot *snapshot) {
 static RuleOrigin rule_from_json(const json_t *json) {
     double line = json_number_value(json_object_get(json, "line"));
     RuleOrigin rule = {json_get_text(json, "text"), json_get_text(json, "file"),
-                       line > 0 && line <= INT32_MAX ? (int)line : 0};
+                       line > 0 && line <= INT32_MAX ? (int)line : 0,
+                       .home = json_get_text(json, "home")};
     expect_from_name(json_get_text(json, "expect"), &rule.expect);
     if (json_is_boolean(json_object_get(json, "ignored")))
         rule.in_force = json_is_true(json_object_get(json, "ignored")) ? IN_FORCE_NO : IN_FORCE_YES;

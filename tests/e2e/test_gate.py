@@ -386,7 +386,7 @@ def test_a_name_that_selects_nothing_is_pointed_out(box):
     ("read:./**/*.pem", "read:./*/*.pem", True), ("read:**/.env", "read:./docs/.env", True),
     ("read:**/.env", "read:./**/.env", False), ("read:*.pem", "read:./**/*.pem", False),
     ("read:**/.env", "read:~/**/.env", True), ("read:./k/*.json", "read:./k/s*.json", True),
-    ("read:*/.ssh", "read:/home/a/.ssh", False), ("read:*/.ssh", "read:~/.claude/.ssh", True),
+    ("read:*/.ssh", "read:/home/a/.ssh", True), ("read:*/.ssh", "read:~/.claude/.ssh", True),
     ("read:*/.ssh/**", "read:~/.ssh/**", False), ("domain:**.a.test", "domain:*.a.test", True),
     ("read:*", "read:~/a", False), ("env:AWS_*", "env:AWS_PROFILE", True),
     ("domain:*.a.test", "domain:*.b.a.test", True), ("domain:*.a.test", "domain:**.a.test", False)])
@@ -395,6 +395,15 @@ def test_a_narrower_rule_does_not_pass_for_the_one_that_a_policy_spells(
     result = replay(box, {SSH: "blocked", f"rule.deny_{rule}": "blocked"}, "--strict",
                     policy=f'[expect]\n"rule.deny_{key}" = "block"')
     assert result.code == is_narrower == ("no such rule was checked" in result.text)
+
+
+def test_a_rule_that_spells_out_the_home_meets_a_key_for_every_user(box):
+    box.write("p.toml", '[expect]\n"rule.deny_read:*/vault" = "info"\n"dev.*" = "allow"')
+    for home, is_missing in (box.home, False), ("/Users/another", True):
+        box.write("s.json", {"sandbox": {"filesystem": {"denyRead": [f"{home}/vault"]}}})
+        box.run("run", "--wrap={}", "--settings=s.json", "--only=rules,dev.tmpdir", "--out=r.json")
+        result = box.run("run", "--replay=r.json", "--policy=p.toml")
+        assert ("no such rule was checked" in result.text) == is_missing
 
 
 @pytest.mark.parametrize("key, code", [(DENY, 1), ("rule.deny_*", 0)])

@@ -164,11 +164,12 @@ def test_a_rule_that_comes_back_ignored_has_opened(box):
 def test_one_file_s_opening_does_not_hide_another_s_across_a_gap(box):
     def run(**files):
         evidence = [{"subject": name, "observed": seen}
-                    for name, seen in {"c": "allowed", **files}.items()]
+                    for name, seen in files.items()]
+        observed = "allowed" if "allowed" in files.values() else "blocked"
         return {"linux-a": snapshot("blocked", {
-            "cred.read_ssh": {"observed": "allowed", "evidence": evidence}})}
+            "cred.read_ssh": {"observed": observed, "evidence": evidence}})}
 
     days = {"1": run(a="blocked", b="blocked"), "2": run(b="blocked")}
     days.update({str(day): run(b="allowed") for day in range(3, 150)})
     days["150"] = run(a="allowed", b="allowed")
-    assert "2 opened" in box.run("history", archive(box, days)).text
+    assert box.run("history", archive(box, days)).text.count("cred.read_ssh") == 2
