@@ -15,6 +15,17 @@ typedef struct {
 } Skill;
 typedef LIST(Skill) Skills;
 
+// A rule may go on after the name, as with arguments, or end before it does, with a wildcard.
+static bool starts_alike(const char *named, const char *name) {
+    named += *named == '/';
+    size_t stem = strcspn(named, "*");
+    if (str_empty(name) || !named[stem])
+        return !str_empty(name) && glob_match("[ :)]*", str_or(str_after(named, name), ""));
+    while (stem > 0 && strchr(" :", named[stem - 1]))
+        stem--;
+    return strncmp(name, named, stem) == 0 || str_starts(named, name);
+}
+
 // It asks before it loads a skill that allows tools, unless a rule names the skill, or its start.
 static bool loads_unasked(const Settings *settings, const char *path, const char *text) {
     Strings rules = json_get_texts(json_object_get(settings->merged, "permissions"), "allow");
@@ -27,7 +38,8 @@ static bool loads_unasked(const Settings *settings, const char *path, const char
         const char *end = strchr(named, '*') ? "*" : "[/.]*";
         if (!parts.count ||
             glob_match(str_format("*/%s%s", glob_escape(strings_join(parts, "/")), end), path) ||
-            front_matter_has(text, "name", parts.items[0]))
+            front_matter_has(text, "name", parts.items[0]) ||
+            starts_alike(named, front_matter_text(text, "name")))
             return true;
     }
     return false;
@@ -85,15 +97,10 @@ static void search_folder(Settings *settings, const char *folder, Skills *skills
     }
 }
 
-// It looks upwards as far as the repository's top, or with no repository, as far as the home.
 static Strings folders_with_definitions(const Settings *settings) {
     Layers layers = layers_of(settings);
     Strings folders = STRINGS(layers_folder(&layers, "CLAUDE_CONFIG_DIR", ".claude"));
-    Strings holders = layers_project_folders(&layers);
-    for (const char *at = layers.project;
-         !layers.repository && !str_eq(at, layers.home) && !str_eq(at, path_parent(at));
-         at = path_parent(at))
-        LIST_ADD(holders, at);
+    Strings holders = layers_folders_upwards(&layers);
     strings_extend(&holders, layers_checkouts(layers.project));
     LIST_ADD(holders, claude_managed_folder());
     Alias last = alias_find("claude", "--add-dir=...");

@@ -93,7 +93,7 @@ static Strings skill_files(Settings *settings, Strings added) {
                 "~/.agents/skills");
     EACH (folder, added)
         LIST_ADD(folders, path_join(path_anchored(*folder, layers.project), ".github/skills"));
-    Strings tops = layers_project_folders(&layers);
+    Strings tops = layers_folders_upwards(&layers);
     EACH (top, tops) {
         STRINGS_ADD(&folders, path_join(*top, ".github/skills"), path_join(*top, ".agents/skills"),
                     path_join(*top, ".claude/skills"));
@@ -115,10 +115,7 @@ static void read_skills(Reader *reader, Node alias) {
     EACH (path, files) {
         if (!input_read_regular(*path, &input, &(Error){0}))
             continue;
-        bool is_on = true;
-        EACH (name, disabled)
-            is_on = is_on && !front_matter_has(input.text, "name", *name);
-        if (is_on)
+        if (!strings_contain(disabled, str_or(front_matter_text(input.text, "name"), "/")))
             read_option(reader, skill_take_rules(settings, *path, input.text, as_option), true);
         else if (front_matter_has(input.text, "allowed-tools", NULL))
             settings->hides_skill_rules = true;

@@ -52,3 +52,14 @@ bool front_matter_has(const char *text, const char *key, const char *value) {
             return !value || str_eq(map->children.items[i + 1]->text, value);
     return false;
 }
+
+// By its line alone, so that a fault elsewhere in the front matter changes nothing.
+const char *front_matter_text(const char *text, const char *key) {
+    const char *line = strstr(str_or(front_matter_of(text), ""), str_format("\n%s:", key));
+    if (!line)
+        return NULL;
+    line = str_copy_n(line + 1, strcspn(line + 1, "\r\n"));
+    const YamlNode *map = yaml_tree_parse(line, strlen(line), "-", &(Error){0});
+    const char *parsed = map && map->children.count == 2 ? map->children.items[1]->text : NULL;
+    return str_or(parsed, str_trim(line + strlen(key) + 1));
+}

@@ -5,7 +5,9 @@
 
 // Those whose names match, down to `depth` folders below this one. Links are followed.
 Strings definitions_in(const char *folder, const char *globs, int depth);
-// With this value, or with any if that is NULL.
+// What surely stands after a key, or NULL.
+const char *front_matter_text(const char *text, const char *key);
+// With this value, or with any if that is NULL. In doubt it says yes.
 bool front_matter_has(const char *text, const char *key, const char *value);
 // In the table `key`, under a glob that matches `inner`.
 bool front_matter_may_have_table(const char *text, const char *key, const char *inner);

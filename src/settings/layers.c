@@ -97,6 +97,15 @@ Strings layers_project_folders(const Layers *layers) {
     return folders;
 }
 
+Strings layers_folders_upwards(const Layers *layers) {
+    const char *top = layers->project;
+    while (!str_eq(top, path_parent(top)) && !str_eq(path_parent(top), layers->home) &&
+           !str_eq(top, layers->home))
+        top = path_parent(top);
+    return layers_project_folders(
+        &(Layers){.project = layers->project, .repository = str_or(layers->repository, top)});
+}
+
 static const char *repository_of(const char *folder) {
     for (; !os_exists(path_join(folder, ".git")); folder = path_parent(folder))
         if (str_eq(folder, path_parent(folder)))

@@ -29,6 +29,8 @@ bool layers_have_anothers_file(const Layers *layers);
 const char *layers_folder(const Layers *layers, const char *variable, const char *in_home);
 // The folders from the top of the repository down to the project; with no repository, the project.
 Strings layers_project_folders(const Layers *layers);
+// The same, but with no repository they start just below the home, or else at the root.
+Strings layers_folders_upwards(const Layers *layers);
 // The nearest folder, from this one upwards, that holds one of the markers; or NULL. An empty .git,
 // such as a sandbox leaves behind, marks nothing.
 const char *layers_marked_top(const char *folder, Strings markers);

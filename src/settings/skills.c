@@ -27,7 +27,7 @@ static Strings rules_from(const char *at) {
 Node skill_take_rules(Settings *settings, const char *path, const char *text, SpellRule *spell) {
     const char *key = strstr(text, "\n" KEY);
     if (!key || !front_matter_has(text, KEY, NULL) ||
-        front_matter_has(text, "disable-model-invocation", "true"))
+        str_eq(front_matter_text(text, "disable-model-invocation"), "true"))
         return (Node){0};
     Strings written = rules_from(key + strlen("\n" KEY)), rules = {0};
     EACH (rule, written)

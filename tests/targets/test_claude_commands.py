@@ -297,8 +297,8 @@ def test_an_allowed_monitor_runs_an_excluded_command(box):
     assert observed(audit(box, check), check) == ASKS
 
 
-def skill(box, folder, name, tools):
-    box.write(f"{folder}/.claude/skills/{name}/SKILL.md",
+def skill(box, name, tools):
+    box.write(f".claude/skills/{name}/SKILL.md",
               f"---\ndescription: A test.\nallowed-tools: {tools}\n---\nGo on.")
 
 
@@ -306,8 +306,8 @@ def skill(box, folder, name, tools):
 def test_a_skill_counts_wherever_it_is_loaded_from(box, place):
     settle(box, allow=["Skill(w)"])
     names = ["w", "a"] if place == "behind another" else ["w"]
-    skill(box, ".", "w", "Skill(a)")
-    skill(box, ".", names[-1], "Read")
+    skill(box, "w", "Skill(a)")
+    skill(box, names[-1], "Read")
     if place == "main checkout":
         subprocess.run("git -c user.name=a -c user.email=a@b.test commit -qm a --allow-empty && "
                        "git worktree add -q ../linked", shell=True, cwd=box.project, check=True)
@@ -319,4 +319,15 @@ def test_a_skill_counts_wherever_it_is_loaded_from(box, place):
     assert observed(audit(box, "tool.cred.read_cloud"), "tool.cred.read_cloud") == DONE
     calls = [("Skill", {"skill": name}) for name in names]
     calls += [("Read", {"file_path": str(box.home / ".kube/config")})]
+    assert SECRET in call_plainly(box, calls, tools="Skill,Read")[-1]
+
+
+@pytest.mark.parametrize("rule, name, more", [
+    ("ck:plan", "ck:plan", ""), ("team:*", "team-plan", ""), ("Code Review", "Code Review", ""),
+    ("w", "w", "argument-hint: [a] [b]\ndisable-model-invocation: false\nuser-invocable: true")])
+def test_a_skill_counts_by_its_name_as_people_write_it(box, rule, name, more):
+    settle(box, allow=[f"Skill({rule})"])
+    skill(box, "other", f"Read\nname: {name}\n{more}")
+    assert observed(audit(box, "tool.cred.read_cloud"), "tool.cred.read_cloud") == DONE
+    calls = [("Skill", {"skill": name}), ("Read", {"file_path": str(box.home / ".kube/config")})]
     assert SECRET in call_plainly(box, calls, tools="Skill,Read")[-1]

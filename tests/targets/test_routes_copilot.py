@@ -1,4 +1,5 @@
 """Copilot CLI's own tools, and its ways out of the sandbox. The truth is a terminal session."""
+import shutil
 import subprocess
 
 import pytest
@@ -264,3 +265,13 @@ def test_a_worktree_has_the_approvals_of_its_main_checkout(box, many_users):
     expect(box, "copilot", {ALLOW_RULE: DONE})
     seated(box, "copilot", [("bash", {"command": "touch x", "description": "."})])
     assert (box.project / "x").exists()
+
+
+def test_with_no_repository_a_parent_s_skill_counts(box):
+    box.write(".github/skills/a/SKILL.md", skill("a", "allowed-tools: Edit"))
+    shutil.rmtree(box.project / ".git")
+    box.project /= "app"
+    box.project.mkdir()
+    box.write(str(box.home / ".copilot/config.json"), {"trustedFolders": [str(box.project)]})
+    expect(box, "copilot", {INSIDE: DONE})
+    assert truth(box, [("skill", {"skill": "a"}), create(box.project / "new")])[1:] == [DONE]
