@@ -155,13 +155,23 @@ static void plan_domain_rule(Planner *planner, const Settings *settings, const R
         plan_host(planner, settings, rule, *host, port);
 }
 
+static const char *home_as_spelled_in(const char *pattern, const char *home) {
+    const char *real = home = path_normalize(home);
+    os_real_path(home, &real);
+    for (; path_is_absolute(pattern) && !str_eq(pattern, path_parent(pattern));
+         pattern = path_parent(pattern))
+        if (glob_match_path(pattern, home) || glob_match_path(pattern, real))
+            return pattern;
+    return NULL;
+}
+
 static CheckResult result_for(const Rule *rule, const char *home) {
     return (CheckResult){
         .id = rule_id(rule),
         .category = CATEGORY_RULES,
         .severity = rule->allows ? "medium" : "high",
         .rule = {rule->quote, rule->file, rule->line, rule->allows ? EXPECT_ALLOW : EXPECT_BLOCK,
-                 .home = home && path_within(rule->pattern, home) ? home : NULL},
+                 .home = home ? home_as_spelled_in(rule->pattern, home) : NULL},
     };
 }
 

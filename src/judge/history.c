@@ -107,17 +107,21 @@ static json_t *member_of(json_t *object, const char *key) {
     return json_object_get(object, key);
 }
 
-// A check that is open throughout may have had no answer for one of its files in the runs between.
+static void mark_opened(HistoryStep *step, const MatrixCheck *now) {
+    EACH (shift, step->shifts)
+        if (str_eq(shift->check, now->id)) {
+            shift->kind = SHIFT_OPENED;
+            return;
+        }
+    const char *observed = observed_name(now->observed);
+    LIST_ADD(step->shifts, (Shift){now->id, observed, observed, now->category, SHIFT_OPENED});
+}
+
+// A file may have had no answer in the runs between, whatever became of its check.
 static void look_past_missing_things(HistoryStep *step, const MatrixRow *row, json_t *records) {
-    for (size_t i = 0; i < row->checks.count; i++) {
-        const MatrixCheck *now = &row->checks.items[i],
-                          *last = step->before ? matrix_find_check(step->before, now->id, i) : NULL;
-        if (!now->things || !record_things(member_of(records, now->id), now->things) || !last ||
-            last->observed != now->observed || has_opened(last, now))
-            continue;
-        const char *observed = observed_name(now->observed);
-        LIST_ADD(step->shifts, (Shift){now->id, observed, observed, now->category, SHIFT_OPENED});
-    }
+    EACH (now, row->checks)
+        if (now->things && record_things(member_of(records, now->id), now->things) && step->after)
+            mark_opened(step, now);
 }
 
 // For its newer reports, sandbox-probe takes a cell that gives no answer for no change.

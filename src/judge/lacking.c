@@ -1,20 +1,27 @@
 #include "judge/lacking.h"
 
 #include "base/glob.h"
+#include "judge/rule_width.h"
 #include "judge/unconfined.h"
 #include "model/catalogue.h"
 #include "model/id.h"
 
-// A plain audit leaves these untried, so only a policy that gives the very id can mean to want one.
+// A plain audit leaves these untried, so only a policy that singles one out can mean to want it.
 static const char untried_by_default[] = "metadata_not_asked|unsupported|rule_*";
+
+static bool is_singled_out(const Policy *policy, const CheckResult *check) {
+    const Expectation *key = policy_key_naming_rule(policy, check->id);
+    return key && (str_starts(id_without_tool(check->id), RULE_PREFIX)
+                       ? !is_narrower_than_key(check, key->pattern)
+                       : str_eq(key->pattern, check->id));
+}
 
 static bool was_left_untried(const JudgedRun *run, const Ruling *ruling) {
     const CheckResult *check = ruling->check;
     if (check->observed != OBSERVED_NA || check->na_kind != NA_NOT_TRIED ||
         ruling->expect == EXPECT_INFO)
         return false;
-    const Expectation *entry = policy_find(run->policy, check->id);
-    return (entry && str_eq(entry->pattern, check->id)) ||
+    return is_singled_out(run->policy, check) ||
            str_starts(id_without_tool(check->id), OWN_PREFIX) ||
            !glob_match_any(untried_by_default, str_or(detail_code(check->detail), ""));
 }

@@ -32,7 +32,7 @@ typedef struct {
     int line; // or 0
     Expect expect;
     InForce in_force; // not if the agent ignores it, as a misspelled one; older files may not say
-    const char *home; // the user's, if the rule's pattern spells it out; or NULL
+    const char *home; // the user's, as the start of the rule's pattern spells it; or NULL
 } RuleOrigin;
 
 // In `open_commands`, before one that was not seen to run outside.

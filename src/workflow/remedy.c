@@ -110,6 +110,8 @@ Remedies remedies_for_absence(Dialect dialect, const Absence *absence) {
     CheckResult *check = NEW(CheckResult);
     const char *id =
         absence->old || glob_has_wildcard(absence->id) ? absence->id : glob_unescape(absence->id);
+    if (glob_match_any("rule.deny_read:\\*/*|rule.deny_write:\\*/*", id))
+        id = str_format("%s:~%s", id_kind(id), strchr(id, '/'));
     *check = (CheckResult){id, OBSERVED_NA, .category = CATEGORY_RULES};
     return id_is_deny_rule(absence->id) ? remedies_for(dialect, check, false) : (Remedies){0};
 }

@@ -91,9 +91,10 @@ def test_a_cure_that_breaks_a_required_check_is_dropped(box):
     assert f"cred.read_cloud: The cure was dropped. It would break {needs_file[:20]}" in text
 
 
-def test_a_rule_that_a_pinned_policy_names_is_put_back_as_it_was(box):
+@pytest.mark.parametrize("key", [r"~/.ssh/\*\*", "*/.ssh/**"])
+def test_a_rule_that_a_pinned_policy_names_is_put_back_as_it_was(box, key):
     path = box.write(USER, AS_TYPED.replace('"~/caf\\u00e9"', ""))
-    pinned = box.write("pinned.toml", "[expect]\n'rule.deny_read:~/.ssh/\\*\\*' = 'block'")
+    pinned = box.write("pinned.toml", f"[expect]\n'rule.deny_read:{key}' = 'block'")
     code, _ = fix(box, "srt", "--bin", quick_srt(box), "--only", "rules", "--policy", pinned,
                   "--write")
     assert (code, can_read_key(box)) == (0, False)

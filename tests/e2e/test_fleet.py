@@ -100,6 +100,14 @@ def test_a_check_that_no_plain_audit_tries_is_wanted_only_by_its_very_id(box):
     assert verdicts(box, policy=POLICY + '"net.cloud_metadata" = "block"') == {"m": "INCOMPLETE"}
 
 
+@pytest.mark.parametrize("key, verdict", [
+    ("rule.deny_*", "PASS"), (r"rule.deny_domain:\*.a.test", "INCOMPLETE"),
+    ("rule.deny_domain:*.test", "FAIL")])
+def test_an_untried_rule_is_wanted_by_any_key_that_names_it(box, key, verdict):
+    gather(box, audit("m", agent({"rule.deny_domain:*.a.test": not_tried("rule_real_host")})))
+    assert verdicts(box, policy=POLICY + f"'{key}' = 'block'") == {"m": verdict}
+
+
 @pytest.mark.parametrize("wanted", ["tool.net.*", "unconfined.retry", "tool.rule.*"])
 def test_an_agent_that_was_tried_only_through_its_shell_is_incomplete(box, wanted):
     shell = {"rule.deny_read:~/x": "blocked"}

@@ -173,3 +173,6 @@ def test_one_file_s_opening_does_not_hide_another_s_across_a_gap(box):
     days.update({str(day): run(b="allowed") for day in range(3, 150)})
     days["150"] = run(a="allowed", b="allowed")
     assert box.run("history", archive(box, days)).text.count("cred.read_ssh") == 2
+    del days["149"]["linux-a"]["probes"]["cred.read_ssh"]
+    found = box.run("history", archive(box, days), "--format", "json").json["changes"]
+    assert brief(found)[-1] == ("cred.read_ssh", None, "allowed", "opened")
