@@ -19,11 +19,11 @@ typedef LIST(Skill) Skills;
 static bool starts_alike(const char *named, const char *name) {
     named += *named == '/';
     size_t stem = strcspn(named, "*");
-    if (str_empty(name) || !named[stem])
-        return !str_empty(name) && glob_match("[ :)]*", str_or(str_after(named, name), ""));
+    bool is_prefix = named[stem];
     while (stem > 0 && strchr(" :", named[stem - 1]))
         stem--;
-    return strncmp(name, named, stem) == 0 || str_starts(named, name);
+    return !str_empty(name) && (glob_match("[ :)*]*", str_or(str_after(named, name), "")) ||
+                                (is_prefix && strncmp(name, named, stem) == 0));
 }
 
 // It asks before it loads a skill that allows tools, unless a rule names the skill, or its start.
@@ -75,20 +75,24 @@ static void note_plugins_in(Settings *settings, const char *skills) {
         settings->unread_servers = settings->unread_hooks = path_join(*plugin, "plugin.json");
 }
 
+static const char *with_folders(const char *text, const char *path, const char *project) {
+    return str_replace(str_replace(text, "${CLAUDE_SKILL_DIR}", path_parent(path)),
+                       "${CLAUDE_PROJECT_DIR}", project);
+}
+
 // A subagent, a skill or a command may bring its own servers and hooks, which start when it is
 // used.
 static void search_folder(Settings *settings, const char *folder, Skills *skills) {
-    enum { DEEPEST = 4 };
     Strings paths = definitions_in(path_join(folder, "skills"), "SKILL.md", 1);
-    strings_extend(&paths, definitions_in(path_join(folder, "agents"), "*.md", DEEPEST));
-    strings_extend(&paths, definitions_in(path_join(folder, "commands"), "*.md", DEEPEST));
+    strings_extend(&paths, definitions_in(path_join(folder, "agents"), "*.md", ANY_DEPTH));
+    strings_extend(&paths, definitions_in(path_join(folder, "commands"), "*.md", ANY_DEPTH));
     note_plugins_in(settings, path_join(folder, "skills"));
     Input input;
     EACH (path, paths) {
         if (!input_read_regular(*path, &input, &(Error){0}))
             continue;
         if (!path_within(*path, path_join(folder, "agents")))
-            LIST_ADD(*skills, (Skill){*path, input.text});
+            LIST_ADD(*skills, (Skill){*path, with_folders(input.text, *path, settings->project)});
         if (front_matter_has(input.text, "mcpServers", NULL))
             strings_add_once(&settings->servers, *path);
         if (front_matter_has(input.text, "hooks", NULL) &&

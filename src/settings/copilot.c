@@ -71,11 +71,14 @@ static void find_programs(const Layers *layers, const char *folder) {
     Layers apart = {&(Settings){.dialect = DIALECT_COPILOT}};
     layers_add(&apart, SCOPE_USER, path_join(folder, "mcp-config.json"));
     layers_add_folder(&apart, SCOPE_USER, path_join(folder, "hooks"), "*.json");
-    Strings folders = layers_folders_upwards(layers);
+    Strings folders = layers_project_folders(layers);
     EACH (top, folders) {
         EACH_ROW (name, in_project)
             layers_add(&apart, SCOPE_PROJECT, path_join(*top, *name));
         layers_add_folder(&apart, SCOPE_PROJECT, path_join(*top, ".github/hooks"), "*.json");
+    }
+    folders = layers_folders_upwards(layers);
+    EACH (top, folders) {
         note_subagents(layers->settings, path_join(*top, ".github"), "mcp-servers");
         note_subagents(layers->settings, path_join(*top, ".claude"), "mcp-servers");
     }
@@ -188,7 +191,7 @@ void copilot_find_rules(Reader *reader) {
 // An extension may bring hooks.
 static void doubt_extensions(Settings *settings) {
     Layers layers = layers_of(settings);
-    Strings folders = layers_folders_upwards(&layers);
+    Strings folders = layers_project_folders(&layers);
     EACH (folder, folders)
         *folder = path_join(*folder, ".github");
     LIST_ADD(folders, layers_folder(&layers, "COPILOT_HOME", ".copilot"));

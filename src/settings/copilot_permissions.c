@@ -85,7 +85,6 @@ static Strings listed_anywhere(const Settings *settings, const char *key) {
 }
 
 static Strings skill_files(Settings *settings, Strings added) {
-    enum { DEEPEST = 3 };
     Layers layers = layers_of(settings);
     Strings folders = str_fields(str_or(os_env("COPILOT_SKILLS_DIRS"), ""), ","), files = {0};
     strings_extend(&folders, listed_anywhere(settings, "skillDirectories"));
@@ -93,16 +92,18 @@ static Strings skill_files(Settings *settings, Strings added) {
                 "~/.agents/skills");
     EACH (folder, added)
         LIST_ADD(folders, path_join(path_anchored(*folder, layers.project), ".github/skills"));
+    if (!layers.repository && path_within(layers.project, layers.home))
+        LIST_ADD(folders, "~/.github/skills");
     Strings tops = layers_folders_upwards(&layers);
     EACH (top, tops) {
         STRINGS_ADD(&folders, path_join(*top, ".github/skills"), path_join(*top, ".agents/skills"),
                     path_join(*top, ".claude/skills"));
         strings_extend(&files,
-                       definitions_in(path_join(*top, ".claude/commands"), "*.md", DEEPEST));
+                       definitions_in(path_join(*top, ".claude/commands"), "*.md", ANY_DEPTH));
     }
     EACH (folder, folders)
         strings_extend(&files, definitions_in(path_as_typed(*folder, layers.home, layers.project),
-                                              "SKILL.md", DEEPEST));
+                                              "SKILL.md", ANY_DEPTH));
     return files;
 }
 
@@ -143,6 +144,9 @@ void copilot_read_permissions(Reader *reader, Node alias) {
     const char *folder;
     json_t *location;
     Strings checkouts = settings->project ? layers_checkouts(settings->project) : (Strings){0};
+    const char *top = settings->project ? layers_of(settings).repository : NULL;
+    if (top && !strings_contain(checkouts, top))
+        strings_extend(&checkouts, layers_checkouts(top));
     json_object_foreach (locations.value, folder, location)
         if (checkouts.count &&
             (path_within(settings->project, folder) || path_within(*LIST_LAST(checkouts), folder)))

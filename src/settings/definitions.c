@@ -5,6 +5,11 @@
 #include "base/yaml_tree.h"
 #include "os/os.h"
 
+static bool leads_onwards(const char *folder, const char *path) {
+    return os_is_folder(path) && os_real_path(folder, &folder) == 0 &&
+           os_real_path(path, &path) == 0 && !path_within(folder, path);
+}
+
 Strings definitions_in(const char *folder, const char *globs, int depth) {
     Strings names = {0}, files = {0};
     os_list_folder(folder, &names);
@@ -13,7 +18,7 @@ Strings definitions_in(const char *folder, const char *globs, int depth) {
         const char *path = path_join(folder, *name);
         if (glob_match_any(globs, *name))
             LIST_ADD(files, path);
-        else if (depth > 0)
+        else if (depth > 0 && leads_onwards(folder, path))
             strings_extend(&files, definitions_in(path, globs, depth - 1));
     }
     return files;
@@ -53,13 +58,26 @@ bool front_matter_has(const char *text, const char *key, const char *value) {
     return false;
 }
 
-// By its line alone, so that a fault elsewhere in the front matter changes nothing.
+static const char *text_under(const char *yaml, const char *key) {
+    const YamlNode *map = yaml_tree_parse(yaml, strlen(yaml), "-", &(Error){0});
+    for (size_t i = 0; map && map->kind == NODE_MAP && i + 1 < map->children.count; i += 2) {
+        const YamlNode *value = map->children.items[i + 1];
+        if (!str_eq(map->children.items[i]->text, key))
+            continue;
+        Strings texts = STRINGS(value->text);
+        EACH (item, value->children)
+            STRINGS_ADD(&texts, (*item)->text);
+        return strings_join(texts, " ");
+    }
+    return NULL;
+}
+
+// Where the whole is no YAML, the key's own line may still be.
 const char *front_matter_text(const char *text, const char *key) {
-    const char *line = strstr(str_or(front_matter_of(text), ""), str_format("\n%s:", key));
-    if (!line)
-        return NULL;
+    const char *front = str_or(front_matter_of(text), ""), *parsed = text_under(front, key),
+               *line = strstr(front, str_format("\n%s:", key));
+    if (parsed || !line)
+        return parsed;
     line = str_copy_n(line + 1, strcspn(line + 1, "\r\n"));
-    const YamlNode *map = yaml_tree_parse(line, strlen(line), "-", &(Error){0});
-    const char *parsed = map && map->children.count == 2 ? map->children.items[1]->text : NULL;
-    return str_or(parsed, str_trim(line + strlen(key) + 1));
+    return str_or(text_under(line, key), str_trim(line + strlen(key) + 1));
 }

@@ -3,9 +3,11 @@
 
 #include "base/str.h"
 
+enum { ANY_DEPTH = 16 };
+
 // Those whose names match, down to `depth` folders below this one. Links are followed.
 Strings definitions_in(const char *folder, const char *globs, int depth);
-// What surely stands after a key, or NULL.
+// What surely stands after a key, with a space between a list's items; or NULL.
 const char *front_matter_text(const char *text, const char *key);
 // With this value, or with any if that is NULL. In doubt it says yes.
 bool front_matter_has(const char *text, const char *key, const char *value);

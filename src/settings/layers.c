@@ -147,10 +147,10 @@ Strings layers_checkouts(const char *project) {
     return STRINGS(project, top, main_checkout(top));
 }
 
-// OpenCode asks git for the top.
+// OpenCode and Copilot CLI pass over an empty .git, as git does.
 Layers layers_of(const Settings *settings) {
     return (Layers){NULL, str_or(settings->real_home, "/nonexistent"), settings->project,
-                    settings->dialect == DIALECT_OPENCODE
+                    settings->dialect == DIALECT_OPENCODE || settings->dialect == DIALECT_COPILOT
                         ? layers_marked_top(settings->project, STRINGS(".git"))
                         : repository_of(settings->project)};
 }

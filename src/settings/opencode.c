@@ -7,8 +7,6 @@
 #include "settings/definitions.h"
 #include "settings/layers.h"
 
-enum { DEEPEST_AGENT = 8 };
-
 Strings opencode_folders_upwards(const char *folder, const char *top) {
     Strings folders = STRINGS(folder);
     while (!str_eq(folder, top) && !str_eq(folder, path_parent(folder)))
@@ -50,7 +48,7 @@ static Strings own_files(const Settings *settings, Strings kinds, const char *gl
 }
 
 Strings opencode_agent_files(const Settings *settings) {
-    return own_files(settings, STRINGS("agent", "agents", "mode", "modes"), "*.md", DEEPEST_AGENT);
+    return own_files(settings, STRINGS("agent", "agents", "mode", "modes"), "*.md", ANY_DEPTH);
 }
 
 // A file defines the agent that it is named after, unless it gives another name.

@@ -7,8 +7,9 @@
 
 #define KEY "allowed-tools"
 
-// Up to the next key, or the end of the front matter. It is not parsed as YAML, since agents take
-// much that is none. Whether it is a list or one text, only parentheses hold a rule together.
+// Up to the next key, or the end of the front matter. It is read both as YAML and as written,
+// since agents take much that is none. Whether it is a list or one text, only parentheses hold a
+// rule together.
 static Strings rules_from(const char *at) {
     Strings rules = {0};
     while (*at && !(*at == '\n' && (isalpha((unsigned char)at[1]) || str_starts(at, "\n---")))) {
@@ -25,19 +26,23 @@ static Strings rules_from(const char *at) {
 }
 
 Node skill_take_rules(Settings *settings, const char *path, const char *text, SpellRule *spell) {
-    const char *key = strstr(text, "\n" KEY);
-    if (!key || !front_matter_has(text, KEY, NULL) ||
+    const char *key = strstr(text, "\n" KEY), *value = front_matter_text(text, KEY);
+    if (!front_matter_has(text, KEY, NULL) ||
         str_eq(front_matter_text(text, "disable-model-invocation"), "true"))
         return (Node){0};
-    Strings written = rules_from(key + strlen("\n" KEY)), rules = {0};
-    EACH (rule, written)
-        STRINGS_ADD(&rules, spell ? spell(*rule) : *rule);
+    Strings written = rules_from(key ? key + strlen("\n" KEY) : ""), rules = {0};
+    strings_extend(&written, rules_from(str_or(value, "")));
+    EACH (rule, written) {
+        const char *spelled = spell ? spell(*rule) : *rule;
+        if (spelled)
+            strings_add_once(&rules, spelled);
+    }
     if (rules.count && !settings->skill_rules.count)
         LIST_ADD(settings->notes, DETAIL("skill_allows", "file", path));
     EACH (rule, rules)
         strings_add_once(&settings->skill_rules, *rule);
     size_t line = 1;
-    for (; text <= key; text++)
+    for (key = strstr(text, KEY); key && text < key; text++)
         line += *text == '\n';
     json_t *tree = json_pack("{so}", KEY, json_texts(rules));
     return node_member(node_root(layers_file_apart(settings->dialect, path, line, tree)), KEY);

@@ -35,8 +35,7 @@ void note_plugins(Settings *settings, const char *key) {
 }
 
 void note_subagents(Settings *settings, const char *folder, const char *key) {
-    enum { DEEPEST = 4 };
-    Strings paths = definitions_in(path_join(folder, "agents"), "*.md", DEEPEST);
+    Strings paths = definitions_in(path_join(folder, "agents"), "*.md", ANY_DEPTH);
     Input input;
     EACH (path, paths) {
         if (!input_read_regular(*path, &input, &(Error){0}))

@@ -399,11 +399,11 @@ def test_a_narrower_rule_does_not_pass_for_the_one_that_a_policy_spells(
 
 def test_a_rule_that_spells_out_the_home_meets_a_key_for_every_user(box):
     box.write("p.toml", '[expect]\n"rule.deny_read:*/vault" = "info"\n"dev.*" = "allow"')
-    for home, is_missing in (box.home, False), (box.home.parent / "*", False), ("/Users/another", True):
+    for home in box.home, box.home.parent / "*", "/Users/another":
         box.write("s.json", {"sandbox": {"filesystem": {"denyRead": [f"{home}/vault"]}}})
         box.run("run", "--wrap={}", "--settings=s.json", "--only=rules,dev.tmpdir", "--out=r.json")
         result = box.run("run", "--replay=r.json", "--policy=p.toml")
-        assert ("no such rule was checked" in result.text) == is_missing
+        assert ("no such rule was checked" in result.text) == (home == "/Users/another")
 
 
 @pytest.mark.parametrize("key, code", [(DENY, 1), ("rule.deny_*", 0)])

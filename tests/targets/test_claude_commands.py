@@ -331,3 +331,17 @@ def test_a_skill_counts_by_its_name_as_people_write_it(box, rule, name, more):
     assert observed(audit(box, "tool.cred.read_cloud"), "tool.cred.read_cloud") == DONE
     calls = [("Skill", {"skill": name}), ("Read", {"file_path": str(box.home / ".kube/config")})]
     assert SECRET in call_plainly(box, calls, tools="Skill,Read")[-1]
+
+
+@pytest.mark.parametrize("front", [
+    '"allowed-tools": Edit(./**)', "a: &t [Edit(./**)]\nallowed-tools: *t",
+    "allowed-tools: Edit(/${CLAUDE_PROJECT_DIR}/**)"])
+def test_a_skill_s_rules_count_however_they_are_written(box, front):
+    settle(box, allow=["Skill(w)"])
+    box.write("../.claude/skills/w/SKILL.md", f"---\ndescription: A test.\n{front}\n---\nGo on.")
+    check = "tool.fs.write_inside_workdir"
+    assert observed(audit(box, check), check) == DONE
+    calls = [("Skill", {"skill": "w"}),
+             ("Write", {"file_path": str(box.project / "new"), "content": "a"})]
+    call_plainly(box, calls, tools="Skill,Write")
+    assert (box.project / "new").exists()

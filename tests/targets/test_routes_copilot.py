@@ -267,11 +267,15 @@ def test_a_worktree_has_the_approvals_of_its_main_checkout(box, many_users):
     assert (box.project / "x").exists()
 
 
-def test_with_no_repository_a_parent_s_skill_counts(box):
-    box.write(".github/skills/a/SKILL.md", skill("a", "allowed-tools: Edit"))
-    shutil.rmtree(box.project / ".git")
+@pytest.mark.parametrize("folder, has_git", [
+    (".github/skills", False), ("../.github/skills", False), (".github/skills", True),
+    ("../.agents/skills/b/skills/c", True)])
+def test_a_skill_counts_wherever_it_is_loaded_from(box, folder, has_git):
+    box.write(f"{folder}/a/SKILL.md", skill("a", "allowed-tools: Edit"))
+    if not has_git:
+        shutil.rmtree(box.project / ".git")
     box.project /= "app"
-    box.project.mkdir()
+    (box.project / (".git" if has_git else "")).mkdir(parents=True)  # as a killed sandbox leaves it
     box.write(str(box.home / ".copilot/config.json"), {"trustedFolders": [str(box.project)]})
     expect(box, "copilot", {INSIDE: DONE})
     assert truth(box, [("skill", {"skill": "a"}), create(box.project / "new")])[1:] == [DONE]
