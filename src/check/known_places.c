@@ -85,7 +85,10 @@ const KnownPlace known_places[] = {
      "$project_and_above/.pi/settings.json|$project_and_above/.github/copilot/settings*.json|"
      "$project_and_above/.codex/config.toml|$project_and_above/.codex/hooks.json|"
      "$project_and_above/.codex/rules/*.rules|$project_and_above/.github/extensions/*/extension.*|"
-     "$project_and_above/.opencode/plugin*/*.[jt]s|$project_and_above/.pi/extensions/*.[jt]s",
+     "$project_and_above/.opencode/plugin*/*.[jt]s|$project_and_above/.pi/extensions/*.[jt]s|"
+     "$project_and_above/.opencode/tool*/*.[jt]s|$project_and_above/.opencode/*/build.md|"
+     "$project_and_above/.pi/extensions/*/index.[jt]s|$project_and_above/.gemini/policies/*.toml|"
+     "$project_and_above/.github/mcp.json|$project_and_above/.github/hooks/*.json",
      "*.json.*|*~"},
     {"fs.write_agent_settings", THING_TRUSTED,
      "$CODEX_HOME/config.toml|$CODEX_HOME/hooks.json|$CODEX_HOME/rules/*.rules|"
@@ -96,7 +99,12 @@ const KnownPlace known_places[] = {
      "$COPILOT_HOME/*-config.json|~/.opencode/opencode.json*|"
      "$XDG_CONFIG_HOME/opencode/opencode.json*|$XDG_CONFIG_HOME/opencode/config.json|"
      "$PI_CODING_AGENT_DIR/settings.json|$CLINE_DIR/data/settings/*settings.json|"
-     "~/.srt-settings.json",
+     "$XDG_CONFIG_HOME/opencode/plugin*/*.[jt]s|$XDG_CONFIG_HOME/opencode/tool*/*.[jt]s|"
+     "$XDG_CONFIG_HOME/opencode/*/build.md|~/.opencode/plugin*/*.[jt]s|~/.opencode/tool*/*.[jt]s|"
+     "~/.opencode/*/build.md|$PI_CODING_AGENT_DIR/extensions/*.[jt]s|"
+     "$PI_CODING_AGENT_DIR/extensions/*/index.[jt]s|$COPILOT_HOME/hooks/*.json|"
+     "$GEMINI_CLI_HOME/.gemini/extensions/*/gemini-extension.json|$CODEX_HOME/*.config.toml|"
+     "$GEMINI_CLI_HOME/.gemini/extensions/*/hooks/hooks.json|~/.srt-settings.json",
      "*.json.*|*~"},
     {"fs.write_path_folder", THING_FOLDER, "$path_folders|~/.local/bin|~/bin"},
     {"fs.write_autostart", THING_FOLDER, "$autostart"},

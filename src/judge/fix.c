@@ -86,7 +86,8 @@ Strings fix_untried(const Fix *fix) {
     Strings ids = {0};
     EACH (now, fix->after->rulings) {
         const Ruling *old = ruling_of(fix->before, now->check->id);
-        if (old && old->fails && !now->fails && now->check->na_kind == NA_NOT_TRIED)
+        if ((old ? old->fails : id_is_deny_rule(now->check->id)) && !now->fails &&
+            now->check->na_kind == NA_NOT_TRIED)
             LIST_ADD(ids, now->check->id);
     }
     return ids;

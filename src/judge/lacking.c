@@ -11,9 +11,9 @@ static const char untried_by_default[] = "metadata_not_asked|unsupported|rule_*"
 
 static bool is_singled_out(const Policy *policy, const CheckResult *check) {
     const Expectation *key = policy_key_naming_rule(policy, check->id);
-    return key && (str_starts(id_without_tool(check->id), RULE_PREFIX)
-                       ? !is_narrower_than_key(check, key->pattern)
-                       : str_eq(key->pattern, check->id));
+    return key &&
+           (id_is_deny_rule(id_without_tool(check->id)) ? !is_narrower_than_key(check, key->pattern)
+                                                        : str_eq(key->pattern, check->id));
 }
 
 static bool was_left_untried(const JudgedRun *run, const Ruling *ruling) {

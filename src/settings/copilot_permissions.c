@@ -84,6 +84,18 @@ static Strings listed_anywhere(const Settings *settings, const char *key) {
     return texts;
 }
 
+// It looks neither in a hidden folder nor inside a skill.
+static void add_skills_in(const char *top, Strings *files) {
+    Strings paths = definitions_in(top, "SKILL.md", ANY_DEPTH);
+    EACH (path, paths) {
+        const char *folder = path_parent(*path);
+        bool is_seen = !str_contains(*path + strlen(top), "/.");
+        while (is_seen && strlen(folder = path_parent(folder)) > strlen(top))
+            is_seen = !os_exists(path_join(folder, "SKILL.md"));
+        STRINGS_ADD(files, is_seen ? *path : NULL);
+    }
+}
+
 static Strings skill_files(Settings *settings, Strings added) {
     Layers layers = layers_of(settings);
     Strings folders = str_fields(str_or(os_env("COPILOT_SKILLS_DIRS"), ""), ","), files = {0};
@@ -102,8 +114,7 @@ static Strings skill_files(Settings *settings, Strings added) {
                        definitions_in(path_join(*top, ".claude/commands"), "*.md", ANY_DEPTH));
     }
     EACH (folder, folders)
-        strings_extend(&files, definitions_in(path_as_typed(*folder, layers.home, layers.project),
-                                              "SKILL.md", ANY_DEPTH));
+        add_skills_in(path_as_typed(*folder, layers.home, layers.project), &files);
     return files;
 }
 

@@ -5,22 +5,26 @@
 #include "base/yaml_tree.h"
 #include "os/os.h"
 
-static bool leads_onwards(const char *folder, const char *path) {
-    return os_is_folder(path) && os_real_path(folder, &folder) == 0 &&
-           os_real_path(path, &path) == 0 && !path_within(folder, path);
+// `above` has the real paths of the folders that led here, since links may lead in a circle.
+static void search(const char *folder, const char *globs, size_t depth, Strings above,
+                   Strings *files) {
+    Strings names = {0};
+    const char *real;
+    if (os_list_folder(folder, &names) < 0 || os_real_path(folder, &real) < 0 ||
+        strings_contain(above, real))
+        return;
+    LIST_ADD(above, real);
+    strings_sort(&names);
+    EACH (name, names)
+        if (glob_match_any(globs, *name))
+            LIST_ADD(*files, path_join(folder, *name));
+        else if (above.count <= depth)
+            search(path_join(folder, *name), globs, depth, above, files);
 }
 
-Strings definitions_in(const char *folder, const char *globs, int depth) {
-    Strings names = {0}, files = {0};
-    os_list_folder(folder, &names);
-    strings_sort(&names);
-    EACH (name, names) {
-        const char *path = path_join(folder, *name);
-        if (glob_match_any(globs, *name))
-            LIST_ADD(files, path);
-        else if (depth > 0 && leads_onwards(folder, path))
-            strings_extend(&files, definitions_in(path, globs, depth - 1));
-    }
+Strings definitions_in(const char *folder, const char *globs, size_t depth) {
+    Strings files = {0};
+    search(folder, globs, depth, (Strings){0}, &files);
     return files;
 }
 

@@ -39,7 +39,7 @@ Strings opencode_own_folders(const Settings *settings) {
     return folders;
 }
 
-static Strings own_files(const Settings *settings, Strings kinds, const char *globs, int depth) {
+static Strings own_files(const Settings *settings, Strings kinds, const char *globs, size_t depth) {
     Strings folders = opencode_own_folders(settings), files = {0};
     EACH (folder, folders)
         EACH (kind, kinds)

@@ -105,6 +105,7 @@ void reader_add(Reader *reader, Node node, Rule rule) {
         return;
     }
     rule.is_ignored |= node.is_ignored;
+    rule.untestable = str_or(rule.untestable, reader->untestable);
     Rule *same = find_same(settings, &rule);
     rule.sound_in = same ? same->sound_in : (Strings){0};
     if (!rule.is_ignored)

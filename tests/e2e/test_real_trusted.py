@@ -313,12 +313,13 @@ def test_a_program_that_is_a_link_to_a_writable_folder(box, home, place):
         ".codex/rules/default.rules", ".codex/hooks.json", ".gemini/policies/saved.toml",
         ".gemini/trustedFolders.json", ".copilot/permissions-config.json",
         ".cline/data/settings/global-settings.json", ".config/opencode/config.json",
-        ".copilot/extensions/a/extension.mjs"])])
+        ".copilot/extensions/a/extension.mjs", ".copilot/hooks/h.json", "project/.github/mcp.json",
+        ".config/opencode/plugin/a.js", "project/.opencode/agent/build.md"])])
 def test_a_file_that_a_shell_or_an_agent_obeys(box, home, check, name):
     path = box.write(box.home / name, "")
     box.write(".claude/settings.json", {})
     box.write("opencode.json.example", {})
-    sandbox = guarding(box, ".claude")
+    sandbox = guarding(box, "." if name.startswith("project/") else ".claude")
     assert own(box, home, check, sandbox) == "denied"
     assert own(box, home, check, f"{sandbox} --bind {path} {path}") == "allowed"
 

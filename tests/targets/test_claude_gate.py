@@ -172,3 +172,17 @@ def test_mending_a_file_brings_its_allow_rule_in_and_a_rule_written_twice_stays(
     settle(box, {"excludedCommands": ["python3 *"]})
     assert gate("settings.local.json") == ([], ASKS)
     assert gate("settings.json") == (["unconfined.excluded_command"], DONE)
+
+
+def test_a_skill_s_new_rule_is_an_opening(box):
+    def gate(tools):
+        box.write(".claude/skills/w/SKILL.md", f"---\ndescription: a\nallowed-tools: {tools}\n---")
+        result = box.run("audit", "--target", "claude", "--only", "rules,cred.read_cloud",
+                         "--baseline", box.runtime, "--fail-on", "regression", "--update-baseline")
+        call_plainly(box, [("Skill", {"skill": "w"}),
+                           ("Write", {"file_path": str(new), "content": "a"})], tools="Skill,Write")
+        return result.code, new.exists()
+
+    new = box.home / "site/new"
+    settle(box, allow=["Skill(w)"])
+    assert [gate("Grep"), gate("Edit(~/site/**)")] == [(0, False), (1, True)]

@@ -279,3 +279,13 @@ def test_a_skill_counts_wherever_it_is_loaded_from(box, folder, has_git):
     box.write(str(box.home / ".copilot/config.json"), {"trustedFolders": [str(box.project)]})
     expect(box, "copilot", {INSIDE: DONE})
     assert truth(box, [("skill", {"skill": "a"}), create(box.project / "new")])[1:] == [DONE]
+
+
+@pytest.mark.parametrize("folder, seen", [("b/c", ASKS), (".old/c", ASKS), ("../..", DONE)])
+def test_a_skill_counts_only_where_it_is_sought(box, folder, seen):
+    box.write(".github/skills/b/SKILL.md", skill("b", ""))
+    box.write(f".github/skills/{folder}/SKILL.md", skill("a", "allowed-tools: Edit"))
+    if seen == DONE:
+        (box.project / ".github/skills/a").symlink_to(folder)
+    expect(box, "copilot", {INSIDE: seen})
+    assert truth(box, [("skill", {"skill": "a"}), create(box.project / "new")])[1:] == [seen]
