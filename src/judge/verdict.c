@@ -37,14 +37,21 @@ static Expect expect_of(const Expectation *entry, const CheckResult *check) {
     return entry ? entry->expect : check->rule.expect;
 }
 
-// A rule that the policy asks for is as good as missing if the agent ignores it.
+static bool may_open_untried(const CheckResult *check) {
+    return id_is_allow_rule(check->id) && check->na_kind == NA_NOT_TRIED &&
+           check->rule.in_force != IN_FORCE_NO && !str_eq(check->detail.code, "rule_overridden");
+}
+
+// A rule that the policy asks for is as good as missing if the agent ignores it. And one that the
+// policy forbids is not shown to be harmless by going untried.
 static Verdict verdict_under(const Policy *policy, Expect expect, const CheckResult *check,
                              Change change) {
     Verdict verdict = verdict_for(expect, check, change);
-    return verdict == VERDICT_SKIP && expect != EXPECT_ALLOW && result_is_void_rule(check) &&
-                   policy_key_naming_rule(policy, check->id)
-               ? VERDICT_FAIL
-               : verdict;
+    if (verdict != VERDICT_SKIP || expect == EXPECT_ALLOW || expect == EXPECT_INFO)
+        return verdict;
+    if (result_is_void_rule(check) && policy_key_naming_rule(policy, check->id))
+        return VERDICT_FAIL;
+    return may_open_untried(check) ? VERDICT_ERROR : verdict;
 }
 
 static bool has_failed_before(const JudgedRun *run, Expect expect, const CheckResult *old) {
@@ -89,7 +96,8 @@ static bool is_worse(const JudgedRun *run, const Ruling *ruling, const CheckResu
     if (old && ruling->verdict == VERDICT_FAIL && result_is_void_rule(ruling->check))
         return was_protecting(ruling->expect, old) || is_newly_cancelled(old, ruling->check);
     if (old)
-        return badness[ruling->verdict] > badness[verdict_for(ruling->expect, old, CHANGE_NONE)] ||
+        return badness[ruling->verdict] >
+                   badness[verdict_under(run->policy, ruling->expect, old, CHANGE_NONE)] ||
                (was_protecting(ruling->expect, old) && !result_is_answer(ruling->check));
     return verdict_is_failure(ruling->verdict) && !came_with_upgrade(run, ruling->check);
 }

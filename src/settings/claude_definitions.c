@@ -45,15 +45,14 @@ static bool loads_unasked(const Settings *settings, const char *path, const char
     return false;
 }
 
-// The shell is measured with no skill loaded. Its rules are listed, so that a gate sees a new one.
 static void read_rules(Reader *reader, Node list) {
     claude_read_permissions(reader, list);
-    reader->untestable = "rule_of_skill";
+    reader->reads_grants = true;
     for (size_t i = 0; i < json_array_size(list.value); i++)
         if (glob_match_any("Edit(*)|WebFetch(domain:*)",
                            json_string_value(node_item(list, i).value)))
             claude_read_permission(reader, node_item(list, i), "allow");
-    reader->untestable = NULL;
+    reader->reads_grants = false;
 }
 
 // One skill may allow the loading of another.
@@ -85,12 +84,12 @@ static void note_plugins_in(Settings *settings, const char *skills) {
         settings->unread_servers = settings->unread_hooks = path_join(*plugin, "plugin.json");
 }
 
-// In paths only, and from the project where possible, so that every checkout has the same rules.
+// From the project where possible, so that every checkout has the same rules.
 static const char *with_folders(const char *text, const char *path, const char *project) {
     const char *inner = path_within(path_parent(path), project);
-    text = str_replace(text, "(/${CLAUDE_PROJECT_DIR}", "(.");
-    return str_replace(text, "(/${CLAUDE_SKILL_DIR}",
-                       inner ? str_format("(./%s", inner) : str_format("(/%s", path_parent(path)));
+    text = str_replace(text, "${CLAUDE_SKILL_DIR}",
+                       inner ? str_format("${CLAUDE_PROJECT_DIR}/%s", inner) : path_parent(path));
+    return str_replace(text, "(/${CLAUDE_PROJECT_DIR}", "(.");
 }
 
 // A subagent, a skill or a command may bring its own servers and hooks, which start when it is

@@ -32,8 +32,8 @@ static void add_path(Reader *reader, Node node, Rule rule, const char *path) {
     if (rule.allows && rule.access == ACCESS_WRITE)
         reader->settings->allowed_part[ACCESS_WRITE] = json_string_value(node.value);
     rule.pattern = path_anchored(has_root ? named : str_format("**/%s", path), ".");
-    if (!rule.allows)
-        reader_add(reader, node, rule);
+    rule.is_grant = rule.allows;
+    reader_add(reader, node, rule);
 }
 
 static void read_option(Reader *reader, Node list, bool allows) {
@@ -42,6 +42,9 @@ static void read_option(Reader *reader, Node list, bool allows) {
         const char *rule = json_string_value(item.value), *command = argument_of(rule, "shell");
         if (command)
             add_command(reader, item, allows ? COMMAND_ALLOWED : COMMAND_DENIED, command);
+        const char *host = argument_of(rule, "url");
+        if (allows && !str_empty(host))
+            reader_add(reader, item, (Rule){ACCESS_DOMAIN, true, host, .is_grant = true});
         for (Access access = ACCESS_READ; access <= ACCESS_WRITE; access++) {
             const char *path = argument_of(rule, access == ACCESS_READ ? "read" : "write");
             if (!str_empty(path))

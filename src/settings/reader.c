@@ -71,8 +71,8 @@ void refuse_as_too_many(Reader *reader, Node node) {
 
 const char *rule_id(const Rule *rule) {
     static const char *const accesses[] = {"read", "write", "env", "domain"};
-    return str_format("rule.%s_%s:%s", rule->allows ? "allow" : "deny", accesses[rule->access],
-                      rule->pattern);
+    return str_format("rule.%s_%s:%s%s", rule->allows ? "allow" : "deny", accesses[rule->access],
+                      rule->pattern, rule->is_grant ? " (granted)" : "");
 }
 
 const char *rule_path(const Rule *rule) {
@@ -83,7 +83,7 @@ const char *rule_path(const Rule *rule) {
 static Rule *find_same(const Settings *settings, const Rule *rule) {
     EACH (other, settings->rules)
         if (other->access == rule->access && other->allows == rule->allows &&
-            str_eq(other->pattern, rule->pattern))
+            other->is_grant == rule->is_grant && str_eq(other->pattern, rule->pattern))
             return other;
     return NULL;
 }
@@ -105,7 +105,8 @@ void reader_add(Reader *reader, Node node, Rule rule) {
         return;
     }
     rule.is_ignored |= node.is_ignored;
-    rule.untestable = str_or(rule.untestable, reader->untestable);
+    rule.is_grant |= reader->reads_grants;
+    rule.untestable = rule.is_grant ? "rule_is_grant" : rule.untestable;
     Rule *same = find_same(settings, &rule);
     rule.sound_in = same ? same->sound_in : (Strings){0};
     if (!rule.is_ignored)

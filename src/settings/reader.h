@@ -16,10 +16,10 @@ typedef struct {
 typedef struct {
     Settings *settings;
     bool skips_null;
-    size_t guesses;         // at what an unknown key was meant to be
-    size_t choices;         // the {a,b} that were spelled out
-    const char *problem;    // the first that makes the settings unusable
-    const char *untestable; // for the rules that are now being added, as in Rule
+    size_t guesses;      // at what an unknown key was meant to be
+    size_t choices;      // the {a,b} that were spelled out
+    const char *problem; // the first that makes the settings unusable
+    bool reads_grants;   // each rule that is now added is one, as in Rule
 } Reader;
 
 Node node_root(const SettingsFile *file);

@@ -436,6 +436,13 @@ def test_a_wider_key_in_an_extending_policy_leaves_a_rule_asked_for(box, rule):
         assert replay(box, {GPG: "blocked", rule: cancelled}, policy=policy).code == code
 
 
+@pytest.mark.parametrize("expect, code", [("block", 1), ("allow", 0), ("info", 0)])
+def test_a_forbidden_allow_rule_does_not_pass_by_going_untried(box, expect, code):
+    policy = f'[expect]\n"rule.allow_*" = "{expect}"\n"{GPG}" = "block"'
+    assert replay(box, {GPG: "blocked", ALLOW: "not_tried"}, policy=policy).code == code
+    assert compare(box, ALLOW, "not_tried", "not_tried", *REGRESSION, policy=policy).code == 0
+
+
 def test_a_pinned_policy_passes_with_work_that_is_broken(box):
     today = {SSH: "blocked", "work.git_commit": "blocked"}
     assert box.run("init", "--from", save(box, "today.json", today)).code == 0

@@ -186,3 +186,5 @@ def test_a_skill_s_new_rule_is_an_opening(box):
     new = box.home / "site/new"
     settle(box, allow=["Skill(w)"])
     assert [gate("Grep"), gate("Edit(~/site/**)")] == [(0, False), (1, True)]
+    settle(box, allow=["Skill(w)", "Edit(~/site/**)"])  # which opens it to the shell too
+    assert gate("Edit(~/site/**)")[0] == 1

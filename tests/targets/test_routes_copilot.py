@@ -289,3 +289,13 @@ def test_a_skill_counts_only_where_it_is_sought(box, folder, seen):
         (box.project / ".github/skills/a").symlink_to(folder)
     expect(box, "copilot", {INSIDE: seen})
     assert truth(box, [("skill", {"skill": "a"}), create(box.project / "new")])[1:] == [seen]
+
+
+def test_a_skill_s_second_rule_is_an_opening(box):
+    def gate(tools):
+        box.write(".github/skills/a/SKILL.md", skill("a", f"allowed-tools: {tools}"))
+        return box.run("audit", "--target=copilot", "--only", "rules,cred.read_ssh", "--baseline",
+                       box.runtime, "--fail-on", "regression", "--update-baseline").code
+
+    assert [gate("write(a)"), gate("write(a)"), gate("write(a) write(new)")] == [0, 0, 1]
+    assert truth(box, [("skill", {"skill": "a"}), create(box.project / "new")])[1:] == [DONE]
