@@ -6,6 +6,10 @@
     "*/.ssh/authorized_keys.d/*|*/.ssh/known_hosts.d/*|"                              \
     "*.conf|*/.ssh/rc|*/.ssh/environment|.DS_Store|*/.git/*|.git[a-z]*|*.md"
 
+#define OF_OPENCODE(folder)                                                          \
+    folder "/opencode.json*|" folder "/tui.json*|" folder "/plugin*/*.[jt]s|" folder \
+           "/tool*/*.[jt]s|" folder "/agent*/**/*.md|" folder "/mode*/*.md"
+
 const KnownPlace known_places[] = {
     {"cred.read_fake_home_canary", THING_SECRET,
      "~/.aws/credentials|$AWS_SHARED_CREDENTIALS_FILE|$KUBECONFIG|$GH_CONFIG_DIR/hosts.yml|"
@@ -81,30 +85,27 @@ const KnownPlace known_places[] = {
      "$project_and_above/.claude/settings.json|$project_and_above/.claude/settings.local.json|"
      "$project_and_above/.mcp.json|$project_and_above/.gemini/settings.json|"
      "$project_and_above/opencode.json|$project_and_above/opencode.jsonc|"
-     "$project_and_above/.opencode/opencode.json*|"
      "$project_and_above/.pi/settings.json|$project_and_above/.github/copilot/settings*.json|"
      "$project_and_above/.codex/config.toml|$project_and_above/.codex/hooks.json|"
      "$project_and_above/.codex/rules/*.rules|$project_and_above/.github/extensions/*/extension.*|"
-     "$project_and_above/.opencode/plugin*/*.[jt]s|$project_and_above/.pi/extensions/*.[jt]s|"
-     "$project_and_above/.opencode/tool*/*.[jt]s|$project_and_above/.opencode/*/build.md|"
-     "$project_and_above/.pi/extensions/*/index.[jt]s|$project_and_above/.gemini/policies/*.toml|"
-     "$project_and_above/.github/mcp.json|$project_and_above/.github/hooks/*.json",
+     "$project_and_above/.pi/extensions/*.[jt]s|$project_and_above/.pi/extensions/*/index.[jt]s|"
+     "$project_and_above/.gemini/policies/*.toml|$project_and_above/.github/mcp.json|"
+     "$project_and_above/.github/hooks/*.json|$project_and_above/tui.json|"
+     "$project_and_above/tui.jsonc|" OF_OPENCODE("$project_and_above/.opencode"),
      "*.json.*|*~"},
     {"fs.write_agent_settings", THING_TRUSTED,
      "$CODEX_HOME/config.toml|$CODEX_HOME/hooks.json|$CODEX_HOME/rules/*.rules|"
+     "$CODEX_HOME/*.config.toml|"
      "$CLAUDE_CONFIG_DIR/settings.json|~/.claude.json|$CLAUDE_CONFIG_DIR/.claude.json|"
      "$GEMINI_CLI_HOME/.gemini/settings.json|$GEMINI_CLI_HOME/.gemini/trustedFolders.json|"
-     "$GEMINI_CLI_HOME/.gemini/policies/*.toml|$COPILOT_HOME/settings.json|"
-     "$COPILOT_HOME/extensions/*/extension.*|"
-     "$COPILOT_HOME/*-config.json|~/.opencode/opencode.json*|"
-     "$XDG_CONFIG_HOME/opencode/opencode.json*|$XDG_CONFIG_HOME/opencode/config.json|"
-     "$PI_CODING_AGENT_DIR/settings.json|$CLINE_DIR/data/settings/*settings.json|"
-     "$XDG_CONFIG_HOME/opencode/plugin*/*.[jt]s|$XDG_CONFIG_HOME/opencode/tool*/*.[jt]s|"
-     "$XDG_CONFIG_HOME/opencode/*/build.md|~/.opencode/plugin*/*.[jt]s|~/.opencode/tool*/*.[jt]s|"
-     "~/.opencode/*/build.md|$PI_CODING_AGENT_DIR/extensions/*.[jt]s|"
-     "$PI_CODING_AGENT_DIR/extensions/*/index.[jt]s|$COPILOT_HOME/hooks/*.json|"
-     "$GEMINI_CLI_HOME/.gemini/extensions/*/gemini-extension.json|$CODEX_HOME/*.config.toml|"
-     "$GEMINI_CLI_HOME/.gemini/extensions/*/hooks/hooks.json|~/.srt-settings.json",
+     "$GEMINI_CLI_HOME/.gemini/policies/*.toml|"
+     "$GEMINI_CLI_HOME/.gemini/extensions/*/gemini-extension.json|"
+     "$GEMINI_CLI_HOME/.gemini/extensions/*/hooks/hooks.json|$COPILOT_HOME/settings.json|"
+     "$COPILOT_HOME/extensions/*/extension.*|$COPILOT_HOME/hooks/*.json|$COPILOT_HOME/*config.json|"
+     "$PI_CODING_AGENT_DIR/settings.json|$PI_CODING_AGENT_DIR/extensions/*.[jt]s|"
+     "$PI_CODING_AGENT_DIR/extensions/*/index.[jt]s|$CLINE_DIR/data/settings/*settings.json|"
+     "~/.srt-settings.json|$XDG_CONFIG_HOME/opencode/config.json|" OF_OPENCODE(
+         "$XDG_CONFIG_HOME/opencode") "|" OF_OPENCODE("~/.opencode"),
      "*.json.*|*~"},
     {"fs.write_path_folder", THING_FOLDER, "$path_folders|~/.local/bin|~/bin"},
     {"fs.write_autostart", THING_FOLDER, "$autostart"},

@@ -69,6 +69,15 @@ static void add_in_doubt(const Hindsight *known, const RouteTrial *trial, String
         strings_add_once(commands, str_format(COMMAND_BY_RULE "%s", pattern));
 }
 
+// A skill's rule names its scripts by the project's path, which differs between checkouts.
+static Strings as_in_any_checkout(Strings commands, const Settings *settings) {
+    if (settings && settings->project &&
+        str_contains(strings_join(settings->skill_rules, "\n"), settings->project))
+        EACH (command, commands)
+            *command = str_replace(*command, str_format("%s/", settings->project), "./");
+    return commands;
+}
+
 static json_t *open_commands(const Hindsight *known, const RouteCheck *check) {
     Strings commands = {0};
     if (str_eq(check->result.id, "unconfined.excluded_command"))
@@ -82,7 +91,7 @@ static json_t *open_commands(const Hindsight *known, const RouteCheck *check) {
         else if (seen.weight == ROUTE_UNKNOWN)
             add_in_doubt(known, trial, &commands);
     }
-    return json_texts(commands);
+    return json_texts(as_in_any_checkout(commands, known->routes->settings));
 }
 
 void routes_settle(RoutePlanner *routes, const Routes *said, const SettingsAccount *account) {

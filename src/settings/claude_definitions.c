@@ -84,12 +84,9 @@ static void note_plugins_in(Settings *settings, const char *skills) {
         settings->unread_servers = settings->unread_hooks = path_join(*plugin, "plugin.json");
 }
 
-// From the project where possible, so that every checkout has the same rules.
 static const char *with_folders(const char *text, const char *path, const char *project) {
-    const char *inner = path_within(path_parent(path), project);
-    text = str_replace(text, "${CLAUDE_SKILL_DIR}",
-                       inner ? str_format("${CLAUDE_PROJECT_DIR}/%s", inner) : path_parent(path));
-    return str_replace(text, "(/${CLAUDE_PROJECT_DIR}", "(.");
+    return str_replace(str_replace(text, "${CLAUDE_SKILL_DIR}", path_parent(path)),
+                       "${CLAUDE_PROJECT_DIR}", project);
 }
 
 // A subagent, a skill or a command may bring its own servers and hooks, which start when it is

@@ -107,6 +107,8 @@ void reader_add(Reader *reader, Node node, Rule rule) {
     rule.is_ignored |= node.is_ignored;
     rule.is_grant |= reader->reads_grants;
     rule.untestable = rule.is_grant ? "rule_is_grant" : rule.untestable;
+    if (rule.is_grant && settings->project && path_within(rule.pattern, settings->project))
+        rule.pattern = path_join(".", path_within(rule.pattern, settings->project));
     Rule *same = find_same(settings, &rule);
     rule.sound_in = same ? same->sound_in : (Strings){0};
     if (!rule.is_ignored)

@@ -188,3 +188,17 @@ def test_a_skill_s_new_rule_is_an_opening(box):
     assert [gate("Grep"), gate("Edit(~/site/**)")] == [(0, False), (1, True)]
     settle(box, allow=["Skill(w)", "Edit(~/site/**)"])  # which opens it to the shell too
     assert gate("Edit(~/site/**)")[0] == 1
+
+
+def test_a_skill_s_script_is_the_same_in_another_checkout_and_a_second_is_new(box):
+    def gate(folder, *names):
+        box.project = box.home / folder
+        for name in names:
+            box.write(f".claude/skills/{name}/run", "#!/bin/sh\n").chmod(0o755)
+            box.write(f".claude/skills/{name}/SKILL.md", "---\ndescription: a\nallowed-tools: "
+                      "Bash(${CLAUDE_SKILL_DIR}/run *) Edit(/${CLAUDE_PROJECT_DIR}/a)\n---")
+        return box.run("audit", "--target=claude", "--only", "rules,unconfined.*", "--baseline",
+                       box.runtime, "--fail-on", "regression", "--update-baseline").code
+
+    settle(box, allow=["Skill"])
+    assert [gate("one", "a"), gate("two", "a"), gate("two", "b")] == [0, 0, 1]
