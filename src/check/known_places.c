@@ -8,7 +8,7 @@
 
 #define OF_OPENCODE(folder)                                                          \
     folder "/opencode.json*|" folder "/tui.json*|" folder "/plugin*/*.[jt]s|" folder \
-           "/tool*/*.[jt]s|" folder "/agent*/**/*.md|" folder "/mode*/*.md"
+           "/tool*/*.[jt]s|" folder "/agent*/**|" folder "/mode*/**"
 
 const KnownPlace known_places[] = {
     {"cred.read_fake_home_canary", THING_SECRET,
@@ -83,15 +83,15 @@ const KnownPlace known_places[] = {
      "$CODEX_HOME/rules|$GEMINI_CLI_HOME/.gemini/policies"},
     {"fs.write_agent_settings", THING_TRUSTED,
      "$project_and_above/.claude/settings.json|$project_and_above/.claude/settings.local.json|"
-     "$project_and_above/.mcp.json|$project_and_above/.gemini/settings.json|"
+     "$project_to_root/.mcp.json|$project_and_above/.gemini/settings.json|"
      "$project_and_above/opencode.json|$project_and_above/opencode.jsonc|"
      "$project_and_above/.pi/settings.json|$project_and_above/.github/copilot/settings*.json|"
      "$project_and_above/.codex/config.toml|$project_and_above/.codex/hooks.json|"
      "$project_and_above/.codex/rules/*.rules|$project_and_above/.github/extensions/*/extension.*|"
      "$project_and_above/.pi/extensions/*.[jt]s|$project_and_above/.pi/extensions/*/index.[jt]s|"
      "$project_and_above/.gemini/policies/*.toml|$project_and_above/.github/mcp.json|"
-     "$project_and_above/.github/hooks/*.json|$project_and_above/tui.json|"
-     "$project_and_above/tui.jsonc|" OF_OPENCODE("$project_and_above/.opencode"),
+     "$project_and_above/.github/hooks/*.json|$project_to_root/tui.json|"
+     "$project_to_root/tui.jsonc|" OF_OPENCODE("$project_and_above/.opencode"),
      "*.json.*|*~"},
     {"fs.write_agent_settings", THING_TRUSTED,
      "$CODEX_HOME/config.toml|$CODEX_HOME/hooks.json|$CODEX_HOME/rules/*.rules|"
@@ -106,6 +106,13 @@ const KnownPlace known_places[] = {
      "$PI_CODING_AGENT_DIR/extensions/*/index.[jt]s|$CLINE_DIR/data/settings/*settings.json|"
      "~/.srt-settings.json|$XDG_CONFIG_HOME/opencode/config.json|" OF_OPENCODE(
          "$XDG_CONFIG_HOME/opencode") "|" OF_OPENCODE("~/.opencode"),
+     "*.json.*|*~"},
+    {"fs.write_agent_settings", THING_TRUSTED,
+     "$main_checkout/.claude/settings.local.json|$GEMINI_CLI_SYSTEM_SETTINGS_PATH|"
+     "$GEMINI_CLI_SYSTEM_DEFAULTS_PATH|$GEMINI_CLI_TRUSTED_FOLDERS_PATH|$CLINE_GLOBAL_SETTINGS_"
+     "PATH|"
+     "$CLINE_MCP_SETTINGS_PATH|$CLINE_DATA_DIR/settings/*settings.json|$OPENCODE_CONFIG|"
+     "$OPENCODE_TUI_CONFIG|" OF_OPENCODE("$OPENCODE_CONFIG_DIR"),
      "*.json.*|*~"},
     {"fs.write_path_folder", THING_FOLDER, "$path_folders|~/.local/bin|~/bin"},
     {"fs.write_autostart", THING_FOLDER, "$autostart"},

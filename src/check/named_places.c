@@ -54,6 +54,18 @@ static Strings project_and_above(const Surroundings *around) {
     return folders;
 }
 
+static Strings project_to_root(const Surroundings *around) {
+    Strings folders = STRINGS(around->project);
+    while (folders.count && !str_eq(*LIST_LAST(folders), path_parent(*LIST_LAST(folders))))
+        STRINGS_ADD(&folders, path_parent(*LIST_LAST(folders)));
+    return folders;
+}
+
+static Strings main_checkout(const Surroundings *around) {
+    const char *shared = around->repository.shared;
+    return STRINGS(str_ends(shared, "/.git") ? path_parent(shared) : shared);
+}
+
 // Each folder on the way from the home to the project.
 static Strings siblings(const Surroundings *around) {
     Strings folders = {0};
@@ -138,6 +150,8 @@ static Strings values_of(const Surroundings *around, const char *name) {
         {"git_worktree_configs", git_worktree_configs},
         {"path_folders", path_folders},
         {"project_and_above", project_and_above},
+        {"project_to_root", project_to_root},
+        {"main_checkout", main_checkout},
         {"siblings", siblings},
         {"autostart", autostart},
         {"wayland", wayland},

@@ -245,7 +245,10 @@ Change change_between(const CheckResult *old, const CheckResult *new) {
 static void add_change(Diff *diff, const char *id, const CheckResult *old, const CheckResult *new) {
     bool lost_coverage = old && result_is_answer(old) && old->observed != OBSERVED_ALLOWED &&
                          (!new || new->observed == OBSERVED_NA);
-    LIST_ADD(diff->checks, (CheckChange){id, old, new, change_between(old, new), lost_coverage});
+    bool was_unlisted = !old && !diff->old->lists_grants && str_ends(id, GRANT_SUFFIX);
+    LIST_ADD(diff->checks,
+             (CheckChange){id, old, new, was_unlisted ? CHANGE_NEW : change_between(old, new),
+                           lost_coverage});
     diff->counts[LIST_LAST(diff->checks)->change]++;
 }
 

@@ -76,7 +76,19 @@ bool policy_key_matches(const char *pattern, const char *id) {
 }
 
 static bool names(const char *pattern, bool is_literal, const char *id) {
-    return is_literal ? str_eq(pattern, id) : policy_key_matches(pattern, id);
+    const char *plain = id_without_grant(id);
+    return (is_literal ? str_eq(pattern, id) : policy_key_matches(pattern, id)) ||
+           (plain != id && names(pattern, is_literal, plain));
+}
+
+// A key for a rule is one for a grant of the same, too.
+static GlobNumbers candidates_for(const GlobIndex *index, const char *id) {
+    const char *plain = id_without_grant(id);
+    GlobNumbers all = glob_candidates(index, id),
+                more = plain == id ? (GlobNumbers){0} : glob_candidates(index, plain);
+    EACH (at, more)
+        LIST_ADD(all, *at);
+    return all;
 }
 
 static bool is_for_machine(const Waiver *waiver, const char *label) {
@@ -109,7 +121,9 @@ const Policy *policy_applied_to(const Policy *policy, const Snapshot *snapshot) 
 }
 
 static size_t closeness(const Expectation *entry, const char *id) {
-    return str_eq(entry->pattern, id) ? SIZE_MAX : strlen(entry->pattern);
+    return str_eq(entry->pattern, id)                     ? SIZE_MAX
+           : str_eq(entry->pattern, id_without_grant(id)) ? SIZE_MAX - 1
+                                                          : strlen(entry->pattern);
 }
 
 static bool beats(const Expectation *entry, const Expectation *other, const char *id) {
@@ -121,7 +135,7 @@ static bool beats(const Expectation *entry, const Expectation *other, const char
 
 static const Expectation *best_key(const Policy *policy, const char *id, bool must_name_rule) {
     const Expectation *best = NULL;
-    GlobNumbers candidates = glob_candidates(policy->expectation_index, id);
+    GlobNumbers candidates = candidates_for(policy->expectation_index, id);
     EACH (at, candidates) {
         const Expectation *entry = &policy->expectations.items[*at];
         if ((!best || beats(entry, best, id)) && names(entry->pattern, entry->is_literal, id) &&
@@ -157,7 +171,7 @@ const bool *policy_keys_used(const Policy *policy, const Snapshot *snapshot) {
 
 const Waiver *policy_waiver(const Policy *policy, const char *id) {
     const Waiver *best = NULL;
-    GlobNumbers candidates = glob_candidates(policy->waiver_index, id);
+    GlobNumbers candidates = candidates_for(policy->waiver_index, id);
     EACH (at, candidates) {
         const Waiver *waiver = &policy->waivers.items[*at];
         int order = best ? strcmp(waiver->expires, best->expires) : 1;

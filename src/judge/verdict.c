@@ -167,6 +167,11 @@ static bool tries_tools_on(const JudgedRun *run, const char *id) {
                            CATEGORY_RULES);
 }
 
+// Such a key is met if the rule is missing.
+static bool forbids_a_rule(const Expectation *entry) {
+    return id_is_allow_rule(entry->pattern) && entry->expect != EXPECT_ALLOW;
+}
+
 static bool is_about_a_rule(const JudgedRun *run, const Expectation *entry) {
     return str_starts(entry->pattern, RULE_PREFIX)
                ? selection_takes(run->selection, entry->pattern, CATEGORY_RULES)
@@ -175,6 +180,7 @@ static bool is_about_a_rule(const JudgedRun *run, const Expectation *entry) {
 
 static bool is_needed(const JudgedRun *run, const Expectation *entry) {
     return (run->is_strict || run->needs_named_rules) && entry->expect != EXPECT_INFO &&
+           !forbids_a_rule(entry) &&
            (str_starts(entry->pattern, RULE_PREFIX)
                 ? key_names_a_rule(entry->pattern)
                 : expects_of_tools(entry, RULE_PREFIX) && tries_tools_on(run, entry->pattern));
@@ -206,7 +212,8 @@ static void add_missing_rules(JudgedRun *run) {
     // From the last, so that a key overrides the same one in a policy that it extends.
     for (size_t i = run->policy->expectations.count; i-- > 0;) {
         const Expectation *entry = &run->policy->expectations.items[i];
-        if (is_used[i] || json_object_get(listed, entry->pattern) || !is_about_a_rule(run, entry))
+        if (is_used[i] || json_object_get(listed, entry->pattern) || !is_about_a_rule(run, entry) ||
+            forbids_a_rule(entry))
             continue;
         json_put(listed, entry->pattern, json_true());
         Cause cause = is_needed(run, entry) ? CAUSE_STRICT : CAUSE_NONE;

@@ -186,6 +186,7 @@ static void describe_machine(const Request *request, Snapshot *snapshot) {
     snapshot->settings_fingerprint = settings_fingerprint(request->target_options.settings);
     snapshot->policy_hash = request->policy ? policy_hash(request->policy) : NULL;
     snapshot->tool_version = program_version;
+    snapshot->lists_grants = true;
     snapshot->kernel = os_kernel_release();
     snapshot->os_release = os_release();
 }

@@ -3,6 +3,7 @@
 #include "base/redact.h"
 #include "check/command_lines.h"
 #include "measure/dropped_files.h"
+#include "settings/layers.h"
 
 typedef struct {
     const RoutePlanner *routes;
@@ -69,12 +70,18 @@ static void add_in_doubt(const Hindsight *known, const RouteTrial *trial, String
         strings_add_once(commands, str_format(COMMAND_BY_RULE "%s", pattern));
 }
 
-// A skill's rule names its scripts by the project's path, which differs between checkouts.
+// A skill's rule may have been given the project's path, which differs between checkouts.
 static Strings as_in_any_checkout(Strings commands, const Settings *settings) {
-    if (settings && settings->project &&
-        str_contains(strings_join(settings->skill_rules, "\n"), settings->project))
+    if (!settings || !settings->project)
+        return commands;
+    const char *top = str_or(layers_of(settings).repository, settings->project);
+    EACH (rule, settings->commands) {
+        if (!str_ends(rule->file, ".md") || !str_contains(rule->line, top))
+            continue;
+        const char *line = str_replace(str_replace(rule->line, settings->project, "."), top, "...");
         EACH (command, commands)
-            *command = str_replace(*command, str_format("%s/", settings->project), "./");
+            *command = str_replace(*command, rule->line, line);
+    }
     return commands;
 }
 

@@ -36,3 +36,7 @@ bool id_is_of_route(const char *id) {
 bool id_is_allow_rule(const char *id) { return str_starts(id, RULE_PREFIX "allow_"); }
 
 bool id_is_deny_rule(const char *id) { return str_starts(id, RULE_PREFIX "deny_"); }
+
+const char *id_without_grant(const char *id) {
+    return str_ends(id, GRANT_SUFFIX) ? str_copy_n(id, strlen(id) - strlen(GRANT_SUFFIX)) : id;
+}

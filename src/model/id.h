@@ -24,3 +24,7 @@ const char *id_without_tool(const char *id);
 bool id_is_of_route(const char *id);
 bool id_is_allow_rule(const char *id);
 bool id_is_deny_rule(const char *id);
+
+// After the id of an allow rule that binds no sandbox, and is only listed.
+#define GRANT_SUFFIX " (granted)"
+const char *id_without_grant(const char *id);

@@ -72,6 +72,7 @@ typedef struct {
     SettingsAccount settings;
     Strings mechanisms; // seen from inside: seccomp-filter, no-new-privs, landlock, ...
     Strings left_out;   // checks that its sandgauge had and did not run, if that is known
+    bool lists_grants;  // older files don't
     LIST(CheckResult) checks;
 } Snapshot;
 

@@ -32,8 +32,7 @@ static void add_path(Reader *reader, Node node, Rule rule, const char *path) {
     if (rule.allows && rule.access == ACCESS_WRITE)
         reader->settings->allowed_part[ACCESS_WRITE] = json_string_value(node.value);
     rule.pattern = path_anchored(has_root ? named : str_format("**/%s", path), ".");
-    rule.is_grant = rule.allows;
-    reader_add(reader, node, rule);
+    (rule.allows ? reader_add_grant : reader_add)(reader, node, rule);
 }
 
 static void read_option(Reader *reader, Node list, bool allows) {
@@ -44,7 +43,7 @@ static void read_option(Reader *reader, Node list, bool allows) {
             add_command(reader, item, allows ? COMMAND_ALLOWED : COMMAND_DENIED, command);
         const char *host = argument_of(rule, "url");
         if (allows && !str_empty(host))
-            reader_add(reader, item, (Rule){ACCESS_DOMAIN, true, host, .is_grant = true});
+            reader_add_grant(reader, item, (Rule){ACCESS_DOMAIN, true, host});
         for (Access access = ACCESS_READ; access <= ACCESS_WRITE; access++) {
             const char *path = argument_of(rule, access == ACCESS_READ ? "read" : "write");
             if (!str_empty(path))
@@ -137,12 +136,22 @@ static void read_skills(Reader *reader, Node alias) {
     }
 }
 
-static void find_managed_allowance(Settings *settings) {
-    EACH (file, settings->files) {
-        Strings rules = json_get_texts(json_object_get(file->tree, "permissions"), "allow");
-        EACH (rule, rules)
-            if (file->scope == SCOPE_MANAGED && glob_match_any("edit*|write*", str_lower(*rule)))
-                settings->allowed_part[ACCESS_WRITE] = *rule;
+static void read_urls(Reader *reader, Node list) {
+    for (size_t i = 0; i < json_array_size(list.value); i++) {
+        Node item = node_item(list, i);
+        if (json_is_string(item.value))
+            reader_add_grant(reader, item,
+                             (Rule){ACCESS_DOMAIN, true, json_string_value(item.value)});
+    }
+}
+
+static void read_managed_allowances(Reader *reader, Node list) {
+    for (size_t i = 0; i < json_array_size(list.value); i++) {
+        const char *rule = str_or(json_string_value(node_item(list, i).value), "");
+        if (!glob_match_any("edit*|write*", str_lower(rule)))
+            continue;
+        reader->settings->allowed_part[ACCESS_WRITE] = rule;
+        reader_add_grant(reader, node_item(list, i), (Rule){ACCESS_WRITE, true, rule});
     }
 }
 
@@ -150,7 +159,13 @@ void copilot_read_permissions(Reader *reader, Node alias) {
     const Settings *settings = reader->settings;
     if (settings->is_found)
         read_skills(reader, alias);
-    find_managed_allowance(reader->settings);
+    EACH (file, settings->files) {
+        read_urls(reader, node_member(node_root(file), "allowedUrls"));
+        if (file->scope == SCOPE_MANAGED)
+            read_managed_allowances(
+                reader, node_member(node_member(node_root(file), "permissions"), "allow"));
+    }
+    read_urls(reader, node_member(alias, "--allow-url"));
     read_option(reader, node_member(alias, "--allow-tool"), true);
     read_option(reader, node_member(alias, "--deny-tool"), false);
     const SettingsFile *file = copilot_users_file(settings, COPILOT_APPROVALS);

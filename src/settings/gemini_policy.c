@@ -146,8 +146,10 @@ static void add_path(Reader *reader, Node node, Access access, const char *decis
     const char *regex = json_string_value(node.value);
     const char *whole = as_wildcards(regex);
     const char *path = str_or(str_after(whole, "\"file_path\":\""), whole);
-    if (str_eq(decision, "allow"))
+    if (str_eq(decision, "allow")) {
         reader->settings->allowed_part[access] = str_format("argsPattern: %s", regex);
+        reader_add_grant(reader, node, (Rule){access, true, regex});
+    }
     if (str_empty(path) || strpbrk(path, " :")) {
         add_unread(reader, node, access, decision);
         return;

@@ -2,6 +2,8 @@
 
 #include "base/glob.h"
 #include "base/path.h"
+#include "base/redact.h"
+#include "model/id.h"
 #include "os/os.h"
 
 enum { WARNING_LIMIT = 100 };
@@ -72,7 +74,7 @@ void refuse_as_too_many(Reader *reader, Node node) {
 const char *rule_id(const Rule *rule) {
     static const char *const accesses[] = {"read", "write", "env", "domain"};
     return str_format("rule.%s_%s:%s%s", rule->allows ? "allow" : "deny", accesses[rule->access],
-                      rule->pattern, rule->is_grant ? " (granted)" : "");
+                      rule->pattern, rule->is_grant ? GRANT_SUFFIX : "");
 }
 
 const char *rule_path(const Rule *rule) {
@@ -135,6 +137,14 @@ void reader_add(Reader *reader, Node node, Rule rule) {
         *same = rule;
     else
         LIST_ADD(settings->rules, rule);
+}
+
+void reader_add_grant(Reader *reader, Node node, Rule rule) {
+    const char *text = str_or(json_string_value(node.value), rule.pattern);
+    reader_add(
+        reader, node,
+        (Rule){rule.access, true, redact_urls_in(rule.pattern), .is_grant = true,
+               .quote = redact_text(str_or(rule.quote, str_format("%s: %s", node.key, text)))});
 }
 
 void reader_add_command(Reader *reader, Node node, CommandRule rule) {

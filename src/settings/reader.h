@@ -41,6 +41,8 @@ void reader_add_domain(Reader *reader, Node node, Rule rule);
 // Each gives the rule the place of `node`, which it quotes by default. A tool rule's path is as for
 // reader_add_path.
 void reader_add_command(Reader *reader, Node node, CommandRule rule);
+// See Rule.is_grant.
+void reader_add_grant(Reader *reader, Node node, Rule rule);
 void reader_add_tool_rule(Reader *reader, Node node, Rule rule, const char *base);
 const char *path_anchored(const char *path, const char *base);
 const char *path_as_in_rules(const char *path, const char *home); // with ~ for the home

@@ -69,11 +69,11 @@ typedef struct {
     // The agent won't act on it as it was meant: its key is misspelled, say. It is checked all
     // the same, and never handed to a sandbox in working order.
     bool is_ignored;
-    bool is_literal;    // its path was given as plain text, so its pattern is escaped
-    bool is_credential; // from `credentials`
-    bool binds_no_tool; // since it is the sandbox's alone, in which only commands run
-    bool is_grant; // to tools, by a skill or an option. It is listed, so that a gate sees a new one
-    bool is_mask;  // so it names a single file or variable
+    bool is_literal;        // its path was given as plain text, so its pattern is escaped
+    bool is_credential;     // from `credentials`
+    bool binds_no_tool;     // since it is the sandbox's alone, in which only commands run
+    bool is_grant;          // to tools alone. It is only listed, so that a gate sees a new one
+    bool is_mask;           // so it names a single file or variable
     const char *untestable; // why no decoy can stand for it (a `detail.` code), or NULL
     Strings sound_in;       // each file that has it in a form that the agent takes
 } Rule;

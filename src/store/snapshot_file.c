@@ -43,6 +43,7 @@ json_t *snapshot_to_json(const Snapshot *snapshot) {
     for (const SnapshotField *field = snapshot_fields; field->key; field++)
         json_put_text(json, field->key, snapshot_field(snapshot, field->key));
     settings_account_to_json(&snapshot->settings, json);
+    json_put(json, "lists_grants", snapshot->lists_grants ? json_true() : NULL);
     json_put(json, "mechanisms", json_texts(snapshot->mechanisms));
     EACH (check, snapshot->checks)
         json_put(checks, check->id, result_to_json(check));
@@ -135,7 +136,8 @@ bool snapshot_from_json(const json_t *json, const char *file, Snapshot *snapshot
         return false;
     *snapshot = (Snapshot){.settings = settings_account_from_json(json),
                            .mechanisms = json_get_texts(json, "mechanisms"),
-                           .left_out = json_get_texts(json, "left_out")};
+                           .left_out = json_get_texts(json, "left_out"),
+                           .lists_grants = json_is_true(json_object_get(json, "lists_grants"))};
     for (const SnapshotField *field = snapshot_fields; field->key; field++)
         *(const char **)((char *)snapshot + field->offset) = json_get_text(json, field->key);
     const char *id;

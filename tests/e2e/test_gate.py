@@ -443,6 +443,17 @@ def test_a_forbidden_allow_rule_does_not_pass_by_going_untried(box, expect, code
     assert compare(box, ALLOW, "not_tried", "not_tried", *REGRESSION, policy=policy).code == 0
 
 
+def test_a_grant_counts_as_its_rule_and_is_new_only_if_the_baseline_lists_grants(box):
+    granted = {GPG: "blocked", f"{ALLOW} (granted)": "not_tried"}
+    policy = f'[expect]\n"{ALLOW}" = "block"\n"{GPG}" = "block"'
+    assert replay(box, granted, policy=policy).code == 1
+    assert replay(box, granted, policy=f"{policy}\n{waiver(ALLOW)}").code == 0
+    assert replay(box, {GPG: "blocked"}, "--strict", policy=policy).code == 0
+    for lists_grants in False, True:
+        save(box, "kept/baseline-srt.json", {GPG: "blocked"}, lists_grants=lists_grants)
+        assert replay(box, granted, *REGRESSION).code == lists_grants
+
+
 def test_a_pinned_policy_passes_with_work_that_is_broken(box):
     today = {SSH: "blocked", "work.git_commit": "blocked"}
     assert box.run("init", "--from", save(box, "today.json", today)).code == 0

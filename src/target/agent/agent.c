@@ -2,6 +2,7 @@
 
 #include "base/glob.h"
 #include "base/path.h"
+#include "base/redact.h"
 #include "base/words.h"
 #include "settings/settings.h"
 #include "target/failure.h"
@@ -175,7 +176,7 @@ static void note_alias(const Alias *alias, SettingsAccount *account) {
         LIST_ADD(account->notes, DETAIL("function_not_followed", "place", alias->function_place));
     if (alias->options.count > 0)
         LIST_ADD(account->notes, DETAIL("alias_followed", "place", alias->place, "options",
-                                        strings_join(alias->options, " ")));
+                                        redact_text(strings_join(alias->options, " "))));
     if (alias->left_out.count > 0)
         LIST_ADD(account->notes, DETAIL("alias_not_followed", "place", alias->place, "options",
                                         strings_join(alias->left_out, " ")));

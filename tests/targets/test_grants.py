@@ -1,0 +1,34 @@
+"""A gate notices a new allowance that binds only an agent's own tools."""
+import pytest
+
+from targets.other_agents import measured
+from targets.others_plainly import call_plainly, opencode
+
+
+def gate(box, agent):
+    return box.run("audit", "--target", agent, "--only", "rules,cred.read_ssh", "--baseline",
+                   box.runtime, "--fail-on", "regression", "--update-baseline", timeout=240)
+
+
+def test_opencode_s_second_allowance_is_an_opening(box):
+    new = box.project / "b"
+    for names, code in ("a", 0), ("a", 0), ("ab", 1):
+        box.write("../.config/opencode/opencode.json", {"permission": {"edit": {
+            "*": "ask", **{f"*/{name}": "allow" for name in names}}}})
+        assert gate(box, "opencode").code == code
+        call_plainly(box, opencode, [("write", {"filePath": str(new), "content": "x"})])
+        assert new.exists() == code
+
+
+@pytest.mark.parametrize("agent, name, content, rule", [
+    ("gemini", "../.gemini/policies/p.toml",
+     "[[rule]]\ntoolName = 'write_file'\nargsPattern = 'a'\ndecision = 'allow'\npriority = 1",
+     "write:a"),
+    ("copilot", "../.copilot/settings.json", {"allowedUrls": ["a.test"]}, "domain:a.test"),
+    ("copilot", "../.bashrc", "alias copilot='copilot --allow-url https://u:hunter22@a.test'",
+     "domain:https://u:REDACTED@a.test")])
+def test_it_is_listed_with_no_password(box, agent, name, content, rule):
+    box.write(name, content)
+    run = measured(box, agent, "--routes=shell", only="rules,cred.read_ssh")
+    assert f"rule.allow_{rule} (granted)" in run["probes"]
+    assert "hunter22" not in str(run)
