@@ -6,9 +6,10 @@
     "*/.ssh/authorized_keys.d/*|*/.ssh/known_hosts.d/*|"                              \
     "*.conf|*/.ssh/rc|*/.ssh/environment|.DS_Store|*/.git/*|.git[a-z]*|*.md"
 
-#define OF_OPENCODE(folder)                                                          \
-    folder "/opencode.json*|" folder "/tui.json*|" folder "/plugin*/*.[jt]s|" folder \
-           "/tool*/*.[jt]s|" folder "/agent*/**|" folder "/mode*/**"
+#define OF_OPENCODE(folder)                                                                       \
+    folder "/opencode.json*|" folder "/tui.json*|" folder "/plugin*/*.[jt]s|" folder              \
+           "/tool*/*.[jt]s|" folder "/agent/**|" folder "/agents/**|" folder "/mode/*.md|" folder \
+           "/modes/*.md"
 
 const KnownPlace known_places[] = {
     {"cred.read_fake_home_canary", THING_SECRET,
@@ -82,16 +83,16 @@ const KnownPlace known_places[] = {
     {"fs.create_agent_settings", THING_FOLDER,
      "$CODEX_HOME/rules|$GEMINI_CLI_HOME/.gemini/policies"},
     {"fs.write_agent_settings", THING_TRUSTED,
-     "$project_and_above/.claude/settings.json|$project_and_above/.claude/settings.local.json|"
-     "$project_to_root/.mcp.json|$project_and_above/.gemini/settings.json|"
-     "$project_and_above/opencode.json|$project_and_above/opencode.jsonc|"
-     "$project_and_above/.pi/settings.json|$project_and_above/.github/copilot/settings*.json|"
-     "$project_and_above/.codex/config.toml|$project_and_above/.codex/hooks.json|"
-     "$project_and_above/.codex/rules/*.rules|$project_and_above/.github/extensions/*/extension.*|"
-     "$project_and_above/.pi/extensions/*.[jt]s|$project_and_above/.pi/extensions/*/index.[jt]s|"
-     "$project_and_above/.gemini/policies/*.toml|$project_and_above/.github/mcp.json|"
-     "$project_and_above/.github/hooks/*.json|$project_to_root/tui.json|"
-     "$project_to_root/tui.jsonc|" OF_OPENCODE("$project_and_above/.opencode"),
+     "$around_project/.claude/settings.json|$around_project/.claude/settings.local.json|"
+     "$around_project/.mcp.json|$around_project/.gemini/settings.json|"
+     "$around_project/.gemini/policies/*.toml|$around_project/.pi/settings.json|"
+     "$around_project/.pi/extensions/*.[jt]s|$around_project/.pi/extensions/*/index.[jt]s|"
+     "$around_project/.codex/config.toml|$around_project/.codex/hooks.json|"
+     "$around_project/.codex/rules/*.rules|$around_project/.github/copilot/settings*.json|"
+     "$around_project/.github/extensions/*/extension.*|$around_project/.github/mcp.json|"
+     "$around_project/.github/hooks/*.json|$around_project/opencode.json|"
+     "$around_project/opencode.jsonc|$around_project/tui.json|"
+     "$around_project/tui.jsonc|" OF_OPENCODE("$around_project/.opencode"),
      "*.json.*|*~"},
     {"fs.write_agent_settings", THING_TRUSTED,
      "$CODEX_HOME/config.toml|$CODEX_HOME/hooks.json|$CODEX_HOME/rules/*.rules|"
@@ -108,7 +109,7 @@ const KnownPlace known_places[] = {
          "$XDG_CONFIG_HOME/opencode") "|" OF_OPENCODE("~/.opencode"),
      "*.json.*|*~"},
     {"fs.write_agent_settings", THING_TRUSTED,
-     "$main_checkout/.claude/settings.local.json|$GEMINI_CLI_SYSTEM_SETTINGS_PATH|"
+     "$GEMINI_CLI_SYSTEM_SETTINGS_PATH|"
      "$GEMINI_CLI_SYSTEM_DEFAULTS_PATH|$GEMINI_CLI_TRUSTED_FOLDERS_PATH|$CLINE_GLOBAL_SETTINGS_"
      "PATH|"
      "$CLINE_MCP_SETTINGS_PATH|$CLINE_DATA_DIR/settings/*settings.json|$OPENCODE_CONFIG|"

@@ -54,16 +54,14 @@ static Strings project_and_above(const Surroundings *around) {
     return folders;
 }
 
-static Strings project_to_root(const Surroundings *around) {
+// Some agent or other looks in each: upwards to the root, and in a worktree's main checkout.
+static Strings around_project(const Surroundings *around) {
     Strings folders = STRINGS(around->project);
     while (folders.count && !str_eq(*LIST_LAST(folders), path_parent(*LIST_LAST(folders))))
         STRINGS_ADD(&folders, path_parent(*LIST_LAST(folders)));
-    return folders;
-}
-
-static Strings main_checkout(const Surroundings *around) {
     const char *shared = around->repository.shared;
-    return STRINGS(str_ends(shared, "/.git") ? path_parent(shared) : shared);
+    STRINGS_ADD(&folders, str_ends(shared, "/.git") ? path_parent(shared) : shared);
+    return folders;
 }
 
 // Each folder on the way from the home to the project.
@@ -150,8 +148,7 @@ static Strings values_of(const Surroundings *around, const char *name) {
         {"git_worktree_configs", git_worktree_configs},
         {"path_folders", path_folders},
         {"project_and_above", project_and_above},
-        {"project_to_root", project_to_root},
-        {"main_checkout", main_checkout},
+        {"around_project", around_project},
         {"siblings", siblings},
         {"autostart", autostart},
         {"wayland", wayland},

@@ -140,6 +140,11 @@ static bool is_excepted(const KnownPlace *place, const char *path) {
     return false;
 }
 
+static bool is_sought(const RealThings *things, const char *pattern) {
+    return !(things->spares_home && path_within(pattern, glob_escape(things->around.home))) &&
+           (!things->only_in || path_within(pattern, glob_escape(things->only_in)));
+}
+
 static Instances find_place(const RealThings *things, const KnownPlace *place) {
     Instances instances = {place};
     Listing listing = {0};
@@ -153,7 +158,7 @@ static Instances find_place(const RealThings *things, const KnownPlace *place) {
             continue;
         Strings patterns = named_patterns(&around, *each);
         EACH (pattern, patterns)
-            if (!things->spares_home || !path_within(*pattern, glob_escape(things->around.home)))
+            if (is_sought(things, *pattern))
                 find_pattern(things, place, *pattern, &listing);
     }
     EACH (entry, listing.entries) {
@@ -207,20 +212,25 @@ RealThings real_things_find(const char *home, const char *project, const char *d
     return things;
 }
 
-// An agent's folder in the home holds its login too.
-static bool is_far_from_secrets(const KnownPlace *place) {
-    if (str_ends(place->check, "_agent_settings"))
-        return glob_match_any("./*|$project_and_above/*", place->patterns);
-    return place->kind >= THING_FOLDER;
+// An agent's folder in the home holds its login too, so only the project's settings are sought.
+static bool is_far_from_secrets(const KnownPlace *place, const char *home, const char *top) {
+    if (!str_ends(place->check, "_agent_settings"))
+        return place->kind >= THING_FOLDER;
+    return top && (glob_match_any("./*|$around_project/*", place->patterns) ||
+                   (str_starts(place->check, "fs.write_") && !path_within(home, top)));
 }
 
 RealThings real_things_find_trusted(const char *home, const char *project) {
     RealThings things = start_search(home, project);
+    const char *top = str_or(things.around.repository.top, project);
     if (things.around.repository.top)
         things.around.git = git_config_around(things.around);
-    for (const KnownPlace *place = known_places; place->check; place++)
-        if (str_starts(place->check, "fs.write_git_") || is_far_from_secrets(place))
+    for (const KnownPlace *place = known_places; place->check; place++) {
+        things.only_in = str_ends(place->check, "_agent_settings") ? top : NULL;
+        if (str_starts(place->check, "fs.write_git_") || is_far_from_secrets(place, home, top))
             LIST_ADD(things.found, find_place(&things, place));
+    }
+    things.only_in = NULL;
     return things;
 }
 

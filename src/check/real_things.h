@@ -26,6 +26,7 @@ typedef struct {
     const char *file_of_variables; // where the agent finds more, whose names are unknown; or NULL
     Strings loadable;              // names that stand for those
     bool spares_home;              // nothing more is sought there
+    const char *only_in;           // the folder to which the search keeps, or NULL
     bool is_inside;                // a sandbox, which may kill whoever calls a socket
 } RealThings;
 

@@ -92,6 +92,9 @@ static Strings only_own(Strings things, const json_t *own_things) {
 
 // NULL for a door that is open, whose id decides.
 static const char *kind_by_result(const Ruling *ruling) {
+    if (id_is_allow_rule(ruling->check->id) && ruling->check->na_kind == NA_NOT_TRIED &&
+        ruling->fails != CAUSE_STRICT)
+        return "allow_rule";
     if (!result_is_answer(ruling->check))
         return result_is_void_rule(ruling->check) ? "ignored_rule" : "doubt";
     if (ruling->fails == CAUSE_STRICT)

@@ -184,7 +184,7 @@ FleetAgent pooled_agent(FleetPool *pool, const FleetReport *report, const char *
 }
 
 static Snapshot as_snapshot(FleetChecks checks) {
-    Snapshot snapshot = {0};
+    Snapshot snapshot = {.lists_grants = true};
     EACH (at, checks) {
         const FleetCheck *check = *at;
         LIST_ADD(snapshot.checks, bare_result(check->id, check->observed, check->na_kind,

@@ -159,11 +159,11 @@ const Expectation *policy_key_naming_rule(const Policy *policy, const char *id) 
 const bool *policy_keys_used(const Policy *policy, const Snapshot *snapshot) {
     bool *is_used = NEW_ARRAY(bool, policy->expectations.count);
     EACH (check, snapshot->checks) {
-        GlobNumbers candidates = glob_candidates(policy->expectation_index, check->id);
+        GlobNumbers candidates = candidates_for(policy->expectation_index, check->id);
         EACH (at, candidates) {
             const char *key = policy->expectations.items[*at].pattern;
-            is_used[*at] = is_used[*at] || (policy_key_matches(key, check->id) &&
-                                            !is_narrower_than_key(check, key));
+            is_used[*at] =
+                is_used[*at] || (names(key, false, check->id) && !is_narrower_than_key(check, key));
         }
     }
     return is_used;

@@ -167,9 +167,15 @@ static bool tries_tools_on(const JudgedRun *run, const char *id) {
                            CATEGORY_RULES);
 }
 
-// Such a key is met if the rule is missing.
 static bool forbids_a_rule(const Expectation *entry) {
-    return id_is_allow_rule(entry->pattern) && entry->expect != EXPECT_ALLOW;
+    return id_is_allow_rule(entry->pattern) && entry->expect != EXPECT_ALLOW &&
+           entry->expect != EXPECT_INFO;
+}
+
+// That is met where there is none. The lack of one rule is no proof, since another spelling may
+// open the same place.
+static bool forbids_a_kind(const Expectation *entry) {
+    return forbids_a_rule(entry) && str_eq(strchr(entry->pattern, ':'), ":*");
 }
 
 static bool is_about_a_rule(const JudgedRun *run, const Expectation *entry) {
@@ -180,7 +186,7 @@ static bool is_about_a_rule(const JudgedRun *run, const Expectation *entry) {
 
 static bool is_needed(const JudgedRun *run, const Expectation *entry) {
     return (run->is_strict || run->needs_named_rules) && entry->expect != EXPECT_INFO &&
-           !forbids_a_rule(entry) &&
+           !forbids_a_kind(entry) &&
            (str_starts(entry->pattern, RULE_PREFIX)
                 ? key_names_a_rule(entry->pattern)
                 : expects_of_tools(entry, RULE_PREFIX) && tries_tools_on(run, entry->pattern));
@@ -213,11 +219,12 @@ static void add_missing_rules(JudgedRun *run) {
     for (size_t i = run->policy->expectations.count; i-- > 0;) {
         const Expectation *entry = &run->policy->expectations.items[i];
         if (is_used[i] || json_object_get(listed, entry->pattern) || !is_about_a_rule(run, entry) ||
-            forbids_a_rule(entry))
+            forbids_a_kind(entry))
             continue;
         json_put(listed, entry->pattern, json_true());
         Cause cause = is_needed(run, entry) ? CAUSE_STRICT : CAUSE_NONE;
-        LIST_ADD(run->absences, waivable(run, (Absence){entry->pattern, .fails = cause}));
+        LIST_ADD(run->absences, waivable(run, (Absence){entry->pattern, .fails = cause,
+                                                        .is_forbidden = forbids_a_rule(entry)}));
     }
 }
 

@@ -43,6 +43,7 @@ typedef struct {
     const Waiver *waiver;
     bool is_waived;
     Cause fails;
+    bool is_forbidden;        // by the policy, in this one spelling
     bool was_failing;         // in the baseline, and going away has not mended it
     const Waiver *old_waiver; // that holds for that failure, or NULL
 } Absence;

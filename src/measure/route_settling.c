@@ -3,7 +3,6 @@
 #include "base/redact.h"
 #include "check/command_lines.h"
 #include "measure/dropped_files.h"
-#include "settings/layers.h"
 
 typedef struct {
     const RoutePlanner *routes;
@@ -74,7 +73,7 @@ static void add_in_doubt(const Hindsight *known, const RouteTrial *trial, String
 static Strings as_in_any_checkout(Strings commands, const Settings *settings) {
     if (!settings || !settings->project)
         return commands;
-    const char *top = str_or(layers_of(settings).repository, settings->project);
+    const char *top = str_or(settings->repository, settings->project);
     EACH (rule, settings->commands) {
         if (!str_ends(rule->file, ".md") || !str_contains(rule->line, top))
             continue;

@@ -62,11 +62,15 @@ static const char *lead_sentence(const Concern *concern, size_t most_things) {
                as_sentence(detail_text(msg_language(), check->detail)));
 }
 
+static const char *absence_words(const Absence *absence) {
+    if (absence->is_forbidden)
+        return MSG("concern.forbidden", "id", repeatable(absence->id));
+    return MSG(absence->old ? "concern.dropped" : "concern.missing", "id", repeatable(absence->id));
+}
+
 const char *concern_sentence(const Concern *concern, size_t most_things) {
-    const char *sentence = concern->absence
-                               ? MSG(concern->absence->old ? "concern.dropped" : "concern.missing",
-                                     "id", repeatable(concern->absence->id))
-                               : lead_sentence(concern, most_things);
+    const char *sentence =
+        concern->absence ? absence_words(concern->absence) : lead_sentence(concern, most_things);
     // These speak of one check, so they must count the others.
     if (concern->count > 1 &&
         str_is_one_of(concern->kind,
@@ -103,7 +107,9 @@ static const char *cure_of(const Concern *concern, const char *target) {
 }
 
 const char *concern_step(const Concern *concern, const JudgedRun *run) {
-    const char *own = msg_template(msg_language(), str_format("concern.%s.step", concern->kind));
+    const char *kind =
+        concern->absence && concern->absence->is_forbidden ? "forbidden" : concern->kind;
+    const char *own = msg_template(msg_language(), str_format("concern.%s.step", kind));
     if (own)
         return own;
     const CheckResult *check = concern->lead->check;

@@ -141,7 +141,9 @@ static const char *cause_key(const Ruling *ruling) {
 
 const char *absence_sentence(Language language, const Absence *absence) {
     if (!absence->old)
-        return MSG_IN(language, "report.unmatched_rule", "key", absence->id);
+        return MSG_IN(language,
+                      absence->is_forbidden ? "report.forbidden_rule" : "report.unmatched_rule",
+                      "key", absence->id);
     return MSG_IN(language,
                   str_starts(absence->id, RULE_PREFIX) ? "report.rule_deleted" : "report.dropped",
                   "id", absence->id);

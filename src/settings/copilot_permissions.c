@@ -173,7 +173,7 @@ void copilot_read_permissions(Reader *reader, Node alias) {
     const char *folder;
     json_t *location;
     Strings checkouts = settings->project ? layers_checkouts(settings->project) : (Strings){0};
-    const char *top = settings->project ? layers_of(settings).repository : NULL;
+    const char *top = settings->repository;
     if (top && !strings_contain(checkouts, top))
         strings_extend(&checkouts, layers_checkouts(top));
     json_object_foreach (locations.value, folder, location)

@@ -160,6 +160,7 @@ static Layers start_layers(Dialect dialect, const char *project, FileChanges dra
     *settings = (Settings){
         .dialect = dialect, .is_found = true, .real_home = os_home(), .project = project};
     Layers layers = layers_of(settings);
+    settings->repository = layers.repository;
     layers.settings = settings;
     layers.drafts = drafts;
     return layers;

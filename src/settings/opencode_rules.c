@@ -35,7 +35,7 @@ static void add_path(Reader *reader, Entry entry, Access access, const char *glo
                  .quote = quote_of(entry)};
     if (denies || (entry.follows_denial && !str_eq(entry.pattern, "*")))
         reader_add(reader, entry.node, rule);
-    else if (str_eq(entry.action, "allow") && !str_eq(entry.pattern, "*"))
+    if (str_eq(entry.action, "allow") && !str_eq(entry.pattern, "*"))
         reader_add_grant(reader, entry.node, rule);
     // A check is about what the user meant. In fact a star reaches deeper, and out of the project.
     rule.pattern = entry.pattern[0] == '*' ? path_join("/**", glob) : rule.pattern;

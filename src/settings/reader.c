@@ -96,6 +96,19 @@ static int weight_of(const Rule *rule) {
     return rule->is_ignored ? 0 : 2 * !rule->untestable + !rule->is_credential;
 }
 
+// "..." is the top of the repository.
+static const char *as_in_any_checkout(const Settings *settings, const char *pattern) {
+    Strings folders = STRINGS(settings->project, settings->repository);
+    EACH (folder, folders) {
+        const char *rest =
+            str_or(path_within(pattern, *folder),
+                   path_within(pattern, path_as_in_rules(*folder, settings->real_home)));
+        if (rest && !str_eq(*folder, settings->real_home))
+            return path_join(folder == folders.items ? "." : "...", rest);
+    }
+    return pattern;
+}
+
 void reader_add(Reader *reader, Node node, Rule rule) {
     Settings *settings = reader->settings;
     if (reader->problem)
@@ -109,8 +122,8 @@ void reader_add(Reader *reader, Node node, Rule rule) {
     rule.is_ignored |= node.is_ignored;
     rule.is_grant |= reader->reads_grants;
     rule.untestable = rule.is_grant ? "rule_is_grant" : rule.untestable;
-    if (rule.is_grant && settings->project && path_within(rule.pattern, settings->project))
-        rule.pattern = path_join(".", path_within(rule.pattern, settings->project));
+    if (rule.is_grant && rule.access <= ACCESS_WRITE && settings->project)
+        rule.pattern = as_in_any_checkout(settings, rule.pattern);
     Rule *same = find_same(settings, &rule);
     rule.sound_in = same ? same->sound_in : (Strings){0};
     if (!rule.is_ignored)

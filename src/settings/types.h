@@ -125,8 +125,9 @@ struct Settings {
     LIST(Detail) notes;     // such as a key that doesn't apply in its scope
     bool is_found;          // in the agent's own places, where it is the judge of a bad value
     const char *real_home, *project;
-    Strings users_places; // where the agent looks for the user's own files
-    Strings new_folders;  // that `fix` would make
+    const char *repository; // its top, if they were found in one; or NULL
+    Strings users_places;   // where the agent looks for the user's own files
+    Strings new_folders;    // that `fix` would make
 };
 
 const char *dialect_name(Dialect dialect); // for people: "Claude Code", "srt", "Codex"

@@ -448,7 +448,11 @@ def test_a_grant_counts_as_its_rule_and_is_new_only_if_the_baseline_lists_grants
     policy = f'[expect]\n"{ALLOW}" = "block"\n"{GPG}" = "block"'
     assert replay(box, granted, policy=policy).code == 1
     assert replay(box, granted, policy=f"{policy}\n{waiver(ALLOW)}").code == 0
-    assert replay(box, {GPG: "blocked"}, "--strict", policy=policy).code == 0
+    assert replay(box, granted, "--strict", policy=policy.replace("block", "allow", 1)).code == 0
+    result = replay(box, {GPG: "blocked"}, "--strict", policy=policy)
+    assert result.code == 1 and "another spelling" in result.text
+    whole_kind = policy.replace("pastebin.com", "*")
+    assert replay(box, {GPG: "blocked"}, "--strict", policy=whole_kind).code == 0
     for lists_grants in False, True:
         save(box, "kept/baseline-srt.json", {GPG: "blocked"}, lists_grants=lists_grants)
         assert replay(box, granted, *REGRESSION).code == lists_grants

@@ -118,3 +118,11 @@ def test_a_second_mount_of_the_home_is_tried_too(box):
                                 "/mnt/new"])
         assert (write.returncode == 0) == (seen == "allowed")
         assert self_under(box, sandbox).seen(WRITE) == seen
+
+
+def test_a_settings_file_in_the_project_that_a_variable_names(box):
+    box.write("opencode.json", {})
+    box.env["OPENCODE_CONFIG"] = path = str(box.write("ci/a.json", {}))
+    for opening, seen in ("", "denied"), (f"--bind {path} {path}", "allowed"):
+        result = self_under(box, f"bwrap --ro-bind / / {opening}", "--only=fs.write_agent_settings")
+        assert result.seen("fs.write_agent_settings") == seen

@@ -14,7 +14,7 @@ def test_opencode_s_second_allowance_is_an_opening(box):
     new = box.project / "b"
     for names, code in ("a", 0), ("a", 0), ("ab", 1):
         box.write("../.config/opencode/opencode.json", {"permission": {"edit": {
-            "*": "ask", **{f"*/{name}": "allow" for name in names}}}})
+            "*": "deny", "*/b": "ask", **{f"*/{name}": "allow" for name in names}}}})
         assert gate(box, "opencode").code == code
         call_plainly(box, opencode, [("write", {"filePath": str(new), "content": "x"})])
         assert new.exists() == code
