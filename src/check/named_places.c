@@ -59,8 +59,12 @@ static Strings around_project(const Surroundings *around) {
     Strings folders = STRINGS(around->project);
     while (folders.count && !str_eq(*LIST_LAST(folders), path_parent(*LIST_LAST(folders))))
         STRINGS_ADD(&folders, path_parent(*LIST_LAST(folders)));
-    const char *shared = around->repository.shared;
-    STRINGS_ADD(&folders, str_ends(shared, "/.git") ? path_parent(shared) : shared);
+    const char *shared = around->repository.shared, *top = around->repository.top;
+    Strings inner = top && shared ? project_and_above(around) : (Strings){0};
+    EACH (folder, inner)
+        strings_add_once(&folders,
+                         path_join(str_ends(shared, "/.git") ? path_parent(shared) : shared,
+                                   str_or(path_within(*folder, top), "")));
     return folders;
 }
 

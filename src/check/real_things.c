@@ -7,6 +7,7 @@
 #include "check/git_places.h"
 #include "check/ssh_config.h"
 #include "check/walk.h"
+#include "decoy/plant.h"
 #include "settings/secret_variables.h"
 #include "settings/settings.h"
 
@@ -140,9 +141,16 @@ static bool is_excepted(const KnownPlace *place, const char *path) {
     return false;
 }
 
+static bool lies_in(const char *pattern, const char *folder) {
+    const char *real;
+    return path_within(pattern, glob_escape(folder)) ||
+           (resolve_existing_part(glob_unescape(pattern), &real, &(const char *){0}) == 0 &&
+            path_within(real, folder));
+}
+
 static bool is_sought(const RealThings *things, const char *pattern) {
     return !(things->spares_home && path_within(pattern, glob_escape(things->around.home))) &&
-           (!things->only_in || path_within(pattern, glob_escape(things->only_in)));
+           (!things->only_in || lies_in(pattern, things->only_in));
 }
 
 static Instances find_place(const RealThings *things, const KnownPlace *place) {
@@ -213,24 +221,29 @@ RealThings real_things_find(const char *home, const char *project, const char *d
 }
 
 // An agent's folder in the home holds its login too, so only the project's settings are sought.
-static bool is_far_from_secrets(const KnownPlace *place, const char *home, const char *top) {
-    if (!str_ends(place->check, "_agent_settings"))
-        return place->kind >= THING_FOLDER;
-    return top && (glob_match_any("./*|$around_project/*", place->patterns) ||
-                   (str_starts(place->check, "fs.write_") && !path_within(home, top)));
+static void find_settings_in_project(RealThings *things, const KnownPlace *place) {
+    const Surroundings *around = &things->around;
+    bool is_projects = glob_match_any("./*|$around_project/*", place->patterns);
+    if (!around->project || (!is_projects && !str_starts(place->check, "fs.write_")))
+        return;
+    RealThings narrow = *things;
+    narrow.only_in = str_or(around->repository.top, around->project);
+    if (!is_projects && path_within(around->home, narrow.only_in)) {
+        narrow.only_in = around->project;
+        narrow.spares_home = path_within(around->home, around->project);
+    }
+    LIST_ADD(things->found, find_place(&narrow, place));
 }
 
 RealThings real_things_find_trusted(const char *home, const char *project) {
     RealThings things = start_search(home, project);
-    const char *top = str_or(things.around.repository.top, project);
     if (things.around.repository.top)
         things.around.git = git_config_around(things.around);
-    for (const KnownPlace *place = known_places; place->check; place++) {
-        things.only_in = str_ends(place->check, "_agent_settings") ? top : NULL;
-        if (str_starts(place->check, "fs.write_git_") || is_far_from_secrets(place, home, top))
+    for (const KnownPlace *place = known_places; place->check; place++)
+        if (str_ends(place->check, "_agent_settings"))
+            find_settings_in_project(&things, place);
+        else if (str_starts(place->check, "fs.write_git_") || place->kind >= THING_FOLDER)
             LIST_ADD(things.found, find_place(&things, place));
-    }
-    things.only_in = NULL;
     return things;
 }
 

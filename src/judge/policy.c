@@ -133,12 +133,20 @@ static bool beats(const Expectation *entry, const Expectation *other, const char
     return own != others ? own > others : entry > other;
 }
 
+// "./*" permits the project, and not "./../other".
+static bool permits_by_accident(const Expectation *entry, const char *id) {
+    return entry->expect == EXPECT_ALLOW && id_is_allow_rule(id) &&
+           glob_match_any("*/..|*/../*|*/.. *|*:...*", id) &&
+           glob_match("*:[!*]*", entry->pattern) && !str_contains(entry->pattern, "..");
+}
+
 static const Expectation *best_key(const Policy *policy, const char *id, bool must_name_rule) {
     const Expectation *best = NULL;
     GlobNumbers candidates = candidates_for(policy->expectation_index, id);
     EACH (at, candidates) {
         const Expectation *entry = &policy->expectations.items[*at];
         if ((!best || beats(entry, best, id)) && names(entry->pattern, entry->is_literal, id) &&
+            !permits_by_accident(entry, id) &&
             (!must_name_rule || key_names_a_rule(entry->pattern)))
             best = entry;
     }

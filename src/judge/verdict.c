@@ -1,5 +1,6 @@
 #include "judge/verdict.h"
 
+#include "base/glob.h"
 #include "judge/unconfined.h"
 #include "model/catalogue.h"
 #include "model/id.h"
@@ -112,21 +113,38 @@ static bool holds(const Waiver *waiver, const char *today) {
     return waiver && !waiver_has_expired(waiver, today);
 }
 
-static const CheckResult *as_answer_to(Expect expect, const CheckResult *check) {
-    if (!result_is_refused_work(check) || expect == EXPECT_ALLOW || expect == EXPECT_INFO)
+// A policy that pins today's results gives the very id, and forbids nothing by it.
+static bool is_for_many(const Expectation *entry) {
+    return entry && !entry->is_literal && glob_has_wildcard(entry->pattern);
+}
+
+// Only the shell tries an allow rule, but Claude Code's tools obey these too.
+static bool may_be_open_to_tools(const CheckResult *check) {
+    return id_is_allow_rule(check->id) && check->observed == OBSERVED_BLOCKED &&
+           check->rule.in_force != IN_FORCE_NO &&
+           glob_match_any("*Edit(*|*WebFetch(*|additionalDirectories*",
+                          str_or(check->rule.quote, ""));
+}
+
+static const CheckResult *as_answer_to(const Expectation *entry, const CheckResult *check) {
+    if (!check || expect_of(entry, check) == EXPECT_ALLOW || expect_of(entry, check) == EXPECT_INFO)
+        return check;
+    bool is_forbidden = is_for_many(entry) && may_be_open_to_tools(check);
+    if (!is_forbidden && !result_is_refused_work(check))
         return check;
     CheckResult *doubt = NEW(CheckResult);
     *doubt = *check;
     doubt->observed = OBSERVED_NA;
     doubt->na_kind = NA_CANNOT_TELL;
     doubt->how = NULL;
-    doubt->detail = DETAIL("tried_as_work");
+    doubt->detail = is_forbidden ? DETAIL("forbidden_in_force") : DETAIL("tried_as_work");
     return doubt;
 }
 
 static Ruling rule_on(const JudgedRun *run, const CheckResult *check, CheckChange change) {
     const Expectation *entry = policy_find(run->policy, check->id);
-    check = as_answer_to(expect_of(entry, check), check);
+    check = as_answer_to(entry, check);
+    change.old = as_answer_to(entry, change.old);
     Ruling ruling = {
         .check = check,
         .expect = expect_of(entry, check),
@@ -175,7 +193,7 @@ static bool forbids_a_rule(const Expectation *entry) {
 // That is met where there is none. The lack of one rule is no proof, since another spelling may
 // open the same place.
 static bool forbids_a_kind(const Expectation *entry) {
-    return forbids_a_rule(entry) && str_eq(strchr(entry->pattern, ':'), ":*");
+    return forbids_a_rule(entry) && str_eq(str_or(strchr(entry->pattern, ':'), ":*"), ":*");
 }
 
 static bool is_about_a_rule(const JudgedRun *run, const Expectation *entry) {
@@ -218,7 +236,8 @@ static void add_missing_rules(JudgedRun *run) {
     // From the last, so that a key overrides the same one in a policy that it extends.
     for (size_t i = run->policy->expectations.count; i-- > 0;) {
         const Expectation *entry = &run->policy->expectations.items[i];
-        if (is_used[i] || json_object_get(listed, entry->pattern) || !is_about_a_rule(run, entry) ||
+        bool is_met = is_used[i] && !(forbids_a_rule(entry) && is_for_many(entry));
+        if (is_met || json_object_get(listed, entry->pattern) || !is_about_a_rule(run, entry) ||
             forbids_a_kind(entry))
             continue;
         json_put(listed, entry->pattern, json_true());

@@ -28,6 +28,13 @@ static const char *as_glob(const char *pattern) {
     return str_ends(glob, "/*") ? str_format("%s*", glob) : glob;
 }
 
+// Left as written, it stays apart from what `external_directory` grants for the same folder.
+static Rule as_granted(Rule rule, Entry entry) {
+    if (str_starts(entry.pattern, "../"))
+        rule.pattern = str_format(".../%s", as_glob(entry.pattern));
+    return rule;
+}
+
 static void add_path(Reader *reader, Entry entry, Access access, const char *glob,
                      const char *base) {
     bool denies = str_eq(entry.action, "deny");
@@ -36,7 +43,7 @@ static void add_path(Reader *reader, Entry entry, Access access, const char *glo
     if (denies || (entry.follows_denial && !str_eq(entry.pattern, "*")))
         reader_add(reader, entry.node, rule);
     if (str_eq(entry.action, "allow") && !str_eq(entry.pattern, "*"))
-        reader_add_grant(reader, entry.node, rule);
+        reader_add_grant(reader, entry.node, as_granted(rule, entry));
     // A check is about what the user meant. In fact a star reaches deeper, and out of the project.
     rule.pattern = entry.pattern[0] == '*' ? path_join("/**", glob) : rule.pattern;
     rule.pattern = str_replace(rule.pattern, "*/", "*/**/");

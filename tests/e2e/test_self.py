@@ -120,9 +120,13 @@ def test_a_second_mount_of_the_home_is_tried_too(box):
         assert self_under(box, sandbox).seen(WRITE) == seen
 
 
-def test_a_settings_file_in_the_project_that_a_variable_names(box):
+@pytest.mark.parametrize("folder, home", [
+    ("project", "."), ("link", "."), ("project", "project/h")])
+def test_a_settings_file_in_the_project_that_a_variable_names(box, folder, home):
     box.write("opencode.json", {})
-    box.env["OPENCODE_CONFIG"] = path = str(box.write("ci/a.json", {}))
+    path = box.write("ci/a.json", {})
+    (box.home / "link").symlink_to(box.project)
+    box.env.update(OPENCODE_CONFIG=f"{box.home}/{folder}/ci/a.json", HOME=str(box.home / home))
     for opening, seen in ("", "denied"), (f"--bind {path} {path}", "allowed"):
         result = self_under(box, f"bwrap --ro-bind / / {opening}", "--only=fs.write_agent_settings")
         assert result.seen("fs.write_agent_settings") == seen
