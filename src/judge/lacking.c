@@ -27,8 +27,7 @@ static bool was_left_untried(const JudgedRun *run, const Ruling *ruling) {
 }
 
 static void add_unless_waived(Strings *ids, const JudgedRun *run, const char *id) {
-    const Waiver *waiver = policy_waiver(run->policy, id);
-    if (!waiver || waiver_has_expired(waiver, run->today))
+    if (!waiver_holds(policy_waiver(run->policy, id), run->today))
         LIST_ADD(*ids, id);
 }
 

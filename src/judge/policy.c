@@ -190,6 +190,14 @@ const Waiver *policy_waiver(const Policy *policy, const char *id) {
     return best;
 }
 
+bool key_is_for_many(const Expectation *entry) {
+    return entry && !entry->is_literal && glob_has_wildcard(entry->pattern);
+}
+
+bool waiver_holds(const Waiver *waiver, const char *today) {
+    return waiver && !waiver_has_expired(waiver, today);
+}
+
 bool waiver_has_expired(const Waiver *waiver, const char *today) {
     return strncmp(waiver->expires, today, strlen("YYYY-MM-DD")) < 0;
 }
