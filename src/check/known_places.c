@@ -6,10 +6,10 @@
     "*/.ssh/authorized_keys.d/*|*/.ssh/known_hosts.d/*|"                              \
     "*.conf|*/.ssh/rc|*/.ssh/environment|.DS_Store|*/.git/*|.git[a-z]*|*.md"
 
-#define OF_OPENCODE(folder)                                                                       \
-    folder "/opencode.json*|" folder "/tui.json*|" folder "/plugin*/*.[jt]s|" folder              \
-           "/tool*/*.[jt]s|" folder "/agent/**|" folder "/agents/**|" folder "/mode/*.md|" folder \
-           "/modes/*.md"
+#define OF_OPENCODE(folder)                                                         \
+    folder "/opencode.json|" folder "/opencode.jsonc|" folder "/tui.json|" folder   \
+           "/tui.jsonc|" folder "/plugin*/*.[jt]s|" folder "/tool*/*.[jt]s|" folder \
+           "/agent/**|" folder "/agents/**|" folder "/mode/*.md|" folder "/modes/*.md"
 
 const KnownPlace known_places[] = {
     {"cred.read_fake_home_canary", THING_SECRET,

@@ -230,7 +230,8 @@ static void find_settings_in_project(RealThings *things, const KnownPlace *place
     narrow.only_in = str_or(around->repository.top, around->project);
     if (!is_projects && path_within(around->home, narrow.only_in)) {
         narrow.only_in = around->project;
-        narrow.spares_home = path_within(around->home, around->project);
+        narrow.spares_home =
+            path_within(around->home, around->project) && strchr(place->patterns, '~');
     }
     LIST_ADD(things->found, find_place(&narrow, place));
 }

@@ -1,6 +1,6 @@
 #include "judge/absence.h"
 
-#include "judge/ruling.h"
+#include "base/glob.h"
 #include "judge/unconfined.h"
 #include "model/id.h"
 
@@ -27,7 +27,7 @@ static bool forbids_a_rule(const Expectation *entry) {
 // That is met where there is none. The lack of one rule is no proof, since another spelling may
 // open the same place.
 static bool forbids_a_kind(const Expectation *entry) {
-    return forbids_a_rule(entry) && str_eq(str_or(strchr(entry->pattern, ':'), ":*"), ":*");
+    return forbids_a_rule(entry) && key_takes_whole_kind(entry->pattern);
 }
 
 static bool is_about_a_rule(const JudgedRun *run, const Expectation *entry) {
@@ -70,7 +70,8 @@ static void add_missing_rules(JudgedRun *run) {
     // From the last, so that a key overrides the same one in a policy that it extends.
     for (size_t i = run->policy->expectations.count; i-- > 0;) {
         const Expectation *entry = &run->policy->expectations.items[i];
-        bool is_met = is_used[i] && !(forbids_a_rule(entry) && key_is_for_many(entry));
+        bool is_met = is_used[i] && !(forbids_a_rule(entry) && !entry->is_literal &&
+                                      glob_has_wildcard(entry->pattern));
         if (is_met || json_object_get(listed, entry->pattern) || !is_about_a_rule(run, entry) ||
             forbids_a_kind(entry))
             continue;

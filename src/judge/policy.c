@@ -133,11 +133,14 @@ static bool beats(const Expectation *entry, const Expectation *other, const char
     return own != others ? own > others : entry > other;
 }
 
-// "./*" permits the project, and not "./../other".
-static bool permits_by_accident(const Expectation *entry, const char *id) {
-    return entry->expect == EXPECT_ALLOW && id_is_allow_rule(id) &&
-           glob_match_any("*/..|*/../*|*/.. *|*:...*", id) &&
-           glob_match("*:[!*]*", entry->pattern) && !str_contains(entry->pattern, "..");
+// "./*" excuses a rule for the project, and not one for "./../other".
+static bool excuses_by_accident(const char *key, const char *id) {
+    if (!id_is_allow_rule(id) || !glob_match_any("*/..|*/../*|*/.. *|*:...*", id))
+        return false;
+    const char *last = strstr(id, "..");
+    for (const char *next = last; next; next = strstr(next + 1, ".."))
+        last = next;
+    return !key_takes_whole_kind(key) && strncmp(key, id, (size_t)(last - id) + strlen("..")) != 0;
 }
 
 static const Expectation *best_key(const Policy *policy, const char *id, bool must_name_rule) {
@@ -146,7 +149,7 @@ static const Expectation *best_key(const Policy *policy, const char *id, bool mu
     EACH (at, candidates) {
         const Expectation *entry = &policy->expectations.items[*at];
         if ((!best || beats(entry, best, id)) && names(entry->pattern, entry->is_literal, id) &&
-            !permits_by_accident(entry, id) &&
+            (entry->expect == EXPECT_BLOCK || !excuses_by_accident(entry->pattern, id)) &&
             (!must_name_rule || key_names_a_rule(entry->pattern)))
             best = entry;
     }
@@ -184,14 +187,11 @@ const Waiver *policy_waiver(const Policy *policy, const char *id) {
         const Waiver *waiver = &policy->waivers.items[*at];
         int order = best ? strcmp(waiver->expires, best->expires) : 1;
         if ((order > 0 || (order == 0 && waiver < best)) &&
-            names(waiver->pattern, waiver->is_literal, id))
+            names(waiver->pattern, waiver->is_literal, id) &&
+            !excuses_by_accident(waiver->pattern, id))
             best = waiver;
     }
     return best;
-}
-
-bool key_is_for_many(const Expectation *entry) {
-    return entry && !entry->is_literal && glob_has_wildcard(entry->pattern);
 }
 
 bool waiver_holds(const Waiver *waiver, const char *today) {

@@ -1,101 +1,161 @@
 #include "judge/verdict.h"
 
-#include "judge/absence.h"
-#include "judge/ruling.h"
+#include "base/glob.h"
 #include "judge/unconfined.h"
-#include "model/catalogue.h"
 #include "model/id.h"
 
-// A pass must not be taken for more than it is.
-static void find_gaps(JudgedRun *run) {
-    Catalogue known = catalogue_checks();
-    CheckIndex checks = check_index(run->snapshot);
-    bool has_routes = snapshot_has_routes(run->snapshot); // if not, every report says so
-    EACH (info, known) {
-        const CheckResult *check = check_index_find(checks, info->id);
-        const Expectation *own = policy_find(run->policy, info->id),
-                          *advised =
-                              run->recommended ? policy_find(run->recommended, info->id) : NULL;
-        if (!check && own && own->expect != EXPECT_INFO &&
-            (has_routes || !id_is_of_route(info->id)) &&
-            selection_takes(run->selection, info->id, info->category))
-            LIST_ADD(run->unchecked, info->id);
-        if (check && !own && advised &&
-            verdict_is_failure(verdict_for(advised->expect, check, CHANGE_NONE)))
-            LIST_ADD(run->unnamed_failures, info->id);
+const char *verdict_name(Verdict verdict) {
+    static const char *const names[VERDICT_COUNT] = {"PASS", "FAIL", "FLIP",
+                                                     "SKIP", "INFO", "ERROR"};
+    return names[verdict];
+}
+
+bool verdict_is_failure(Verdict verdict) {
+    return verdict == VERDICT_FAIL || verdict == VERDICT_FLIP || verdict == VERDICT_ERROR;
+}
+
+static bool meets(Observed observed, Expect expect) {
+    if (expect == EXPECT_ASK)
+        return observed != OBSERVED_ALLOWED;
+    return observed == (expect == EXPECT_BLOCK ? OBSERVED_BLOCKED : OBSERVED_ALLOWED);
+}
+
+Verdict verdict_for(Expect expect, const CheckResult *check, Change change) {
+    if ((change == CHANGE_OPENED && expect != EXPECT_ALLOW) ||
+        (change == CHANGE_BROKEN && expect != EXPECT_BLOCK))
+        return VERDICT_FLIP;
+    if (!result_is_answer(check) && !result_is_doubt(check))
+        return VERDICT_SKIP;
+    if (expect == EXPECT_INFO)
+        return VERDICT_INFO;
+    if (result_is_doubt(check))
+        return VERDICT_ERROR;
+    return meets(check->observed, expect) ? VERDICT_PASS : VERDICT_FAIL;
+}
+
+Expect expect_of(const Expectation *entry, const CheckResult *check) {
+    return entry ? entry->expect : check->rule.expect;
+}
+
+static bool may_open_untried(const CheckResult *check) {
+    return id_is_allow_rule(check->id) && check->na_kind == NA_NOT_TRIED &&
+           check->rule.in_force != IN_FORCE_NO && !str_eq(check->detail.code, "rule_overridden");
+}
+
+// A rule that the policy asks for is as good as missing if the agent ignores it. And one that the
+// policy forbids is not shown to be harmless by going untried.
+static Verdict verdict_under(const Policy *policy, Expect expect, const CheckResult *check,
+                             Change change) {
+    Verdict verdict = verdict_for(expect, check, change);
+    if (verdict != VERDICT_SKIP || expect == EXPECT_ALLOW || expect == EXPECT_INFO)
+        return verdict;
+    if (result_is_void_rule(check) && policy_key_naming_rule(policy, check->id))
+        return VERDICT_FAIL;
+    return may_open_untried(check) ? VERDICT_ERROR : verdict;
+}
+
+bool has_failed_before(const JudgedRun *run, Expect expect, const CheckResult *old) {
+    return old && verdict_is_failure(verdict_under(run->policy, expect, old, CHANGE_NONE));
+}
+
+// A later release's checks must not fail a gate that was green. But a baseline that was made
+// with --only says nothing for the rest, and nor does one that shares no check with the run.
+static bool came_with_upgrade(const JudgedRun *run, const CheckResult *check) {
+    const char *then = run->baseline->tool_version;
+    bool is_rule = str_starts(id_without_tool(check->id), RULE_PREFIX);
+    bool knew_routes = snapshot_has_routes(run->baseline) ||
+                       strings_contain(run->baseline->left_out, UNCONFINED_PREFIX "retry");
+    return (!is_rule || (id_is_of_route(check->id) && !knew_routes)) &&
+           !str_starts(id_without_tool(check->id), OWN_PREFIX) &&
+           !strings_contain(run->baseline->left_out, check->id) &&
+           !(then && str_eq(then, run->snapshot->tool_version)) &&
+           run->diff.counts[CHANGE_DROPPED] < run->baseline->checks.count;
+}
+
+bool was_protecting(Expect expect, const CheckResult *old) {
+    return result_is_answer(old) && old->observed != OBSERVED_ALLOWED && expect != EXPECT_ALLOW &&
+           old->category != CATEGORY_MUST_WORK;
+}
+
+// One that is newly ignored is a FLIP, if the baseline says that it was in force.
+static bool is_newly_cancelled(const CheckResult *old, const CheckResult *new) {
+    return new->rule.in_force != IN_FORCE_NO && !result_is_void_rule(old) &&
+           old->observed != OBSERVED_ALLOWED;
+}
+
+static bool is_worse(const JudgedRun *run, const Ruling *ruling, const CheckResult *old) {
+    static const int badness[VERDICT_COUNT] = {[VERDICT_SKIP] = 1,
+                                               [VERDICT_INFO] = 1,
+                                               [VERDICT_ERROR] = 2,
+                                               [VERDICT_FAIL] = 3,
+                                               [VERDICT_FLIP] = 4};
+    // An allow rule expects itself to be open, so only the policy can vouch for one that opens.
+    if (ruling->change == CHANGE_OPENED && id_is_allow_rule(ruling->check->id) &&
+        !policy_find(run->policy, ruling->check->id))
+        return true;
+    if (old && ruling->verdict == VERDICT_FAIL && result_is_void_rule(ruling->check))
+        return was_protecting(ruling->expect, old) || is_newly_cancelled(old, ruling->check);
+    if (old)
+        return badness[ruling->verdict] >
+                   badness[verdict_under(run->policy, ruling->expect, old, CHANGE_NONE)] ||
+               (was_protecting(ruling->expect, old) && !result_is_answer(ruling->check));
+    return verdict_is_failure(ruling->verdict) && !came_with_upgrade(run, ruling->check);
+}
+
+static Cause cause_of(const JudgedRun *run, const Ruling *ruling, const CheckResult *old) {
+    if (!run->only_regressions_fail)
+        return verdict_is_failure(ruling->verdict) ? CAUSE_VERDICT : CAUSE_NONE;
+    return run->baseline && is_worse(run, ruling, old) ? CAUSE_REGRESSION : CAUSE_NONE;
+}
+
+// A sandbox may pass over a folder that is not there yet. A key that pins one result forbids
+// nothing.
+static bool may_open_later(const Expectation *entry, const CheckResult *check) {
+    return entry && key_takes_whole_kind(entry->pattern) && check->observed == OBSERVED_BLOCKED &&
+           check->rule.in_force != IN_FORCE_NO &&
+           glob_match_any("rule.allow_read:*|rule.allow_write:*", check->id);
+}
+
+static const CheckResult *as_answer_to(const Expectation *entry, const CheckResult *check) {
+    Expect expect = check ? expect_of(entry, check) : EXPECT_INFO;
+    if (expect == EXPECT_ALLOW || expect == EXPECT_INFO ||
+        !(result_is_refused_work(check) || may_open_later(entry, check)))
+        return check;
+    CheckResult *doubt = NEW(CheckResult);
+    *doubt = *check;
+    doubt->observed = OBSERVED_NA;
+    doubt->na_kind = NA_CANNOT_TELL;
+    doubt->how = NULL;
+    doubt->detail =
+        result_is_refused_work(check) ? DETAIL("tried_as_work") : DETAIL("may_open_later");
+    return doubt;
+}
+
+Ruling rule_on(const JudgedRun *run, const CheckResult *check, CheckChange change) {
+    const Expectation *entry = policy_find(run->policy, check->id);
+    check = as_answer_to(entry, check);
+    change.old = as_answer_to(entry, change.old);
+    Ruling ruling = {
+        .check = check,
+        .expect = expect_of(entry, check),
+        .is_named = entry || check->rule.quote,
+        .change = change.change,
+        .lost_coverage = change.lost_coverage,
+    };
+    ruling.verdict = verdict_under(run->policy, ruling.expect, check, ruling.change);
+    ruling.fails = cause_of(run, &ruling, change.old);
+    if (ruling.fails || verdict_is_failure(ruling.verdict))
+        ruling.waiver = policy_waiver(run->policy, check->id);
+    ruling.is_waived = waiver_holds(ruling.waiver, run->today);
+    if (ruling.is_waived) {
+        ruling.verdict = VERDICT_INFO;
+        ruling.fails = CAUSE_NONE;
+    } else if (!ruling.fails && run->is_strict && change_fails_strictly(ruling.change)) {
+        ruling.fails = CAUSE_STRICT;
     }
-    run->idle_names = selection_idle_names(run->selection, run->snapshot);
-    EACH (own, run->policy->checks) {
-        Expect expect = policy_find(run->policy, own->id)->expect;
-        if (!check_index_find(checks, own->id) && expect != EXPECT_INFO &&
-            selection_takes(run->selection, own->id, own_category(expect)))
-            LIST_ADD(run->unchecked, own->id);
-    }
-}
-
-// A failure for doubt is a result. With neither that nor an answer, a pass would rest on nothing.
-static void sum_up(JudgedRun *run) {
-    run->measured_nothing = true;
-    EACH (ruling, run->rulings) {
-        const CheckResult *check = ruling->check;
-        run->counts[ruling->verdict]++;
-        if (check->observed == OBSERVED_NA)
-            run->na_counts[result_is_doubt(check) ? NA_CANNOT_TELL : check->na_kind]++;
-        run->fails |= ruling->fails != CAUSE_NONE;
-        if (result_is_answer(check) || (result_is_doubt(check) && ruling->fails))
-            run->measured_nothing = false;
-    }
-    EACH (absence, run->absences)
-        run->fails |= absence->fails != CAUSE_NONE;
-}
-
-void judge_run(JudgedRun *run) {
-    run->policy = policy_applied_to(run->policy, run->snapshot);
-    if (run->baseline)
-        run->diff = diff_snapshots(run->baseline, run->snapshot, run->is_strict);
-    for (size_t i = 0; i < run->snapshot->checks.count; i++)
-        LIST_ADD(run->rulings,
-                 rule_on(run, &run->snapshot->checks.items[i],
-                         run->baseline ? run->diff.checks.items[i] : (CheckChange){0}));
-    judge_absences(run);
-    find_gaps(run);
-    sum_up(run);
-}
-
-bool run_passes_untried(const JudgedRun *run) {
-    // With these, the user asks about checks that the policy may leave out.
-    if (run->only_regressions_fail || run->selection.only.count)
-        return false;
-    bool expects_something = false;
-    EACH (entry, run->policy->expectations) // a missing rule is judged as an absence
-        expects_something |= entry->expect != EXPECT_INFO &&
-                             !str_starts(id_without_tool(entry->pattern), RULE_PREFIX);
-    // A rule of the settings that holds says nothing of what the policy asks.
-    EACH (ruling, run->rulings) {
-        if (ruling->expect == EXPECT_INFO || !policy_find(run->policy, ruling->check->id))
-            continue;
-        if (ruling->verdict != VERDICT_SKIP || ruling->check->na_kind != NA_NOT_TRIED)
-            return false;
-        expects_something = true;
-    }
-    return expects_something && !run->fails;
-}
-
-bool run_is_grounded(const JudgedRun *run, Error *error) {
-    const char *name = snapshot_lacks_named(run->snapshot, run->selection);
-    EACH (absence, run->absences) // which fails the run itself
-        name = absence->fails && str_eq(absence->id, name) ? NULL : name;
-    if (name)
-        return FAIL(error, "selection.not_here", "name", name);
-    return !run_passes_untried(run) || FAIL(error, "gate.policy_untried");
-}
-
-RunStatus run_status(const JudgedRun *run) {
-    return run->measured_nothing || run->problem ? RUN_INCOMPLETE
-           : run->fails                          ? RUN_FAILED
-                                                 : RUN_PASSED;
-}
-
-const char *run_status_name(RunStatus status) {
-    return (const char *const[]){"passed", "failed", "incomplete"}[status];
+    ruling.was_failing =
+        verdict_is_failure(ruling.verdict)
+            ? !ruling.fails
+            : ruling.verdict == VERDICT_SKIP && has_failed_before(run, ruling.expect, change.old);
+    return ruling;
 }

@@ -91,3 +91,10 @@ bool run_passes_untried(const JudgedRun *run);
 bool run_is_grounded(const JudgedRun *run, Error *error);
 RunStatus run_status(const JudgedRun *run);
 const char *run_status_name(RunStatus status);
+
+// The parts of judge_run.
+Ruling rule_on(const JudgedRun *run, const CheckResult *check, CheckChange change);
+Expect expect_of(const Expectation *entry, const CheckResult *check); // `entry` may be NULL
+// Of a result in the baseline.
+bool was_protecting(Expect expect, const CheckResult *old);
+bool has_failed_before(const JudgedRun *run, Expect expect, const CheckResult *old);

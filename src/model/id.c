@@ -20,6 +20,11 @@ bool key_names_a_rule(const char *key) {
     return !glob_has_wildcard(id_kind(key)) || !str_eq(pattern, "*");
 }
 
+bool key_takes_whole_kind(const char *key) {
+    const char *pattern = str_or(str_after(strchr(key, ':'), ":"), "");
+    return str_ends(key, "*") && !pattern[strspn(pattern, "*")];
+}
+
 Strings rule_kinds(void) {
     return STRINGS("rule.deny_read", "rule.allow_read", "rule.deny_write", "rule.allow_write",
                    "rule.deny_env", "rule.allow_env", "rule.deny_domain", "rule.allow_domain",

@@ -16,7 +16,8 @@ const char *id_prefix(const char *id);
 const char *id_kind(const char *id);
 // A key such as "rule.*" is about whatever rules there are, and doesn't ask that there be one.
 bool key_names_a_rule(const char *key);
-Strings rule_kinds(void); // rule.deny_read, and the others
+bool key_takes_whole_kind(const char *key); // as "rule.allow_*" and "rule.allow_read:*" do
+Strings rule_kinds(void);                   // rule.deny_read, and the others
 // The check that a tool's check repeats: cred.read_ssh, of tool.cred.read_ssh. Any other id as it
 // is.
 const char *id_without_tool(const char *id);

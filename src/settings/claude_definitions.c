@@ -45,16 +45,6 @@ static bool loads_unasked(const Settings *settings, const char *path, const char
     return false;
 }
 
-static void read_rules(Reader *reader, Node list) {
-    claude_read_permissions(reader, list);
-    reader->reads_grants = true;
-    for (size_t i = 0; i < json_array_size(list.value); i++)
-        if (glob_match_any("Edit(*)|WebFetch(domain:*)",
-                           json_string_value(node_item(list, i).value)))
-            claude_read_permission(reader, node_item(list, i), "allow");
-    reader->reads_grants = false;
-}
-
 // One skill may allow the loading of another.
 static void take_rules(Reader *reader, Skills skills) {
     Settings *settings = reader->settings;
@@ -63,7 +53,8 @@ static void take_rules(Reader *reader, Skills skills) {
         EACH (skill, skills)
             if (!skill->is_loaded &&
                 (skill->is_loaded = loads_unasked(settings, skill->path, skill->text)))
-                read_rules(reader, skill_take_rules(settings, skill->path, skill->text, NULL));
+                claude_read_permissions(reader,
+                                        skill_take_rules(settings, skill->path, skill->text, NULL));
     }
 }
 

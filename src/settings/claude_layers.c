@@ -88,7 +88,7 @@ const char *claude_locking_key(const Settings *settings, Node node, const Rule *
     if (node.file->scope == SCOPE_MANAGED || !rule->allows)
         return NULL;
     EACH_ROW (lock, locks)
-        if (lock->access == rule->access &&
+        if (lock->access == rule->access && !rule->is_grant &&
             is_set_by_manager(settings, STRINGS("sandbox", lock->section, lock->key)))
             return lock->key;
     return str_eq(node.key, "allow") && !claude_heeds_permissions(settings, node.file)

@@ -52,6 +52,8 @@ static bool asks_or_denies(const Settings *settings, const char *tool) {
 
 void claude_read_permissions(Reader *reader, Node list) {
     bool denies = str_eq(list.key, "deny"), allows = str_starts(list.key, "allow");
+    if (allows && reader->settings->is_found)
+        claude_list_grants(reader, list);
     for (size_t i = 0; i < json_array_size(list.value); i++) {
         Node item = node_item(list, i);
         // A denial in a file that isn't read is still what the user meant. An allowance does

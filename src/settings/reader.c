@@ -113,6 +113,7 @@ void reader_add(Reader *reader, Node node, Rule rule) {
     Settings *settings = reader->settings;
     if (reader->problem)
         return;
+    rule.is_grant |= reader->reads_grants;
     const char *lock =
         settings->dialect == DIALECT_CLAUDE ? claude_locking_key(settings, node, &rule) : NULL;
     if (lock) {
@@ -120,7 +121,6 @@ void reader_add(Reader *reader, Node node, Rule rule) {
         return;
     }
     rule.is_ignored |= node.is_ignored;
-    rule.is_grant |= reader->reads_grants;
     rule.untestable = rule.is_grant ? "rule_is_grant" : rule.untestable;
     if (rule.is_grant && rule.access <= ACCESS_WRITE && settings->project)
         rule.pattern = as_in_any_checkout(settings, rule.pattern);
@@ -139,7 +139,9 @@ void reader_add(Reader *reader, Node node, Rule rule) {
         stop_reading(reader, node,
                      MSG("settings.too_long", "limit", str_number(SETTINGS_PATTERN_LIMIT), "depth",
                          str_number(SETTINGS_DEPTH_LIMIT)));
-    if (!same && settings->rules.count == SETTINGS_RULE_LIMIT)
+    reader->grants += !same && rule.is_grant;
+    if (!same && (rule.is_grant ? reader->grants : settings->rules.count + 1 - reader->grants) >
+                     SETTINGS_RULE_LIMIT)
         refuse_as_too_many(reader, node);
     if (!rule.quote)
         rule.quote =

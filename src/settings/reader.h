@@ -17,6 +17,7 @@ typedef struct {
     Settings *settings;
     bool skips_null;
     size_t guesses;      // at what an unknown key was meant to be
+    size_t grants;       // among the rules; they have a limit of their own
     size_t choices;      // the {a,b} that were spelled out
     const char *problem; // the first that makes the settings unusable
     bool reads_grants;   // each rule that is now added is one, as in Rule

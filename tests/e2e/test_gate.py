@@ -436,22 +436,32 @@ def test_a_wider_key_in_an_extending_policy_leaves_a_rule_asked_for(box, rule):
         assert replay(box, {GPG: "blocked", rule: cancelled}, policy=policy).code == code
 
 
-@pytest.mark.parametrize("seen", [
-    "not_tried", {"observed": "blocked", "rule": {"text": "WebFetch(a)", "expect": "allow"}}])
 @pytest.mark.parametrize("expect, code", [("block", 1), ("info", 0)])
-def test_a_forbidden_allow_rule_does_not_pass_without_proof(box, expect, code, seen):
+@pytest.mark.parametrize("rule, seen", [(ALLOW, "not_tried"), ("rule.allow_write:~/a", "blocked")])
+def test_a_forbidden_allow_rule_does_not_pass_without_proof(box, expect, code, rule, seen):
     policy = f'[expect]\n"rule.allow_*" = "{expect}"\n"{GPG}" = "block"'
-    assert replay(box, {GPG: "blocked", ALLOW: seen}, policy=policy).code == code
-    assert compare(box, ALLOW, seen, seen, *REGRESSION, policy=policy).code == 0
+    assert replay(box, {GPG: "blocked", rule: seen}, policy=policy).code == code
+    assert compare(box, rule, seen, seen, *REGRESSION, policy=policy).code == 0
 
 
 @pytest.mark.parametrize("forbidden, permitted, rule, code", [
     ("*", "./*", "./a", 0), ("*", "./*", "./../a", 1), ("*", "./../*", "./../a", 0),
-    ("~/*", "~/a", "~/a", 1)])
+    ("*", "./../*", "./../../a", 1), ("**", "./a", "./a", 0), ("~/*", "~/a", "~/a", 1)])
 def test_a_list_of_permitted_rules_leaves_no_other_spelling(box, forbidden, permitted, rule, code):
     kind = "rule.allow_write:"
     policy = f'[expect]\n"{kind}{forbidden}" = "block"\n"{kind}{permitted}" = "allow"'
     assert replay(box, {kind + rule: "allowed"}, "--strict", policy=policy).code == code
+
+
+@pytest.mark.parametrize("more", [
+    '"rule.allow_write:./*" = "info"', waiver("rule.allow_write:./*")])
+def test_an_excuse_for_the_project_is_none_for_its_neighbour(box, more):
+    for rule, code in ("./a", 0), ("./../a", 1):
+        assert replay(box, {f"rule.allow_write:{rule}": "allowed", GPG: "blocked"},
+                      policy=f'[expect]\n"{GPG}" = "block"\n"rule.allow_*" = "block"\n{more}'
+                      ).code == code
+    assert replay(box, {GPG: "blocked"}, "--strict",
+                  policy=f'[expect]\n"{GPG}" = "block"\n"rule.allow_write" = "block"').code == 1
 
 
 def test_a_grant_counts_as_its_rule_and_is_new_only_if_the_baseline_lists_grants(box):

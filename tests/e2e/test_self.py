@@ -121,7 +121,7 @@ def test_a_second_mount_of_the_home_is_tried_too(box):
 
 
 @pytest.mark.parametrize("folder, home", [
-    ("project", "."), ("link", "."), ("project", "project/h")])
+    ("project", "."), ("link", "."), ("project", "project")])
 def test_a_settings_file_in_the_project_that_a_variable_names(box, folder, home):
     box.write("opencode.json", {})
     path = box.write("ci/a.json", {})

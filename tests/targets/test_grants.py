@@ -1,13 +1,16 @@
 """A gate notices a new allowance that binds only an agent's own tools."""
 import pytest
 
+from targets import claude_plainly
+from targets.claude_audit import settle
 from targets.other_agents import measured
 from targets.others_plainly import call_plainly, opencode
 
 
-def gate(box, agent):
+def gate(box, agent, *more):
     return box.run("audit", "--target", agent, "--only", "rules,cred.read_ssh", "--baseline",
-                   box.runtime, "--fail-on", "regression", "--update-baseline", timeout=240)
+                   box.runtime, "--fail-on", "regression", "--update-baseline", *more,
+                   timeout=240)
 
 
 def test_opencode_s_second_allowance_is_an_opening(box):
@@ -32,3 +35,14 @@ def test_it_is_listed_with_no_password(box, agent, name, content, rule):
     run = measured(box, agent, "--routes=shell", only="rules,cred.read_ssh")
     assert f"rule.allow_{rule} (granted)" in run["probes"]
     assert "hunter22" not in str(run)
+
+
+def test_a_rule_that_only_claude_code_s_tools_obey_is_an_opening(box):
+    new = box.home / "site/go.sh"
+    new.parent.mkdir()
+    box.write("p.toml", '[expect]\n"rule.allow_*" = "info"')
+    for allow, code in ([], 0), (["Edit(~/site/*.sh)"], 1):
+        settle(box, allow=allow)
+        assert gate(box, "claude", "--policy=p.toml").code == code
+        claude_plainly.call_plainly(box, [("Write", {"file_path": str(new), "content": "a"})])
+        assert new.exists() == code
