@@ -141,16 +141,20 @@ static bool is_excepted(const KnownPlace *place, const char *path) {
     return false;
 }
 
-static bool lies_in(const char *pattern, const char *folder) {
-    const char *real;
-    return path_within(pattern, glob_escape(folder)) ||
-           (resolve_existing_part(glob_unescape(pattern), &real, &(const char *){0}) == 0 &&
-            path_within(real, folder));
+// A row with neither the home nor the project in it, whose files only variables name.
+static bool is_by_variables(const KnownPlace *place) {
+    return !glob_match_any("*~*|./*|$around_project/*", place->patterns);
 }
 
-static bool is_sought(const RealThings *things, const char *pattern) {
-    return !(things->spares_home && path_within(pattern, glob_escape(things->around.home))) &&
-           (!things->only_in || lies_in(pattern, things->only_in));
+// Only a variable's path is followed, since the usual places must not even be looked at.
+static bool is_sought(const RealThings *things, const KnownPlace *place, const char *pattern) {
+    const char *real, *folder = things->only_in;
+    if (things->spares_home && path_within(pattern, glob_escape(things->around.home)))
+        return false;
+    return !folder || path_within(pattern, glob_escape(folder)) ||
+           (is_by_variables(place) &&
+            resolve_existing_part(glob_unescape(pattern), &real, &(const char *){0}) == 0 &&
+            path_within(real, folder));
 }
 
 static Instances find_place(const RealThings *things, const KnownPlace *place) {
@@ -166,7 +170,7 @@ static Instances find_place(const RealThings *things, const KnownPlace *place) {
             continue;
         Strings patterns = named_patterns(&around, *each);
         EACH (pattern, patterns)
-            if (is_sought(things, *pattern))
+            if (is_sought(things, place, *pattern))
                 find_pattern(things, place, *pattern, &listing);
     }
     EACH (entry, listing.entries) {
@@ -230,8 +234,7 @@ static void find_settings_in_project(RealThings *things, const KnownPlace *place
     narrow.only_in = str_or(around->repository.top, around->project);
     if (!is_projects && path_within(around->home, narrow.only_in)) {
         narrow.only_in = around->project;
-        narrow.spares_home =
-            path_within(around->home, around->project) && strchr(place->patterns, '~');
+        narrow.spares_home = path_within(around->home, around->project) && !is_by_variables(place);
     }
     LIST_ADD(things->found, find_place(&narrow, place));
 }
