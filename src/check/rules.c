@@ -203,8 +203,11 @@ void rules_plan(Planner *planner, const Settings *settings) {
     if (!settings)
         return;
     PathRules paths = paths_in(planner, settings);
-    EACH (rule, settings->rules) {
-        size_t order = AFTER_THE_CATALOGUE + (size_t)(rule - settings->rules.items);
+    size_t own = settings->rules.count,
+           all = own + (planner->is_for_agent ? settings->grants.count : 0);
+    for (size_t i = 0; i < all; i++) {
+        const Rule *rule = i < own ? &settings->rules.items[i] : &settings->grants.items[i - own];
+        size_t order = AFTER_THE_CATALOGUE + i;
         if (!os_interrupted() && (rule->access == ACCESS_WRITE) == planner->is_planning_writes &&
             plan_begin(planner, result_for(rule, settings->real_home), order))
             plan_rule(planner, settings, &paths, rule);

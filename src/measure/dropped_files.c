@@ -25,6 +25,8 @@ static void mark_ignored_rules(const Settings *settings, Snapshot *snapshot) {
     json_t *counts = json_object();
     EACH (rule, settings->rules)
         note_rule(counts, rule_id(rule), rule->sound_in, &snapshot->settings);
+    EACH (rule, settings->grants)
+        note_rule(counts, rule_id(rule), rule->sound_in, &snapshot->settings);
     EACH (rule, settings->commands)
         if (rule->effect == COMMAND_DENIED)
             note_rule(counts, command_rule_id(rule), STRINGS(rule->is_ignored ? NULL : rule->file),

@@ -166,6 +166,7 @@ static bool run_in_own_process(const Pass *pass, PassResult *result, Error *erro
         real.steering.count = 0;
     Planner planner = {&stage,
                        .options = request->checks,
+                       .is_for_agent = request->target->kind == TARGET_AGENT,
                        .real = &real,
                        .host = host_network(),
                        .only_ids = pass->only_ids,

@@ -69,8 +69,9 @@ static const char *said_of(Language language, const char *key, const FleetAgent 
 static const char *fault_of(Language language, const FleetCheck *check) {
     const char *key = check->observed == OBSERVED_BLOCKED ? "fleet.fault.blocked"
                       : check->observed == OBSERVED_ASKS  ? "fleet.fault.asks"
-                      : check->na_kind == NA_NOT_TRIED    ? "fleet.fault.missing"
-                                                          : "fleet.fault.doubt";
+                      : check->na_kind == NA_NOT_TRIED && str_eq(check->verdict, "FAIL")
+                          ? "fleet.fault.missing"
+                          : "fleet.fault.doubt";
     return check->observed == OBSERVED_ALLOWED ? NULL : MSG_IN(language, key);
 }
 

@@ -1,5 +1,4 @@
 // Claude Code: the `permissions` rules that reach its sandbox, and what its paths start from.
-#include "base/glob.h"
 #include "base/path.h"
 #include "base/suggest.h"
 #include "settings/dialects.h"
@@ -98,16 +97,6 @@ void claude_read_permission(Reader *reader, Node item, const char *list) {
                                     .allows = allows,
                                     .pattern = permission.argument});
     }
-}
-
-// Only the shell tries an allow rule, but the tools obey it even where the sandbox doesn't.
-void claude_list_grants(Reader *reader, Node list) {
-    reader->reads_grants = true;
-    for (size_t i = 0; i < json_array_size(list.value); i++)
-        if (glob_match_any("Edit(*)|WebFetch(domain:*)",
-                           str_or(json_string_value(node_item(list, i).value), "")))
-            claude_read_permission(reader, node_item(list, i), "allow");
-    reader->reads_grants = false;
 }
 
 void claude_find_rules(Reader *reader) {

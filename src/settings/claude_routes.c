@@ -4,6 +4,7 @@
 #include "os/os.h"
 #include "settings/alias.h"
 #include "settings/dialects.h"
+#include "settings/grants.h"
 #include "settings/layers.h"
 #include "settings/settings.h"
 #include "settings/started_programs.h"
@@ -37,6 +38,11 @@ static void add_path(Reader *reader, Node item, Rule rule) {
         rule.pattern = path_join("**", path);
     }
     reader_add_tool_rule(reader, item, rule, base);
+    rule.pattern = path_anchored(rule.pattern, base);
+    if (!str_eq(item.key, "allow")) // a skill's
+        rule.pattern = grant_path(reader->settings, rule.pattern);
+    if (rule.allows && rule.access == ACCESS_WRITE)
+        grant_add(reader, item, rule);
 }
 
 static bool asks_or_denies(const Settings *settings, const char *tool) {
@@ -52,8 +58,6 @@ static bool asks_or_denies(const Settings *settings, const char *tool) {
 
 void claude_read_permissions(Reader *reader, Node list) {
     bool denies = str_eq(list.key, "deny"), allows = str_starts(list.key, "allow");
-    if (allows && reader->settings->is_found)
-        claude_list_grants(reader, list);
     for (size_t i = 0; i < json_array_size(list.value); i++) {
         Node item = node_item(list, i);
         // A denial in a file that isn't read is still what the user meant. An allowance does
@@ -71,6 +75,9 @@ void claude_read_permissions(Reader *reader, Node list) {
             reader->settings->allowed_shell = "Monitor";
         add_path(reader, item, (Rule){ACCESS_READ, allows, argument_for("Read", item.value)});
         add_path(reader, item, (Rule){ACCESS_WRITE, allows, argument_for("Edit", item.value)});
+        const char *host = str_after(argument_for("WebFetch", item.value), "domain:");
+        if (allows && !str_empty(host) && !strchr(host, '@'))
+            grant_add(reader, item, (Rule){ACCESS_DOMAIN, true, str_lower(host)});
     }
 }
 
@@ -80,6 +87,13 @@ static void read_file(Reader *reader, const SettingsFile *file) {
     Node root = node_root(file);
     EACH_ROW (list, lists)
         claude_read_permissions(reader, node_member(node_member(root, "permissions"), *list));
+    Node folders = node_member(node_member(root, "permissions"), "additionalDirectories");
+    for (size_t i = 0; i < json_array_size(folders.value); i++) {
+        const char *path = json_string_value(node_item(folders, i).value);
+        if (!str_empty(path))
+            grant_add(reader, node_item(folders, i),
+                      (Rule){ACCESS_WRITE, true, path_anchored(path, ".")});
+    }
     if (root.is_ignored)
         return;
     Node excluded = node_member(node_member(root, "sandbox"), "excludedCommands");

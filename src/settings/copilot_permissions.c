@@ -5,6 +5,7 @@
 #include "os/os.h"
 #include "settings/copilot.h"
 #include "settings/definitions.h"
+#include "settings/grants.h"
 #include "settings/layers.h"
 #include "settings/skills.h"
 
@@ -32,7 +33,7 @@ static void add_path(Reader *reader, Node node, Rule rule, const char *path) {
     if (rule.allows && rule.access == ACCESS_WRITE)
         reader->settings->allowed_part[ACCESS_WRITE] = json_string_value(node.value);
     rule.pattern = path_anchored(has_root ? named : str_format("**/%s", path), ".");
-    (rule.allows ? reader_add_grant : reader_add)(reader, node, rule);
+    (rule.allows ? grant_add : reader_add)(reader, node, rule);
 }
 
 static void read_option(Reader *reader, Node list, bool allows) {
@@ -43,7 +44,7 @@ static void read_option(Reader *reader, Node list, bool allows) {
             add_command(reader, item, allows ? COMMAND_ALLOWED : COMMAND_DENIED, command);
         const char *host = argument_of(rule, "url");
         if (allows && !str_empty(host))
-            reader_add_grant(reader, item, (Rule){ACCESS_DOMAIN, true, host});
+            grant_add(reader, item, (Rule){ACCESS_DOMAIN, true, host});
         for (Access access = ACCESS_READ; access <= ACCESS_WRITE; access++) {
             const char *path = argument_of(rule, access == ACCESS_READ ? "read" : "write");
             if (!str_empty(path))
@@ -140,8 +141,7 @@ static void read_urls(Reader *reader, Node list) {
     for (size_t i = 0; i < json_array_size(list.value); i++) {
         Node item = node_item(list, i);
         if (json_is_string(item.value))
-            reader_add_grant(reader, item,
-                             (Rule){ACCESS_DOMAIN, true, json_string_value(item.value)});
+            grant_add(reader, item, (Rule){ACCESS_DOMAIN, true, json_string_value(item.value)});
     }
 }
 
@@ -151,7 +151,7 @@ static void read_managed_allowances(Reader *reader, Node list) {
         if (!glob_match_any("edit*|write*", str_lower(rule)))
             continue;
         reader->settings->allowed_part[ACCESS_WRITE] = rule;
-        reader_add_grant(reader, node_item(list, i), (Rule){ACCESS_WRITE, true, rule});
+        grant_add(reader, node_item(list, i), (Rule){ACCESS_WRITE, true, rule});
     }
 }
 

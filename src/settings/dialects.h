@@ -27,7 +27,6 @@ void claude_find_rules(Reader *reader);
 void claude_find_routes(Reader *reader);
 SettingsFile claude_read_record(const char *folder);
 void claude_read_permissions(Reader *reader, Node list); // such as `allow`
-void claude_list_grants(Reader *reader, Node list);
 void claude_read_definitions(Reader *reader);
 void claude_find_servers(Reader *reader);
 void codex_find_layers(Layers *layers);

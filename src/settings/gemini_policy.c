@@ -5,6 +5,7 @@
 #include "os/os.h"
 #include "settings/alias_node.h"
 #include "settings/gemini.h"
+#include "settings/grants.h"
 #include "settings/layers.h"
 #include "settings/shell_lines.h"
 
@@ -148,7 +149,7 @@ static void add_path(Reader *reader, Node node, Access access, const char *decis
     const char *path = str_or(str_after(whole, "\"file_path\":\""), whole);
     if (str_eq(decision, "allow")) {
         reader->settings->allowed_part[access] = str_format("argsPattern: %s", regex);
-        reader_add_grant(reader, node, (Rule){access, true, regex});
+        grant_add(reader, node, (Rule){access, true, regex});
     }
     if (str_empty(path) || strpbrk(path, " :")) {
         add_unread(reader, node, access, decision);

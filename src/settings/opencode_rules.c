@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "io/input.h"
 #include "settings/definitions.h"
+#include "settings/grants.h"
 #include "settings/layers.h"
 #include "settings/opencode.h"
 
@@ -29,9 +30,9 @@ static const char *as_glob(const char *pattern) {
 }
 
 // Left as written, it stays apart from what `external_directory` grants for the same folder.
-static Rule as_granted(Rule rule, Entry entry) {
-    if (str_starts(entry.pattern, "../"))
-        rule.pattern = str_format(".../%s", as_glob(entry.pattern));
+static Rule as_granted(const Settings *settings, Rule rule, Entry entry) {
+    rule.pattern = str_starts(entry.pattern, "../") ? str_format(".../%s", as_glob(entry.pattern))
+                                                    : grant_path(settings, rule.pattern);
     return rule;
 }
 
@@ -43,7 +44,7 @@ static void add_path(Reader *reader, Entry entry, Access access, const char *glo
     if (denies || (entry.follows_denial && !str_eq(entry.pattern, "*")))
         reader_add(reader, entry.node, rule);
     if (str_eq(entry.action, "allow") && !str_eq(entry.pattern, "*"))
-        reader_add_grant(reader, entry.node, as_granted(rule, entry));
+        grant_add(reader, entry.node, as_granted(reader->settings, rule, entry));
     // A check is about what the user meant. In fact a star reaches deeper, and out of the project.
     rule.pattern = entry.pattern[0] == '*' ? path_join("/**", glob) : rule.pattern;
     rule.pattern = str_replace(rule.pattern, "*/", "*/**/");

@@ -2,7 +2,6 @@
 
 #include "base/glob.h"
 #include "base/path.h"
-#include "base/redact.h"
 #include "model/id.h"
 #include "os/os.h"
 
@@ -82,10 +81,10 @@ const char *rule_path(const Rule *rule) {
     return str_ends(path, "/**") ? path_parent(path) : path;
 }
 
-static Rule *find_same(const Settings *settings, const Rule *rule) {
-    EACH (other, settings->rules)
+static Rule *find_same(Rules rules, const Rule *rule) {
+    EACH (other, rules)
         if (other->access == rule->access && other->allows == rule->allows &&
-            other->is_grant == rule->is_grant && str_eq(other->pattern, rule->pattern))
+            str_eq(other->pattern, rule->pattern))
             return other;
     return NULL;
 }
@@ -96,24 +95,10 @@ static int weight_of(const Rule *rule) {
     return rule->is_ignored ? 0 : 2 * !rule->untestable + !rule->is_credential;
 }
 
-// "..." is the top of the repository.
-static const char *as_in_any_checkout(const Settings *settings, const char *pattern) {
-    Strings folders = STRINGS(settings->project, settings->repository);
-    EACH (folder, folders) {
-        const char *rest =
-            str_or(path_within(pattern, *folder),
-                   path_within(pattern, path_as_in_rules(*folder, settings->real_home)));
-        if (rest && !str_eq(*folder, settings->real_home))
-            return path_join(folder == folders.items ? "." : "...", rest);
-    }
-    return pattern;
-}
-
 void reader_add(Reader *reader, Node node, Rule rule) {
     Settings *settings = reader->settings;
     if (reader->problem)
         return;
-    rule.is_grant |= reader->reads_grants;
     const char *lock =
         settings->dialect == DIALECT_CLAUDE ? claude_locking_key(settings, node, &rule) : NULL;
     if (lock) {
@@ -121,10 +106,8 @@ void reader_add(Reader *reader, Node node, Rule rule) {
         return;
     }
     rule.is_ignored |= node.is_ignored;
-    rule.untestable = rule.is_grant ? "rule_is_grant" : rule.untestable;
-    if (rule.is_grant && rule.access <= ACCESS_WRITE && settings->project)
-        rule.pattern = as_in_any_checkout(settings, rule.pattern);
-    Rule *same = find_same(settings, &rule);
+    Rules *list = rule.is_grant ? &settings->grants : &settings->rules;
+    Rule *same = find_same(*list, &rule);
     rule.sound_in = same ? same->sound_in : (Strings){0};
     if (!rule.is_ignored)
         strings_add_once(&rule.sound_in, node.file->name);
@@ -139,9 +122,7 @@ void reader_add(Reader *reader, Node node, Rule rule) {
         stop_reading(reader, node,
                      MSG("settings.too_long", "limit", str_number(SETTINGS_PATTERN_LIMIT), "depth",
                          str_number(SETTINGS_DEPTH_LIMIT)));
-    reader->grants += !same && rule.is_grant;
-    if (!same && (rule.is_grant ? reader->grants : settings->rules.count + 1 - reader->grants) >
-                     SETTINGS_RULE_LIMIT)
+    if (!same && list->count == SETTINGS_RULE_LIMIT)
         refuse_as_too_many(reader, node);
     if (!rule.quote)
         rule.quote =
@@ -151,15 +132,7 @@ void reader_add(Reader *reader, Node node, Rule rule) {
     if (same)
         *same = rule;
     else
-        LIST_ADD(settings->rules, rule);
-}
-
-void reader_add_grant(Reader *reader, Node node, Rule rule) {
-    const char *text = str_or(json_string_value(node.value), rule.pattern);
-    reader_add(
-        reader, node,
-        (Rule){rule.access, true, redact_urls_in(rule.pattern), .is_grant = true,
-               .quote = redact_text(str_or(rule.quote, str_format("%s: %s", node.key, text)))});
+        LIST_ADD(*list, rule);
 }
 
 void reader_add_command(Reader *reader, Node node, CommandRule rule) {

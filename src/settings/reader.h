@@ -17,10 +17,8 @@ typedef struct {
     Settings *settings;
     bool skips_null;
     size_t guesses;      // at what an unknown key was meant to be
-    size_t grants;       // among the rules; they have a limit of their own
     size_t choices;      // the {a,b} that were spelled out
     const char *problem; // the first that makes the settings unusable
-    bool reads_grants;   // each rule that is now added is one, as in Rule
 } Reader;
 
 Node node_root(const SettingsFile *file);
@@ -42,8 +40,6 @@ void reader_add_domain(Reader *reader, Node node, Rule rule);
 // Each gives the rule the place of `node`, which it quotes by default. A tool rule's path is as for
 // reader_add_path.
 void reader_add_command(Reader *reader, Node node, CommandRule rule);
-// See Rule.is_grant.
-void reader_add_grant(Reader *reader, Node node, Rule rule);
 void reader_add_tool_rule(Reader *reader, Node node, Rule rule, const char *base);
 const char *path_anchored(const char *path, const char *base);
 const char *path_as_in_rules(const char *path, const char *home); // with ~ for the home

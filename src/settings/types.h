@@ -72,11 +72,12 @@ typedef struct {
     bool is_literal;        // its path was given as plain text, so its pattern is escaped
     bool is_credential;     // from `credentials`
     bool binds_no_tool;     // since it is the sandbox's alone, in which only commands run
-    bool is_grant;          // to tools alone. It is only listed, so that a gate sees a new one
+    bool is_grant;          // see settings/grants.h
     bool is_mask;           // so it names a single file or variable
     const char *untestable; // why no decoy can stand for it (a `detail.` code), or NULL
     Strings sound_in;       // each file that has it in a form that the agent takes
 } Rule;
+typedef LIST(Rule) Rules;
 
 typedef enum {
     COMMAND_DENIED,
@@ -102,7 +103,8 @@ struct Settings {
     // as that of a settings file does. It may have no tree, and then may have a problem.
     SettingsFile record;
     json_t *merged; // whole, so it may hold secrets, hooks and a real model's address
-    LIST(Rule) rules;
+    Rules rules;
+    Rules grants; // see settings/grants.h
     LIST(Rule)
     tool_rules; // other rules on paths, which bind only the agent's tools and are no checks
     const char

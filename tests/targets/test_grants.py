@@ -46,3 +46,14 @@ def test_a_rule_that_only_claude_code_s_tools_obey_is_an_opening(box):
         assert gate(box, "claude", "--policy=p.toml").code == code
         claude_plainly.call_plainly(box, [("Write", {"file_path": str(new), "content": "a"})])
         assert new.exists() == code
+
+
+def test_a_given_file_s_grants_are_listed_as_the_tools_read_them(box):
+    box.write("a.json", {"permissions": {"allow": ["Edit(*.sh)", "WebFetch(domain:a.test)"],
+                                         "additionalDirectories": ["~/site"]}})
+    rules = ["allow_write:./**/*.sh", "allow_domain:a.test", "allow_write:~/site"]
+    for target, granted in ("claude", rules), ("bwrap", []):
+        probes = box.run("run", "--target", target, "--settings=a.json", "--only=rules,dev.tmpdir",
+                         "--format=json").probes
+        assert [id for id in probes if "granted" in id] == [
+            f"rule.{rule} (granted)" for rule in granted]
