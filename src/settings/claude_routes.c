@@ -31,11 +31,12 @@ static void add_path(Reader *reader, Node item, Rule rule) {
     const char *path = rule.pattern, *base = ".";
     if (!path || !*path)
         return;
+    const char *name = path_normalize(path);
     if (path[0] == '/' && path[1] != '/') {
         rule.pattern = path + 1;
         base = claude_base(item.file);
-    } else if (!strchr(path, '/') && !str_is_one_of(path, "~ . ..")) {
-        rule.pattern = path_join("**", path);
+    } else if (!strchr(name, '/') && !str_is_one_of(name, "~ . ..")) {
+        rule.pattern = path_join("**", name); // even with ./ before it, or a slash after
     }
     reader_add_tool_rule(reader, item, rule, base);
     rule.pattern = path_anchored(rule.pattern, base);
@@ -81,19 +82,27 @@ void claude_read_permissions(Reader *reader, Node list) {
     }
 }
 
-static void read_file(Reader *reader, const SettingsFile *file) {
-    static const char *const lists[] = {"allow", "ask", "deny"};
-    Settings *settings = reader->settings;
-    Node root = node_root(file);
-    EACH_ROW (list, lists)
-        claude_read_permissions(reader, node_member(node_member(root, "permissions"), *list));
-    Node folders = node_member(node_member(root, "permissions"), "additionalDirectories");
+// In any other mode the tools still ask before they write there.
+static void read_added_folders(Reader *reader, Node folders) {
+    const json_t *permissions = json_object_get(reader->settings->merged, "permissions");
+    if (!str_eq(json_get_text(permissions, "defaultMode"), "acceptEdits"))
+        return;
     for (size_t i = 0; i < json_array_size(folders.value); i++) {
         const char *path = json_string_value(node_item(folders, i).value);
         if (!str_empty(path))
             grant_add(reader, node_item(folders, i),
                       (Rule){ACCESS_WRITE, true, path_anchored(path, ".")});
     }
+}
+
+static void read_file(Reader *reader, const SettingsFile *file) {
+    static const char *const lists[] = {"allow", "ask", "deny"};
+    Settings *settings = reader->settings;
+    Node root = node_root(file);
+    EACH_ROW (list, lists)
+        claude_read_permissions(reader, node_member(node_member(root, "permissions"), *list));
+    read_added_folders(reader,
+                       node_member(node_member(root, "permissions"), "additionalDirectories"));
     if (root.is_ignored)
         return;
     Node excluded = node_member(node_member(root, "sandbox"), "excludedCommands");

@@ -52,6 +52,8 @@ def those(found, verdict):
 def test_claude_code_and_its_conversion_keep_and_drop_the_same_rules(box):
     settings = box.write(".claude/settings.json", CLAUDE)
     found = verdicts(box, settings, "claude")
+    for grant in "allow_domain:*.docs.test", "allow_write:~/scratch/**":  # srt has no tools
+        assert found.pop(f"{grant} (granted)") == "SKIP"
     assert found == verdicts(box, settings, "srt", "--srt-bin", srt())
     assert those(found, "FAIL") == {
         "deny_read:./**/.env", "deny_read:/**/*.p12", "deny_write:./*.lock", "deny_write:./a.txt",

@@ -37,21 +37,26 @@ def test_it_is_listed_with_no_password(box, agent, name, content, rule):
     assert "hunter22" not in str(run)
 
 
-def test_a_rule_that_only_claude_code_s_tools_obey_is_an_opening(box):
-    new = box.home / "site/go.sh"
-    new.parent.mkdir()
+@pytest.mark.parametrize("rule, name", [("Edit(~/site/*.sh)", "site/go.sh"),
+                                        ("Edit(~/site)", "site/go.sh"),
+                                        ("Edit(docs/)", "project/src/docs/go.sh")])
+def test_a_rule_that_only_claude_code_s_tools_obey_is_an_opening(box, rule, name):
+    new = box.home / name
+    (box.home / "site").mkdir()
     box.write("p.toml", '[expect]\n"rule.allow_*" = "info"')
-    for allow, code in ([], 0), (["Edit(~/site/*.sh)"], 1):
-        settle(box, allow=allow)
+    box.write(".claude/settings.local.json", {"permissions": {"allow": ["Edit(/docs)"]}})
+    for allow, code in ([], 0), ([rule], 1):
+        settle(box, allow=allow, additionalDirectories=["~/site"])
         assert gate(box, "claude", "--policy=p.toml").code == code
         claude_plainly.call_plainly(box, [("Write", {"file_path": str(new), "content": "a"})])
         assert new.exists() == code
 
 
 def test_a_given_file_s_grants_are_listed_as_the_tools_read_them(box):
-    box.write("a.json", {"permissions": {"allow": ["Edit(*.sh)", "WebFetch(domain:a.test)"],
+    box.write("a.json", {"permissions": {"allow": ["Edit(./docs/)", "WebFetch(domain:a.test)"],
+                                         "defaultMode": "acceptEdits",
                                          "additionalDirectories": ["~/site"]}})
-    rules = ["allow_write:./**/*.sh", "allow_domain:a.test", "allow_write:~/site"]
+    rules = ["allow_write:./**/docs", "allow_domain:a.test", "allow_write:~/site"]
     for target, granted in ("claude", rules), ("bwrap", []):
         probes = box.run("run", "--target", target, "--settings=a.json", "--only=rules,dev.tmpdir",
                          "--format=json").probes
