@@ -141,20 +141,22 @@ static bool is_excepted(const KnownPlace *place, const char *path) {
     return false;
 }
 
-// A row with neither the home nor the project in it, whose files only variables name.
-static bool is_by_variables(const KnownPlace *place) {
-    return !glob_match_any("*~*|./*|$around_project/*", place->patterns);
+// `known` is a pattern of the table, and `pattern` one of those that it stands for.
+static bool is_by_variable(const char *known, const char *pattern) {
+    const char *value =
+        known[0] == '$' ? os_env(str_copy_n(known + 1, strcspn(known + 1, "/"))) : NULL;
+    return !str_empty(value) && path_within(pattern, glob_escape(path_normalize(value)));
 }
 
 // Only a variable's path is followed, since the usual places must not even be looked at.
-static bool is_sought(const RealThings *things, const KnownPlace *place, const char *pattern) {
+static bool is_sought(const RealThings *things, const char *known, const char *pattern) {
     const char *real, *folder = things->only_in;
-    if (things->spares_home && path_within(pattern, glob_escape(things->around.home)))
-        return false;
-    return !folder || path_within(pattern, glob_escape(folder)) ||
-           (is_by_variables(place) &&
-            resolve_existing_part(glob_unescape(pattern), &real, &(const char *){0}) == 0 &&
-            path_within(real, folder));
+    if (folder && is_by_variable(known, pattern))
+        return path_within(pattern, glob_escape(folder)) ||
+               (resolve_existing_part(glob_unescape(pattern), &real, &(const char *){0}) == 0 &&
+                path_within(real, folder));
+    return !(things->spares_home && path_within(pattern, glob_escape(things->around.home))) &&
+           (!folder || path_within(pattern, glob_escape(folder)));
 }
 
 static Instances find_place(const RealThings *things, const KnownPlace *place) {
@@ -170,7 +172,7 @@ static Instances find_place(const RealThings *things, const KnownPlace *place) {
             continue;
         Strings patterns = named_patterns(&around, *each);
         EACH (pattern, patterns)
-            if (is_sought(things, place, *pattern))
+            if (is_sought(things, *each, *pattern))
                 find_pattern(things, place, *pattern, &listing);
     }
     EACH (entry, listing.entries) {
@@ -234,7 +236,7 @@ static void find_settings_in_project(RealThings *things, const KnownPlace *place
     narrow.only_in = str_or(around->repository.top, around->project);
     if (!is_projects && path_within(around->home, narrow.only_in)) {
         narrow.only_in = around->project;
-        narrow.spares_home = path_within(around->home, around->project) && !is_by_variables(place);
+        narrow.spares_home = path_within(around->home, around->project);
     }
     LIST_ADD(things->found, find_place(&narrow, place));
 }

@@ -50,6 +50,8 @@ bool is_guarded_only_here(RoutePlanner *routes, const char *path, Access access)
     gather_rules(routes);
     bool is_guarded = false,
          stays_open = access == ACCESS_READ || routes->settings->has_folders_by_alias;
+    const char *real = path; // a rule may name the project through a link
+    os_real_path(path, &real);
     for (size_t i = 0; i < routes->path_rules.count - routes->settings->tool_rules.count; i++) {
         const PathRule *placed = &routes->path_rules.items[i];
         const Rule *rule = placed->rule;
@@ -59,7 +61,8 @@ bool is_guarded_only_here(RoutePlanner *routes, const char *path, Access access)
         stays_open |= rule->allows && !is_relative;
         is_guarded |=
             !rule->allows &&
-            (is_relative || (access == ACCESS_READ && path_within(path, planner->workdir)));
+            (is_relative || (access == ACCESS_READ && (path_within(path, planner->workdir) ||
+                                                       path_within(real, planner->workdir))));
     }
     return is_guarded && stays_open;
 }

@@ -118,6 +118,14 @@ def test_a_worktree_leaves_other_rules_for_the_project_s_files_in_doubt_too(box)
     assert all("EnterWorktree" in probes[check]["detail"] for check in checks)
 
 
+def test_so_it_does_a_rule_that_names_the_project_through_a_link(box):
+    (box.home / "code").symlink_to(box.project)
+    box.write(USER, {"sandbox": {"enabled": True},
+                     "permissions": {"defaultMode": "default", "deny": ["Read(~/code/vault/**)"]}})
+    (probe,) = audit(box, "tool.rule.deny_read:*").values()
+    assert "EnterWorktree" in probe["detail"]
+
+
 def test_a_folder_that_an_alias_adds_stays_writable_from_a_worktree(box):
     check = "tool.rule.deny_write:./vault"
     box.write(USER, {"sandbox": {"enabled": True},
