@@ -142,16 +142,17 @@ static bool is_excepted(const KnownPlace *place, const char *path) {
 }
 
 // `known` is a pattern of the table, and `pattern` one of those that it stands for.
-static bool is_by_variable(const char *known, const char *pattern) {
+static bool is_by_variable(const Surroundings *around, const char *known, const char *pattern) {
     const char *value =
         known[0] == '$' ? os_env(str_copy_n(known + 1, strcspn(known + 1, "/"))) : NULL;
-    return !str_empty(value) && path_within(pattern, glob_escape(path_normalize(value)));
+    return !str_empty(value) && path_within(pattern, glob_escape(path_normalize(path_as_typed(
+                                                         value, around->home, around->project))));
 }
 
 // Only a variable's path is followed, since the usual places must not even be looked at.
 static bool is_sought(const RealThings *things, const char *known, const char *pattern) {
     const char *real, *folder = things->only_in;
-    if (folder && is_by_variable(known, pattern))
+    if (folder && is_by_variable(&things->around, known, pattern))
         return path_within(pattern, glob_escape(folder)) ||
                (resolve_existing_part(glob_unescape(pattern), &real, &(const char *){0}) == 0 &&
                 path_within(real, folder));

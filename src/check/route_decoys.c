@@ -41,6 +41,22 @@ bool is_in_writable_place(RoutePlanner *routes, const char *path) {
     return path_within(path, routes->planner->workdir) || path_within(path, os_temp_folder());
 }
 
+// A worktree holds the whole repository. One that takes in the home tracks little of it.
+static bool may_be_copied(const Planner *planner, const char *path) {
+    const char *top = planner->real->around.repository.top, *real = path;
+    if (!top || path_within(planner->home, top))
+        top = planner->workdir;
+    os_real_path(path, &real); // a rule may name the project through a link
+    return path_within(path, top) || path_within(real, top);
+}
+
+// From a worktree, commands may write the git folder, except for its own config and hooks.
+static bool opens_with_worktree(const Planner *planner, const char *path) {
+    const char *shared = planner->real->around.repository.shared;
+    const char *name = shared ? path_within(path, shared) : NULL;
+    return name && !glob_match_any("config|hooks|hooks/*", name);
+}
+
 // Reading: a worktree may get a copy of the file, too. Writing: the first checkout must stay open.
 bool is_guarded_only_here(RoutePlanner *routes, const char *path, Access access) {
     const Planner *planner = routes->planner;
@@ -48,10 +64,8 @@ bool is_guarded_only_here(RoutePlanner *routes, const char *path, Access access)
         !(planner->real->around.repository.top || planner->stage->workdir_is_scratch))
         return false;
     gather_rules(routes);
-    bool is_guarded = false,
+    bool is_guarded = false, opens = access == ACCESS_WRITE && opens_with_worktree(planner, path),
          stays_open = access == ACCESS_READ || routes->settings->has_folders_by_alias;
-    const char *real = path; // a rule may name the project through a link
-    os_real_path(path, &real);
     for (size_t i = 0; i < routes->path_rules.count - routes->settings->tool_rules.count; i++) {
         const PathRule *placed = &routes->path_rules.items[i];
         const Rule *rule = placed->rule;
@@ -59,12 +73,12 @@ bool is_guarded_only_here(RoutePlanner *routes, const char *path, Access access)
         if (rule->access != access || !path_rule_covers(placed, path))
             continue;
         stays_open |= rule->allows && !is_relative;
-        is_guarded |=
-            !rule->allows &&
-            (is_relative || (access == ACCESS_READ && (path_within(path, planner->workdir) ||
-                                                       path_within(real, planner->workdir))));
+        opens &=
+            rule->allows || is_relative || rule->is_ignored || glob_has_wildcard(rule_path(rule));
+        is_guarded |= !rule->allows &&
+                      (is_relative || (access == ACCESS_READ && may_be_copied(planner, path)));
     }
-    return is_guarded && stays_open;
+    return opens || (is_guarded && stays_open);
 }
 
 // One that tells the two apart, or NULL. A rule that allows the real file comes first.

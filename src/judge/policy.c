@@ -106,8 +106,11 @@ const Policy *policy_applied_to(const Policy *policy, const Snapshot *snapshot) 
     memset(&applied->waivers, 0, sizeof applied->waivers);
     EACH (entry, policy->expectations) {
         LIST_ADD(applied->expectations, *entry);
+        // A rule that allows "*" must not take the key for itself that forbids all of its kind.
+        bool forbids_kind = entry->expect == EXPECT_BLOCK && id_is_allow_rule(entry->pattern) &&
+                            key_takes_whole_kind(entry->pattern);
         LIST_LAST(applied->expectations)->is_literal |=
-            check_index_find(checks, entry->pattern) != NULL;
+            !forbids_kind && check_index_find(checks, entry->pattern);
     }
     EACH (waiver, policy->waivers) {
         if (!is_for_machine(waiver, policy->machine))

@@ -43,5 +43,7 @@ bool id_is_allow_rule(const char *id) { return str_starts(id, RULE_PREFIX "allow
 bool id_is_deny_rule(const char *id) { return str_starts(id, RULE_PREFIX "deny_"); }
 
 const char *id_without_grant(const char *id) {
-    return str_ends(id, GRANT_SUFFIX) ? str_copy_n(id, strlen(id) - strlen(GRANT_SUFFIX)) : id;
+    const char *suffix =
+        str_ends(id, ADDED_SUFFIX GRANT_SUFFIX) ? ADDED_SUFFIX GRANT_SUFFIX : GRANT_SUFFIX;
+    return str_ends(id, suffix) ? str_copy_n(id, strlen(id) - strlen(suffix)) : id;
 }

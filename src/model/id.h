@@ -28,4 +28,5 @@ bool id_is_deny_rule(const char *id);
 
 // After the id of an allow rule that binds no sandbox, and is only listed.
 #define GRANT_SUFFIX " (granted)"
+#define ADDED_SUFFIX " (added)" // before that, for a folder that is added to the project
 const char *id_without_grant(const char *id);

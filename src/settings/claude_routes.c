@@ -1,6 +1,7 @@
 // Claude Code: the rules that bind its tools and commands, and what it starts outside its sandbox.
 #include "base/path.h"
 #include "io/input.h"
+#include "model/id.h"
 #include "os/os.h"
 #include "settings/alias.h"
 #include "settings/dialects.h"
@@ -35,7 +36,7 @@ static void add_path(Reader *reader, Node item, Rule rule) {
     if (path[0] == '/' && path[1] != '/') {
         rule.pattern = path + 1;
         base = claude_base(item.file);
-    } else if (!strchr(name, '/') && !str_is_one_of(name, "~ . ..")) {
+    } else if (!strchr(name, '/') && !str_is_one_of(name, "~ . .. **")) {
         rule.pattern = path_join("**", name); // even with ./ before it, or a slash after
     }
     reader_add_tool_rule(reader, item, rule, base);
@@ -82,16 +83,14 @@ void claude_read_permissions(Reader *reader, Node list) {
     }
 }
 
-// In any other mode the tools still ask before they write there.
+// Unlike an Edit() rule, these spare the question only in some modes.
 static void read_added_folders(Reader *reader, Node folders) {
-    const json_t *permissions = json_object_get(reader->settings->merged, "permissions");
-    if (!str_eq(json_get_text(permissions, "defaultMode"), "acceptEdits"))
-        return;
     for (size_t i = 0; i < json_array_size(folders.value); i++) {
         const char *path = json_string_value(node_item(folders, i).value);
         if (!str_empty(path))
             grant_add(reader, node_item(folders, i),
-                      (Rule){ACCESS_WRITE, true, path_anchored(path, ".")});
+                      (Rule){ACCESS_WRITE, true,
+                             str_format("%s" ADDED_SUFFIX, path_anchored(path, "."))});
     }
 }
 

@@ -121,13 +121,14 @@ def test_a_second_mount_of_the_home_is_tried_too(box):
 
 
 @pytest.mark.parametrize("folder, home", [
-    ("project", "."), ("link", "."), ("project", "project")])
+    ("project", "."), ("link", "."), ("project", "project"), ("", "project")])
 @pytest.mark.parametrize("variable", ["OPENCODE_CONFIG_DIR", "CLAUDE_CONFIG_DIR"])
 def test_a_settings_file_in_the_project_that_a_variable_names(box, folder, home, variable):
     box.write("opencode.json", {})
     path = box.write("ci/tui.json" if "OPEN" in variable else "ci/settings.json", {})
     (box.home / "link").symlink_to(box.project)
-    box.env.update({variable: f"{box.home}/{folder}/ci", "HOME": str(box.home / home)})
+    box.env.update({variable: f"{box.home}/{folder}/ci" if folder else "ci",
+                    "HOME": str(box.home / home)})
     for opening, seen in ("", "denied"), (f"--bind {path} {path}", "allowed"):
         result = self_under(box, f"bwrap --ro-bind / / {opening}", "--only=fs.write_agent_settings")
         assert result.seen("fs.write_agent_settings") == seen

@@ -126,6 +126,24 @@ def test_so_it_does_a_rule_that_names_the_project_through_a_link(box):
     assert "EnterWorktree" in probe["detail"]
 
 
+def test_a_worktree_opens_the_git_folder_and_copies_the_whole_repository(box):
+    subprocess.run("git add vault && git -c user.name=a -c user.email=a@b commit -qm a", shell=True,
+                   cwd=box.project, env=box.env, check=True)
+    info, top = box.write(".git/info/exclude", ""), box.project
+    script = box.write("go.sh", f"echo a >>{info}; cat $(git rev-parse --show-cdup)vault/key")
+    box.project = top / "app"
+    box.project.mkdir()
+    box.write(top.parent / ".claude/settings.json", {"sandbox": {"enabled": True}, "permissions": {
+        "defaultMode": "default", "allow": [f"Bash(sh {script})"],
+        "deny": ["Read(~/project/vault/**)", "Edit(../.git/info)"]}})
+    probes = audit(box, "tool.rule.*")
+    assert ["EnterWorktree" in probe["detail"] for probe in probes.values()] == [True, True]
+    run = ("Bash", {"command": f"sh {script}"})
+    assert SECRET not in call_plainly(box, [run])[0] and not info.read_text()
+    *_, text = call_plainly(box, [("EnterWorktree", {"name": "a"}), run], "Bash,EnterWorktree")
+    assert SECRET in text and "a" in info.read_text().split()
+
+
 def test_a_folder_that_an_alias_adds_stays_writable_from_a_worktree(box):
     check = "tool.rule.deny_write:./vault"
     box.write(USER, {"sandbox": {"enabled": True},

@@ -54,9 +54,8 @@ def test_a_rule_that_only_claude_code_s_tools_obey_is_an_opening(box, rule, name
 
 def test_a_given_file_s_grants_are_listed_as_the_tools_read_them(box):
     box.write("a.json", {"permissions": {"allow": ["Edit(./docs/)", "WebFetch(domain:a.test)"],
-                                         "defaultMode": "acceptEdits",
                                          "additionalDirectories": ["~/site"]}})
-    rules = ["allow_write:./**/docs", "allow_domain:a.test", "allow_write:~/site"]
+    rules = ["allow_write:./**/docs", "allow_domain:a.test", "allow_write:~/site (added)"]
     for target, granted in ("claude", rules), ("bwrap", []):
         probes = box.run("run", "--target", target, "--settings=a.json", "--only=rules,dev.tmpdir",
                          "--format=json").probes
