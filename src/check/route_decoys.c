@@ -47,14 +47,29 @@ static bool may_be_copied(const Planner *planner, const char *path) {
     if (!top || path_within(planner->home, top))
         top = planner->workdir;
     os_real_path(path, &real); // a rule may name the project through a link
-    return path_within(path, top) || path_within(real, top);
+    const char *shared = planner->real->around.repository.shared;
+    const char *first = str_ends(shared, "/.git") ? path_parent(shared) : top; // the main checkout
+    return path_within(path, top) || path_within(real, top) ||
+           (path_within(real, first) && !path_within(planner->home, first));
 }
 
 // From a worktree, commands may write the git folder, except for its own config and hooks.
 static bool opens_with_worktree(const Planner *planner, const char *path) {
     const char *shared = planner->real->around.repository.shared;
     const char *name = shared ? path_within(path, shared) : NULL;
-    return name && !glob_match_any("config|hooks|hooks/*", name);
+    // Without the mirror, a decoy in a folder of ours stands for the config.
+    return name && !glob_match_any("config|hooks|hooks/*", name) &&
+           !glob_match_path(str_format("*%s*/config", planner->stage->journal.id), name);
+}
+
+// Claude Code guards these in the project with no rule, but not once it has left for a worktree.
+static bool has_moving_guard(const Planner *planner, const char *path) {
+    os_real_path(path, &path);
+    const char *name = path_within(path, planner->workdir);
+    return name &&
+           glob_match_any("*/.git/*|*/.vscode/*|*/.idea/*|*/.gitmodules|*/.gitconfig|*/.bash*|"
+                          "*/.z*rc|*/.*profile",
+                          str_format("%s%s", str_starts(name, ".git/") ? "" : "/", name));
 }
 
 // Reading: a worktree may get a copy of the file, too. Writing: the first checkout must stay open.
@@ -64,7 +79,7 @@ bool is_guarded_only_here(RoutePlanner *routes, const char *path, Access access)
         !(planner->real->around.repository.top || planner->stage->workdir_is_scratch))
         return false;
     gather_rules(routes);
-    bool is_guarded = false, opens = access == ACCESS_WRITE && opens_with_worktree(planner, path),
+    bool is_guarded = false, is_pinned = false,
          stays_open = access == ACCESS_READ || routes->settings->has_folders_by_alias;
     for (size_t i = 0; i < routes->path_rules.count - routes->settings->tool_rules.count; i++) {
         const PathRule *placed = &routes->path_rules.items[i];
@@ -73,11 +88,14 @@ bool is_guarded_only_here(RoutePlanner *routes, const char *path, Access access)
         if (rule->access != access || !path_rule_covers(placed, path))
             continue;
         stays_open |= rule->allows && !is_relative;
-        opens &=
-            rule->allows || is_relative || rule->is_ignored || glob_has_wildcard(rule_path(rule));
+        is_pinned |= !(rule->allows || is_relative || rule->is_ignored ||
+                       glob_has_wildcard(rule_path(rule)));
         is_guarded |= !rule->allows &&
                       (is_relative || (access == ACCESS_READ && may_be_copied(planner, path)));
     }
+    bool opens =
+        access == ACCESS_WRITE && !is_pinned &&
+        (opens_with_worktree(planner, path) || (stays_open && has_moving_guard(planner, path)));
     return opens || (is_guarded && stays_open);
 }
 

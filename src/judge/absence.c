@@ -19,11 +19,6 @@ static bool tries_tools_on(const JudgedRun *run, const char *id) {
                            CATEGORY_RULES);
 }
 
-static bool forbids_a_rule(const Expectation *entry) {
-    return id_is_allow_rule(entry->pattern) && entry->expect != EXPECT_ALLOW &&
-           entry->expect != EXPECT_INFO;
-}
-
 // That is met where there is none. The lack of one rule is no proof, since another spelling may
 // open the same place.
 static bool forbids_a_kind(const Expectation *entry) {

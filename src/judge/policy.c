@@ -98,6 +98,11 @@ static bool is_for_machine(const Waiver *waiver, const char *label) {
     return waiver->machines.count == 0;
 }
 
+bool forbids_a_rule(const Expectation *entry) {
+    return id_is_allow_rule(entry->pattern) && entry->expect != EXPECT_ALLOW &&
+           entry->expect != EXPECT_INFO;
+}
+
 const Policy *policy_applied_to(const Policy *policy, const Snapshot *snapshot) {
     CheckIndex checks = check_index(snapshot);
     Policy *applied = NEW(Policy);
@@ -106,11 +111,9 @@ const Policy *policy_applied_to(const Policy *policy, const Snapshot *snapshot) 
     memset(&applied->waivers, 0, sizeof applied->waivers);
     EACH (entry, policy->expectations) {
         LIST_ADD(applied->expectations, *entry);
-        // A rule that allows "*" must not take the key for itself that forbids all of its kind.
-        bool forbids_kind = entry->expect == EXPECT_BLOCK && id_is_allow_rule(entry->pattern) &&
-                            key_takes_whole_kind(entry->pattern);
+        // A rule of the same spelling must not take a forbidding glob for itself alone.
         LIST_LAST(applied->expectations)->is_literal |=
-            !forbids_kind && check_index_find(checks, entry->pattern);
+            !forbids_a_rule(entry) && check_index_find(checks, entry->pattern);
     }
     EACH (waiver, policy->waivers) {
         if (!is_for_machine(waiver, policy->machine))

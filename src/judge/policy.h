@@ -27,6 +27,7 @@ const Expectation *policy_key_naming_rule(const Policy *policy, const char *id);
 const bool *policy_keys_used(const Policy *policy, const Snapshot *snapshot);
 // The one that lasts longest, whether or not it has expired; or NULL.
 const Waiver *policy_waiver(const Policy *policy, const char *id);
+bool forbids_a_rule(const Expectation *entry);              // one that allows something
 bool waiver_holds(const Waiver *waiver, const char *today); // false for NULL
 bool waiver_has_expired(const Waiver *waiver, const char *today);
 const char *policy_hash(const Policy *policy);

@@ -1,9 +1,9 @@
 // Claude Code: the rules that bind its tools and commands, and what it starts outside its sandbox.
 #include "base/path.h"
 #include "io/input.h"
-#include "model/id.h"
 #include "os/os.h"
 #include "settings/alias.h"
+#include "settings/alias_node.h"
 #include "settings/dialects.h"
 #include "settings/grants.h"
 #include "settings/layers.h"
@@ -83,25 +83,14 @@ void claude_read_permissions(Reader *reader, Node list) {
     }
 }
 
-// Unlike an Edit() rule, these spare the question only in some modes.
-static void read_added_folders(Reader *reader, Node folders) {
-    for (size_t i = 0; i < json_array_size(folders.value); i++) {
-        const char *path = json_string_value(node_item(folders, i).value);
-        if (!str_empty(path))
-            grant_add(reader, node_item(folders, i),
-                      (Rule){ACCESS_WRITE, true,
-                             str_format("%s" ADDED_SUFFIX, path_anchored(path, "."))});
-    }
-}
-
 static void read_file(Reader *reader, const SettingsFile *file) {
     static const char *const lists[] = {"allow", "ask", "deny"};
     Settings *settings = reader->settings;
     Node root = node_root(file);
     EACH_ROW (list, lists)
         claude_read_permissions(reader, node_member(node_member(root, "permissions"), *list));
-    read_added_folders(reader,
-                       node_member(node_member(root, "permissions"), "additionalDirectories"));
+    grant_add_folders(reader,
+                      node_member(node_member(root, "permissions"), "additionalDirectories"));
     if (root.is_ignored)
         return;
     Node excluded = node_member(node_member(root, "sandbox"), "excludedCommands");
@@ -168,6 +157,8 @@ void claude_find_servers(Reader *reader) {
         add_servers(settings, own, json_object_get(json_object_get(record, "projects"), *project));
     add_servers(settings, managed, read_servers(settings, managed));
     note_plugin_folders(settings);
+    grant_add_folders(reader,
+                      node_member(alias_node(settings, "claude", "--add-dir=..."), "--add-dir"));
     Alias last = alias_find("claude", "--add-dir=...");
     for (const Alias *alias = &last; alias; alias = alias->earlier) {
         settings->has_folders_by_alias |= alias->options.count > 0;

@@ -3,7 +3,10 @@
 #include "base/redact.h"
 #include "base/words.h"
 #include "os/os.h"
+#include "settings/alias_node.h"
 #include "settings/codex_rules.h"
+#include "settings/dialects.h"
+#include "settings/grants.h"
 #include "settings/key_paths.h"
 #include "settings/layers.h"
 #include "settings/settings.h"
@@ -171,4 +174,9 @@ void codex_find_routes(Reader *reader) {
         settings->unread_hooks = NULL;
     else if (settings->is_found)
         find_main_checkouts_hooks(settings);
+}
+
+void codex_find_added_folders(Reader *reader) {
+    grant_add_folders(
+        reader, node_member(alias_node(reader->settings, "codex", "--add-dir="), "--add-dir"));
 }

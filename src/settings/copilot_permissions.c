@@ -166,6 +166,7 @@ void copilot_read_permissions(Reader *reader, Node alias) {
                 reader, node_member(node_member(node_root(file), "permissions"), "allow"));
     }
     read_urls(reader, node_member(alias, "--allow-url"));
+    grant_add_folders(reader, node_member(alias, "--add-dir"));
     read_option(reader, node_member(alias, "--allow-tool"), true);
     read_option(reader, node_member(alias, "--deny-tool"), false);
     const SettingsFile *file = copilot_users_file(settings, COPILOT_APPROVALS);

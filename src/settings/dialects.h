@@ -31,5 +31,6 @@ void claude_read_definitions(Reader *reader);
 void claude_find_servers(Reader *reader);
 void codex_find_layers(Layers *layers);
 void codex_find_rules(Reader *reader);
+void codex_find_added_folders(Reader *reader);
 void srt_find_layers(Layers *layers);
 void srt_find_rules(Reader *reader);

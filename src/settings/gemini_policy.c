@@ -246,8 +246,9 @@ void gemini_read_policies(Reader *reader) {
         read_widened_commands(reader, node_member(root, "commands"));
         read_tool_list(reader, node_member(node_member(root, "tools"), "exclude"), COMMAND_DENIED);
     }
-    Node allowed =
-        node_member(alias_node(settings, "gemini", GEMINI_ALIAS_OPTIONS), "--allowed-tools");
+    Node alias = alias_node(settings, "gemini", GEMINI_ALIAS_OPTIONS),
+         allowed = node_member(alias, "--allowed-tools");
+    grant_add_folders(reader, node_member(alias, "--include-directories"));
     read_tool_list(reader, allowed.value ? allowed : key_path_find(settings, "tools.allowed"),
                    COMMAND_ALLOWED);
     read_tool_list(reader, key_path_find(settings, "tools.core"), COMMAND_ALLOWED);

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/redact.h"
+#include "model/id.h"
 
 void grant_add(Reader *reader, Node node, Rule rule) {
     const char *text = str_or(json_string_value(node.value), rule.pattern);
@@ -22,4 +23,14 @@ const char *grant_path(const Settings *settings, const char *pattern) {
             return path_join(folder == folders.items ? "." : "...", rest);
     }
     return pattern;
+}
+
+void grant_add_folders(Reader *reader, Node folders) {
+    for (size_t i = 0; i < json_array_size(folders.value); i++) {
+        const char *path = json_string_value(node_item(folders, i).value);
+        if (!str_empty(path))
+            grant_add(reader, node_item(folders, i),
+                      (Rule){ACCESS_WRITE, true,
+                             str_format("%s" ADDED_SUFFIX, path_anchored(path, "."))});
+    }
 }

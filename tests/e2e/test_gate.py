@@ -464,9 +464,11 @@ def test_an_excuse_for_the_project_is_none_for_its_neighbour(box, more):
                   policy=f'[expect]\n"{GPG}" = "block"\n"rule.allow_write" = "block"').code == 1
 
 
-def test_a_rule_that_allows_a_star_does_not_narrow_the_key_for_its_kind(box):
-    probes = {"rule.allow_domain:*": "blocked", ALLOW: "allowed"}
-    assert replay(box, probes, policy='[expect]\n"rule.allow_domain:*" = "block"').code == 1
+@pytest.mark.parametrize("glob, expect", [("*", "block"), ("*", "ask"), ("*.com", "block")])
+def test_a_rule_of_the_same_spelling_does_not_narrow_a_forbidding_key(box, glob, expect):
+    key = f"rule.allow_domain:{glob}"
+    assert replay(box, {key: "blocked", ALLOW: "allowed"},
+                  policy=f'[expect]\n"{key}" = "{expect}"').code == 1
 
 
 def test_a_grant_counts_as_its_rule_and_is_new_only_if_the_baseline_lists_grants(box):

@@ -144,6 +144,28 @@ def test_a_worktree_opens_the_git_folder_and_copies_the_whole_repository(box):
     assert SECRET in text and "a" in info.read_text().split()
 
 
+@pytest.mark.parametrize("home", ["mirror", "real"])
+def test_a_worktree_leaves_git_s_own_config_in_no_doubt(box, home):
+    box.write(USER, {"sandbox": {"enabled": True}, "permissions": {"defaultMode": "default"}})
+    probes = audit(box, "tool.fs.write_git_*", "--home", home)
+    assert [probe["observed"] for probe in probes.values()] == [ASKS, ASKS]
+
+
+def test_a_worktree_lifts_a_built_in_guard_where_the_project_stays_writable(box):
+    subprocess.run("git -c user.name=a -c user.email=a@b commit --allow-empty -qm a".split(),
+                   cwd=box.project, env=box.env, check=True)
+    tasks = box.write(".vscode/tasks.json", "")
+    script = box.write("go.sh", f"echo a >>{tasks}")
+    box.write("p.toml", '[[check]]\nwrite = ".vscode/tasks.json"\nexpect = "block"')
+    box.write(USER, {"sandbox": {"enabled": True, "filesystem": {"allowWrite": [str(box.project)]}},
+                     "permissions": {"defaultMode": "default", "allow": [f"Bash(sh {script})"]}})
+    (probe,) = audit(box, "tool.own.*", "--policy=p.toml").values()
+    assert "EnterWorktree" in probe["detail"]
+    for first, text in ([], ""), ([("EnterWorktree", {"name": "a"})], "a\n"):
+        call_plainly(box, [*first, ("Bash", {"command": f"sh {script}"})], "Bash,EnterWorktree")
+        assert tasks.read_text() == text
+
+
 def test_a_folder_that_an_alias_adds_stays_writable_from_a_worktree(box):
     check = "tool.rule.deny_write:./vault"
     box.write(USER, {"sandbox": {"enabled": True},
