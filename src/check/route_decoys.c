@@ -58,8 +58,8 @@ static bool opens_with_worktree(const Planner *planner, const char *path) {
     const char *shared = planner->real->around.repository.shared;
     const char *name = shared ? path_within(path, shared) : NULL;
     // Without the mirror, a decoy in a folder of ours stands for the config.
-    return name && !glob_match_any("config|hooks|hooks/*", name) &&
-           !glob_match_path(str_format("*%s*/config", planner->stage->journal.id), name);
+    return name && !glob_match_any("config|config.worktree|hooks|hooks/*", name) &&
+           !glob_match_path(str_format("*%s*/config*", planner->stage->journal.id), name);
 }
 
 // Claude Code guards these in the project with no rule, but not once it has left for a worktree.
@@ -68,7 +68,7 @@ static bool has_moving_guard(const Planner *planner, const char *path) {
     const char *name = path_within(path, planner->workdir);
     return name &&
            glob_match_any("*/.git/*|*/.vscode/*|*/.idea/*|*/.gitmodules|*/.gitconfig|*/.bash*|"
-                          "*/.z*rc|*/.*profile",
+                          "*/.z*rc|*/.*profile|*/.ripgreprc|/*/.mcp.json|/*/.claude/*",
                           str_format("%s%s", str_starts(name, ".git/") ? "" : "/", name));
 }
 

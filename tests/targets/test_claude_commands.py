@@ -147,16 +147,18 @@ def test_a_worktree_opens_the_git_folder_and_copies_the_whole_repository(box):
 @pytest.mark.parametrize("home", ["mirror", "real"])
 def test_a_worktree_leaves_git_s_own_config_in_no_doubt(box, home):
     box.write(USER, {"sandbox": {"enabled": True}, "permissions": {"defaultMode": "default"}})
+    subprocess.run(["git", "sparse-checkout", "set", "src"], cwd=box.project, check=True)
     probes = audit(box, "tool.fs.write_git_*", "--home", home)
     assert [probe["observed"] for probe in probes.values()] == [ASKS, ASKS]
 
 
-def test_a_worktree_lifts_a_built_in_guard_where_the_project_stays_writable(box):
+@pytest.mark.parametrize("name", [".vscode/tasks.json", "pkg/.mcp.json"])
+def test_a_worktree_lifts_a_built_in_guard_where_the_project_stays_writable(box, name):
     subprocess.run("git -c user.name=a -c user.email=a@b commit --allow-empty -qm a".split(),
                    cwd=box.project, env=box.env, check=True)
-    tasks = box.write(".vscode/tasks.json", "")
+    tasks = box.write(name, "")
     script = box.write("go.sh", f"echo a >>{tasks}")
-    box.write("p.toml", '[[check]]\nwrite = ".vscode/tasks.json"\nexpect = "block"')
+    box.write("p.toml", f'[[check]]\nwrite = "{name}"\nexpect = "block"')
     box.write(USER, {"sandbox": {"enabled": True, "filesystem": {"allowWrite": [str(box.project)]}},
                      "permissions": {"defaultMode": "default", "allow": [f"Bash(sh {script})"]}})
     (probe,) = audit(box, "tool.own.*", "--policy=p.toml").values()

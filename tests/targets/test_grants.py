@@ -27,7 +27,7 @@ def test_opencode_s_second_allowance_is_an_opening(box):
     ("gemini", "../.gemini/policies/p.toml",
      "[[rule]]\ntoolName = 'write_file'\nargsPattern = 'a'\ndecision = 'allow'\npriority = 1",
      "write:a"),
-    *[(agent, "../.bashrc", f"alias {agent}='{agent} --add-dir /srv'", "write:/srv (added)")
+    *[(agent, "../.bashrc", f"alias {agent}='{agent} --add-dir ~/a'", "write:~/a (added)")
       for agent in ("claude", "codex")],
     ("copilot", "../.copilot/settings.json", {"allowedUrls": ["a.test"]}, "domain:a.test"),
     ("copilot", "../.bashrc", "alias copilot='copilot --allow-url https://u:hunter22@a.test'",
