@@ -67,8 +67,8 @@ typedef struct {
     Openings openings;      // of the settings
     Strings settings_files; // those that the sandbox itself reads
     Strings only_ids;       // within the selection, unless it is empty
+    bool is_for_agent;      // so there are tools, to which a rule can grant something
     // Writes are planned first, since what they create must stay absent until they are tried.
-    bool is_for_agent; // so there are tools, to which a rule can grant something
     bool is_planning_writes;
     bool runs_commands;     // this pass is the one for the policy's
     int launch_ms;          // the time that one launch has
