@@ -29,9 +29,6 @@ elseif(APPLE)
   set(OS_FOLDERS posix darwin)
   add_compile_definitions(_DARWIN_C_SOURCE)
   add_compile_options(-fvisibility=hidden) # or it lists every function for export
-  if(ZIG_TARGET) # its linker keeps each function's name, so outlining must save more than that costs
-    add_compile_options(-mllvm=-outliner-benefit-threshold=40)
-  endif()
   set(hardened_link -Wl,-dead_strip)
 elseif(MINGW)
   set(OS_FOLDERS windows)

@@ -23,6 +23,9 @@ set(CMAKE_C_COMPILER ${ZIG} clang --no-default-config --target=${triple} -nostdi
                      -isystem${zig_library}/include ${headers})
 set(CMAKE_C_LINK_EXECUTABLE "\"${ZIG}\" cc -target ${ZIG_TARGET} -O2 -s <CMAKE_C_LINK_FLAGS> \
 <LINK_FLAGS> <OBJECTS> -o <TARGET> <LINK_LIBRARIES>")
+if(ZIG_TARGET MATCHES macos) # zig keeps every function's name there: 110 KB
+  list(APPEND CMAKE_C_LINK_EXECUTABLE "llvm-strip <TARGET>")
+endif()
 set(CMAKE_C_CREATE_STATIC_LIBRARY "\"${ZIG}\" ar rcs <TARGET> <OBJECTS>")
 set(CMAKE_LINK_DEPENDS_USE_LINKER OFF) # zig's linker lacks the option
 

@@ -32,6 +32,13 @@ def test_the_checksums_cover_every_file():
                       for path in DIST.iterdir() if path.name != "SHA256SUMS"}
 
 
+def signed_pages(signature):
+    """The hashes in an ad hoc signature's code directory, how far they reach, and a page's size."""
+    directory = signature[struct.unpack_from(">I", signature, 16)[0]:]
+    at, _, _, count, end, size, _, _, page = struct.unpack_from(">5I4B", directory, 16)
+    return [directory[at + i * size:][:size] for i in range(count)], end, 1 << page
+
+
 @pytest.mark.parametrize("name, cpu", [("x86_64", 0x01000007), ("arm64", 0x0100000C)])
 def test_a_macos_binary_is_for_its_processor_and_needs_only_the_system(name, cpu):
     load_library, code_signature = 0xC, 0x1D
@@ -41,11 +48,16 @@ def test_a_macos_binary_is_for_its_processor_and_needs_only_the_system(name, cpu
     commands, at = [], 32
     for _ in range(count):
         kind, size = struct.unpack_from("<2I", content, at)
-        commands.append((kind, content[at + 24:at + size].rstrip(b"\0")))
+        commands.append((kind, content[at + 8:at + size]))
         at += size
-    assert [text for kind, text in commands if kind == load_library] == [
+    assert [body[16:].rstrip(b"\0") for kind, body in commands if kind == load_library] == [
         b"/usr/lib/libSystem.B.dylib"]
-    assert name == "x86_64" or code_signature in dict(commands)  # or Apple silicon refuses it
+    if name == "arm64":  # which refuses a program whose signature doesn't fit it
+        start, _ = struct.unpack("<2I", dict(commands)[code_signature])
+        hashes, end, page = signed_pages(content[start:])
+        assert end == start
+        assert hashes == [hashlib.sha256(content[at:min(at + page, end)]).digest()
+                          for at in range(0, end, page)]
 
 
 @pytest.mark.parametrize("binary", sorted(DIST.glob("sandgauge-[a-z]*")), ids=str)
