@@ -244,6 +244,7 @@ void gemini_read_policies(Reader *reader) {
             if (applies(node_item(rules, i), mode))
                 read_rule(reader, node_item(rules, i));
         read_widened_commands(reader, node_member(root, "commands"));
+        grant_add_folders(reader, node_member(node_member(root, "context"), "includeDirectories"));
         read_tool_list(reader, node_member(node_member(root, "tools"), "exclude"), COMMAND_DENIED);
     }
     Node alias = alias_node(settings, "gemini", GEMINI_ALIAS_OPTIONS),

@@ -29,6 +29,8 @@ def test_opencode_s_second_allowance_is_an_opening(box):
      "write:a"),
     *[(agent, "../.bashrc", f"alias {agent}='{agent} --add-dir ~/a'", "write:~/a (added)")
       for agent in ("claude", "codex")],
+    ("gemini", "../.gemini/settings.json", {"context": {"includeDirectories": ["~/.ssh"]}},
+     "write:~/.ssh (added)"),
     ("copilot", "../.copilot/settings.json", {"allowedUrls": ["a.test"]}, "domain:a.test"),
     ("copilot", "../.bashrc", "alias copilot='copilot --allow-url https://u:hunter22@a.test'",
      "domain:https://u:REDACTED@a.test")])
