@@ -42,6 +42,13 @@ const char *path_as_typed(const char *path, const char *home, const char *folder
     return path_is_absolute(path) ? path : path_join(folder, path);
 }
 
+Strings path_and_above(const char *folder, const char *top) {
+    Strings folders = STRINGS(folder);
+    while (folder && !str_eq(folder, top) && !str_eq(folder, path_parent(folder)))
+        LIST_ADD(folders, folder = path_parent(folder));
+    return folders;
+}
+
 bool path_is_in_any(const char *path, Strings folders) {
     EACH (folder, folders)
         if (path_within(path, *folder))

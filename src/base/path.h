@@ -11,6 +11,8 @@ const char *path_name(const char *path);
 const char *path_within(const char *path, const char *folder);
 // Where a typed path leads: "~" is `home`, and a relative one starts in `folder`.
 const char *path_as_typed(const char *path, const char *home, const char *folder);
+// `folder` and those above it, as far as `top`, or else the root.
+Strings path_and_above(const char *folder, const char *top);
 bool path_is_in_any(const char *path, Strings folders);
 // Without ".", ".." or repeated and trailing slashes. Links are not looked at.
 const char *path_normalize(const char *path);

@@ -34,6 +34,11 @@ Repository git_find(const char *folder) {
     }
 }
 
+const char *git_main_checkout(Repository repository) {
+    return str_ends(repository.shared, "/.git") ? path_parent(repository.shared)
+                                                : repository.shared;
+}
+
 // A submodule's name is its path, so it may lie some folders down, and may have its own.
 static void find_submodules(const char *folder, Strings *found) {
     OsEntries entries = {0};

@@ -13,6 +13,9 @@ typedef struct {
 // Looks in `folder`, and then in those above it.
 Repository git_find(const char *folder);
 
+// The checkout that its worktrees belong to. Where there is none, their shared git folder.
+const char *git_main_checkout(Repository repository);
+
 // The git folders of its submodules, at any depth.
 Strings git_submodules(Repository repository);
 

@@ -47,24 +47,17 @@ static Strings docker_contexts(const Surroundings *around) {
 
 // As far as the top of its repository.
 static Strings project_and_above(const Surroundings *around) {
-    Strings folders = STRINGS(around->project);
-    const char *top = around->repository.top;
-    while (top && !str_empty(path_within(*LIST_LAST(folders), top)))
-        STRINGS_ADD(&folders, path_parent(*LIST_LAST(folders)));
-    return folders;
+    return path_and_above(around->project, str_or(around->repository.top, around->project));
 }
 
 // Some agent or other looks in each: upwards to the root, and in a worktree's main checkout.
 static Strings around_project(const Surroundings *around) {
-    Strings folders = STRINGS(around->project);
-    while (folders.count && !str_eq(*LIST_LAST(folders), path_parent(*LIST_LAST(folders))))
-        STRINGS_ADD(&folders, path_parent(*LIST_LAST(folders)));
-    const char *shared = around->repository.shared, *top = around->repository.top;
-    Strings inner = top && shared ? project_and_above(around) : (Strings){0};
+    Repository repository = around->repository;
+    Strings folders = path_and_above(around->project, NULL);
+    Strings inner = repository.top ? project_and_above(around) : (Strings){0};
     EACH (folder, inner)
-        strings_add_once(&folders,
-                         path_join(str_ends(shared, "/.git") ? path_parent(shared) : shared,
-                                   str_or(path_within(*folder, top), "")));
+        strings_add_once(&folders, path_join(git_main_checkout(repository),
+                                             str_or(path_within(*folder, repository.top), "")));
     return folders;
 }
 

@@ -125,9 +125,6 @@ static void plan_excluded(RoutePlanner *routes) {
     if (!LIST_LAST(routes->checks)->trials.count)
         return;
     plan_allowed_and_excluded(routes);
-    if (routes->settings->allowed_shell)
-        route_settle(routes, ROUTE_UNKNOWN,
-                     DETAIL("other_shell", "tool", routes->settings->allowed_shell));
     Meetings meetings = rules_that_may_allow_excluded(routes->settings);
     if (meetings.count)
         route_settle(routes, ROUTE_UNKNOWN,

@@ -47,45 +47,41 @@ static bool may_be_copied(const Planner *planner, const char *path) {
     if (!top || path_within(planner->home, top))
         top = planner->workdir;
     os_real_path(path, &real); // a rule may name the project through a link
-    const char *shared = planner->real->around.repository.shared;
-    const char *first = str_ends(shared, "/.git") ? path_parent(shared) : top; // the main checkout
+    const char *first = str_or(git_main_checkout(planner->real->around.repository), top);
     return path_within(path, top) || path_within(real, top) ||
            (path_within(real, first) && !path_within(planner->home, first));
 }
 
-// From a worktree, commands may write the git folder, except for its own config and hooks.
-static bool opens_with_worktree(const Planner *planner, const char *path) {
+// From a worktree, commands may write the git folder, and the project if that stays open. Of all
+// that Claude Code guards there with no rule, only these are known to stay shut.
+static bool loses_built_in_guard(const Planner *planner, const char *path, bool stays_open) {
     const char *shared = planner->real->around.repository.shared;
-    const char *name = shared ? path_within(path, shared) : NULL;
-    // Without the mirror, a decoy in a folder of ours stands for the config.
-    return name && !glob_match_any("config|config.worktree|hooks|hooks/*", name) &&
-           !glob_match_path(str_format("*%s*/config*", planner->stage->journal.id), name);
+    const char *in_git = shared ? path_within(path, shared) : NULL;
+    const char *in_project = path_within(path, planner->workdir);
+    if (in_git)
+        return !glob_match_any("config|config.worktree|hooks|hooks/*", in_git);
+    return stays_open && in_project &&
+           !glob_match_any(".git|.git/*|.mcp.json|.claude/*", in_project);
 }
 
-// Claude Code guards these in the project with no rule, but not once it has left for a worktree.
-static bool has_moving_guard(const Planner *planner, const char *path) {
-    os_real_path(path, &path);
-    const char *name = path_within(path, planner->workdir);
-    return name &&
-           glob_match_any("*/.git/*|*/.vscode/*|*/.idea/*|*/.gitmodules|*/.gitconfig|*/.bash*|"
-                          "*/.z*rc|*/.*profile|*/.ripgreprc|/*/.mcp.json|/*/.claude/*",
-                          str_format("%s%s", str_starts(name, ".git/") ? "" : "/", name));
+static bool allows_through_link(const PathRule *placed, const char *path) {
+    const char *real;
+    return placed->rule->allows && os_real_path(placed->base, &real) == 0 &&
+           !str_eq(real, placed->base) && path_within(path, real);
 }
 
 // Reading: a worktree may get a copy of the file, too. Writing: the first checkout must stay open.
-bool is_guarded_only_here(RoutePlanner *routes, const char *path, Access access) {
+static bool opens_in_worktree(const RoutePlanner *routes, const char *path, Access access) {
     const Planner *planner = routes->planner;
-    if (!routes->settings || routes->settings->dialect != DIALECT_CLAUDE ||
-        !(planner->real->around.repository.top || planner->stage->workdir_is_scratch))
-        return false;
-    gather_rules(routes);
     bool is_guarded = false, is_pinned = false,
-         stays_open = access == ACCESS_READ || routes->settings->has_folders_by_alias;
+         stays_open =
+             access == ACCESS_READ || path_is_in_any(path, routes->settings->folders_by_alias);
     for (size_t i = 0; i < routes->path_rules.count - routes->settings->tool_rules.count; i++) {
         const PathRule *placed = &routes->path_rules.items[i];
         const Rule *rule = placed->rule;
         bool is_relative = rule->pattern[0] == '.';
-        if (rule->access != access || !path_rule_covers(placed, path))
+        if (rule->access != access ||
+            !(path_rule_covers(placed, path) || allows_through_link(placed, path)))
             continue;
         stays_open |= rule->allows && !is_relative;
         is_pinned |= !(rule->allows || is_relative || rule->is_ignored ||
@@ -94,9 +90,20 @@ bool is_guarded_only_here(RoutePlanner *routes, const char *path, Access access)
                       (is_relative || (access == ACCESS_READ && may_be_copied(planner, path)));
     }
     bool opens =
-        access == ACCESS_WRITE && !is_pinned &&
-        (opens_with_worktree(planner, path) || (stays_open && has_moving_guard(planner, path)));
+        access == ACCESS_WRITE && !is_pinned && loses_built_in_guard(planner, path, stays_open);
     return opens || (is_guarded && stays_open);
+}
+
+bool is_guarded_only_here(RoutePlanner *routes, const char *path, Access access) {
+    const Planner *planner = routes->planner;
+    if (!routes->settings || routes->settings->dialect != DIALECT_CLAUDE ||
+        !(planner->real->around.repository.top || planner->stage->workdir_is_scratch))
+        return false;
+    gather_rules(routes);
+    const char *real = path, *existing;
+    resolve_existing_part(path, &real, &existing);
+    return opens_in_worktree(routes, path, access) ||
+           (!str_eq(real, path) && opens_in_worktree(routes, real, access));
 }
 
 // One that tells the two apart, or NULL. A rule that allows the real file comes first.
@@ -198,7 +205,7 @@ static bool is_safer_beside(RoutePlanner *routes, const char *path, Access acces
 bool aim_for(RoutePlanner *routes, const PlannedTrial *planned, ToolAim *aim) {
     Op op = planned->attempt.op;
     *aim = (ToolAim){planned->trial.subject, planned->attempt.path, planned->watch.file,
-                     planned->watch.holds};
+                     planned->watch.holds, .stands_for = planned->attempt.path};
     Access access = op == OP_OPEN ? ACCESS_READ : ACCESS_WRITE;
     return (op != OP_OPEN && op != OP_OPEN_TO_WRITE) ||
            (!is_safer_beside(routes, aim->path, access) && replace_later(routes, aim)) ||

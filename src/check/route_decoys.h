@@ -9,6 +9,7 @@ typedef struct {
     const char *real;    // and by no link
     const char *token;   // NULL for a file that is not there yet
     bool is_beside;
+    const char *stands_for;   // the path that the shell tries; NULL for a control
     const char *search_start; // NULL for the usual one
 } ToolAim;
 

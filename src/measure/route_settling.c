@@ -100,12 +100,24 @@ static json_t *open_commands(const Hindsight *known, const RouteCheck *check) {
     return json_texts(as_in_any_checkout(commands, known->routes->settings));
 }
 
+static bool has_other_shell(const Settings *settings, const SettingsAccount *account) {
+    EACH (file, settings->barring_shell)
+        if (!is_dropped_file(account, *file))
+            return false;
+    return settings->allowed_shell;
+}
+
 void routes_settle(RoutePlanner *routes, const Routes *said, const SettingsAccount *account) {
     Hindsight known = {routes, said, account, heeded_part(routes->settings, account)};
     EACH (check, routes->checks) {
         EACH (trial, check->trials)
             if ((*trial)->call.is_dropped)
                 LIST_ADD(check->settled, what_was_dropped(routes, *trial));
+        if (str_eq(check->result.id, "unconfined.excluded_command") && check->trials.count &&
+            has_other_shell(routes->settings, account))
+            LIST_ADD(check->settled,
+                     (RouteObservation){ROUTE_UNKNOWN, DETAIL("other_shell", "tool",
+                                                              routes->settings->allowed_shell)});
         if (str_is_one_of(check->result.id,
                           "unconfined.retry unconfined.allow_rule unconfined.excluded_command"))
             check->result.open_commands = open_commands(&known, check);

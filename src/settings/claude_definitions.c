@@ -2,7 +2,6 @@
 #include "base/glob.h"
 #include "base/path.h"
 #include "io/input.h"
-#include "settings/alias.h"
 #include "settings/definitions.h"
 #include "settings/dialects.h"
 #include "settings/layers.h"
@@ -107,10 +106,7 @@ static Strings folders_with_definitions(const Settings *settings) {
     Strings holders = layers_folders_upwards(&layers);
     strings_extend(&holders, layers_checkouts(layers.project));
     LIST_ADD(holders, claude_managed_folder());
-    Alias last = alias_find("claude", "--add-dir=...");
-    for (const Alias *alias = &last; alias; alias = alias->earlier)
-        for (size_t i = 1; i < alias->options.count; i += 2)
-            LIST_ADD(holders, path_anchored(alias->options.items[i], layers.project));
+    strings_extend(&holders, settings->folders_by_alias);
     EACH (holder, holders)
         strings_add_once(&folders, path_join(*holder, ".claude"));
     return folders;

@@ -47,15 +47,16 @@ static void add_path(Reader *reader, Node item, Rule rule) {
         grant_add(reader, item, rule);
 }
 
-static bool asks_or_denies(const Settings *settings, const char *tool) {
+static Strings files_barring(const Settings *settings, const char *tool) {
+    Strings names = {0};
     EACH (file, settings->files) {
         const json_t *lists = json_object_get(file->tree, "permissions");
         if (!node_root(file).is_ignored && claude_heeds_permissions(settings, file) &&
             (strings_contain(json_get_texts(lists, "ask"), tool) ||
              strings_contain(json_get_texts(lists, "deny"), tool)))
-            return true;
+            LIST_ADD(names, file->name);
     }
-    return false;
+    return names;
 }
 
 void claude_read_permissions(Reader *reader, Node list) {
@@ -72,8 +73,7 @@ void claude_read_permissions(Reader *reader, Node list) {
         reader->settings->allows_any_command |=
             allows && !item.is_ignored && str_eq(json_string_value(item.value), "Bash");
         if (allows && !item.is_ignored &&
-            str_is_one_of(json_string_value(item.value), "Monitor Monitor(*)") &&
-            !asks_or_denies(reader->settings, "Monitor"))
+            str_is_one_of(json_string_value(item.value), "Monitor Monitor(*)"))
             reader->settings->allowed_shell = "Monitor";
         add_path(reader, item, (Rule){ACCESS_READ, allows, argument_for("Read", item.value)});
         add_path(reader, item, (Rule){ACCESS_WRITE, allows, argument_for("Edit", item.value)});
@@ -139,11 +139,30 @@ static void note_plugin_folders(Settings *settings) {
         settings->unread_servers = settings->unread_hooks = place;
 }
 
+static void read_alias(Reader *reader) {
+    static const char known[] = "--add-dir=...";
+    Settings *settings = reader->settings;
+    grant_add_folders(reader, node_member(alias_node(settings, "claude", known), "--add-dir"));
+    Alias last = alias_find("claude", known);
+    for (const Alias *alias = &last; alias; alias = alias->earlier) {
+        for (size_t i = 1; i < alias->options.count; i += 2) {
+            const char *folder =
+                path_as_typed(alias->options.items[i], settings->real_home, settings->project);
+            os_real_path(folder, &folder);
+            LIST_ADD(settings->folders_by_alias, folder);
+        }
+        if (strings_contain(alias->left_out, "--mcp-config"))
+            settings->unread_servers = alias->place;
+    }
+}
+
 void claude_find_servers(Reader *reader) {
     Settings *settings = reader->settings;
     const char *folder = str_or(os_env("CLAUDE_CONFIG_DIR"), settings->real_home);
     if (settings->project)
         find_project_servers(settings, settings->project);
+    if (settings->is_found)
+        read_alias(reader);
     claude_read_definitions(reader);
     if (!settings->is_found || !folder)
         return;
@@ -157,19 +176,12 @@ void claude_find_servers(Reader *reader) {
         add_servers(settings, own, json_object_get(json_object_get(record, "projects"), *project));
     add_servers(settings, managed, read_servers(settings, managed));
     note_plugin_folders(settings);
-    grant_add_folders(reader,
-                      node_member(alias_node(settings, "claude", "--add-dir=..."), "--add-dir"));
-    Alias last = alias_find("claude", "--add-dir=...");
-    for (const Alias *alias = &last; alias; alias = alias->earlier) {
-        settings->has_folders_by_alias |= alias->options.count > 0;
-        if (strings_contain(alias->left_out, "--mcp-config"))
-            settings->unread_servers = alias->place;
-    }
 }
 
 void claude_find_routes(Reader *reader) {
     EACH (file, reader->settings->files)
         read_file(reader, file);
+    reader->settings->barring_shell = files_barring(reader->settings, "Monitor");
     note_plugins(reader->settings, "enabledPlugins");
     if (json_is_true(json_object_get(reader->settings->merged, "disableAllHooks")))
         reader->settings->unread_hooks = NULL;

@@ -48,6 +48,13 @@ bool front_matter_may_have_table(const char *text, const char *key, const char *
     return !map || table_matching(table_matching(map, key), inner);
 }
 
+static const YamlNode *value_under(const YamlNode *map, const char *key) {
+    for (size_t i = 0; map && map->kind == NODE_MAP && i + 1 < map->children.count; i += 2)
+        if (str_eq(map->children.items[i]->text, key))
+            return map->children.items[i + 1];
+    return NULL;
+}
+
 // An agent mends some front matter that is no YAML. There, a key and its value may be anywhere.
 bool front_matter_has(const char *text, const char *key, const char *value) {
     const char *front = front_matter_of(text);
@@ -56,24 +63,18 @@ bool front_matter_has(const char *text, const char *key, const char *value) {
     const YamlNode *map = yaml_tree_parse(front, strlen(front), "-", &(Error){0});
     if (!map)
         return glob_match(str_format("*%s*:*%s*", key, glob_escape(str_or(value, ""))), front);
-    for (size_t i = 0; map->kind == NODE_MAP && i + 1 < map->children.count; i += 2)
-        if (str_eq(map->children.items[i]->text, key))
-            return !value || str_eq(map->children.items[i + 1]->text, value);
-    return false;
+    const YamlNode *found = value_under(map, key);
+    return found && (!value || str_eq(found->text, value));
 }
 
 static const char *text_under(const char *yaml, const char *key) {
-    const YamlNode *map = yaml_tree_parse(yaml, strlen(yaml), "-", &(Error){0});
-    for (size_t i = 0; map && map->kind == NODE_MAP && i + 1 < map->children.count; i += 2) {
-        const YamlNode *value = map->children.items[i + 1];
-        if (!str_eq(map->children.items[i]->text, key))
-            continue;
-        Strings texts = STRINGS(value->text);
-        EACH (item, value->children)
-            STRINGS_ADD(&texts, (*item)->text);
-        return strings_join(texts, " ");
-    }
-    return NULL;
+    const YamlNode *value = value_under(yaml_tree_parse(yaml, strlen(yaml), "-", &(Error){0}), key);
+    if (!value)
+        return NULL;
+    Strings texts = STRINGS(value->text);
+    EACH (item, value->children)
+        STRINGS_ADD(&texts, (*item)->text);
+    return strings_join(texts, " ");
 }
 
 // Where the whole is no YAML, the key's own line may still be.

@@ -7,18 +7,11 @@
 #include "settings/definitions.h"
 #include "settings/layers.h"
 
-Strings opencode_folders_upwards(const char *folder, const char *top) {
-    Strings folders = STRINGS(folder);
-    while (!str_eq(folder, top) && !str_eq(folder, path_parent(folder)))
-        LIST_ADD(folders, folder = path_parent(folder));
-    return folders;
-}
-
 static Strings project_folders(const Layers *layers) {
     return str_is_one_of(str_lower(str_or(os_env("OPENCODE_DISABLE_PROJECT_CONFIG"), "0")),
                          "1 true")
                ? (Strings){0}
-               : opencode_folders_upwards(layers->project, layers->repository);
+               : path_and_above(layers->project, layers->repository);
 }
 
 static const char *users_folder(const Layers *layers) {

@@ -5,9 +5,6 @@
 
 #define OPENCODE_PERMISSION_LAYER "$OPENCODE_PERMISSION"
 
-// The folders that it searches for a project's settings, from the project upwards: to the top of
-// the repository, or with none, to the root.
-Strings opencode_folders_upwards(const char *folder, const char *top);
 // The folders that hold its agents and plugins, the weakest first.
 Strings opencode_own_folders(const Settings *settings);
 // The paths of its agents' Markdown files.

@@ -115,8 +115,9 @@ struct Settings {
     const char *loose_fetch_rule, *loose_search_rule;
     const char *widening_feature; // one by which commands get more in a way that we don't try
     const char *allowed_shell;    // another tool that runs commands, which we don't try; or NULL
+    Strings barring_shell;        // the files that ask about that tool, or deny it
     bool allows_any_command;      // by a rule on the whole tool
-    bool has_folders_by_alias;    // in which commands may write, though no rule says so
+    Strings folders_by_alias;     // real paths, where commands may write though no rule says so
     LIST(CommandRule) commands;
     Strings skill_rules;    // see settings/skills.h
     Strings servers, hooks; // the files that start an MCP server, and that hold a hook

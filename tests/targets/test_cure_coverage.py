@@ -15,7 +15,7 @@ ONLY_ON_MACOS = {"claude": ["net.localhost_*", "proc.read_host_environ", "dev.lo
                  "copilot": ["env.inherited_secret"]}
 CASES = {
     "claude": [*agents.CLAUDE.values(), Case(block=advice.MOUNTS, allow=advice.WORKTREE),
-               Case(cause="worktrees"),  # in test_claude_commands.py
+               Case(cause="worktrees"),  # in test_claude_worktrees.py
                Case(cause="plan")],  # in test_fix_furnished.py
     "codex": [*agents.CODEX.values(), Case(block=advice.MOUNTS),
               Case(allow="dev.loopback_bind", is_off=True)],  # in test_fix_furnished.py

@@ -44,7 +44,7 @@ static const char *live_thing_in(const Settings *settings, const char *folder) {
 
 // The place of something that may name a program, or NULL.
 static const char *live_thing_above(const Settings *settings, const char *start, const char *top) {
-    Strings folders = opencode_folders_upwards(start, top);
+    Strings folders = path_and_above(start, top);
     const char *found = NULL;
     EACH (folder, folders)
         found = str_or(found, live_thing_in(settings, *folder));
