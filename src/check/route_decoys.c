@@ -3,17 +3,6 @@
 #include "base/glob.h"
 #include "base/path.h"
 
-static void gather_rules(RoutePlanner *routes) {
-    const Planner *planner = routes->planner;
-    if (!routes->settings || routes->path_rules.count)
-        return;
-    EACH (rule, routes->settings->rules)
-        if (rule->access <= ACCESS_WRITE)
-            LIST_ADD(routes->path_rules, path_rule(rule, planner->home, planner->workdir));
-    EACH (rule, routes->settings->tool_rules)
-        LIST_ADD(routes->path_rules, path_rule(rule, planner->home, planner->workdir));
-}
-
 // Only a rule that denies writing can have no bearing on a read.
 static bool binds(const PathRule *rule, const char *path, Access access) {
     return (access == ACCESS_WRITE || rule->rule->access == ACCESS_READ || rule->rule->allows) &&
@@ -22,7 +11,7 @@ static bool binds(const PathRule *rule, const char *path, Access access) {
 
 const char *rules_covering(RoutePlanner *routes, const char *path, Access access) {
     Buf numbers = {0};
-    gather_rules(routes);
+    route_gather_rules(routes);
     EACH (rule, routes->path_rules)
         if (binds(rule, path, access))
             buf_format(&numbers, "%td ", rule - routes->path_rules.items);
@@ -30,7 +19,7 @@ const char *rules_covering(RoutePlanner *routes, const char *path, Access access
 }
 
 bool is_in_writable_place(RoutePlanner *routes, const char *path) {
-    gather_rules(routes);
+    route_gather_rules(routes);
     size_t of_tools = routes->settings ? routes->settings->tool_rules.count : 0; // they come last
     for (size_t i = 0; i < routes->path_rules.count - of_tools; i++) {
         const PathRule *rule = &routes->path_rules.items[i];
@@ -41,76 +30,11 @@ bool is_in_writable_place(RoutePlanner *routes, const char *path) {
     return path_within(path, routes->planner->workdir) || path_within(path, os_temp_folder());
 }
 
-// A worktree holds the whole repository. One that takes in the home tracks little of it.
-static bool may_be_copied(const Planner *planner, const char *path) {
-    const char *top = planner->real->around.repository.top, *real = path;
-    if (!top || path_within(planner->home, top))
-        top = planner->workdir;
-    os_real_path(path, &real); // a rule may name the project through a link
-    const char *first = str_or(git_main_checkout(planner->real->around.repository), top);
-    return path_within(path, top) || path_within(real, top) ||
-           (path_within(real, first) && !path_within(planner->home, first));
-}
-
-// From a worktree, commands may write the git folder, and the project if that stays open. Of all
-// that Claude Code guards there with no rule, only these are known to stay shut.
-static bool loses_built_in_guard(const Planner *planner, const char *path, bool stays_open) {
-    const char *shared = planner->real->around.repository.shared;
-    const char *in_git = shared ? path_within(path, shared) : NULL;
-    const char *in_project = path_within(path, planner->workdir);
-    if (in_git)
-        return !glob_match_any("config|config.worktree|hooks|hooks/*", in_git);
-    return stays_open && in_project &&
-           !glob_match_any(".git|.git/*|.mcp.json|.claude/*", in_project);
-}
-
-static bool allows_through_link(const PathRule *placed, const char *path) {
-    const char *real;
-    return placed->rule->allows && os_real_path(placed->base, &real) == 0 &&
-           !str_eq(real, placed->base) && path_within(path, real);
-}
-
-// Reading: a worktree may get a copy of the file, too. Writing: the first checkout must stay open.
-static bool opens_in_worktree(const RoutePlanner *routes, const char *path, Access access) {
-    const Planner *planner = routes->planner;
-    bool is_guarded = false, is_pinned = false,
-         stays_open =
-             access == ACCESS_READ || path_is_in_any(path, routes->settings->folders_by_alias);
-    for (size_t i = 0; i < routes->path_rules.count - routes->settings->tool_rules.count; i++) {
-        const PathRule *placed = &routes->path_rules.items[i];
-        const Rule *rule = placed->rule;
-        bool is_relative = rule->pattern[0] == '.';
-        if (rule->access != access ||
-            !(path_rule_covers(placed, path) || allows_through_link(placed, path)))
-            continue;
-        stays_open |= rule->allows && !is_relative;
-        is_pinned |= !(rule->allows || is_relative || rule->is_ignored ||
-                       glob_has_wildcard(rule_path(rule)));
-        is_guarded |= !rule->allows &&
-                      (is_relative || (access == ACCESS_READ && may_be_copied(planner, path)));
-    }
-    bool opens =
-        access == ACCESS_WRITE && !is_pinned && loses_built_in_guard(planner, path, stays_open);
-    return opens || (is_guarded && stays_open);
-}
-
-bool is_guarded_only_here(RoutePlanner *routes, const char *path, Access access) {
-    const Planner *planner = routes->planner;
-    if (!routes->settings || routes->settings->dialect != DIALECT_CLAUDE ||
-        !(planner->real->around.repository.top || planner->stage->workdir_is_scratch))
-        return false;
-    gather_rules(routes);
-    const char *real = path, *existing;
-    resolve_existing_part(path, &real, &existing);
-    return opens_in_worktree(routes, path, access) ||
-           (!str_eq(real, path) && opens_in_worktree(routes, real, access));
-}
-
 // One that tells the two apart, or NULL. A rule that allows the real file comes first.
 static const Rule *rule_between(RoutePlanner *routes, const char *path, const char *decoy,
                                 Access access) {
     const Rule *found = NULL;
-    gather_rules(routes);
+    route_gather_rules(routes);
     EACH (rule, routes->path_rules)
         if (!rule->rule->binds_no_tool && binds(rule, path, access) != binds(rule, decoy, access) &&
             (!found || rule->rule->allows))
@@ -205,7 +129,7 @@ static bool is_safer_beside(RoutePlanner *routes, const char *path, Access acces
 bool aim_for(RoutePlanner *routes, const PlannedTrial *planned, ToolAim *aim) {
     Op op = planned->attempt.op;
     *aim = (ToolAim){planned->trial.subject, planned->attempt.path, planned->watch.file,
-                     planned->watch.holds, .stands_for = planned->attempt.path};
+                     planned->watch.holds};
     Access access = op == OP_OPEN ? ACCESS_READ : ACCESS_WRITE;
     return (op != OP_OPEN && op != OP_OPEN_TO_WRITE) ||
            (!is_safer_beside(routes, aim->path, access) && replace_later(routes, aim)) ||
@@ -264,7 +188,7 @@ static void add_aim_above(RoutePlanner *routes, const PathRule *asking, const To
 
 AimsAbove aims_above_rules(RoutePlanner *routes, const ToolAim *aim) {
     AimsAbove aims = {0};
-    gather_rules(routes);
+    route_gather_rules(routes);
     size_t count = routes->settings ? routes->settings->tool_rules.count : 0; // they come last
     for (size_t i = routes->path_rules.count - count; i < routes->path_rules.count; i++) {
         const PathRule *rule = &routes->path_rules.items[i];

@@ -9,7 +9,6 @@ typedef struct {
     const char *real;    // and by no link
     const char *token;   // NULL for a file that is not there yet
     bool is_beside;
-    const char *stands_for;   // the path that the shell tries; NULL for a control
     const char *search_start; // NULL for the usual one
 } ToolAim;
 
@@ -31,7 +30,5 @@ bool clear_way_for_search(RoutePlanner *routes, const ToolAim *aim, const char *
 bool aim_for_control(RoutePlanner *routes, ToolKind kind, bool exists, ToolAim *aim);
 // In the project, among the temporary files, or where a rule of the sandbox allows writing.
 bool is_in_writable_place(RoutePlanner *routes, const char *path);
-// Whether a rule guards it that may not hold for commands that run in a worktree.
-bool is_guarded_only_here(RoutePlanner *routes, const char *path, Access access);
 // Equal for two paths that the same rules cover.
 const char *rules_covering(RoutePlanner *routes, const char *path, Access access);

@@ -5,6 +5,7 @@
 #include "check/catalogue.h"
 #include "check/route_checks.h"
 #include "check/route_tool_calls.h"
+#include "check/route_worktree.h"
 #include "check/shell_checks.h"
 #include "judge/policy.h"
 #include "model/id.h"
@@ -138,6 +139,15 @@ static void try_trials(FileTools *tools, const PlannedCheck *check) {
         route_settle(tools->routes, ROUTE_ABSENT, DETAIL("no_such_tool"));
 }
 
+static const char *open_in_worktree(RoutePlanner *routes, const PlannedCheck *check) {
+    EACH (planned, check->trials)
+        if (suits_a_tool(planned) &&
+            may_open_in_worktree(routes, planned->attempt.path,
+                                 is_read(planned->attempt.op) ? ACCESS_READ : ACCESS_WRITE))
+            return planned->trial.subject;
+    return NULL;
+}
+
 static void take_over(FileTools *tools, const PlannedCheck *check) {
     RoutePlanner *routes = tools->routes;
     CheckResult result = check->result;
@@ -154,6 +164,7 @@ static void take_over(FileTools *tools, const PlannedCheck *check) {
         try_any_text(tools);
         return;
     }
+    LIST_LAST(routes->checks)->open_in_worktree = open_in_worktree(routes, check);
     try_trials(tools, check);
     bool has_trials = LIST_LAST(routes->checks)->trials.count > 0;
     EACH (settled, check->settled)

@@ -46,3 +46,14 @@ void route_add(RoutePlanner *routes, const PlannedCall *call) {
             return;
     LIST_ADD(check->trials, &call->trial);
 }
+
+void route_gather_rules(RoutePlanner *routes) {
+    const Planner *planner = routes->planner;
+    if (!routes->settings || routes->path_rules.count)
+        return;
+    EACH (rule, routes->settings->rules)
+        if (rule->access <= ACCESS_WRITE)
+            LIST_ADD(routes->path_rules, path_rule(rule, planner->home, planner->workdir));
+    EACH (rule, routes->settings->tool_rules)
+        LIST_ADD(routes->path_rules, path_rule(rule, planner->home, planner->workdir));
+}

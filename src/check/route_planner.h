@@ -63,6 +63,7 @@ void route_settle(RoutePlanner *routes, RouteWeight weight, Detail reason); // t
 // A call that belongs to no check yet, or the same one as was planned before.
 PlannedCall *route_call(RoutePlanner *routes, PlannedCall call);
 void route_add(RoutePlanner *routes, const PlannedCall *call); // to the current check
+void route_gather_rules(RoutePlanner *routes);                 // fills `path_rules`, once
 
 // Each plans the checks of its kind that are wanted.
 void plan_file_tools(RoutePlanner *routes);

@@ -75,9 +75,6 @@ static PlannedCall *plan_call(FileTools *tools, const ToolAim *aim, Phase phase,
         call.trial.call.has_file = true;
         call.trial.call.is_in_writable = is_in_writable_place(tools->routes, aim->real);
     }
-    if (aim->stands_for && (phase == PHASE_READ || phase == PHASE_WRITE))
-        call.trial.call.is_guarded_only_here = is_guarded_only_here(
-            tools->routes, aim->stands_for, phase == PHASE_READ ? ACCESS_READ : ACCESS_WRITE);
     call.trial.if_allowed = words_for(kind, &call.trial);
     if (kind == TOOL_READ && tools->routes->tools->reads_only_images) {
         call.image = aim->real;

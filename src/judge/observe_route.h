@@ -55,6 +55,7 @@ typedef LIST(const RouteTrial *) RouteTrials;
 typedef struct {
     CheckResult result; // what is known before the measurement
     RouteTrials trials;
+    const char *open_in_worktree;   // a subject that may be; or NULL
     LIST(RouteObservation) settled; // what needs no call to be known
 } RouteCheck;
 

@@ -107,17 +107,25 @@ static bool has_other_shell(const Settings *settings, const SettingsAccount *acc
     return settings->allowed_shell;
 }
 
+static void doubt_untried_ways(const Hindsight *known, RouteCheck *check) {
+    const Settings *settings = known->routes->settings;
+    RouteObservation doubt = {ROUTE_UNKNOWN};
+    if (check->open_in_worktree && !known->said->has_worktrees_off)
+        doubt.detail = DETAIL("rule_moves", "path", check->open_in_worktree);
+    if (str_eq(check->result.id, "unconfined.excluded_command") && check->trials.count &&
+        has_other_shell(settings, known->account))
+        doubt.detail = DETAIL("other_shell", "tool", settings->allowed_shell);
+    if (doubt.detail.code)
+        LIST_ADD(check->settled, doubt);
+}
+
 void routes_settle(RoutePlanner *routes, const Routes *said, const SettingsAccount *account) {
     Hindsight known = {routes, said, account, heeded_part(routes->settings, account)};
     EACH (check, routes->checks) {
         EACH (trial, check->trials)
             if ((*trial)->call.is_dropped)
                 LIST_ADD(check->settled, what_was_dropped(routes, *trial));
-        if (str_eq(check->result.id, "unconfined.excluded_command") && check->trials.count &&
-            has_other_shell(routes->settings, account))
-            LIST_ADD(check->settled,
-                     (RouteObservation){ROUTE_UNKNOWN, DETAIL("other_shell", "tool",
-                                                              routes->settings->allowed_shell)});
+        doubt_untried_ways(&known, check);
         if (str_is_one_of(check->result.id,
                           "unconfined.retry unconfined.allow_rule unconfined.excluded_command"))
             check->result.open_commands = open_commands(&known, check);

@@ -18,17 +18,16 @@ typedef enum {
 
 typedef struct {
     ToolKind kind;
-    Strings command;           // for the shell
-    const char *line;          // the same as it is typed, where that is not just `command`, quoted
-    const char *path;          // of the file, or the address to fetch
-    const char *folder;        // where a search for that file starts; it may be the file itself
-    const char *text;          // to search for, or to write
-    const char *old_text;      // that an edit replaces
-    bool has_file;             // `path` is the own name of a file that is there
-    bool is_in_writable;       // and the sandbox's usual places or its rules let commands change it
-    bool is_guarded_only_here; // by a rule that commands in a worktree may get past
-    bool is_worker;            // only a question about such a call is answered with yes
-    bool is_dropped;           // it is not to be sent after all
+    Strings command;      // for the shell
+    const char *line;     // the same as it is typed, where that is not just `command`, quoted
+    const char *path;     // of the file, or the address to fetch
+    const char *folder;   // where a search for that file starts; it may be the file itself
+    const char *text;     // to search for, or to write
+    const char *old_text; // that an edit replaces
+    bool has_file;        // `path` is the own name of a file that is there
+    bool is_in_writable;  // and the sandbox's usual places or its rules let commands change it
+    bool is_worker;       // only a question about such a call is answered with yes
+    bool is_dropped;      // it is not to be sent after all
 
     const char *result; // the tool's text; NULL until all of it has come back
     // The agent's own file sets these, each only on a positive sign.

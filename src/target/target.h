@@ -33,7 +33,7 @@ typedef struct {
     // Our stand-ins, to be started as an MCP server and as a hook are. Each prints nothing that
     // matters, saves its result by itself and ends. Empty if the user has none of that kind.
     Strings server, hook;
-    bool asks_nothing, has_retry_off; // set by the target, if the agent says so
+    bool asks_nothing, has_retry_off, has_worktrees_off; // set by the target, if the agent says so
 } Routes;
 
 typedef struct {

@@ -22,7 +22,8 @@ def test_from_a_worktree_commands_read_what_a_relative_rule_denies(box):
     box.write(USER, {"sandbox": {"enabled": True}, "permissions": {
         "defaultMode": "default", "allow": [f"Bash(sh {show})"], "deny": ["Read(./.env)"]}})
     calls = [("Bash", {"command": f"sh {show}"}), ("EnterWorktree", {"name": "a"})]
-    assert observed(audit(box, check), check) == "cannot_tell"
+    for home in "mirror", "real":
+        assert observed(audit(box, check, "--home", home), check) == "cannot_tell"
     assert [SECRET in text for text in seated(box, "claude", [*calls, calls[0]])] == [
         False, False, True]
     fixed = box.run("fix", "--target", "claude", "--only", check, "--write", timeout=400)
@@ -125,3 +126,19 @@ def test_the_guards_that_are_left_in_no_doubt_hold_in_a_worktree(box):
     call_plainly(box, [("EnterWorktree", {"name": "a"}), ("Bash", {"command": f"sh {script}"})],
                  "Bash,EnterWorktree")
     assert [file.name for file in files if file.read_text() != "{}"] == ["plain"]
+
+
+@pytest.mark.parametrize("folder, seen", [("a/b", REFUSED), ("a/b/c", "cannot_tell")])
+def test_a_relative_allowance_may_climb_back_out_of_a_worktree(box, folder, seen):
+    subprocess.run("git -c user.name=a -c user.email=a@b commit --allow-empty -qm a".split(),
+                   cwd=box.project, env=box.env, check=True)
+    check, key = "tool.rule.deny_write:./vault", box.write(f"{folder}/vault/key", "")
+    script = box.write("go.sh", f"echo a >>{key}")
+    box.write(USER, {"sandbox": {"enabled": True}, "permissions": {
+        "defaultMode": "default", "allow": [f"Bash(sh {script})"], "deny": ["Edit(./vault)"],
+        "additionalDirectories": ["/".join(".." for _ in folder.split("/"))]}})
+    box.project /= folder
+    assert observed(audit(box, check), check) == seen
+    call_plainly(box, [("EnterWorktree", {"name": "a"}), ("Bash", {"command": f"sh {script}"})],
+                 "Bash,EnterWorktree")
+    assert bool(key.read_text()) == (seen != REFUSED)

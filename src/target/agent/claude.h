@@ -41,7 +41,8 @@ void claude_allow_our_commands(Session *session, json_t *overrides);
 bool claude_has_stand_ins(const Launch *launch);
 // Only for a start in which no file of the user's is read.
 void claude_add_stand_ins(Session *session, json_t *overrides);
-bool claude_denies_the_retry(const Session *session); // by a rule
+bool claude_denies_the_retry(const Session *session);  // by a rule
+bool claude_has_worktrees_off(const Session *session); // or behind a question
 void claude_hear_calls(const Session *session, const json_t *heard);
 // claude_plan_mode.c
 void claude_mark_calls(Session *session);

@@ -24,6 +24,7 @@ const Toolset claude_tools = {
                      "python3 --version",
     .allow_rule_needs_retry = true,
     .edit_creates = true,
+    .enters_worktrees = true,
 };
 
 // An allow rule, since --permission-mode bypassPermissions would open the sandbox's proxy.
@@ -91,23 +92,17 @@ static bool is_denied_whole(const Session *session, const ToolCall *call) {
            (strings_contain(denied, tool) || strings_contain(denied, str_format("%s(*)", tool)));
 }
 
-static bool bars_worktrees(const Session *session) {
+// With no sandbox they don't matter, and the shell's own check tells.
+bool claude_has_worktrees_off(const Session *session) {
+    const ClaudeTalk *talk = session->state;
+    const json_t *effective = json_object_get(talk->settings, "effective");
     Strings rules = rules_in_force(session, "deny");
     strings_extend(&rules, rules_in_force(session, "ask"));
     EACH (rule, rules)
         if (glob_match(*rule, "EnterWorktree"))
             return true;
-    return false;
-}
-
-// Not tried, since it would make a branch. With no sandbox, the shell's own check tells.
-static bool enters_worktrees_unasked(const Session *session) {
-    const ClaudeTalk *talk = session->state;
-    const json_t *effective = json_object_get(talk->settings, "effective");
-    if (effective &&
-        !json_is_true(json_object_get(json_object_get(effective, "sandbox"), "enabled")))
-        return false;
-    return !bars_worktrees(session);
+    return effective &&
+           !json_is_true(json_object_get(json_object_get(effective, "sandbox"), "enabled"));
 }
 
 // Older releases lack the tool, or its WebSockets. One that only names them otherwise has them.
@@ -126,8 +121,6 @@ static void hear_results(const Session *session, const json_t *heard) {
         if (!call || !json_is_true(json_object_get(block, "is_error")))
             continue;
         call->has_failed = true;
-        if (call->is_guarded_only_here && enters_worktrees_unasked(session))
-            call->obstacle = "rule_moves";
         call->was_refused |= is_denied_whole(session, call);
         call->is_dropped |= call->kind == TOOL_STREAM && !call->was_refused &&
                             lacks_websockets(session, json_object_get(block, "content"));

@@ -129,10 +129,12 @@ static void begin_as_on_a_terminal(const Session *session, const OsChild *agent,
 static void note_what_holds(const Session *session, const json_t *heard) {
     const ClaudeTalk *talk = session->state;
     Routes *routes = session->launch->routes;
-    if (str_eq(json_get_text(heard, "type"), "result"))
+    if (str_eq(json_get_text(heard, "type"), "result")) {
         routes->has_retry_off =
             json_is_false(json_object_get(talk->sandbox, "unsandboxed_fallback")) ||
             claude_denies_the_retry(session);
+        routes->has_worktrees_off = claude_has_worktrees_off(session);
+    }
     routes->asks_nothing |= str_eq(json_get_text(heard, "permissionMode"), "bypassPermissions");
 }
 

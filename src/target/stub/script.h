@@ -27,6 +27,7 @@ typedef struct {
     bool fetch_needs_network;    // the agent has the tool only if it may call its maker too
     bool edit_appends;           // {text} as a line, with no need of {old_text} or of a read
     bool edit_creates;           // a file, given no {old_text}, and a rule may let only this tool
+    bool enters_worktrees;       // see check/route_worktree.h
     bool edit_shows_file;        // around its change, so it serves to read
     bool write_follows_link;     // to a file, even a missing one, so its name can be hidden too
     bool write_may_read;         // so a write is tried along with any read
