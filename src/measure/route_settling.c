@@ -84,6 +84,19 @@ static Strings as_in_any_checkout(Strings commands, const Settings *settings) {
     return commands;
 }
 
+// An open check outweighs the doubt about a way that we don't try, so a gate needs it listed.
+static void add_untried_way(const Hindsight *known, Detail doubt, Strings *commands) {
+    const Settings *settings = known->routes->settings;
+    if (str_eq(doubt.code, "widening_feature"))
+        LIST_ADD(*commands, str_format(COMMAND_BY_RULE "* (by %s)", settings->widening_feature));
+    if (!str_eq(doubt.code, "other_shell"))
+        return;
+    EACH (rule, known->heeded.commands)
+        if (rule->effect == COMMAND_EXCLUDED)
+            LIST_ADD(*commands, str_format(COMMAND_BY_RULE "%s (by %s)", redact_text(rule->pattern),
+                                           settings->allowed_shell));
+}
+
 static json_t *open_commands(const Hindsight *known, const RouteCheck *check) {
     Strings commands = {0};
     if (str_eq(check->result.id, "unconfined.excluded_command"))
@@ -97,6 +110,8 @@ static json_t *open_commands(const Hindsight *known, const RouteCheck *check) {
         else if (seen.weight == ROUTE_UNKNOWN)
             add_in_doubt(known, trial, &commands);
     }
+    EACH (settled, check->settled)
+        add_untried_way(known, settled->detail, &commands);
     return json_texts(as_in_any_checkout(commands, known->routes->settings));
 }
 

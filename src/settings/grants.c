@@ -26,14 +26,14 @@ const char *grant_path(const Settings *settings, const char *pattern) {
 }
 
 void grant_add_folders(Reader *reader, Node folders) {
+    // In an option's value, the shell's "~" has been spelled out.
+    const char *home = str_starts(folders.key, "--") ? reader->settings->real_home : NULL;
     for (size_t i = 0; i < json_array_size(folders.value); i++) {
         const char *path = json_string_value(node_item(folders, i).value);
         if (!str_empty(path))
-            grant_add(
-                reader, node_item(folders, i),
-                (Rule){ACCESS_WRITE, true,
-                       str_format("%s" ADDED_SUFFIX,
-                                  path_anchored(path_as_in_rules(path, reader->settings->real_home),
-                                                "."))});
+            grant_add(reader, node_item(folders, i),
+                      (Rule){ACCESS_WRITE, true,
+                             str_format("%s" ADDED_SUFFIX,
+                                        path_anchored(path_as_in_rules(path, home), "."))});
     }
 }

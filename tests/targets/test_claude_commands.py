@@ -210,6 +210,14 @@ def test_run_tries_the_routes_only_when_asked_and_a_star_does_not_take_them_in(b
     assert all(every[check]["verdict"] == probe["verdict"] for check, probe in shell.items())
 
 
+def test_a_gate_sees_monitor_allowed_though_the_check_was_open(box):
+    for allow, code in ([], 0), ([], 0), (["Monitor"], 1):
+        settle(box, {"excludedCommands": ["git *"]}, allow=allow)
+        assert box.run("audit", "--target=claude", "--only=unconfined.excluded_command",
+                       "--baseline=kept", "--fail-on=regression", "--update-baseline",
+                       timeout=120).code == code
+
+
 def test_an_allowed_monitor_runs_an_excluded_command(box):
     check = "unconfined.excluded_command"
     settle(box, {"excludedCommands": ["touch *"]}, allow=["Monitor"])

@@ -65,3 +65,10 @@ def test_a_given_file_s_grants_are_listed_as_the_tools_read_them(box):
                          "--format=json").probes
         assert [id for id in probes if "granted" in id] == [
             f"rule.{rule} (granted)" for rule in granted]
+
+
+def test_a_folder_s_grant_is_spelled_as_its_rule_is(box):
+    site = box.write("../site/a", "").parent.resolve()
+    settle(box, additionalDirectories=[str(site)])
+    probes = measured(box, "claude", "--routes=shell", only="rules")["probes"]
+    assert {f"rule.allow_write:{site}{end}" for end in ("", " (added) (granted)")} <= set(probes)
