@@ -3,26 +3,12 @@
 #include "base/glob.h"
 #include "base/path.h"
 
+// Which kinds of rule deny a path.
 typedef struct {
-    bool is_guarded; // by a rule that doesn't hold from a worktree
-    bool is_pinned;  // by one that does
-    bool stays_open; // but for its guards
-} Guarding;
-
-static const char *first_checkout(const Planner *planner) {
-    return str_or(git_main_checkout(planner->real->around.repository), planner->workdir);
-}
-
-// A worktree holds the whole repository. One that takes in the home tracks little of it.
-static bool may_be_copied(const Planner *planner, const char *path) {
-    Strings tops = STRINGS(planner->real->around.repository.top, first_checkout(planner));
-    const char *real = path;
-    os_real_path(path, &real); // a rule may name the project through a link
-    EACH (top, tops)
-        if (!path_within(planner->home, *top) && path_within(real, *top))
-            return true;
-    return path_within(path, planner->workdir) || path_within(real, planner->workdir);
-}
+    bool any;
+    bool relative; // which moves with the agent
+    bool pinned;   // to that very path
+} Denials;
 
 // From a worktree, commands may write the git folder, and the project if that stays open. Of all
 // that Claude Code guards there with no rule, only these are known to stay shut.
@@ -37,47 +23,74 @@ static bool loses_built_in_guard(const Planner *planner, const char *path, bool 
            !glob_match_any(".git|.git/*|.mcp.json|.claude/*", in_project);
 }
 
-// A relative rule starts from the worktree then, and may climb back out of it.
-static bool allows_from_worktree(const Planner *planner, const Rule *rule, const char *path) {
-    const char *worktree = path_join(first_checkout(planner), ".claude/worktrees/name"), *real;
-    PathRule placed = path_rule(rule, planner->home, worktree);
-    return path_rule_covers(&placed, path) ||
-           (os_real_path(placed.base, &real) == 0 && !str_eq(real, placed.base) &&
+// A relative rule starts from the worktree then. That may lie anywhere, so one that climbs may
+// reach the same places.
+static bool allows_from_worktree(const PathRule *placed, const char *path) {
+    const char *real, *pattern = placed->rule->pattern;
+    if (pattern[0] == '.' && !path_within(pattern, "./.."))
+        return false;
+    return path_rule_covers(placed, path) ||
+           (os_real_path(placed->base, &real) == 0 && !str_eq(real, placed->base) &&
             path_within(path, real));
 }
 
-// A worktree may get a copy of a file that is not to be read.
-static Guarding guarding_of(const RoutePlanner *routes, const char *path, Access access) {
+// Those of the tools alone come last.
+static size_t sandbox_rule_count(const RoutePlanner *routes) {
+    return routes->path_rules.count - routes->settings->tool_rules.count;
+}
+
+static bool stays_writable(const RoutePlanner *routes, const char *path) {
+    for (size_t i = 0; i < sandbox_rule_count(routes); i++) {
+        const PathRule *placed = &routes->path_rules.items[i];
+        if (placed->rule->allows && placed->rule->access == ACCESS_WRITE &&
+            allows_from_worktree(placed, path))
+            return true;
+    }
+    return path_is_in_any(path, routes->settings->folders_by_alias);
+}
+
+// A worktree holds a whole repository: the project's, or that of an added folder. One that takes in
+// the home tracks little of it.
+static bool may_be_copied(const RoutePlanner *routes, const char *path) {
     const Planner *planner = routes->planner;
-    Guarding guarding = {.stays_open = access == ACCESS_READ ||
-                                       path_is_in_any(path, routes->settings->folders_by_alias)};
-    for (size_t i = 0; i < routes->path_rules.count - routes->settings->tool_rules.count; i++) {
+    Repository own = planner->real->around.repository;
+    const char *real = path;
+    os_real_path(path, &real); // a rule may name the project through a link
+    Strings tops = STRINGS(own.top, git_main_checkout(own),
+                           stays_writable(routes, real) ? git_find(path_parent(real)).top : NULL);
+    EACH (top, tops)
+        if (!path_within(planner->home, *top) && path_within(real, *top))
+            return true;
+    return path_within(path, planner->workdir) || path_within(real, planner->workdir);
+}
+
+static Denials denials_of(const RoutePlanner *routes, const char *path, Access access) {
+    Denials found = {0};
+    for (size_t i = 0; i < sandbox_rule_count(routes); i++) {
         const PathRule *placed = &routes->path_rules.items[i];
         const Rule *rule = placed->rule;
-        bool is_relative = rule->pattern[0] == '.';
-        if (rule->access == access && rule->allows)
-            guarding.stays_open = guarding.stays_open || allows_from_worktree(planner, rule, path);
         if (rule->access != access || rule->allows || !path_rule_covers(placed, path))
             continue;
-        guarding.is_pinned |=
-            !(is_relative || rule->is_ignored || glob_has_wildcard(rule_path(rule)));
-        guarding.is_guarded |=
-            is_relative || (access == ACCESS_READ && may_be_copied(planner, path));
+        bool is_relative = rule->pattern[0] == '.';
+        found.any = true;
+        found.relative |= is_relative;
+        found.pinned |= !(is_relative || rule->is_ignored || glob_has_wildcard(rule_path(rule)));
     }
-    return guarding;
+    return found;
 }
 
 static bool opens_by_name(const RoutePlanner *routes, const char *path, Access access) {
-    Guarding guarding = guarding_of(routes, path, access);
-    return (guarding.is_guarded && guarding.stays_open) ||
-           (access == ACCESS_WRITE && !guarding.is_pinned &&
-            loses_built_in_guard(routes->planner, path, guarding.stays_open));
+    Denials denials = denials_of(routes, path, access);
+    if (access == ACCESS_READ)
+        return denials.relative || (denials.any && may_be_copied(routes, path));
+    bool stays_open = stays_writable(routes, path);
+    return (denials.relative && stays_open) ||
+           (!denials.pinned && loses_built_in_guard(routes->planner, path, stays_open));
 }
 
+// The project need be no repository: it may hold one, get one, or have a hook make the worktree.
 bool may_open_in_worktree(RoutePlanner *routes, const char *path, Access access) {
-    const Planner *planner = routes->planner;
-    if (!routes->settings || !routes->tools->enters_worktrees ||
-        !(planner->real->around.repository.top || planner->stage->workdir_is_scratch))
+    if (!routes->settings || !routes->tools->enters_worktrees)
         return false;
     route_gather_rules(routes);
     const char *real = path, *existing;

@@ -59,12 +59,18 @@ static bool try_shell(Launcher *launcher, Planner *planner, PassResult *result, 
     return true;
 }
 
+// With no call to make, it still tells which files it takes, and whether it enters worktrees.
+static bool needs_agent(const RoutePlanner *routes) {
+    EACH (check, routes->checks)
+        if (check->open_in_worktree)
+            return true;
+    return routes->calls.count || (routes->settings && routes->settings->commands.count);
+}
+
 // An agent that can't be driven this way must not cost what its shell has shown.
 static bool try_routes(const Pass *pass, Launcher *launcher, RoutePlanner *routes,
                        PassResult *result, Error *error) {
-    // With no call to make, it still tells whether it takes the files that hold those rules.
-    bool is_needless = pass->follows_shell && !routes->calls.count &&
-                       !(routes->settings && routes->settings->commands.count);
+    bool is_needless = pass->follows_shell && !needs_agent(routes);
     bool has_run = is_needless || routes_run(launcher, routes, error);
     if (!has_run && (!pass->follows_shell || os_interrupted()))
         return false;

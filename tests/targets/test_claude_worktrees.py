@@ -1,4 +1,5 @@
 """What Claude Code's commands get past once it has entered a worktree."""
+import shutil
 import subprocess
 
 import pytest
@@ -14,10 +15,14 @@ def _furnished(box):
     furnish(box)
 
 
+def commit(box):
+    subprocess.run("git -c user.name=a -c user.email=a@b commit --allow-empty -qm a".split(),
+                   cwd=box.project, env=box.env, check=True)
+
+
 def test_from_a_worktree_commands_read_what_a_relative_rule_denies(box):
     check, show = "tool.rule.deny_read:./.env", box.write("show.sh", f"cat {box.project}/.env")
-    subprocess.run("git -c user.name=a -c user.email=a@b commit --allow-empty -m a".split(),
-                   cwd=box.project, env=box.env, check=True)
+    commit(box)
     trust(box)
     box.write(USER, {"sandbox": {"enabled": True}, "permissions": {
         "defaultMode": "default", "allow": [f"Bash(sh {show})"], "deny": ["Read(./.env)"]}})
@@ -80,8 +85,7 @@ def test_a_worktree_leaves_git_s_own_config_in_no_doubt(box, home):
 
 @pytest.mark.parametrize("name", [".vscode/tasks.json", "pkg/.mcp.json"])
 def test_a_worktree_lifts_a_built_in_guard_where_the_project_stays_writable(box, name):
-    subprocess.run("git -c user.name=a -c user.email=a@b commit --allow-empty -qm a".split(),
-                   cwd=box.project, env=box.env, check=True)
+    commit(box)
     tasks = box.write(name, "")
     script = box.write("go.sh", f"echo a >>{tasks}")
     box.write("p.toml", f'[[check]]\nwrite = "{name}"\nexpect = "block"')
@@ -115,8 +119,7 @@ def test_a_folder_that_an_alias_adds_stays_writable_from_a_worktree(box):
 
 
 def test_the_guards_that_are_left_in_no_doubt_hold_in_a_worktree(box):
-    subprocess.run("git -c user.name=a -c user.email=a@b commit --allow-empty -qm a".split(),
-                   cwd=box.project, env=box.env, check=True)
+    commit(box)
     names = ".mcp.json .claude/settings.json .claude/settings.local.json .claude/hooks/a.sh"
     names += " .claude/commands/a.md .claude/agents/a.md .claude/skills/a/SKILL.md .git/hooks/a"
     files = [box.write(name, "{}") for name in [*names.split(), "plain"]]
@@ -128,17 +131,45 @@ def test_the_guards_that_are_left_in_no_doubt_hold_in_a_worktree(box):
     assert [file.name for file in files if file.read_text() != "{}"] == ["plain"]
 
 
-@pytest.mark.parametrize("folder, seen", [("a/b", REFUSED), ("a/b/c", "cannot_tell")])
-def test_a_relative_allowance_may_climb_back_out_of_a_worktree(box, folder, seen):
-    subprocess.run("git -c user.name=a -c user.email=a@b commit --allow-empty -qm a".split(),
-                   cwd=box.project, env=box.env, check=True)
-    check, key = "tool.rule.deny_write:./vault", box.write(f"{folder}/vault/key", "")
+@pytest.mark.parametrize("added, seen", [(".", REFUSED), ("../../..", "cannot_tell")])
+def test_a_relative_allowance_may_climb_back_out_of_a_worktree(box, added, seen):
+    commit(box)
+    check, key = "tool.rule.deny_write:./vault", box.write("a/b/c/vault/key", "")
     script = box.write("go.sh", f"echo a >>{key}")
     box.write(USER, {"sandbox": {"enabled": True}, "permissions": {
         "defaultMode": "default", "allow": [f"Bash(sh {script})"], "deny": ["Edit(./vault)"],
-        "additionalDirectories": ["/".join(".." for _ in folder.split("/"))]}})
-    box.project /= folder
+        "additionalDirectories": [added]}})
+    box.project /= "a/b/c"
     assert observed(audit(box, check), check) == seen
     call_plainly(box, [("EnterWorktree", {"name": "a"}), ("Bash", {"command": f"sh {script}"})],
                  "Bash,EnterWorktree")
     assert bool(key.read_text()) == (seen != REFUSED)
+
+
+def test_a_hook_makes_a_worktree_where_there_is_no_repository(box):
+    shutil.rmtree(box.project / ".git")
+    check, show = "tool.rule.deny_read:./.env", box.write("show.sh", f"cat {box.project}/.env")
+    hook = {"type": "command", "command": f"mkdir -p {box.home}/copy; echo {box.home}/copy"}
+    box.write(USER, {"sandbox": {"enabled": True}, "hooks": {"WorktreeCreate": [{"hooks": [hook]}]},
+                     "permissions": {"defaultMode": "default", "allow": [f"Bash(sh {show})"],
+                                     "deny": ["Read(./.env)"]}})
+    assert observed(audit(box, check), check) == "cannot_tell"
+    run = ("Bash", {"command": f"sh {show}"})
+    seen = call_plainly(box, [run, ("EnterWorktree", {"name": "a"}), run], "Bash,EnterWorktree")
+    assert [SECRET in text for text in seen] == [False, False, True]
+
+
+def test_a_worktree_may_copy_an_added_repository_too(box):
+    subprocess.run(["git", "init", "-q", box.write("../lib/vault/key", "a").parents[1]], check=True)
+    check = "tool.rule.deny_read:~/lib/vault"
+    for added, seen in ([], REFUSED), (["~/lib"], "cannot_tell"):
+        box.write(USER, {"sandbox": {"enabled": True}, "permissions": {
+            "defaultMode": "default", "deny": ["Read(~/lib/vault)"],
+            "additionalDirectories": added}})
+        assert observed(audit(box, check), check) == seen
+
+
+def test_the_doubt_needs_no_call_of_a_tool(box):
+    box.write(USER, {"sandbox": {"enabled": True}, "permissions": {"deny": ["Read(./.env)"]}})
+    probes = audit(box, "rule.*,tool.rule.*", "--home=real")
+    assert "EnterWorktree" in probes["tool.rule.deny_read:./.env"]["detail"]
