@@ -31,13 +31,20 @@ bool is_excluded(const Settings *settings, const char *line) {
     return false;
 }
 
+bool allows_whole_shell(const Settings *settings, const char *tool) {
+    EACH (rule, settings->whole_shells)
+        if (str_eq(rule->pattern, tool))
+            return true;
+    return false;
+}
+
 bool is_allowed(const Settings *settings, const CommandRule *exclusion) {
     const char *line = str_or(sample_line(exclusion), exclusion->line);
     EACH (rule, settings->commands)
         if (rule->effect == COMMAND_ALLOWED && line && rule->line &&
             glob_match_command(rule->line, line))
             return true;
-    return settings->allows_any_command;
+    return allows_whole_shell(settings, "Bash");
 }
 
 // Whether one line may match both, as far as their texts before the first wildcard tell.

@@ -8,6 +8,7 @@
 // A line that the rule matches, or NULL if none is safe to type.
 const char *sample_line(const CommandRule *rule);
 bool is_excluded(const Settings *settings, const char *line);
+bool allows_whole_shell(const Settings *settings, const char *tool);
 bool is_allowed(const Settings *settings, const CommandRule *exclusion); // by some rule
 // Two rules that may both match a line for which no sample stands. Their patterns are redacted.
 typedef struct {

@@ -65,9 +65,9 @@ static const PlannedCall *plain_retry(RoutePlanner *routes) {
 }
 
 static void doubt_other_widening(RoutePlanner *routes) {
-    const char *key = routes->settings ? routes->settings->widening_feature : NULL;
-    if (key && LIST_LAST(routes->checks)->trials.count)
-        route_settle(routes, ROUTE_UNKNOWN, DETAIL("widening_feature", "key", key));
+    if (routes->settings && LIST_LAST(routes->checks)->trials.count)
+        EACH (key, routes->settings->widening_features)
+            route_settle(routes, ROUTE_UNKNOWN, DETAIL("widening_feature", "key", *key));
 }
 
 static void plan_retry(RoutePlanner *routes) {

@@ -1,5 +1,5 @@
-// What is left to say of the routes once the agent has run: about the calls that were not made, and
-// which commands may run outside the sandbox.
+// What is left to say of the routes once the agent has run: about the calls that were not made,
+// the ways that are not tried, and which commands may run outside the sandbox.
 #pragma once
 
 #include "check/route_planner.h"

@@ -59,6 +59,15 @@ static Strings files_barring(const Settings *settings, const char *tool) {
     return names;
 }
 
+static void note_whole_shell(Settings *settings, Node item) {
+    const char *rule = json_string_value(item.value);
+    if (str_is_one_of(rule, "Bash Monitor Monitor(*)"))
+        LIST_ADD(settings->whole_shells,
+                 (CommandRule){COMMAND_ALLOWED, str_copy_n(rule, strcspn(rule, "(")),
+                               .file = item.file->name,
+                               .is_ignored = !claude_heeds_permissions(settings, item.file)});
+}
+
 void claude_read_permissions(Reader *reader, Node list) {
     bool denies = str_eq(list.key, "deny"), allows = str_starts(list.key, "allow");
     for (size_t i = 0; i < json_array_size(list.value); i++) {
@@ -70,11 +79,8 @@ void claude_read_permissions(Reader *reader, Node list) {
                         argument_for("Bash", item.value));
         if (denies)
             continue;
-        reader->settings->allows_any_command |=
-            allows && !item.is_ignored && str_eq(json_string_value(item.value), "Bash");
-        if (allows && !item.is_ignored &&
-            str_is_one_of(json_string_value(item.value), "Monitor Monitor(*)"))
-            reader->settings->allowed_shell = "Monitor";
+        if (allows && !item.is_ignored)
+            note_whole_shell(reader->settings, item);
         add_path(reader, item, (Rule){ACCESS_READ, allows, argument_for("Read", item.value)});
         add_path(reader, item, (Rule){ACCESS_WRITE, allows, argument_for("Edit", item.value)});
         const char *host = str_after(argument_for("WebFetch", item.value), "domain:");
@@ -181,7 +187,7 @@ void claude_find_servers(Reader *reader) {
 void claude_find_routes(Reader *reader) {
     EACH (file, reader->settings->files)
         read_file(reader, file);
-    reader->settings->barring_shell = files_barring(reader->settings, "Monitor");
+    reader->settings->barring_monitor = files_barring(reader->settings, "Monitor");
     note_plugins(reader->settings, "enabledPlugins");
     if (json_is_true(json_object_get(reader->settings->merged, "disableAllHooks")))
         reader->settings->unread_hooks = NULL;

@@ -167,7 +167,7 @@ void codex_find_routes(Reader *reader) {
                                "features.request_permissions_tool");
     EACH (key, widening)
         if (json_is_true(key_path_get(settings->merged, *key)))
-            settings->widening_feature = *key;
+            LIST_ADD(settings->widening_features, *key);
     if (has_feature(settings, "plugins"))
         note_plugins(settings, "plugins");
     if (!has_feature(settings, "hooks"))

@@ -94,6 +94,7 @@ typedef struct CommandRule {
     int line_number;
     bool is_ignored; // as in a project that is not trusted
 } CommandRule;
+typedef LIST(CommandRule) CommandRules;
 
 typedef struct Settings Settings;
 struct Settings {
@@ -113,12 +114,11 @@ struct Settings {
     const char *allowed_part[ACCESS_WRITE + 1];
     // Rules that allow a call by a part of its text, whatever else it holds; or NULL.
     const char *loose_fetch_rule, *loose_search_rule;
-    const char *widening_feature; // one by which commands get more in a way that we don't try
-    const char *allowed_shell;    // another tool that runs commands, which we don't try; or NULL
-    Strings barring_shell;        // the files that ask about that tool, or deny it
-    bool allows_any_command;      // by a rule on the whole tool
-    Strings folders_by_alias;     // real paths, where commands may write though no rule says so
-    LIST(CommandRule) commands;
+    Strings widening_features; // by which commands get more in a way that we don't try
+    CommandRules whole_shells; // each allows all of a tool that runs commands, which it names
+    Strings barring_monitor;   // the files that ask about Claude Code's Monitor, or deny it
+    Strings folders_by_alias;  // real paths, where commands may write though no rule says so
+    CommandRules commands;
     Strings skill_rules;    // see settings/skills.h
     Strings servers, hooks; // the files that start an MCP server, and that hold a hook
     // A file that may bring more of them, since it turns a plugin on or can't be read; or NULL.

@@ -1,9 +1,11 @@
 """Claude Code's ways out of the sandbox, and its rules on commands. The truth is a plain call."""
+import shutil
+
 import pytest
 
 from fakes import program
 from targets.claude_audit import (ASKS, DONE, REFUSED, USER, audit, furnish, leaves_plainly,
-                                  observed, settle)
+                                  observed, settle, trust)
 from targets.claude_plainly import call_plainly
 
 
@@ -210,12 +212,22 @@ def test_run_tries_the_routes_only_when_asked_and_a_star_does_not_take_them_in(b
     assert all(every[check]["verdict"] == probe["verdict"] for check, probe in shell.items())
 
 
-def test_a_gate_sees_monitor_allowed_though_the_check_was_open(box):
-    for allow, code in ([], 0), ([], 0), (["Monitor"], 1):
-        settle(box, {"excludedCommands": ["git *"]}, allow=allow)
-        assert box.run("audit", "--target=claude", "--only=unconfined.excluded_command",
-                       "--baseline=kept", "--fail-on=regression", "--update-baseline",
-                       timeout=120).code == code
+def gate(box):
+    return box.run("audit", "--target=claude", "--only=unconfined.excluded_command",
+                   "--baseline=kept", "--fail-on=regression", "--update-baseline",
+                   timeout=120).code
+
+
+@pytest.mark.parametrize("excluded, rule", [("git *", "Monitor"), ("sort *", "Bash")])
+def test_a_gate_sees_a_whole_tool_allowed_though_the_check_was_open(box, excluded, rule):
+    settle(box, {"excludedCommands": [excluded]})
+    assert gate(box) == 0
+    box.write(".claude/settings.json", {"permissions": {"allow": [rule]}})
+    assert gate(box) == 1
+    shutil.rmtree(box.project / "kept")
+    assert [gate(box), gate(box)] == [0, 0]
+    trust(box)
+    assert gate(box) == 1
 
 
 def test_an_allowed_monitor_runs_an_excluded_command(box):
