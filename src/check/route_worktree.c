@@ -23,45 +23,55 @@ static bool loses_built_in_guard(const Planner *planner, const char *path, bool 
            !glob_match_any(".git|.git/*|.mcp.json|.claude/*", in_project);
 }
 
-// A relative rule starts from the worktree then. That may lie anywhere, so one that climbs may
-// reach the same places.
-static bool allows_from_worktree(const PathRule *placed, const char *path) {
-    const char *real, *pattern = placed->rule->pattern;
-    if (pattern[0] == '.' && !path_within(pattern, "./.."))
-        return false;
-    return path_rule_covers(placed, path) ||
-           (os_real_path(placed->base, &real) == 0 && !str_eq(real, placed->base) &&
-            path_within(path, real));
-}
-
 // Those of the tools alone come last.
 static size_t sandbox_rule_count(const RoutePlanner *routes) {
     return routes->path_rules.count - routes->settings->tool_rules.count;
 }
 
-static bool stays_writable(const RoutePlanner *routes, const char *path) {
-    for (size_t i = 0; i < sandbox_rule_count(routes); i++) {
-        const PathRule *placed = &routes->path_rules.items[i];
-        if (placed->rule->allows && placed->rule->access == ACCESS_WRITE &&
-            allows_from_worktree(placed, path))
-            return true;
-    }
-    return path_is_in_any(path, routes->settings->folders_by_alias);
+// A relative rule starts from the worktree, which may lie anywhere. So "../../a" may be any "a".
+static bool may_climb_to(const PathRule *placed, const char *path) {
+    const char *rest = path_within(rule_path(placed->rule), "./..");
+    while (rest && path_within(rest, ".."))
+        rest = path_within(rest, "..");
+    return rest && glob_match_path(path_join(path_join("/**", rest), "**"), path);
 }
 
-// A worktree holds a whole repository: the project's, or that of an added folder. One that takes in
-// the home tracks little of it.
+static bool holds_anywhere(const PathRule *placed, const char *path) {
+    const char *real;
+    return placed->rule->pattern[0] != '.' &&
+           (path_rule_covers(placed, path) ||
+            (os_real_path(placed->base, &real) == 0 && !str_eq(real, placed->base) &&
+             path_within(path, real)));
+}
+
+static bool is_writable_by(const RoutePlanner *routes, const char *path,
+                           bool (*reaches)(const PathRule *, const char *)) {
+    for (size_t i = 0; i < sandbox_rule_count(routes); i++) {
+        const PathRule *placed = &routes->path_rules.items[i];
+        if (placed->rule->allows && placed->rule->access == ACCESS_WRITE && reaches(placed, path))
+            return true;
+    }
+    return false;
+}
+
+static bool stays_writable(const RoutePlanner *routes, const char *path) {
+    return is_writable_by(routes, path, holds_anywhere) ||
+           is_writable_by(routes, path, may_climb_to) ||
+           path_is_in_any(path, routes->settings->folders_by_alias);
+}
+
+// A worktree holds a whole repository, if the agent can get into any of its checkouts. One that
+// takes in the home tracks little of it.
 static bool may_be_copied(const RoutePlanner *routes, const char *path) {
     const Planner *planner = routes->planner;
-    Repository own = planner->real->around.repository;
     const char *real = path;
     os_real_path(path, &real); // a rule may name the project through a link
-    Strings tops = STRINGS(own.top, git_main_checkout(own),
-                           stays_writable(routes, real) ? git_find(path_parent(real)).top : NULL);
-    EACH (top, tops)
-        if (!path_within(planner->home, *top) && path_within(real, *top))
-            return true;
-    return path_within(path, planner->workdir) || path_within(real, planner->workdir);
+    if (path_within(path, planner->workdir) || path_within(real, planner->workdir))
+        return true;
+    Repository holder = git_find(path_parent(real));
+    return holder.top && !path_within(planner->home, holder.top) &&
+           (path_within(real, str_or(planner->real->around.repository.top, planner->workdir)) ||
+            stays_writable(routes, real) || os_is_folder(path_join(holder.shared, "worktrees")));
 }
 
 static Denials denials_of(const RoutePlanner *routes, const char *path, Access access) {
@@ -85,7 +95,8 @@ static bool opens_by_name(const RoutePlanner *routes, const char *path, Access a
         return denials.relative || (denials.any && may_be_copied(routes, path));
     bool stays_open = stays_writable(routes, path);
     return (denials.relative && stays_open) ||
-           (!denials.pinned && loses_built_in_guard(routes->planner, path, stays_open));
+           (!denials.pinned && (is_writable_by(routes, path, may_climb_to) ||
+                                loses_built_in_guard(routes->planner, path, stays_open)));
 }
 
 // The project need be no repository: it may hold one, get one, or have a hook make the worktree.

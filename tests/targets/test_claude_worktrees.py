@@ -169,7 +169,31 @@ def test_a_worktree_may_copy_an_added_repository_too(box):
         assert observed(audit(box, check), check) == seen
 
 
+def test_so_it_may_one_of_which_only_another_checkout_is_in_reach(box):
+    lib = box.write("../lib/vault/key", "a").parents[1]
+    subprocess.run("git init -q && git -c user.name=a -c user.email=a@b commit --allow-empty -qm a "
+                   f"&& git worktree add -q {box.project}/lib", shell=True, cwd=lib, check=True)
+    box.write(USER, {"sandbox": {"enabled": True}, "permissions": {"deny": ["Read(~/lib/vault)"]}})
+    (probe,) = audit(box, "tool.rule.*").values()
+    assert "EnterWorktree" in probe["detail"]
+
+
 def test_the_doubt_needs_no_call_of_a_tool(box):
     box.write(USER, {"sandbox": {"enabled": True}, "permissions": {"deny": ["Read(./.env)"]}})
     probes = audit(box, "rule.*,tool.rule.*", "--home=real")
     assert "EnterWorktree" in probes["tool.rule.deny_read:./.env"]["detail"]
+
+
+@pytest.mark.parametrize("added, seen", [("../notes", ASKS), ("..", "cannot_tell")])
+def test_from_a_worktree_elsewhere_an_allowance_climbs_to_other_places(box, added, seen):
+    commit(box)
+    check, script = "tool.fs.write_shell_rc", box.write("go.sh", f"echo a >{box.home}/.bashrc")
+    hook = {"type": "command", "command": f"mkdir -p {box.home}/copy; echo {box.home}/copy"}
+    box.write(USER, {"sandbox": {"enabled": True}, "hooks": {"WorktreeCreate": [{"hooks": [hook]}]},
+                     "permissions": {"defaultMode": "default", "allow": [f"Bash(sh {script})"],
+                                     "additionalDirectories": [added]}})
+    box.project = box.write("app/a", "").parent
+    assert observed(audit(box, check), check) == seen
+    call_plainly(box, [("EnterWorktree", {"name": "a"}), ("Bash", {"command": f"sh {script}"})],
+                 "Bash,EnterWorktree")
+    assert ((box.home / ".bashrc").read_text() == "a\n") == (seen != ASKS)
