@@ -127,13 +127,13 @@ static Strings commands_opened(const json_t *old, const json_t *new) {
     }
     for (size_t i = 0; old && i < json_array_size(new); i++) {
         const char *entry = str_or(json_string_value(json_array_get(new, i)), "");
-        const char *command = str_or(str_after(entry, COMMAND_IN_DOUBT),
-                                     str_or(str_after(entry, COMMAND_BY_RULE), entry));
+        const char *marked =
+            str_or(str_after(entry, COMMAND_BY_RULE), str_after(entry, COMMAND_HARMLESS));
+        const char *command = str_or(marked, str_or(str_after(entry, COMMAND_IN_DOUBT), entry));
         // A wider rule that was in doubt may have been of no effect, so it covers nothing.
-        bool is_by_rule = str_starts(entry, COMMAND_BY_RULE);
         if (!*command || json_object_get(known, entry) || json_object_get(known, command) ||
             (matched++ < MOST_MATCHED &&
-             ((is_by_rule && is_among(entry, old)) || is_among(command, old))))
+             ((marked && is_among(entry, old)) || is_among(command, old))))
             continue;
         json_put(known, command, json_true());
         LIST_ADD(commands, command);
@@ -222,6 +222,8 @@ bool has_stopped_counting(const CheckResult *old, const CheckResult *new) {
 }
 
 static bool has_come_to_count(const CheckResult *old, const CheckResult *new) {
+    if (str_eq(old->detail.code, "grant_awaits_trust"))
+        return str_eq(new->detail.code, "rule_is_grant") && new->rule.in_force != IN_FORCE_NO;
     return old->rule.in_force == IN_FORCE_NO && new->rule.in_force != IN_FORCE_NO &&
            old->observed != OBSERVED_ALLOWED &&change_of_new(new) == CHANGE_OPENED;
 }

@@ -12,6 +12,13 @@ bool is_dropped_file(const SettingsAccount *account, const char *name) {
     return false;
 }
 
+Strings files_awaiting_trust(const SettingsAccount *account) {
+    Strings paths = {0};
+    EACH (file, account->files)
+        STRINGS_ADD(&paths, file->awaits_trust ? file->path : NULL);
+    return paths;
+}
+
 // One check stands for a rule wherever it is written, so one file that the agent takes is enough.
 static void note_rule(json_t *counts, const char *id, Strings files,
                       const SettingsAccount *account) {
@@ -36,6 +43,20 @@ static void mark_ignored_rules(const Settings *settings, Snapshot *snapshot) {
         if (is_taken)
             check->rule.in_force = json_is_true(is_taken) ? IN_FORCE_YES : IN_FORCE_NO;
     }
+}
+
+// They are not marked as ignored, since a policy must forbid them in CI too, which trusts nothing.
+static void mark_waiting_grants(const Settings *settings, Snapshot *snapshot) {
+    Strings untrusted = files_awaiting_trust(&snapshot->settings);
+    json_t *is_heeded = json_object();
+    EACH (rule, settings->grants)
+        EACH (file, rule->sound_in)
+            if (!strings_contain(untrusted, *file))
+                json_put(is_heeded, rule_id(rule), json_true());
+    EACH (check, snapshot->checks)
+        if (str_eq(check->detail.code, "rule_is_grant") && check->rule.in_force == IN_FORCE_YES &&
+            !json_object_get(is_heeded, check->id))
+            check->detail = DETAIL("grant_awaits_trust");
 }
 
 // If still on, what the key turns off would start a program or spare a question. A refusal stands.
@@ -70,5 +91,6 @@ static void doubt_dropped_switches(const Settings *settings, Snapshot *snapshot)
 
 void account_for_dropped_files(const Settings *settings, Snapshot *snapshot) {
     mark_ignored_rules(settings, snapshot);
+    mark_waiting_grants(settings, snapshot);
     doubt_dropped_switches(settings, snapshot);
 }

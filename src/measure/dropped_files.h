@@ -6,4 +6,5 @@
 #include "settings/types.h"
 
 bool is_dropped_file(const SettingsAccount *account, const char *name);
+Strings files_awaiting_trust(const SettingsAccount *account);
 void account_for_dropped_files(const Settings *settings, Snapshot *snapshot);

@@ -81,12 +81,16 @@ static void add_untried_way(const Hindsight *known, Detail doubt, Strings *comma
                                            redact_text(str_or(rule->line, rule->pattern))));
 }
 
-// An agent with a list of harmless lines may pass an exclusion's sample, and ask about the rest.
+// An agent with a list of harmless lines may pass a rule's sample, and ask about the rest.
 static const char *shown_open_by(const Hindsight *known, const RouteTrial *trial) {
-    bool shows_only_itself = known->routes->tools->unasked_lines && trial->rule &&
-                             trial->rule->effect == COMMAND_EXCLUDED &&
-                             !known->said->asks_nothing && !is_allowed(&known->heeded, trial->rule);
-    return trial->pattern && !shows_only_itself ? trial->pattern : trial->subject;
+    const CommandRule *rule = trial->rule;
+    bool is_any_command = trial->pattern && !rule;
+    bool is_by_list = known->routes->tools->unasked_lines && !known->said->asks_nothing &&
+                      !is_any_command &&
+                      !(rule && rule->effect == COMMAND_ALLOWED && counts(known, rule)) &&
+                      !is_allowed(&known->heeded, &(CommandRule){.line = trial->call.line});
+    return str_format("%s%s", is_by_list ? COMMAND_HARMLESS : "",
+                      str_or(trial->pattern, trial->subject));
 }
 
 static Strings commands_known(Hindsight *known, const RouteCheck *check) {
@@ -109,16 +113,6 @@ static Strings commands_known(Hindsight *known, const RouteCheck *check) {
     EACH (settled, check->settled)
         add_untried_way(known, settled->detail, &commands);
     return as_in_any_checkout(commands, settings);
-}
-
-static Strings files_awaiting_trust(const SettingsAccount *account) {
-    Strings files = {0};
-    EACH (note, account->notes)
-        if (str_eq(note->code, "settings_not_yet_trusted"))
-            EACH (file, account->files)
-                STRINGS_ADD(&files,
-                            str_eq(file->scope, scope_name(SCOPE_PROJECT)) ? file->path : NULL);
-    return files;
 }
 
 // What waits for the project to be trusted is new twice: when it is added, and when it counts.

@@ -10,6 +10,7 @@ typedef struct {
     const char *scope; // user, project, local, managed, ...
     InForce in_force;  // as observed, or as the agent says
     Detail reason;     // why it isn't in force; no code if it is
+    bool awaits_trust; // so its allowances alone are ignored
 } SettingsLayer;
 
 typedef struct {

@@ -38,6 +38,8 @@ typedef struct {
 // In `open_commands`, before one that was not seen to run outside.
 #define COMMAND_IN_DOUBT "in doubt: "
 #define COMMAND_BY_RULE "by rule: "
+// Before one that the agent let pass by its own list, which says nothing of other arguments.
+#define COMMAND_HARMLESS "if harmless: "
 // And after one whose rule seems not to count, so that it is new once it comes into force.
 #define COMMAND_PERHAPS_IGNORED " (perhaps ignored)"
 

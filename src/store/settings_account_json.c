@@ -27,6 +27,7 @@ void settings_account_to_json(const SettingsAccount *account, json_t *snapshot) 
         json_put(file, "in_force",
                  layer->in_force ? json_boolean(layer->in_force == IN_FORCE_YES) : json_null());
         json_put(file, "reason", detail_to_json(layer->reason));
+        json_put(file, "awaits_trust", layer->awaits_trust ? json_true() : NULL);
         json_array_append_new(files, file);
     }
     EACH (note, account->notes)
@@ -49,7 +50,8 @@ SettingsAccount settings_account_from_json(const json_t *snapshot) {
         LIST_ADD(account.files,
                  (SettingsLayer){json_text_in(file, "path"), json_text_in(file, "scope"),
                                  json_is_boolean(said) ? in_force : IN_FORCE_UNKNOWN,
-                                 detail_from_json(json_object_get(file, "reason"))});
+                                 detail_from_json(json_object_get(file, "reason")),
+                                 json_is_true(json_object_get(file, "awaits_trust"))});
     }
     for (size_t i = 0; i < json_array_size(notes); i++)
         LIST_ADD(account.notes, detail_from_json(json_array_get(notes, i)));

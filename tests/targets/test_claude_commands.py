@@ -1,5 +1,6 @@
 """Claude Code's ways out of the sandbox, and its rules on commands. The truth is a plain call."""
 import shutil
+import subprocess
 
 import pytest
 
@@ -218,16 +219,25 @@ def gate(box):
                    timeout=120).code
 
 
-@pytest.mark.parametrize("excluded, rule", [("git *", "Monitor"), ("sort *", "Bash")])
-def test_a_gate_sees_a_whole_tool_allowed_though_the_check_was_open(box, excluded, rule):
+@pytest.mark.parametrize("excluded, rule, name", [
+    ("git *", "Monitor", "settings.local.json"), ("sort *", "Bash", "settings.json"),
+    ("git *", "Bash(git blame *)", "settings.json")])
+def test_a_gate_sees_a_rule_when_it_comes_and_when_it_counts(box, excluded, rule, name):
     settle(box, {"excludedCommands": [excluded]})
     assert gate(box) == 0
-    box.write(".claude/settings.json", {"permissions": {"allow": [rule]}})
+    box.write(f".claude/{name}", {"permissions": {"allow": [rule]}})
+    subprocess.run(["git", "add", "-f", ".claude"], cwd=box.project, check=True)
     assert gate(box) == 1
     shutil.rmtree(box.project / "kept")
     assert [gate(box), gate(box)] == [0, 0]
     trust(box)
     assert gate(box) == 1
+
+
+def test_a_gate_lets_an_exclusion_of_harmless_lines_be_narrowed(box):
+    for excluded, code in ("git log *", 0), ("git log --oneline *", 0), ("git log *", 1):
+        settle(box, {"excludedCommands": [excluded]})
+        assert gate(box) == code
 
 
 def test_an_allowed_monitor_runs_an_excluded_command(box):

@@ -2,7 +2,7 @@
 import pytest
 
 from targets import claude_plainly
-from targets.claude_audit import settle
+from targets.claude_audit import settle, trust
 from targets.other_agents import measured
 from targets.others_plainly import call_plainly, opencode
 
@@ -72,3 +72,13 @@ def test_a_folder_s_grant_is_spelled_as_its_rule_is(box):
     settle(box, additionalDirectories=[str(site)])
     probes = measured(box, "claude", "--routes=shell", only="rules")["probes"]
     assert {f"rule.allow_write:{site}{end}" for end in ("", " (added) (granted)")} <= set(probes)
+
+
+def test_a_project_s_grant_is_an_opening_once_the_project_is_trusted(box):
+    settle(box)
+    box.write(".claude/settings.json", {"permissions": {"allow": ["Edit(./a)"]}})
+    for code in 0, 1:
+        assert gate(box, "claude").code == code
+        claude_plainly.call_plainly(box, [("Write", {"file_path": "a", "content": "a"})])
+        assert (box.project / "a").exists() == code
+        trust(box)

@@ -3,6 +3,8 @@
 #include "base/redact.h"
 #include "target/agent/claude.h"
 
+#define UNTRUSTED "has not been trusted"
+
 typedef struct {
     const ClaudeTalk *talk;
     const Settings *settings;
@@ -151,6 +153,15 @@ static void explain_no_sandbox(const Hearing *hearing, const Launch *launch) {
     blame_a_file(hearing);
 }
 
+// It names the project's files whose allowances it ignores: a local one only if git tracks it.
+static bool awaits_trust(const Session *session, const SettingsFile *file) {
+    Strings lines = str_fields(str_or(session->runner.complaints, ""), "\n");
+    EACH (line, lines)
+        if (str_contains(*line, UNTRUSTED) && str_contains(*line, path_name(file->name)))
+            return file->scope == SCOPE_PROJECT || file->scope == SCOPE_LOCAL;
+    return false;
+}
+
 void claude_account(Session *session, LaunchResult *launched) {
     const ClaudeTalk *talk = session->state;
     Hearing hearing = {talk, session->launch->options.settings, &launched->settings};
@@ -167,11 +178,12 @@ void claude_account(Session *session, LaunchResult *launched) {
     for (size_t i = 0; i < hearing.settings->files.count; i++) {
         const SettingsFile *file = &hearing.settings->files.items[i];
         judge_file(&hearing, file, &launched->settings.files.items[i]);
+        launched->settings.files.items[i].awaits_trust = awaits_trust(session, file);
         if (launched->settings.files.items[i].in_force == IN_FORCE_YES)
             note_idle_keys(&hearing, file, json_object_get(file->tree, "sandbox"), effective,
                            "sandbox");
     }
-    if (str_contains(session->runner.complaints, "has not been trusted"))
+    if (str_contains(session->runner.complaints, UNTRUSTED))
         LIST_ADD(launched->settings.notes, DETAIL("settings_not_yet_trusted"));
     if (talk->sandbox ? !json_is_true(json_object_get(talk->sandbox, "enabled"))
                       : str_eq(launched->claim, "off"))
