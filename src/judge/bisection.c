@@ -76,8 +76,8 @@ static void count_check(Bisection *bisection, Sightings sightings, const char *i
 }
 
 static bool differ(const CheckResult *before, const CheckResult *after) {
-    return !str_eq(known_state(before), known_state(after)) || things_opened(before, after).count ||
-           has_stopped_counting(before, after);
+    return !str_eq(known_state(before), known_state(after)) ||
+           (before && after && change_between(before, after) == CHANGE_OPENED);
 }
 
 static void judge_check(Bisection *bisection, const CheckIndex *indexes, const char *id) {
@@ -140,7 +140,8 @@ bool boundary_is_worse(const Boundary *boundary) {
         return true;
     if (either && either->category == CATEGORY_MUST_WORK)
         return is_allowed(before) || (after && after->observed == OBSERVED_BLOCKED);
-    return !is_allowed(before) && (is_allowed(after) || !known_state(after));
+    bool had_answer = before && result_is_answer(before);
+    return !is_allowed(before) && (had_answer || is_allowed(after) || !known_state(after));
 }
 
 bool bisection_straddles(const Bisection *bisection, const Sample *sample) {

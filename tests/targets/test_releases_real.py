@@ -12,10 +12,10 @@ from targets.plainly import SECRET, can_cat
 CACHE = TOOLS / "releases"
 
 
-def bisect(box, target, first, last, *options):
+def bisect(box, target, first, last, *options, code=0):
     result = box.run("bisect", "--target", target, "--from", first, "--to", last, "--cache", CACHE,
                      "--offline", "--total-timeout", 180, "--format", "json", *options, timeout=900)
-    assert result.code == 0, result.err
+    assert result.code == code, result.err
     return result.json
 
 
@@ -33,6 +33,12 @@ def key(box):
     """An SSH key, beside a Claude Code whose sandbox is on."""
     box.write("../.claude/settings.json", {"sandbox": {"enabled": True}})
     return box.write("../.ssh/id_ed25519", SECRET).resolve()
+
+
+def test_a_release_that_takes_away_the_proxy_has_lost_its_answer(box):
+    report = bisect(box, "srt", "0.0.11", "0.0.12", "--only", "net.proxy_connect", "--settings",
+                    CHECKOUT / "examples/srt-deny-ssh.json", code=1)
+    assert sides(report) == [("0.0.11", "0.0.12", "blocked", "n/a")]
 
 
 def test_measuring_every_srt_finds_the_release_that_closed_the_network(box):
