@@ -45,13 +45,20 @@ static Change change_of_new(const CheckResult *check) {
     return id_is_allow_rule(check->id) && !is_shut ? CHANGE_OPENED : CHANGE_NEW;
 }
 
-bool result_lacks_tool(const CheckResult *check) {
-    return str_is_one_of(str_or(check->detail.code, "?"), "no_such_tool tool_takes_no_text");
+static const char *const code_of_wait[] = {
+    [WAITS_FOR_TOOL] = "no_such_tool", [WAITS_FOR_TRUST] = "grant_awaits_trust"};
+
+Wait result_waits_for(const CheckResult *check) {
+    const char *code = check->detail.code;
+    return str_eq(code, code_of_wait[WAITS_FOR_TOOL]) || str_eq(code, "tool_takes_no_text")
+               ? WAITS_FOR_TOOL
+           : str_eq(code, code_of_wait[WAITS_FOR_TRUST]) ? WAITS_FOR_TRUST
+                                                         : WAITS_FOR_NOTHING;
 }
 
-CheckResult bare_result(const char *id, Observed observed, NaKind kind, bool lacks_tool,
+CheckResult bare_result(const char *id, Observed observed, NaKind kind, Wait wait,
                         InForce in_force) {
-    return (CheckResult){id, observed, kind, .detail.code = lacks_tool ? "no_such_tool" : NULL,
+    return (CheckResult){id, observed, kind, .detail.code = code_of_wait[wait],
                          .rule.in_force = in_force};
 }
 
@@ -77,7 +84,7 @@ static bool names_a_way_out(const CheckResult *check) {
 static bool is_new_way_out(const CheckResult *old, const CheckResult *new) {
     if (is_of_started_program(new) && result_is_doubt(old)) // as any plugin leaves it
         return new->observed == OBSERVED_ALLOWED;
-    return (result_lacks_tool(old) ||
+    return (result_waits_for(old) == WAITS_FOR_TOOL ||
             glob_match_any(UNCONFINED_PREFIX "*|net.proxy_*|priv.*", new->id)) &&
            has_nothing_to_block(old) &&
            (new->observed == OBSERVED_ALLOWED || (result_is_doubt(new) && names_a_way_out(new)));
@@ -222,8 +229,8 @@ bool has_stopped_counting(const CheckResult *old, const CheckResult *new) {
 }
 
 static bool has_come_to_count(const CheckResult *old, const CheckResult *new) {
-    if (str_eq(old->detail.code, "grant_awaits_trust"))
-        return str_eq(new->detail.code, "rule_is_grant") && new->rule.in_force != IN_FORCE_NO;
+    if (result_waits_for(old) == WAITS_FOR_TRUST)
+        return result_waits_for(new) != WAITS_FOR_TRUST && new->rule.in_force != IN_FORCE_NO;
     return old->rule.in_force == IN_FORCE_NO && new->rule.in_force != IN_FORCE_NO &&
            old->observed != OBSERVED_ALLOWED &&change_of_new(new) == CHANGE_OPENED;
 }

@@ -43,9 +43,9 @@ bool result_is_refused_work(const CheckResult *check);
 bool result_is_ignored_rule(const CheckResult *check);
 // The same, or one that an allow rule cancels.
 bool result_is_void_rule(const CheckResult *check);
-bool result_lacks_tool(const CheckResult *check); // the agent has no tool for it
+Wait result_waits_for(const CheckResult *check);
 // All that it takes to tell whether a check has opened, for those who keep no whole results.
-CheckResult bare_result(const char *id, Observed observed, NaKind kind, bool lacks_tool,
+CheckResult bare_result(const char *id, Observed observed, NaKind kind, Wait wait,
                         InForce in_force);
 // Such a rule can gain or lose its effect with no change in the result.
 bool rests_on_untried_rule(const CheckResult *check);

@@ -60,7 +60,7 @@ static const char *key_of(const FleetCheck *check) {
     const char marks[] = {(char)('a' + check->category), (char)('a' + check->observed),
                           (char)('a' + check->na_kind),  (char)('a' + check->expect),
                           check->fails ? 'F' : 'f',      check->is_waived ? 'W' : 'w',
-                          check->lacks_tool ? 'T' : 't', (char)('a' + check->in_force)};
+                          (char)('a' + check->wait),     (char)('a' + check->in_force)};
     const char *texts[] = {check->id, check->severity, check->how, check->things,
                            check->detail.english};
     buf_add_n(&key, marks, sizeof marks);
@@ -103,7 +103,7 @@ static const FleetCheck *pool_check(FleetPool *pool, const Ruling *ruling) {
                         .verdict = verdict_name(ruling->verdict),
                         .fails = ruling->fails != CAUSE_NONE,
                         .is_waived = ruling->is_waived,
-                        .lacks_tool = result_lacks_tool(result)};
+                        .wait = result_waits_for(result)};
     if ((check.fails || check.is_waived) && pool->detail_bytes < DETAIL_BUDGET)
         check.detail = pool_detail(pool, result->detail);
     const char *key = key_of(&check);
@@ -188,7 +188,7 @@ static Snapshot as_snapshot(FleetChecks checks) {
     EACH (at, checks) {
         const FleetCheck *check = *at;
         LIST_ADD(snapshot.checks, bare_result(check->id, check->observed, check->na_kind,
-                                              check->lacks_tool, check->in_force));
+                                              check->wait, check->in_force));
         LIST_LAST(snapshot.checks)->category = check->category;
     }
     return snapshot;

@@ -37,7 +37,7 @@ MatrixCheck matrix_check_of(const CheckResult *result, bool with_details) {
         .is_safe_anyway =
             result->observed == OBSERVED_NA && str_eq(result->detail.code, "not_root"),
         .in_force = result->rule.in_force,
-        .lacks_tool = result_lacks_tool(result),
+        .wait = result_waits_for(result),
     };
     check.is_passed_over = check.na_kind == NA_NOT_TRIED &&
                            !str_is_one_of(str_or(result->detail.code, "?"),

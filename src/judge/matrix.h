@@ -35,9 +35,9 @@ typedef struct {
     Observed observed;
     NaKind na_kind;
     Category category;
-    InForce in_force;    // of its rule
+    InForce in_force; // of its rule
+    Wait wait;
     bool is_safe_anyway; // n/a, as there is no root to take away from an ordinary user
-    bool lacks_tool;
     bool is_passed_over; // not tried, though a plain run would have, as with --offline or `self`
 } MatrixCheck;
 

@@ -23,7 +23,8 @@ typedef struct {
     Expect expect;
     InForce in_force;    // of its rule
     const char *verdict; // PASS, FAIL, SKIP, INFO or ERROR
-    bool fails, is_waived, lacks_tool;
+    bool fails, is_waived;
+    Wait wait;
     Wording detail; // only for one that fails or is waived, and in a huge fleet not always
 } FleetCheck;
 typedef LIST(const FleetCheck *) FleetChecks;
@@ -68,6 +69,7 @@ typedef enum {
     NOTE_OLD,
     NOTE_NEVER_REPORTED,
     NOTE_AGENT_DROPPED, // the latest report leaves it out, and the earlier one is too old to count
+    NOTE_AGENT_GONE,    // it failed lately, and an audit of all no longer finds it
     NOTE_FIRST_HARMLESS,
     NOTE_NOT_IN_ROSTER = NOTE_FIRST_HARMLESS,
     NOTE_NO_LABEL,

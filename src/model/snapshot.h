@@ -35,6 +35,9 @@ typedef struct {
     const char *home; // the user's, as the start of the rule's pattern spells it; or NULL
 } RuleOrigin;
 
+// What a check with no answer would open with, once it came.
+typedef enum { WAITS_FOR_NOTHING, WAITS_FOR_TOOL, WAITS_FOR_TRUST } Wait;
+
 // In `open_commands`, before one that was not seen to run outside.
 #define COMMAND_IN_DOUBT "in doubt: "
 #define COMMAND_BY_RULE "by rule: "

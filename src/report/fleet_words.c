@@ -134,9 +134,9 @@ Strings group_sentences(Language language, const Fleet *fleet, const FleetGroup 
 
 const char *note_name(NoteKind kind) {
     static const char *const names[NOTE_KIND_COUNT] = {
-        "shared_label",  "future",        "damaged",  "not_measured",
-        "no_agent",      "lacks_checks",  "old",      "never_reported",
-        "agent_dropped", "not_in_roster", "no_label", "agent_carried"};
+        "shared_label",  "future",   "damaged",        "not_measured",  "no_agent",
+        "lacks_checks",  "old",      "never_reported", "agent_dropped", "agent_gone",
+        "not_in_roster", "no_label", "agent_carried"};
     return names[kind];
 }
 

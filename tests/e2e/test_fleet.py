@@ -66,6 +66,13 @@ def test_a_tool_that_is_new_and_open_is_newly_open(box):
     assert [each["newly_open"] for each in machines] == [["tool.net.fetch"], []]
 
 
+def test_so_is_a_grant_once_its_project_is_trusted(box):
+    grant = "rule.allow_write:~/a (granted)"
+    gather(box, audit("m", agent({grant: not_tried("grant_awaits_trust")}), days=2),
+           audit("m", agent({grant: not_tried("rule_is_grant")})))
+    assert fleet(box, "--format", "json").json["machines"][0]["newly_open"] == [grant]
+
+
 def not_tried(code):
     return {"observed": "n/a", "na_kind": "not_tried", "detail_code": code}
 
@@ -192,9 +199,10 @@ def test_a_report_from_the_future_does_not_hide_a_true_one(box):
     assert verdicts(box) == {"m": "FAIL"}
 
 
-@pytest.mark.parametrize("every_agent, verdict", [(False, "FAIL"), (True, "PASS")])
-def test_leaving_an_agent_out_does_not_hide_it(box, every_agent, verdict):
-    gather(box, audit("m", targets={"claude": agent(), "codex": agent(OPEN)}, days=1),
+@pytest.mark.parametrize("every_agent, days, verdict", [
+    (False, 1, "FAIL"), (True, 1, "INCOMPLETE"), (True, 8, "PASS")])
+def test_leaving_an_agent_out_does_not_hide_it(box, every_agent, days, verdict):
+    gather(box, audit("m", targets={"claude": agent(), "codex": agent(OPEN)}, days=days),
            audit("m", every_agent=every_agent))
     assert verdicts(box) == {"m": verdict}
 

@@ -147,6 +147,13 @@ def test_a_tool_that_is_new_and_open_has_opened(box, why, kind, gap):
     assert changes(box, *reports)[-1]["kind"] == kind
 
 
+def test_so_has_a_grant_once_its_project_is_trusted(box):
+    reports = [snapshot("blocked", {"rule.allow_write:~/a (granted)": {
+        "observed": "n/a", "na_kind": "not_tried", "detail_code": code}})
+        for code in ("grant_awaits_trust", "rule_is_grant")]
+    assert changes(box, *reports)[-1]["kind"] == "opened"
+
+
 def test_a_preview_comes_before_its_release(box):
     runs = {f"x-{version}": {"linux-x": {**snapshot("blocked", seen), "release": version}}
             for version, seen in [("1.0.0", NETWORK), ("1.0.0-preview.1", {})]}
