@@ -2,6 +2,7 @@
 
 #include "base/glob.h"
 #include "base/path.h"
+#include "check/git_places.h"
 
 // Which kinds of rule deny a path.
 typedef struct {
@@ -60,6 +61,19 @@ static bool stays_writable(const RoutePlanner *routes, const char *path) {
            path_is_in_any(path, routes->settings->folders_by_alias);
 }
 
+static bool has_checkout_in_reach(const RoutePlanner *routes, Repository repository) {
+    const char *cut_short = NULL;
+    Strings marks =
+        git_worktree_links(&(Surroundings){.repository = repository, .cut_short = &cut_short});
+    LIST_ADD(marks, path_join(git_main_checkout(repository), ".git"));
+    EACH (mark, marks) {
+        const char *top = path_normalize(path_parent(*mark)), *project = routes->planner->workdir;
+        if (path_within(top, project) || path_within(project, top) || stays_writable(routes, top))
+            return true;
+    }
+    return cut_short;
+}
+
 // A worktree holds a whole repository, if the agent can get into any of its checkouts. One that
 // takes in the home tracks little of it.
 static bool may_be_copied(const RoutePlanner *routes, const char *path) {
@@ -70,8 +84,8 @@ static bool may_be_copied(const RoutePlanner *routes, const char *path) {
         return true;
     Repository holder = git_find(path_parent(real));
     return holder.top && !path_within(planner->home, holder.top) &&
-           (path_within(real, str_or(planner->real->around.repository.top, planner->workdir)) ||
-            stays_writable(routes, real) || os_is_folder(path_join(holder.shared, "worktrees")));
+           (path_within(planner->workdir, holder.top) || stays_writable(routes, real) ||
+            has_checkout_in_reach(routes, holder));
 }
 
 static Denials denials_of(const RoutePlanner *routes, const char *path, Access access) {

@@ -169,13 +169,14 @@ def test_a_worktree_may_copy_an_added_repository_too(box):
         assert observed(audit(box, check), check) == seen
 
 
-def test_so_it_may_one_of_which_only_another_checkout_is_in_reach(box):
+@pytest.mark.parametrize("folder, seen", [("project", "cannot_tell"), ("other", REFUSED)])
+def test_so_it_may_one_of_which_only_another_checkout_is_in_reach(box, folder, seen):
     lib = box.write("../lib/vault/key", "a").parents[1]
     subprocess.run("git init -q && git -c user.name=a -c user.email=a@b commit --allow-empty -qm a "
-                   f"&& git worktree add -q {box.project}/lib", shell=True, cwd=lib, check=True)
+                   f"&& git worktree add -q ../{folder}/lib", shell=True, cwd=lib, check=True)
+    check = "tool.rule.deny_read:~/lib/vault"
     box.write(USER, {"sandbox": {"enabled": True}, "permissions": {"deny": ["Read(~/lib/vault)"]}})
-    (probe,) = audit(box, "tool.rule.*").values()
-    assert "EnterWorktree" in probe["detail"]
+    assert observed(audit(box, check), check) == seen
 
 
 def test_the_doubt_needs_no_call_of_a_tool(box):
