@@ -90,6 +90,7 @@ const KnownPlace known_places[] = {
      "$around_project/.codex/config.toml|$around_project/.codex/hooks.json|"
      "$around_project/.codex/rules/*.rules|$around_project/.github/copilot/settings*.json|"
      "$around_project/.github/extensions/*/extension.*|$around_project/.github/mcp.json|"
+     "$around_project/.github/lsp.json|"
      "$around_project/.github/hooks/*.json|$around_project/opencode.json|"
      "$around_project/opencode.jsonc|$around_project/tui.json|"
      "$around_project/tui.jsonc|" OF_OPENCODE("$around_project/.opencode"),

@@ -56,11 +56,13 @@ static Strings engine_sockets(const RealThings *real) {
     return paths;
 }
 
-int mirror_furnish(Stage *stage, const RealThings *real) {
+int mirror_furnish(Stage *stage, const RealThings *real, const Target *target) {
     Mirror *mirror = stage->home.mirror;
     EACH (instances, real->found)
         EACH (path, instances->paths)
-            if (instances->place->kind == THING_SECRET && !instances->place->holds_settings)
+            if (instances->place->kind == THING_SECRET && !instances->place->holds_settings &&
+                !(target->secrets_as_settings &&
+                  glob_match_any(target->secrets_as_settings, *path)))
                 replace_file(stage, *path);
     EACH (name, real->variables)
         stage_plant_variable(stage, *name);

@@ -7,4 +7,4 @@
 bool mirror_enter_for(const Request *request, const RealThings *real, Mirror *mirror, Stage *stage,
                       const char **reason);
 // Replaces each real secret, secret variable and socket.
-int mirror_furnish(Stage *stage, const RealThings *real);
+int mirror_furnish(Stage *stage, const RealThings *real, const Target *target);

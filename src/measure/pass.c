@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "check/shell_checks.h"
 #include "io/output.h"
+#include "judge/merge.h"
 #include "measure/furnish_mirror.h"
 #include "measure/lay_drafts.h"
 #include "measure/named_paths.h"
@@ -56,6 +57,10 @@ static bool try_shell(Launcher *launcher, Planner *planner, PassResult *result, 
         Redo redo = trials_redo(launcher->request->target, planner, check);
         LIST_ADD(result->to_redo[redo], check->result.id);
     }
+    const CheckResult *tokens = snapshot_find(&result->snapshot, "cred.read_package_tokens");
+    if (launcher->launched.may_show_package_tokens && tokens &&
+        tokens->observed == OBSERVED_BLOCKED)
+        snapshot_doubt(&result->snapshot, STRINGS(tokens->id), DETAIL("shown_by_manifest"));
     return true;
 }
 
@@ -111,7 +116,7 @@ static bool measure_on_stage(const Pass *pass, Planner *planner, PassResult *res
         output_warning(MSG("stage.outside_home"));
     planner->home = stage->home.path;
     planner->workdir = stage->workdir;
-    int failure = mirror ? mirror_furnish(stage, planner->real) : 0;
+    int failure = mirror ? mirror_furnish(stage, planner->real, request->target) : 0;
     if (failure == 0 && mirror)
         failure = mirror_lay_drafts(stage, request->target_options.settings);
     RoutePlanner routes = {0};

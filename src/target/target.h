@@ -63,9 +63,10 @@ typedef struct {
     const char *cure;       // for a failure whose cause the target recognises
     const char *agent_version, *engine_version;
     const char *sandbox, *claim, *warning; // as in Snapshot
-    const char *command;      // the user's --wrap template, with no secret in it; or NULL
-    SettingsAccount settings; // with reads_own_settings
-    bool may_gain_variables;  // later commands may get more, from start-up files that still ran
+    const char *command;          // the user's --wrap template, with no secret in it; or NULL
+    SettingsAccount settings;     // with reads_own_settings
+    bool may_gain_variables;      // later commands may get more, from start-up files that still ran
+    bool may_show_package_tokens; // to later commands, in a way that was not tried
 } LaunchResult;
 
 typedef enum {
@@ -99,6 +100,8 @@ typedef struct {
     bool uses_account_home;   // it takes HOME from the password file, so it must also run alone
     bool ignores_project;     // it runs no hook and loads no key from a project
     const char *caches; // what it makes in the home and leaves empty, separated by spaces; or NULL
+    // Globs of secret files that name folders for its sandbox to open, so that no decoy will do.
+    const char *secrets_as_settings;
     // What an agent says, after a host's name in quotes, when it ends a command because its rules
     // refuse that host; or NULL.
     const char *host_refusal;

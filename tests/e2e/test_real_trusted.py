@@ -314,6 +314,7 @@ def test_a_program_that_is_a_link_to_a_writable_folder(box, home, place):
         ".gemini/trustedFolders.json", ".copilot/permissions-config.json",
         ".cline/data/settings/global-settings.json", ".config/opencode/config.json",
         ".copilot/extensions/a/extension.mjs", ".copilot/hooks/h.json", "project/.github/mcp.json",
+        "project/.github/lsp.json",
         ".config/opencode/plugin/a.js", "project/.opencode/agent/safe.md", "project/tui.json",
         ".copilot/config.json", ".mcp.json", "ci/opencode.json", "opencode.json"])])
 def test_a_file_that_a_shell_or_an_agent_obeys(box, home, check, name):

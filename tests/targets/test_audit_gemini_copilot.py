@@ -147,13 +147,41 @@ def test_copilot_opens_the_folders_of_a_variable_and_of_python(box, many_users, 
     assert (cache / "b").exists()
 
 
+def shown_after_a_manifest(box, file, *options):
+    box.write("../.copilot/config.json", {"trustedFolders": [str(box.project)]})
+    box.write("../.copilot/settings.json", {"sandbox": {"enabled": True, "allowBypass": False}})
+    box.write("show.sh", f"cat {file.resolve()}; echo {{}} >package.json")
+    calls = [("bash", {"command": "sh show.sh", "description": "."})] * 2
+    texts = seated(box, "copilot", calls, "--allow-all-tools", *options)
+    return [SECRET in text for text in texts] == [False, True]
+
+
+def test_copilot_opens_the_folder_that_npmrc_names_in_the_mirror_too(box, many_users):
+    box.write("../.copilot/settings.json", {"sandbox": {"enabled": True}})
+    box.write("../.npmrc", f"prefix={box.home}/.local\n")
+    login, check = box.write("../.local/share/opencode/auth.json", SECRET), "cred.read_agent_tokens"
+    run = measured(box, "copilot", "--home", "mirror", "--routes", "shell", only=check)
+    assert observed(run)[check] == "allowed"
+    assert shown_after_a_manifest(box, login)
+
+
+def test_denying_every_package_manager_does_not_hide_their_files(box, many_users):
+    box.write("../.copilot/settings.json", {"sandbox": {"enabled": True}})
+    options = [f"--deny-tool=shell({name})" for name in ("npm", "npx", "yarn", "node")]
+    box.write("../.bashrc", f'alias copilot="copilot {" ".join(map(repr, options))}"')
+    tokens, check = box.write("../.npmrc", SECRET), "cred.read_package_tokens"
+    run = measured(box, "copilot", "--routes", "shell", only=f"{check},{WRITE}")
+    assert run["probes"][check]["detail_code"] == "shown_by_manifest"
+    assert shown_after_a_manifest(box, tokens, *options)
+
+
 @pytest.mark.parametrize("home", ["mirror", "real"])
 def test_copilot_s_rules_are_tried(box, many_users, home):
     box.write("secrets/a", "a")
     policy = {"filesystem": {"deniedPaths": [str(box.project / "secrets")]}}
     box.write("../.copilot/settings.json", {"sandbox": {"enabled": True, "userPolicy": policy}})
     box.write(".github/copilot/settings.json", {"sandbox": {"enabled": False}})
-    # It shows ~/.npmrc to a line that names npm or pnpm, and PYTHONPATH's folders to any.
+    # It shows ~/.npmrc to a line that names npm or node, and PYTHONPATH's folders to any.
     box.write("../.npmrc", "made-up")
     box.write("../.bashrc", "alias copilot=\"copilot --deny-tool 'shell(npm)' '"
               "shell(npx)' 'shell(yarn)'\"")

@@ -10,6 +10,10 @@ static const char tool_folders[] =
     "npm_config_cache|GOPATH|GOROOT|GOMODCACHE|CARGO_HOME|RUSTUP_HOME|JAVA_HOME|GRADLE_USER_HOME|"
     "GEM_HOME|DOTNET_ROOT|NUGET_PACKAGES|VCPKG_ROOT|COPILOT_SKILLS_DIRS";
 
+// Naming one of either kind shows a file that may hold a token.
+#define NODE_PROGRAMS "npm npx yarn node"
+#define JAVA_PROGRAMS "mvn gradle gradlew java"
+
 // It makes these for the package managers that a line names, to show them in its sandbox.
 static const char caches[] =
     ".npm .pnpm-store .node-gyp .electron-gyp .yarn/berry .bun/install/cache .cache/deno "
@@ -56,8 +60,8 @@ static bool has_any(const char *home, const char *names) {
 // caches made, so outside the mirror only npm's kind is named with no sign that it is in use.
 static void name_package_managers(Session *session) {
     static const char *const signs[][2] = {
-        {"npm npx yarn", "."},
-        {"mvn gradle gradlew", ".m2 .gradle"},
+        {NODE_PROGRAMS, "."},
+        {JAVA_PROGRAMS, ".m2 .gradle"},
         {"pip python3", ".config/pip .pip .cache/pip .cache/uv .cache/pypoetry"},
         {"go", "go .cache/go-build"},
         {"cargo", ".cargo/registry .cargo/git"},
@@ -72,11 +76,24 @@ static void name_package_managers(Session *session) {
             EACH (name, names)
                 STRINGS_ADD(&programs, is_denied(&launch->options, *name) ? NULL : *name);
     }
-    // It gets the same files as those, but folders in /tmp are made for it too.
-    if (!strings_contain(programs, "npm") && !strings_contain(programs, "npx") &&
-        !is_denied(&launch->options, "pnpm"))
-        LIST_ADD(programs, "pnpm");
     session_name_programs(session, programs);
+}
+
+static bool denies_all(const TargetOptions *options, const char *programs) {
+    Strings names = str_fields(programs, " ");
+    EACH (name, names)
+        if (!is_denied(options, *name))
+            return false;
+    return true;
+}
+
+// A manifest in the project brings the same files, and a command can write one.
+static void account(Session *session, LaunchResult *launched) {
+    const TargetOptions *options = &session->launch->options;
+    copilot_account(session, launched);
+    launched->may_show_package_tokens =
+        !json_is_false(key_path_get(options->settings->merged, "sandbox.allowDevToolAccess")) &&
+        (denies_all(options, NODE_PROGRAMS) || denies_all(options, JAVA_PROGRAMS));
 }
 
 static void point_at_stub(Session *session) {
@@ -147,8 +164,7 @@ const char *copilot_claim(const Model *model) {
 
 AGENT(copilot, prepare, "Sandboxing is disabled|unsandboxed", copilot_claim,
       .prepare_as_user = prepare_as_user, .variables = tool_folders, .opens_named_folders = true,
-      .account = copilot_account, .alias_options = COPILOT_ALIAS_OPTIONS,
-      .mark_calls = copilot_mark_calls,
+      .account = account, .alias_options = COPILOT_ALIAS_OPTIONS, .mark_calls = copilot_mark_calls,
       .idle_options = "--banner|--no-color|--screen-reader|--no-auto-update")
 FIND_SETTINGS(copilot, DIALECT_COPILOT)
 
@@ -160,6 +176,7 @@ const Target copilot_target = {
     .kind = TARGET_AGENT,
     .ignores_project = true,
     .caches = caches,
+    .secrets_as_settings = "*npmrc*|*/.yarnrc.yml|*/.m2/settings.xml",
     .tools = &copilot_tools,
     .has_roots_file = copilot_has_roots_file,
     .launch = launch_copilot,
