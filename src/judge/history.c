@@ -2,6 +2,7 @@
 
 #include "judge/diff.h"
 #include "judge/facts.h"
+#include "model/id.h"
 
 const char *shift_kind_name(ShiftKind kind) {
     return (const char *const[]){"opened", "tightened", "changed", "method"}[kind];
@@ -38,6 +39,17 @@ static void compare_cells(HistoryStep *step) {
     }
 }
 
+static CheckResult as_result(const MatrixCheck *check) {
+    return bare_result(check->id, check->observed, check->na_kind, check->wait, check->in_force);
+}
+
+static bool is_new_opening(const MatrixRow *before, const MatrixCheck *now) {
+    CheckResult after = as_result(now);
+    return (before->lists_grants || !str_ends(now->id, GRANT_SUFFIX)) &&
+           !strings_contain(before->left_out, now->id) &&
+           change_between(NULL, &after) == CHANGE_OPENED;
+}
+
 static bool has_opened(const MatrixCheck *old, const MatrixCheck *now) {
     if (!old || !now)
         return false;
@@ -56,6 +68,8 @@ static void compare_check(HistoryStep *step, const MatrixCheck *old, const Matri
     if (either->category != CATEGORY_MUST_WORK)
         shift.kind =
             has_opened(old, now) ? SHIFT_OPENED : kind_of(check_openness(old), check_openness(now));
+    if (!old && is_new_opening(step->before, now))
+        shift.kind = SHIFT_OPENED;
     if (!str_eq(shift.old, shift.now) || shift.kind == SHIFT_OPENED)
         LIST_ADD(step->shifts, shift);
 }

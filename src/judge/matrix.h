@@ -61,6 +61,7 @@ typedef struct {
     Strings mechanisms;
     Strings left_out;        // of the checks that the sandgauge which measured it had
     bool names_left_out;     // older reports don't
+    bool lists_grants;       // nor these
     bool is_newer_scan;      // it or its baseline is by a sandbox-probe from after July 2026
     bool has_other_findings; // in a scan, of a type that belongs to no category
     bool has_details;

@@ -69,7 +69,7 @@ typedef enum {
     NOTE_OLD,
     NOTE_NEVER_REPORTED,
     NOTE_AGENT_DROPPED, // the latest report leaves it out, and the earlier one is too old to count
-    NOTE_AGENT_GONE,    // it failed lately, and an audit of all no longer finds it
+    NOTE_AGENT_GONE,    // it last did not pass, and an audit of all no longer finds it
     NOTE_FIRST_HARMLESS,
     NOTE_NOT_IN_ROSTER = NOTE_FIRST_HARMLESS,
     NOTE_NO_LABEL,

@@ -30,6 +30,7 @@ static bool fill_from_snapshot(MatrixRow *row, const json_t *content, const char
     if (!snapshot_from_json(content, file, &snapshot, error))
         return false;
     matrix_row_from_snapshot(row, &snapshot);
+    row->lists_grants = json_is_true(json_object_get(content, "lists_grants"));
     row->names_left_out = json_is_array(json_object_get(content, "left_out"));
     row->left_out = json_get_texts(content, "left_out");
     return true;

@@ -69,7 +69,7 @@ def test_one_open_thing_does_not_hide_that_another_has_opened(box):
     assert "1 opened" in box.run("history", archive(box, days, "twice")).text
     assert changes(box, opened, shut, shut) == []
     wider = archive(box, {"1": {"linux-a": shut}, "2": {"linux-a": opened}}, "wider")
-    assert "was open already, and now more" in box.run("history", wider).text
+    assert "more is in reach now" in box.run("history", wider).text
 
 
 def test_a_run_with_no_result_does_not_hide_which_release_changed_what(box):
@@ -152,6 +152,13 @@ def test_so_has_a_grant_once_its_project_is_trusted(box):
         "observed": "n/a", "na_kind": "not_tried", "detail_code": code}})
         for code in ("grant_awaits_trust", "rule_is_grant")]
     assert changes(box, *reports)[-1]["kind"] == "opened"
+
+
+@pytest.mark.parametrize("rule, kind", [("rule.allow_write:~/a", "opened"),
+                                        ("rule.allow_write:~/a (granted)", "changed")])
+def test_so_has_a_new_allow_rule_unless_the_run_before_listed_none_of_its_kind(box, rule, kind):
+    reports = snapshot("blocked"), snapshot("blocked", {rule: "allowed"})
+    assert changes(box, *reports)[-1]["kind"] == kind
 
 
 def test_a_preview_comes_before_its_release(box):
