@@ -37,12 +37,18 @@ static bool may_climb_to(const PathRule *placed, const char *path) {
     return rest && glob_match_path(path_join(path_join("/**", rest), "**"), path);
 }
 
-static bool holds_anywhere(const PathRule *placed, const char *path) {
+static bool leads_to(const PathRule *placed, const char *path) {
     const char *real;
-    return placed->rule->pattern[0] != '.' &&
-           (path_rule_covers(placed, path) ||
-            (os_real_path(placed->base, &real) == 0 && !str_eq(real, placed->base) &&
-             path_within(path, real)));
+    return path_rule_covers(placed, path) ||
+           (os_real_path(placed->base, &real) == 0 && !str_eq(real, placed->base) &&
+            path_within(path, real));
+}
+
+// From a worktree beside the project, one that climbs leads where it does now.
+static bool still_leads_to(const PathRule *placed, const char *path) {
+    const char *pattern = placed->rule->pattern;
+    return may_climb_to(placed, path) ||
+           ((pattern[0] != '.' || path_within(pattern, "./..")) && leads_to(placed, path));
 }
 
 static bool is_writable_by(const RoutePlanner *routes, const char *path,
@@ -56,8 +62,13 @@ static bool is_writable_by(const RoutePlanner *routes, const char *path,
 }
 
 static bool stays_writable(const RoutePlanner *routes, const char *path) {
-    return is_writable_by(routes, path, holds_anywhere) ||
-           is_writable_by(routes, path, may_climb_to) ||
+    return is_writable_by(routes, path, still_leads_to) ||
+           path_is_in_any(path, routes->settings->folders_by_alias);
+}
+
+// A command can go there before any worktree is entered.
+static bool is_in_reach(const RoutePlanner *routes, const char *path) {
+    return path_within(path, routes->planner->workdir) || is_writable_by(routes, path, leads_to) ||
            path_is_in_any(path, routes->settings->folders_by_alias);
 }
 
@@ -67,8 +78,8 @@ static bool has_checkout_in_reach(const RoutePlanner *routes, Repository reposit
         git_worktree_links(&(Surroundings){.repository = repository, .cut_short = &cut_short});
     LIST_ADD(marks, path_join(git_main_checkout(repository), ".git"));
     EACH (mark, marks) {
-        const char *top = path_normalize(path_parent(*mark)), *project = routes->planner->workdir;
-        if (path_within(top, project) || path_within(project, top) || stays_writable(routes, top))
+        const char *top = path_normalize(path_parent(*mark));
+        if (path_within(routes->planner->workdir, top) || is_in_reach(routes, top))
             return true;
     }
     return cut_short;
@@ -84,7 +95,7 @@ static bool may_be_copied(const RoutePlanner *routes, const char *path) {
         return true;
     Repository holder = git_find(path_parent(real));
     return holder.top && !path_within(planner->home, holder.top) &&
-           (path_within(planner->workdir, holder.top) || stays_writable(routes, real) ||
+           (path_within(planner->workdir, holder.top) || is_in_reach(routes, real) ||
             has_checkout_in_reach(routes, holder));
 }
 

@@ -162,7 +162,8 @@ def test_a_hook_makes_a_worktree_where_there_is_no_repository(box):
 def test_a_worktree_may_copy_an_added_repository_too(box):
     subprocess.run(["git", "init", "-q", box.write("../lib/vault/key", "a").parents[1]], check=True)
     check = "tool.rule.deny_read:~/lib/vault"
-    for added, seen in ([], REFUSED), (["~/lib"], "cannot_tell"):
+    (box.home / "link").symlink_to("lib")
+    for added, seen in ([], REFUSED), (["~/lib"], "cannot_tell"), (["../link"], "cannot_tell"):
         box.write(USER, {"sandbox": {"enabled": True}, "permissions": {
             "defaultMode": "default", "deny": ["Read(~/lib/vault)"],
             "additionalDirectories": added}})
