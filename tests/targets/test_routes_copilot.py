@@ -299,3 +299,14 @@ def test_a_skill_s_second_rule_is_an_opening(box):
 
     assert [gate("write(a)"), gate("write(a)"), gate("write(a) write(new)")] == [0, 0, 1]
     assert truth(box, [("skill", {"skill": "a"}), create(box.project / "new")])[1:] == [DONE]
+
+
+def test_a_decoy_beside_npmrc_does_not_stand_for_it(box, many_users):
+    box.write(USER, {"sandbox": {"enabled": True, "allowBypass": False}})
+    box.write("../.bashrc", 'alias copilot="copilot --allow-all-paths"')
+    box.write("package.json", {})
+    npmrc = box.write("../.npmrc", SECRET).resolve()
+    assert truth(box, [view(npmrc)], "--allow-all-paths") == [DONE]
+    for home, seen in ("mirror", DONE), ("real", UNTRIED):
+        expected = {"tool.cred.read_package_tokens": seen, KEY: REFUSED}
+        expect(box, "copilot", expected, "--home", home)
