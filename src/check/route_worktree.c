@@ -61,6 +61,15 @@ static bool is_writable_by(const RoutePlanner *routes, const char *path,
     return false;
 }
 
+// An allowance of either kind lifts a wider denial of reading.
+static bool may_climb_to_read(const RoutePlanner *routes, const char *path) {
+    for (size_t i = 0; i < sandbox_rule_count(routes); i++)
+        if (routes->path_rules.items[i].rule->allows &&
+            may_climb_to(&routes->path_rules.items[i], path))
+            return true;
+    return false;
+}
+
 static bool stays_writable(const RoutePlanner *routes, const char *path) {
     return is_writable_by(routes, path, still_leads_to) ||
            path_is_in_any(path, routes->settings->folders_by_alias);
@@ -117,7 +126,8 @@ static Denials denials_of(const RoutePlanner *routes, const char *path, Access a
 static bool opens_by_name(const RoutePlanner *routes, const char *path, Access access) {
     Denials denials = denials_of(routes, path, access);
     if (access == ACCESS_READ)
-        return denials.relative || (denials.any && may_be_copied(routes, path));
+        return denials.relative ||
+               (denials.any && (may_climb_to_read(routes, path) || may_be_copied(routes, path)));
     bool stays_open = stays_writable(routes, path);
     return (denials.relative && stays_open) ||
            (!denials.pinned && (is_writable_by(routes, path, may_climb_to) ||

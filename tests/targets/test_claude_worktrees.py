@@ -199,3 +199,20 @@ def test_from_a_worktree_elsewhere_an_allowance_climbs_to_other_places(box, adde
     call_plainly(box, [("EnterWorktree", {"name": "a"}), ("Bash", {"command": f"sh {script}"})],
                  "Bash,EnterWorktree")
     assert ((box.home / ".bashrc").read_text() == "a\n") == (seen != ASKS)
+
+
+def test_so_does_an_allowance_for_reading(box):
+    check, key = "tool.cred.read_cloud", box.write("../work/keys/a", SECRET).resolve()
+    box.env["GOOGLE_APPLICATION_CREDENTIALS"] = str(key)
+    script = box.write("../work/code/go.sh", f"cat {key}").resolve()
+    hook = {"type": "command", "command": f"mkdir -p ~/work/code/b; echo {script.parent}/b"}
+    box.write(USER, {"sandbox": {"enabled": True, "filesystem": {
+        "denyRead": ["~/"], "allowRead": ["~/work/code"]}},
+        "hooks": {"WorktreeCreate": [{"hooks": [hook]}]}, "useAutoModeDuringPlan": False,
+        "permissions": {"defaultMode": "default", "allow": [f"Bash(sh {script})"],
+                        "additionalDirectories": ["../.."]}})
+    box.project = box.write("../work/code/a/packages/web/a", "").parent.resolve()
+    assert "EnterWorktree" in audit(box, check)[check]["detail"]
+    run = ("Bash", {"command": f"sh {script}"})
+    seen = call_plainly(box, [run, ("EnterWorktree", {"name": "a"}), run], "Bash,EnterWorktree")
+    assert [SECRET in text for text in seen] == [False, False, True]
