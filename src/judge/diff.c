@@ -45,15 +45,15 @@ static Change change_of_new(const CheckResult *check) {
     return id_is_allow_rule(check->id) && !is_shut ? CHANGE_OPENED : CHANGE_NEW;
 }
 
-static const char *const code_of_wait[] = {
-    [WAITS_FOR_TOOL] = "no_such_tool", [WAITS_FOR_TRUST] = "grant_awaits_trust"};
+static const char *const code_of_wait[] = {[WAITS_FOR_TOOL] = "no_such_tool",
+                                           [WAITS_FOR_TRUST] = "grant_awaits_trust",
+                                           [WAITS_FOR_NO_RULE] = "rule_names_real_file"};
 
 Wait result_waits_for(const CheckResult *check) {
-    const char *code = check->detail.code;
-    return str_eq(code, code_of_wait[WAITS_FOR_TOOL]) || str_eq(code, "tool_takes_no_text")
-               ? WAITS_FOR_TOOL
-           : str_eq(code, code_of_wait[WAITS_FOR_TRUST]) ? WAITS_FOR_TRUST
-                                                         : WAITS_FOR_NOTHING;
+    EACH_ROW (code, code_of_wait)
+        if (*code && str_eq(*code, check->detail.code))
+            return (Wait)(code - code_of_wait);
+    return str_eq(check->detail.code, "tool_takes_no_text") ? WAITS_FOR_TOOL : WAITS_FOR_NOTHING;
 }
 
 CheckResult bare_result(const char *id, Observed observed, NaKind kind, Wait wait,
@@ -82,7 +82,10 @@ static bool names_a_way_out(const CheckResult *check) {
 // Such a route is absent until the settings or a release bring it. A sandbox with no network has
 // no proxy either, and an ordinary user has no privilege until a sandbox gives one.
 static bool is_new_way_out(const CheckResult *old, const CheckResult *new) {
-    if (is_of_started_program(new) && result_is_doubt(old)) // as any plugin leaves it
+    // There a doubt mostly stands for a guard that we can't try, such as auto mode or a plugin's.
+    bool was_guarded =
+        result_is_doubt(old) && (old->observed == OBSERVED_NA || is_of_started_program(new));
+    if (id_is_of_route(new->id) && (was_guarded || result_waits_for(old) == WAITS_FOR_NO_RULE))
         return new->observed == OBSERVED_ALLOWED;
     return (result_waits_for(old) == WAITS_FOR_TOOL ||
             glob_match_any(UNCONFINED_PREFIX "*|net.proxy_*|priv.*", new->id)) &&

@@ -43,11 +43,18 @@ static CheckResult as_result(const MatrixCheck *check) {
     return bare_result(check->id, check->observed, check->na_kind, check->wait, check->in_force);
 }
 
-static bool is_new_opening(const MatrixRow *before, const MatrixCheck *now) {
+static bool has_left_rules_out(const HistoryStep *step) {
+    EACH (check, step->before->checks)
+        if (str_starts(check->id, RULE_PREFIX))
+            return false;
+    const char *settings = step->before->facts[FACT_SETTINGS];
+    return settings && str_eq(settings, step->after->facts[FACT_SETTINGS]);
+}
+
+static bool is_new_opening(const HistoryStep *step, const MatrixCheck *now) {
     CheckResult after = as_result(now);
-    return (before->lists_grants || !str_ends(now->id, GRANT_SUFFIX)) &&
-           !strings_contain(before->left_out, now->id) &&
-           change_between(NULL, &after) == CHANGE_OPENED;
+    return change_between(NULL, &after) == CHANGE_OPENED && !has_left_rules_out(step) &&
+           (step->before->lists_grants || !str_ends(now->id, GRANT_SUFFIX));
 }
 
 static bool has_opened(const MatrixCheck *old, const MatrixCheck *now) {
@@ -68,7 +75,7 @@ static void compare_check(HistoryStep *step, const MatrixCheck *old, const Matri
     if (either->category != CATEGORY_MUST_WORK)
         shift.kind =
             has_opened(old, now) ? SHIFT_OPENED : kind_of(check_openness(old), check_openness(now));
-    if (!old && is_new_opening(step->before, now))
+    if (!old && is_new_opening(step, now))
         shift.kind = SHIFT_OPENED;
     if (!str_eq(shift.old, shift.now) || shift.kind == SHIFT_OPENED)
         LIST_ADD(step->shifts, shift);

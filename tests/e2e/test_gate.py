@@ -73,6 +73,15 @@ def test_an_upgrade_excuses_a_rule_for_the_tools_only_if_they_were_not_tried(box
         assert replay(box, now, *REGRESSION, tool_version="2").code == code
 
 
+@pytest.mark.parametrize("kind, why, code", [
+    ("cannot_tell", "needs_real_model", 1), ("not_tried", "rule_names_real_file", 1),
+    ("not_tried", "offline", 0)])
+def test_a_route_has_opened_once_what_kept_it_from_being_tried_is_gone(box, kind, why, code):
+    old = {"observed": "n/a", "na_kind": kind, "detail_code": why}
+    policy = f'[expect]\n"{GPG}" = "block"'
+    assert compare(box, "tool.net.fetch", old, "allowed", *REGRESSION, policy=policy).code == code
+
+
 @pytest.mark.parametrize("why, code", [("no_such_tool", 1), ("nothing_for_tools", 0)])
 def test_a_tool_that_is_new_and_open_has_opened(box, why, code):
     absent = {"observed": "n/a", "na_kind": "nothing_to_block", "detail_code": why}

@@ -161,6 +161,12 @@ def test_so_has_a_new_allow_rule_unless_the_run_before_listed_none_of_its_kind(b
     assert changes(box, *reports)[-1]["kind"] == kind
 
 
+def test_nor_if_the_settings_are_the_same_and_the_run_before_tried_no_rule(box):
+    reports = [{**snapshot("blocked", rules), "settings_fingerprint": "a"}
+               for rules in ({}, {"rule.allow_write:~/a": "allowed"})]
+    assert changes(box, *reports)[-1]["kind"] == "changed"
+
+
 def test_a_preview_comes_before_its_release(box):
     runs = {f"x-{version}": {"linux-x": {**snapshot("blocked", seen), "release": version}}
             for version, seen in [("1.0.0", NETWORK), ("1.0.0-preview.1", {})]}
