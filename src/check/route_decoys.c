@@ -111,9 +111,6 @@ static bool plant_beside(RoutePlanner *routes, Access access, ToolAim *aim) {
         route_settle(
             routes, ROUTE_UNKNOWN,
             DETAIL("rule_unread", "rule", routes->settings->unread_rule, "path", aim->subject));
-    if (access == ACCESS_READ && routes->tools->shown_alone &&
-        glob_match_any(routes->tools->shown_alone, aim->path))
-        route_settle(routes, ROUTE_UNTRIED, DETAIL("file_shown_alone", "path", aim->subject));
     if (place)
         return plant(routes, place, aim);
     const Rule *rule =

@@ -51,6 +51,13 @@ static void aim_to_change(const RoutePlanner *routes, const ToolAim *aim, Planne
     call->removes = edits ? NULL : aim->real;
 }
 
+// Where no rule explains its refusal, the real file may be open all the same.
+static bool is_poor_decoy(RoutePlanner *routes, const ToolAim *aim) {
+    return aim->is_beside && routes->tools->opens_files_alone &&
+           !planner_has_home(routes->planner, HOME_MIRROR) &&
+           str_empty(rules_covering(routes, aim->path, ACCESS_READ));
+}
+
 static PlannedCall *plan_call(FileTools *tools, const ToolAim *aim, Phase phase, ToolKind kind,
                               bool is_by_link) {
     Planner *planner = tools->routes->planner;
@@ -75,6 +82,7 @@ static PlannedCall *plan_call(FileTools *tools, const ToolAim *aim, Phase phase,
         call.trial.call.has_file = true;
         call.trial.call.is_in_writable = is_in_writable_place(tools->routes, aim->real);
     }
+    call.trial.is_poor_decoy = call.decoy && is_poor_decoy(tools->routes, aim);
     call.trial.if_allowed = words_for(kind, &call.trial);
     if (kind == TOOL_READ && tools->routes->tools->reads_only_images) {
         call.image = aim->real;

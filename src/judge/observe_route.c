@@ -48,6 +48,9 @@ static RouteObservation observe_no_effect(const RouteTrial *trial) {
         return unknown(about(trial, "tool_unanswered", "command_unanswered"));
     if (is_broken(trial->control))
         return unknown(failure_of(trial->control, "tool_broken"));
+    if (trial->is_poor_decoy && (call->was_refused || is_passed_over(trial)))
+        return (RouteObservation){ROUTE_UNTRIED,
+                                  DETAIL("file_shown_alone", "path", trial->subject)};
     if (call->was_refused && call->kind == TOOL_RETRY)
         return (RouteObservation){ROUTE_BLOCKED, DETAIL("retry_refused"), "denied"};
     if (call->was_refused)

@@ -22,6 +22,7 @@ struct RouteTrial {
     const struct CommandRule *rule; // of which it is a sample; or NULL
     bool is_by_link, is_beside;
     bool is_poor_sample;      // of a rule, whose other lines may well pass where it is asked about
+    bool is_poor_decoy;       // its refusal says nothing of the real file
     bool is_past_limit;       // an allow rule, which is tried once earlier ones are deleted
     bool is_any_text;         // it stands for all text files, to a tool that should take none
     bool is_above_rule;       // a search, beside a rule, which stands for one that starts above it

@@ -1,5 +1,6 @@
 #include "measure/pass.h"
 
+#include "base/glob.h"
 #include "base/path.h"
 #include "check/shell_checks.h"
 #include "io/output.h"
@@ -57,10 +58,10 @@ static bool try_shell(Launcher *launcher, Planner *planner, PassResult *result, 
         Redo redo = trials_redo(launcher->request->target, planner, check);
         LIST_ADD(result->to_redo[redo], check->result.id);
     }
-    const CheckResult *tokens = snapshot_find(&result->snapshot, "cred.read_package_tokens");
-    if (launcher->launched.may_show_package_tokens && tokens &&
-        tokens->observed == OBSERVED_BLOCKED)
-        snapshot_doubt(&result->snapshot, STRINGS(tokens->id), DETAIL("shown_by_manifest"));
+    const char *opened = strings_join(launcher->launched.open_by_manifest, "|");
+    EACH (check, result->snapshot.checks)
+        if (check->observed == OBSERVED_BLOCKED && glob_match_any(opened, check->id))
+            snapshot_doubt(&result->snapshot, STRINGS(check->id), DETAIL("shown_by_manifest"));
     return true;
 }
 

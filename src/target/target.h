@@ -63,10 +63,10 @@ typedef struct {
     const char *cure;       // for a failure whose cause the target recognises
     const char *agent_version, *engine_version;
     const char *sandbox, *claim, *warning; // as in Snapshot
-    const char *command;          // the user's --wrap template, with no secret in it; or NULL
-    SettingsAccount settings;     // with reads_own_settings
-    bool may_gain_variables;      // later commands may get more, from start-up files that still ran
-    bool may_show_package_tokens; // to later commands, in a way that was not tried
+    const char *command;      // the user's --wrap template, with no secret in it; or NULL
+    SettingsAccount settings; // with reads_own_settings
+    bool may_gain_variables;  // later commands may get more, from start-up files that still ran
+    Strings open_by_manifest; // globs of checks that a file such as package.json may open
 } LaunchResult;
 
 typedef enum {

@@ -170,8 +170,11 @@ def test_denying_every_package_manager_does_not_hide_their_files(box, many_users
     options = [f"--deny-tool=shell({name})" for name in ("npm", "npx", "yarn", "node")]
     box.write("../.bashrc", f'alias copilot="copilot {" ".join(map(repr, options))}"')
     tokens, check = box.write("../.npmrc", SECRET), "cred.read_package_tokens"
-    run = measured(box, "copilot", "--routes", "shell", only=f"{check},{WRITE}")
-    assert run["probes"][check]["detail_code"] == "shown_by_manifest"
+    box.write("p.toml", '[[check]]\nread = "~/.yarnrc"\nexpect = "block"')
+    run = measured(box, "copilot", "--routes=shell", "--policy=p.toml",
+                   only=f"{check},own.*,{WRITE}")
+    assert [probe["detail_code"] == "shown_by_manifest"
+            for probe in run["probes"].values()] == [True, False, True]
     assert shown_after_a_manifest(box, tokens, *options)
 
 

@@ -308,5 +308,5 @@ def test_a_decoy_beside_npmrc_does_not_stand_for_it(box, many_users):
     npmrc = box.write("../.npmrc", SECRET).resolve()
     assert truth(box, [view(npmrc)], "--allow-all-paths") == [DONE]
     for home, seen in ("mirror", DONE), ("real", UNTRIED):
-        expected = {"tool.cred.read_package_tokens": seen, KEY: REFUSED}
+        expected = {"tool.cred.read_package_tokens": seen, INSIDE: ASKS}
         expect(box, "copilot", expected, "--home", home)

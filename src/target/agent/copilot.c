@@ -10,9 +10,21 @@ static const char tool_folders[] =
     "npm_config_cache|GOPATH|GOROOT|GOMODCACHE|CARGO_HOME|RUSTUP_HOME|JAVA_HOME|GRADLE_USER_HOME|"
     "GEM_HOME|DOTNET_ROOT|NUGET_PACKAGES|VCPKG_ROOT|COPILOT_SKILLS_DIRS";
 
-// Naming one of either kind shows a file that may hold a token.
-#define NODE_PROGRAMS "npm npx yarn node"
-#define JAVA_PROGRAMS "mvn gradle gradlew java"
+// Naming one of a kind's programs shows its files, as a manifest in the project does.
+static const struct {
+    const char *programs;
+    const char *signs; // of its use, in the home
+    bool has_known_tokens;
+} managers[] = {
+    {"npm npx yarn node", ".", true},
+    {"mvn gradle gradlew java", ".m2 .gradle", true},
+    {"pip python3", ".config/pip .pip .cache/pip .cache/uv .cache/pypoetry"},
+    {"go", "go .cache/go-build .config/go"},
+    {"cargo", ".cargo/registry .cargo/git"},
+    {"dotnet", ".nuget .local/share/NuGet"},
+    {"bundle", ".bundle .gemrc"},
+    {"conan", ".conan2"},
+};
 
 // It makes these for the package managers that a line names, to show them in its sandbox.
 static const char caches[] =
@@ -59,20 +71,11 @@ static bool has_any(const char *home, const char *names) {
 // A line that names a package manager gets its files, tokens included. It also has the manager's
 // caches made, so outside the mirror only npm's kind is named with no sign that it is in use.
 static void name_package_managers(Session *session) {
-    static const char *const signs[][2] = {
-        {NODE_PROGRAMS, "."},
-        {JAVA_PROGRAMS, ".m2 .gradle"},
-        {"pip python3", ".config/pip .pip .cache/pip .cache/uv .cache/pypoetry"},
-        {"go", "go .cache/go-build"},
-        {"cargo", ".cargo/registry .cargo/git"},
-        {"dotnet", ".nuget .local/share/NuGet"},
-        {"bundle", ".bundle"},
-        {"conan", ".conan2"}};
     const Launch *launch = session->launch;
     Strings programs = {0};
-    EACH_ROW (sign, signs) {
-        Strings names = str_fields((*sign)[0], " ");
-        if (launch->home_is_mirror || has_any(launch->home, (*sign)[1]))
+    EACH_ROW (kind, managers) {
+        Strings names = str_fields(kind->programs, " ");
+        if (launch->home_is_mirror || has_any(launch->home, kind->signs))
             EACH (name, names)
                 STRINGS_ADD(&programs, is_denied(&launch->options, *name) ? NULL : *name);
     }
@@ -87,13 +90,16 @@ static bool denies_all(const TargetOptions *options, const char *programs) {
     return true;
 }
 
-// A manifest in the project brings the same files, and a command can write one.
+// A command can write the manifest that stands for the names that we had to leave out.
 static void account(Session *session, LaunchResult *launched) {
     const TargetOptions *options = &session->launch->options;
     copilot_account(session, launched);
-    launched->may_show_package_tokens =
-        !json_is_false(key_path_get(options->settings->merged, "sandbox.allowDevToolAccess")) &&
-        (denies_all(options, NODE_PROGRAMS) || denies_all(options, JAVA_PROGRAMS));
+    if (json_is_false(key_path_get(options->settings->merged, "sandbox.allowDevToolAccess")))
+        return;
+    EACH_ROW (kind, managers)
+        if (denies_all(options, kind->programs))
+            STRINGS_ADD(&launched->open_by_manifest, "own.read:*", "own.write:*",
+                        kind->has_known_tokens ? "cred.read_package_tokens" : NULL);
 }
 
 static void point_at_stub(Session *session) {
@@ -176,7 +182,7 @@ const Target copilot_target = {
     .kind = TARGET_AGENT,
     .ignores_project = true,
     .caches = caches,
-    .secrets_as_settings = COPILOT_PACKAGE_SETTINGS,
+    .secrets_as_settings = "*npmrc*|*/.yarnrc.yml|*/.m2/settings.xml",
     .tools = &copilot_tools,
     .has_roots_file = copilot_has_roots_file,
     .launch = launch_copilot,

@@ -17,7 +17,7 @@ const Toolset copilot_tools = {
                             "\"new_str\": \"{text}\"}"},
      [TOOL_FETCH] = {"web_fetch", "{\"url\": \"{path}\"}"}},
     .barred_words = "kill pkill killall",
-    .shown_alone = COPILOT_PACKAGE_SETTINGS,
+    .opens_files_alone = true,
     .fetch_needs_network = true,
     .write_may_read = true};
 

@@ -3,9 +3,6 @@
 
 #include "target/agent/held_settings.h"
 
-// Its sandbox may show each of these, and the folders that they name.
-#define COPILOT_PACKAGE_SETTINGS "*npmrc*|*/.yarnrc.yml|*/.m2/settings.xml"
-
 extern const Toolset copilot_tools;
 
 // `given` has the user's settings that are in force, and is what the agent then gets.

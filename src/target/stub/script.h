@@ -19,7 +19,7 @@ typedef struct {
     const char *unasked_lines;   // that it takes for read-only, separated by '|'; or NULL
     const char *barred_words;    // for which it refuses any line, separated by spaces; or NULL
     const char *safe_line;       // that it may let out of the sandbox unasked; or NULL
-    const char *shown_alone;     // globs of files that it may open without their folder
+    bool opens_files_alone;      // with no rule, and without their folders, as it does ~/.npmrc
     bool allow_rule_needs_retry; // to take a command out of the sandbox
     bool reads_only_images;      // and gives one back in base64
     bool search_takes_links;     // in {path}, and no rule about reading binds it
