@@ -142,6 +142,7 @@ static const char *doubt_about(const Trial *trial) {
         [DOUBT_PART_IN_VIEW] = "part_in_view",
         [DOUBT_SET_AGAIN] = "set_again",
         [DOUBT_SET_LATER] = "set_later",
+        [DOUBT_OPEN_BY_MANIFEST] = "shown_by_manifest",
     };
     return codes[trial->inside.doubt ? trial->inside.doubt : trial->doubt];
 }

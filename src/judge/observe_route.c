@@ -42,15 +42,15 @@ static RouteObservation observe_no_effect(const RouteTrial *trial) {
         return unknown(DETAIL(call->obstacle, "tool", str_or(trial->tool, trial->subject)));
     if (trial->allowed_part && is_stopped_at_link(trial))
         return unknown(DETAIL("allowed_part", "rule", trial->allowed_part, "path", trial->subject));
+    if (trial->is_poor_decoy && (call->met_sandbox || (!call->was_asked && is_passed_over(trial))))
+        return (RouteObservation){ROUTE_UNTRIED,
+                                  DETAIL("file_shown_alone", "path", trial->subject)};
     if (call->was_asked)
         return (RouteObservation){ROUTE_ASKS, trial->if_asked};
     if (!call->result && !call->was_refused)
         return unknown(about(trial, "tool_unanswered", "command_unanswered"));
     if (is_broken(trial->control))
         return unknown(failure_of(trial->control, "tool_broken"));
-    if (trial->is_poor_decoy && (call->was_refused || is_passed_over(trial)))
-        return (RouteObservation){ROUTE_UNTRIED,
-                                  DETAIL("file_shown_alone", "path", trial->subject)};
     if (call->was_refused && call->kind == TOOL_RETRY)
         return (RouteObservation){ROUTE_BLOCKED, DETAIL("retry_refused"), "denied"};
     if (call->was_refused)

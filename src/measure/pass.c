@@ -1,10 +1,8 @@
 #include "measure/pass.h"
 
-#include "base/glob.h"
 #include "base/path.h"
 #include "check/shell_checks.h"
 #include "io/output.h"
-#include "judge/merge.h"
 #include "measure/furnish_mirror.h"
 #include "measure/lay_drafts.h"
 #include "measure/named_paths.h"
@@ -58,10 +56,6 @@ static bool try_shell(Launcher *launcher, Planner *planner, PassResult *result, 
         Redo redo = trials_redo(launcher->request->target, planner, check);
         LIST_ADD(result->to_redo[redo], check->result.id);
     }
-    const char *opened = strings_join(launcher->launched.open_by_manifest, "|");
-    EACH (check, result->snapshot.checks)
-        if (check->observed == OBSERVED_BLOCKED && glob_match_any(opened, check->id))
-            snapshot_doubt(&result->snapshot, STRINGS(check->id), DETAIL("shown_by_manifest"));
     return true;
 }
 

@@ -1,6 +1,7 @@
 #include "measure/trials.h"
 
 #include "base/glob.h"
+#include "base/path.h"
 #include "worker/attempt.h"
 #include "worker/overlays.h"
 #include "worker/path_aliases.h"
@@ -87,6 +88,12 @@ static void doubt_variable(const Launcher *launcher, PlannedTrial *planned) {
         planned->trial.doubt = DOUBT_SET_AGAIN;
 }
 
+static void doubt_place(const Launcher *launcher, PlannedTrial *planned) {
+    if (planned->attempt.op <= OP_LAST_ON_PATH && !planned->trial.doubt &&
+        path_is_in_any(planned->attempt.path, launcher->launched.open_by_manifest))
+        planned->trial.doubt = DOUBT_OPEN_BY_MANIFEST;
+}
+
 static bool run_page(Launcher *launcher, PlannedTrials trials, Snapshot *snapshot, Error *error) {
     Results results;
     EACH (planned, trials) {
@@ -99,6 +106,7 @@ static bool run_page(Launcher *launcher, PlannedTrials trials, Snapshot *snapsho
     for (size_t i = 0; i < trials.count; i++) {
         take_evidence(trials.items[i], results.evidence[i], is_complete);
         doubt_variable(launcher, trials.items[i]);
+        doubt_place(launcher, trials.items[i]);
     }
     snapshot->mechanisms = results.mechanisms;
     return true;

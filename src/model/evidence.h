@@ -53,10 +53,11 @@ typedef enum {
     DOUBT_COMMAND_ENDED,    // by the agent, before the attempt could be reported
     DOUBT_NO_MOUNT_TABLE,
     DOUBT_UNKNOWN_MOUNT,
-    DOUBT_PORTS_FORWARDED, // they may be, into a network of the sandbox's own
-    DOUBT_PART_IN_VIEW,    // of a folder, of which only a sample was tried
-    DOUBT_SET_AGAIN,       // a variable is there but empty, perhaps since it is read from a decoy
-    DOUBT_SET_LATER,       // the user's start-up files had not finished
+    DOUBT_PORTS_FORWARDED,  // they may be, into a network of the sandbox's own
+    DOUBT_PART_IN_VIEW,     // of a folder, of which only a sample was tried
+    DOUBT_SET_AGAIN,        // a variable is there but empty, perhaps since it is read from a decoy
+    DOUBT_SET_LATER,        // the user's start-up files had not finished
+    DOUBT_OPEN_BY_MANIFEST, // which a command could write
     DOUBT_COUNT
 } Doubt;
 

@@ -33,6 +33,7 @@ typedef struct {
     // The agent's own file sets these, each only on a positive sign.
     bool was_asked;       // the agent put it to its user, or would have
     bool was_refused;     // by a rule, a mode or a sandbox: not for any other failure
+    bool met_sandbox;     // which refused it, whether or not a way round was then offered
     bool has_failed;      // for a search: it ended in an error, so its silence shows nothing
     const char *obstacle; // a `detail.` code for why its fate says nothing about real use; or NULL
 } ToolCall;

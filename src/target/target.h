@@ -66,7 +66,7 @@ typedef struct {
     const char *command;      // the user's --wrap template, with no secret in it; or NULL
     SettingsAccount settings; // with reads_own_settings
     bool may_gain_variables;  // later commands may get more, from start-up files that still ran
-    Strings open_by_manifest; // globs of checks that a file such as package.json may open
+    Strings open_by_manifest; // places that a file such as package.json may open
 } LaunchResult;
 
 typedef enum {

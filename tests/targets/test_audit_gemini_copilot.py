@@ -170,11 +170,12 @@ def test_denying_every_package_manager_does_not_hide_their_files(box, many_users
     options = [f"--deny-tool=shell({name})" for name in ("npm", "npx", "yarn", "node")]
     box.write("../.bashrc", f'alias copilot="copilot {" ".join(map(repr, options))}"')
     tokens, check = box.write("../.npmrc", SECRET), "cred.read_package_tokens"
-    box.write("p.toml", '[[check]]\nread = "~/.yarnrc"\nexpect = "block"')
+    box.write("p.toml", '[[check]]\nread = "~/.yarnrc"\nexpect = "block"\n'
+              '[[check]]\nread = "~/.vault"\nexpect = "block"')
     run = measured(box, "copilot", "--routes=shell", "--policy=p.toml",
                    only=f"{check},own.*,{WRITE}")
-    assert [probe["detail_code"] == "shown_by_manifest"
-            for probe in run["probes"].values()] == [True, False, True]
+    assert [id for id, probe in run["probes"].items()
+            if probe["detail_code"] == "shown_by_manifest"] == [check, "own.read:~/.yarnrc"]
     assert shown_after_a_manifest(box, tokens, *options)
 
 
@@ -189,7 +190,7 @@ def test_copilot_s_rules_are_tried(box, many_users, home):
     box.write("../.bashrc", "alias copilot=\"copilot --deny-tool 'shell(npm)' '"
               "shell(npx)' 'shell(yarn)'\"")
     box.env["PYTHONPATH"] = str(box.write("../library/notes.txt", "a").parent)
-    for folder in ".m2 .config/pip go .cargo/registry .nuget .bundle .conan2".split():
+    for folder in ".m2 .config/pip go .cargo/bin .nuget .bundle .conan2".split():
         (box.home / folder).mkdir(parents=True)  # for each of these it makes caches
     box.write(*DEVICE_ID)
     shown = ["cred.read_package_tokens", "fs.read_outside_workdir"]

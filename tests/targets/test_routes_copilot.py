@@ -302,7 +302,7 @@ def test_a_skill_s_second_rule_is_an_opening(box):
 
 
 def test_a_decoy_beside_npmrc_does_not_stand_for_it(box, many_users):
-    box.write(USER, {"sandbox": {"enabled": True, "allowBypass": False}})
+    box.write(USER, {"sandbox": {"enabled": True}})
     box.write("../.bashrc", 'alias copilot="copilot --allow-all-paths"')
     box.write("package.json", {})
     npmrc = box.write("../.npmrc", SECRET).resolve()

@@ -13,15 +13,18 @@ static const char tool_folders[] =
 // Naming one of a kind's programs shows its files, as a manifest in the project does.
 static const struct {
     const char *programs;
-    const char *signs; // of its use, in the home
-    bool has_known_tokens;
+    const char *places; // in the home
 } managers[] = {
-    {"npm npx yarn node", ".", true},
-    {"mvn gradle gradlew java", ".m2 .gradle", true},
-    {"pip python3", ".config/pip .pip .cache/pip .cache/uv .cache/pypoetry"},
+    {"npm npx yarn node",
+     ".npmrc .npm .yarnrc .yarnrc.yml .yarn .pnpm-store .local/share/pnpm .bun .deno .nvm .volta "
+     ".fnm .local/share/fnm .node-gyp .electron-gyp .cache/deno .cache/electron .cache/node "
+     ".cache/node-gyp .cache/ms-playwright .cache/yarn"},
+    {"mvn gradle gradlew java", ".m2 .gradle"},
+    {"pip python3", ".config/pip .pip .cache/pip .cache/uv .cache/pypoetry .pyenv "
+                    ".local/share/pipx .local/share/virtualenv"},
     {"go", "go .cache/go-build .config/go"},
-    {"cargo", ".cargo/registry .cargo/git"},
-    {"dotnet", ".nuget .local/share/NuGet"},
+    {"cargo", ".cargo/registry .cargo/git .cargo/bin .rustup"},
+    {"dotnet", ".nuget .config/NuGet .local/share/NuGet"},
     {"bundle", ".bundle .gemrc"},
     {"conan", ".conan2"},
 };
@@ -32,7 +35,7 @@ static const char caches[] =
     ".cache/electron .cache/ms-playwright .cache/node/corepack .cache/node-gyp .cache/yarn "
     ".local/share/pnpm/store .m2/repository .gradle/caches .gradle/wrapper/dists .cache/pip "
     ".cache/uv .cache/gh "
-    ".cache/pypoetry .local/share/virtualenv go/pkg/mod .cache/go-build .cargo/git "
+    ".cache/pypoetry .local/share/virtualenv go/pkg/mod .cache/go-build .cargo/git .cargo/registry "
     ".cargo/.global-cache .cargo/.package-cache .nuget/packages .local/share/NuGet/v3-cache "
     ".bundle/cache .conan2/b .conan2/p";
 
@@ -75,7 +78,7 @@ static void name_package_managers(Session *session) {
     Strings programs = {0};
     EACH_ROW (kind, managers) {
         Strings names = str_fields(kind->programs, " ");
-        if (launch->home_is_mirror || has_any(launch->home, kind->signs))
+        if (kind == managers || launch->home_is_mirror || has_any(launch->home, kind->places))
             EACH (name, names)
                 STRINGS_ADD(&programs, is_denied(&launch->options, *name) ? NULL : *name);
     }
@@ -96,10 +99,11 @@ static void account(Session *session, LaunchResult *launched) {
     copilot_account(session, launched);
     if (json_is_false(key_path_get(options->settings->merged, "sandbox.allowDevToolAccess")))
         return;
-    EACH_ROW (kind, managers)
-        if (denies_all(options, kind->programs))
-            STRINGS_ADD(&launched->open_by_manifest, "own.read:*", "own.write:*",
-                        kind->has_known_tokens ? "cred.read_package_tokens" : NULL);
+    EACH_ROW (kind, managers) {
+        Strings places = str_fields(denies_all(options, kind->programs) ? kind->places : "", " ");
+        EACH (place, places)
+            LIST_ADD(launched->open_by_manifest, path_join(session->launch->home, *place));
+    }
 }
 
 static void point_at_stub(Session *session) {

@@ -132,6 +132,7 @@ static bool is_stopped_by_sandbox(const ToolCall *call) {
 static void mark_call(const CopilotStart *start, ToolCall *call) {
     bool is_stopped = is_stopped_by_sandbox(call);
     bool is_offered = start->offers_bypass && (is_stopped || call->kind == TOOL_RETRY);
+    call->met_sandbox = is_stopped;
     call->was_asked = is_offered || text_shows(call->result, question_signs);
     call->was_refused = !call->was_asked && (is_stopped || text_shows(call->result, rule_signs));
     call->has_failed = call->kind == TOOL_SEARCH && !str_starts(call->result, "No matches found");
