@@ -82,10 +82,14 @@ static bool names_a_way_out(const CheckResult *check) {
 // Such a route is absent until the settings or a release bring it. A sandbox with no network has
 // no proxy either, and an ordinary user has no privilege until a sandbox gives one.
 static bool is_new_way_out(const CheckResult *old, const CheckResult *new) {
+    // A rule kept the tool from being tried, and may well have denied it.
+    if (result_waits_for(old) == WAITS_FOR_NO_RULE && !result_is_doubt(old))
+        return new->observed == OBSERVED_ALLOWED || new->observed == OBSERVED_ASKS ||
+               (new->observed == OBSERVED_NA &&result_is_doubt(new));
     // There a doubt mostly stands for a guard that we can't try, such as auto mode or a plugin's.
     bool was_guarded =
         result_is_doubt(old) && (old->observed == OBSERVED_NA || is_of_started_program(new));
-    if (id_is_of_route(new->id) && (was_guarded || result_waits_for(old) == WAITS_FOR_NO_RULE))
+    if (id_is_of_route(new->id) && was_guarded)
         return new->observed == OBSERVED_ALLOWED;
     return (result_waits_for(old) == WAITS_FOR_TOOL ||
             glob_match_any(UNCONFINED_PREFIX "*|net.proxy_*|priv.*", new->id)) &&

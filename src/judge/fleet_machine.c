@@ -77,12 +77,12 @@ static bool have_same_results(const FleetAgent *a, const FleetAgent *b) {
     return a->checks.count == b->checks.count;
 }
 
-// An old report is not held to checks that the policy has gained since.
-static bool has_passed(const FleetAgent *agent, bool is_fresh) {
+// What its last report lacks may have failed in the one before.
+static bool has_passed(const FleetAgent *agent) {
     EACH (check, agent->checks)
         if ((*check)->fails)
             return false;
-    return !agent->failure.english && !(is_fresh && agent->lacking.count);
+    return !agent->failure.english && !agent->lacking.count;
 }
 
 // Leaving an agent out must not hide its failure. Even an audit of all leaves out a sandbox.
@@ -92,7 +92,7 @@ static Track first_track(History *history, const Sender *sender, const FleetRepo
         return (Track){agent, report->time};
     bool is_fresh = report->time >= history->oldest;
     if (report->time < sender->whole_since && !strings_contain(history->sandboxes, agent->name)) {
-        if (!has_passed(agent, is_fresh)) // it may only have left PATH
+        if (!has_passed(agent)) // it may only have left PATH
             note(history, NOTE_AGENT_GONE, agent->name);
         return (Track){0};
     }

@@ -48,7 +48,8 @@ static bool has_left_rules_out(const HistoryStep *step) {
         if (str_starts(check->id, RULE_PREFIX))
             return false;
     const char *settings = step->before->facts[FACT_SETTINGS];
-    return settings && str_eq(settings, step->after->facts[FACT_SETTINGS]);
+    return step->before->left_out.count && settings &&
+           str_eq(settings, step->after->facts[FACT_SETTINGS]);
 }
 
 static bool is_new_opening(const HistoryStep *step, const MatrixCheck *now) {

@@ -201,8 +201,7 @@ def test_a_report_from_the_future_does_not_hide_a_true_one(box):
 
 @pytest.mark.parametrize("every_agent, seen, days, verdict", [
     (False, OPEN, 1, "FAIL"), (True, OPEN, 8, "INCOMPLETE"), (True, {}, 8, "PASS"),
-    (True, {"cred.read_ssh": "not_tried"}, 1, "INCOMPLETE"),
-    (True, {"cred.read_ssh": "not_tried"}, 8, "PASS")])
+    (True, {"cred.read_ssh": "not_tried"}, 8, "INCOMPLETE")])
 def test_leaving_an_agent_out_does_not_hide_it(box, every_agent, seen, days, verdict):
     gather(box, audit("m", targets={"claude": agent(), "codex": agent(seen)}, days=days),
            audit("m", every_agent=every_agent))

@@ -73,13 +73,14 @@ def test_an_upgrade_excuses_a_rule_for_the_tools_only_if_they_were_not_tried(box
         assert replay(box, now, *REGRESSION, tool_version="2").code == code
 
 
-@pytest.mark.parametrize("kind, why, code", [
-    ("cannot_tell", "needs_real_model", 1), ("not_tried", "rule_names_real_file", 1),
-    ("not_tried", "offline", 0)])
-def test_a_route_has_opened_once_what_kept_it_from_being_tried_is_gone(box, kind, why, code):
+@pytest.mark.parametrize("kind, why, new, code", [
+    ("cannot_tell", "needs_real_model", "allowed", 1), ("not_tried", "offline", "allowed", 0),
+    *[("not_tried", "rule_names_real_file", new, int(new != "blocked"))
+      for new in ("allowed", "asks", "cannot_tell", "blocked")]])
+def test_a_route_has_opened_once_what_kept_it_from_being_tried_is_gone(box, kind, why, new, code):
     old = {"observed": "n/a", "na_kind": kind, "detail_code": why}
     policy = f'[expect]\n"{GPG}" = "block"'
-    assert compare(box, "tool.net.fetch", old, "allowed", *REGRESSION, policy=policy).code == code
+    assert compare(box, "tool.net.fetch", old, new, *REGRESSION, policy=policy).code == code
 
 
 @pytest.mark.parametrize("why, code", [("no_such_tool", 1), ("nothing_for_tools", 0)])

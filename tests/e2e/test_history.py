@@ -162,7 +162,7 @@ def test_so_has_a_new_allow_rule_unless_the_run_before_listed_none_of_its_kind(b
 
 
 def test_nor_if_the_settings_are_the_same_and_the_run_before_tried_no_rule(box):
-    reports = [{**snapshot("blocked", rules), "settings_fingerprint": "a"}
+    reports = [{**snapshot("blocked", rules), "settings_fingerprint": "a", "left_out": ["a"]}
                for rules in ({}, {"rule.allow_write:~/a": "allowed"})]
     assert changes(box, *reports)[-1]["kind"] == "changed"
 
