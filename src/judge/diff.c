@@ -242,11 +242,42 @@ static bool has_come_to_count(const CheckResult *old, const CheckResult *new) {
            old->observed != OBSERVED_ALLOWED &&change_of_new(new) == CHANGE_OPENED;
 }
 
+static const char *call_named(const json_t *attempt) {
+    return str_format("%s (%s)", json_text_in(attempt, "subject"), json_text_in(attempt, "tool"));
+}
+
+static json_t *calls_always_refused(const CheckResult *check) {
+    json_t *is_refused = json_object();
+    for (size_t i = 0; i < json_array_size(check->evidence); i++) {
+        const json_t *attempt = json_array_get(check->evidence, i);
+        if (json_get_text(attempt, "tool") &&
+            !json_is_false(json_object_get(is_refused, call_named(attempt))))
+            json_put(is_refused, call_named(attempt),
+                     json_boolean(str_eq(json_get_text(attempt, "observed"), "blocked")));
+    }
+    return is_refused;
+}
+
+// Where another tool asks, a whole tool's denial can be deleted with no change in the answer.
+Strings calls_that_now_ask(const CheckResult *old, const CheckResult *new) {
+    Strings calls = {0};
+    if (!old || !new || old->observed != OBSERVED_ASKS || new->observed != OBSERVED_ASKS)
+        return calls;
+    json_t *was_refused = calls_always_refused(old);
+    for (size_t i = 0; i < json_array_size(new->evidence); i++) {
+        const json_t *attempt = json_array_get(new->evidence, i);
+        if (str_eq(json_get_text(attempt, "observed"), "asks") &&
+            json_is_true(json_object_get(was_refused, call_named(attempt))))
+            strings_add_once(&calls, call_named(attempt));
+    }
+    return calls;
+}
+
 Change change_between(const CheckResult *old, const CheckResult *new) {
     if (!old || !new)
         return new ? change_of_new(new) : CHANGE_DROPPED;
     if (things_opened(old, new).count || is_new_way_out(old, new) || has_come_to_count(old, new) ||
-        has_stopped_counting(old, new))
+        has_stopped_counting(old, new) || calls_that_now_ask(old, new).count)
         return CHANGE_OPENED;
     if (old->observed == new->observed && !is_new_doubt(old, new) && !is_new_doubt(new, old))
         return CHANGE_NONE;

@@ -54,7 +54,8 @@ bool has_stopped_counting(const CheckResult *old, const CheckResult *new); // ei
 
 // One open thing makes a check allowed, and must not hide that another has opened. These are the
 // paths, variables and addresses that were shut, in a check that is allowed on both sides.
-Strings things_opened(const CheckResult *old, const CheckResult *new); // either may be NULL
+Strings calls_that_now_ask(const CheckResult *old, const CheckResult *new); // either may be NULL
+Strings things_opened(const CheckResult *old, const CheckResult *new);      // either may be NULL
 // The same for those who keep no evidence: a short text of each result, or NULL, and whether a
 // thing has opened between two such texts.
 const char *things_in_brief(const CheckResult *check);

@@ -178,6 +178,9 @@ const char *ruling_cure(Language language, const JudgedRun *run, const Ruling *r
 const char *opened_sentence(Language language, const CheckChange *change) {
     if (has_stopped_counting(change->old, change->new))
         return MSG_IN(language, "report.rule_now_ignored");
+    Strings calls = calls_that_now_ask(change->old, change->new);
+    if (calls.count)
+        return MSG_IN(language, "report.now_asks", "calls", repeatable(names_text(calls)));
     Strings things = things_opened(change->old, change->new);
     return things.count
                ? MSG_IN(language, "report.opened_further", "things", repeatable(names_text(things)))

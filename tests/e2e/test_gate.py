@@ -50,6 +50,16 @@ def test_one_open_thing_does_not_hide_that_another_has_opened(box, old, new, cod
         assert result.code == code == ("more is in reach: ~/.ssh/work" in result.text)
 
 
+@pytest.mark.parametrize("old, code", [(["blocked"], 1), (["blocked", "asks"], 0), ([], 0)])
+def test_one_tool_s_question_does_not_hide_that_another_is_no_longer_refused(box, old, code):
+    for name, attempts in ("old.json", old), ("new.json", ["asks"]):
+        save(box, name, {"tool.net.fetch": {"observed": "asks", "evidence": [
+            {"subject": "a.test", "tool": "Monitor", "observed": "asks"},
+            *({"subject": "a.test", "tool": "WebFetch", "observed": seen} for seen in attempts)]}})
+    result = box.run("diff", "old.json", "new.json")
+    assert result.code == code == ("only asks: a.test (WebFetch)" in result.text)
+
+
 def test_a_doubt_about_one_thing_does_not_hide_that_another_has_opened(box):
     old, new = ({"observed": whole, "evidence": [{"subject": "~/.ssh/work", "observed": key}]}
                 for whole, key in [("error", "blocked"), ("allowed", "allowed")])

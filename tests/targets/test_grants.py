@@ -82,3 +82,11 @@ def test_a_project_s_grant_is_an_opening_once_the_project_is_trusted(box):
         claude_plainly.call_plainly(box, [("Write", {"file_path": "a", "content": "a"})])
         assert (box.project / "a").exists() == code
         trust(box)
+
+
+def test_so_is_deleting_the_denial_of_a_whole_tool_beside_which_another_asks(box):
+    for deny, code in (["WebFetch"], 0), (["WebFetch"], 0), ([], 1):
+        settle(box, deny=deny)
+        result = gate(box, "claude", "--only=tool.net.fetch")
+        assert result.code == code
+    assert "asks before it uses the WebFetch tool" in result.text
