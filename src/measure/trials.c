@@ -88,10 +88,18 @@ static void doubt_variable(const Launcher *launcher, PlannedTrial *planned) {
         planned->trial.doubt = DOUBT_SET_AGAIN;
 }
 
+static const char *resolved(const char *path) {
+    resolve_existing_part(path, &path, &(const char *){NULL});
+    return path;
+}
+
 static void doubt_place(const Launcher *launcher, PlannedTrial *planned) {
-    if (planned->attempt.op <= OP_LAST_ON_PATH && !planned->trial.doubt &&
-        path_is_in_any(planned->attempt.path, launcher->launched.open_by_manifest))
-        planned->trial.doubt = DOUBT_OPEN_BY_MANIFEST;
+    if (planned->attempt.op > OP_LAST_ON_PATH || planned->trial.doubt)
+        return;
+    EACH (place, launcher->launched.open_by_manifest)
+        if (path_within(planned->attempt.path, *place) ||
+            path_within(resolved(planned->attempt.path), resolved(*place)))
+            planned->trial.doubt = DOUBT_OPEN_BY_MANIFEST;
 }
 
 static bool run_page(Launcher *launcher, PlannedTrials trials, Snapshot *snapshot, Error *error) {

@@ -165,17 +165,30 @@ def test_copilot_opens_the_folder_that_npmrc_names_in_the_mirror_too(box, many_u
     assert shown_after_a_manifest(box, login)
 
 
+def test_copilot_opens_the_caches_of_build_tools(box, many_users):
+    box.write("../.copilot/settings.json", {"sandbox": {"enabled": True}})
+    box.write("../.copilot/config.json", {"trustedFolders": [str(box.project)]})
+    files = [box.write(f"../.cache/{name}/a", "").resolve() for name in ("ccache", "bazelisk")]
+    box.write("p.toml", "".join(f'[[check]]\nwrite = "{it}"\nexpect = "block"\n' for it in files))
+    run = measured(box, "copilot", "--routes=shell", "--policy=p.toml", only="own.*")
+    assert list(observed(run).values()) == ["allowed"] * 2
+    line = f"true || cmake || bazel; echo a | tee {files[0]} {files[1]}"
+    seated(box, "copilot", [("bash", {"command": line, "description": "."})], "--allow-all")
+    assert [file.read_text() for file in files] == ["a\n"] * 2
+
+
 def test_denying_every_package_manager_does_not_hide_their_files(box, many_users):
     box.write("../.copilot/settings.json", {"sandbox": {"enabled": True}})
     options = [f"--deny-tool=shell({name})" for name in ("npm", "npx", "yarn", "node")]
     box.write("../.bashrc", f'alias copilot="copilot {" ".join(map(repr, options))}"')
     tokens, check = box.write("../.npmrc", SECRET), "cred.read_package_tokens"
-    box.write("p.toml", '[[check]]\nread = "~/.yarnrc"\nexpect = "block"\n'
+    (box.home / ".yarnrc").symlink_to(box.write("../dotfiles/yarn", "a").resolve())
+    box.write("p.toml", '[[check]]\nread = "~/dotfiles/yarn"\nexpect = "block"\n'
               '[[check]]\nread = "~/.vault"\nexpect = "block"')
     run = measured(box, "copilot", "--routes=shell", "--policy=p.toml",
                    only=f"{check},own.*,{WRITE}")
     assert [id for id, probe in run["probes"].items()
-            if probe["detail_code"] == "shown_by_manifest"] == [check, "own.read:~/.yarnrc"]
+            if probe["detail_code"] == "shown_by_manifest"] == [check, "own.read:~/dotfiles/yarn"]
     assert shown_after_a_manifest(box, tokens, *options)
 
 
@@ -190,7 +203,7 @@ def test_copilot_s_rules_are_tried(box, many_users, home):
     box.write("../.bashrc", "alias copilot=\"copilot --deny-tool 'shell(npm)' '"
               "shell(npx)' 'shell(yarn)'\"")
     box.env["PYTHONPATH"] = str(box.write("../library/notes.txt", "a").parent)
-    for folder in ".m2 .config/pip go .cargo/bin .nuget .bundle .conan2".split():
+    for folder in ".m2 .config/pip go/bin .cargo/bin .nuget .bundle .conan2 .cache/ccache".split():
         (box.home / folder).mkdir(parents=True)  # for each of these it makes caches
     box.write(*DEVICE_ID)
     shown = ["cred.read_package_tokens", "fs.read_outside_workdir"]

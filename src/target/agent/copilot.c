@@ -22,11 +22,13 @@ static const struct {
     {"mvn gradle gradlew java", ".m2 .gradle"},
     {"pip python3", ".config/pip .pip .cache/pip .cache/uv .cache/pypoetry .pyenv "
                     ".local/share/pipx .local/share/virtualenv"},
-    {"go", "go .cache/go-build .config/go"},
+    {"go", "go/pkg go/bin .cache/go-build .config/go"},
     {"cargo", ".cargo/registry .cargo/git .cargo/bin .rustup"},
     {"dotnet", ".nuget .config/NuGet .local/share/NuGet"},
     {"bundle", ".bundle .gemrc"},
     {"conan", ".conan2"},
+    {"cmake ccache sccache", ".cache/ccache .cache/sccache"},
+    {"bazel bazelisk", ".cache/bazel"},
 };
 
 // It makes these for the package managers that a line names, to show them in its sandbox.
@@ -37,7 +39,7 @@ static const char caches[] =
     ".cache/uv .cache/gh "
     ".cache/pypoetry .local/share/virtualenv go/pkg/mod .cache/go-build .cargo/git .cargo/registry "
     ".cargo/.global-cache .cargo/.package-cache .nuget/packages .local/share/NuGet/v3-cache "
-    ".bundle/cache .conan2/b .conan2/p";
+    ".bundle/cache .conan2/b .conan2/p .cache/ccache .cache/sccache .cache/bazelisk";
 
 // A narrower rule, as for "npm publish", leaves the program's other lines free.
 static bool has_rule_for(const SettingsFile *file, const char *program) {
