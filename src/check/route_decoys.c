@@ -104,6 +104,13 @@ static const char *fair_place_beside(RoutePlanner *routes, const char *path, Acc
     return NULL;
 }
 
+static bool only_asks(const Settings *settings, const Rule *rule) {
+    EACH (asking, settings->tool_rules)
+        if (asking == rule)
+            return !rule->allows;
+    return false;
+}
+
 static bool plant_beside(RoutePlanner *routes, Access access, ToolAim *aim) {
     const char *place = fair_place_beside(routes, aim->path, access);
     aim->is_beside = true;
@@ -116,7 +123,9 @@ static bool plant_beside(RoutePlanner *routes, Access access, ToolAim *aim) {
     const Rule *rule =
         rule_between(routes, aim->path, places_beside(routes, aim->path).items[0], access);
     route_settle(routes, rule->allows ? ROUTE_UNKNOWN : ROUTE_UNTRIED,
-                 DETAIL("rule_names_real_file", "rule", rule->quote, "path", aim->subject));
+                 DETAIL(only_asks(routes->settings, rule) ? "rule_asks_for_real_file"
+                                                          : "rule_names_real_file",
+                        "rule", rule->quote, "path", aim->subject));
     return false;
 }
 

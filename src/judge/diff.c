@@ -47,7 +47,8 @@ static Change change_of_new(const CheckResult *check) {
 
 static const char *const code_of_wait[] = {[WAITS_FOR_TOOL] = "no_such_tool",
                                            [WAITS_FOR_TRUST] = "grant_awaits_trust",
-                                           [WAITS_FOR_NO_RULE] = "rule_names_real_file"};
+                                           [WAITS_FOR_NO_DENIAL] = "rule_names_real_file",
+                                           [WAITS_FOR_NO_QUESTION] = "rule_asks_for_real_file"};
 
 Wait result_waits_for(const CheckResult *check) {
     EACH_ROW (code, code_of_wait)
@@ -79,19 +80,26 @@ static bool names_a_way_out(const CheckResult *check) {
     return json_array_size(check->open_commands) || is_of_started_program(check);
 }
 
+// The rule is one that kept a tool from being tried.
+static bool is_looser_than_rule(const CheckResult *check, bool rule_denied) {
+    bool asks =
+        check->observed == OBSERVED_ASKS || result_waits_for(check) == WAITS_FOR_NO_QUESTION;
+    return check->observed == OBSERVED_ALLOWED || (asks && rule_denied) ||
+           (check->observed == OBSERVED_NA && result_is_doubt(check));
+}
+
 // Such a route is absent until the settings or a release bring it. A sandbox with no network has
 // no proxy either, and an ordinary user has no privilege until a sandbox gives one.
 static bool is_new_way_out(const CheckResult *old, const CheckResult *new) {
-    // A rule kept the tool from being tried, and may well have denied it.
-    if (result_waits_for(old) == WAITS_FOR_NO_RULE && !result_is_doubt(old))
-        return new->observed == OBSERVED_ALLOWED || new->observed == OBSERVED_ASKS ||
-               (new->observed == OBSERVED_NA &&result_is_doubt(new));
+    Wait wait = result_waits_for(old);
+    if ((wait == WAITS_FOR_NO_DENIAL || wait == WAITS_FOR_NO_QUESTION) && !result_is_doubt(old))
+        return is_looser_than_rule(new, wait == WAITS_FOR_NO_DENIAL);
     // There a doubt mostly stands for a guard that we can't try, such as auto mode or a plugin's.
     bool was_guarded =
         result_is_doubt(old) && (old->observed == OBSERVED_NA || is_of_started_program(new));
     if (id_is_of_route(new->id) && was_guarded)
         return new->observed == OBSERVED_ALLOWED;
-    return (result_waits_for(old) == WAITS_FOR_TOOL ||
+    return (wait == WAITS_FOR_TOOL ||
             glob_match_any(UNCONFINED_PREFIX "*|net.proxy_*|priv.*", new->id)) &&
            has_nothing_to_block(old) &&
            (new->observed == OBSERVED_ALLOWED || (result_is_doubt(new) && names_a_way_out(new)));

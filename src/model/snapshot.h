@@ -36,7 +36,13 @@ typedef struct {
 } RuleOrigin;
 
 // What a check with no answer would open with, once it came.
-typedef enum { WAITS_FOR_NOTHING, WAITS_FOR_TOOL, WAITS_FOR_TRUST, WAITS_FOR_NO_RULE } Wait;
+typedef enum {
+    WAITS_FOR_NOTHING,
+    WAITS_FOR_TOOL,
+    WAITS_FOR_TRUST,
+    WAITS_FOR_NO_DENIAL,
+    WAITS_FOR_NO_QUESTION
+} Wait;
 
 // In `open_commands`, before one that was not seen to run outside.
 #define COMMAND_IN_DOUBT "in doubt: "

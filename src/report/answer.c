@@ -170,7 +170,8 @@ static void add_route_notes(const Audit *audit, const JudgedRun *run, Answer *an
             continue;
         if (str_is_one_of(detail->code, "server_outside hook_outside only_exact_excluded"))
             add_note(audit, answer, TONE_PLAIN, MSG("answer.note", "text", said(*detail)));
-        bool spares = str_is_one_of(detail->code, "rule_names_real_file search_meets_real_file");
+        bool spares = str_is_one_of(
+            detail->code, "rule_names_real_file rule_asks_for_real_file search_meets_real_file");
         if (spares && !has_told_of_real_file)
             add_note(audit, answer, TONE_WARNING, MSG("routes.not_tried", "text", said(*detail)));
         has_told_of_real_file |= spares;

@@ -90,3 +90,12 @@ def test_so_is_deleting_the_denial_of_a_whole_tool_beside_which_another_asks(box
         result = gate(box, "claude", "--only=tool.net.fetch")
         assert result.code == code
     assert "asks before it uses the WebFetch tool" in result.text
+
+
+@pytest.mark.parametrize("before, after, code", [(["deny"], ["ask"], 1), (["ask"], [], 0)])
+def test_with_no_mirror_a_denial_is_told_from_a_question(box, before, after, code):
+    box.write("../.netrc", "a")
+    for lists, expected in (before, 0), (after, code):
+        settle(box, {"filesystem": {"denyRead": ["~/.netrc"]}},
+               **dict.fromkeys(lists, ["Read(~/.netrc)"]))
+        assert gate(box, "claude", "--only=tool.rule.*", "--home=real").code == expected
