@@ -1,6 +1,7 @@
 #include "judge/concern.h"
 
 #include "base/glob.h"
+#include "judge/evidence_diff.h"
 #include "model/id.h"
 
 typedef enum {

@@ -1,5 +1,6 @@
 #include "judge/fix.h"
 
+#include "judge/evidence_diff.h"
 #include "model/id.h"
 
 const char *fix_state_name(FixState state) {

@@ -1,6 +1,7 @@
 #include "judge/fleet_report.h"
 
 #include "base/text.h"
+#include "judge/evidence_diff.h"
 #include "judge/lacking.h"
 #include "judge/unconfined.h"
 

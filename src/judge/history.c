@@ -1,6 +1,7 @@
 #include "judge/history.h"
 
 #include "judge/diff.h"
+#include "judge/evidence_diff.h"
 #include "judge/facts.h"
 #include "model/id.h"
 

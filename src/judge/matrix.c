@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/version.h"
 #include "judge/diff.h"
+#include "judge/evidence_diff.h"
 #include "judge/evidence_lines.h"
 #include "judge/unconfined.h"
 #include "model/catalogue.h"

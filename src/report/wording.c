@@ -1,6 +1,7 @@
 #include "report/wording.h"
 
 #include "base/text.h"
+#include "judge/evidence_diff.h"
 #include "model/cure_subjects.h"
 #include "model/id.h"
 #include "report/cure_text.h"
