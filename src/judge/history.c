@@ -64,9 +64,7 @@ static bool has_opened(const MatrixCheck *old, const MatrixCheck *now) {
         return false;
     if (has_opened_further(old->things, now->things))
         return true;
-    CheckResult before =
-                    bare_result(old->id, old->observed, old->na_kind, old->wait, old->in_force),
-                after = bare_result(now->id, now->observed, now->na_kind, now->wait, now->in_force);
+    CheckResult before = as_result(old), after = as_result(now);
     return change_between(&before, &after) == CHANGE_OPENED;
 }
 
